@@ -1,0 +1,58 @@
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+/// A file or folder could not be written.
+#[derive(Debug, thiserror::Error)]
+#[error("could not write {}: {source}", path.display())]
+pub struct WriteError {
+    path: PathBuf,
+    source: io::Error,
+}
+
+/// Writes named files into `folder`, which is made if need be, and returns their paths.
+///
+/// All are written beside their targets before any is renamed, so a full disk or a killed run leaves
+/// earlier files whole.
+pub fn write_files(folder: &Path, files: &[(String, Vec<u8>)]) -> Result<Vec<PathBuf>, WriteError> {
+    std::fs::create_dir_all(folder).map_err(|source| WriteError { path: folder.to_owned(), source })?;
+    let mut staged = Vec::new();
+    for (name, bytes) in files {
+        let path = folder.join(name);
+        let written =
+            if path.is_dir() { Err(io::ErrorKind::IsADirectory.into()) } else { stage(folder, bytes) };
+        staged.push((written.map_err(|source| WriteError { path: path.clone(), source })?, path));
+    }
+    let renamed = staged.into_iter().map(|(file, path)| match file.persist(&path) {
+        Ok(_) => Ok(path),
+        Err(failure) => Err(WriteError { path, source: failure.error }),
+    });
+    renamed.collect()
+}
+
+fn stage(folder: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
+    // tempfile's own files are private to their owner; these get the usual permissions.
+    let create = |path: &Path| std::fs::File::create_new(path);
+    let mut file = tempfile::Builder::new().prefix(".pitcrew-").make_in(folder, create)?;
+    file.write_all(bytes)?;
+    Ok(file)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_failure_leaves_every_earlier_file_and_no_litter() {
+        let folder = tempfile::tempdir().unwrap();
+        write_files(folder.path(), &[("a".into(), b"old".to_vec())]).unwrap();
+        std::fs::create_dir(folder.path().join("b")).unwrap();
+
+        let error =
+            write_files(folder.path(), &[("a".into(), b"new".to_vec()), ("b".into(), vec![])]).unwrap_err();
+        assert_eq!(error.path, folder.path().join("b"));
+        assert_eq!(std::fs::read(folder.path().join("a")).unwrap(), b"old");
+        assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 2);
+    }
+}

@@ -1,0 +1,21 @@
+//! What every Pitcrew crate shares. Internal: the supported API is the `pitcrew` crate's.
+//!
+//! Lengths are metres and angles radians, in a right-handed frame with +Y up and +Z forward.
+
+mod aabb;
+mod atomic;
+mod length;
+mod mesh;
+mod progress;
+mod shells;
+mod warning;
+mod weld;
+
+pub use aabb::Aabb;
+pub use atomic::{WriteError, write_files};
+pub use length::{Length, LengthError, Unit, millimetres};
+pub use mesh::Mesh;
+pub use progress::{Cancelled, Progress};
+pub use shells::{Shell, Topology};
+pub use warning::{Warning, Warnings};
+pub use weld::weld;

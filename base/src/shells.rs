@@ -1,0 +1,235 @@
+//! Finds the separate surfaces of a welded mesh, and makes each face one way.
+
+use std::f64::consts::TAU;
+
+use crate::Mesh;
+
+/// How far, in radians, each face is taken to lean into its own metal, so that two faces that lie
+/// against each other sort the same way whatever their rounding.
+const LEAN: f64 = 1e-3;
+
+/// A connected surface.
+#[derive(Clone, Debug)]
+pub struct Shell {
+    pub triangles: Vec<u32>,
+    /// Every edge has a twin.
+    pub closed: bool,
+}
+
+/// How a mesh's triangles join. Half-edge `3 * t + i` runs from corner `i` of triangle `t` to the next.
+#[derive(Clone, Debug)]
+pub struct Topology {
+    /// The half-edge that runs the other way on the same solid.
+    pub twins: Vec<Option<u32>>,
+    /// In the order of their first triangles.
+    pub shells: Vec<Shell>,
+}
+
+impl Topology {
+    /// Flips the triangles that disagree with their neighbours, and the whole mesh if it is inside out.
+    /// Solids that only touch, along an edge or a face, stay separate shells.
+    pub fn repair(mesh: &mut Mesh) -> Self {
+        let mut edges = Edges::of(mesh);
+        let mut flipped = agree_with_neighbours(mesh, &edges);
+        if mesh.volume() < 0.0 {
+            mesh.flip_all();
+            flipped = true;
+        }
+        if flipped {
+            edges = Edges::of(mesh);
+        }
+        let mut twins = vec![None; 3 * mesh.triangles.len()];
+        for fan in edges.fans() {
+            pair_fan(mesh, fan, &mut twins);
+        }
+        let shells = flood(&twins, |_, _| {})
+            .into_iter()
+            .map(|triangles| {
+                let closed =
+                    triangles.iter().all(|&t| twins[3 * t as usize..][..3].iter().all(Option::is_some));
+                Shell { triangles, closed }
+            })
+            .collect();
+        Self { twins, shells }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct HalfEdge {
+    /// The lower vertex in the high half, and the higher in the low half.
+    ends: u64,
+    index: u32,
+    /// It runs from the lower vertex to the higher.
+    rising: bool,
+}
+
+struct Edges(Vec<HalfEdge>);
+
+impl Edges {
+    fn of(mesh: &Mesh) -> Self {
+        let directed = mesh.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
+        let mut all: Vec<HalfEdge> = (0..)
+            .zip(directed)
+            .map(|(index, [from, to])| {
+                let ends = u64::from(from.min(to)) << 32 | u64::from(from.max(to));
+                HalfEdge { ends, index, rising: from < to }
+            })
+            .collect();
+        all.sort_unstable();
+        Self(all)
+    }
+
+    /// The half-edges of each edge.
+    fn fans(&self) -> impl Iterator<Item = &[HalfEdge]> {
+        self.0.chunk_by(|a, b| a.ends == b.ends)
+    }
+}
+
+/// Groups triangles through `links`, calling `step` with each pair of half-edges crossed to a new one.
+fn flood(links: &[Option<u32>], mut step: impl FnMut(usize, usize)) -> Vec<Vec<u32>> {
+    let mut reached = vec![false; links.len() / 3];
+    let mut groups = Vec::new();
+    for seed in 0..reached.len() {
+        if std::mem::replace(&mut reached[seed], true) {
+            continue;
+        }
+        let (mut group, mut next) = (vec![seed as u32], 0);
+        while let Some(&triangle) = group.get(next) {
+            next += 1;
+            for from in (0..3).map(|side| 3 * triangle as usize + side) {
+                if let Some(to) = links[from]
+                    && !std::mem::replace(&mut reached[to as usize / 3], true)
+                {
+                    step(from, to as usize);
+                    group.push(to / 3);
+                }
+            }
+        }
+        group.sort_unstable();
+        groups.push(group);
+    }
+    groups
+}
+
+/// Each patch takes the facing that most of its area has. Returns whether anything changed.
+fn agree_with_neighbours(mesh: &mut Mesh, edges: &Edges) -> bool {
+    let mut links = vec![None; edges.0.len()];
+    let mut clashes = vec![false; edges.0.len()];
+    for fan in edges.fans() {
+        if let [a, b] = fan {
+            links[a.index as usize] = Some(b.index);
+            links[b.index as usize] = Some(a.index);
+            clashes[a.index as usize] = a.rising == b.rising;
+            clashes[b.index as usize] = a.rising == b.rising;
+        }
+    }
+    if !clashes.contains(&true) {
+        return false;
+    }
+    let mut against_seed = vec![false; mesh.triangles.len()];
+    let patches = flood(&links, |from, to| against_seed[to / 3] = against_seed[from / 3] != clashes[from]);
+    for patch in patches {
+        let votes = patch.iter().map(|&triangle| {
+            let area = mesh.area_vector(triangle as usize).length();
+            if against_seed[triangle as usize] { area } else { -area }
+        });
+        let majority = votes.sum::<f64>() > 0.0;
+        for triangle in patch.into_iter().filter(|&triangle| against_seed[triangle as usize] != majority) {
+            mesh.flip(triangle as usize);
+        }
+    }
+    true
+}
+
+/// Pairs the faces round one edge so that each pair holds a wedge of metal between them.
+fn pair_fan(mesh: &Mesh, fan: &[HalfEdge], twins: &mut [Option<u32>]) {
+    let mut join = |a: u32, b: u32| {
+        twins[a as usize] = Some(b);
+        twins[b as usize] = Some(a);
+    };
+    if let [a, b] = fan {
+        if a.rising != b.rising {
+            join(a.index, b.index);
+        }
+        return;
+    }
+    let [low, high] =
+        [fan[0].ends >> 32, fan[0].ends & u64::from(u32::MAX)].map(|end| mesh.positions[end as usize]);
+    let (across, up) = (high - low).normalize_or(glam::DVec3::X).any_orthonormal_pair();
+    let turn = across.cross(up).dot(high - low).signum();
+    let mut by_angle: Vec<(f64, HalfEdge)> = fan
+        .iter()
+        .map(|&edge| {
+            let wing = mesh.corners(edge.index as usize / 3)[(edge.index as usize + 2) % 3] - low;
+            // A rising face has its metal at smaller angles.
+            let lean = if edge.rising { -LEAN } else { LEAN };
+            ((libm::atan2(turn * wing.dot(up), wing.dot(across)) + lean).rem_euclid(TAU), edge)
+        })
+        .collect();
+    by_angle.sort_by(|a, b| a.0.total_cmp(&b.0));
+
+    // Falling faces open a wedge and rising ones close it, like brackets on a circle.
+    let (mut opened, mut closed_early) = (Vec::new(), Vec::new());
+    for (_, edge) in by_angle {
+        if !edge.rising {
+            opened.push(edge.index);
+        } else if let Some(opener) = opened.pop() {
+            join(opener, edge.index);
+        } else {
+            closed_early.push(edge.index);
+        }
+    }
+    opened.into_iter().rev().zip(closed_early).for_each(|(a, b)| join(a, b));
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::DVec3;
+
+    use super::*;
+    use crate::{Aabb, weld};
+
+    fn cubes(corners: &[[f64; 3]]) -> Mesh {
+        let mut mesh = Mesh::default();
+        for min in corners.iter().copied().map(DVec3::from) {
+            mesh.append(&Mesh::cuboid(Aabb { min, max: min + 1.0 }));
+        }
+        weld(&mesh)
+    }
+
+    fn assert_unit_cubes(mut mesh: Mesh, count: usize) {
+        let shells = Topology::repair(&mut mesh).shells;
+        assert_eq!(shells.len(), count);
+        for shell in shells {
+            assert!(shell.closed);
+            assert_eq!(mesh.volume_of(shell.triangles), 1.0);
+        }
+    }
+
+    #[test]
+    fn solids_that_touch_stay_apart() {
+        for neighbour in [[1.0, 0.0, 0.0], [0.0, 1.0, 1.0], [1.0, 1.0, 1.0]] {
+            assert_unit_cubes(cubes(&[[0.0; 3], neighbour]), 2);
+        }
+        assert_unit_cubes(cubes(&[[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [1.0, 1.0, 0.0]]), 4);
+    }
+
+    #[test]
+    fn stray_and_wholesale_flips_are_mended() {
+        let mut stray = cubes(&[[0.0; 3]]);
+        stray.flip(0);
+        stray.flip(7);
+        assert_unit_cubes(stray, 1);
+
+        let mut inside_out = cubes(&[[0.0; 3], [1.0, 0.0, 0.0]]);
+        inside_out.flip_all();
+        assert_unit_cubes(inside_out, 2);
+    }
+
+    #[test]
+    fn a_box_with_a_face_missing_is_open() {
+        let mut mesh = cubes(&[[0.0; 3]]);
+        mesh.triangles.truncate(10);
+        assert!(!Topology::repair(&mut mesh).shells[0].closed);
+    }
+}

@@ -1,0 +1,60 @@
+use std::sync::{Mutex, PoisonError};
+
+use serde::Serialize;
+
+/// Something that the user should know, but that did not stop the work.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, thiserror::Error)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Warning {
+    #[error("the file states no unit, so {unit} was guessed from its size; --units sets it")]
+    GuessedUnit { unit: String },
+    #[error("the file states no up axis, so {axis} was guessed; --up sets it")]
+    GuessedUp { axis: String },
+    #[error("the model is {diagonal_mm} mm across, which is unlikely for a robot; {advice}")]
+    ImplausibleSize { diagonal_mm: String, advice: String },
+    #[error("skipped {count} line or point primitive(s), which have no surface")]
+    SkippedLinesAndPoints { count: usize },
+    #[error("the file has {scenes} scenes, and only scene {used} was read")]
+    SeveralScenes { scenes: usize, used: usize },
+    #[error("ignored the optional extension {name}")]
+    IgnoredExtension { name: String },
+    #[error("skins and morph targets are ignored: meshes are read at rest")]
+    IgnoredDeformation,
+    #[error("could not read the material library {file}, so its colours are missing")]
+    MissingMaterials { file: String },
+    #[error("dropped {count} repeated or zero-area triangle(s)")]
+    DroppedTriangles { count: usize },
+    #[error("{} no area, and no hitbox", list(parts, "has", "have"))]
+    EmptyParts { parts: Vec<String> },
+    #[error("{} open surfaces, which are fitted as thin sheets", list(parts, "has", "have"))]
+    Sheets { parts: Vec<String> },
+}
+
+/// "`a`, `b`, `c` and 4 more have".
+fn list(names: &[String], singular: &str, plural: &str) -> String {
+    const SHOWN: usize = 3;
+    let shown: Vec<String> =
+        names.iter().take(SHOWN).map(|name| format!("`{}`", name.escape_debug())).collect();
+    let more = if names.len() > SHOWN { format!(" and {} more", names.len() - SHOWN) } else { String::new() };
+    format!("{}{more} {}", shown.join(", "), if names.len() == 1 { singular } else { plural })
+}
+
+/// Collects warnings from any thread.
+#[derive(Debug, Default)]
+pub struct Warnings(Mutex<Vec<Warning>>);
+
+impl Warnings {
+    #[doc(hidden)]
+    pub fn push(&self, warning: Warning) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).push(warning);
+    }
+
+    /// Each warning so far, once, in an order that does not depend on threads.
+    pub fn to_vec(&self) -> Vec<Warning> {
+        let mut warnings = self.0.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        warnings.sort();
+        warnings.dedup();
+        warnings
+    }
+}
