@@ -1,1 +1,95 @@
+//! Triangles in, convex shapes out, with their measured error. Internal: the supported API is the
+//! `pitcrew` crate's.
+//!
+//! [`decompose`] cuts a [`Solid`] until the hull of every piece is within the tolerance of the metal, then
+//! joins pieces for as long as that stays true. Nothing is remeshed, and nothing depends on thread timing.
 
+mod cell;
+mod cover;
+mod cut;
+mod dissolve;
+mod excess;
+mod fit;
+mod group;
+mod hull;
+mod merge;
+mod piece;
+mod plane;
+mod primitive;
+mod sealed;
+mod shape;
+mod solid;
+mod spread;
+
+use pitcrew_base::{Cancelled, Progress};
+use rayon::prelude::*;
+
+pub use cover::is_covered;
+pub use excess::{Excess, resolution, union_excess};
+pub use hull::Hull;
+pub use plane::Plane;
+pub use shape::{Primitive, Shape};
+pub use solid::{Solid, SolidError};
+
+use fit::{Fitter, Metal};
+use piece::Piece;
+use sealed::Sealed;
+
+/// A box has this many corners, so no lower cap could always be met.
+pub const FEWEST_VERTICES: usize = 8;
+
+/// What the shapes must satisfy. Lengths are in the solid's units.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// The furthest that a shape's surface may be from metal.
+    pub tolerance: f64,
+    /// A solid within this of a box or a cylinder becomes one. At most `tolerance`.
+    pub primitive_tolerance: f64,
+    /// The most corners that a hull may have; at least [`FEWEST_VERTICES`].
+    pub max_vertices: usize,
+    /// Flatter hulls are thickened to this.
+    pub min_thickness: f64,
+    /// Planes that no shape passes. The solid must be `min_thickness` inside each.
+    pub fences: Vec<Plane>,
+    /// Treat air that is walled in, to within gaps about as wide as the tolerance, as metal.
+    pub fill_sealed: bool,
+}
+
+impl Options {
+    /// Options for a solid that is the whole model.
+    pub fn new(bounds: pitcrew_base::Aabb, tolerance: f64) -> Self {
+        // Just under the 0.1% that is promised, to leave room for rounding.
+        let reach = 0.0009 * bounds.diagonal();
+        Self {
+            tolerance,
+            primitive_tolerance: tolerance,
+            max_vertices: 32,
+            min_thickness: (0.0002 * bounds.diagonal()).min(tolerance / 2.0),
+            fences: Plane::sides_of(bounds.grown(reach)).to_vec(),
+            fill_sealed: false,
+        }
+    }
+}
+
+/// Covers the solid with convex shapes whose union stays within the tolerance of it.
+///
+/// Advances `progress` by the solid's triangle count in all.
+pub fn decompose(solid: &Solid, options: &Options, progress: &Progress) -> Result<Vec<Shape>, Cancelled> {
+    progress.check()?;
+    let steps = solid.mesh().triangles.len() as u64;
+    let mut fitter = Fitter { metal: Metal { solid, sealed: None }, options };
+    if let Some(shape) = primitive::fit(&fitter, &fitter.hull(&solid.mesh().positions)) {
+        progress.advance(steps);
+        return Ok(vec![shape]);
+    }
+    // A solid with a small face missing is a sheet, but its inside is still metal.
+    if options.fill_sealed || !solid.sources_with_sheets().is_empty() {
+        fitter.metal.sealed = Sealed::find(solid, options.tolerance);
+    }
+    let leaves = cut::until_all_fit(&fitter, Piece::whole(&fitter.metal), progress, steps / 2)?;
+    let groups = merge::fewest(&fitter, leaves, progress)?;
+    let groups = dissolve::all_it_can(&fitter, groups, progress)?;
+    let shapes = groups.into_par_iter().map(|group| group.into_shape(&fitter)).collect();
+    progress.advance(steps - steps / 2);
+    Ok(shapes)
+}

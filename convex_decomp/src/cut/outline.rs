@@ -1,0 +1,65 @@
+//! The edges of a piece that can reach a hull, for trying many cuts without making them.
+
+use glam::DVec3;
+
+use crate::Plane;
+use crate::fit::Metal;
+use crate::piece::Piece;
+use crate::solid::Edge;
+
+/// Convex and open edges. Flat and concave ones have metal on both sides, so no hull turns on them.
+pub(super) struct Outline {
+    points: Vec<DVec3>,
+    edges: Vec<[u32; 2]>,
+}
+
+impl Outline {
+    pub fn of(piece: &Piece) -> Self {
+        let mut outline = Self { points: Vec::new(), edges: Vec::new() };
+        let mut index_here = vec![u32::MAX; piece.points.len()];
+        for (corner, next) in piece.polygons().flat_map(|polygon| polygon.edges()) {
+            // A convex edge comes once from each side.
+            if corner.edge == Edge::Open || (corner.edge == Edge::Convex && corner.point < next) {
+                let edge = [corner.point, next].map(|point| {
+                    if index_here[point as usize] == u32::MAX {
+                        index_here[point as usize] = outline.points.len() as u32;
+                        outline.points.push(piece.points[point as usize]);
+                    }
+                    index_here[point as usize]
+                });
+                outline.edges.push(edge);
+            }
+        }
+        outline
+    }
+
+    /// Points whose hulls are nearly those of the pieces below and above the plane. What lies within
+    /// `band` of the plane counts only for a side that an edge leads into.
+    pub fn split(&self, metal: &Metal, piece: &Piece, plane: Plane, band: f64) -> [Vec<DVec3>; 2] {
+        let heights: Vec<f64> = self.points.iter().map(|&point| plane.height(point)).collect();
+        let [mut below, mut above] = [(); 2].map(|()| Vec::with_capacity(self.points.len()));
+        for (&point, &height) in self.points.iter().zip(&heights) {
+            if height < -band {
+                below.push(point);
+            } else if height > band {
+                above.push(point);
+            }
+        }
+        for ends in &self.edges {
+            let [from, to] = ends.map(|end| heights[end as usize]);
+            let (leaves_below, leaves_above) = ((from < -band) != (to < -band), (from > band) != (to > band));
+            if leaves_below || leaves_above {
+                let [start, end] = ends.map(|end| self.points[end as usize]);
+                let crossing = start.lerp(end, (from / (from - to)).clamp(0.0, 1.0));
+                below.extend(leaves_below.then_some(crossing));
+                above.extend(leaves_above.then_some(crossing));
+            }
+        }
+        for (points, side) in [(&mut below, plane), (&mut above, plane.flipped())] {
+            if !points.is_empty() {
+                points.extend(metal.corners_within(&piece.cell.clipped(side, 0.0)));
+            }
+        }
+        [below, above]
+    }
+}

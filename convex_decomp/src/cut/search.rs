@@ -1,0 +1,75 @@
+//! Chooses where to cut one piece.
+
+use pitcrew_base::Aabb;
+use rayon::prelude::*;
+
+use super::candidates::Features;
+use super::outline::Outline;
+use super::witness::Witnesses;
+use crate::fit::{Fitter, Misfit};
+use crate::piece::Piece;
+use crate::{Hull, Plane};
+
+/// How much the volume of the two hulls counts, beside the far air that they hold.
+const VOLUME_WEIGHT: f64 = 0.2;
+
+/// How roughly cuts are tried out.
+#[derive(Clone, Copy)]
+pub(super) struct Grain {
+    pub tolerance: f64,
+    /// What is this close to a plane is on it.
+    pub band: f64,
+    /// Trial hulls may leave out points this far beyond them.
+    pub slack: f64,
+}
+
+impl Grain {
+    fn new(tolerance: f64, piece: Aabb) -> Self {
+        let length = tolerance.min(piece.diagonal() / 10.0);
+        Self { tolerance, band: (tolerance / 20.0).min(piece.diagonal() / 1000.0), slack: length / 10.0 }
+    }
+}
+
+/// The plane that leaves the least far air inside the hulls of the two sides.
+pub(super) fn best_plane(fitter: &Fitter, piece: &Piece, tight: &Hull, misfit: Misfit) -> Option<Plane> {
+    let grain = Grain::new(fitter.options.tolerance, tight.bounds());
+    let features = Features::of(fitter.metal.solid, piece);
+    let (witnesses, outline) =
+        rayon::join(|| Witnesses::gather(fitter, tight, misfit, features.frame), || Outline::of(piece));
+    let volume = tight.volume();
+
+    let cost = |plane: Plane| {
+        let sides = outline.split(&fitter.metal, piece, plane, grain.band);
+        let side_cost = |(points, side): (&Vec<_>, Plane)| match Hull::rough(points, grain.slack) {
+            Ok(hull) => witnesses.left_in(&hull, side, grain) + VOLUME_WEIGHT * hull.volume() / volume,
+            Err(_) => 0.0,
+        };
+        let cuts_something = sides.iter().all(|points| !points.is_empty());
+        cuts_something
+            .then(|| (plane, sides.iter().zip([plane, plane.flipped()]).map(side_cost).sum::<f64>()))
+    };
+    let planes = features.planes(fitter.metal.solid, tight, &witnesses, grain);
+    let costs: Vec<(Plane, f64)> = planes.into_par_iter().filter_map(cost).collect();
+    let (plane, _) = costs.into_iter().min_by(|a, b| a.1.total_cmp(&b.1))?;
+    Some(clear_of_faces(piece, plane, grain.band))
+}
+
+/// Moves a plane that runs along a slightly uneven face just into the air, so that no sliver of the face
+/// lands on the far side and stretches that hull.
+fn clear_of_faces(piece: &Piece, plane: Plane, band: f64) -> Plane {
+    let (mut facing, mut highest, mut lowest) = (0.0, 0.0_f64, 0.0_f64);
+    for polygon in piece.polygons() {
+        let heights =
+            || polygon.corners.iter().map(|corner| plane.height(piece.points[corner.point as usize]));
+        if heights().all(|height| height.abs() <= band) {
+            let upward = polygon.area_vector(&piece.points).dot(plane.normal);
+            facing += upward;
+            if upward > 0.0 {
+                highest = heights().fold(highest, f64::max);
+            } else {
+                lowest = heights().fold(lowest, f64::min);
+            }
+        }
+    }
+    plane.raised(if facing > 0.0 { highest } else { lowest })
+}

@@ -1,0 +1,120 @@
+//! Points known to be in air that no hull may hold. They show what a cut achieves without measuring it.
+
+use glam::{DMat3, DVec3};
+
+use super::search::Grain;
+use crate::fit::{Fitter, Misfit};
+use crate::solid::Nearest;
+use crate::spread::spread_point;
+use crate::{Hull, Plane, excess};
+
+/// The most witnesses taken from a hull's surface, where even a small hole shows.
+const ON_SURFACE: usize = 48;
+/// Points tried inside a hull, to weigh its deep pockets.
+const IN_VOLUME: usize = 96;
+/// What a witness still counts for when a cut has severed all of its chords.
+const SEVERED_WEIGHT: f64 = 0.5;
+
+pub(super) struct Witness {
+    pub point: DVec3,
+    pub nearest: Nearest,
+    /// Its share of the far air in the piece's hull.
+    pub weight: f64,
+    /// Segments through it, from metal to metal. A hull that holds both ends of one holds the witness.
+    pub chords: Vec<[DVec3; 2]>,
+}
+
+pub(super) struct Witnesses {
+    pub all: Vec<Witness>,
+}
+
+impl Witnesses {
+    /// `frame` holds the piece's main directions, which chords follow.
+    pub fn gather(fitter: &Fitter, tight: &Hull, misfit: Misfit, frame: DMat3) -> Self {
+        let (solid, tolerance) = (fitter.metal.solid, fitter.options.tolerance);
+        let mut all = Vec::new();
+        let mut add =
+            |point, nearest, weight| all.push(Witness { point, nearest, weight, chords: Vec::new() });
+
+        let patches = excess::violations(&fitter.metal, tight, tolerance);
+        let stride = patches.len().div_ceil(ON_SURFACE).max(1);
+        for patch in patches.iter().step_by(stride) {
+            add(patch.triangle.centre(), patch.nearest, patch.triangle.area() * tolerance * stride as f64);
+        }
+        if let (Misfit::TooFar(excess), true) = (misfit, patches.is_empty()) {
+            add(excess.at, solid.nearest(excess.at, 0), tolerance.powi(3));
+        }
+        let (mut guess, volume) = (0, tight.volume());
+        for point in points_within(tight, IN_VOLUME) {
+            if fitter.metal.is_far_from(point, tolerance) {
+                let nearest = solid.nearest(point, guess);
+                guess = nearest.triangle;
+                add(point, nearest, volume / IN_VOLUME as f64);
+            }
+        }
+
+        let total: f64 = all.iter().map(|witness| witness.weight).sum();
+        let [x, y, z] = [frame.x_axis, frame.y_axis, frame.z_axis];
+        let directions = [x, y, z, x + y, x - y, y + z, y - z, z + x, z - x].map(DVec3::normalize);
+        let centre = tight.centre();
+        for witness in &mut all {
+            witness.weight /= total;
+            // From the very surface of the hull, a ray would only graze the metal.
+            let origin = witness.point.move_towards(centre, tolerance / 10.0);
+            let end = |direction: DVec3| {
+                let reach = tight.exit(origin, direction);
+                Some(origin + direction * (solid.first_hit(origin, direction, reach)? + tolerance / 10.0))
+            };
+            witness
+                .chords
+                .extend(directions.iter().filter_map(|&direction| Some([end(direction)?, end(-direction)?])));
+        }
+        Self { all }
+    }
+
+    /// The share of the trouble that is left in `hull`, which holds what is below `side`.
+    ///
+    /// A witness counts for less when the cut has severed its chords, even if it is still inside: the
+    /// first cut through a hole frees no air, but is the first step.
+    pub fn left_in(&self, hull: &Hull, side: Plane, grain: Grain) -> f64 {
+        let Grain { tolerance, band, slack } = grain;
+        let left = self.all.iter().filter(|witness| side.height(witness.point) <= band).map(|witness| {
+            let fade = (witness.nearest.distance - tolerance).clamp(slack, tolerance);
+            let inside = 1.0 - ((hull.height(witness.point) - slack) / fade).clamp(0.0, 1.0);
+            let share = if side.height(witness.point) >= -band { 0.5 } else { 1.0 };
+            let whole =
+                witness.chords.iter().filter(|ends| ends.iter().all(|&end| side.height(end) < 0.0)).count();
+            let held =
+                if witness.chords.is_empty() { 1.0 } else { whole as f64 / witness.chords.len() as f64 };
+            witness.weight * inside * share * (SEVERED_WEIGHT + (1.0 - SEVERED_WEIGHT) * held)
+        });
+        left.sum()
+    }
+
+    /// The share of all chords that the plane severs.
+    pub fn severed_by(&self, plane: Plane) -> f64 {
+        let shares = self.all.iter().filter(|witness| !witness.chords.is_empty()).map(|witness| {
+            let severed =
+                witness.chords.iter().filter(|[a, b]| (plane.height(*a) < 0.0) != (plane.height(*b) < 0.0));
+            witness.weight * severed.count() as f64 / witness.chords.len() as f64
+        });
+        shares.sum()
+    }
+}
+
+/// About `count` points, spread evenly through the hull.
+fn points_within(hull: &Hull, count: usize) -> Vec<DVec3> {
+    let (centre, volume_per_point) = (hull.centre(), hull.volume() / count as f64);
+    let (mut points, mut owed) = (Vec::with_capacity(count), 0.5);
+    for [a, b, c] in hull.mesh().all_corners().map(|corners| corners.map(|corner| corner - centre)) {
+        owed += a.cross(b).dot(c) / 6.0 / volume_per_point;
+        while owed >= 1.0 && points.len() < count {
+            owed -= 1.0;
+            // The gaps between three sorted numbers are even barycentric weights.
+            let mut cuts = spread_point(points.len()).to_array();
+            cuts.sort_by(f64::total_cmp);
+            points.push(centre + a * cuts[0] + b * (cuts[1] - cuts[0]) + c * (cuts[2] - cuts[1]));
+        }
+    }
+    points
+}

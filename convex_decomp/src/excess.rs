@@ -1,0 +1,238 @@
+//! Measures how far a hull's surface reaches into air.
+//!
+//! Faces are halved until a bound settles them. Distance changes no faster than position, and distance to
+//! one triangle is convex, so a patch whose corners are all near one triangle is near it throughout.
+
+use std::cmp::Ordering;
+use std::collections::BinaryHeap;
+
+use glam::DVec3;
+use pitcrew_base::Aabb;
+
+use crate::fit::Metal;
+use crate::solid::{Nearest, Triangle};
+use crate::{Hull, Shape, Solid};
+
+/// A search ends when no patch can be worse than this times the worst point found.
+const PRECISION: f64 = 1.01;
+
+/// The point of some surface that is furthest from metal.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Excess {
+    pub distance: f64,
+    pub at: DVec3,
+}
+
+/// A triangle on a hull, and what is known of it.
+#[derive(Clone, Copy)]
+pub(crate) struct Patch {
+    pub triangle: Triangle,
+    /// The surface nearest to its centre.
+    pub nearest: Nearest,
+    /// Whether its centre is in air, where that was worth finding out.
+    in_air: Option<bool>,
+    radius: f64,
+    /// None of its points is further from metal than this.
+    bound: f64,
+    face: usize,
+}
+
+impl Patch {
+    /// The distance of the centre from metal, or zero where that is too small to matter.
+    fn depth(&self) -> f64 {
+        if self.in_air == Some(true) { self.nearest.distance } else { 0.0 }
+    }
+}
+
+impl PartialEq for Patch {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Patch {}
+
+impl PartialOrd for Patch {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for Patch {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.bound.total_cmp(&other.bound)
+    }
+}
+
+/// What to do with a patch that no bound has settled.
+enum Next {
+    Halve,
+    Skip,
+    Stop,
+}
+
+/// Shows `visit` every patch that may reach past `floor`, the most suspect first. `visit` may raise the floor.
+fn explore(metal: &Metal, hull: &Hull, mut floor: f64, mut visit: impl FnMut(&Patch, &mut f64) -> Next) {
+    let mut pending = BinaryHeap::with_capacity(256);
+    let mut consider = |patch: Patch, floor: &mut f64, pending: &mut BinaryHeap<Patch>| {
+        match visit(&patch, floor) {
+            Next::Halve if patch.bound > *floor => pending.push(patch),
+            Next::Stop => return false,
+            _ => {}
+        }
+        true
+    };
+    let mut guess = 0;
+    for face in hull.faces_by_area() {
+        if let Some(patch) = examine(metal, Triangle(hull.mesh().corners(face)), face, guess, None, floor) {
+            guess = patch.nearest.triangle;
+            if !consider(patch, &mut floor, &mut pending) {
+                return;
+            }
+        }
+    }
+    while let Some(parent) = pending.pop().filter(|parent| parent.bound > floor) {
+        for half in parent.triangle.halves() {
+            if let Some(patch) =
+                examine(metal, half, parent.face, parent.nearest.triangle, Some(&parent), floor)
+                && !consider(patch, &mut floor, &mut pending)
+            {
+                return;
+            }
+        }
+    }
+}
+
+/// `None` when the patch is surely within `floor` of metal, or of no concern because it is sealed in.
+fn examine(
+    metal: &Metal,
+    triangle: Triangle,
+    face: usize,
+    guess: u32,
+    parent: Option<&Patch>,
+    floor: f64,
+) -> Option<Patch> {
+    let (solid, centre) = (metal.solid, triangle.centre());
+    let furthest_corner =
+        |measure: &dyn Fn(DVec3) -> f64| triangle.0.into_iter().map(measure).fold(0.0, f64::max).sqrt();
+    let radius = furthest_corner(&|corner| corner.distance_squared(centre));
+    if radius < floor && solid.triangle(guess).distance_squared(centre) <= (floor - radius) * (floor - radius)
+    {
+        return None;
+    }
+    let sealed = metal.sealed.as_ref().filter(|sealed| sealed.contains(centre));
+    if sealed.is_some_and(|sealed| sealed.shelters(Aabb::of(triangle.0))) {
+        return None;
+    }
+
+    let nearest = solid.nearest(centre, guess);
+    let target = solid.triangle(nearest.triangle);
+    let mut bound = furthest_corner(&|corner| target.distance_squared(corner)).min(nearest.distance + radius);
+    let mut in_air = None;
+    if sealed.is_none() && nearest.distance > floor / 4.0 && bound > floor {
+        // Two empty balls that overlap are on the same side of the surface.
+        let beside = parent.filter(|parent| {
+            parent.triangle.centre().distance(centre)
+                < parent.nearest.distance + nearest.distance - solid.rounding()
+        });
+        in_air = beside.and_then(|parent| parent.in_air).or_else(|| Some(!solid.contains(centre)));
+    }
+    if in_air == Some(false) {
+        bound = bound.min(radius - nearest.distance);
+    }
+    // Sealed air beside outside air is within the tolerance of metal; only a measurement looks this closely.
+    let is_settled = bound <= floor || (sealed.is_some() && radius < floor / 100.0);
+    (!is_settled).then_some(Patch { triangle, nearest, in_air, radius, bound, face })
+}
+
+/// Proves that the hull's surface is within `tolerance` of metal, or finds a point that is not, or nearly.
+pub(crate) fn violation(metal: &Metal, hull: &Hull, tolerance: f64) -> Option<Excess> {
+    let mut found = None;
+    explore(metal, hull, tolerance, |patch, _| {
+        if patch.depth() * PRECISION <= tolerance {
+            return Next::Halve;
+        }
+        found = Some(Excess { distance: patch.depth(), at: patch.triangle.centre() });
+        Next::Stop
+    });
+    found
+}
+
+/// Patches that together mark every place where [`violation`] could fail the hull.
+pub(crate) fn violations(metal: &Metal, hull: &Hull, tolerance: f64) -> Vec<Patch> {
+    let mut found = Vec::new();
+    let detail = (hull.bounds().diagonal() / 12.0).max(tolerance);
+    explore(metal, hull, tolerance, |patch, _| {
+        if patch.depth() * PRECISION > tolerance && patch.radius < detail {
+            found.push(*patch);
+            return Next::Skip;
+        }
+        // Once there is something to go on, the fringes of it are not worth finding.
+        if patch.radius < detail / 4.0 && !found.is_empty() { Next::Skip } else { Next::Halve }
+    });
+    found
+}
+
+/// The least excess that a measurement is sure to find, in a fit of this tolerance to a solid of this
+/// diagonal. Proving that a hull is exact would take far longer than fitting it.
+pub fn resolution(tolerance: f64, diagonal: f64) -> f64 {
+    tolerance.min(0.02 * diagonal) / 4.0
+}
+
+/// The worst point of a hull that was fitted to `tolerance`, to 1% or the [`resolution`].
+pub(crate) fn worst(metal: &Metal, hull: &Hull, tolerance: f64) -> Excess {
+    worst_exposed(metal, hull, &[], Excess { distance: 0.0, at: hull.points()[0] }, tolerance)
+}
+
+/// The worst point on the surface of the shapes' union, to 1% or the [`resolution`].
+///
+/// This can be less than any shape's own excess, which counts faces that other shapes hide, and knows
+/// only the solid that it was fitted to.
+pub fn union_excess(solid: &Solid, shapes: &[Shape], tolerance: f64) -> Excess {
+    let metal = Metal { solid, sealed: None };
+    let mut suspects: Vec<&Shape> = shapes.iter().collect();
+    suspects.sort_by(|a, b| b.excess.distance.total_cmp(&a.excess.distance));
+
+    let mut worst = Excess { distance: 0.0, at: solid.mesh().positions[0] };
+    for shape in suspects {
+        if shape.excess.distance <= worst.distance {
+            break;
+        }
+        let reach = shape.hull.bounds().grown(seam(solid));
+        let others = shapes
+            .iter()
+            .filter(|other| !std::ptr::eq(*other, shape) && other.hull.bounds().gap(reach) == 0.0);
+        let others: Vec<&Hull> = others.map(|other| &other.hull).collect();
+        worst = worst_exposed(&metal, &shape.hull, &others, worst, tolerance);
+    }
+    worst
+}
+
+/// A face this close to another hull is a seam that nothing can touch.
+fn seam(solid: &Solid) -> f64 {
+    1e-4 * solid.bounds().diagonal()
+}
+
+fn worst_exposed(metal: &Metal, hull: &Hull, others: &[&Hull], mut worst: Excess, tolerance: f64) -> Excess {
+    let resolution = resolution(tolerance, metal.solid.bounds().diagonal());
+    let seam = seam(metal.solid);
+    explore(metal, hull, resolution.max(worst.distance * PRECISION), |patch, floor| {
+        let (centre, lift) = (patch.triangle.centre(), hull.planes()[patch.face].normal * seam);
+        let mut covers = others.iter().filter(|other| other.contains(centre + lift, 0.0)).peekable();
+        if covers.peek().is_some() {
+            let hides_all =
+                |other: &&Hull| patch.triangle.0.iter().all(|&corner| other.contains(corner + lift, seam));
+            return if patch.radius < *floor / 4.0 || covers.any(hides_all) {
+                Next::Skip
+            } else {
+                Next::Halve
+            };
+        }
+        if patch.depth() > worst.distance {
+            worst = Excess { distance: patch.depth(), at: centre };
+            *floor = floor.max(worst.distance * PRECISION);
+        }
+        Next::Halve
+    });
+    worst
+}

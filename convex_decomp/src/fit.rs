@@ -1,0 +1,85 @@
+//! The one test that every shape passes: under the vertex cap, inside the fences, and near the metal.
+
+use glam::DVec3;
+
+use crate::cell::Cell;
+use crate::excess::{self, Excess};
+use crate::sealed::Sealed;
+use crate::spread::spread_point;
+use crate::{Hull, Options, Solid};
+
+/// All that must be covered: a solid, and any air sealed inside it that is to be filled.
+pub(crate) struct Metal<'a> {
+    pub solid: &'a Solid,
+    pub sealed: Option<Sealed>,
+}
+
+impl Metal<'_> {
+    pub fn contains(&self, point: DVec3) -> bool {
+        self.sealed.as_ref().is_some_and(|sealed| sealed.contains(point)) || self.solid.contains(point)
+    }
+
+    /// The cell's corners that have metal just inside them. Cuts follow faces, so a corner often lies
+    /// on the surface itself, with the metal in another cell.
+    pub fn corners_within(&self, cell: &Cell) -> impl Iterator<Item = DVec3> {
+        let nudge = 6.0 * self.solid.rounding();
+        cell.inward_corners()
+            .filter_map(move |(corner, inward)| self.contains(corner + inward * nudge).then_some(corner))
+    }
+
+    /// Whether the point is in air, and further than `tolerance` from metal.
+    pub fn is_far_from(&self, point: DVec3, tolerance: f64) -> bool {
+        !self.solid.is_near(point, tolerance) && !self.contains(point)
+    }
+}
+
+pub(crate) struct Fitter<'a> {
+    pub metal: Metal<'a>,
+    pub options: &'a Options,
+}
+
+/// Why a hull cannot be a shape.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Misfit {
+    TooFar(Excess),
+    /// No hull round it meets both the vertex cap and the fences.
+    TooManyCorners,
+}
+
+impl Fitter<'_> {
+    pub fn hull(&self, points: &[DVec3]) -> Hull {
+        Hull::thick(points, self.options.min_thickness)
+    }
+
+    /// The hull that would be written for `tight`, if that keeps the promise.
+    pub fn fit(&self, tight: &Hull) -> Result<Hull, Misfit> {
+        let Options { tolerance, max_vertices, ref fences, .. } = *self.options;
+        let hull = if tight.points().len() <= max_vertices {
+            tight.clone()
+        } else {
+            tight.simplified(max_vertices, fences)
+        };
+        if hull.points().len() > max_vertices {
+            return Err(Misfit::TooManyCorners);
+        }
+        match excess::violation(&self.metal, &hull, tolerance) {
+            Some(excess) => Err(Misfit::TooFar(excess)),
+            None => Ok(hull),
+        }
+    }
+
+    /// A quick look at some places between two sets of points. It finds most pairs that no hull can join.
+    pub fn spans_air(&self, a: &[DVec3], b: &[DVec3]) -> bool {
+        const PROBES: usize = 12;
+        let pick = |points: &[DVec3], share: f64| points[(share * points.len() as f64) as usize];
+        (0..PROBES).map(spread_point).any(|at| {
+            self.metal
+                .is_far_from(pick(a, at.x).lerp(pick(b, at.y), 0.3 + 0.4 * at.z), self.options.tolerance)
+        })
+    }
+
+    /// The hull's worst point, for a hull that is known to fit.
+    pub fn measure(&self, hull: &Hull) -> Excess {
+        excess::worst(&self.metal, hull, self.options.tolerance)
+    }
+}

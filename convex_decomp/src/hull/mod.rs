@@ -1,0 +1,160 @@
+//! Convex hulls of points.
+
+mod quickhull;
+mod simplify;
+mod tidy;
+
+use glam::{DAffine3, DVec3};
+use pitcrew_base::{Aabb, Mesh};
+
+use crate::Plane;
+pub use quickhull::Flat;
+
+/// A closed convex mesh whose corners are some of the points that it was made from.
+#[derive(Clone, Debug)]
+pub struct Hull {
+    mesh: Mesh,
+    /// One for each triangle.
+    planes: Vec<Plane>,
+    bounds: Aabb,
+}
+
+impl Hull {
+    /// Holds every point, to a millionth of their extent.
+    pub fn of(points: &[DVec3]) -> Result<Self, Flat> {
+        Self::rough(points, 0.0)
+    }
+
+    /// A quicker hull, which leaves out points up to `slack` beyond its faces.
+    pub(crate) fn rough(points: &[DVec3], slack: f64) -> Result<Self, Flat> {
+        let faces = quickhull::faces(points, slack)?;
+        let planes = faces
+            .iter()
+            .map(|&(corners, normal)| Plane::through(points[corners[0] as usize], normal))
+            .collect();
+        let mesh = Mesh::compact(points, faces.into_iter().map(|(corners, _)| corners));
+        Ok(Self { bounds: mesh.bounds(), mesh, planes })
+    }
+
+    /// Like [`Hull::of`], but points that are flatter than `min_thickness` are spread to be that thick.
+    pub(crate) fn thick(points: &[DVec3], min_thickness: f64) -> Self {
+        let mut points = std::borrow::Cow::Borrowed(points);
+        let mut spread = min_thickness / 2.0;
+        for attempt in 0.. {
+            let normal = match Self::of(&points) {
+                Err(Flat { normal }) => normal,
+                Ok(hull) => {
+                    let normal = hull.planes[hull.largest_face()].normal;
+                    if hull.width(normal) >= 0.99 * min_thickness {
+                        return hull;
+                    }
+                    points = hull.mesh.positions.into();
+                    normal
+                }
+            };
+            // Three directions make a solid of anything, unless the spread is lost on the hull's grid.
+            if attempt >= 3 {
+                spread *= 2.0;
+            }
+            points =
+                points.iter().flat_map(|&point| [point - normal * spread, point + normal * spread]).collect();
+        }
+        unreachable!("the spread grows until the points have volume")
+    }
+
+    pub fn mesh(&self) -> &Mesh {
+        &self.mesh
+    }
+
+    pub fn points(&self) -> &[DVec3] {
+        &self.mesh.positions
+    }
+
+    pub(crate) fn planes(&self) -> &[Plane] {
+        &self.planes
+    }
+
+    pub fn bounds(&self) -> Aabb {
+        self.bounds
+    }
+
+    pub fn volume(&self) -> f64 {
+        self.mesh.volume()
+    }
+
+    /// The mean of the corners.
+    pub(crate) fn centre(&self) -> DVec3 {
+        self.points().iter().sum::<DVec3>() / self.points().len() as f64
+    }
+
+    /// How far the point is beyond the face that it is furthest beyond: negative inside.
+    pub(crate) fn height(&self, point: DVec3) -> f64 {
+        self.planes.iter().map(|plane| plane.height(point)).fold(f64::NEG_INFINITY, f64::max)
+    }
+
+    pub(crate) fn contains(&self, point: DVec3, slack: f64) -> bool {
+        self.bounds.grown(slack).contains(point)
+            && self.planes.iter().all(|plane| plane.height(point) <= slack)
+    }
+
+    /// How far a ray from inside goes before it leaves.
+    pub(crate) fn exit(&self, origin: DVec3, direction: DVec3) -> f64 {
+        let ahead = self.planes.iter().filter(|plane| plane.normal.dot(direction) > 1e-3);
+        ahead.map(|plane| -plane.height(origin) / plane.normal.dot(direction)).fold(f64::INFINITY, f64::min)
+    }
+
+    pub(crate) fn is_within(&self, fences: &[Plane]) -> bool {
+        fences.iter().all(|fence| self.points().iter().all(|&point| fence.height(point) <= 0.0))
+    }
+
+    /// The transform may turn, mirror and move, but not scale.
+    pub fn transformed(&self, to_from_hull: DAffine3) -> Self {
+        let mesh = self.mesh.transformed(to_from_hull);
+        let planes = self.planes.iter().map(|plane| plane.transformed(to_from_hull)).collect();
+        Self { bounds: mesh.bounds(), mesh, planes }
+    }
+
+    /// Across the middle of the longest side of its box.
+    pub(crate) fn halving_plane(&self) -> Plane {
+        Plane::through(self.bounds.centre(), DVec3::AXES[self.bounds.size().max_position()])
+    }
+
+    fn width(&self, normal: DVec3) -> f64 {
+        Plane::supporting(self.points(), normal).offset + Plane::supporting(self.points(), -normal).offset
+    }
+
+    fn face_areas(&self) -> impl Iterator<Item = (usize, f64)> {
+        (0..self.planes.len()).map(|face| (face, self.mesh.area_vector(face).length()))
+    }
+
+    fn largest_face(&self) -> usize {
+        self.face_areas().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(face, _)| face)
+    }
+
+    /// Largest first.
+    pub(crate) fn faces_by_area(&self) -> impl Iterator<Item = usize> {
+        let mut faces: Vec<(usize, f64)> = self.face_areas().collect();
+        faces.sort_by(|a, b| b.1.total_cmp(&a.1));
+        faces.into_iter().map(|(face, _)| face)
+    }
+
+    /// Up to `most` of the hull's flat sides, largest first: each one's normal and share of the area.
+    pub(crate) fn main_sides(&self, most: usize) -> Vec<(DVec3, f64)> {
+        const SAME_SIDE: f64 = 0.99999;
+        let total: f64 = self.face_areas().map(|(_, area)| area).sum();
+        let mut sides: Vec<(DVec3, DVec3)> = Vec::new();
+        for face in self.faces_by_area() {
+            let (normal, area_vector) = (self.planes[face].normal, self.mesh.area_vector(face));
+            if let Some((_, sum)) = sides.iter_mut().find(|(first, _)| first.dot(normal) > SAME_SIDE) {
+                *sum += area_vector;
+            } else if sides.len() < 4 * most {
+                sides.push((normal, area_vector));
+            }
+        }
+        let mut sides: Vec<(DVec3, f64)> =
+            sides.into_iter().map(|(first, sum)| (sum.normalize_or(first), sum.length() / total)).collect();
+        sides.sort_by(|a, b| b.1.total_cmp(&a.1));
+        sides.truncate(most);
+        sides
+    }
+}

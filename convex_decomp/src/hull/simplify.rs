@@ -1,0 +1,88 @@
+//! Meets a cap on corners by choosing some of a hull's planes, which can only make it larger.
+
+use glam::DVec3;
+use pitcrew_base::Aabb;
+
+use super::Hull;
+use crate::Plane;
+use crate::cell::Cell;
+
+/// A flat side with this share of the area is used before any other plane.
+const MAIN_SIDE: f64 = 0.025;
+/// Corners this close, as a share of the hull's diagonal, are one.
+const SAME_CORNER: f64 = 1e-5;
+/// A later plane can cut off more corners than it adds, so the search runs this far past the cap.
+const OVERRUN: usize = 6;
+
+impl Hull {
+    /// A hull round this one, inside the fences, with at most `max_vertices` corners.
+    ///
+    /// Where the fences leave no such hull, the answer breaks the cap; a smaller piece will then do.
+    pub(crate) fn simplified(&self, max_vertices: usize, fences: &[Plane]) -> Self {
+        let slack = SAME_CORNER * self.bounds.diagonal();
+        let clip = |cell: Cell, plane: &Plane| cell.clipped(*plane, slack);
+        let fenced = |aabb: Aabb| {
+            fences
+                .iter()
+                .map(|fence| fence.raised(-2.0 * slack))
+                .fold(Cell::cuboid(aabb), |cell, fence| clip(cell, &fence))
+        };
+
+        let mut cell = fenced(self.bounds.grown(self.bounds.diagonal()));
+        let sides = self.main_sides((max_vertices / 4).max(6));
+        for (normal, _) in sides.into_iter().filter(|&(_, share)| share >= MAIN_SIDE) {
+            cell = cell.clipped(Plane::supporting(self.points(), normal), slack);
+        }
+
+        let boxed = self.survey(&fenced(self.bounds), &[], slack);
+        let (mut best, mut corners) = (boxed, Vec::new());
+        for _ in 0..4 * max_vertices {
+            corners = self.survey(&cell, &corners, slack);
+            let worst = highest(&corners);
+            if corners.len() <= max_vertices
+                && (worst.height < highest(&best).height || best.len() > max_vertices)
+            {
+                best.clone_from(&corners);
+            }
+            if worst.height <= 2.0 * slack || corners.len() > max_vertices + OVERRUN {
+                break;
+            }
+            cell = cell.clipped(Plane::supporting(self.points(), worst.normal), slack);
+        }
+        let points: Vec<DVec3> = best.iter().map(|corner| corner.position).collect();
+        Self::of(&points).unwrap_or_else(|_| self.clone())
+    }
+
+    /// The cell's distinct corners, each with the face of this hull that it is furthest beyond.
+    fn survey(&self, cell: &Cell, known: &[Corner], slack: f64) -> Vec<Corner> {
+        let mut corners: Vec<Corner> = Vec::new();
+        for position in cell.positions() {
+            if corners.iter().any(|corner| corner.position.distance_squared(position) <= slack * slack) {
+                continue;
+            }
+            corners.push(known.iter().copied().find(|corner| corner.position == position).unwrap_or_else(
+                || {
+                    let mut corner = Corner { position, height: f64::NEG_INFINITY, normal: DVec3::Y };
+                    for plane in &self.planes {
+                        if plane.height(position) > corner.height {
+                            (corner.height, corner.normal) = (plane.height(position), plane.normal);
+                        }
+                    }
+                    corner
+                },
+            ));
+        }
+        corners
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Corner {
+    position: DVec3,
+    height: f64,
+    normal: DVec3,
+}
+
+fn highest(corners: &[Corner]) -> Corner {
+    corners.iter().copied().max_by(|a, b| a.height.total_cmp(&b.height)).unwrap_or_default()
+}

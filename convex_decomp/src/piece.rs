@@ -1,0 +1,169 @@
+//! The metal inside one convex cell.
+//!
+//! A cut is never capped. The hull of a piece is that of its clipped surface and of the cell's corners
+//! that lie in metal, so only convex polygons are ever clipped, and open meshes work like closed ones.
+
+use glam::DVec3;
+use pitcrew_base::Mesh;
+use rustc_hash::FxHashMap;
+
+use crate::Plane;
+use crate::cell::Cell;
+use crate::fit::Metal;
+use crate::solid::Edge;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Piece {
+    pub cell: Cell,
+    /// The vertices of the polygons.
+    pub points: Vec<DVec3>,
+    /// The corners of every polygon, one polygon after another.
+    corners: Vec<Corner>,
+    /// For each polygon, the end of its corners and the solid's triangle that it came from.
+    polygons: Vec<(u32, Option<u32>)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Corner {
+    pub point: u32,
+    /// The edge from here to the next corner. Cuts leave open edges.
+    pub edge: Edge,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Polygon<'a> {
+    pub corners: &'a [Corner],
+    /// `None` on the surface of sealed air.
+    pub triangle: Option<u32>,
+}
+
+impl<'a> Polygon<'a> {
+    /// Each corner, and the point that follows it.
+    pub fn edges(self) -> impl Iterator<Item = (Corner, u32)> + 'a {
+        let following = self.corners[1..].iter().chain(&self.corners[..1]);
+        self.corners.iter().zip(following).map(|(corner, next)| (*corner, next.point))
+    }
+
+    pub fn area_vector(self, points: &[DVec3]) -> DVec3 {
+        let at = |corner: &Corner| points[corner.point as usize] - points[self.corners[0].point as usize];
+        self.corners[1..].windows(2).map(|pair| at(&pair[0]).cross(at(&pair[1]))).sum::<DVec3>() / 2.0
+    }
+}
+
+impl Piece {
+    pub fn whole(metal: &Metal) -> Self {
+        let (solid, bounds) = (metal.solid, metal.solid.bounds());
+        let mut piece = Self::empty(Cell::cuboid(bounds.grown(0.01 * bounds.diagonal())));
+        piece.add(solid.mesh(), |half_edge| solid.facets.edges[half_edge], Some);
+        for aabb in metal.sealed.iter().flat_map(|sealed| sealed.boxes()) {
+            let aabb = pitcrew_base::Aabb { min: aabb.min.max(bounds.min), max: aabb.max.min(bounds.max) };
+            piece.add(&Mesh::cuboid(aabb), |_| Edge::Convex, |_| None);
+        }
+        piece
+    }
+
+    fn empty(cell: Cell) -> Self {
+        Self { cell, points: Vec::new(), corners: Vec::new(), polygons: Vec::new() }
+    }
+
+    fn add(&mut self, mesh: &Mesh, edge: impl Fn(usize) -> Edge, origin: impl Fn(u32) -> Option<u32>) {
+        let first = self.points.len() as u32;
+        self.points.extend(&mesh.positions);
+        for (index, triangle) in mesh.triangles.iter().enumerate() {
+            self.corners
+                .extend((0..3).map(|i| Corner { point: first + triangle[i], edge: edge(3 * index + i) }));
+            self.polygons.push((self.corners.len() as u32, origin(index as u32)));
+        }
+    }
+
+    pub fn polygons(&self) -> impl Iterator<Item = Polygon<'_>> {
+        self.polygons.iter().scan(0, |start, &(end, triangle)| {
+            let start = std::mem::replace(start, end);
+            Some(Polygon { corners: &self.corners[start as usize..end as usize], triangle })
+        })
+    }
+
+    /// Points whose hull is this piece's. There are none when it holds no metal.
+    pub fn extremes(&self, metal: &Metal) -> Vec<DVec3> {
+        self.points.iter().copied().chain(metal.corners_within(&self.cell)).collect()
+    }
+
+    /// The pieces below and above the plane. Vertices within `rounding` of it count as on it, and a
+    /// polygon that lies in it goes to the side that holds its metal.
+    pub fn split(&self, plane: Plane, rounding: f64) -> [Self; 2] {
+        let snapped = |height: f64| if height.abs() <= rounding { 0.0 } else { height };
+        let heights: Vec<f64> = self.points.iter().map(|&point| snapped(plane.height(point))).collect();
+        let mut halves = [(plane, 1.0), (plane.flipped(), -1.0)].map(|(plane, sign)| Half {
+            piece: Self::empty(self.cell.clipped(plane, 1e-3 * rounding)),
+            source: &self.points,
+            heights: &heights,
+            sign,
+            kept: vec![u32::MAX; self.points.len()],
+            crossings: FxHashMap::default(),
+        });
+        for polygon in self.polygons() {
+            let levels = polygon.corners.iter().map(|corner| heights[corner.point as usize]);
+            let (below, above) =
+                levels.fold((false, false), |(below, above), h| (below | (h < 0.0), above | (h > 0.0)));
+            let lies_on_lower =
+                !below && !above && polygon.area_vector(&self.points).dot(plane.normal) >= 0.0;
+            if below || lies_on_lower {
+                halves[0].add(polygon);
+            }
+            if above || !(below || lies_on_lower) {
+                halves[1].add(polygon);
+            }
+        }
+        halves.map(|half| half.piece)
+    }
+}
+
+/// One side of a cut, being built.
+struct Half<'a> {
+    piece: Piece,
+    source: &'a [DVec3],
+    heights: &'a [f64],
+    /// This side is where `sign * height` is not above zero.
+    sign: f64,
+    /// For each source point, its index here.
+    kept: Vec<u32>,
+    crossings: FxHashMap<[u32; 2], u32>,
+}
+
+impl Half<'_> {
+    fn add(&mut self, polygon: Polygon) {
+        for (corner, next) in polygon.edges() {
+            let [here, there] = [corner.point, next].map(|point| self.sign * self.heights[point as usize]);
+            if here <= 0.0 {
+                let edge = if here == 0.0 && there >= 0.0 { Edge::Open } else { corner.edge };
+                let point = self.keep(corner.point);
+                self.piece.corners.push(Corner { point, edge });
+            }
+            if here * there < 0.0 {
+                let point = self.crossing([corner.point.min(next), corner.point.max(next)]);
+                self.piece
+                    .corners
+                    .push(Corner { point, edge: if here < 0.0 { Edge::Open } else { corner.edge } });
+            }
+        }
+        self.piece.polygons.push((self.piece.corners.len() as u32, polygon.triangle));
+    }
+
+    fn keep(&mut self, point: u32) -> u32 {
+        let index = &mut self.kept[point as usize];
+        if *index == u32::MAX {
+            *index = self.piece.points.len() as u32;
+            self.piece.points.push(self.source[point as usize]);
+        }
+        *index
+    }
+
+    fn crossing(&mut self, ends: [u32; 2]) -> u32 {
+        *self.crossings.entry(ends).or_insert_with(|| {
+            let [(a, height_a), (b, height_b)] =
+                ends.map(|end| (self.source[end as usize], self.heights[end as usize]));
+            self.piece.points.push(a + (b - a) * (height_a / (height_a - height_b)));
+            self.piece.points.len() as u32 - 1
+        })
+    }
+}

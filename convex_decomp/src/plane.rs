@@ -1,0 +1,50 @@
+use glam::{DAffine3, DVec3};
+use pitcrew_base::Aabb;
+
+/// The points where `normal · point = offset`. The unit normal points to the side called above, or outside.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Plane {
+    pub normal: DVec3,
+    pub offset: f64,
+}
+
+impl Plane {
+    pub fn through(point: DVec3, normal: DVec3) -> Self {
+        Self { normal, offset: normal.dot(point) }
+    }
+
+    /// The plane with this normal that touches the points from outside.
+    pub fn supporting(points: &[DVec3], normal: DVec3) -> Self {
+        Self {
+            normal,
+            offset: points.iter().map(|&point| normal.dot(point)).fold(f64::NEG_INFINITY, f64::max),
+        }
+    }
+
+    /// A box's six sides, facing out.
+    pub fn sides_of(aabb: Aabb) -> [Self; 6] {
+        let [x, y, z] = DVec3::AXES;
+        let [a, b, c] = [x, y, z].map(|axis| Self::through(aabb.max, axis));
+        let [d, e, f] = [-x, -y, -z].map(|axis| Self::through(aabb.min, axis));
+        [a, b, c, d, e, f]
+    }
+
+    #[inline]
+    pub fn height(self, point: DVec3) -> f64 {
+        self.normal.dot(point) - self.offset
+    }
+
+    pub fn flipped(self) -> Self {
+        Self { normal: -self.normal, offset: -self.offset }
+    }
+
+    pub fn raised(self, by: f64) -> Self {
+        Self { offset: self.offset + by, ..self }
+    }
+
+    /// The transform may turn, mirror and move, but not scale.
+    pub fn transformed(self, to_from_plane: DAffine3) -> Self {
+        let normal = to_from_plane.transform_vector3(self.normal).normalize();
+        Self::through(to_from_plane.transform_point3(self.normal * self.offset), normal)
+    }
+}

@@ -1,0 +1,204 @@
+//! Tries a box and a cylinder round a whole solid. Engines collide them faster than hulls, and a true
+//! cylinder rolls.
+
+use std::f64::consts::{PI, TAU};
+
+use glam::{DMat3, DQuat, DVec2, DVec3, Vec3Swizzles};
+use pitcrew_base::Aabb;
+
+use crate::fit::Fitter;
+use crate::{Hull, Primitive, Shape, excess};
+
+/// How many of the hull's largest sides are tried as a primitive's end.
+const SIDES_TRIED: usize = 8;
+/// The most sides that a cylinder's hull form has, however high the vertex cap.
+const MAX_PRISM_SIDES: usize = 32;
+
+/// The smallest box or cylinder round `tight` whose hull form keeps the promise.
+pub(crate) fn fit(fitter: &Fitter, tight: &Hull) -> Option<Shape> {
+    let axes = likely_axes(tight);
+    let frames = axes.iter().flat_map(|&first| {
+        let across = axes.iter().filter(move |second| first.dot(**second).abs() < 0.9);
+        across.map(move |&second| frame(first, second))
+    });
+    let best_box =
+        frames.map(|frame| Extent::of(tight, frame)).min_by(|a, b| a.box_volume().total_cmp(&b.box_volume()));
+    let cylinders = axes.iter().map(|&axis| cylinder_round(tight, axis));
+    let best_cylinder = cylinders.min_by(|a, b| volume(a).total_cmp(&volume(b)));
+
+    let mut primitives: Vec<Primitive> =
+        best_box.map(Extent::into_box).into_iter().chain(best_cylinder).collect();
+    primitives.sort_by(|a, b| volume(a).total_cmp(&volume(b)));
+    primitives.into_iter().find_map(|primitive| {
+        let hull =
+            hull_forms(fitter, primitive).into_iter().find(|hull| hull.is_within(&fitter.options.fences))?;
+        excess::violation(&fitter.metal, &hull, fitter.options.primitive_tolerance).is_none().then(|| Shape {
+            excess: fitter.measure(&hull),
+            hull,
+            primitive: Some(primitive),
+            sources: (0..fitter.metal.solid.source_count()).collect(),
+        })
+    })
+}
+
+/// The normals of the largest sides, and the line that the two largest that are not parallel share: a
+/// long cylinder's ends are smaller than its facets.
+fn likely_axes(hull: &Hull) -> Vec<DVec3> {
+    let mut axes: Vec<DVec3> = Vec::new();
+    let normals: Vec<DVec3> = hull.main_sides(SIDES_TRIED).into_iter().map(|(normal, _)| normal).collect();
+    let shared = normals
+        .iter()
+        .map(|normal| normals[0].cross(*normal))
+        .max_by(|a, b| a.length().total_cmp(&b.length()));
+    for axis in normals.iter().copied().chain(shared.and_then(DVec3::try_normalize)).chain(DVec3::AXES) {
+        if axes.iter().all(|known| known.dot(axis).abs() < 1.0 - 1e-10) {
+            axes.push(axis);
+        }
+    }
+    axes
+}
+
+/// A rotation whose Y is `axis` and whose X leans towards `side`.
+fn frame(axis: DVec3, side: DVec3) -> DMat3 {
+    let x = side.reject_from_normalized(axis).normalize();
+    DMat3::from_cols(x, axis, x.cross(axis))
+}
+
+/// A hull's box in some frame.
+struct Extent {
+    solid_from_frame: DMat3,
+    bounds: Aabb,
+}
+
+impl Extent {
+    fn of(hull: &Hull, solid_from_frame: DMat3) -> Self {
+        let frame_from_solid = solid_from_frame.transpose();
+        Self {
+            solid_from_frame,
+            bounds: Aabb::of(hull.points().iter().map(|&point| frame_from_solid * point)),
+        }
+    }
+
+    fn box_volume(&self) -> f64 {
+        self.bounds.size().element_product()
+    }
+
+    /// Of the 24 rotations that describe the box, takes the one nearest to none.
+    fn into_box(self) -> Primitive {
+        let mut sides: Vec<(DVec3, f64)> =
+            (0..3).map(|i| (self.solid_from_frame.col(i), self.bounds.size()[i] / 2.0)).collect();
+        let [(x, half_x), (y, half_y), (_, half_z)] = DVec3::AXES.map(|wanted| {
+            sides.sort_by(|a, b| b.0.dot(wanted).abs().total_cmp(&a.0.dot(wanted).abs()));
+            let (axis, half) = sides.remove(0);
+            (axis * axis.dot(wanted).signum(), half)
+        });
+        Primitive::Box {
+            centre: self.solid_from_frame * self.bounds.centre(),
+            rotation: DQuat::from_mat3(&DMat3::from_cols(x, y, x.cross(y))).normalize(),
+            half_extents: DVec3::new(half_x, half_y, half_z),
+        }
+    }
+}
+
+fn cylinder_round(hull: &Hull, axis: DVec3) -> Primitive {
+    let axis = axis * axis[axis.abs().max_position()].signum();
+    let Extent { solid_from_frame, bounds } = Extent::of(hull, frame(axis, axis.any_orthonormal_vector()));
+    let flat =
+        hull.points().iter().map(|&point| (solid_from_frame.transpose() * point - bounds.centre()).xz());
+    let (middle, radius) = enclosing_circle(&flat.collect::<Vec<_>>());
+    let centre = solid_from_frame * (bounds.centre() + DVec3::new(middle.x, 0.0, middle.y));
+    Primitive::Cylinder { centre, axis, radius, half_height: bounds.size().y / 2.0 }
+}
+
+/// The smallest circle round the points, grown from the furthest outside point each time.
+fn enclosing_circle(points: &[DVec2]) -> (DVec2, f64) {
+    let furthest = |points: &[DVec2], centre: DVec2| {
+        let point = points
+            .iter()
+            .copied()
+            .max_by(|a, b| a.distance_squared(centre).total_cmp(&b.distance_squared(centre)));
+        point.map_or((centre, 0.0), |point| (point, point.distance(centre)))
+    };
+    let (mut centre, mut rim) = (DVec2::ZERO, vec![furthest(points, DVec2::ZERO).0]);
+    centre += rim[0];
+    for _ in 0..16 {
+        let (new, radius) = furthest(points, centre);
+        if radius <= furthest(&rim, centre).1 * (1.0 + 1e-9) {
+            break;
+        }
+        // The next circle passes through the new point, and one or two earlier ones.
+        let through = |a: DVec2, b: DVec2| {
+            let (a, b) = (a - new, b - new);
+            if a == b {
+                new + a / 2.0
+            } else {
+                new + (b * a.length_squared() - a * b.length_squared()).perp() / (2.0 * b.perp_dot(a))
+            }
+        };
+        let centres =
+            (0..rim.len()).flat_map(|a| (0..=a).map(move |b| (a, b))).map(|(a, b)| through(rim[a], rim[b]));
+        let centres: Vec<DVec2> = centres.filter(|centre| centre.is_finite()).collect();
+        rim.push(new);
+        centre = centres
+            .into_iter()
+            .min_by(|&a, &b| furthest(&rim, a).1.total_cmp(&furthest(&rim, b).1))
+            .unwrap_or(centre);
+    }
+    (centre, furthest(points, centre).1)
+}
+
+fn volume(primitive: &Primitive) -> f64 {
+    match *primitive {
+        Primitive::Box { half_extents, .. } => 8.0 * half_extents.element_product(),
+        Primitive::Cylinder { radius, half_height, .. } => TAU * radius * radius * half_height,
+    }
+}
+
+/// Hulls round the primitive. A cylinder has several, each with a flat side turned to one fence.
+fn hull_forms(fitter: &Fitter, primitive: Primitive) -> Vec<Hull> {
+    match primitive {
+        Primitive::Box { centre, rotation, half_extents } => {
+            let corners = Aabb { min: -half_extents, max: half_extents }.corners();
+            vec![fitter.hull(&corners.map(|corner| centre + rotation * corner))]
+        }
+        Primitive::Cylinder { centre, axis, radius, half_height } => {
+            // A multiple of four has flats for a floor, a ceiling and two walls at once.
+            let sides = (fitter.options.max_vertices / 2).min(MAX_PRISM_SIDES) / 4 * 4;
+            let corner_radius = radius / libm::cos(PI / sides as f64);
+            let mut fences = fitter.options.fences.clone();
+            fences.retain(|fence| fence.normal.dot(axis).abs() < 0.99);
+            fences.sort_by(|a, b| b.height(centre).total_cmp(&a.height(centre)));
+            let flats =
+                fences.iter().take(3).map(|fence| fence.normal).chain([axis.any_orthonormal_vector()]);
+            flats
+                .map(|flat| fitter.hull(&prism(centre, frame(axis, flat), sides, corner_radius, half_height)))
+                .collect()
+        }
+    }
+}
+
+/// The corners of a prism along the frame's Y, with a flat side facing its X.
+fn prism(centre: DVec3, frame: DMat3, sides: usize, corner_radius: f64, half_height: f64) -> Vec<DVec3> {
+    let ring = (0..sides).map(|side| libm::sincos(TAU * (side as f64 + 0.5) / sides as f64));
+    let corners = ring.flat_map(|(sin, cos)| {
+        [-half_height, half_height].map(|y| DVec3::new(corner_radius * cos, y, corner_radius * sin))
+    });
+    corners.map(|corner| centre + frame * corner).collect()
+}
+
+impl Shape {
+    /// A hull that lies inside the shape, whether an engine takes its primitive or its hull form.
+    pub(crate) fn inner_hull(&self) -> Hull {
+        let Some(Primitive::Cylinder { centre, axis, radius, half_height }) = self.primitive else {
+            return self.hull.clone();
+        };
+        let corners = prism(
+            centre,
+            frame(axis, axis.any_orthonormal_vector()),
+            2 * MAX_PRISM_SIDES,
+            radius,
+            half_height,
+        );
+        Hull::thick(&corners, 0.0)
+    }
+}

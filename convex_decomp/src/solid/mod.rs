@@ -1,0 +1,209 @@
+//! The metal to be fitted, and the questions that fitting asks of it.
+
+mod bvh;
+mod facets;
+mod sheets;
+mod triangle;
+
+use glam::DVec3;
+use pitcrew_base::{Aabb, Mesh, Topology};
+
+use crate::spread::spread_direction;
+use bvh::Bvh;
+pub(crate) use facets::{Edge, Facets};
+pub(crate) use triangle::Triangle;
+
+/// Why some meshes cannot be fitted.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum SolidError {
+    #[error("there is no triangle with any area")]
+    NoSurface,
+    #[error("a vertex is not a finite number")]
+    NotFinite,
+    #[error("the size, {0:e}, is outside the range that can be fitted (1e-30 to 1e30)")]
+    Size(f64),
+}
+
+/// The union of some meshes, ready for any number of fits.
+///
+/// Shells may overlap, touch, be cracked or be inside out. A sealed void counts as metal.
+#[derive(Debug)]
+pub struct Solid {
+    mesh: Mesh,
+    /// For each source mesh, the end of its run of triangles.
+    source_ends: Vec<u32>,
+    source_volumes: Vec<f64>,
+    /// For each triangle, whether it is part of a sheet, which has no inside.
+    is_sheet: Vec<bool>,
+    has_cracks: bool,
+    bounds: Aabb,
+    bvh: Bvh,
+    pub(crate) facets: Facets,
+}
+
+/// The triangle nearest to some point.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Nearest {
+    pub triangle: u32,
+    pub distance: f64,
+}
+
+impl Solid {
+    /// Takes [welded](pitcrew_base::weld) meshes. Shapes name them by their order here.
+    pub fn new(sources: impl IntoIterator<Item = Mesh>) -> Result<Self, SolidError> {
+        let (mut mesh, mut twins) = (Mesh::default(), Vec::new());
+        let (mut source_ends, mut is_sheet, mut has_cracks) = (Vec::new(), Vec::new(), false);
+        let mut source_volumes = Vec::new();
+        for mut source in sources {
+            if !source.positions.iter().all(|point| point.is_finite()) {
+                return Err(SolidError::NotFinite);
+            }
+            let surfaces = Surfaces::facing_out(&mut source);
+            let first_half_edge = twins.len() as u32;
+            twins.extend(surfaces.twins.iter().map(|twin| twin.map(|twin| first_half_edge + twin)));
+            is_sheet.extend(surfaces.is_sheet);
+            has_cracks |= surfaces.has_cracks;
+            source_volumes.push(surfaces.volume);
+            mesh.append(&source);
+            source_ends.push(mesh.triangles.len() as u32);
+        }
+        let bounds = mesh.bounds();
+        if bounds.diagonal() > 0.0 && !(1e-30..1e30).contains(&bounds.diagonal()) {
+            return Err(SolidError::Size(bounds.diagonal()));
+        }
+        if (0..mesh.triangles.len()).all(|triangle| mesh.area_vector(triangle) == DVec3::ZERO) {
+            return Err(SolidError::NoSurface);
+        }
+        let (bvh, facets) = rayon::join(|| Bvh::new(&mesh), || Facets::find(&mesh, &twins));
+        Ok(Self { mesh, source_ends, source_volumes, is_sheet, has_cracks, bounds, bvh, facets })
+    }
+
+    pub fn mesh(&self) -> &Mesh {
+        &self.mesh
+    }
+
+    pub fn bounds(&self) -> Aabb {
+        self.bounds
+    }
+
+    /// The volume of each source's metal: voids are taken off, and sheets have none.
+    pub fn source_volumes(&self) -> &[f64] {
+        &self.source_volumes
+    }
+
+    /// The sources that hold a sheet, in order.
+    pub fn sources_with_sheets(&self) -> Vec<usize> {
+        let sheets = (0..).zip(&self.is_sheet).filter(|(_, is_sheet)| **is_sheet);
+        let mut sources: Vec<usize> = sheets.map(|(triangle, _)| self.source_of(triangle)).collect();
+        sources.dedup();
+        sources
+    }
+
+    pub(crate) fn source_count(&self) -> usize {
+        self.source_ends.len()
+    }
+
+    pub(crate) fn source_of(&self, triangle: u32) -> usize {
+        self.source_ends.partition_point(|&end| end <= triangle)
+    }
+
+    /// Points this close to a plane are on it: a little above the rounding of a CAD file's `f32`s.
+    pub(crate) fn rounding(&self) -> f64 {
+        5e-6 * self.bounds.diagonal()
+    }
+
+    #[inline]
+    pub(crate) fn triangle(&self, index: u32) -> Triangle {
+        Triangle(self.mesh.corners(index as usize))
+    }
+
+    /// The search is quicker the nearer that the triangle `guess` is.
+    pub(crate) fn nearest(&self, point: DVec3, guess: u32) -> Nearest {
+        let guess = (guess, self.triangle(guess).distance_squared(point));
+        let (triangle, distance_squared) = self.bvh.nearest(point, guess.1).unwrap_or(guess);
+        Nearest { triangle, distance: distance_squared.sqrt() }
+    }
+
+    /// Whether any surface is within `reach` of the point.
+    pub(crate) fn is_near(&self, point: DVec3, reach: f64) -> bool {
+        self.bvh.any_within(point, reach * reach)
+    }
+
+    /// How far a ray goes before it meets a surface, if that is under `reach`.
+    pub(crate) fn first_hit(&self, origin: DVec3, direction: DVec3, reach: f64) -> Option<f64> {
+        let mut first = None;
+        self.bvh.cast(origin, direction, reach, |_, distance, _| *first.insert(distance));
+        first
+    }
+
+    /// Whether the point is in metal: whether a ray from it leaves more shells than it enters.
+    pub(crate) fn contains(&self, point: DVec3) -> bool {
+        const AGREED: usize = 4;
+        const VOTERS: usize = 15;
+        let says_inside = |ray: &usize| {
+            let mut depth = 0;
+            self.bvh.cast(point, spread_direction(*ray), f64::INFINITY, |triangle, _, leaving| {
+                if !self.is_sheet[triangle as usize] {
+                    depth += if leaving { 1 } else { -1 };
+                }
+                f64::INFINITY
+            });
+            depth > 0
+        };
+        if !self.bounds.contains(point) {
+            return false;
+        }
+        if !self.has_cracks {
+            return says_inside(&0);
+        }
+        // One ray may slip through a crack, so several vote.
+        match (0..AGREED).filter(says_inside).count() {
+            0 => false,
+            AGREED => true,
+            votes => 2 * (votes + (AGREED..VOTERS).filter(says_inside).count()) > VOTERS,
+        }
+    }
+}
+
+/// What one source mesh's shells are.
+struct Surfaces {
+    twins: Vec<Option<u32>>,
+    is_sheet: Vec<bool>,
+    has_cracks: bool,
+    volume: f64,
+}
+
+impl Surfaces {
+    /// Turns every solid shell outward, voids too, so that overlapping shells add up and never cancel.
+    fn facing_out(mesh: &mut Mesh) -> Self {
+        let Topology { mut twins, shells } = Topology::repair(mesh);
+        let with_closed = |closed| {
+            shells.iter().filter(move |shell| shell.closed == closed).map(|shell| &shell.triangles[..])
+        };
+        let open: Vec<&[u32]> = with_closed(false).collect();
+
+        let (mut is_sheet, mut cracked) = (vec![false; mesh.triangles.len()], Vec::new());
+        for (shell, sheet) in open.iter().zip(sheets::find(mesh, &open)) {
+            if sheet {
+                shell.iter().for_each(|&triangle| is_sheet[triangle as usize] = true);
+            } else {
+                cracked.extend(*shell);
+            }
+        }
+        let volume =
+            mesh.volume_of((0..is_sheet.len() as u32).filter(|&triangle| !is_sheet[triangle as usize])).abs();
+        // The scraps of a cracked solid enclose a volume only together.
+        for solid in with_closed(true).chain([&cracked[..]]) {
+            if mesh.volume_of(solid.iter().copied()) < 0.0 {
+                for triangle in solid.iter().map(|&triangle| triangle as usize) {
+                    // A flip reverses the order of a triangle's half-edges.
+                    mesh.flip(triangle);
+                    let sides = &mut twins[3 * triangle..][..3];
+                    sides.reverse();
+                    sides.iter_mut().flatten().for_each(|twin| *twin = *twin / 3 * 3 + 2 - *twin % 3);
+                }
+            }
+        }
+        Self { twins, is_sheet, has_cracks: !cracked.is_empty(), volume }
+    }
+}

@@ -1,0 +1,70 @@
+//! Tells a solid with cracks from a sheet, such as a bowl or a panel of single faces.
+//!
+//! A line leaves a solid as often as it enters. Beside a real opening many lines do not; beside a crack,
+//! hardly any. No edges need to match, so a solid whose faces were all meshed apart is still a solid.
+
+use glam::DVec3;
+use pitcrew_base::Mesh;
+
+use super::Triangle;
+use super::bvh::Bvh;
+use crate::spread::{spread_direction, spread_point};
+
+/// Points tried over all of a mesh's open shells, and at least on each.
+const POINTS: f64 = 256.0;
+const FEWEST_POINTS: usize = 4;
+const LINES_PER_POINT: usize = 24;
+/// A point is beside an opening when this many of its lines leak.
+const LEAKING_LINES: usize = 6;
+/// A shell is a sheet when more than this share of its area is beside an opening.
+const SHEET_SHARE: f64 = 0.03;
+
+/// For each of a mesh's open shells, given by its triangles, whether it is a sheet.
+pub(super) fn find(mesh: &Mesh, open_shells: &[&[u32]]) -> Vec<bool> {
+    if open_shells.is_empty() {
+        return Vec::new();
+    }
+    let bvh = Bvh::new(&mesh.subset(&open_shells.concat()));
+    let area_of =
+        |triangles: &[u32]| triangles.iter().map(|&t| mesh.area_vector(t as usize).length()).sum::<f64>();
+    let total_area: f64 = open_shells.iter().map(|shell| area_of(shell)).sum();
+    let span = mesh.bounds().diagonal();
+
+    let is_sheet = |shell: &&[u32]| {
+        let area = area_of(shell);
+        let count = ((POINTS * area / total_area) as usize).max(FEWEST_POINTS);
+        let points = spread_points(mesh, shell, area / count as f64);
+        let beside_opening = points.iter().enumerate().filter(|&(index, &point)| {
+            let lines = (0..LINES_PER_POINT).map(|line| spread_direction(index * LINES_PER_POINT + line));
+            lines.filter(|&direction| leaks(&bvh, point - direction * 2.0 * span, direction)).count()
+                >= LEAKING_LINES
+        });
+        beside_opening.count() as f64 > SHEET_SHARE * count as f64
+    };
+    open_shells.iter().map(is_sheet).collect()
+}
+
+fn leaks(bvh: &Bvh, origin: DVec3, direction: DVec3) -> bool {
+    let mut balance = 0;
+    bvh.cast(origin, direction, f64::INFINITY, |_, _, leaving| {
+        balance += if leaving { 1 } else { -1 };
+        f64::INFINITY
+    });
+    balance != 0
+}
+
+/// One point for each `area_per_point` of the triangles.
+fn spread_points(mesh: &Mesh, triangles: &[u32], area_per_point: f64) -> Vec<DVec3> {
+    let (mut points, mut owed) = (Vec::new(), 0.5);
+    for triangle in triangles.iter().map(|&triangle| Triangle(mesh.corners(triangle as usize))) {
+        owed += triangle.area() / area_per_point;
+        while owed >= 1.0 {
+            owed -= 1.0;
+            let DVec3 { x, y, .. } = spread_point(points.len());
+            let (u, v) = if x + y > 1.0 { (1.0 - x, 1.0 - y) } else { (x, y) };
+            let [a, b, c] = triangle.0;
+            points.push(a + (b - a) * u + (c - a) * v);
+        }
+    }
+    points
+}

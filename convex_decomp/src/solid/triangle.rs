@@ -1,0 +1,85 @@
+use glam::DVec3;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Triangle(pub [DVec3; 3]);
+
+impl Triangle {
+    /// By Voronoi region, as in Ericson's "Real-Time Collision Detection", section 5.1.5.
+    #[inline]
+    pub fn closest_point(&self, point: DVec3) -> DVec3 {
+        let [a, b, c] = self.0;
+        let (ab, ac) = (b - a, c - a);
+        let along = |corner: DVec3| (ab.dot(point - corner), ac.dot(point - corner));
+        let ratio = |part: f64, whole: f64| if whole > 0.0 { part / whole } else { 0.0 };
+
+        let (d1, d2) = along(a);
+        if d1 <= 0.0 && d2 <= 0.0 {
+            return a;
+        }
+        let (d3, d4) = along(b);
+        if d3 >= 0.0 && d4 <= d3 {
+            return b;
+        }
+        let (d5, d6) = along(c);
+        if d6 >= 0.0 && d5 <= d6 {
+            return c;
+        }
+        let (weight_a, weight_b, weight_c) = (d3 * d6 - d5 * d4, d5 * d2 - d1 * d6, d1 * d4 - d3 * d2);
+        if weight_c <= 0.0 && d1 >= 0.0 && d3 <= 0.0 {
+            return a + ab * ratio(d1, d1 - d3);
+        }
+        if weight_b <= 0.0 && d2 >= 0.0 && d6 <= 0.0 {
+            return a + ac * ratio(d2, d2 - d6);
+        }
+        if weight_a <= 0.0 && d4 >= d3 && d5 >= d6 {
+            return b + (c - b) * ratio(d4 - d3, d4 - d3 + d5 - d6);
+        }
+        // Rounding can leave a needle's weights negative; the answer must still lie on the triangle.
+        let [weight_a, weight_b, weight_c] = [weight_a, weight_b, weight_c].map(|weight| weight.max(0.0));
+        let sum = weight_a + weight_b + weight_c;
+        a + ab * ratio(weight_b, sum) + ac * ratio(weight_c, sum)
+    }
+
+    #[inline]
+    pub fn distance_squared(&self, point: DVec3) -> f64 {
+        self.closest_point(point).distance_squared(point)
+    }
+
+    /// How far along a ray the triangle is met, and whether the ray meets its back.
+    #[inline]
+    pub fn hit(&self, origin: DVec3, direction: DVec3) -> Option<(f64, bool)> {
+        let [a, b, c] = self.0.map(|corner| corner - origin);
+        // Neighbours compute their shared edge's term with opposite signs, so no ray slips between them.
+        let [u, v, w] = [b.cross(c), c.cross(a), a.cross(b)].map(|edge| edge.dot(direction));
+        let sum = u + v + w;
+        if sum == 0.0 || (u.min(v).min(w) < 0.0 && u.max(v).max(w) > 0.0) {
+            return None;
+        }
+        let distance = (a * u + b * v + c * w).dot(direction) / sum;
+        (distance > 0.0).then_some((distance, sum > 0.0))
+    }
+
+    #[inline]
+    pub fn centre(&self) -> DVec3 {
+        (self.0[0] + self.0[1] + self.0[2]) / 3.0
+    }
+
+    pub fn area(&self) -> f64 {
+        (self.0[1] - self.0[0]).cross(self.0[2] - self.0[0]).length() / 2.0
+    }
+
+    /// Split at the middle of the longest edge.
+    pub fn halves(&self) -> [Self; 2] {
+        let [a, b, c] = self.0;
+        let (ab, bc, ca) = (a.distance_squared(b), b.distance_squared(c), c.distance_squared(a));
+        let [a, b, c] = if ab >= bc.max(ca) {
+            [a, b, c]
+        } else if bc >= ca {
+            [b, c, a]
+        } else {
+            [c, a, b]
+        };
+        let middle = a.midpoint(b);
+        [Self([a, middle, c]), Self([middle, b, c])]
+    }
+}
