@@ -15,6 +15,8 @@ pub enum Warning {
     ImplausibleSize { diagonal_mm: String, advice: String },
     #[error("skipped {count} line or point primitive(s), which have no surface")]
     SkippedLinesAndPoints { count: usize },
+    #[error("{mesh} has lines with a negative accessor index, which were skipped")]
+    BrokenLines { mesh: String },
     #[error("the file has {scenes} scenes, and only scene {used} was read")]
     SeveralScenes { scenes: usize, used: usize },
     #[error("ignored the optional extension {name}")]

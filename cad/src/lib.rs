@@ -1,1 +1,57 @@
+//! Reads CAD files into a [`Model`] of named parts, and writes glTF. Internal: the supported API is the
+//! `pitcrew` crate's.
 
+mod axis;
+mod error;
+mod format;
+mod gltf;
+mod limits;
+mod model;
+mod obj;
+mod scene;
+mod solids;
+mod stl;
+mod text;
+mod three_mf;
+
+use std::path::Path;
+
+use pitcrew_base::{Unit, Warnings};
+
+pub use axis::{Axis, AxisError};
+pub use error::ReadError;
+pub use gltf::{GlbNode, write_glb};
+pub use model::{Colour, Model, Part};
+
+use error::Fault;
+use format::Format;
+
+/// What a file's coordinates mean. Whatever is `None` comes from the format, or is guessed with a warning.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    pub unit: Option<Unit>,
+    pub up: Option<Axis>,
+    pub forward: Option<Axis>,
+}
+
+/// Reads a glTF, GLB, STL, OBJ or 3MF file, as its ending says.
+pub fn read_model(
+    path: impl AsRef<Path>,
+    options: &ReadOptions,
+    warnings: &Warnings,
+) -> Result<Model, ReadError> {
+    let path = path.as_ref();
+    let read = || {
+        let bytes = limits::read_file(path)?;
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let scene = match Format::of(path, &bytes)? {
+            Format::Gltf => gltf::read(&bytes, folder, warnings)?,
+            Format::Stl => stl::read(&bytes)?,
+            Format::Obj => obj::read(&bytes, folder, warnings)?,
+            Format::ThreeMf => three_mf::read(&bytes)?,
+        };
+        scene.into_model(&path.file_stem().unwrap_or_default().to_string_lossy(), options, warnings)
+    };
+    read().map_err(|fault: Fault| ReadError::new(path, fault))
+}

@@ -1,0 +1,102 @@
+//! Loads buffers when they are first needed, so that a missing texture or fallback does no harm.
+
+use std::borrow::Cow;
+use std::cell::OnceCell;
+use std::path::Path;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD_NO_PAD;
+
+use super::document::{Document, extension};
+use super::meshopt;
+use crate::error::{Result, Within, bail, fault};
+use crate::limits;
+
+pub(super) struct Buffers<'a> {
+    pub document: &'a Document,
+    binary_chunk: Option<Cow<'a, [u8]>>,
+    folder: &'a Path,
+    loaded: Vec<OnceCell<Result<Vec<u8>>>>,
+    /// For each compressed view.
+    unpacked: Vec<OnceCell<Result<Vec<u8>>>>,
+}
+
+impl<'a> Buffers<'a> {
+    pub fn new(document: &'a Document, binary_chunk: Option<Cow<'a, [u8]>>, folder: &'a Path) -> Self {
+        let cells = |count| vec![OnceCell::new(); count];
+        Self {
+            document,
+            binary_chunk,
+            folder,
+            loaded: cells(document.buffers.items.len()),
+            unpacked: cells(document.views.items.len()),
+        }
+    }
+
+    /// A buffer view's bytes, decompressed.
+    pub fn view(&self, index: usize) -> Result<&[u8]> {
+        let view = self.document.views.get(index)?;
+        let read = || {
+            let extensions = view.extensions.as_ref().map(|extensions| &extensions.others);
+            let Some(packed) = extension::<meshopt::Packed>(extensions, &meshopt::NAMES)? else {
+                return self.range(
+                    view.buffer.value(),
+                    view.byte_offset.map_or(0, |offset| offset.0),
+                    view.byte_length.0,
+                );
+            };
+            let unpack =
+                || packed.unpack(self.range(packed.buffer, packed.byte_offset, packed.byte_length)?);
+            self.unpacked[index].get_or_init(unpack).as_deref().map_err(Clone::clone)
+        };
+        read().within(|| format!("buffer view {index}"))
+    }
+
+    fn range(&self, buffer: usize, offset: u64, length: u64) -> Result<&[u8]> {
+        let bytes = self.buffer(buffer)?;
+        let range = offset
+            .checked_add(length)
+            .filter(|&end| end <= bytes.len() as u64)
+            .map(|end| offset as usize..end as usize);
+        let past_end = || {
+            fault!(
+                "{length} bytes at {offset} are past the end of buffer {buffer}, which has {}",
+                bytes.len()
+            )
+        };
+        range.map(|range| &bytes[range]).ok_or_else(past_end)
+    }
+
+    fn buffer(&self, index: usize) -> Result<&[u8]> {
+        let buffer = self.document.buffers.get(index)?;
+        let bytes = match (&buffer.uri, &self.binary_chunk) {
+            (Some(uri), _) => {
+                self.loaded[index].get_or_init(|| load(uri, self.folder)).as_deref().map_err(Clone::clone)
+            }
+            (None, Some(chunk)) if index == 0 => Ok(&**chunk),
+            (None, _) => Err(fault!("it is missing: there is no `uri`, and no binary chunk")),
+        };
+        let bytes = bytes.within(|| format!("buffer {index}"))?;
+        if (bytes.len() as u64) < buffer.byte_length.0 {
+            bail!(
+                "buffer {index} is cut short: it should have {} bytes, but has {}",
+                buffer.byte_length.0,
+                bytes.len()
+            );
+        }
+        Ok(bytes)
+    }
+}
+
+fn load(uri: &str, folder: &Path) -> Result<Vec<u8>> {
+    if let Some(data) = uri.strip_prefix("data:") {
+        let (_, encoded) = data.split_once(";base64,").ok_or_else(|| fault!("its data URI is not base64"))?;
+        return STANDARD_NO_PAD
+            .decode(encoded.trim_end_matches('='))
+            .map_err(|error| fault!("its base64 is damaged: {error}"));
+    }
+    // Not every exporter escapes its file names.
+    let unescaped = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
+    limits::read_companion(folder, &unescaped)
+        .or_else(|fault| limits::read_companion(folder, uri).map_err(|_| fault))
+}

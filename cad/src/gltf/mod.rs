@@ -1,0 +1,28 @@
+//! glTF and GLB.
+//!
+//! The `gltf` crate supplies the container and the schema. Its validation and its accessor readers refuse,
+//! misread or panic on files that CAD programs really write, so every index and length is checked here.
+
+mod accessor;
+mod buffers;
+mod document;
+mod draco;
+mod meshopt;
+mod nodes;
+mod primitive;
+mod write;
+
+use std::path::Path;
+
+use pitcrew_base::Warnings;
+
+pub use write::{GlbNode, write_glb};
+
+use crate::error::Result;
+use crate::scene::Scene;
+
+pub(crate) fn read(bytes: &[u8], folder: &Path, warnings: &Warnings) -> Result<Scene> {
+    let (document, binary_chunk) = document::parse(bytes, warnings)?;
+    let buffers = buffers::Buffers::new(&document, binary_chunk, folder);
+    nodes::walk(&document, &buffers, warnings)
+}

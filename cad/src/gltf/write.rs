@@ -1,0 +1,108 @@
+use pitcrew_base::Mesh;
+use serde_json::{Value, json};
+
+use crate::Colour;
+
+const ARRAY_BUFFER: u32 = 34962;
+const ELEMENT_ARRAY_BUFFER: u32 = 34963;
+const UNSIGNED_INT: u32 = 5125;
+const FLOAT: u32 = 5126;
+
+/// A node to write, with everything in the file's own frame.
+#[derive(Debug, Default)]
+pub struct GlbNode<'a> {
+    pub name: String,
+    /// It is written without normals, which viewers take to mean flat shading.
+    pub mesh: Option<(&'a Mesh, Colour)>,
+    pub children: Vec<GlbNode<'a>>,
+}
+
+/// A GLB whose one scene holds these nodes. There must be at least one mesh.
+pub fn write_glb(roots: &[GlbNode]) -> Vec<u8> {
+    let mut file = Contents::default();
+    let roots: Vec<usize> = roots.iter().map(|root| file.add_node(root)).collect();
+    let mut json = json!({
+        "asset": {"version": "2.0", "generator": "Pitcrew"},
+        "scene": 0,
+        "scenes": [{"nodes": roots}],
+        "nodes": file.nodes,
+        "meshes": file.meshes,
+        "materials": file.materials,
+        "accessors": file.accessors,
+        "bufferViews": file.views,
+        "buffers": [{"byteLength": file.binary.len()}],
+    })
+    .to_string()
+    .into_bytes();
+    json.resize(json.len().next_multiple_of(4), b' ');
+
+    let length = |bytes: usize| (bytes as u32).to_le_bytes();
+    let header = [*b"glTF", 2_u32.to_le_bytes(), length(28 + json.len() + file.binary.len())];
+    [
+        header.as_flattened(),
+        &length(json.len()),
+        b"JSON",
+        &json,
+        &length(file.binary.len()),
+        b"BIN\0",
+        &file.binary,
+    ]
+    .concat()
+}
+
+#[derive(Default)]
+struct Contents {
+    nodes: Vec<Value>,
+    meshes: Vec<Value>,
+    materials: Vec<Value>,
+    accessors: Vec<Value>,
+    views: Vec<Value>,
+    binary: Vec<u8>,
+}
+
+fn push(list: &mut Vec<Value>, item: Value) -> usize {
+    list.push(item);
+    list.len() - 1
+}
+
+impl Contents {
+    fn add_node(&mut self, node: &GlbNode) -> usize {
+        let index = push(&mut self.nodes, json!({"name": node.name}));
+        if let Some((mesh, colour)) = node.mesh {
+            self.nodes[index]["mesh"] = self.add_mesh(&node.name, mesh, colour).into();
+        }
+        if !node.children.is_empty() {
+            self.nodes[index]["children"] = node.children.iter().map(|child| self.add_node(child)).collect();
+        }
+        index
+    }
+
+    fn add_mesh(&mut self, name: &str, mesh: &Mesh, colour: Colour) -> usize {
+        let coordinates = mesh.positions.iter().flat_map(|point| point.as_vec3().to_array());
+        let view = self.add_view(coordinates.map(f32::to_le_bytes), ARRAY_BUFFER);
+        let [min, max] = [mesh.bounds().min, mesh.bounds().max].map(|corner| corner.as_vec3().to_array());
+        let accessor = json!({"bufferView": view, "componentType": FLOAT, "type": "VEC3", "count": mesh.positions.len(), "min": min, "max": max});
+        let positions = push(&mut self.accessors, accessor);
+
+        let view = self
+            .add_view(mesh.triangles.iter().flatten().map(|index| index.to_le_bytes()), ELEMENT_ARRAY_BUFFER);
+        let accessor = json!({"bufferView": view, "componentType": UNSIGNED_INT, "type": "SCALAR", "count": 3 * mesh.triangles.len()});
+        let indices = push(&mut self.accessors, accessor);
+
+        let [red, green, blue] = colour.to_linear();
+        let paint = json!({"baseColorFactor": [red, green, blue, 1.0], "metallicFactor": 0.0, "roughnessFactor": 0.7});
+        let material = push(&mut self.materials, json!({"pbrMetallicRoughness": paint}));
+        let primitive =
+            json!({"attributes": {"POSITION": positions}, "indices": indices, "material": material});
+        push(&mut self.meshes, json!({"name": name, "primitives": [primitive]}))
+    }
+
+    fn add_view(&mut self, words: impl Iterator<Item = [u8; 4]>, target: u32) -> usize {
+        let offset = self.binary.len();
+        self.binary.extend(words.flatten());
+        push(
+            &mut self.views,
+            json!({"buffer": 0, "byteOffset": offset, "byteLength": self.binary.len() - offset, "target": target}),
+        )
+    }
+}

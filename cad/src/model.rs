@@ -1,0 +1,111 @@
+use glam::{DAffine3, DMat3};
+use pitcrew_base::{Aabb, Mesh};
+
+/// A CAD file's parts, in metres, with +Y up and +Z forward.
+#[derive(Clone, Debug)]
+pub struct Model {
+    name: String,
+    parts: Vec<Part>,
+    meshes: Vec<Mesh>,
+    output_from_file: DMat3,
+    bounds: Aabb,
+}
+
+/// One placed copy of a mesh.
+#[derive(Clone, Debug)]
+pub struct Part {
+    /// Unique in its model.
+    pub id: String,
+    pub colour: Option<Colour>,
+    /// An index into [`Model::meshes`]. Repeated parts share one.
+    pub mesh: usize,
+    /// It may turn, mirror and move, but never scales.
+    pub world_from_part: DAffine3,
+}
+
+impl Model {
+    /// The file's name without its ending.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The id of each part, in the file's depth-first order.
+    pub fn part_ids(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.parts.iter().map(|part| part.id.as_str())
+    }
+
+    /// The width, height and length of the model's box, in metres.
+    pub fn size(&self) -> [f64; 3] {
+        self.bounds.size().to_array()
+    }
+}
+
+/// For Pitcrew's own crates.
+#[doc(hidden)]
+impl Model {
+    /// The meshes must be welded, and each must have some area.
+    pub fn new(name: String, parts: Vec<Part>, meshes: Vec<Mesh>, output_from_file: DMat3) -> Self {
+        let mut model = Self { name, parts, meshes, output_from_file, bounds: Aabb::EMPTY };
+        model.bounds = model.parts.iter().map(|part| model.bounds_of(part)).fold(Aabb::EMPTY, Aabb::union);
+        model
+    }
+
+    pub fn parts(&self) -> &[Part] {
+        &self.parts
+    }
+
+    /// Each distinct piece of geometry, in its own frame.
+    pub fn meshes(&self) -> &[Mesh] {
+        &self.meshes
+    }
+
+    /// The turn and the scale to metres that were applied to the file's coordinates.
+    pub fn output_from_file(&self) -> DMat3 {
+        self.output_from_file
+    }
+
+    pub fn bounds(&self) -> Aabb {
+        self.bounds
+    }
+
+    pub fn bounds_of(&self, part: &Part) -> Aabb {
+        Aabb::of(
+            self.meshes[part.mesh]
+                .positions
+                .iter()
+                .map(|&point| part.world_from_part.transform_point3(point)),
+        )
+    }
+
+    /// The part's mesh, where it stands in the model.
+    pub fn placed_mesh(&self, part: &Part) -> Mesh {
+        self.meshes[part.mesh].transformed(part.world_from_part)
+    }
+}
+
+/// Red, green and blue, in sRGB. Shown as `#rrggbb`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Colour(pub [u8; 3]);
+
+impl Colour {
+    pub fn from_linear(linear: [f64; 3]) -> Self {
+        let encode = |value: f64| {
+            if value <= 0.003_130_8 { 12.92 * value } else { 1.055 * libm::pow(value, 1.0 / 2.4) - 0.055 }
+        };
+        Self(linear.map(|value| (encode(value) * 255.0).round() as u8))
+    }
+
+    pub fn to_linear(self) -> [f64; 3] {
+        let decode = |value: f64| {
+            if value <= 0.040_45 { value / 12.92 } else { libm::pow((value + 0.055) / 1.055, 2.4) }
+        };
+        self.0.map(|value| decode(f64::from(value) / 255.0))
+    }
+}
+
+impl std::fmt::Display for Colour {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let [red, green, blue] = self.0;
+        write!(f, "#{red:02x}{green:02x}{blue:02x}")
+    }
+}

@@ -1,0 +1,188 @@
+//! Wavefront OBJ, with colours from its MTL files.
+
+use std::path::Path;
+
+use glam::DVec3;
+use pitcrew_base::{Mesh, Topology, Warning, Warnings, weld};
+use rustc_hash::FxHashMap;
+
+use crate::error::{Result, Within, bail, fault, quoted};
+use crate::limits::{self, MAX_PARTS, MAX_TRIANGLES};
+use crate::scene::{Scene, Up};
+use crate::{Axis, Colour, text};
+
+/// Each `o` is a part; in a file with none, each `g`.
+pub(crate) fn read(bytes: &[u8], folder: &Path, warnings: &Warnings) -> Result<Scene> {
+    let text = text::decode(bytes);
+    if text.trim_end_matches('\0').contains('\0') {
+        bail!("it is not an OBJ file: it holds binary data");
+    }
+    let has_objects = text::numbered_lines(&text).any(|(_, line)| text::keyword(line).0 == "o");
+    let mut parser = Parser {
+        part_keyword: if has_objects { "o" } else { "g" },
+        groups: vec![Group::default()],
+        ..Parser::default()
+    };
+
+    let mut continued = String::new();
+    for (number, line) in text::numbered_lines(&text) {
+        if let Some(start) = line.strip_suffix('\\').filter(|_| !line.starts_with('#')) {
+            continued.extend([start, " "]);
+            continue;
+        }
+        continued.push_str(line);
+        parser.statement(&continued, folder, warnings).within(|| format!("line {number}"))?;
+        continued.clear();
+    }
+    if parser.lines_and_points > 0 {
+        warnings.push(Warning::SkippedLinesAndPoints { count: parser.lines_and_points });
+    }
+    Ok(parser.into_scene())
+}
+
+#[derive(Default)]
+struct Parser {
+    part_keyword: &'static str,
+    positions: Vec<DVec3>,
+    groups: Vec<Group>,
+    current: usize,
+    /// A `g` may come back to an earlier group. An `o` always starts a new one.
+    group_named: FxHashMap<String, usize>,
+    materials: FxHashMap<String, Colour>,
+    colour: Option<Colour>,
+    triangles: usize,
+    lines_and_points: usize,
+}
+
+#[derive(Default)]
+struct Group {
+    name: Option<String>,
+    colour: Option<Colour>,
+    triangles: Vec<[u32; 3]>,
+}
+
+impl Parser {
+    fn statement(&mut self, line: &str, folder: &Path, warnings: &Warnings) -> Result<()> {
+        let (keyword, rest) = text::keyword(line);
+        let values = rest.split('#').next().unwrap_or_default();
+        match keyword {
+            "v" => self.positions.push(text::point(values)?),
+            "f" => self.face(values)?,
+            "l" | "p" => self.lines_and_points += 1,
+            "usemtl" => self.colour = self.materials.get(rest).copied(),
+            "mtllib" => match limits::read_companion(folder, rest) {
+                Ok(bytes) => self.materials.extend(diffuse_colours(&text::decode(&bytes))),
+                Err(_) => warnings.push(Warning::MissingMaterials { file: quoted(rest) }),
+            },
+            "surf" => bail!("free-form surfaces cannot be read; export a polygon mesh"),
+            _ if keyword == self.part_keyword => self.begin_group(rest)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn begin_group(&mut self, name: &str) -> Result<()> {
+        let new = self.groups.len();
+        self.current = if self.part_keyword == "g" {
+            *self.group_named.entry(name.to_owned()).or_insert(new)
+        } else {
+            new
+        };
+        if self.current == new {
+            self.groups.push(Group { name: (!name.is_empty()).then(|| name.to_owned()), ..Group::default() });
+        }
+        limits::check(new, MAX_PARTS, "parts")
+    }
+
+    fn face(&mut self, words: &str) -> Result<()> {
+        let count = self.positions.len() as i64;
+        let vertex = |word: &str| {
+            let number = word.split('/').next().unwrap_or_default().parse::<i64>();
+            let number = number.map_err(|_| fault!("{} is not a vertex number", quoted(word)))?;
+            match if number < 0 { count + number } else { number - 1 } {
+                index if (0..count).contains(&index) => Ok(index as u32),
+                _ => {
+                    Err(fault!("vertex index {number} is out of range: there are {count} vertices before it"))
+                }
+            }
+        };
+        let corners = words.split_whitespace().map(vertex).collect::<Result<Vec<u32>>>()?;
+        if corners.len() < 3 {
+            bail!("a face has {} corners, and needs at least 3", corners.len());
+        }
+        let group = &mut self.groups[self.current];
+        group.colour = group.colour.or(self.colour);
+        triangulate(&self.positions, &corners, &mut group.triangles);
+        self.triangles += corners.len() - 2;
+        limits::check(self.triangles, MAX_TRIANGLES, "triangles")
+    }
+
+    fn into_scene(mut self) -> Scene {
+        let mut scene = Scene::new(None, Up::Customary(Axis::Y));
+        self.groups.retain(|group| !group.triangles.is_empty());
+        for group in &self.groups {
+            scene.add(
+                group.name.clone(),
+                group.colour,
+                Mesh::compact(&self.positions, group.triangles.iter().copied()),
+            );
+        }
+        // Some programs write a group for each face. Those close up only together, and are not parts.
+        if self.groups.len() > 1 {
+            let whole = Mesh::compact(
+                &self.positions,
+                self.groups.iter().flat_map(|group| group.triangles.iter().copied()),
+            );
+            let open_apart: Vec<usize> =
+                scene.meshes.iter().map(open_edges).filter(|&count| count > 0).collect();
+            if 2 * open_apart.len() > self.groups.len()
+                && open_apart.iter().sum::<usize>() > 4 * open_edges(&whole)
+            {
+                scene = Scene::new(scene.unit, scene.up);
+                scene.add(None, self.groups[0].colour, whole);
+            }
+        }
+        scene
+    }
+}
+
+fn open_edges(mesh: &Mesh) -> usize {
+    Topology::repair(&mut weld(mesh)).twins.iter().filter(|twin| twin.is_none()).count()
+}
+
+/// Handles concave polygons, where a fan would cover air.
+fn triangulate(positions: &[DVec3], corners: &[u32], triangles: &mut Vec<[u32; 3]>) {
+    let fan = corners[1..].windows(2).map(|pair| [corners[0], pair[0], pair[1]]);
+    let normal_of = |triangle: [u32; 3]| {
+        let [a, b, c] = triangle.map(|index| positions[index as usize]);
+        (b - a).cross(c - a)
+    };
+    let normal = fan.clone().map(normal_of).sum::<DVec3>().normalize_or(DVec3::Y);
+    if fan.clone().all(|triangle| normal_of(triangle).dot(normal) >= 0.0) {
+        return triangles.extend(fan);
+    }
+    let (across, up) = normal.any_orthonormal_pair();
+    let flat: Vec<f64> =
+        corners.iter().flat_map(|&i| [across, up].map(|axis| axis.dot(positions[i as usize]))).collect();
+    match earcutr::earcut(&flat, &[], 2) {
+        Ok(ears) if !ears.is_empty() => triangles.extend(ears.as_chunks::<3>().0.iter().map(|ear| {
+            let [a, b, c] = ear.map(|corner| corners[corner]);
+            if normal_of([a, b, c]).dot(normal) < 0.0 { [a, c, b] } else { [a, b, c] }
+        })),
+        _ => triangles.extend(fan),
+    }
+}
+
+fn diffuse_colours(mtl: &str) -> Vec<(String, Colour)> {
+    let (mut name, mut colours) = ("", Vec::new());
+    for (_, line) in text::numbered_lines(mtl) {
+        match text::keyword(line) {
+            ("newmtl", rest) => name = rest,
+            ("Kd", rest) => colours.extend(text::point(rest).ok().map(|rgb| {
+                (name.to_owned(), Colour(rgb.to_array().map(|value| (value * 255.0).round() as u8)))
+            })),
+            _ => {}
+        }
+    }
+    colours
+}

@@ -1,0 +1,108 @@
+//! STL, binary and text.
+
+use glam::DVec3;
+use pitcrew_base::Mesh;
+
+use crate::error::{Result, Within, bail, quoted};
+use crate::limits::{self, MAX_TRIANGLES};
+use crate::scene::{Scene, Up};
+use crate::{Axis, text};
+
+const HEADER_BYTES: usize = 84;
+const FACET_BYTES: usize = 50;
+
+pub(crate) fn read(bytes: &[u8]) -> Result<Scene> {
+    let mut scene = Scene::new(None, Up::Customary(Axis::Z));
+    // Many programs begin a binary file with "solid" too, so its length and its zeros decide.
+    let start = text::decode(&bytes[..bytes.len().min(512)]);
+    let first_word = start.split_whitespace().next().unwrap_or_default();
+    if !is_whole_binary(bytes)
+        && first_word.to_ascii_lowercase().starts_with("solid")
+        && !start.contains('\0')
+    {
+        read_text(&text::decode(bytes), &mut scene)?;
+    } else {
+        scene.add(None, None, read_binary(bytes)?);
+    }
+    Ok(scene)
+}
+
+fn stated_count(bytes: &[u8]) -> Option<usize> {
+    Some(u32::from_le_bytes(*bytes.get(HEADER_BYTES - 4..)?.first_chunk()?) as usize)
+}
+
+pub(crate) fn is_whole_binary(bytes: &[u8]) -> bool {
+    stated_count(bytes)
+        .is_some_and(|count| count.checked_mul(FACET_BYTES) == Some(bytes.len() - HEADER_BYTES))
+}
+
+fn read_binary(bytes: &[u8]) -> Result<Mesh> {
+    let Some(count) = stated_count(bytes) else {
+        bail!("it is cut short, or is not an STL file: {} bytes cannot hold the header", bytes.len());
+    };
+    let facets = bytes[HEADER_BYTES..].as_chunks::<FACET_BYTES>().0;
+    if count > facets.len() {
+        bail!(
+            "it is cut short, or is not an STL file: the header counts {count} triangles, but it holds {}",
+            facets.len()
+        );
+    }
+    // Some writers leave the count at zero, and some pad the end.
+    let facets = if count == 0 { facets } else { &facets[..count] };
+    limits::check(facets.len(), MAX_TRIANGLES, "triangles")?;
+
+    let mut positions = Vec::with_capacity(3 * facets.len());
+    for (index, facet) in facets.iter().enumerate() {
+        for corner in facet[12..48].as_chunks::<4>().0.as_chunks::<3>().0 {
+            let point = DVec3::from(corner.map(|bytes| f64::from(f32::from_le_bytes(bytes))));
+            if !point.is_finite() {
+                bail!("triangle {} has a corner at {point}, which is not a finite number", index + 1);
+            }
+            positions.push(point);
+        }
+    }
+    Ok(soup(positions))
+}
+
+fn soup(positions: Vec<DVec3>) -> Mesh {
+    let triangles =
+        (0..positions.len() as u32 / 3).map(|index| [3 * index, 3 * index + 1, 3 * index + 2]).collect();
+    Mesh { positions, triangles }
+}
+
+/// Each `solid` is a part.
+fn read_text(text: &str, scene: &mut Scene) -> Result<()> {
+    let (mut name, mut positions, mut facet_start, mut is_open) = ("", Vec::new(), 0, false);
+    for (number, line) in text::numbered_lines(text) {
+        let (keyword, rest) = text::keyword(line);
+        match keyword.to_ascii_lowercase().as_str() {
+            "solid" => (name, is_open) = (rest, true),
+            "vertex" => {
+                positions.push(text::point(rest).within(|| format!("line {number}"))?);
+                is_open = true;
+            }
+            "endloop" | "endfacet" | "endsolid" if !matches!(positions.len() - facet_start, 0 | 3) => {
+                bail!("line {number}: a facet has {} vertices, and needs 3", positions.len() - facet_start);
+            }
+            "endloop" | "endfacet" => facet_start = positions.len(),
+            "endsolid" => {
+                scene.add(
+                    (!name.is_empty()).then(|| name.to_owned()),
+                    None,
+                    soup(std::mem::take(&mut positions)),
+                );
+                (facet_start, is_open) = (0, false);
+            }
+            "" | "facet" | "outer" | "color" => {}
+            _ => bail!("line {number}: {} is not STL; the file is damaged or cut short", quoted(line)),
+        }
+    }
+    if is_open {
+        bail!("it is cut short: there is no `endsolid`");
+    }
+    // A lone solid is named after the program that wrote it, as often as not.
+    if let [lone] = &mut scene.instances[..] {
+        lone.name = None;
+    }
+    Ok(())
+}
