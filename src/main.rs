@@ -1,1 +1,55 @@
-fn main() {}
+//! The `pitcrew` program.
+
+mod cli;
+
+use std::num::NonZeroUsize;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use cli::console::Console;
+use cli::{Failure, Status};
+
+/// Hitboxes from CAD, for robot-combat games.
+#[derive(Parser)]
+#[command(version, arg_required_else_help = true, max_term_width = 100, after_help = EXIT_STATUS)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// Print one JSON document on stdout, in place of the summary
+    #[arg(long, global = true, help_heading = "Every command")]
+    json: bool,
+    /// How many threads to use; the output is the same with any [default: one for each core]
+    #[arg(long, global = true, value_name = "N", help_heading = "Every command")]
+    threads: Option<NonZeroUsize>,
+}
+
+const EXIT_STATUS: &str =
+    "Exit status: 0 done; 1 a stated limit was not met; 2 bad input or usage; 3 the machine failed.";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Fit convex hitboxes to CAD files
+    Hitbox(cli::hitbox::Arguments),
+    /// List a CAD file's parts, and draw them with their numbers
+    Parts(cli::parts::Arguments),
+}
+
+fn main() -> ExitCode {
+    let Arguments { command, json, threads } = Arguments::parse();
+    let console = Console { json };
+    let status = start_threads(threads).and_then(|()| match command {
+        Command::Hitbox(arguments) => cli::hitbox::run(&arguments, console),
+        Command::Parts(arguments) => cli::parts::run(&arguments, console),
+    });
+    ExitCode::from(status.unwrap_or_else(|failure| console.give_up(&failure)) as u8)
+}
+
+fn start_threads(threads: Option<NonZeroUsize>) -> Result<(), Failure> {
+    // Cutting recurses as deep as a model has pieces in a row, and a waiting thread takes on other work.
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(threads.map_or(0, NonZeroUsize::get))
+        .stack_size(32 << 20);
+    pool.build_global()
+        .map_err(|error| Failure::new(Status::MachineFailed, format!("could not start the threads: {error}")))
+}

@@ -1,0 +1,118 @@
+//! All that the commands print. Results go to stdout; progress, warnings and errors go to stderr.
+
+use std::io::Write;
+use std::path::Path;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use pitcrew::{Model, Progress, Warning};
+use pitcrew_base::millimetres;
+use serde_json::{Value, json};
+
+use super::{Failure, Status};
+
+#[derive(Clone, Copy)]
+pub struct Console {
+    pub json: bool,
+}
+
+impl Console {
+    /// A line of the summary, which `--json` replaces.
+    pub fn say(self, line: &str) {
+        if !self.json {
+            // A reader that has gone away, as `head` does, is no reason to stop.
+            let _ = writeln!(std::io::stdout(), "{}", printable(line));
+        }
+    }
+
+    /// The one document that `--json` prints.
+    pub fn document(self, document: &Value) {
+        if self.json {
+            let _ = writeln!(std::io::stdout(), "{document:#}");
+        }
+    }
+
+    pub fn warn(self, file: &Path, warnings: &[Warning]) {
+        for warning in warnings {
+            complain("warning", &format!("{}: {warning}", file.display()));
+        }
+    }
+
+    pub fn error(self, message: &str) {
+        complain("error", message);
+    }
+
+    /// Reports a failure that ends the whole command.
+    pub fn give_up(self, failure: &Failure) -> Status {
+        self.error(&failure.message);
+        self.document(&failure_json(failure));
+        failure.status
+    }
+}
+
+fn complain(kind: &str, message: &str) {
+    let _ = writeln!(std::io::stderr(), "{kind}: {}", printable(message));
+}
+
+/// Names come from users' files, and must not steer the terminal.
+fn printable(text: &str) -> String {
+    text.replace(char::is_control, "\u{fffd}")
+}
+
+pub fn failure_json(failure: &Failure) -> Value {
+    json!({"status": failure.status as u8, "message": failure.message})
+}
+
+/// Each warning's fields, with the words that the terminal shows.
+pub fn warnings_json(warnings: &[Warning]) -> Value {
+    let with_message = |warning: &Warning| {
+        let mut value = json!(warning);
+        value["message"] = warning.to_string().into();
+        value
+    };
+    warnings.iter().map(with_message).collect()
+}
+
+/// "waist_drum: 31 parts, 172.0 × 64.0 × 204.0 mm".
+pub fn headline(model: &Model) -> String {
+    format!(
+        "{}: {}, {} mm",
+        model.name(),
+        counted(model.parts().len(), "part", "parts"),
+        dimensions(model.size())
+    )
+}
+
+pub fn dimensions(size: [f64; 3]) -> String {
+    size.map(millimetres).join(" × ")
+}
+
+pub fn counted(count: usize, one: &str, many: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { many })
+}
+
+/// Runs `work`, with a bar on stderr for as long as it takes, if that is a terminal.
+pub fn with_progress_bar<T>(label: &str, work: impl FnOnce(&Progress) -> T) -> T {
+    let progress = Progress::default();
+    let style = ProgressStyle::with_template("{spinner} {prefix} {bar:24} {wide_msg}");
+    let bar = ProgressBar::new(1000)
+        .with_prefix(printable(label))
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+    if bar.is_hidden() {
+        return work(&progress);
+    }
+    let (running, finished) = mpsc::channel::<()>();
+    std::thread::scope(|scope| {
+        let (progress, bar) = (&progress, &bar);
+        scope.spawn(move || {
+            while finished.recv_timeout(Duration::from_millis(60)) == Err(RecvTimeoutError::Timeout) {
+                bar.set_message(progress.stage());
+                bar.set_position((progress.fraction() * 1000.0) as u64);
+            }
+            bar.finish_and_clear();
+        });
+        let _running = running;
+        work(progress)
+    })
+}

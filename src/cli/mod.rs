@@ -1,0 +1,64 @@
+//! One file for each command, and what they share.
+
+pub mod console;
+pub mod hitbox;
+pub mod parts;
+
+use pitcrew::{Axis, ReadError, ReadOptions, Unit};
+use pitcrew_base::WriteError;
+
+/// The exit status. With several models, the highest wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Done = 0,
+    LimitNotMet = 1,
+    BadInput = 2,
+    MachineFailed = 3,
+}
+
+#[derive(Debug)]
+pub struct Failure {
+    pub status: Status,
+    pub message: String,
+}
+
+impl Failure {
+    pub fn new(status: Status, message: impl ToString) -> Self {
+        Self { status, message: message.to_string() }
+    }
+}
+
+impl From<ReadError> for Failure {
+    fn from(error: ReadError) -> Self {
+        Self::new(Status::BadInput, error)
+    }
+}
+
+impl From<WriteError> for Failure {
+    fn from(error: WriteError) -> Self {
+        Self::new(Status::MachineFailed, error)
+    }
+}
+
+/// The flags of every command that reads CAD.
+#[derive(clap::Args)]
+#[command(next_help_heading = "What the file means")]
+pub struct ReadFlags {
+    /// The file's unit: m, cm, mm or in [default: from the format, else a stated guess]
+    #[arg(long, value_name = "UNIT")]
+    units: Option<Unit>,
+    /// The file's axis that points up: y, z, -z and so on [default: from the format, else a stated guess]
+    #[arg(long, value_name = "AXIS", allow_hyphen_values = true)]
+    up: Option<Axis>,
+    /// The file's axis that points forward [default: z, or -y where z is up]
+    #[arg(long, value_name = "AXIS", allow_hyphen_values = true)]
+    forward: Option<Axis>,
+}
+
+impl ReadFlags {
+    pub fn options(&self) -> ReadOptions {
+        let mut options = ReadOptions::default();
+        (options.unit, options.up, options.forward) = (self.units, self.up, self.forward);
+        options
+    }
+}

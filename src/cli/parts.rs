@@ -1,0 +1,81 @@
+//! `pitcrew parts`.
+
+use std::path::PathBuf;
+
+use pitcrew::{Model, Warnings};
+use pitcrew_base::write_files;
+use pitcrew_cad::Part;
+use serde_json::{Value, json};
+
+use super::console::{Console, dimensions, headline, warnings_json};
+use super::{Failure, ReadFlags, Status};
+
+const EXAMPLES: &str = "\
+Examples:
+  pitcrew parts robot.glb
+  pitcrew parts chassis.stl --units in --json";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// A CAD file: glTF, GLB, STL, OBJ or 3MF
+    model: PathBuf,
+    /// The folder to write the picture into
+    #[arg(short, long, value_name = "DIR", default_value = "hitboxes")]
+    output: PathBuf,
+    #[command(flatten)]
+    read: ReadFlags,
+}
+
+pub fn run(arguments: &Arguments, console: Console) -> Result<Status, Failure> {
+    let warnings = Warnings::default();
+    let model = pitcrew::read_model(&arguments.model, &arguments.read.options(), &warnings);
+    console.warn(&arguments.model, &warnings.to_vec());
+    let model = model?;
+    table(&model).iter().for_each(|line| console.say(line));
+
+    let picture = (format!("{}.parts.png", model.name()), pitcrew_hitbox::numbered_parts_png(&model));
+    let picture = write_files(&arguments.output, &[picture])?.remove(0);
+    console.say(&format!("wrote {}", picture.display()));
+    console.document(&json!({
+        "file": arguments.model.to_string_lossy(),
+        "status": Status::Done as u8,
+        "size": model.size(),
+        "parts": (1..).zip(model.parts()).map(|(number, part)| details(&model, number, part)).collect::<Value>(),
+        "picture": picture.to_string_lossy(),
+        "warnings": warnings_json(&warnings.to_vec()),
+    }));
+    Ok(Status::Done)
+}
+
+fn table(model: &Model) -> Vec<String> {
+    let width = model.part_ids().map(|id| id.chars().count()).max().unwrap_or(0).clamp(2, 48);
+    let row = |[number, id, triangles, colour, size]: [&str; 5]| {
+        format!("{number:>5}  {id:width$}  {triangles:>9}  {colour:7}  {size}")
+    };
+    let parts = (1_usize..).zip(model.parts()).map(|(number, part)| {
+        let triangles = model.meshes()[part.mesh].triangles.len().to_string();
+        let colour = part.colour.map_or("-".to_owned(), |colour| colour.to_string());
+        row([
+            &number.to_string(),
+            &part.id,
+            &triangles,
+            &colour,
+            &dimensions(model.bounds_of(part).size().to_array()),
+        ])
+    });
+    [headline(model), row(["#", "id", "triangles", "colour", "size (mm)"])].into_iter().chain(parts).collect()
+}
+
+fn details(model: &Model, number: usize, part: &Part) -> Value {
+    let bounds = model.bounds_of(part);
+    json!({
+        "number": number,
+        "id": part.id,
+        "colour": part.colour.map(|colour| colour.to_string()),
+        "mesh": part.mesh,
+        "triangles": model.meshes()[part.mesh].triangles.len(),
+        "size": bounds.size().to_array(),
+        "centre": bounds.centre().to_array(),
+    })
+}
