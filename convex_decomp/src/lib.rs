@@ -17,6 +17,7 @@ mod piece;
 mod plane;
 mod primitive;
 mod sealed;
+mod sectors;
 mod shape;
 mod solid;
 mod spread;
@@ -78,7 +79,8 @@ pub fn decompose(solid: &Solid, options: &Options, progress: &Progress) -> Resul
     progress.check()?;
     let steps = solid.mesh().triangles.len() as u64;
     let mut fitter = Fitter { metal: Metal { solid, sealed: None }, options };
-    if let Some(shape) = primitive::fit(&fitter, &fitter.hull(&solid.mesh().positions)) {
+    let tight = fitter.hull(&solid.mesh().positions);
+    if let Some(shape) = primitive::fit(&fitter, &tight) {
         progress.advance(steps);
         return Ok(vec![shape]);
     }
@@ -89,6 +91,7 @@ pub fn decompose(solid: &Solid, options: &Options, progress: &Progress) -> Resul
     let leaves = cut::until_all_fit(&fitter, Piece::whole(&fitter.metal), progress, steps / 2)?;
     let groups = merge::fewest(&fitter, leaves, progress)?;
     let groups = dissolve::all_it_can(&fitter, groups, progress)?;
+    let groups = sectors::fewer_than(groups.len(), &fitter, &tight).unwrap_or(groups);
     let shapes = groups.into_par_iter().map(|group| group.into_shape(&fitter)).collect();
     progress.advance(steps - steps / 2);
     Ok(shapes)

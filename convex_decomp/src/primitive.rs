@@ -23,11 +23,8 @@ pub(crate) fn fit(fitter: &Fitter, tight: &Hull) -> Option<Shape> {
     });
     let best_box =
         frames.map(|frame| Extent::of(tight, frame)).min_by(|a, b| a.box_volume().total_cmp(&b.box_volume()));
-    let cylinders = axes.iter().map(|&axis| cylinder_round(tight, axis));
-    let best_cylinder = cylinders.min_by(|a, b| volume(a).total_cmp(&volume(b)));
-
-    let mut primitives: Vec<Primitive> =
-        best_box.map(Extent::into_box).into_iter().chain(best_cylinder).collect();
+    let mut primitives = vec![smallest_cylinder(tight)];
+    primitives.extend(best_box.map(Extent::into_box));
     primitives.sort_by(|a, b| volume(a).total_cmp(&volume(b)));
     primitives.into_iter().find_map(|primitive| {
         let hull =
@@ -39,6 +36,12 @@ pub(crate) fn fit(fitter: &Fitter, tight: &Hull) -> Option<Shape> {
             sources: (0..fitter.metal.solid.source_count()).collect(),
         })
     })
+}
+
+/// The smallest cylinder round the hull, among those about its likely axes.
+pub(crate) fn smallest_cylinder(hull: &Hull) -> Primitive {
+    let cylinders = likely_axes(hull).into_iter().map(|axis| cylinder_round(hull, axis));
+    cylinders.min_by(|a, b| volume(a).total_cmp(&volume(b))).unwrap_or_else(|| cylinder_round(hull, DVec3::Y))
 }
 
 /// The normals of the largest sides, and the line that the two largest that are not parallel share: a

@@ -1,0 +1,51 @@
+//! Splits a ring into equal sectors. Halving reaches the fewest only when that is a power of two.
+
+use std::f64::consts::{PI, TAU};
+use std::sync::Arc;
+
+use glam::DVec3;
+
+use crate::fit::Fitter;
+use crate::group::Group;
+use crate::piece::Piece;
+use crate::{Hull, Plane, Primitive, primitive};
+
+/// How many more sectors than the bore needs are tried, for a rim that needs some too.
+const EXTRA_SECTORS: usize = 2;
+
+/// Fewer than `to_beat` sectors about the solid's axis, if it has a bore there and they all fit.
+pub(crate) fn fewer_than(to_beat: usize, fitter: &Fitter, tight: &Hull) -> Option<Vec<Group>> {
+    let Primitive::Cylinder { centre, axis, .. } = primitive::smallest_cylinder(tight) else { return None };
+    let tolerance = fitter.options.tolerance;
+    if to_beat <= 3 || !fitter.metal.is_far_from(centre, tolerance) {
+        return None;
+    }
+    // A chord across a bore of radius r, at half-angle a, stands r (1 - cos a) off the metal.
+    let bore = fitter.metal.solid.nearest(centre, 0).distance;
+    let least = ((PI / libm::acos(1.0 - tolerance / bore)).ceil() as usize).max(3);
+
+    let whole = Piece::whole(&fitter.metal);
+    let mut counts = (least..to_beat).take(1 + EXTRA_SECTORS);
+    counts.find_map(|count| {
+        let pieces = (0..count).map(|index| sector(fitter, &whole, centre, axis, index, count));
+        let filled = pieces
+            .map(|piece| (piece.extremes(&fitter.metal), piece))
+            .filter(|(points, _)| !points.is_empty());
+        let groups = filled.map(|(extremes, piece)| {
+            let tight = fitter.hull(&extremes);
+            Some(Group { fitted: fitter.fit(&tight).ok()?, tight, pieces: vec![Arc::new(piece)] })
+        });
+        groups.collect()
+    })
+}
+
+fn sector(fitter: &Fitter, whole: &Piece, centre: DVec3, axis: DVec3, index: usize, count: usize) -> Piece {
+    let (across, up) = axis.any_orthonormal_pair();
+    let [start, end] = [index, index + 1].map(|edge| {
+        let (sin, cos) = libm::sincos(TAU * edge as f64 / count as f64);
+        Plane::through(centre, up * cos - across * sin)
+    });
+    let [_, after_start] = whole.split(start, fitter.metal.solid.rounding());
+    let [before_end, _] = after_start.split(end, fitter.metal.solid.rounding());
+    before_end
+}
