@@ -167,3 +167,56 @@ impl Half<'_> {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Hull, Solid};
+
+    fn volumes(mesh: Mesh, plane: Plane) -> [f64; 2] {
+        let solid = Solid::new([mesh]).unwrap();
+        let metal = Metal { solid: &solid, sealed: None };
+        let halves = Piece::whole(&metal).split(plane, solid.rounding());
+        halves.map(|half| Hull::of(&half.extremes(&metal)).map_or(0.0, |hull| hull.volume()))
+    }
+
+    /// CoACD#110.
+    #[test]
+    fn a_cut_close_to_a_vertex_loses_no_volume() {
+        let octahedron = pitcrew_base::weld(&Mesh::lathe(&[[0.0, -1.0], [1.0, 0.0], [0.0, 1.0]], 4));
+        for offset in (0..=24).map(|step| libm::exp10(-9.0 + f64::from(step) / 4.0)) {
+            for (vertex, normal) in
+                [(DVec3::Y, DVec3::Y), (DVec3::X, DVec3::Y), (DVec3::X, DVec3::new(0.36, 0.8, 0.48))]
+            {
+                let [below, above] =
+                    volumes(octahedron.clone(), Plane::through(vertex, normal).raised(-offset));
+                assert!(
+                    (below + above - 4.0 / 3.0).abs() < 2e-5,
+                    "{below} + {above} at an offset of {offset}"
+                );
+            }
+        }
+    }
+
+    /// parry#215.
+    #[test]
+    fn a_cut_across_a_quads_diagonal_halves_it() {
+        let positions = vec![DVec3::ZERO, DVec3::X, DVec3::X + DVec3::Y, DVec3::Y];
+        let solid = Solid::new([Mesh { positions, triangles: vec![[0, 1, 2], [0, 2, 3]] }]).unwrap();
+        let whole = Piece::whole(&Metal { solid: &solid, sealed: None });
+        for half in whole.split(Plane::through(DVec3::splat(0.5), DVec3::X), 1e-9) {
+            assert_eq!(half.polygons().map(|polygon| polygon.area_vector(&half.points).z).sum::<f64>(), 0.5);
+        }
+    }
+
+    #[test]
+    fn a_piece_from_deep_in_the_metal_has_its_cells_corners() {
+        let cube = |half: f64| pitcrew_base::Aabb { min: DVec3::splat(-half), max: DVec3::splat(half) };
+        let solid = Solid::new([Mesh::cuboid(cube(2.0))]).unwrap();
+        let metal = Metal { solid: &solid, sealed: None };
+        let keep_below = |piece: Piece, side| piece.split(side, 1e-9)[0].clone();
+        let core = Plane::sides_of(cube(1.0)).into_iter().fold(Piece::whole(&metal), keep_below);
+        assert!(core.points.is_empty());
+        assert!((Hull::of(&core.extremes(&metal)).unwrap().volume() - 8.0).abs() < 1e-9);
+    }
+}

@@ -158,3 +158,68 @@ impl Hull {
         sides
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::f64::consts::PI;
+
+    use pitcrew_base::Topology;
+
+    use super::*;
+
+    /// elalish/manifold#1785.
+    #[test]
+    fn the_sum_of_a_cylinder_and_a_ball_has_a_closed_convex_hull() {
+        let arc: Vec<_> = (0..=16)
+            .map(|step| f64::from(step) * PI / 16.0)
+            .map(|turn| [2.0 * turn.sin(), 2.0 * turn.cos()])
+            .collect();
+        let (ball, cylinder) = (Mesh::lathe(&arc, 32), Mesh::lathe(&[[3.5, 0.0], [3.5, 10.0]], 32));
+        let sums: Vec<_> =
+            cylinder.positions.iter().flat_map(|a| ball.positions.iter().map(move |b| a + b)).collect();
+        let hull = Hull::of(&sums).unwrap().tidied();
+
+        assert!(sums.iter().all(|&point| hull.contains(point, 2e-4)));
+        assert!(hull.face_areas().all(|(_, area)| area > 1e-6));
+        let shells = Topology::repair(&mut hull.mesh.clone()).shells;
+        assert!(shells.len() == 1 && shells[0].closed);
+    }
+
+    /// leomccormack/convhull_3d#1.
+    #[test]
+    fn a_grid_of_tiles_has_eight_corners_at_any_angle() {
+        let tile = |i: u32| {
+            let min =
+                DVec3::new(-900.0 + 128.0 * f64::from(i % 12), 3400.0 + 128.0 * f64::from(i / 12), 7552.0);
+            Aabb { min, max: min + DVec3::new(64.0, 64.0, 1.0) }.corners()
+        };
+        for angle in [0.0, 0.7] {
+            let turn = glam::DQuat::from_axis_angle(DVec3::new(0.36, 0.8, 0.48), angle);
+            let points: Vec<_> = (0..144).flat_map(tile).map(|point| turn * point).collect();
+            assert_eq!(Hull::of(&points).unwrap().tidied().points().len(), 8);
+        }
+    }
+
+    #[test]
+    fn a_point_a_line_and_a_plane_are_flat_until_thickened() {
+        let corners = [DVec3::ONE, DVec3::new(2.0, 3.0, 1.5), DVec3::new(0.0, 2.0, 4.0)];
+        for count in 1..=3 {
+            let hull = Hull::thick(&corners[..count], 0.01);
+            assert!(hull.planes.iter().all(|plane| hull.width(plane.normal) > 0.005));
+            assert!(corners[..count].iter().all(|&corner| hull.contains(corner, 1e-5)));
+        }
+        assert!(Hull::of(&corners).is_err());
+    }
+
+    #[test]
+    fn simplifying_only_adds() {
+        let points: Vec<_> = (0..500).map(crate::spread::spread_direction).collect();
+        let (tight, fences) =
+            (Hull::of(&points).unwrap(), Plane::sides_of(Aabb::of(points.clone()).grown(0.01)));
+        for cap in [8, 11, 32, 100] {
+            let simple = tight.simplified(cap, &fences);
+            assert!(simple.points().len() <= cap && simple.is_within(&fences));
+            assert!(points.iter().all(|&point| simple.contains(point, 1e-5)));
+        }
+    }
+}

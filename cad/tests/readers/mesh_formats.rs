@@ -1,0 +1,192 @@
+//! STL, OBJ and 3MF, and splitting a file with no parts.
+
+use std::io::Write;
+
+use pitcrew_base::{Mesh, Warning};
+use pitcrew_cad::Colour;
+
+use crate::gltf_builder::floats;
+use crate::{assert_block, block, ids, read, read_among, warnings};
+
+/// Ten by twenty by thirty, in a file's own units.
+pub fn slab() -> Mesh {
+    block([0.0; 3], [10.0, 20.0, 30.0])
+}
+
+/// Its header begins with `solid`, as SolidWorks's do.
+pub fn binary_stl(meshes: &[Mesh]) -> Vec<u8> {
+    let triangles: Vec<_> = meshes.iter().flat_map(Mesh::all_corners).collect();
+    let mut bytes = format!("{:80}", "solid part").into_bytes();
+    bytes.extend((triangles.len() as u32).to_le_bytes());
+    for corners in triangles {
+        bytes.extend(
+            [&[0; 12][..], &floats(corners.iter().flat_map(|corner| corner.to_array())), &[0; 2]].concat(),
+        );
+    }
+    bytes
+}
+
+pub fn text_stl(name: &str, mesh: &Mesh) -> String {
+    let facets = mesh.all_corners().map(|corners| {
+        let vertices = corners
+            .map(|corner| format!("   vertex {:e} {:e} {:e}\n", corner.x, corner.y, corner.z))
+            .concat();
+        format!(" facet normal 0 0 0\n  outer loop\n{vertices}  endloop\n endfacet\n")
+    });
+    format!("solid {name}\n{}endsolid", facets.collect::<String>())
+}
+
+/// The slab, in quads, with negative indices and every form of corner.
+pub const OBJ_SLAB: &str = "v 0 0 0\nv 10 0 0\nv 0 20 0\nv 10 20 0 1\nv 0 0 30\nv 10 0 30\nv 0 20 30\nv 10 20 30 # last\n\
+    f -8 -4 -2 -6\nf -7/1 -5/1 -1/1 -3/1\nf -8//1 -7//1 -3//1 -4//1\nf -6/1/1 -2/1/1 -1/1/1 -5/1/1\nf -8 -6 \\\n -5 -7\nf -4 -3 -1 -2\n";
+
+pub fn zipped(files: &[(&str, &str)]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, text) in files {
+        archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(text.as_bytes()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+pub fn slab_object(attributes: &str) -> String {
+    let vertices = slab()
+        .positions
+        .iter()
+        .map(|p| format!(r#"<vertex x="{}" y="{}" z="{}"/>"#, p.x, p.y, p.z))
+        .collect::<String>();
+    let triangles = slab()
+        .triangles
+        .iter()
+        .map(|[a, b, c]| format!(r#"<triangle v1="{a}" v2="{b}" v3="{c}"/>"#))
+        .collect::<String>();
+    format!(
+        "<object {attributes}><mesh><vertices>{vertices}</vertices><triangles>{triangles}</triangles></mesh></object>"
+    )
+}
+
+pub fn three_mf(attributes: &str, resources: &str) -> Vec<u8> {
+    zipped(&[(
+        "3D/3dmodel.model",
+        &format!(
+            r#"<model {attributes}><resources>{resources}</resources><build><item objectid="1"/></build></model>"#
+        ),
+    )])
+}
+
+#[test]
+fn both_kinds_of_stl_are_guessed_to_be_millimetres_and_z_up() {
+    let text = text_stl("OpenSCAD_Model", &slab());
+    let windows: Vec<u8> = "\u{feff}"
+        .encode_utf16()
+        .chain(text.to_uppercase().replace('\n', "\r\n").encode_utf16())
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    for bytes in
+        [binary_stl(&[slab()]), [binary_stl(&[slab()]), vec![0; 3]].concat(), text.into_bytes(), windows]
+    {
+        let model = read("slab.STL", &bytes);
+        assert_eq!(ids(&model), ["slab"]);
+        assert_block(&model, 0, [0.0, 0.0, -0.02], [0.01, 0.03, 0.0]);
+        assert_eq!(
+            warnings("slab.stl", &bytes),
+            [Warning::GuessedUnit { unit: "mm".into() }, Warning::GuessedUp { axis: "z".into() }]
+        );
+    }
+}
+
+#[test]
+fn named_solids_in_a_text_stl_are_parts() {
+    assert_eq!(
+        ids(&read("two.stl", [text_stl("left fork", &slab()), text_stl("right fork", &slab())].join("\n"))),
+        ["left fork", "right fork"]
+    );
+}
+
+#[test]
+fn a_file_with_no_parts_is_split_into_solids_that_keep_their_voids() {
+    let inward = |mut mesh: Mesh| {
+        mesh.flip_all();
+        mesh
+    };
+    let meshes = [
+        inward(block([2.0; 3], [8.0; 3])),
+        block([0.0; 3], [10.0; 3]),
+        block([10.0, 0.0, 0.0], [20.0, 10.0, 10.0]),
+        block([4.0; 3], [6.0; 3]),
+        block([15.0; 3], [19.0; 3]),
+        block([17.0; 3], [22.0; 3]),
+        inward(block([30.0; 3], [33.0; 3])),
+    ];
+    let model = read("lump.stl", binary_stl(&meshes));
+    assert_eq!(ids(&model), ["lump", "lump#2", "lump#3", "lump#4", "lump#5", "lump#6"]);
+    let volumes: Vec<f64> =
+        model.parts().iter().map(|part| (model.placed_mesh(part).volume() * 1e9).round()).collect();
+    assert_eq!(volumes, [1000.0 - 216.0, 1000.0, 8.0, 64.0, 125.0, 27.0]);
+}
+
+#[test]
+fn obj_objects_are_parts_with_colours() {
+    let obj = format!(
+        "mtllib my paint.mtl\no Left Fork\ng face\nusemtl red\n{OBJ_SLAB}l 1 2\no Left Fork\n{OBJ_SLAB}"
+    );
+    let (model, found) =
+        read_among(&[("forks.obj", obj.as_bytes()), ("my paint.mtl", b"newmtl red\nKd 1 0 0.2\n")]).unwrap();
+    assert_eq!(ids(&model), ["Left Fork", "Left Fork#2"]);
+    assert_block(&model, 1, [0.0; 3], [0.01, 0.02, 0.03]);
+    assert_eq!((model.parts()[0].colour, model.meshes().len()), (Some(Colour([255, 0, 51])), 1));
+    assert!(found.contains(&Warning::SkippedLinesAndPoints { count: 1 }));
+    assert!(
+        warnings("forks.obj", obj).contains(&Warning::MissingMaterials { file: "`my paint.mtl`".into() })
+    );
+}
+
+#[test]
+fn obj_groups_are_parts_unless_each_is_only_a_face() {
+    assert_eq!(ids(&read("groups.obj", format!("g a\n{OBJ_SLAB}g b\n{OBJ_SLAB}"))), ["a", "b"]);
+
+    let lines = OBJ_SLAB.lines().enumerate().map(|(number, line)| {
+        if line.starts_with('f') { format!("g face{number}\n{line}\n") } else { format!("{line}\n") }
+    });
+    let model = read("faces.obj", lines.collect::<String>());
+    assert_eq!(ids(&model), ["faces"]);
+    assert_block(&model, 0, [0.0; 3], [0.01, 0.02, 0.03]);
+}
+
+#[test]
+fn a_concave_obj_polygon_covers_no_air() {
+    let model = read("ell.obj", "v 2 0 0\nv 2 1 0\nv 1 1 0\nv 1 2 0\nv 0 2 0\nv 0 0 0\nf 1 2 3 4 5 6\n");
+    let mesh = &model.meshes()[0];
+    let areas: Vec<f64> = (0..mesh.triangles.len()).map(|triangle| mesh.area_vector(triangle).z).collect();
+    assert_eq!((areas.iter().sum::<f64>(), areas.iter().map(|area| area.abs()).sum::<f64>()), (3.0, 3.0));
+}
+
+#[test]
+fn a_3mf_has_units_names_colours_and_components() {
+    let palette = r##"<basematerials id="7"><base displaycolor="#000000"/><base displaycolor="#FF8000FF"/></basematerials>"##;
+    let assembly = r#"<object id="1"><components><component objectid="2"/><component objectid="2" transform="-1 0 0 0 1 0 0 0 1 -5 0 0"/></components></object>"#;
+    let file = three_mf(
+        r#"unit="centimeter""#,
+        &[palette, &slab_object(r#"id="2" name="Nut &amp; bolt" pid="7" pindex="1""#), assembly].concat(),
+    );
+    let model = read("robot.3mf", &file);
+    assert_eq!(ids(&model), ["Nut & bolt", "Nut & bolt#2"]);
+    assert_eq!((model.parts()[1].colour, model.meshes().len()), (Some(Colour([255, 128, 0])), 1));
+    assert_block(&model, 1, [-0.15, 0.0, -0.2], [-0.05, 0.3, 0.0]);
+    assert_eq!(warnings("robot.3mf", &file), []);
+}
+
+#[test]
+fn a_slicers_3mf_keeps_its_objects_in_other_files() {
+    let relations = r#"<Relationships><Relationship Target="/3D/main.model" Type="http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel"/></Relationships>"#;
+    let main = r#"<model xmlns:p="http://schemas.microsoft.com/3dmanufacturing/production/2015/06" requiredextensions="p"><resources>
+        <object id="1" name="Wedge"><components><component p:path="/3D/Objects/a.model" objectid="1"/></components></object>
+        </resources><build><item objectid="1" transform="1 0 0 0 1 0 0 0 1 100 0 0"/></build></model>"#;
+    let other = format!("<model><resources>{}</resources></model>", slab_object(r#"id="1""#));
+    let model = read(
+        "plate.3mf",
+        zipped(&[("_rels/.rels", relations), ("3D/main.model", main), ("3D/Objects/a.model", &other)]),
+    );
+    assert_eq!(ids(&model), ["Wedge"]);
+    assert_block(&model, 0, [0.1, 0.0, -0.02], [0.11, 0.03, 0.0]);
+}

@@ -1,0 +1,265 @@
+//! The program itself: files, messages and exit statuses.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use pitcrew_base::Mesh;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::obj_text;
+use crate::solids::{block, ell, moved, rod};
+
+struct Desk(TempDir);
+
+struct Run {
+    status: i32,
+    stdout: String,
+    stderr: String,
+}
+
+impl Desk {
+    /// A folder that holds `bracket.obj`, an L in millimetres.
+    fn new() -> Self {
+        let desk = Self(tempfile::tempdir().unwrap());
+        desk.put("bracket.obj", &[("bracket", ell(50.0))]);
+        desk
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn put(&self, name: &str, parts: &[(&str, Mesh)]) {
+        std::fs::write(self.path(name), obj_text(parts)).unwrap();
+    }
+
+    fn text(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    fn json(&self, name: &str) -> Value {
+        serde_json::from_str(&self.text(name)).unwrap()
+    }
+
+    /// Each file's name and contents, by name.
+    fn files(&self, folder: &str) -> Vec<(String, Vec<u8>)> {
+        let entries = std::fs::read_dir(self.path(folder)).unwrap().map(Result::unwrap);
+        let mut files: Vec<_> = entries
+            .map(|entry| (entry.file_name().into_string().unwrap(), std::fs::read(entry.path()).unwrap()))
+            .collect();
+        files.sort();
+        files
+    }
+
+    fn run(&self, words: &str) -> Run {
+        let output = Command::new(env!("CARGO_BIN_EXE_pitcrew"))
+            .args(words.split(' '))
+            .current_dir(self.0.path())
+            .output()
+            .unwrap();
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Run { status: output.status.code().unwrap(), stdout, stderr }
+    }
+
+    fn with_robot() -> Self {
+        let desk = Self::new();
+        std::fs::copy(
+            Path::new(env!("CARGO_MANIFEST_DIR")).join("assets/cad/waist_drum.glb"),
+            desk.path("robot.glb"),
+        )
+        .unwrap();
+        desk
+    }
+}
+
+#[test]
+fn by_default_it_writes_three_files_and_a_summary() {
+    let desk = Desk::with_robot();
+    let run = desk.run("hitbox robot.glb");
+    assert_eq!((run.status, run.stderr.as_str()), (0, ""));
+    assert!(run.stdout.starts_with("robot: 31 parts, 172.0 × 64.4 × 204.0 mm\n"), "{}", run.stdout);
+    let names: Vec<String> = desk.files("hitboxes").into_iter().map(|(name, _)| name).collect();
+    assert_eq!(names, ["robot.hitbox.glb", "robot.hitbox.html", "robot.hitbox.json"]);
+
+    let report = desk.text("hitboxes/robot.hitbox.html");
+    assert!(
+        ["<b>Front</b>", "<b>Side</b>", "<b>Top</b>", "91290A115 &lt;3&gt;"]
+            .iter()
+            .all(|text| report.contains(text))
+    );
+    assert_eq!(report.matches("src=").count(), report.matches("src=\"data:").count());
+}
+
+#[test]
+fn the_json_follows_the_contract() {
+    let desk = Desk::new();
+    desk.put(
+        "kit.obj",
+        &[
+            ("bracket", ell(50.0)),
+            ("slab", block([0.0, -20.0, 0.0], [100.0, 0.0, 50.0])),
+            ("pin", moved(&rod(5.0, 30.0, 32), [80.0, 50.0, 25.0])),
+        ],
+    );
+    assert_eq!(desk.run("hitbox kit.obj --units mm --up y --format json").status, 0);
+
+    let set = desk.json("hitboxes/kit.hitbox.json");
+    assert_eq!(set["format"], 1);
+    assert_eq!(set["output_from_file"], json!([[0.001, 0.0, 0.0], [0.0, 0.001, 0.0], [0.0, 0.0, 0.001]]));
+    let body = &set["bodies"][0];
+    assert_eq!(
+        [&body["name"], &body["role"], &body["parts"], &body["absorbed"]],
+        [&json!("frame"), &json!("frame"), &json!(["bracket", "slab", "pin"]), &json!([])]
+    );
+    let shapes = body["shapes"].as_array().unwrap();
+    assert_eq!((&shapes[0]["kind"], shapes[0]["points"][0].as_array().unwrap().len()), (&json!("hull"), 3));
+    assert!(shapes[0]["triangles"].as_array().unwrap().len() >= 8);
+    assert_eq!(
+        shapes[2],
+        json!({"parts": ["slab"], "error": 0.0, "kind": "box", "centre": [0.05, -0.01, 0.025], "rotation": [0.0, 0.0, 0.0, 1.0], "half_extents": [0.05, 0.01, 0.025]})
+    );
+    let pin = ["kind", "centre", "axis", "radius", "half_height"].map(|key| shapes[3][key].clone());
+    assert_eq!(json!(pin), json!(["cylinder", [0.08, 0.065, 0.025], [0.0, 1.0, 0.0], 0.005, 0.015]));
+}
+
+#[test]
+fn the_obj_and_the_glb_hold_the_same_shapes_as_the_json() {
+    let desk = Desk::with_robot();
+    desk.run("hitbox robot.glb --format json,obj,glb,obj");
+    let count = desk.json("hitboxes/robot.hitbox.json")["bodies"][0]["shapes"].as_array().unwrap().len();
+    let [from_obj, from_glb] = ["obj", "glb"].map(|ending| {
+        let run = desk.run(&format!("parts hitboxes/robot.hitbox.{ending} --units m --up y --json"));
+        serde_json::from_str::<Value>(&run.stdout).unwrap()["parts"].as_array().unwrap().clone()
+    });
+    assert_eq!((from_obj.len(), from_glb.len()), (count, count));
+    for (obj, glb) in from_obj.iter().zip(&from_glb) {
+        assert!((0..3).all(|axis| {
+            (obj["centre"][axis].as_f64().unwrap() - glb["centre"][axis].as_f64().unwrap()).abs() < 1e-7
+        }));
+    }
+    assert!(from_glb.windows(2).all(|pair| pair[0]["colour"] != pair[1]["colour"]));
+}
+
+#[test]
+fn any_number_of_threads_gives_the_same_bytes() {
+    let desk = Desk::with_robot();
+    for flags in ["--format json,obj,glb,html", "--merge", "--merge --max-hulls 10"] {
+        let [one, five] = [1, 5].map(|threads| {
+            assert_eq!(
+                desk.run(&format!("hitbox robot.glb -o {threads} --threads {threads} {flags}")).status,
+                0
+            );
+            desk.files(&threads.to_string())
+        });
+        assert!(one == five, "{flags}");
+    }
+}
+
+#[test]
+fn guesses_are_stated_and_flags_turn_the_model() {
+    let desk = Desk::new();
+    let guessed = desk.run("hitbox bracket.obj");
+    assert!(
+        guessed.stderr.contains("mm was guessed") && guessed.stderr.contains("y was guessed"),
+        "{}",
+        guessed.stderr
+    );
+    assert!(guessed.stdout.contains("100.0 × 100.0 × 50.0 mm"));
+
+    let told = desk.run("hitbox bracket.obj --units cm --up -z --forward x");
+    assert_eq!(told.stderr, "");
+    assert_eq!(
+        desk.json("hitboxes/bracket.hitbox.json")["output_from_file"],
+        json!([[0.0, -0.01, 0.0], [0.0, 0.0, -0.01], [0.01, 0.0, 0.0]])
+    );
+}
+
+#[test]
+fn a_bad_model_stops_no_other_and_leaves_its_earlier_output() {
+    let desk = Desk::new();
+    desk.put("other.obj", &[("other", ell(20.0))]);
+    desk.run("hitbox bracket.obj");
+    let before = desk.files("hitboxes");
+    std::fs::write(desk.path("bracket.obj"), "v 0 0 nan\n").unwrap();
+
+    let run = desk.run("hitbox bracket.obj missing.glb other.obj --json");
+    assert_eq!(run.status, 2);
+    assert!(
+        run.stderr.contains("error: bracket.obj: line 1: `nan` is not a finite number"),
+        "{}",
+        run.stderr
+    );
+    let report: Value = serde_json::from_str(&run.stdout).unwrap();
+    assert_eq!(json!([0, 1, 2].map(|model| &report["models"][model]["status"])), json!([2, 2, 0]));
+    assert_eq!(report["models"][2]["shapes"], 2);
+    assert_eq!(desk.files("hitboxes")[..3], before);
+    assert_eq!(desk.files("hitboxes").len(), 6);
+}
+
+#[test]
+fn a_missed_tolerance_is_written_shown_and_exits_with_1() {
+    let desk = Desk::new();
+    let run = desk.run("hitbox bracket.obj --tolerance 1mm --max-hulls 1");
+    assert_eq!(run.status, 1);
+    assert!(run.stderr.contains("over the tolerance of 1.00 mm"), "{}", run.stderr);
+    assert!((desk.json("hitboxes/bracket.hitbox.json")["error"].as_f64().unwrap() - 0.025).abs() < 3e-4);
+    assert_eq!(desk.run("hitbox bracket.obj --max-hulls 1").status, 0);
+}
+
+#[test]
+fn bad_usage_exits_with_2_and_writes_nothing() {
+    let desk = Desk::with_robot();
+    for (words, cause) in [
+        ("hitbox bracket.obj sub/Bracket.stl", "same stem"),
+        ("hitbox bracket.obj --tolerance 1", "needs a unit"),
+        ("hitbox bracket.obj --max-vertices 4", "room for 8"),
+        ("hitbox bracket.obj --format json,fbx", "`fbx` is not a format"),
+        ("hitbox bracket.obj --up y --forward -y", "in line with up"),
+        ("hitbox robot.glb --max-hulls 2", "the least that would do is"),
+    ] {
+        let run = desk.run(words);
+        assert!(run.status == 2 && run.stderr.contains(cause), "{words}: {}", run.stderr);
+    }
+    assert!(!desk.path("hitboxes").exists());
+}
+
+#[test]
+fn an_output_folder_that_cannot_be_made_exits_with_3() {
+    let run = Desk::new().run("hitbox bracket.obj -o bracket.obj/out");
+    assert!(run.status == 3 && run.stderr.contains("could not write"), "{}", run.stderr);
+}
+
+#[test]
+fn names_stay_text() {
+    let desk = Desk::new();
+    let name = "<script>\"a\" & \u{1b}[2J ../#b";
+    desk.put("odd.obj", &[(name, ell(50.0))]);
+    assert_eq!(desk.run("hitbox odd.obj --format json,obj,html").status, 0);
+    assert_eq!(desk.json("hitboxes/odd.hitbox.json")["bodies"][0]["parts"][0], name);
+    assert!(!desk.text("hitboxes/odd.hitbox.html").contains("<script"));
+    assert!(
+        desk.text("hitboxes/odd.hitbox.obj")
+            .lines()
+            .filter(|line| line.starts_with("o "))
+            .all(|line| line.split([' ', '#']).count() == 2)
+    );
+    assert!(!desk.run("parts odd.obj").stdout.contains('\u{1b}'));
+}
+
+#[test]
+fn parts_lists_every_id_and_draws_them() {
+    let desk = Desk::with_robot();
+    let run = desk.run("parts robot.glb");
+    assert_eq!(run.status, 0);
+    assert!(
+        run.stdout.lines().any(|line| line.split_whitespace().take(2).eq(["28", "Drum"])),
+        "{}",
+        run.stdout
+    );
+
+    let picture = image::open(desk.path("hitboxes/robot.parts.png")).unwrap().into_rgb8();
+    let is_coloured =
+        |pixel: &&image::Rgb<u8>| pixel.0.iter().max().unwrap() - pixel.0.iter().min().unwrap() > 30;
+    assert!(picture.pixels().filter(is_coloured).count() > picture.pixels().len() / 10);
+}
