@@ -7,7 +7,6 @@ use std::sync::Arc;
 use pitcrew_base::{Cancelled, Progress};
 use rayon::prelude::*;
 
-use crate::Hull;
 use crate::fit::Fitter;
 use crate::group::{Group, nearest};
 use crate::piece::Piece;
@@ -83,15 +82,13 @@ fn hand_over(fitter: &Fitter, heirs: &mut [Heir], piece: &Arc<Piece>, halvings_l
         return true;
     }
     let hull = fitter.hull(&extremes);
-    let mut offers: Vec<(f64, usize, Hull)> = (heirs.iter().enumerate())
+    let mut offers: Vec<(f64, usize)> = (heirs.iter().enumerate())
         .filter(|(_, heir)| !fitter.spans_air(heir.group.tight.points(), hull.points()))
-        .map(|(index, heir)| {
-            let tight = heir.group.hull_with(fitter, hull.points());
-            (tight.volume() - heir.group.tight.volume(), index, tight)
-        })
+        .map(|(index, heir)| (heir.group.volume_added_by(fitter, hull.points()), index))
         .collect();
     offers.sort_by(|a, b| a.0.total_cmp(&b.0));
-    for (_, index, tight) in offers {
+    for (_, index) in offers {
+        let tight = heirs[index].group.hull_with(fitter, hull.points());
         if let Ok(fitted) = fitter.fit(&tight) {
             let heir = &mut heirs[index];
             heir.group.pieces.push(Arc::clone(piece));

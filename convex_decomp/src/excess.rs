@@ -3,14 +3,14 @@
 //! Faces are halved until a bound settles them. Distance changes no faster than position, and distance to
 //! one triangle is convex, so a patch whose corners are all near one triangle is near it throughout.
 
-use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
 use glam::DVec3;
 use pitcrew_base::Aabb;
 
 use crate::fit::Metal;
-use crate::solid::{Nearest, Triangle};
+use crate::ranked::Ranked;
+use crate::solid::{Nearest, Side, Triangle};
 use crate::{Hull, Shape, Solid};
 
 /// A search ends when no patch can be worse than this times the worst point found.
@@ -29,8 +29,9 @@ pub(crate) struct Patch {
     pub triangle: Triangle,
     /// The surface nearest to its centre.
     pub nearest: Nearest,
-    /// Whether its centre is in air, where that was worth finding out.
-    in_air: Option<bool>,
+    /// Where its centre is, if that was worth finding out.
+    side: Option<Side>,
+    is_sealed: bool,
     radius: f64,
     /// None of its points is further from metal than this.
     bound: f64,
@@ -40,27 +41,7 @@ pub(crate) struct Patch {
 impl Patch {
     /// The distance of the centre from metal, or zero where that is too small to matter.
     fn depth(&self) -> f64 {
-        if self.in_air == Some(true) { self.nearest.distance } else { 0.0 }
-    }
-}
-
-impl PartialEq for Patch {
-    fn eq(&self, other: &Self) -> bool {
-        self.cmp(other).is_eq()
-    }
-}
-
-impl Eq for Patch {}
-
-impl PartialOrd for Patch {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl Ord for Patch {
-    fn cmp(&self, other: &Self) -> Ordering {
-        self.bound.total_cmp(&other.bound)
+        if self.side == Some(Side::Air) && !self.is_sealed { self.nearest.distance } else { 0.0 }
     }
 }
 
@@ -74,9 +55,9 @@ enum Next {
 /// Shows `visit` every patch that may reach past `floor`, the most suspect first. `visit` may raise the floor.
 fn explore(metal: &Metal, hull: &Hull, mut floor: f64, mut visit: impl FnMut(&Patch, &mut f64) -> Next) {
     let mut pending = BinaryHeap::with_capacity(256);
-    let mut consider = |patch: Patch, floor: &mut f64, pending: &mut BinaryHeap<Patch>| {
+    let mut consider = |patch: Patch, floor: &mut f64, pending: &mut BinaryHeap<Ranked<Patch>>| {
         match visit(&patch, floor) {
-            Next::Halve if patch.bound > *floor => pending.push(patch),
+            Next::Halve if patch.bound > *floor => pending.push(Ranked { rank: patch.bound, item: patch }),
             Next::Stop => return false,
             _ => {}
         }
@@ -91,7 +72,7 @@ fn explore(metal: &Metal, hull: &Hull, mut floor: f64, mut visit: impl FnMut(&Pa
             }
         }
     }
-    while let Some(parent) = pending.pop().filter(|parent| parent.bound > floor) {
+    while let Some(parent) = pending.pop().map(|top| top.item).filter(|parent| parent.bound > floor) {
         for half in parent.triangle.halves() {
             if let Some(patch) =
                 examine(metal, half, parent.face, parent.nearest.triangle, Some(&parent), floor)
@@ -125,24 +106,40 @@ fn examine(
         return None;
     }
 
-    let nearest = solid.nearest(centre, guess);
+    let mut side = None;
+    let nearest = match solid.nearest_within(centre, guess, radius.max(floor)) {
+        Some(nearest) => nearest,
+        None if *side.insert(solid.side_of(centre)) == Side::Metal => return None,
+        None => solid.nearest(centre, guess),
+    };
     let target = solid.triangle(nearest.triangle);
     let mut bound = furthest_corner(&|corner| target.distance_squared(corner)).min(nearest.distance + radius);
-    let mut in_air = None;
-    if sealed.is_none() && nearest.distance > floor / 4.0 && bound > floor {
-        // Two empty balls that overlap are on the same side of the surface.
-        let beside = parent.filter(|parent| {
-            parent.triangle.centre().distance(centre)
-                < parent.nearest.distance + nearest.distance - solid.rounding()
-        });
-        in_air = beside.and_then(|parent| parent.in_air).or_else(|| Some(!solid.contains(centre)));
+    if side.is_none() && nearest.distance > floor / 4.0 && bound > floor {
+        // Two empty balls that overlap are on the same side of a closed surface.
+        let overlaps = |parent: &&Patch| {
+            parent.triangle.centre().distance(centre) + solid.rounding()
+                < parent.nearest.distance + nearest.distance
+        };
+        let inherited = parent.filter(|_| solid.is_closed()).filter(overlaps).and_then(|parent| parent.side);
+        side = inherited.or_else(|| Some(solid.side_of(centre)));
     }
-    if in_air == Some(false) {
-        bound = bound.min(radius - nearest.distance);
+    match side {
+        Some(Side::Metal) => bound = bound.min(radius - nearest.distance),
+        // The winding number hardly changes over a small share of the way to the hole's rim.
+        Some(Side::Doorway) if radius < nearest.distance / 20.0 => return None,
+        _ => {}
     }
     // Sealed air beside outside air is within the tolerance of metal; only a measurement looks this closely.
     let is_settled = bound <= floor || (sealed.is_some() && radius < floor / 100.0);
-    (!is_settled).then_some(Patch { triangle, nearest, in_air, radius, bound, face })
+    (!is_settled).then_some(Patch {
+        triangle,
+        nearest,
+        side,
+        is_sealed: sealed.is_some(),
+        radius,
+        bound,
+        face,
+    })
 }
 
 /// Proves that the hull's surface is within `tolerance` of metal, or finds a point that is not, or nearly.

@@ -47,8 +47,12 @@ pub(crate) enum Misfit {
 }
 
 impl Fitter<'_> {
+    /// A hull with volume that holds the points, and hardly more.
     pub fn hull(&self, points: &[DVec3]) -> Hull {
-        Hull::thick(points, self.options.min_thickness)
+        let hull = Hull::thick(points, self.options.min_thickness);
+        // Far more corners than can be written only slow every later step.
+        let plenty = self.options.max_vertices.max(32).saturating_mul(4);
+        if hull.points().len() / 3 > plenty { hull.simplified(plenty, &self.options.fences) } else { hull }
     }
 
     /// The hull that would be written for `tight`, if that keeps the promise.

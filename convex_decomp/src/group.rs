@@ -23,6 +23,12 @@ impl Group {
         fitter.hull(&[self.tight.points(), points].concat())
     }
 
+    /// Roughly how much some more points would enlarge the hull.
+    pub fn volume_added_by(&self, fitter: &Fitter, points: &[DVec3]) -> f64 {
+        let joined = Hull::rough(&[self.tight.points(), points].concat(), fitter.options.tolerance / 100.0);
+        joined.map_or(0.0, |joined| joined.volume() - self.tight.volume())
+    }
+
     pub fn into_shape(self, fitter: &Fitter) -> Shape {
         let solid = fitter.metal.solid;
         let triangles =

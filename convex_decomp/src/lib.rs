@@ -16,6 +16,7 @@ mod merge;
 mod piece;
 mod plane;
 mod primitive;
+mod ranked;
 mod sealed;
 mod sectors;
 mod shape;
@@ -79,7 +80,7 @@ pub fn decompose(solid: &Solid, options: &Options, progress: &Progress) -> Resul
     progress.check()?;
     let steps = solid.mesh().triangles.len() as u64;
     let mut fitter = Fitter { metal: Metal { solid, sealed: None }, options };
-    let tight = fitter.hull(&solid.mesh().positions);
+    let tight = Hull::thick(&solid.mesh().positions, options.min_thickness);
     if let Some(shape) = primitive::fit(&fitter, &tight) {
         progress.advance(steps);
         return Ok(vec![shape]);

@@ -63,17 +63,19 @@ fn read(buffers: &Buffers, primitive: &Primitive) -> Result<Mesh> {
         bail!("vertex index {index} is out of range: there are {} vertices", positions.len());
     }
 
-    let threes = indices.windows(3).enumerate();
     let triangles: Vec<[u32; 3]> = match mode {
         Checked::Valid(Mode::Triangles) if indices.len().is_multiple_of(3) => indices.as_chunks().0.to_vec(),
         Checked::Valid(Mode::Triangles) => bail!("{} indices do not make whole triangles", indices.len()),
         Checked::Valid(Mode::TriangleStrip) => {
-            let alternating = threes.map(|(i, three)| [three[0], three[1 + i % 2], three[2 - i % 2]]);
+            let alternating = indices
+                .windows(3)
+                .enumerate()
+                .map(|(i, three)| [three[0], three[1 + i % 2], three[2 - i % 2]]);
             // Strips are joined by collapsed triangles, which are no fault.
             alternating.filter(|[a, b, c]| a != b && b != c && c != a).collect()
         }
         Checked::Valid(Mode::TriangleFan) => {
-            threes.map(|(_, three)| [indices[0], three[1], three[2]]).collect()
+            indices.windows(3).map(|three| [indices[0], three[1], three[2]]).collect()
         }
         _ => bail!("its `mode` is not one that glTF has"),
     };

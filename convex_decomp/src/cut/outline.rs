@@ -7,6 +7,9 @@ use crate::fit::Metal;
 use crate::piece::Piece;
 use crate::solid::Edge;
 
+/// A dense mesh is thinned to about this many edges. Long ones always stay.
+const MOST_EDGES: usize = 8000;
+
 /// Convex and open edges. Flat and concave ones have metal on both sides, so no hull turns on them.
 pub(super) struct Outline {
     points: Vec<DVec3>,
@@ -15,20 +18,36 @@ pub(super) struct Outline {
 
 impl Outline {
     pub fn of(piece: &Piece) -> Self {
+        // A convex edge comes once from each side.
+        let edges = || {
+            let all = piece.polygons().flat_map(|polygon| polygon.edges());
+            let outer = all.filter(|(corner, next)| {
+                corner.edge == Edge::Open || (corner.edge == Edge::Convex && corner.point < *next)
+            });
+            outer.map(|(corner, next)| [corner.point, next])
+        };
+        let length = |[from, to]: [u32; 2]| piece.points[from as usize].distance(piece.points[to as usize]);
+        let spacing = if edges().count() > MOST_EDGES {
+            edges().map(length).sum::<f64>() / MOST_EDGES as f64
+        } else {
+            0.0
+        };
+
         let mut outline = Self { points: Vec::new(), edges: Vec::new() };
-        let mut index_here = vec![u32::MAX; piece.points.len()];
-        for (corner, next) in piece.polygons().flat_map(|polygon| polygon.edges()) {
-            // A convex edge comes once from each side.
-            if corner.edge == Edge::Open || (corner.edge == Edge::Convex && corner.point < next) {
-                let edge = [corner.point, next].map(|point| {
-                    if index_here[point as usize] == u32::MAX {
-                        index_here[point as usize] = outline.points.len() as u32;
-                        outline.points.push(piece.points[point as usize]);
-                    }
-                    index_here[point as usize]
-                });
-                outline.edges.push(edge);
+        let (mut index_here, mut run) = (vec![u32::MAX; piece.points.len()], 0.0);
+        for edge in edges() {
+            run += length(edge);
+            if run < spacing {
+                continue;
             }
+            run = 0.0;
+            outline.edges.push(edge.map(|point| {
+                if index_here[point as usize] == u32::MAX {
+                    index_here[point as usize] = outline.points.len() as u32;
+                    outline.points.push(piece.points[point as usize]);
+                }
+                index_here[point as usize]
+            }));
         }
         outline
     }

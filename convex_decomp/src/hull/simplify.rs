@@ -36,7 +36,7 @@ impl Hull {
 
         let boxed = self.survey(&fenced(self.bounds), &[], slack);
         let (mut best, mut corners) = (boxed, Vec::new());
-        for _ in 0..4 * max_vertices {
+        for _ in 0..max_vertices.saturating_mul(4) {
             corners = self.survey(&cell, &corners, slack);
             let worst = highest(&corners);
             if corners.len() <= max_vertices

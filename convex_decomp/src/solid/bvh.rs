@@ -77,8 +77,8 @@ impl Bvh {
                     }
                     break;
                 }
-                let [a, b] =
-                    [node.first, node.first + 1].map(|child| (child, key(self.nodes[child as usize].bounds)));
+                let a = (node.first, key(self.nodes[node.first as usize].bounds));
+                let b = (node.first + 1, key(self.nodes[node.first as usize + 1].bounds));
                 let (near, far) = if a.1 <= b.1 { (a, b) } else { (b, a) };
                 stack[top] = far;
                 top += usize::from(far.1 < limit);

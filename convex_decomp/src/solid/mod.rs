@@ -2,15 +2,16 @@
 
 mod bvh;
 mod facets;
+mod inside;
 mod sheets;
 mod triangle;
 
 use glam::DVec3;
 use pitcrew_base::{Aabb, Mesh, Topology};
 
-use crate::spread::spread_direction;
 use bvh::Bvh;
 pub(crate) use facets::{Edge, Facets};
+pub(crate) use inside::Side;
 pub(crate) use triangle::Triangle;
 
 /// Why some meshes cannot be fitted.
@@ -35,7 +36,8 @@ pub struct Solid {
     source_volumes: Vec<f64>,
     /// For each triangle, whether it is part of a sheet, which has no inside.
     is_sheet: Vec<bool>,
-    has_cracks: bool,
+    /// The open edges of the shells that are solids.
+    cracks: Vec<[DVec3; 2]>,
     bounds: Aabb,
     bvh: Bvh,
     pub(crate) facets: Facets,
@@ -52,7 +54,7 @@ impl Solid {
     /// Takes [welded](pitcrew_base::weld) meshes. Shapes name them by their order here.
     pub fn new(sources: impl IntoIterator<Item = Mesh>) -> Result<Self, SolidError> {
         let (mut mesh, mut twins) = (Mesh::default(), Vec::new());
-        let (mut source_ends, mut is_sheet, mut has_cracks) = (Vec::new(), Vec::new(), false);
+        let (mut source_ends, mut is_sheet) = (Vec::new(), Vec::new());
         let mut source_volumes = Vec::new();
         for mut source in sources {
             if !source.positions.iter().all(|point| point.is_finite()) {
@@ -62,7 +64,6 @@ impl Solid {
             let first_half_edge = twins.len() as u32;
             twins.extend(surfaces.twins.iter().map(|twin| twin.map(|twin| first_half_edge + twin)));
             is_sheet.extend(surfaces.is_sheet);
-            has_cracks |= surfaces.has_cracks;
             source_volumes.push(surfaces.volume);
             mesh.append(&source);
             source_ends.push(mesh.triangles.len() as u32);
@@ -74,8 +75,13 @@ impl Solid {
         if (0..mesh.triangles.len()).all(|triangle| mesh.area_vector(triangle) == DVec3::ZERO) {
             return Err(SolidError::NoSurface);
         }
+        let open =
+            (0..twins.len()).filter(|&half_edge| twins[half_edge].is_none() && !is_sheet[half_edge / 3]);
+        let cracks = open
+            .map(|edge| [edge % 3, (edge + 1) % 3].map(|corner| mesh.corners(edge / 3)[corner]))
+            .collect();
         let (bvh, facets) = rayon::join(|| Bvh::new(&mesh), || Facets::find(&mesh, &twins));
-        Ok(Self { mesh, source_ends, source_volumes, is_sheet, has_cracks, bounds, bvh, facets })
+        Ok(Self { mesh, source_ends, source_volumes, is_sheet, cracks, bounds, bvh, facets })
     }
 
     pub fn mesh(&self) -> &Mesh {
@@ -124,6 +130,15 @@ impl Solid {
         Nearest { triangle, distance: distance_squared.sqrt() }
     }
 
+    /// Like [`Solid::nearest`], but gives up beyond `reach`. Deep in a round part, every triangle is about as near.
+    pub(crate) fn nearest_within(&self, point: DVec3, guess: u32, reach: f64) -> Option<Nearest> {
+        let guess = (guess, self.triangle(guess).distance_squared(point));
+        let (triangle, distance_squared) =
+            self.bvh.nearest(point, guess.1.min(reach * reach)).unwrap_or(guess);
+        Some(Nearest { triangle, distance: distance_squared.sqrt() })
+            .filter(|nearest| nearest.distance <= reach)
+    }
+
     /// Whether any surface is within `reach` of the point.
     pub(crate) fn is_near(&self, point: DVec3, reach: f64) -> bool {
         self.bvh.any_within(point, reach * reach)
@@ -135,41 +150,12 @@ impl Solid {
         self.bvh.cast(origin, direction, reach, |_, distance, _| *first.insert(distance));
         first
     }
-
-    /// Whether the point is in metal: whether a ray from it leaves more shells than it enters.
-    pub(crate) fn contains(&self, point: DVec3) -> bool {
-        const AGREED: usize = 4;
-        const VOTERS: usize = 15;
-        let says_inside = |ray: &usize| {
-            let mut depth = 0;
-            self.bvh.cast(point, spread_direction(*ray), f64::INFINITY, |triangle, _, leaving| {
-                if !self.is_sheet[triangle as usize] {
-                    depth += if leaving { 1 } else { -1 };
-                }
-                f64::INFINITY
-            });
-            depth > 0
-        };
-        if !self.bounds.contains(point) {
-            return false;
-        }
-        if !self.has_cracks {
-            return says_inside(&0);
-        }
-        // One ray may slip through a crack, so several vote.
-        match (0..AGREED).filter(says_inside).count() {
-            0 => false,
-            AGREED => true,
-            votes => 2 * (votes + (AGREED..VOTERS).filter(says_inside).count()) > VOTERS,
-        }
-    }
 }
 
 /// What one source mesh's shells are.
 struct Surfaces {
     twins: Vec<Option<u32>>,
     is_sheet: Vec<bool>,
-    has_cracks: bool,
     volume: f64,
 }
 
@@ -204,6 +190,6 @@ impl Surfaces {
                 }
             }
         }
-        Self { twins, is_sheet, has_cracks: !cracked.is_empty(), volume }
+        Self { twins, is_sheet, volume }
     }
 }

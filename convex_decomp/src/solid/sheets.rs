@@ -15,9 +15,9 @@ const POINTS: f64 = 256.0;
 const FEWEST_POINTS: usize = 4;
 const LINES_PER_POINT: usize = 24;
 /// A point is beside an opening when this many of its lines leak.
-const LEAKING_LINES: usize = 6;
+const LEAKING_LINES: usize = 8;
 /// A shell is a sheet when more than this share of its area is beside an opening.
-const SHEET_SHARE: f64 = 0.03;
+const SHEET_SHARE: f64 = 0.05;
 
 /// For each of a mesh's open shells, given by its triangles, whether it is a sheet.
 pub(super) fn find(mesh: &Mesh, open_shells: &[&[u32]]) -> Vec<bool> {

@@ -48,9 +48,9 @@ impl Triangle {
     /// How far along a ray the triangle is met, and whether the ray meets its back.
     #[inline]
     pub fn hit(&self, origin: DVec3, direction: DVec3) -> Option<(f64, bool)> {
-        let [a, b, c] = self.0.map(|corner| corner - origin);
+        let (a, b, c) = (self.0[0] - origin, self.0[1] - origin, self.0[2] - origin);
         // Neighbours compute their shared edge's term with opposite signs, so no ray slips between them.
-        let [u, v, w] = [b.cross(c), c.cross(a), a.cross(b)].map(|edge| edge.dot(direction));
+        let (u, v, w) = (b.cross(c).dot(direction), c.cross(a).dot(direction), a.cross(b).dot(direction));
         let sum = u + v + w;
         if sum == 0.0 || (u.min(v).min(w) < 0.0 && u.max(v).max(w) > 0.0) {
             return None;
