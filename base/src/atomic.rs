@@ -16,12 +16,14 @@ pub struct WriteError {
 /// All are written beside their targets before any is renamed, so a full disk or a killed run leaves
 /// earlier files whole.
 pub fn write_files(folder: &Path, files: &[(String, Vec<u8>)]) -> Result<Vec<PathBuf>, WriteError> {
-    std::fs::create_dir_all(folder).map_err(|source| WriteError { path: folder.to_owned(), source })?;
     let mut staged = Vec::new();
     for (name, bytes) in files {
         let path = folder.join(name);
-        let written =
-            if path.is_dir() { Err(io::ErrorKind::IsADirectory.into()) } else { stage(folder, bytes) };
+        let written = if path.is_dir() {
+            Err(io::ErrorKind::IsADirectory.into())
+        } else {
+            stage(path.parent().unwrap_or(folder), bytes)
+        };
         staged.push((written.map_err(|source| WriteError { path: path.clone(), source })?, path));
     }
     let renamed = staged.into_iter().map(|(file, path)| match file.persist(&path) {
@@ -32,6 +34,7 @@ pub fn write_files(folder: &Path, files: &[(String, Vec<u8>)]) -> Result<Vec<Pat
 }
 
 fn stage(folder: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
+    std::fs::create_dir_all(folder)?;
     // tempfile's own files are private to their owner; these get the usual permissions.
     let create = |path: &Path| std::fs::File::create_new(path);
     let mut file = tempfile::Builder::new().prefix(".pitcrew-").make_in(folder, create)?;

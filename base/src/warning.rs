@@ -31,6 +31,22 @@ pub enum Warning {
     EmptyParts { parts: Vec<String> },
     #[error("{} open surfaces, which are fitted as thin sheets", list(parts, "has", "have"))]
     Sheets { parts: Vec<String> },
+    #[error("{file}: {rule} matches nothing")]
+    UnmatchedRule { file: String, rule: String },
+    #[error("from its wheels and shape, the file's up was taken to be {up} and its forward {forward}")]
+    GuessedAxes { up: String, forward: String },
+    #[error("found no wheels, so up and forward are the file's; --up and --forward set them")]
+    NoWheels,
+    #[error("{} ties to more than one body, and went to `{body}`", list(parts, "has", "have"))]
+    UnsureParts { body: String, parts: Vec<String> },
+    #[error("the bore of `{part}` is {offset_mm} mm off its shaft, whose axis was used")]
+    OffCentreBore { part: String, offset_mm: String },
+    #[error("{} in the path of `{body}`, and stayed fixed", list(parts, "is", "are"))]
+    InRotorsPath { body: String, parts: Vec<String> },
+    #[error("`{part}` seems to swing on its pins, so it was made the hinge `{body}`")]
+    SuggestedHinge { body: String, part: String },
+    #[error("parts of known material leave too little of the mass for the rest, so all were scaled alike")]
+    MassTooLow,
 }
 
 /// "`a`, `b`, `c` and 4 more have".
@@ -50,6 +66,12 @@ impl Warnings {
     #[doc(hidden)]
     pub fn push(&self, warning: Warning) {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).push(warning);
+    }
+
+    /// Takes back warnings that later work has settled.
+    #[doc(hidden)]
+    pub fn withdraw(&self, is_settled: impl Fn(&Warning) -> bool) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).retain(|warning| !is_settled(warning));
     }
 
     /// Each warning so far, once, in an order that does not depend on threads.

@@ -1,0 +1,63 @@
+use glam::{DAffine3, DQuat, DVec3};
+
+/// An axis to turn about.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Line {
+    pub point: DVec3,
+    /// Of unit length.
+    pub direction: DVec3,
+}
+
+impl Line {
+    /// How far along the line, from its `point`, something is.
+    #[inline]
+    pub fn along(self, point: DVec3) -> f64 {
+        (point - self.point).dot(self.direction)
+    }
+
+    #[inline]
+    pub fn distance(self, point: DVec3) -> f64 {
+        (point - self.point).cross(self.direction).length()
+    }
+
+    pub fn at(self, along: f64) -> DVec3 {
+        self.point + self.direction * along
+    }
+
+    /// A right-handed turn about the line.
+    pub fn turn(self, angle: f64) -> DAffine3 {
+        let (sin, cos) = libm::sincos(angle / 2.0);
+        let rotation = DQuat::from_vec4((self.direction * sin).extend(cos));
+        DAffine3::from_rotation_translation(rotation, self.point - rotation * self.point)
+    }
+
+    /// Unit directions square to the line, evenly spaced round it.
+    pub fn spokes(self, count: usize) -> impl Iterator<Item = DVec3> {
+        let (across, up) = self.direction.any_orthonormal_pair();
+        (0..count).map(move |spoke| {
+            let (sin, cos) = libm::sincos(std::f64::consts::TAU * spoke as f64 / count as f64);
+            across * cos + up * sin
+        })
+    }
+
+    pub fn transformed(self, to_from_line: DAffine3) -> Self {
+        Self {
+            point: to_from_line.transform_point3(self.point),
+            direction: to_from_line.transform_vector3(self.direction).normalize(),
+        }
+    }
+
+    /// The furthest from the line that a segment gets between two places along it, if it is there at all.
+    pub fn reach_between(self, [from, to]: [f64; 2], [a, b]: [DVec3; 2]) -> Option<f64> {
+        let (at_a, at_b) = (self.along(a), self.along(b));
+        if at_a.max(at_b) < from || at_a.min(at_b) > to {
+            return None;
+        }
+        // Distance from a line is convex, so it is greatest at an end of what is left.
+        let end = |point: DVec3, at: f64| match at.clamp(from, to) {
+            clamped if clamped == at => point,
+            clamped => a.lerp(b, (clamped - at_a) / (at_b - at_a)),
+        };
+        Some(self.distance(end(a, at_a)).max(self.distance(end(b, at_b))))
+    }
+}
