@@ -9,6 +9,7 @@ mod limits;
 mod model;
 mod obj;
 mod scene;
+mod slice;
 mod solids;
 mod stl;
 mod text;
@@ -20,8 +21,12 @@ use pitcrew_base::{Unit, Warnings};
 
 pub use axis::{Axis, AxisError};
 pub use error::ReadError;
-pub use gltf::{GlbNode, write_glb};
+pub use gltf::{Collider, GlbNode, Physics, RigidBody, write_glb, write_physics_glb};
 pub use model::{Colour, Model, Part};
+pub use slice::slice;
+pub use solids::split_into_solids;
+pub use stl::write_stl;
+pub use text::decode as decode_text;
 
 use error::Fault;
 use format::Format;

@@ -50,6 +50,66 @@ impl Model {
         model
     }
 
+    /// Only these parts, and the meshes that they use.
+    pub fn subset(&self, parts: &[usize]) -> Self {
+        let (mut meshes, mut new_index) = (Vec::new(), vec![None; self.meshes.len()]);
+        let parts = parts.iter().map(|&part| &self.parts[part]).map(|part| {
+            let mesh = *new_index[part.mesh].get_or_insert_with(|| {
+                meshes.push(self.meshes[part.mesh].clone());
+                meshes.len() - 1
+            });
+            Part { mesh, ..part.clone() }
+        });
+        let parts = parts.collect();
+        Self::new(self.name.clone(), parts, meshes, self.output_from_file)
+    }
+
+    /// Replaces each part for which `pieces` gives new ones, whose meshes are already in place.
+    pub fn with_pieces(&self, mut pieces: impl FnMut(usize) -> Option<Vec<(String, Mesh)>>) -> Self {
+        let (mut parts, mut meshes) = (Vec::new(), self.meshes.clone());
+        for (index, part) in self.parts.iter().enumerate() {
+            let Some(pieces) = pieces(index) else {
+                parts.push(part.clone());
+                continue;
+            };
+            for (id, mesh) in pieces {
+                parts.push(Part {
+                    id,
+                    colour: part.colour,
+                    mesh: meshes.len(),
+                    world_from_part: DAffine3::IDENTITY,
+                });
+                meshes.push(mesh);
+            }
+        }
+        let all: Vec<usize> = (0..parts.len()).collect();
+        Self { parts, meshes, name: self.name.clone(), ..*self }.subset(&all)
+    }
+
+    pub fn add_part(&mut self, id: String, mesh: Mesh) {
+        self.bounds = self.bounds.union(mesh.bounds());
+        self.parts.push(Part {
+            id,
+            colour: None,
+            mesh: self.meshes.len(),
+            world_from_part: DAffine3::IDENTITY,
+        });
+        self.meshes.push(mesh);
+    }
+
+    pub fn turned(&self, turn: DMat3) -> Self {
+        let turned = |part: &Part| Part {
+            world_from_part: DAffine3::from_mat3(turn) * part.world_from_part,
+            ..part.clone()
+        };
+        Self::new(
+            self.name.clone(),
+            self.parts.iter().map(turned).collect(),
+            self.meshes.clone(),
+            turn * self.output_from_file,
+        )
+    }
+
     pub fn parts(&self) -> &[Part] {
         &self.parts
     }

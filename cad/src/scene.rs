@@ -117,7 +117,7 @@ impl Scene {
     fn split_lone_part(&mut self) {
         let [lone] = &self.instances[..] else { return };
         let lone = lone.clone();
-        self.meshes = solids::split(std::mem::take(&mut self.meshes[lone.mesh]));
+        self.meshes = solids::split_into_solids(std::mem::take(&mut self.meshes[lone.mesh]));
         self.instances = (0..self.meshes.len()).map(|mesh| Instance { mesh, ..lone.clone() }).collect();
     }
 

@@ -13,7 +13,7 @@ struct Lump {
 
 /// Each closed shell is a solid, with the voids inside it. Open surfaces that meet are one more.
 /// They come in the order of their first triangles.
-pub(crate) fn split(mut mesh: Mesh) -> Vec<Mesh> {
+pub fn split_into_solids(mut mesh: Mesh) -> Vec<Mesh> {
     let (mut solids, mut voids, mut scraps) = (Vec::new(), Vec::new(), Vec::new());
     for shell in Topology::repair(&mut mesh).shells {
         let bounds = Aabb::of(shell.triangles.iter().flat_map(|&triangle| mesh.corners(triangle as usize)));

@@ -9,6 +9,7 @@ mod document;
 mod draco;
 mod meshopt;
 mod nodes;
+mod physics;
 mod primitive;
 mod write;
 
@@ -16,6 +17,7 @@ use std::path::Path;
 
 use pitcrew_base::Warnings;
 
+pub use physics::{Collider, Physics, RigidBody, write_physics_glb};
 pub use write::{GlbNode, write_glb};
 
 use crate::error::Result;

@@ -21,37 +21,11 @@ pub struct GlbNode<'a> {
 pub fn write_glb(roots: &[GlbNode]) -> Vec<u8> {
     let mut file = Contents::default();
     let roots: Vec<usize> = roots.iter().map(|root| file.add_node(root)).collect();
-    let mut json = json!({
-        "asset": {"version": "2.0", "generator": "Pitcrew"},
-        "scene": 0,
-        "scenes": [{"nodes": roots}],
-        "nodes": file.nodes,
-        "meshes": file.meshes,
-        "materials": file.materials,
-        "accessors": file.accessors,
-        "bufferViews": file.views,
-        "buffers": [{"byteLength": file.binary.len()}],
-    })
-    .to_string()
-    .into_bytes();
-    json.resize(json.len().next_multiple_of(4), b' ');
-
-    let length = |bytes: usize| (bytes as u32).to_le_bytes();
-    let header = [*b"glTF", 2_u32.to_le_bytes(), length(28 + json.len() + file.binary.len())];
-    [
-        header.as_flattened(),
-        &length(json.len()),
-        b"JSON",
-        &json,
-        &length(file.binary.len()),
-        b"BIN\0",
-        &file.binary,
-    ]
-    .concat()
+    file.into_glb(&roots, [])
 }
 
 #[derive(Default)]
-struct Contents {
+pub(super) struct Contents {
     nodes: Vec<Value>,
     meshes: Vec<Value>,
     materials: Vec<Value>,
@@ -66,8 +40,43 @@ fn push(list: &mut Vec<Value>, item: Value) -> usize {
 }
 
 impl Contents {
+    /// `more` are further fields for the document.
+    pub fn into_glb<const N: usize>(self, roots: &[usize], more: [(&str, Value); N]) -> Vec<u8> {
+        let mut document = json!({
+            "asset": {"version": "2.0", "generator": "Pitcrew"},
+            "scene": 0,
+            "scenes": [{"nodes": roots}],
+            "nodes": self.nodes,
+            "meshes": self.meshes,
+            "materials": self.materials,
+            "accessors": self.accessors,
+            "bufferViews": self.views,
+            "buffers": [{"byteLength": self.binary.len()}],
+        });
+        more.into_iter().for_each(|(key, value)| document[key] = value);
+        let mut json = document.to_string().into_bytes();
+        json.resize(json.len().next_multiple_of(4), b' ');
+
+        let length = |bytes: usize| (bytes as u32).to_le_bytes();
+        let header = [*b"glTF", 2_u32.to_le_bytes(), length(28 + json.len() + self.binary.len())];
+        [
+            header.as_flattened(),
+            &length(json.len()),
+            b"JSON",
+            &json,
+            &length(self.binary.len()),
+            b"BIN\0",
+            &self.binary,
+        ]
+        .concat()
+    }
+
+    pub fn push_node(&mut self, node: Value) -> usize {
+        push(&mut self.nodes, node)
+    }
+
     fn add_node(&mut self, node: &GlbNode) -> usize {
-        let index = push(&mut self.nodes, json!({"name": node.name}));
+        let index = self.push_node(json!({"name": node.name}));
         if let Some((mesh, colour)) = node.mesh {
             self.nodes[index]["mesh"] = self.add_mesh(&node.name, mesh, colour).into();
         }
@@ -77,7 +86,7 @@ impl Contents {
         index
     }
 
-    fn add_mesh(&mut self, name: &str, mesh: &Mesh, colour: Colour) -> usize {
+    pub fn add_mesh(&mut self, name: &str, mesh: &Mesh, colour: Colour) -> usize {
         let coordinates = mesh.positions.iter().flat_map(|point| point.as_vec3().to_array());
         let view = self.add_view(coordinates.map(f32::to_le_bytes), ARRAY_BUFFER);
         let [min, max] = [mesh.bounds().min, mesh.bounds().max].map(|corner| corner.as_vec3().to_array());
