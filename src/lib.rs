@@ -6,24 +6,28 @@
 //! use pitcrew::{FitOptions, Format, Progress, ReadOptions, Warnings};
 //!
 //! let warnings = Warnings::default();
-//! let model = pitcrew::read_model("assets/cad/waist_drum.glb", &ReadOptions::default(), &warnings)?;
+//! let robot = pitcrew::read_robot("assets/cad/waist_drum.glb", &ReadOptions::default(), &warnings)?;
 //!
 //! let mut options = FitOptions::default();
 //! options.tolerance = Some("5mm".parse()?);
-//! let set = pitcrew::fit_hitboxes(&model, &options, &Progress::default(), &warnings)?;
+//! let set = pitcrew::fit_hitboxes(&robot, &options, &Progress::default(), &warnings)?;
 //!
 //! assert!(set.fit.error <= 0.005);
 //! for shape in set.shapes() {
 //!     println!("{:?}: a {} of {} corners", shape.parts, shape.kind(), shape.hull.points.len());
 //! }
-//! let json = pitcrew::export(&set, &model, Format::Json, &warnings.to_vec());
-//! # assert!(json.starts_with(b"{"));
+//! let files = pitcrew::export(&set, Format::Json, &warnings.to_vec());
+//! # assert_eq!(files[0].0, "waist_drum.hitbox.json");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#[cfg(feature = "rapier-0-36")]
+pub mod rapier_0_36;
+
 pub use pitcrew_base::{Length, LengthError, Progress, Unit, Warning, Warnings};
-pub use pitcrew_cad::{Axis, AxisError, Model, ReadError, ReadOptions, read_model};
+pub use pitcrew_cad::{Axis, AxisError, Model, ReadOptions};
 pub use pitcrew_hitbox::{
-    Body, Fit, FitError, FitOptions, Format, FormatError, HitboxSet, Hull, Primitive, Role, Shape, export,
-    fit_hitboxes,
+    Band, Body, Drive, Fit, FitError, FitOptions, Format, FormatError, HitboxSet, Hull, Joint, Mass,
+    MassError, Pivot, Pose, Primitive, ReadError, Rig, RigOptions, Robot, Role, Shape, WeaponChoice, export,
+    fit_hitboxes, read_robot, rig,
 };

@@ -31,6 +31,8 @@ const EXIT_STATUS: &str =
 enum Command {
     /// Fit convex hitboxes to CAD files
     Hitbox(cli::hitbox::Arguments),
+    /// Sort a robot's parts into moving bodies, and fit hitboxes to each
+    Rig(cli::rig::Arguments),
     /// List a CAD file's parts, and draw them with their numbers
     Parts(cli::parts::Arguments),
 }
@@ -40,6 +42,7 @@ fn main() -> ExitCode {
     let console = Console { json };
     let status = start_threads(threads).and_then(|()| match command {
         Command::Hitbox(arguments) => cli::hitbox::run(&arguments, console),
+        Command::Rig(arguments) => cli::rig::run(&arguments, console),
         Command::Parts(arguments) => cli::parts::run(&arguments, console),
     });
     ExitCode::from(status.unwrap_or_else(|failure| console.give_up(&failure)) as u8)

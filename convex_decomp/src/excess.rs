@@ -185,9 +185,9 @@ pub(crate) fn worst(metal: &Metal, hull: &Hull, tolerance: f64) -> Excess {
 ///
 /// This can be less than any shape's own excess, which counts faces that other shapes hide, and knows
 /// only the solid that it was fitted to.
-pub fn union_excess(solid: &Solid, shapes: &[Shape], tolerance: f64) -> Excess {
+pub fn union_excess(solid: &Solid, shapes: &[&Shape], tolerance: f64) -> Excess {
     let metal = Metal { solid, sealed: None };
-    let mut suspects: Vec<&Shape> = shapes.iter().collect();
+    let mut suspects = shapes.to_vec();
     suspects.sort_by(|a, b| b.excess.distance.total_cmp(&a.excess.distance));
 
     let mut worst = Excess { distance: 0.0, at: solid.mesh().positions[0] };
@@ -198,7 +198,7 @@ pub fn union_excess(solid: &Solid, shapes: &[Shape], tolerance: f64) -> Excess {
         let reach = shape.hull.bounds().grown(seam(solid));
         let others = shapes
             .iter()
-            .filter(|other| !std::ptr::eq(*other, shape) && other.hull.bounds().gap(reach) == 0.0);
+            .filter(|other| !std::ptr::eq(**other, shape) && other.hull.bounds().gap(reach) == 0.0);
         let others: Vec<&Hull> = others.map(|other| &other.hull).collect();
         worst = worst_exposed(&metal, &shape.hull, &others, worst, tolerance);
     }

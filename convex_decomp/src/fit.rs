@@ -6,7 +6,7 @@ use crate::cell::Cell;
 use crate::excess::{self, Excess};
 use crate::sealed::Sealed;
 use crate::spread::spread_point;
-use crate::{Hull, Options, Solid};
+use crate::{Hull, Options, Plane, Solid};
 
 /// All that must be covered: a solid, and any air sealed inside it that is to be filled.
 pub(crate) struct Metal<'a> {
@@ -44,6 +44,8 @@ pub(crate) enum Misfit {
     TooFar(Excess),
     /// No hull round it meets both the vertex cap and the fences.
     TooManyCorners,
+    /// It leaves the envelope, and this cut would help.
+    Breach(Plane),
 }
 
 impl Fitter<'_> {
@@ -65,6 +67,9 @@ impl Fitter<'_> {
         };
         if hull.points().len() > max_vertices {
             return Err(Misfit::TooManyCorners);
+        }
+        if let Some(cut) = self.options.envelope.as_ref().and_then(|envelope| envelope.breach(&hull)) {
+            return Err(Misfit::Breach(cut));
         }
         match excess::violation(&self.metal, &hull, tolerance) {
             Some(excess) => Err(Misfit::TooFar(excess)),

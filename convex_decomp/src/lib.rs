@@ -8,6 +8,7 @@ mod cell;
 mod cover;
 mod cut;
 mod dissolve;
+mod envelope;
 mod excess;
 mod fit;
 mod group;
@@ -27,11 +28,13 @@ use pitcrew_base::{Cancelled, Progress};
 use rayon::prelude::*;
 
 pub use cover::is_covered;
+pub use envelope::{Band, Envelope};
 pub use excess::{Excess, resolution, union_excess};
 pub use hull::Hull;
 pub use plane::Plane;
+pub use primitive::fit_cylinder;
 pub use shape::{Primitive, Shape};
-pub use solid::{Solid, SolidError};
+pub use solid::{Rim, Solid, SolidError};
 
 use fit::{Fitter, Metal};
 use piece::Piece;
@@ -55,20 +58,26 @@ pub struct Options {
     pub fences: Vec<Plane>,
     /// Treat air that is walled in, to within gaps about as wide as the tolerance, as metal.
     pub fill_sealed: bool,
+    pub envelope: Option<Envelope>,
+    /// Cover only the metal below this plane.
+    pub only_below: Option<Plane>,
 }
 
 impl Options {
+    /// How far fences stand off, as a share of a diagonal: just under the 0.1% promised, to allow for rounding.
+    pub const REACH: f64 = 0.0009;
+
     /// Options for a solid that is the whole model.
     pub fn new(bounds: pitcrew_base::Aabb, tolerance: f64) -> Self {
-        // Just under the 0.1% that is promised, to leave room for rounding.
-        let reach = 0.0009 * bounds.diagonal();
         Self {
             tolerance,
             primitive_tolerance: tolerance,
             max_vertices: 32,
             min_thickness: (0.0002 * bounds.diagonal()).min(tolerance / 2.0),
-            fences: Plane::sides_of(bounds.grown(reach)).to_vec(),
+            fences: Plane::sides_of(bounds.grown(Self::REACH * bounds.diagonal())).to_vec(),
             fill_sealed: false,
+            envelope: None,
+            only_below: None,
         }
     }
 }
@@ -80,8 +89,9 @@ pub fn decompose(solid: &Solid, options: &Options, progress: &Progress) -> Resul
     progress.check()?;
     let steps = solid.mesh().triangles.len() as u64;
     let mut fitter = Fitter { metal: Metal { solid, sealed: None }, options };
-    let tight = Hull::thick(&solid.mesh().positions, options.min_thickness);
-    if let Some(shape) = primitive::fit(&fitter, &tight) {
+    let tight =
+        options.only_below.is_none().then(|| Hull::thick(&solid.mesh().positions, options.min_thickness));
+    if let Some(shape) = tight.as_ref().and_then(|tight| primitive::fit(&fitter, tight)) {
         progress.advance(steps);
         return Ok(vec![shape]);
     }
@@ -89,10 +99,14 @@ pub fn decompose(solid: &Solid, options: &Options, progress: &Progress) -> Resul
     if options.fill_sealed || !solid.sources_with_sheets().is_empty() {
         fitter.metal.sealed = Sealed::find(solid, options.tolerance);
     }
-    let leaves = cut::until_all_fit(&fitter, Piece::whole(&fitter.metal), progress, steps / 2)?;
+    let mut whole = Piece::whole(&fitter.metal);
+    if let Some(plane) = options.only_below {
+        [whole, _] = whole.split(plane, solid.rounding());
+    }
+    let leaves = cut::until_all_fit(&fitter, whole, progress, steps / 2)?;
     let groups = merge::fewest(&fitter, leaves, progress)?;
     let groups = dissolve::all_it_can(&fitter, groups, progress)?;
-    let groups = sectors::fewer_than(groups.len(), &fitter, &tight).unwrap_or(groups);
+    let groups = tight.and_then(|tight| sectors::fewer_than(groups.len(), &fitter, &tight)).unwrap_or(groups);
     let shapes = groups.into_par_iter().map(|group| group.into_shape(&fitter)).collect();
     progress.advance(steps - steps / 2);
     Ok(shapes)

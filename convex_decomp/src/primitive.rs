@@ -1,13 +1,13 @@
 //! Tries a box and a cylinder round a whole solid. Engines collide them faster than hulls, and a true
 //! cylinder rolls.
 
-use std::f64::consts::{PI, TAU};
+use std::f64::consts::TAU;
 
 use glam::{DMat3, DQuat, DVec2, DVec3, Vec3Swizzles};
-use pitcrew_base::Aabb;
+use pitcrew_base::{Aabb, Line};
 
-use crate::fit::Fitter;
-use crate::{Hull, Primitive, Shape, excess};
+use crate::fit::{Fitter, Metal};
+use crate::{Band, Hull, Options, Plane, Primitive, Shape, Solid, excess};
 
 /// How many of the hull's largest sides are tried as a primitive's end.
 const SIDES_TRIED: usize = 8;
@@ -26,16 +26,25 @@ pub(crate) fn fit(fitter: &Fitter, tight: &Hull) -> Option<Shape> {
     let mut primitives = vec![smallest_cylinder(tight)];
     primitives.extend(best_box.map(Extent::into_box));
     primitives.sort_by(|a, b| volume(a).total_cmp(&volume(b)));
-    primitives.into_iter().find_map(|primitive| {
-        let hull =
-            hull_forms(fitter, primitive).into_iter().find(|hull| hull.is_within(&fitter.options.fences))?;
-        excess::violation(&fitter.metal, &hull, fitter.options.primitive_tolerance).is_none().then(|| Shape {
-            excess: fitter.measure(&hull),
-            hull,
-            primitive: Some(primitive),
-            sources: (0..fitter.metal.solid.source_count()).collect(),
-        })
-    })
+    primitives.into_iter().find_map(|primitive| as_shape(fitter, primitive))
+}
+
+/// A given cylinder as a shape, if it keeps within the tolerance of the solid. It need not cover it.
+pub fn fit_cylinder(solid: &Solid, options: &Options, axis: Line, band: Band) -> Option<Shape> {
+    let (centre, half_height) = (axis.at(band.from.midpoint(band.to)), (band.to - band.from) / 2.0);
+    let cylinder = Primitive::Cylinder { centre, axis: axis.direction, radius: band.radius, half_height };
+    as_shape(&Fitter { metal: Metal { solid, sealed: None }, options }, cylinder)
+}
+
+fn as_shape(fitter: &Fitter, primitive: Primitive) -> Option<Shape> {
+    let Options { fences, primitive_tolerance, envelope, .. } = fitter.options;
+    let hull = hull_form(fitter, primitive);
+    if !hull.is_within(fences) || excess::violation(&fitter.metal, &hull, *primitive_tolerance).is_some() {
+        return None;
+    }
+    let sources = (0..fitter.metal.solid.source_count()).collect();
+    let shape = Shape { excess: fitter.measure(&hull), hull, primitive: Some(primitive), sources };
+    envelope.as_ref().is_none_or(|envelope| envelope.breach(&shape.inner_hull()).is_none()).then_some(shape)
 }
 
 /// The smallest cylinder round the hull, among those about its likely axes.
@@ -157,51 +166,83 @@ fn volume(primitive: &Primitive) -> f64 {
     }
 }
 
-/// Hulls round the primitive. A cylinder has several, each with a flat side turned to one fence.
-fn hull_forms(fitter: &Fitter, primitive: Primitive) -> Vec<Hull> {
+/// A hull round the primitive.
+fn hull_form(fitter: &Fitter, primitive: Primitive) -> Hull {
     match primitive {
         Primitive::Box { centre, rotation, half_extents } => {
             let corners = Aabb { min: -half_extents, max: half_extents }.corners();
-            vec![fitter.hull(&corners.map(|corner| centre + rotation * corner))]
+            fitter.hull(&corners.map(|corner| centre + rotation * corner))
         }
         Primitive::Cylinder { centre, axis, radius, half_height } => {
-            // A multiple of four has flats for a floor, a ceiling and two walls at once.
-            let sides = (fitter.options.max_vertices / 2).min(MAX_PRISM_SIDES) / 4 * 4;
-            let corner_radius = radius / libm::cos(PI / sides as f64);
-            let mut fences = fitter.options.fences.clone();
-            fences.retain(|fence| fence.normal.dot(axis).abs() < 0.99);
-            fences.sort_by(|a, b| b.height(centre).total_cmp(&a.height(centre)));
+            let frame = frame(axis, axis.any_orthonormal_vector());
+            let sides = (fitter.options.max_vertices / 2).min(MAX_PRISM_SIDES);
+            // A corner could cross these fences, so each gets a flat side.
+            let corner_radius = radius / libm::cos(TAU / sides.max(5) as f64);
+            let is_close = |fence: &&Plane| {
+                let (tilt, lean) = (fence.normal.dot(axis).abs(), fence.normal.cross(axis).length());
+                lean > 0.01 && fence.height(centre) + tilt * half_height + lean * corner_radius > 0.0
+            };
+            let angle_of =
+                |fence: &Plane| libm::atan2(fence.normal.dot(frame.z_axis), fence.normal.dot(frame.x_axis));
             let flats =
-                fences.iter().take(3).map(|fence| fence.normal).chain([axis.any_orthonormal_vector()]);
-            flats
-                .map(|flat| fitter.hull(&prism(centre, frame(axis, flat), sides, corner_radius, half_height)))
-                .collect()
+                flats_through(fitter.options.fences.iter().filter(is_close).map(angle_of).collect(), sides);
+            let corners = flats
+                .windows(2)
+                .map(|pair| (pair[0].midpoint(pair[1]), radius / libm::cos((pair[1] - pair[0]) / 2.0)));
+            fitter.hull(&prism(centre, frame, corners, half_height))
         }
     }
 }
 
-/// The corners of a prism along the frame's Y, with a flat side facing its X.
-fn prism(centre: DVec3, frame: DMat3, sides: usize, corner_radius: f64, half_height: f64) -> Vec<DVec3> {
-    let ring = (0..sides).map(|side| libm::sincos(TAU * (side as f64 + 0.5) / sides as f64));
-    let corners = ring.flat_map(|(sin, cos)| {
-        [-half_height, half_height].map(|y| DVec3::new(corner_radius * cos, y, corner_radius * sin))
+/// The angles of a polygon's sides, as evenly spaced as some that it must have allow. The first is
+/// repeated at the end, a turn later.
+fn flats_through(mut fixed: Vec<f64>, sides: usize) -> Vec<f64> {
+    fixed.sort_by(f64::total_cmp);
+    fixed.dedup_by(|a, b| *a - *b < 0.02);
+    // With too many fixed, no sides are left to close a wide gap between them.
+    let is_square =
+        fixed.len() == 4 && fixed[3] - fixed[0] > 4.0 && fixed.windows(2).all(|pair| pair[1] - pair[0] < 2.0);
+    if !is_square {
+        fixed.truncate(sides - 2);
+    }
+    if fixed.is_empty() {
+        fixed.push(0.0);
+    }
+    fixed.push(fixed[0] + TAU);
+    let gaps: Vec<f64> = fixed.windows(2).map(|pair| pair[1] - pair[0]).collect();
+    let mut steps = vec![1_u32; gaps.len()];
+    for _ in gaps.len()..sides {
+        let step = |gap: &usize| gaps[*gap] / f64::from(steps[*gap]);
+        let widest = (0..gaps.len()).max_by(|a, b| step(a).total_cmp(&step(b))).unwrap_or(0);
+        steps[widest] += 1;
+    }
+    let within = |gap: usize| {
+        let (start, width, steps) = (fixed[gap], gaps[gap], steps[gap]);
+        (0..steps).map(move |step| start + width * f64::from(step) / f64::from(steps))
+    };
+    (0..gaps.len()).flat_map(within).chain([fixed[0] + TAU]).collect()
+}
+
+/// The corners of a prism along the frame's Y, from those of its end, each an angle and a radius.
+fn prism(centre: DVec3, frame: DMat3, end: impl Iterator<Item = (f64, f64)>, half_height: f64) -> Vec<DVec3> {
+    let corners = end.flat_map(|(angle, radius)| {
+        let (sin, cos) = libm::sincos(angle);
+        [-half_height, half_height].map(|y| DVec3::new(radius * cos, y, radius * sin))
     });
     corners.map(|corner| centre + frame * corner).collect()
 }
 
 impl Shape {
     /// A hull that lies inside the shape, whether an engine takes its primitive or its hull form.
-    pub(crate) fn inner_hull(&self) -> Hull {
+    pub fn inner_hull(&self) -> Hull {
+        const SIDES: u32 = 96;
         let Some(Primitive::Cylinder { centre, axis, radius, half_height }) = self.primitive else {
             return self.hull.clone();
         };
-        let corners = prism(
-            centre,
-            frame(axis, axis.any_orthonormal_vector()),
-            2 * MAX_PRISM_SIDES,
-            radius,
-            half_height,
-        );
-        Hull::thick(&corners, 0.0)
+        let end = (0..SIDES).map(|side| (TAU * f64::from(side) / f64::from(SIDES), radius));
+        Hull::thick(
+            &prism(centre, frame(axis, axis.any_orthonormal_vector()), end, half_height),
+            1e-4 * radius,
+        )
     }
 }

@@ -1,6 +1,7 @@
 //! Evenly spread samples that depend on nothing but their number, so that every run takes the same ones.
 
 use glam::DVec3;
+use pitcrew_base::Mesh;
 
 /// Points that fill the unit cube evenly, however many are taken: Roberts's R3 sequence.
 pub(crate) fn spread_point(index: usize) -> DVec3 {
@@ -14,4 +15,22 @@ pub(crate) fn spread_direction(index: usize) -> DVec3 {
     let (height, (sin, cos)) = (2.0 * point.x - 1.0, libm::sincos(std::f64::consts::TAU * point.y));
     let radius = (1.0 - height * height).sqrt();
     DVec3::new(radius * cos, height, radius * sin)
+}
+
+/// About `count` points spread by area over some of a mesh's triangles, each with the one that it is on.
+pub(crate) fn over_triangles(mesh: &Mesh, triangles: &[u32], count: usize) -> Vec<(DVec3, u32)> {
+    let area = |triangle: &u32| mesh.area_vector(*triangle as usize).length();
+    let area_per_point = triangles.iter().map(area).sum::<f64>() / count as f64;
+    let (mut points, mut owed) = (Vec::with_capacity(count), 0.5);
+    for triangle in triangles {
+        owed += area(triangle) / area_per_point;
+        while owed >= 1.0 {
+            owed -= 1.0;
+            let DVec3 { x, y, .. } = spread_point(points.len());
+            let (u, v) = if x + y > 1.0 { (1.0 - x, 1.0 - y) } else { (x, y) };
+            let [a, b, c] = mesh.corners(*triangle as usize);
+            points.push((a + (b - a) * u + (c - a) * v, *triangle));
+        }
+    }
+    points
 }

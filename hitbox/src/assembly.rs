@@ -1,109 +1,106 @@
-//! Fits all of a model's parts at one tolerance.
+//! Fits some parts of one body, at one tolerance.
 
-use pitcrew_base::{Cancelled, Progress, Warning, Warnings, millimetres};
+use pitcrew_base::{Cancelled, Line, Moments, Progress};
 use pitcrew_cad::{Model, Part};
-use pitcrew_convex_decomp::{Excess, Options, Plane, Shape, Solid, decompose, is_covered, union_excess};
+use pitcrew_convex_decomp::{Band, Options, Plane, Shape, Solid, decompose, is_covered};
 use rayon::prelude::*;
 
-use crate::{FitError, FitOptions};
+use crate::FitError;
 
-/// A model made ready for fitting, at as many tolerances as a hull budget needs.
-pub(crate) struct Assembly<'a> {
-    model: &'a Model,
-    solids: Solids,
-    max_vertices: usize,
-    /// However loose a budget makes the fit, a part becomes a primitive only within this.
-    primitive_tolerance: f64,
+/// Parts made ready for fitting, at as many tolerances as a hull budget needs.
+pub(crate) struct Assembly {
+    /// Just these parts.
+    model: Model,
+    /// Their indices in the whole model.
+    parts: Vec<usize>,
+    /// Merged, there is one. Otherwise there is one for each of `model`'s meshes, in the mesh's own frame.
+    solids: Vec<Solid>,
+    is_merged: bool,
 }
 
-enum Solids {
-    /// One for each of the model's meshes, in the mesh's own frame.
-    PerMesh(Vec<Solid>),
-    /// Every part in place.
-    Merged(Box<Solid>),
-}
-
-/// The shapes for one tolerance, in the model's frame. Their `sources` are indices of parts.
-pub(crate) struct Attempt {
-    pub tolerance: f64,
-    pub shapes: Vec<Shape>,
-    /// The parts that other parts' shapes cover, in order.
-    pub absorbed: Vec<usize>,
-}
-
-impl<'a> Assembly<'a> {
-    pub fn new(
-        model: &'a Model,
-        options: &FitOptions,
-        primitive_tolerance: f64,
-        warnings: &Warnings,
-    ) -> Result<Self, FitError> {
-        let parts = model.parts();
-        let (solids, with_sheets) = if options.merge {
-            let solid = whole_solid(model)?;
-            let with_sheets = solid.sources_with_sheets();
-            (Solids::Merged(Box::new(solid)), with_sheets)
+impl Assembly {
+    /// Copies of a mesh share one fit, unless each must be fitted `in_place`.
+    pub fn new(whole: &Model, parts: Vec<usize>, is_merged: bool, in_place: bool) -> Result<Self, FitError> {
+        let mut model = whole.subset(&parts);
+        if in_place && !is_merged {
+            model = model.with_pieces(|part| {
+                Some(vec![(model.parts()[part].id.clone(), model.placed_mesh(&model.parts()[part]))])
+            });
+        }
+        let solids = if is_merged {
+            vec![solid_of(&model)?]
         } else {
             let built: Vec<_> = model.meshes().par_iter().map(|mesh| Solid::new([mesh.clone()])).collect();
             if let Some((part, cause)) =
-                parts.iter().find_map(|part| Some((part, built[part.mesh].as_ref().err()?)))
+                model.parts().iter().find_map(|part| Some((part, built[part.mesh].as_ref().err()?)))
             {
                 return Err(FitError::bad_part(&part.id, cause));
             }
-            let solids: Vec<Solid> = built.into_iter().flatten().collect();
-            let with_sheets = (0..parts.len())
-                .filter(|&i| !solids[parts[i].mesh].sources_with_sheets().is_empty())
-                .collect();
-            (Solids::PerMesh(solids), with_sheets)
+            built.into_iter().flatten().collect()
         };
-        if !with_sheets.is_empty() {
-            warnings.push(Warning::Sheets {
-                parts: with_sheets.into_iter().map(|i| parts[i].id.clone()).collect(),
-            });
-        }
-        Ok(Self { model, solids, max_vertices: options.max_vertices, primitive_tolerance })
+        Ok(Self { model, parts, solids, is_merged })
     }
 
-    pub fn diagonal(&self) -> f64 {
-        self.model.bounds().diagonal()
+    pub fn parts(&self) -> &[usize] {
+        &self.parts
     }
 
-    /// The sum of the parts' volumes.
-    pub fn volume(&self) -> f64 {
-        match &self.solids {
-            Solids::Merged(solid) => solid.source_volumes().iter().sum(),
-            Solids::PerMesh(solids) => {
-                self.model.parts().iter().map(|part| solids[part.mesh].source_volumes()[0]).sum()
-            }
-        }
+    /// All of its parts as one solid, if it has that already.
+    pub fn merged_solid(&self) -> Option<&Solid> {
+        self.solids.first().filter(|_| self.is_merged)
     }
 
-    pub fn fit(&self, tolerance: f64, progress: &Progress) -> Result<Attempt, Cancelled> {
-        let options = Options {
-            max_vertices: self.max_vertices,
-            primitive_tolerance: self.primitive_tolerance.min(tolerance),
-            ..Options::new(self.model.bounds(), tolerance)
+    /// How far [`Assembly::fit`] advances the progress.
+    pub fn steps(&self) -> u64 {
+        self.solids.iter().map(|solid| solid.mesh().triangles.len() as u64).sum()
+    }
+
+    /// Each part's index, its volume in place, and whether it has a sheet.
+    pub fn survey(&self) -> Vec<(usize, Moments, bool)> {
+        let sheets: Vec<Vec<usize>> = self.solids.iter().map(Solid::sources_with_sheets).collect();
+        let measure = |(index, part): (usize, &Part)| match self.is_merged {
+            true => (self.parts[index], self.solids[0].source_volumes()[index], sheets[0].contains(&index)),
+            false => (
+                self.parts[index],
+                self.solids[part.mesh].source_volumes()[0].transformed(part.world_from_part),
+                !sheets[part.mesh].is_empty(),
+            ),
         };
-        let begin = |solids: &[Solid]| {
-            let triangles = solids.iter().map(|solid| solid.mesh().triangles.len() as u64).sum();
-            progress.begin(format!("fitting to {} mm", millimetres(tolerance)), triangles);
+        self.model.parts().iter().enumerate().map(measure).collect()
+    }
+
+    /// Shapes in the model's frame, whose `sources` are indices in the whole model. A part that is in none
+    /// is absorbed. What lies in the span of `rolled` is left out; that needs parts that are in place.
+    pub fn fit(
+        &self,
+        options: &Options,
+        rolled: Option<(Line, Band)>,
+        progress: &Progress,
+    ) -> Result<Vec<Shape>, Cancelled> {
+        let ends = rolled.map(|(axis, band)| {
+            [
+                Plane::through(axis.at(band.from), axis.direction),
+                Plane::through(axis.at(band.to), -axis.direction),
+            ]
+        });
+        let fit = |(solid, fences): (&Solid, Vec<Plane>)| {
+            let options = Options { fences, fill_sealed: self.is_merged, ..options.clone() };
+            let Some(ends) = ends else { return decompose(solid, &options, progress) };
+            let beyond = ends
+                .map(|end| decompose(solid, &Options { only_below: Some(end), ..options.clone() }, progress));
+            Ok(beyond.into_iter().collect::<Result<Vec<_>, _>>()?.concat())
         };
-        match &self.solids {
-            Solids::Merged(solid) => {
-                begin(std::slice::from_ref(solid));
-                let shapes = decompose(solid, &Options { fill_sealed: true, ..options }, progress)?;
-                Ok(Attempt { tolerance, shapes, absorbed: Vec::new() })
-            }
-            Solids::PerMesh(solids) => {
-                begin(solids);
-                let fit =
-                    |(solid, fences)| decompose(solid, &Options { fences, ..options.clone() }, progress);
-                let fences = self.fences_by_mesh(&options);
-                let by_mesh =
-                    solids.par_iter().zip(fences).with_max_len(1).map(fit).collect::<Result<Vec<_>, _>>()?;
-                self.place(solids, &by_mesh, tolerance, progress)
-            }
-        }
+        let mut shapes = if self.is_merged {
+            fit((&self.solids[0], options.fences.clone()))?
+        } else {
+            let by_mesh = self.solids.par_iter().zip(self.fences_by_mesh(options)).with_max_len(1).map(fit);
+            self.place(&by_mesh.collect::<Result<Vec<_>, _>>()?, progress)?
+        };
+        shapes
+            .iter_mut()
+            .flat_map(|shape| &mut shape.sources)
+            .for_each(|source| *source = self.parts[*source]);
+        Ok(shapes)
     }
 
     /// A mesh is fitted once, in its own frame, so it must respect the fences near every one of its copies.
@@ -126,44 +123,27 @@ impl<'a> Assembly<'a> {
     }
 
     /// Gives each part its mesh's shapes, largest part first, unless those placed so far already cover it.
-    fn place(
-        &self,
-        solids: &[Solid],
-        by_mesh: &[Vec<Shape>],
-        tolerance: f64,
-        progress: &Progress,
-    ) -> Result<Attempt, Cancelled> {
+    fn place(&self, by_mesh: &[Vec<Shape>], progress: &Progress) -> Result<Vec<Shape>, Cancelled> {
         let volumes: Vec<f64> =
             by_mesh.iter().map(|shapes| shapes.iter().map(|shape| shape.hull.volume()).sum()).collect();
         let mut parts: Vec<(usize, &Part)> = self.model.parts().iter().enumerate().collect();
         parts.sort_by(|a, b| volumes[b.1.mesh].total_cmp(&volumes[a.1.mesh]));
 
-        let (mut shapes, mut absorbed) = (Vec::new(), Vec::new());
+        let mut shapes = Vec::new();
         for (index, part) in parts {
             progress.check()?;
-            if is_covered(&solids[part.mesh], part.world_from_part, &shapes) {
-                absorbed.push(index);
-            } else {
+            if !is_covered(&self.solids[part.mesh], part.world_from_part, &shapes) {
                 let placed = by_mesh[part.mesh].iter().map(|shape| shape.transformed(part.world_from_part));
                 shapes.extend(placed.map(|shape| Shape { sources: vec![index], ..shape }));
             }
         }
         shapes.sort_by_key(|shape| shape.sources[0]);
-        absorbed.sort_unstable();
-        Ok(Attempt { tolerance, shapes, absorbed })
-    }
-
-    /// The point on the surface of all the shapes together that is furthest from any metal.
-    pub fn union_excess(&self, attempt: &Attempt) -> Result<Excess, FitError> {
-        let measure = |solid: &Solid| union_excess(solid, &attempt.shapes, attempt.tolerance);
-        Ok(match &self.solids {
-            Solids::Merged(solid) => measure(solid),
-            Solids::PerMesh(_) => measure(&whole_solid(self.model)?),
-        })
+        Ok(shapes)
     }
 }
 
-fn whole_solid(model: &Model) -> Result<Solid, FitError> {
+/// Every part of a model, in place.
+pub(crate) fn solid_of(model: &Model) -> Result<Solid, FitError> {
     Solid::new(model.parts().iter().map(|part| model.placed_mesh(part)))
         .map_err(|cause| FitError::bad_part(model.name(), &cause))
 }

@@ -1,11 +1,17 @@
 //! Checks what was asked for, fits it, and measures the result.
 
-use pitcrew_base::{Cancelled, Length, Progress, Warnings, millimetres};
-use pitcrew_cad::Model;
-use pitcrew_convex_decomp::{FEWEST_VERTICES, SolidError};
+use glam::DVec3;
+use pitcrew_base::{Cancelled, Length, Moments, Progress, Warning, Warnings, millimetres};
+use pitcrew_convex_decomp::{Excess, FEWEST_VERTICES, Hull, Plane, Shape, SolidError, union_excess};
+use rayon::prelude::*;
 
-use crate::assembly::Assembly;
-use crate::{Body, Fit, HitboxSet, budget};
+use crate::assembly::solid_of;
+use crate::body::{BodyFitter, Limits};
+use crate::budget::{self, Attempt};
+use crate::mass::{self, Weighed};
+use crate::plan::{BodyPlan, Plan};
+use crate::record::{self, FittedBody};
+use crate::{Fit, HitboxSet, Robot, Role, pose};
 
 const DEFAULT_TOLERANCE: Length = Length::PercentOfDiagonal(1.0);
 /// Closer than this, the rounding in a CAD file's own numbers would decide the cuts.
@@ -39,7 +45,7 @@ pub enum FitError {
     #[error("--max-vertices {given} is too few; a hull needs room for {FEWEST_VERTICES}")]
     #[non_exhaustive]
     TooFewVertices { given: usize },
-    #[error("--max-hulls {given} is too few; the least that would do is {least}{}", if *least > 1 { ", or 1 with --merge" } else { "" })]
+    #[error("--max-hulls {given} is too few; the least that would do is {least}")]
     #[non_exhaustive]
     TooFewHulls { given: usize, least: usize },
     /// Both lengths are in metres.
@@ -49,6 +55,22 @@ pub enum FitError {
     #[error("`{part}` cannot be fitted: {cause}")]
     #[non_exhaustive]
     BadPart { part: String, cause: String },
+    #[error("there is no part `{id}`; {}", if similar.is_empty() { "`pitcrew parts` lists them".to_owned() } else { format!("did you mean `{}`?", similar.join("` or `")) })]
+    #[non_exhaustive]
+    NoSuchPart { id: String, similar: Vec<String> },
+    #[error(
+        "found no bore or shaft for `{body}` to turn about; give it an `axis` in a [[body]] of the corrections"
+    )]
+    #[non_exhaustive]
+    NoAxis { body: String },
+    #[error("the corrections put parts in a new body `{body}`; give it a `role` in a [[body]]")]
+    #[non_exhaustive]
+    NoRole { body: String },
+    #[error("every part would move, and none is left for the frame")]
+    NoFrame,
+    #[error("a step rate of {given} is not a number above zero")]
+    #[non_exhaustive]
+    BadStepRate { given: f64 },
     #[error("cancelled")]
     Cancelled,
 }
@@ -68,34 +90,154 @@ impl From<Cancelled> for FitError {
 /// Covers a model with convex shapes, all in one body.
 ///
 /// The shapes contain all of the metal, pass its box by at most 0.1% of the diagonal, and meet both caps.
-/// They stay within the tolerance unless `max_hulls` forbids it; [`Fit::is_within_tolerance`] tells.
+/// They stay within the tolerance unless `max_hulls` forbids it; [`Fit::is_within_tolerance`](Fit) tells.
 /// The work runs on the current rayon pool, and its result does not depend on the number of threads.
 pub fn fit_hitboxes(
-    model: &Model,
+    robot: &Robot,
     options: &FitOptions,
     progress: &Progress,
     warnings: &Warnings,
 ) -> Result<HitboxSet, FitError> {
-    if options.max_vertices < FEWEST_VERTICES {
-        return Err(FitError::TooFewVertices { given: options.max_vertices });
-    }
-    let diagonal = model.bounds().diagonal();
-    let finest = FINEST_TOLERANCE.resolve(diagonal);
-    let usual = options.tolerance.unwrap_or(DEFAULT_TOLERANCE).resolve(diagonal);
-    if usual.is_nan() || usual < finest {
-        return Err(FitError::ToleranceTooFine { given: usual, finest });
-    }
-    let tolerance = (options.tolerance.is_some() || options.max_hulls.is_none()).then_some(usual);
+    let bodies = vec![BodyPlan::frame((0..robot.model.parts().len()).collect())];
+    let plan = Plan {
+        model: robot.model.clone(),
+        rules: robot.rules.parts.clone(),
+        bodies,
+        mass: robot.rules.mass,
+        rig: None,
+    };
+    fit_plan(plan, options, progress, warnings)
+}
+
+pub(crate) fn fit_plan(
+    plan: Plan,
+    options: &FitOptions,
+    progress: &Progress,
+    warnings: &Warnings,
+) -> Result<HitboxSet, FitError> {
+    let mut limits = limits(&plan, options)?;
+    let wanted =
+        (options.tolerance.is_some() || options.max_hulls.is_none()).then_some(limits.usual_tolerance);
 
     progress.begin("preparing", 0);
-    let assembly = Assembly::new(model, options, usual, warnings)?;
+    let fitters: Vec<_> =
+        plan.bodies.par_iter().map(|body| BodyFitter::new(&plan, body, options, &limits)).collect();
+    let fitters = fitters.into_iter().collect::<Result<Vec<_>, _>>()?;
+    let (volumes, masses) = weigh(&plan, &fitters, warnings);
+    if plan.rig.is_some() {
+        limits.floors = floors(&plan, masses.iter().copied().sum());
+    }
+
+    let fit_at = |tolerance: f64| {
+        let steps =
+            fitters.iter().flat_map(|fitter| &fitter.assemblies).map(|(_, assembly)| assembly.steps()).sum();
+        progress.begin(format!("fitting to {} mm", millimetres(tolerance)), steps);
+        let bodies = fitters
+            .par_iter()
+            .map(|fitter| fitter.fit(tolerance, &limits, progress))
+            .collect::<Result<_, _>>()?;
+        Ok(Attempt { tolerance, bodies })
+    };
     let attempt = match options.max_hulls {
-        None => assembly.fit(usual, progress)?,
-        Some(cap) => budget::closest_within(&assembly, cap, tolerance, finest, progress)?,
+        None => fit_at(limits.usual_tolerance)?,
+        Some(cap) => budget::closest_within(fit_at, cap, wanted, &limits)?,
     };
 
     progress.begin("measuring", 0);
-    let worst = assembly.union_excess(&attempt)?;
-    let fit = Fit { tolerance, error: worst.distance, worst_point: worst.at.to_array() };
-    Ok(HitboxSet::new(model, fit, vec![Body::frame(model, &attempt, assembly.volume())]))
+    let worst = worst_point(&plan, &fitters, &attempt)?;
+    let is_within_tolerance = wanted.is_none_or(|wanted| attempt.tolerance.min(worst.distance) <= wanted);
+    let fit = Fit {
+        tolerance: wanted,
+        error: worst.distance,
+        worst_point: worst.at.to_array(),
+        is_within_tolerance,
+    };
+    let sum =
+        |moments: &[Moments], body: &BodyPlan| body.parts.iter().map(|&part| moments[part]).sum::<Moments>();
+    let bodies =
+        plan.bodies.iter().zip(&fitters).zip(attempt.bodies).map(|((body, fitter), shapes)| FittedBody {
+            sweep: fitter.sweep(&shapes),
+            shapes,
+            volume: sum(&volumes, body).amount,
+            mass: sum(&masses, body),
+        });
+    let bodies = bodies.collect();
+    Ok(record::hitbox_set(plan, bodies, fit, &limits.floors))
+}
+
+fn limits(plan: &Plan, options: &FitOptions) -> Result<Limits, FitError> {
+    if options.max_vertices < FEWEST_VERTICES {
+        return Err(FitError::TooFewVertices { given: options.max_vertices });
+    }
+    let model_bounds = plan.model.bounds();
+    let [finest, given] = [FINEST_TOLERANCE, options.tolerance.unwrap_or(DEFAULT_TOLERANCE)]
+        .map(|length| length.resolve(model_bounds.diagonal()));
+    if given.is_nan() || given < finest {
+        return Err(FitError::ToleranceTooFine { given, finest });
+    }
+    Ok(Limits {
+        max_vertices: options.max_vertices,
+        usual_tolerance: given,
+        finest_tolerance: finest,
+        model_bounds,
+        floors: Vec::new(),
+    })
+}
+
+/// Each part's volume and mass.
+fn weigh(plan: &Plan, fitters: &[BodyFitter], warnings: &Warnings) -> (Vec<Moments>, Vec<Moments>) {
+    let mut surveyed = Vec::new();
+    for (body, fitter) in plan.bodies.iter().zip(fitters) {
+        surveyed.extend(fitter.assemblies.iter().flat_map(|(_, assembly)| assembly.survey()).map(
+            |(part, volume, has_sheet)| {
+                (part, has_sheet, Weighed { volume, role: body.role, stated: plan.rules[part].material })
+            },
+        ));
+    }
+    surveyed.sort_by_key(|(part, ..)| *part);
+    let sheets = surveyed
+        .iter()
+        .filter(|(_, has_sheet, _)| *has_sheet)
+        .map(|(part, ..)| plan.model.parts()[*part].id.clone());
+    if let parts @ [_, ..] = &sheets.collect::<Vec<_>>()[..] {
+        warnings.push(Warning::Sheets { parts: parts.to_vec() });
+    }
+    let parts: Vec<Weighed> = surveyed.into_iter().map(|(.., weighed)| weighed).collect();
+    (parts.iter().map(|part| part.volume).collect(), mass::of_parts(&parts, plan.mass, warnings))
+}
+
+/// The floors under the robot, upright and inverted. Wheels rest on true circles, not on a polygon's flats.
+fn floors(plan: &Plan, mass: Moments) -> Vec<Plane> {
+    const SPOKES: usize = 720;
+    let mut points = Vec::new();
+    for body in &plan.bodies {
+        let own: Vec<DVec3> = body
+            .parts
+            .iter()
+            .flat_map(|&part| plan.model.placed_mesh(&plan.model.parts()[part]).positions)
+            .collect();
+        if let Some(axis) = body.joint.map(|joint| joint.axis).filter(|_| body.role == Role::Wheel) {
+            let radius = own.iter().map(|&point| axis.distance(point)).fold(0.0, f64::max);
+            let tread = own
+                .iter()
+                .filter(|&&point| axis.distance(point) > 0.999 * radius)
+                .map(|&point| axis.along(point));
+            let edges = tread.fold([f64::MAX, f64::MIN], |[from, to], at| [from.min(at), to.max(at)]);
+            points.extend(axis.spokes(SPOKES).flat_map(|spoke| edges.map(|at| axis.at(at) + spoke * radius)));
+        }
+        points.extend(own);
+    }
+    let hull = Hull::thick(&points, 1e-5 * plan.model.bounds().diagonal());
+    let centre = if mass.amount > 0.0 { mass.centre } else { hull.bounds().centre() };
+    [DVec3::NEG_Y, DVec3::Y].map(|down| pose::floor_under(&hull, centre, down)).to_vec()
+}
+
+/// The point on the surface of all the shapes together that is furthest from any metal.
+fn worst_point(plan: &Plan, fitters: &[BodyFitter], attempt: &Attempt) -> Result<Excess, FitError> {
+    let shapes: Vec<&Shape> = attempt.shapes().collect();
+    let (_, first) = &fitters[0].assemblies[0];
+    Ok(match first.merged_solid().filter(|_| first.parts().len() == plan.model.parts().len()) {
+        Some(solid) => union_excess(solid, &shapes, attempt.tolerance),
+        None => union_excess(&solid_of(&plan.model)?, &shapes, attempt.tolerance),
+    })
 }

@@ -1,13 +1,24 @@
 //! A model in, a hitbox set out. Internal: the supported API is the `pitcrew` crate's.
 
 mod assembly;
+mod bands;
+mod body;
 mod budget;
+mod corrections;
 mod export;
 mod fit;
+mod mass;
 mod picture;
+mod plan;
+mod pose;
+mod record;
+mod rig;
 mod set;
 
-pub use export::{Format, FormatError, export};
+pub use corrections::{ReadError, Robot, corrections_path, read_robot};
+pub use export::{Format, FormatError, export, solid_mass, starter_corrections};
 pub use fit::{FitError, FitOptions, fit_hitboxes};
+pub use mass::{Mass, MassError};
 pub use picture::numbered_parts_png;
-pub use set::{Body, Fit, HitboxSet, Hull, Primitive, Role, Shape};
+pub use rig::{RigOptions, WeaponChoice, rig};
+pub use set::{Band, Body, Drive, Fit, HitboxSet, Hull, Joint, Pivot, Pose, Primitive, Rig, Role, Shape};

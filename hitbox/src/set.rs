@@ -3,24 +3,69 @@
 use glam::DVec3;
 use pitcrew_base::Mesh;
 use pitcrew_cad::Model;
-use pitcrew_convex_decomp as decomp;
-use serde::{Serialize, Serializer};
-
-use crate::assembly::Attempt;
+use serde::{Deserialize, Serialize, Serializer};
 
 /// The version of the stored format.
-const FORMAT: u32 = 1;
+pub(crate) const FORMAT: u32 = 1;
 
 /// A model's hitboxes. Lengths are metres, with +Y up and +Z forward, about the file's own origin.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct HitboxSet {
-    format: u32,
+    pub(crate) format: u32,
     /// The rows of the matrix that turned and scaled the file's coordinates.
     pub output_from_file: [[f64; 3]; 3],
     #[serde(flatten)]
     pub fit: Fit,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rig: Option<Rig>,
+    /// The frame is first.
     pub bodies: Vec<Body>,
+    #[serde(skip)]
+    pub(crate) model: Model,
+}
+
+/// What is known of a rigged robot as a whole.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Rig {
+    /// The physics steps a second that the speed limits are for.
+    pub step_rate: f64,
+    /// How it comes to rest, upright and then inverted.
+    pub poses: Vec<Pose>,
+    pub drive: Drive,
+}
+
+/// A robot at rest on a floor.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Pose {
+    /// `upright` or `inverted`.
+    pub name: String,
+    /// The floor's upward normal, in the robot's frame.
+    pub up: [f64; 3],
+    /// The floor is where `up · point` equals this.
+    pub floor: f64,
+    /// How far the nose points below level, in radians.
+    pub pitch: f64,
+    /// The ids of the parts on the floor.
+    pub touching: Vec<String>,
+}
+
+/// The drive settings that the corrections give.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Drive {
+    /// In metres a second.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub top_speed: Option<f64>,
+    /// At each wheel, in newton metres.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub torque: Option<f64>,
+    /// The tyres' coefficient of friction.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub grip: Option<f64>,
 }
 
 /// How close the hitboxes came.
@@ -33,6 +78,9 @@ pub struct Fit {
     pub error: f64,
     /// Where it reaches that far.
     pub worst_point: [f64; 3],
+    /// False only when a cap on shapes forced more error than a tolerance that was given.
+    #[serde(skip)]
+    pub is_within_tolerance: bool,
 }
 
 /// Parts that move as one.
@@ -47,15 +95,74 @@ pub struct Body {
     pub absorbed: Vec<String>,
     /// The sum of its parts' volumes in the CAD, in cubic metres.
     pub volume: f64,
+    /// In kilograms, from the CAD solids and their materials.
+    pub mass: f64,
+    /// The centre of mass.
+    pub centre: [f64; 3],
+    /// The inertia tensor about `centre`, in kilogram square metres.
+    pub inertia: [[f64; 3]; 3],
+    /// How it turns on the frame. The frame itself has none.
+    #[serde(flatten)]
+    pub joint: Option<Joint>,
+    /// For a weapon, these are its sectors.
     pub shapes: Vec<Shape>,
 }
 
+/// How a body turns, and what it sweeps.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Joint {
+    pub axis: Pivot,
+    /// How far its metal reaches from the axis.
+    pub radius: f64,
+    /// The swept stage, in order along the axis.
+    pub bands: Vec<Band>,
+    /// For a weapon, the speed above which the bands must stand in for the shapes, in radians a second.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sector_speed_limit: Option<f64>,
+    /// For a hinge, how far it swings each way from where it is drawn, in radians.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub range: Option<[f64; 2]>,
+    /// From the corrections, in newton metres.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub torque: Option<f64>,
+    /// From the corrections, in radians a second.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub speed: Option<f64>,
+}
+
+/// An axis to turn about. Angles are right-handed about `direction`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Pivot {
+    pub point: [f64; 3],
+    pub direction: [f64; 3],
+}
+
+/// A cylinder about a body's axis. `from` and `to` are measured along it from its `point`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Band {
+    pub from: f64,
+    pub to: f64,
+    pub radius: f64,
+}
+
 /// What a body is to its robot.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Role {
     Frame,
+    Wheel,
+    Weapon,
+    Hinge,
+}
+
+impl std::fmt::Display for Role {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(["frame", "wheel", "weapon", "hinge"][*self as usize])
+    }
 }
 
 /// One convex collider.
@@ -102,16 +209,9 @@ pub enum Primitive {
 }
 
 impl HitboxSet {
-    pub(crate) fn new(model: &Model, fit: Fit, bodies: Vec<Body>) -> Self {
-        let rounding = Rounding::for_size(model.bounds().diagonal());
-        let fit = Fit {
-            error: rounding.of(fit.error),
-            worst_point: rounding.of_point(fit.worst_point.into()),
-            ..fit
-        };
-        let output_from_file =
-            model.output_from_file().transpose().to_cols_array_2d().map(|row| row.map(|value| value + 0.0));
-        Self { format: FORMAT, output_from_file, fit, bodies }
+    /// The parts that it was fitted to, as it names and turns them.
+    pub fn model(&self) -> &Model {
+        &self.model
     }
 
     /// Every body's shapes.
@@ -120,54 +220,7 @@ impl HitboxSet {
     }
 }
 
-impl Fit {
-    /// False only when a cap on shapes forced more error than a tolerance that was given.
-    pub fn is_within_tolerance(&self) -> bool {
-        self.tolerance.is_none_or(|tolerance| self.error <= tolerance)
-    }
-}
-
-impl Body {
-    /// The whole model as one body.
-    pub(crate) fn frame(model: &Model, attempt: &Attempt, volume: f64) -> Self {
-        let ids = |parts: &[usize]| parts.iter().map(|&part| model.parts()[part].id.clone()).collect();
-        let rounding = Rounding::for_size(model.bounds().diagonal());
-        Self {
-            name: "frame".to_owned(),
-            role: Role::Frame,
-            parts: model.part_ids().map(str::to_owned).collect(),
-            absorbed: ids(&attempt.absorbed),
-            volume,
-            shapes: attempt
-                .shapes
-                .iter()
-                .map(|shape| Shape::new(ids(&shape.sources), shape, rounding))
-                .collect(),
-        }
-    }
-}
-
 impl Shape {
-    fn new(parts: Vec<String>, shape: &decomp::Shape, rounding: Rounding) -> Self {
-        let unit = Rounding::for_size(0.1);
-        let primitive = shape.primitive.map(|primitive| match primitive {
-            decomp::Primitive::Box { centre, rotation, half_extents } => Primitive::Box {
-                centre: rounding.of_point(centre),
-                rotation: rotation.to_array().map(|value| unit.of(value)),
-                half_extents: rounding.of_point(half_extents),
-            },
-            decomp::Primitive::Cylinder { centre, axis, radius, half_height } => Primitive::Cylinder {
-                centre: rounding.of_point(centre),
-                axis: unit.of_point(axis),
-                radius: rounding.of(radius),
-                half_height: rounding.of(half_height),
-            },
-        });
-        let points = shape.hull.points().iter().map(|&point| rounding.of_point(point)).collect();
-        let hull = Hull { points, triangles: shape.hull.mesh().triangles.clone() };
-        Self { parts, error: rounding.of(shape.excess.distance), primitive, hull }
-    }
-
     /// `hull`, `box` or `cylinder`, as in the stored format.
     pub fn kind(&self) -> &'static str {
         match self.primitive {
@@ -195,32 +248,18 @@ impl Serialize for Shape {
     }
 }
 
+#[doc(hidden)]
+impl From<Pivot> for pitcrew_base::Line {
+    fn from(pivot: Pivot) -> Self {
+        Self { point: pivot.point.into(), direction: DVec3::from(pivot.direction).normalize_or(DVec3::Y) }
+    }
+}
+
 impl Hull {
     pub(crate) fn to_mesh(&self) -> Mesh {
         Mesh {
             positions: self.points.iter().copied().map(DVec3::from).collect(),
             triangles: self.triangles.clone(),
         }
-    }
-}
-
-/// Keeps eight digits below a model's size, which is finer than an `f32`, and drops the noise after them.
-#[derive(Clone, Copy)]
-struct Rounding {
-    steps_per_unit: f64,
-}
-
-impl Rounding {
-    fn for_size(size: f64) -> Self {
-        Self { steps_per_unit: libm::exp10(8.0 - libm::log10(size).floor()) }
-    }
-
-    fn of(self, value: f64) -> f64 {
-        // Adding zero turns -0.0 into 0.0.
-        (value * self.steps_per_unit).round() / self.steps_per_unit + 0.0
-    }
-
-    fn of_point(self, point: DVec3) -> [f64; 3] {
-        point.to_array().map(|value| self.of(value))
     }
 }

@@ -1,8 +1,10 @@
 //! One file for each command, and what they share.
 
 pub mod console;
+mod fitting;
 pub mod hitbox;
 pub mod parts;
+pub mod rig;
 
 use pitcrew::{Axis, ReadError, ReadOptions, Unit};
 use pitcrew_base::WriteError;

@@ -29,19 +29,20 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, console: Console) -> Result<Status, Failure> {
     let warnings = Warnings::default();
-    let model = pitcrew::read_model(&arguments.model, &arguments.read.options(), &warnings);
+    let robot = pitcrew::read_robot(&arguments.model, &arguments.read.options(), &warnings);
     console.warn(&arguments.model, &warnings.to_vec());
-    let model = model?;
-    table(&model).iter().for_each(|line| console.say(line));
+    let robot = robot?;
+    let model = robot.model();
+    table(model).iter().for_each(|line| console.say(line));
 
-    let picture = (format!("{}.parts.png", model.name()), pitcrew_hitbox::numbered_parts_png(&model));
+    let picture = (format!("{}.parts.png", model.name()), pitcrew_hitbox::numbered_parts_png(model));
     let picture = write_files(&arguments.output, &[picture])?.remove(0);
     console.say(&format!("wrote {}", picture.display()));
     console.document(&json!({
         "file": arguments.model.to_string_lossy(),
         "status": Status::Done as u8,
         "size": model.size(),
-        "parts": (1..).zip(model.parts()).map(|(number, part)| details(&model, number, part)).collect::<Value>(),
+        "parts": (1..).zip(model.parts()).map(|(number, part)| details(model, number, part)).collect::<Value>(),
         "picture": picture.to_string_lossy(),
         "warnings": warnings_json(&warnings.to_vec()),
     }));

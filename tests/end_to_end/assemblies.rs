@@ -6,7 +6,7 @@ use pitcrew_base::Mesh;
 
 use crate::checker::{assert_promise, is_clear};
 use crate::solids::{block, cells, ell, hollow_box, moved, rod, tube};
-use crate::{askew, fit, fit_parts, options, try_fit_parts, within};
+use crate::{askew, fit, fit_parts, options, read, try_fit_parts, within};
 
 fn shapes_of(set: &HitboxSet, part: &str) -> usize {
     set.shapes().filter(|shape| shape.parts.iter().any(|id| id == part)).count()
@@ -74,7 +74,7 @@ fn merging_spans_parts_and_fills_what_they_wall_in() {
 
         let merged = fit_parts(&parts, &options(|options| options.merge = true));
         assert_eq!(merged.count(), 2);
-        assert!(merged.model.part_ids().all(|id| shapes_of(&merged.set, id) > 0));
+        assert!(merged.set.model().part_ids().all(|id| shapes_of(&merged.set, id) > 0));
     }
 }
 
@@ -108,13 +108,14 @@ fn copies_and_mirror_images_share_one_fit() {
     );
 
     let set =
-        pitcrew::fit_hitboxes(&model, &within(0.001), &Progress::default(), &Warnings::default()).unwrap();
+        pitcrew::fit_hitboxes(&model.into(), &within(0.001), &Progress::default(), &Warnings::default())
+            .unwrap();
     let metal: Vec<_> = placings
         .iter()
         .flat_map(|&placing| fork.transformed(placing).all_corners().collect::<Vec<_>>())
         .collect();
     assert_promise(&metal, &set, &within(0.001));
-    assert!(model.part_ids().all(|id| shapes_of(&set, id) == 2));
+    assert!(set.model().part_ids().all(|id| shapes_of(&set, id) == 2));
     assert!((set.bodies[0].volume / fork.volume() - 4.0).abs() < 1e-9);
 }
 
@@ -141,8 +142,8 @@ fn a_cap_wins_over_the_tolerance_and_says_so() {
     let capped = |cap| {
         options(|options| (options.max_hulls, options.tolerance) = (Some(cap), Some(Length::Metres(0.001))))
     };
-    assert!(!fit(&ell(0.1), &capped(1)).set.fit.is_within_tolerance());
-    assert!(fit(&ell(0.1), &capped(2)).set.fit.is_within_tolerance());
+    assert!(!fit(&ell(0.1), &capped(1)).set.fit.is_within_tolerance);
+    assert!(fit(&ell(0.1), &capped(2)).set.fit.is_within_tolerance);
 }
 
 #[test]
@@ -166,11 +167,11 @@ fn limits_that_cannot_be_met_are_refused() {
 
 #[test]
 fn cancelled_work_stops() {
-    let (model, progress) = (fit(&ell(0.1), &FitOptions::default()).model, Progress::default());
+    let (robot, progress) = (read(&[("part", ell(0.1))], &Warnings::default()).unwrap(), Progress::default());
     progress.cancel();
     assert_eq!(
-        pitcrew::fit_hitboxes(&model, &FitOptions::default(), &progress, &Warnings::default()),
-        Err(FitError::Cancelled)
+        pitcrew::fit_hitboxes(&robot, &FitOptions::default(), &progress, &Warnings::default()).err(),
+        Some(FitError::Cancelled)
     );
 }
 
@@ -185,11 +186,11 @@ fn every_sample_robot_keeps_the_promise() {
         ("undercutter", true),
     ] {
         let warnings = Warnings::default();
-        let model =
-            pitcrew::read_model(format!("assets/cad/{robot}.glb"), &ReadOptions::default(), &warnings)
-                .unwrap();
+        let read = pitcrew::read_robot(format!("assets/cad/{robot}.glb"), &ReadOptions::default(), &warnings)
+            .unwrap();
         let options = options(|options| options.merge = merge);
-        let set = pitcrew::fit_hitboxes(&model, &options, &Progress::default(), &warnings).unwrap();
+        let set = pitcrew::fit_hitboxes(&read, &options, &Progress::default(), &warnings).unwrap();
+        let model = read.model();
         let metal = crate::solids::joined(model.parts().iter().map(|part| model.placed_mesh(part)));
         assert_promise(&metal.all_corners().collect::<Vec<_>>(), &set, &options);
         assert_eq!(warnings.to_vec(), [], "{robot}");

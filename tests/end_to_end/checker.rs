@@ -165,7 +165,7 @@ pub fn assert_promise(metal: &[Triangle], set: &HitboxSet, options: &FitOptions)
         set.fit.error
     );
     if let Some(tolerance) =
-        set.fit.tolerance.filter(|_| options.max_hulls.is_none() || set.fit.is_within_tolerance())
+        set.fit.tolerance.filter(|_| options.max_hulls.is_none() || set.fit.is_within_tolerance)
     {
         assert!(
             excess.max(set.fit.error) <= tolerance,

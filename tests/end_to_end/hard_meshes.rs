@@ -170,7 +170,7 @@ fn junk_triangles_at_a_rim_are_counted_and_change_nothing() {
         Mesh { positions: rim.map(DVec3::from).to_vec(), triangles: vec![[0, 1, 2], [0, 1, 2], [0, 0, 2]] };
     let fitted = fit_default(&joined([clean.clone(), junk]));
     assert!(fitted.warnings.contains(&Warning::DroppedTriangles { count: 3 }), "{:?}", fitted.warnings);
-    assert_eq!(fitted.set, fit_default(&clean).set);
+    assert_eq!(fitted.set.bodies, fit_default(&clean).set.bodies);
 }
 
 #[test]
@@ -213,7 +213,7 @@ fn the_vertex_cap_holds_on_a_ball() {
             fit(&ball, &capped(|options| options.tolerance = Some("3%".parse().unwrap())))
                 .set
                 .fit
-                .is_within_tolerance()
+                .is_within_tolerance
         );
         assert_eq!(fit(&ball, &capped(|options| options.max_hulls = Some(1))).count(), 1);
     }
@@ -228,9 +228,9 @@ fn inside_out_and_mixed_facings_fit_like_clean_ones() {
     // The checker would read the stray faces as holes, so it is shown the clean mesh.
     let mut mixed = ell(0.1);
     (0..mixed.triangles.len()).step_by(3).for_each(|triangle| mixed.flip(triangle));
-    let model = read(&[("part", mixed)], &Warnings::default()).unwrap();
+    let robot = read(&[("part", mixed)], &Warnings::default()).unwrap();
     let set =
-        pitcrew::fit_hitboxes(&model, &FitOptions::default(), &Default::default(), &Warnings::default())
+        pitcrew::fit_hitboxes(&robot, &FitOptions::default(), &Default::default(), &Warnings::default())
             .unwrap();
     crate::checker::assert_promise(&ell(0.1).all_corners().collect::<Vec<_>>(), &set, &FitOptions::default());
     assert_eq!(set.shapes().count(), 2);
@@ -249,7 +249,7 @@ fn a_mesh_with_cracks_is_a_solid() {
         })
         .collect::<Vec<_>>();
     let fitted = fit_default(&joined(shrunk));
-    assert_eq!((fitted.model.part_ids().len(), fitted.count()), (1, 2));
+    assert_eq!((fitted.set.model().part_ids().len(), fitted.count()), (1, 2));
     assert!(!has_sheet_warning(&fitted));
 }
 
@@ -307,7 +307,7 @@ fn one_surface_that_passes_through_itself_is_covered() {
 #[test]
 fn a_sealed_void_is_filled_and_is_not_counted_as_metal() {
     let fitted = fit_default(&hollow_box(0.1, 0.01));
-    assert_eq!((fitted.model.part_ids().len(), fitted.kinds()), (1, vec!["box"]));
+    assert_eq!((fitted.set.model().part_ids().len(), fitted.kinds()), (1, vec!["box"]));
     assert!(holds(&fitted.set.bodies[0].shapes[0], DVec3::splat(0.05), 0.0));
     assert!((fitted.set.bodies[0].volume - (1e-3 - 0.08_f64.powi(3))).abs() < 1e-12);
 }

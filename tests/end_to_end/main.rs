@@ -13,13 +13,12 @@ use std::fmt::Write;
 
 use glam::DAffine3;
 use pitcrew::{
-    FitError, FitOptions, HitboxSet, Length, Model, Progress, ReadOptions, Unit, Warning, Warnings,
+    FitError, FitOptions, HitboxSet, Length, Progress, ReadOptions, Robot, Unit, Warning, Warnings,
 };
 use pitcrew_base::Mesh;
 
 /// A fit whose promise has been checked.
 struct Fitted {
-    model: Model,
     set: HitboxSet,
     warnings: Vec<Warning>,
 }
@@ -59,22 +58,22 @@ fn obj_text(parts: &[(&str, Mesh)]) -> String {
     text
 }
 
-fn read(parts: &[(&str, Mesh)], warnings: &Warnings) -> Result<Model, pitcrew::ReadError> {
+fn read(parts: &[(&str, Mesh)], warnings: &Warnings) -> Result<Robot, pitcrew::ReadError> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("model.obj");
     std::fs::write(&path, obj_text(parts)).unwrap();
     let mut options = ReadOptions::default();
     options.unit = Some(Unit::Metre);
-    pitcrew::read_model(path, &options, warnings)
+    pitcrew::read_robot(path, &options, warnings)
 }
 
 fn try_fit_parts(parts: &[(&str, Mesh)], options: &FitOptions) -> Result<Fitted, FitError> {
     let warnings = Warnings::default();
-    let model = read(parts, &warnings).unwrap();
-    let set = pitcrew::fit_hitboxes(&model, options, &Progress::default(), &warnings)?;
+    let robot = read(parts, &warnings).unwrap();
+    let set = pitcrew::fit_hitboxes(&robot, options, &Progress::default(), &warnings)?;
     let metal: Vec<_> = parts.iter().flat_map(|(_, mesh)| mesh.all_corners()).collect();
     checker::assert_promise(&metal, &set, options);
-    Ok(Fitted { model, set, warnings: warnings.to_vec() })
+    Ok(Fitted { set, warnings: warnings.to_vec() })
 }
 
 fn fit_parts(parts: &[(&str, Mesh)], options: &FitOptions) -> Fitted {

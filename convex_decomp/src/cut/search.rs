@@ -32,6 +32,9 @@ impl Grain {
 
 /// The plane that leaves the least far air inside the hulls of the two sides.
 pub(super) fn best_plane(fitter: &Fitter, piece: &Piece, tight: &Hull, misfit: Misfit) -> Option<Plane> {
+    if let Misfit::Breach(cut) = misfit {
+        return Some(cut);
+    }
     let grain = Grain::new(fitter.options.tolerance, tight.bounds());
     let features = Features::of(fitter.metal.solid, piece);
     let (witnesses, outline) =

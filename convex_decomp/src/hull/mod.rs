@@ -37,7 +37,7 @@ impl Hull {
     }
 
     /// Like [`Hull::of`], but points that are flatter than `min_thickness` are spread to be that thick.
-    pub(crate) fn thick(points: &[DVec3], min_thickness: f64) -> Self {
+    pub fn thick(points: &[DVec3], min_thickness: f64) -> Self {
         let mut points = std::borrow::Cow::Borrowed(points);
         let mut spread = min_thickness / 2.0;
         for attempt in 0.. {
@@ -70,7 +70,8 @@ impl Hull {
         &self.mesh.positions
     }
 
-    pub(crate) fn planes(&self) -> &[Plane] {
+    /// One for each triangle, facing out.
+    pub fn planes(&self) -> &[Plane] {
         &self.planes
     }
 
@@ -92,7 +93,7 @@ impl Hull {
         self.planes.iter().map(|plane| plane.height(point)).fold(f64::NEG_INFINITY, f64::max)
     }
 
-    pub(crate) fn contains(&self, point: DVec3, slack: f64) -> bool {
+    pub fn contains(&self, point: DVec3, slack: f64) -> bool {
         self.bounds.grown(slack).contains(point)
             && self.planes.iter().all(|plane| plane.height(point) <= slack)
     }

@@ -23,7 +23,8 @@ pub(crate) enum Side {
 }
 
 impl Solid {
-    pub(crate) fn contains(&self, point: DVec3) -> bool {
+    /// Whether the point is in metal.
+    pub fn contains(&self, point: DVec3) -> bool {
         self.side_of(point) != Side::Air
     }
 

@@ -3,15 +3,17 @@
 mod bvh;
 mod facets;
 mod inside;
+mod rims;
 mod sheets;
 mod triangle;
 
 use glam::DVec3;
-use pitcrew_base::{Aabb, Mesh, Topology};
+use pitcrew_base::{Aabb, Mesh, Moments, Topology};
 
 use bvh::Bvh;
 pub(crate) use facets::{Edge, Facets};
 pub(crate) use inside::Side;
+pub use rims::Rim;
 pub(crate) use triangle::Triangle;
 
 /// Why some meshes cannot be fitted.
@@ -33,7 +35,7 @@ pub struct Solid {
     mesh: Mesh,
     /// For each source mesh, the end of its run of triangles.
     source_ends: Vec<u32>,
-    source_volumes: Vec<f64>,
+    source_volumes: Vec<Moments>,
     /// For each triangle, whether it is part of a sheet, which has no inside.
     is_sheet: Vec<bool>,
     /// The open edges of the shells that are solids.
@@ -93,8 +95,18 @@ impl Solid {
     }
 
     /// The volume of each source's metal: voids are taken off, and sheets have none.
-    pub fn source_volumes(&self) -> &[f64] {
+    pub fn source_volumes(&self) -> &[Moments] {
         &self.source_volumes
+    }
+
+    /// About `count` points spread evenly over the surface, each with its outward normal.
+    pub fn surface_points(&self, count: usize) -> Vec<(DVec3, DVec3)> {
+        let triangles: Vec<u32> = (0..self.mesh.triangles.len() as u32).collect();
+        let points = crate::spread::over_triangles(&self.mesh, &triangles, count);
+        points
+            .into_iter()
+            .map(|(point, triangle)| (point, self.mesh.area_vector(triangle as usize).normalize()))
+            .collect()
     }
 
     /// The sources that hold a sheet, in order.
@@ -140,12 +152,12 @@ impl Solid {
     }
 
     /// Whether any surface is within `reach` of the point.
-    pub(crate) fn is_near(&self, point: DVec3, reach: f64) -> bool {
+    pub fn is_near(&self, point: DVec3, reach: f64) -> bool {
         self.bvh.any_within(point, reach * reach)
     }
 
     /// How far a ray goes before it meets a surface, if that is under `reach`.
-    pub(crate) fn first_hit(&self, origin: DVec3, direction: DVec3, reach: f64) -> Option<f64> {
+    pub fn first_hit(&self, origin: DVec3, direction: DVec3, reach: f64) -> Option<f64> {
         let mut first = None;
         self.bvh.cast(origin, direction, reach, |_, distance, _| *first.insert(distance));
         first
@@ -156,7 +168,7 @@ impl Solid {
 struct Surfaces {
     twins: Vec<Option<u32>>,
     is_sheet: Vec<bool>,
-    volume: f64,
+    volume: Moments,
 }
 
 impl Surfaces {
@@ -176,8 +188,10 @@ impl Surfaces {
                 cracked.extend(*shell);
             }
         }
-        let volume =
-            mesh.volume_of((0..is_sheet.len() as u32).filter(|&triangle| !is_sheet[triangle as usize])).abs();
+        let volume = Moments::of_volume(
+            mesh,
+            (0..is_sheet.len() as u32).filter(|&triangle| !is_sheet[triangle as usize]),
+        );
         // The scraps of a cracked solid enclose a volume only together.
         for solid in with_closed(true).chain([&cracked[..]]) {
             if mesh.volume_of(solid.iter().copied()) < 0.0 {

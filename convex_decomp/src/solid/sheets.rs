@@ -6,9 +6,8 @@
 use glam::DVec3;
 use pitcrew_base::Mesh;
 
-use super::Triangle;
 use super::bvh::Bvh;
-use crate::spread::{spread_direction, spread_point};
+use crate::spread::{over_triangles, spread_direction};
 
 /// Points tried over all of a mesh's open shells, and at least on each.
 const POINTS: f64 = 256.0;
@@ -33,8 +32,8 @@ pub(super) fn find(mesh: &Mesh, open_shells: &[&[u32]]) -> Vec<bool> {
     let is_sheet = |shell: &&[u32]| {
         let area = area_of(shell);
         let count = ((POINTS * area / total_area) as usize).max(FEWEST_POINTS);
-        let points = spread_points(mesh, shell, area / count as f64);
-        let beside_opening = points.iter().enumerate().filter(|&(index, &point)| {
+        let points = over_triangles(mesh, shell, count);
+        let beside_opening = points.iter().enumerate().filter(|&(index, &(point, _))| {
             let lines = (0..LINES_PER_POINT).map(|line| spread_direction(index * LINES_PER_POINT + line));
             lines.filter(|&direction| leaks(&bvh, point - direction * 2.0 * span, direction)).count()
                 >= LEAKING_LINES
@@ -51,20 +50,4 @@ fn leaks(bvh: &Bvh, origin: DVec3, direction: DVec3) -> bool {
         f64::INFINITY
     });
     balance != 0
-}
-
-/// One point for each `area_per_point` of the triangles.
-fn spread_points(mesh: &Mesh, triangles: &[u32], area_per_point: f64) -> Vec<DVec3> {
-    let (mut points, mut owed) = (Vec::new(), 0.5);
-    for triangle in triangles.iter().map(|&triangle| Triangle(mesh.corners(triangle as usize))) {
-        owed += triangle.area() / area_per_point;
-        while owed >= 1.0 {
-            owed -= 1.0;
-            let DVec3 { x, y, .. } = spread_point(points.len());
-            let (u, v) = if x + y > 1.0 { (1.0 - x, 1.0 - y) } else { (x, y) };
-            let [a, b, c] = triangle.0;
-            points.push(a + (b - a) * u + (c - a) * v);
-        }
-    }
-    points
 }

@@ -5,49 +5,109 @@ use std::collections::BTreeMap;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use pitcrew_base::{Warning, millimetres};
-use pitcrew_cad::Model;
+use pitcrew_cad::Colour;
 
-use crate::picture::{self, Comparison, palette};
-use crate::{HitboxSet, Shape};
+use crate::picture::{self, Comparison, body_colour, shape_colours};
+use crate::{Body, HitboxSet, Pose, Shape};
 
-pub(super) fn write(set: &HitboxSet, model: &Model, warnings: &[Warning]) -> String {
-    let name = escaped(model.name());
-    let style = include_str!("report.css");
-    let (verdict, figures) = (verdict(set), figures(set, model));
-    let warnings: String =
-        warnings.iter().map(|warning| format!("<li>{}</li>", escaped(&warning.to_string()))).collect();
-    let warnings =
-        if warnings.is_empty() { warnings } else { format!(r#"<ul class="warnings">{warnings}</ul>"#) };
-    let views: String = picture::comparisons(model, set).iter().map(figure).collect();
+pub(super) fn write(set: &HitboxSet, warnings: &[Warning]) -> String {
+    let (verdict, figures, rows) = (verdict(set), figures(set), rows(set));
+    let views: String =
+        picture::comparisons(set).iter().map(|view| figure(view, ["the CAD", "the hitboxes"])).collect();
     let [x, y, z] = set.fit.worst_point.map(millimetres);
     let ring = if set.fit.error > 0.0 {
         format!(" The red ring marks the worst point, at {x}, {y}, {z} mm.")
     } else {
         String::new()
     };
-    let rows = rows(set, model);
+    let marks = if set.rig.is_some() {
+        " Colours are bodies. Dashed lines and crosses are axes, thin boxes and circles are swept bands, and the green line is the floor."
+    } else {
+        ""
+    };
+    let (warnings, rig) = (warning_list(warnings), rig_tables(set));
+    let body = format!(
+        r#"{verdict}
+<dl>{figures}</dl>
+{warnings}
+<h2>Views</h2>
+<p>The CAD is on the left and its hitboxes on the right, with the metal's outline drawn over them in white.{ring}{marks}</p>
+<div class="views">
+{views}</div>
+{rig}<h2>Parts</h2>
+<p>A part's error counts faces that other shapes hide, so it can be more than the whole set's.</p>
+<table>
+<tr><th class="number">#</th><th>Part</th><th>Body</th><th class="number">Size (mm)</th><th>Shapes</th><th>Colours</th><th class="number">Error (mm)</th></tr>
+{rows}</table>
+"#
+    );
+    page(set.model.name(), "hitboxes", &body)
+}
+
+/// A whole page about a model, round the HTML of its body.
+pub(crate) fn page(model_name: &str, subject: &str, body: &str) -> String {
+    let (name, style) = (escaped(model_name), include_str!("report.css"));
     format!(
         r#"<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{name}: hitboxes</title>
+<title>{name}: {subject}</title>
 <style>
 {style}</style>
 <h1>{name}</h1>
-{verdict}
-<dl>{figures}</dl>
-{warnings}
-<h2>Views</h2>
-<p>The CAD is on the left and its hitboxes on the right, with the metal's outline drawn over them in white.{ring}</p>
-<div class="views">
-{views}</div>
-<h2>Parts</h2>
-<p>A part's error counts faces that other shapes hide, so it can be more than the whole set's.</p>
+{body}</html>
+"#
+    )
+}
+
+fn warning_list(warnings: &[Warning]) -> String {
+    let items: String =
+        warnings.iter().map(|warning| format!("<li>{}</li>", escaped(&warning.to_string()))).collect();
+    if items.is_empty() { items } else { format!(r#"<ul class="warnings">{items}</ul>"#) }
+}
+
+fn swatch(colour: Colour) -> String {
+    format!(r#"<i style="background:{colour}"></i>"#)
+}
+
+fn rig_tables(set: &HitboxSet) -> String {
+    let Some(rig) = &set.rig else { return String::new() };
+    let body = |(index, body): (usize, &Body)| {
+        let turning = body.joint.as_ref().map_or_else(|| "<td></td>".repeat(3), |joint| {
+            let [x, y, z] = joint.axis.direction.map(|value| (value * 100.0).round() / 100.0 + 0.0);
+            let limit = joint.sector_speed_limit.map(|speed| format!("sectors up to {:.0} rpm", speed * 60.0 / std::f64::consts::TAU));
+            let range = joint.range.map(|[from, to]| format!("{:.0}° to {:.0}°", from.to_degrees(), to.to_degrees()));
+            let (point, radius) = (joint.axis.point.map(millimetres).join(", "), millimetres(joint.radius));
+            format!(r#"<td class="number">{radius}</td><td>({x}, {y}, {z}) through ({point})</td><td>{}</td>"#, limit.or(range).unwrap_or_default())
+        });
+        let (name, parts, shapes, grams) =
+            (escaped(&body.name), body.parts.len(), body.shapes.len(), 1000.0 * body.mass);
+        let colour = swatch(body_colour(index, body));
+        format!(
+            r#"<tr><td>{colour} {name}</td><td>{}</td><td class="number">{parts}</td><td class="number">{shapes}</td><td class="number">{grams:.1}</td>{turning}</tr>"#,
+            body.role
+        ) + "\n"
+    };
+    let pose = |pose: &Pose| {
+        format!(
+            "<tr><td>{}</td><td>{:.1}°</td><td>{}</td></tr>\n",
+            pose.name,
+            (10.0 * pose.pitch.to_degrees()).round() / 10.0 + 0.0,
+            escaped(&pose.touching.join(", "))
+        )
+    };
+    let (bodies, poses): (String, String) =
+        (set.bodies.iter().enumerate().map(body).collect(), rig.poses.iter().map(pose).collect());
+    format!(
+        r#"<h2>Bodies</h2>
 <table>
-<tr><th class="number">#</th><th>Part</th><th class="number">Size (mm)</th><th>Shapes</th><th>Colours</th><th class="number">Error (mm)</th></tr>
-{rows}</table>
-</html>
+<tr><th>Body</th><th>Role</th><th class="number">Parts</th><th class="number">Shapes</th><th class="number">Mass (g)</th><th class="number">Radius (mm)</th><th>Axis (mm)</th><th>Motion</th></tr>
+{bodies}</table>
+<h2>At rest</h2>
+<table>
+<tr><th>Pose</th><th>Nose down</th><th>On the floor</th></tr>
+{poses}</table>
 "#
     )
 }
@@ -55,7 +115,7 @@ pub(super) fn write(set: &HitboxSet, model: &Model, warnings: &[Warning]) -> Str
 fn verdict(set: &HitboxSet) -> &'static str {
     match set.fit.tolerance {
         None => "<p>The hitboxes contain all of the metal, as closely as the cap on shapes allows.</p>",
-        Some(_) if set.fit.is_within_tolerance() => {
+        Some(_) if set.fit.is_within_tolerance => {
             r#"<p class="good">The hitboxes contain all of the metal, and stay within the tolerance of it.</p>"#
         }
         Some(_) => {
@@ -64,7 +124,8 @@ fn verdict(set: &HitboxSet) -> &'static str {
     }
 }
 
-fn figures(set: &HitboxSet, model: &Model) -> String {
+fn figures(set: &HitboxSet) -> String {
+    let model = &set.model;
     let length = |metres: f64| format!("{} mm", millimetres(metres));
     let absorbed: usize = set.bodies.iter().map(|body| body.absorbed.len()).sum();
     let figures = [
@@ -78,23 +139,28 @@ fn figures(set: &HitboxSet, model: &Model) -> String {
     figures.map(|(label, value)| format!("<div><dt>{label}</dt><dd>{value}</dd></div>")).concat()
 }
 
-fn figure(view: &Comparison) -> String {
-    let Comparison { name, metal_png, hitboxes_png, extent } = view;
-    let image = |what: &str, png: &[u8]| {
+/// `subjects` say what the left and the right picture show.
+pub(crate) fn figure(view: &Comparison, subjects: [&str; 2]) -> String {
+    let Comparison { name, pngs, extent } = view;
+    let image = |side: usize| {
         format!(
-            r#"<img alt="{name} view of the {what}" src="data:image/png;base64,{}">"#,
-            STANDARD.encode(png)
+            r#"<img alt="{name} view of {}" src="data:image/png;base64,{}">"#,
+            subjects[side],
+            STANDARD.encode(&pngs[side])
         )
     };
     let extent = extent.map_or(String::new(), |extent| format!("{} mm", extent.map(millimetres).join(" × ")));
     format!(
         "<figure><figcaption><b>{name}</b> {extent}</figcaption><div>{}{}</div></figure>\n",
-        image("CAD", metal_png),
-        image("hitboxes", hitboxes_png)
+        image(0),
+        image(1)
     )
 }
 
-fn rows(set: &HitboxSet, model: &Model) -> String {
+fn rows(set: &HitboxSet) -> String {
+    let (model, colours) = (&set.model, shape_colours(set));
+    let body_of: BTreeMap<&String, &String> =
+        set.bodies.iter().flat_map(|body| body.parts.iter().map(|part| (part, &body.name))).collect();
     const MOST_SWATCHES: usize = 24;
     let mut by_part: BTreeMap<&str, Vec<(usize, &Shape)>> = BTreeMap::new();
     for (index, shape) in set.shapes().enumerate() {
@@ -107,24 +173,22 @@ fn rows(set: &HitboxSet, model: &Model) -> String {
             [(_, only)] => format!("1 {}", only.kind()),
             _ => format!("{} hulls", shapes.len()),
         };
-        let swatches: String = shapes
-            .iter()
-            .take(MOST_SWATCHES)
-            .map(|&(index, _)| format!(r#"<i style="background:{}"></i>"#, palette(index)))
-            .collect();
+        let swatches: String =
+            shapes.iter().take(MOST_SWATCHES).map(|&(index, _)| swatch(colours[index])).collect();
         let more = if shapes.len() > MOST_SWATCHES { "…" } else { "" };
         let error =
             shapes.iter().map(|(_, shape)| shape.error).reduce(f64::max).map_or(String::new(), millimetres);
+        let body = escaped(body_of[&part.id]);
         let (id, size) =
             (escaped(&part.id), model.bounds_of(part).size().to_array().map(millimetres).join(" × "));
         format!(
-            r#"<tr><td class="number quiet">{number}</td><td>{id}</td><td class="number">{size}</td><td>{summary}</td><td>{swatches}{more}</td><td class="number">{error}</td></tr>"#
+            r#"<tr><td class="number quiet">{number}</td><td>{id}</td><td>{body}</td><td class="number">{size}</td><td>{summary}</td><td>{swatches}{more}</td><td class="number">{error}</td></tr>"#
         ) + "\n"
     };
     (1..).zip(model.parts()).map(row).collect()
 }
 
-fn escaped(text: &str) -> String {
+pub(crate) fn escaped(text: &str) -> String {
     text.replace('&', "&amp;")
         .replace('<', "&lt;")
         .replace('>', "&gt;")

@@ -1,16 +1,23 @@
 //! Writes a hitbox set in each output format.
 
+mod engines;
 mod html;
 mod json;
+mod robotics;
+mod starter;
 
+use std::collections::BTreeSet;
 use std::fmt::{self, Write};
 use std::str::FromStr;
 
+use glam::{DMat3, DVec3};
 use pitcrew_base::Warning;
-use pitcrew_cad::{GlbNode, Model, write_glb};
+use pitcrew_cad::{GlbNode, Part, Physics, write_glb};
 
 use crate::picture::palette;
-use crate::{HitboxSet, Shape};
+use crate::{Body, HitboxSet, Shape};
+pub(crate) use html::{escaped, figure, page};
+pub use starter::starter_corrections;
 
 /// A kind of output file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,20 +31,40 @@ pub enum Format {
     Glb,
     /// A report that stands alone, with pictures and a table of parts.
     Html,
+    /// A GLB with the OMI physics extensions.
+    Godot,
+    /// A GLB with `UCX_` meshes beside each body's render mesh.
+    Unreal,
+    /// A GLB, its masses and hinges, and an importer script. Unity takes hulls of up to 129 corners.
+    Unity,
+    /// A MuJoCo model.
+    Mjcf,
+    /// A URDF, with a folder of meshes.
+    Urdf,
+    /// A GLB with the draft KHR physics extensions. Experimental: it will change as they do.
+    Khr,
 }
 
 impl Format {
-    const ALL: [Self; 4] = [Self::Json, Self::Obj, Self::Glb, Self::Html];
-
-    /// Such as `robot.hitbox.json`, for a model named `robot`.
-    pub fn file_name(self, model_name: &str) -> String {
-        format!("{model_name}.hitbox.{self}")
-    }
+    const ALL: [Self; 10] = [
+        Self::Json,
+        Self::Obj,
+        Self::Glb,
+        Self::Html,
+        Self::Godot,
+        Self::Unreal,
+        Self::Unity,
+        Self::Mjcf,
+        Self::Urdf,
+        Self::Khr,
+    ];
 }
 
 impl fmt::Display for Format {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(["json", "obj", "glb", "html"][*self as usize])
+        f.write_str(
+            ["json", "obj", "glb", "html", "godot", "unreal", "unity", "mjcf", "urdf", "khr"][*self as usize],
+        )
     }
 }
 
@@ -52,17 +79,56 @@ impl FromStr for Format {
 
 /// Some text is not a [`Format`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("`{0}` is not a format; use json, obj, glb or html")]
+#[error("`{0}` is not a format; use json, obj, glb, html, godot, unreal, unity, mjcf, urdf or khr")]
 pub struct FormatError(String);
 
-/// The contents of one output file, for a set that was fitted to `model`. The report shows the warnings.
-pub fn export(set: &HitboxSet, model: &Model, format: Format, warnings: &[Warning]) -> Vec<u8> {
+/// Each of a format's files: its path in the output folder, and its contents. The report shows the warnings.
+pub fn export(set: &HitboxSet, format: Format, warnings: &[Warning]) -> Vec<(String, Vec<u8>)> {
+    let file = |ending: &str, contents: Vec<u8>| (format!("{}.{ending}", set.model.name()), contents);
     match format {
-        Format::Json => json::write(set).into_bytes(),
-        Format::Obj => obj(set).into_bytes(),
-        Format::Glb => glb(set),
-        Format::Html => html::write(set, model, warnings).into_bytes(),
+        Format::Json => vec![file("hitbox.json", json::write(set).into_bytes())],
+        Format::Obj => vec![file("hitbox.obj", obj(set).into_bytes())],
+        Format::Glb => vec![file("hitbox.glb", glb(set))],
+        Format::Html => vec![file("hitbox.html", html::write(set, warnings).into_bytes())],
+        Format::Godot => vec![file("godot.glb", engines::with_physics(set, Physics::Omi))],
+        Format::Khr => vec![file("khr.glb", engines::with_physics(set, Physics::Khr))],
+        Format::Unreal => vec![file("unreal.glb", engines::unreal(set))],
+        Format::Unity => vec![
+            file("unity.glb", engines::unity(set)),
+            file("unity.json", engines::unity_bodies(set)),
+            ("PitcrewImporter.cs".to_owned(), engines::UNITY_IMPORTER.into()),
+        ],
+        Format::Mjcf => vec![file("mjcf.xml", robotics::mjcf(set).into_bytes())],
+        Format::Urdf => robotics::urdf(set),
     }
+}
+
+fn parts_of<'a>(set: &'a HitboxSet, body: &'a Body) -> impl Iterator<Item = &'a Part> {
+    let ids: BTreeSet<&String> = body.parts.iter().collect();
+    set.model.parts().iter().filter(move |part| ids.contains(&part.id))
+}
+
+/// A body's mass and inertia. Engines take no mass to mean an infinite one, so a body of sheets gets a gram.
+pub fn solid_mass(set: &HitboxSet, body: &Body) -> (f64, DMat3) {
+    const GRAM: f64 = 0.001;
+    if body.mass > 0.0 {
+        return (body.mass, DMat3::from_cols_array_2d(&body.inertia));
+    }
+    (GRAM, DMat3::from_diagonal(DVec3::splat(GRAM * set.model.bounds().diagonal().powi(2) / 20.0)))
+}
+
+/// The bodies' names in letters, digits and underscores, which every engine and file system takes.
+fn plain_names(set: &HitboxSet) -> Vec<String> {
+    // MuJoCo keeps this one for itself.
+    let mut used = BTreeSet::from(["world".to_owned()]);
+    let plain = |body: &Body| {
+        let mut name = body.name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+        while name.is_empty() || !used.insert(name.to_lowercase()) {
+            name.push('_');
+        }
+        name
+    };
+    set.bodies.iter().map(plain).collect()
 }
 
 /// The first part's id and the shape's number in the set, so every name is unique.

@@ -6,7 +6,7 @@ use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use pitcrew_cad::Colour;
 
 pub(super) const PAPER: Vec3 = Vec3::new(244.0 / 255.0, 246.0 / 255.0, 249.0 / 255.0);
-const INK: Vec3 = Vec3::new(0.11, 0.13, 0.17);
+pub(super) const INK: Vec3 = Vec3::new(0.11, 0.13, 0.17);
 
 /// Each digit as one pen stroke, in pairs of x and y on a grid 4 wide and 8 high.
 const DIGITS: [&[u8]; 10] = [
@@ -47,6 +47,16 @@ impl Canvas {
     pub fn ring(&mut self, centre: Vec2, radius: f32, colour: Vec3) {
         for (colour, half_width) in [(Vec3::ONE, 3.0), (colour, 1.6)] {
             self.fill(centre, radius + 5.0, colour, |offset| (offset.length() - radius).abs() - half_width);
+        }
+    }
+
+    /// A thin line, in dashes and gaps of `dash` pixels if that is given.
+    pub fn line(&mut self, from: Vec2, to: Vec2, colour: Vec3, dash: Option<f32>) {
+        let step = dash.unwrap_or(8.0);
+        let length = from.distance(to).min(4000.0);
+        for piece in (0..(length / step).ceil() as usize).step_by(1 + usize::from(dash.is_some())) {
+            let [a, b] = [piece, piece + 1].map(|end| from.move_towards(to, end as f32 * step));
+            self.fill(a, step + 2.0, colour, |offset| to_segment(offset, Vec2::ZERO, b - a) - 0.6);
         }
     }
 

@@ -1,18 +1,19 @@
-//! The CAD beside its hitboxes.
+//! The CAD beside its hitboxes, from four sides.
 
-use glam::{DAffine3, DVec3, Vec3, Vec3Swizzles};
-use pitcrew_base::{Aabb, Mesh};
+use glam::{DAffine3, DVec3, Vec2, Vec3, Vec3Swizzles};
+use pitcrew_base::{Aabb, Line, Mesh};
 use pitcrew_cad::{Colour, Model};
 use rayon::prelude::*;
 
-use super::palette;
+use super::canvas::{Canvas, INK, rgb};
 use super::raster::{Camera, Raster};
-use crate::HitboxSet;
+use super::{BARE_METAL, body_colour, shape_colours};
+use crate::{HitboxSet, Role};
 
 const SIZE: [usize; 2] = [560, 560];
 const MARGIN: f64 = 22.0;
-const BARE_METAL: Colour = Colour([176, 183, 193]);
 const ALARM: Vec3 = Vec3::new(0.86, 0.1, 0.1);
+const FLOOR: Vec3 = Vec3::new(0.1, 0.6, 0.32);
 
 /// Each view's name, the direction that it is seen from, and which way is up in it.
 const VIEWS: [(&str, DVec3, DVec3); 4] = [
@@ -22,53 +23,179 @@ const VIEWS: [(&str, DVec3, DVec3); 4] = [
     ("Corner", DVec3::new(-0.8, 0.8, 1.0), DVec3::Y),
 ];
 
+/// Two pictures from one camera.
 pub(crate) struct Comparison {
     pub name: &'static str,
     /// The model's width and height in a square-on view, in metres.
     pub extent: Option<[f64; 2]>,
-    pub metal_png: Vec<u8>,
-    pub hitboxes_png: Vec<u8>,
+    /// Left, then right.
+    pub pngs: [Vec<u8>; 2],
 }
 
-/// The front and side views share one scale and one height.
-pub(crate) fn comparisons(model: &Model, set: &HitboxSet) -> Vec<Comparison> {
+/// Hulls to draw, and the point where they are worst.
+pub(crate) struct Hitboxes {
+    pub hulls: Vec<Mesh>,
+    pub colours: Vec<Colour>,
+    pub worst_point: Option<DVec3>,
+}
+
+pub(crate) fn comparisons(set: &HitboxSet) -> Vec<Comparison> {
     let hulls: Vec<Mesh> = set.shapes().map(|shape| shape.hull.to_mesh()).collect();
+    let hitboxes = Hitboxes {
+        hulls,
+        colours: shape_colours(set),
+        worst_point: (set.fit.error > 0.0).then(|| set.fit.worst_point.into()),
+    };
+    let by_body = |id: &String| {
+        set.bodies.iter().enumerate().find(|(_, body)| set.rig.is_some() && body.parts.contains(id))
+    };
+    let colours: Vec<Colour> = (set.model.parts().iter())
+        .map(|part| {
+            by_body(&part.id).map_or_else(|| own_colour(part), |(index, body)| body_colour(index, body))
+        })
+        .collect();
+    let rings = band_rings(set);
+
+    let points = hitboxes
+        .points()
+        .chain(rings.iter().flat_map(|(ends, _)| ends.as_flattened().iter().copied()))
+        .collect::<Vec<_>>();
+    in_each_view(&set.model, &points, |view, metal| {
+        let (mut left, mut right) =
+            (metal.paint(|part| colours[part], None), hitboxes.paint(view.camera, metal));
+        view.mark_axes_and_floor(&mut left, set);
+        if view.is_square_on {
+            rings.iter().for_each(|(ends, colour)| view.mark_band(&mut right, ends, *colour));
+        }
+        [left, right]
+    })
+}
+
+/// Two sets of hitboxes side by side, or the CAD beside one.
+pub(crate) fn before_and_after(
+    model: &Model,
+    before: Option<&Hitboxes>,
+    after: &Hitboxes,
+) -> Vec<Comparison> {
+    let corners = model.parts().iter().flat_map(|part| model.placed_mesh(part).positions);
+    let points: Vec<DVec3> =
+        before.into_iter().chain([after]).flat_map(Hitboxes::points).chain(corners).collect();
+    in_each_view(model, &points, |view, metal| {
+        let cad = || metal.paint(|part| own_colour(&model.parts()[part]), None);
+        [before.map_or_else(cad, |before| before.paint(view.camera, metal)), after.paint(view.camera, metal)]
+    })
+}
+
+/// The front and side views share one scale and one height. Every view holds all of `points`.
+fn in_each_view(
+    model: &Model,
+    points: &[DVec3],
+    paint: impl Fn(&View, &Raster) -> [Canvas; 2] + Sync,
+) -> Vec<Comparison> {
     let turns = VIEWS.map(|(_, from, up)| Camera::view_from_world(from, up));
-    let seen =
-        turns.map(|turn| Aabb::of(hulls.iter().flat_map(|hull| &hull.positions).map(|&point| turn * point)));
+    let seen = turns.map(|turn| Aabb::of(points.iter().map(|&point| turn * point)));
     let scales = seen.map(|seen| Camera::scale_to_fit(seen, SIZE, MARGIN));
 
-    let compare = |view: usize| {
-        let (name, from, _) = VIEWS[view];
-        let is_square_on = from.is_normalized();
-        let scale = if view < 2 { scales[0].min(scales[1]) } else { scales[view] };
-        let height = if view < 2 { (seen[0].size().y * scale + 2.0 * MARGIN) as usize } else { SIZE[1] };
-        let camera = Camera::new(turns[view], seen[view], scale, [SIZE[0], height]);
-
-        let (mut metal, mut hitboxes) = (Raster::new(camera), Raster::new(camera));
+    let compare = |index: usize| {
+        let (name, from, _) = VIEWS[index];
+        let scale = if index < 2 { scales[0].min(scales[1]) } else { scales[index] };
+        let height = if index < 2 { (seen[0].size().y * scale + 2.0 * MARGIN) as usize } else { SIZE[1] };
+        let view = View {
+            camera: Camera::new(turns[index], seen[index], scale, [SIZE[0], height]),
+            from,
+            is_square_on: from.is_normalized(),
+        };
+        let mut metal = Raster::new(view.camera);
         for (index, part) in model.parts().iter().enumerate() {
             metal.draw(index, &model.meshes()[part.mesh], part.world_from_part);
         }
-        hulls.iter().enumerate().for_each(|(index, hull)| hitboxes.draw(index, hull, DAffine3::IDENTITY));
-        let mut painted = hitboxes.paint(palette, Some(&metal));
-        if set.fit.error > 0.0 {
-            painted.ring(
-                camera.picture_from_world.transform_point3(set.fit.worst_point.into()).xy().as_vec2(),
-                11.0,
-                ALARM,
-            );
-        }
-        Comparison {
-            name,
-            extent: is_square_on.then(|| (turns[view] * model.bounds().size()).abs().xy().to_array()),
-            metal_png: metal.paint(|part| model.parts()[part].colour.map_or(BARE_METAL, lifted), None).png(),
-            hitboxes_png: painted.png(),
-        }
+        let extent = view.is_square_on.then(|| (turns[index] * model.bounds().size()).abs().xy().to_array());
+        Comparison { name, extent, pngs: paint(&view, &metal).map(|canvas| canvas.png()) }
     };
     (0..VIEWS.len()).into_par_iter().map(compare).collect()
 }
 
-/// Lightens a colour enough for shading and edges to show on a black part.
-fn lifted(colour: Colour) -> Colour {
-    Colour(colour.0.map(|value| 64 + (f64::from(value) * 0.7) as u8))
+/// Lightened enough for shading and edges to show on a black part.
+fn own_colour(part: &pitcrew_cad::Part) -> Colour {
+    part.colour.map_or(BARE_METAL, |colour| Colour(colour.0.map(|value| 64 + (f64::from(value) * 0.7) as u8)))
+}
+
+impl Hitboxes {
+    fn points(&self) -> impl Iterator<Item = DVec3> {
+        self.hulls.iter().flat_map(|hull| hull.positions.iter().copied())
+    }
+
+    fn paint(&self, camera: Camera, metal: &Raster) -> Canvas {
+        let mut raster = Raster::new(camera);
+        self.hulls.iter().enumerate().for_each(|(index, hull)| raster.draw(index, hull, DAffine3::IDENTITY));
+        let mut canvas = raster.paint(|hull| self.colours[hull], Some(metal));
+        if let Some(point) = self.worst_point {
+            canvas.ring(pixel(camera, point), 11.0, ALARM);
+        }
+        canvas
+    }
+}
+
+fn pixel(camera: Camera, point: DVec3) -> Vec2 {
+    camera.picture_from_world.transform_point3(point).xy().as_vec2()
+}
+
+/// For each of the weapons' widest bands, pairs of points round its two ends.
+fn band_rings(set: &HitboxSet) -> Vec<(Vec<[DVec3; 2]>, Vec3)> {
+    let mut rings = Vec::new();
+    for (index, body) in set.bodies.iter().enumerate().filter(|(_, body)| body.role == Role::Weapon) {
+        let Some(joint) = &body.joint else { continue };
+        let axis = Line::from(joint.axis);
+        for band in joint.bands.iter().filter(|band| band.radius > 0.98 * joint.radius) {
+            let ends = axis
+                .spokes(96)
+                .map(|spoke| [band.from, band.to].map(|end| axis.at(end) + spoke * band.radius));
+            rings.push((ends.collect(), rgb(body_colour(index, body)) * 0.7));
+        }
+    }
+    rings
+}
+
+struct View {
+    camera: Camera,
+    from: DVec3,
+    is_square_on: bool,
+}
+
+impl View {
+    fn mark_axes_and_floor(&self, canvas: &mut Canvas, set: &HitboxSet) {
+        let (diagonal, at) = (set.model.bounds().diagonal(), |point| pixel(self.camera, point));
+        for joint in set.bodies.iter().filter_map(|body| body.joint.as_ref()) {
+            let (axis, overhang) = (Line::from(joint.axis), 0.05 * diagonal);
+            let half = joint.bands.iter().map(|band| band.to.abs().max(band.from.abs())).fold(0.0, f64::max)
+                + overhang;
+            if axis.direction.dot(self.from.normalize()).abs() > 0.98 {
+                [Vec2::X, Vec2::Y].into_iter().for_each(|arm| {
+                    canvas.line(at(axis.point) - 9.0 * arm, at(axis.point) + 9.0 * arm, INK, None)
+                });
+            } else {
+                canvas.line(at(axis.at(-half)), at(axis.at(half)), INK, Some(5.0));
+            }
+        }
+        // The floor is a line only where it is seen edge on.
+        let upright = set.rig.iter().map(|rig| (DVec3::from(rig.poses[0].up), rig.poses[0].floor));
+        for (up, floor) in upright.filter(|(up, _)| self.is_square_on && up.dot(self.from).abs() < 0.01) {
+            let centre = set.model.bounds().centre();
+            let (below, along) = (centre - up * (centre.dot(up) - floor), up.cross(self.from) * diagonal);
+            canvas.line(at(below - along), at(below + along), FLOOR, None);
+        }
+    }
+
+    /// The two end circles, and the sides where they are outermost.
+    fn mark_band(&self, canvas: &mut Canvas, ends: &[[DVec3; 2]], colour: Vec3) {
+        let ends: Vec<[Vec2; 2]> =
+            ends.iter().map(|pair| pair.map(|point| pixel(self.camera, point))).collect();
+        for (here, next) in ends.iter().zip(ends.iter().cycle().skip(1)) {
+            (0..2).for_each(|end| canvas.line(here[end], next[end], colour, None));
+        }
+        let across = (ends[0][1] - ends[0][0]).perp();
+        let outermost = [across, -across]
+            .map(|side| ends.iter().max_by(|a, b| a[0].dot(side).total_cmp(&b[0].dot(side))));
+        outermost.into_iter().flatten().for_each(|&[from, to]| canvas.line(from, to, colour, None));
+    }
 }

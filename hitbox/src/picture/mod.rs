@@ -7,7 +7,8 @@ mod raster;
 
 use pitcrew_cad::Colour;
 
-pub(crate) use comparison::{Comparison, comparisons};
+use crate::{Body, HitboxSet, Role};
+pub(crate) use comparison::{Comparison, Hitboxes, before_and_after, comparisons};
 pub use parts::numbered_parts_png;
 
 /// Colours that differ most from those just before them: hues a golden angle apart, in three shades.
@@ -18,4 +19,31 @@ pub(crate) fn palette(index: usize) -> Colour {
         let turn = (channel + hue) % 6.0;
         (255.0 * value * (1.0 - saturation * turn.min(4.0 - turn).clamp(0.0, 1.0))).round() as u8
     }))
+}
+
+/// For a part that has no colour of its own.
+pub(crate) const BARE_METAL: Colour = Colour([176, 183, 193]);
+
+/// A hue for each role, and a shade of it that differs from the next body's.
+pub(crate) fn body_colour(index: usize, body: &Body) -> Colour {
+    let shades = match body.role {
+        Role::Frame => [[168, 180, 198]; 2],
+        Role::Wheel => [[66, 142, 236], [58, 190, 206]],
+        Role::Weapon => [[238, 92, 60], [236, 84, 150]],
+        Role::Hinge => [[240, 186, 52], [170, 116, 226]],
+    };
+    Colour(shades[index % 2])
+}
+
+/// For each of the set's shapes: in a rig, a tint of its body's colour, and otherwise one of its own.
+pub(crate) fn shape_colours(set: &HitboxSet) -> Vec<Colour> {
+    let bodies = set
+        .bodies
+        .iter()
+        .enumerate()
+        .flat_map(|(index, body)| body.shapes.iter().map(move |_| body_colour(index, body)));
+    let tinted = |(index, Colour(colour)): (usize, Colour)| {
+        Colour(colour.map(|value| (f64::from(value) * [1.0, 0.84, 1.08, 0.92][index % 4]) as u8))
+    };
+    bodies.enumerate().map(|shape| if set.rig.is_some() { tinted(shape) } else { palette(shape.0) }).collect()
 }

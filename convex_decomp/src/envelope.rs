@@ -1,0 +1,58 @@
+//! A stack of cylinders that a rotor's shapes must stay inside, so that they sweep no more than it does.
+
+use glam::DVec3;
+use pitcrew_base::{Line, Mesh};
+
+use crate::{Hull, Plane};
+
+/// A cylinder, from one place along an axis to another.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Band {
+    pub from: f64,
+    pub to: f64,
+    pub radius: f64,
+}
+
+impl Band {
+    /// The furthest from the axis that a mesh gets in this band, but for `margin` at each end.
+    pub fn reach_of(self, axis: Line, mesh: &Mesh, margin: f64) -> f64 {
+        let edges = mesh.all_corners().flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]);
+        let span = [self.from + margin, (self.to - margin).max(self.from + margin)];
+        edges.filter_map(|edge| axis.reach_between(span, edge)).fold(0.0, f64::max)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Envelope {
+    pub axis: Line,
+    /// In order along the axis. They must hold the solid, with room to spare.
+    pub bands: Vec<Band>,
+    /// A shape may reach this far into a narrower band: room for rounding, and for thickening.
+    pub margin: f64,
+}
+
+impl Envelope {
+    /// If the hull pokes out, a plane to cut it with.
+    pub(crate) fn breach(&self, hull: &Hull) -> Option<Plane> {
+        let Self { axis, margin, .. } = *self;
+        let band = self.bands.iter().find(|band| band.reach_of(axis, hull.mesh(), margin) > band.radius)?;
+        let places = || hull.points().iter().map(|&point| axis.along(point));
+        let step = [band.from, band.to]
+            .into_iter()
+            .find(|&end| places().any(|at| at < end - margin) && places().any(|at| at > end + margin));
+        Some(match step {
+            Some(end) => Plane::through(axis.at(end), axis.direction),
+            // Meeting the vertex cap has pushed a corner out, so the arc must be shorter.
+            None => {
+                let width = |normal: &DVec3| {
+                    Plane::supporting(hull.points(), *normal).offset
+                        + Plane::supporting(hull.points(), -*normal).offset
+                };
+                Plane::through(
+                    hull.centre(),
+                    axis.spokes(8).max_by(|a, b| width(a).total_cmp(&width(b))).unwrap_or(axis.direction),
+                )
+            }
+        })
+    }
+}

@@ -1,0 +1,126 @@
+//! The stack of cylinders that a turning body sweeps.
+
+use pitcrew_base::{Line, Mesh};
+use pitcrew_convex_decomp::{Band, Envelope, Shape};
+
+/// The widest bands take in all that comes this close to their radius, and no shape passes it by more.
+/// In metres: with rounding, the width and the reach are then true to 0.3 mm.
+const TRUE_TO: f64 = 0.000_25;
+/// A tyre's shoulders and sidewalls are part of its cylinder down to this share of its radius.
+const SHOULDER: f64 = 0.8;
+/// Beside the widest bands, shapes stay under this share of the radius, so that a gap stays a gap.
+const GAP: f64 = 0.7;
+/// Slices at even steps, for the slopes between one vertex and the next.
+const EVEN_SLICES: u32 = 200;
+
+/// How far a body's metal reaches from its axis, slice by slice.
+pub(crate) struct Profile {
+    axis: Line,
+    slices: Vec<Band>,
+    pub radius: f64,
+}
+
+impl Profile {
+    pub fn of(mesh: &Mesh, axis: Line) -> Self {
+        let rounding = 1e-5 * mesh.bounds().diagonal();
+        let mut cuts: Vec<f64> = mesh.positions.iter().map(|&point| axis.along(point)).collect();
+        cuts.sort_by(f64::total_cmp);
+        let (first, last) = (cuts[0], cuts[cuts.len() - 1].max(cuts[0] + 4.0 * rounding));
+        let evenly =
+            (1..EVEN_SLICES).map(|step| first + (last - first) * f64::from(step) / f64::from(EVEN_SLICES));
+        let is_clear = |at: &f64| {
+            cuts.get(cuts.partition_point(|cut| *cut < at - 4.0 * rounding))
+                .is_none_or(|cut| *cut > at + 4.0 * rounding)
+        };
+        let extra: Vec<f64> = evenly.filter(is_clear).chain([last]).collect();
+        cuts.extend(extra);
+        cuts.sort_by(f64::total_cmp);
+        cuts.dedup_by(|a, b| *a - *b < 3.0 * rounding);
+
+        let mut slices: Vec<Band> =
+            cuts.windows(2).map(|pair| Band { from: pair[0], to: pair[1], radius: 0.0 }).collect();
+        for edge in mesh.all_corners().flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]) {
+            let [a, b] = edge.map(|point| axis.along(point));
+            let start = slices.partition_point(|slice| slice.to < a.min(b));
+            // A face square to the axis belongs to the slice that has its metal, so the ends are left out.
+            for slice in slices[start..].iter_mut().take_while(|slice| slice.from <= a.max(b)) {
+                slice.radius = slice.radius.max(
+                    axis.reach_between([slice.from + rounding, slice.to - rounding], edge).unwrap_or(0.0),
+                );
+            }
+        }
+        let radius = mesh.positions.iter().map(|&point| axis.distance(point)).fold(0.0, f64::max);
+        if slices.iter().all(|slice| slice.radius < radius - TRUE_TO / 2.0) {
+            // A flat sheet or a knife edge lies on a cut.
+            let tip = mesh
+                .positions
+                .iter()
+                .find(|&&point| axis.distance(point) == radius)
+                .map_or(first, |&point| axis.along(point));
+            let holder = slices.partition_point(|slice| slice.to < tip).min(slices.len() - 1);
+            slices[holder].radius = radius;
+        }
+        Self { axis, slices, radius }
+    }
+
+    /// Bands that are at most `step` wider than the metal in them. The widest are held closer.
+    pub fn of_weapon(&self, step: f64) -> Vec<Band> {
+        self.bands(self.radius - TRUE_TO.min(0.05 * self.radius), step)
+    }
+
+    /// The same, but the widest band is the whole tyre.
+    pub fn of_wheel(&self, step: f64) -> Vec<Band> {
+        self.bands(SHOULDER * self.radius, step)
+    }
+
+    /// Slices that reach `widest` are at the full radius. The rest are gathered round the highest left.
+    fn bands(&self, widest: f64, step: f64) -> Vec<Band> {
+        let mut radii: Vec<Option<f64>> =
+            self.slices.iter().map(|slice| (slice.radius >= widest).then_some(self.radius)).collect();
+        let mut order: Vec<usize> = (0..radii.len()).collect();
+        order.sort_by(|&a, &b| self.slices[b].radius.total_cmp(&self.slices[a].radius));
+        for peak in order {
+            let radius = self.slices[peak].radius;
+            let joins =
+                |slice: &usize| radii[*slice].is_none() && self.slices[*slice].radius >= radius - step;
+            if radii[peak].is_none() {
+                let run: Vec<usize> =
+                    (0..peak).rev().take_while(joins).chain((peak..radii.len()).take_while(joins)).collect();
+                run.into_iter().for_each(|slice| radii[slice] = Some(radius));
+            }
+        }
+        let slices: Vec<Band> = self
+            .slices
+            .iter()
+            .zip(radii)
+            .map(|(slice, radius)| Band { radius: radius.unwrap_or(0.0), ..*slice })
+            .collect();
+        slices
+            .chunk_by(|a, b| a.radius == b.radius)
+            .map(|run| Band { to: run[run.len() - 1].to, ..run[0] })
+            .collect()
+    }
+
+    /// The room that shapes have round these bands. `margin` is the thickness of the flattest hull.
+    pub fn envelope(&self, bands: &[Band], tolerance: f64, margin: f64) -> Envelope {
+        let least = TRUE_TO.min(0.02 * self.radius).max(2.0 * margin);
+        let roomy = |band: &Band| Band {
+            radius: (band.radius + tolerance).min(GAP * self.radius).max(band.radius + least),
+            ..*band
+        };
+        Envelope { axis: self.axis, bands: bands.iter().map(roomy).collect(), margin }
+    }
+
+    /// The bands, widened to hold the shapes. Empty ones are left out.
+    pub fn holding(&self, bands: &[Band], shapes: &[Shape], margin: f64) -> Vec<Band> {
+        let hulls: Vec<_> = shapes.iter().map(Shape::inner_hull).collect();
+        let widened = bands.iter().map(|&band| {
+            let reach = hulls
+                .iter()
+                .map(|hull| band.reach_of(self.axis, hull.mesh(), margin))
+                .fold(band.radius, f64::max);
+            Band { radius: reach, ..band }
+        });
+        widened.filter(|band| band.radius > 0.0).collect()
+    }
+}

@@ -1,0 +1,156 @@
+//! Fits one body, inside its own box, above the floors, and for a rotor inside its bands.
+
+use pitcrew_base::{Aabb, Cancelled, Line, Mesh, Progress};
+use pitcrew_convex_decomp::{Band, Options, Plane, Shape, Solid, fit_cylinder};
+
+use crate::assembly::{Assembly, solid_of};
+use crate::bands::Profile;
+use crate::plan::{BodyPlan, Plan};
+use crate::{FitError, FitOptions, Role};
+
+/// What every body's fit shares.
+#[derive(Clone)]
+pub(crate) struct Limits {
+    pub max_vertices: usize,
+    /// The tolerance that was asked for, or the default. A budget may loosen the fit beyond it, but a part
+    /// becomes a primitive only within it.
+    pub usual_tolerance: f64,
+    pub finest_tolerance: f64,
+    pub model_bounds: Aabb,
+    /// The floors that the robot rests on, facing down.
+    pub floors: Vec<Plane>,
+}
+
+pub(crate) struct BodyFitter {
+    /// Parts with a tolerance of their own are fitted apart from the rest.
+    pub assemblies: Vec<(Option<f64>, Assembly)>,
+    bounds: Aabb,
+    swept: Option<Swept>,
+    /// A wheel's whole metal, and the part that it rolls on.
+    tyre: Option<(Solid, usize)>,
+}
+
+struct Swept {
+    axis: Line,
+    profile: Profile,
+    bands: Vec<Band>,
+    /// Shapes may fill no more than the bands do.
+    is_binding: bool,
+}
+
+impl BodyFitter {
+    pub fn new(
+        plan: &Plan,
+        body: &BodyPlan,
+        options: &FitOptions,
+        limits: &Limits,
+    ) -> Result<Self, FitError> {
+        let model = &plan.model;
+        let spins = matches!(body.role, Role::Wheel | Role::Weapon);
+        let own_tolerance =
+            |part: usize| plan.rules[part].tolerance.map(|length| length.resolve(model.bounds().diagonal()));
+        let mut assemblies: Vec<(Option<f64>, Assembly)> = Vec::new();
+        for tolerance in body.parts.iter().map(|&part| own_tolerance(part)) {
+            if let Some(given) = tolerance.filter(|&given| given < limits.finest_tolerance) {
+                return Err(FitError::ToleranceTooFine { given, finest: limits.finest_tolerance });
+            }
+            if assemblies.iter().all(|(known, _)| *known != tolerance) {
+                let parts =
+                    body.parts.iter().copied().filter(|&part| own_tolerance(part) == tolerance).collect();
+                assemblies.push((tolerance, Assembly::new(model, parts, options.merge, spins)?));
+            }
+        }
+
+        let placed = |part: usize| model.placed_mesh(&model.parts()[part]);
+        let swept = body.joint.map(|joint| {
+            let mut mesh = Mesh::default();
+            body.parts.iter().for_each(|&part| mesh.append(&placed(part)));
+            let profile = Profile::of(&mesh, joint.axis);
+            let bands = if body.role == Role::Wheel {
+                profile.of_wheel(limits.usual_tolerance)
+            } else {
+                profile.of_weapon(limits.usual_tolerance)
+            };
+            Swept { axis: joint.axis, profile, bands, is_binding: spins }
+        });
+        let tyre = match &swept {
+            Some(Swept { axis, .. }) if body.role == Role::Wheel => {
+                let reach = |part: &usize| {
+                    placed(*part).positions.iter().map(|&point| axis.distance(point)).fold(0.0, f64::max)
+                };
+                let outermost = body.parts.iter().copied().max_by(|a, b| reach(a).total_cmp(&reach(b)));
+                Some(solid_of(&model.subset(&body.parts))?).zip(outermost)
+            }
+            _ => None,
+        };
+        let bounds = body
+            .parts
+            .iter()
+            .map(|&part| model.bounds_of(&model.parts()[part]))
+            .fold(Aabb::EMPTY, Aabb::union);
+        Ok(Self { assemblies, bounds, swept, tyre })
+    }
+
+    pub fn fit(&self, tolerance: f64, limits: &Limits, progress: &Progress) -> Result<Vec<Shape>, Cancelled> {
+        let roller = self.roller(tolerance, limits);
+        let rolled = roller.as_ref().map(|(_, axis, band)| (*axis, *band));
+        let mut shapes: Vec<Shape> = roller.into_iter().map(|(shape, ..)| shape).collect();
+        for (own_tolerance, assembly) in &self.assemblies {
+            // When a cap forces the fit looser, a part's own tolerance gives way in proportion.
+            let tolerance =
+                own_tolerance.map_or(tolerance, |own| own * (tolerance / limits.usual_tolerance).max(1.0));
+            let mut options = self.options(tolerance, self.bounds.diagonal(), limits);
+            if let Some(swept) = self.swept.as_ref().filter(|swept| swept.is_binding) {
+                options.envelope = Some(swept.profile.envelope(&swept.bands, tolerance, self.margin()));
+            }
+            shapes.extend(assembly.fit(&options, rolled, progress)?);
+        }
+        Ok(shapes)
+    }
+
+    /// The radius of the metal, and bands that hold both the metal and the shapes.
+    pub fn sweep(&self, shapes: &[Shape]) -> Option<(f64, Vec<Band>)> {
+        self.swept.as_ref().map(|Swept { profile, bands, .. }| {
+            (profile.radius, profile.holding(bands, shapes, self.margin()))
+        })
+    }
+
+    fn margin(&self) -> f64 {
+        Options::new(self.bounds, f64::INFINITY).min_thickness
+    }
+
+    /// Shapes may pass each fence by just under 0.1% of `diagonal`.
+    fn options(&self, tolerance: f64, diagonal: f64, limits: &Limits) -> Options {
+        let ends = self.swept.iter().flat_map(|Swept { axis, bands, .. }| {
+            [
+                Plane::through(axis.at(bands[0].from), -axis.direction),
+                Plane::through(axis.at(bands[bands.len() - 1].to), axis.direction),
+            ]
+        });
+        let fences =
+            Plane::sides_of(self.bounds).into_iter().chain(limits.floors.iter().copied()).chain(ends);
+        Options {
+            max_vertices: limits.max_vertices,
+            primitive_tolerance: limits.usual_tolerance.min(tolerance),
+            fences: fences.map(|fence| fence.raised(Options::REACH * diagonal)).collect(),
+            ..Options::new(self.bounds, tolerance)
+        }
+    }
+
+    /// A true cylinder for a wheel to roll on: as wide as the tyre, or failing that as its crown.
+    fn roller(&self, tolerance: f64, limits: &Limits) -> Option<(Shape, Line, Band)> {
+        let (Swept { axis, profile, bands, .. }, (solid, part)) = (self.swept.as_ref()?, self.tyre.as_ref()?);
+        // A circle passes the polygon that stands for it in the CAD, so a tyre gets the whole model's allowance.
+        let options = Options {
+            primitive_tolerance: tolerance,
+            ..self.options(tolerance, limits.model_bounds.diagonal(), limits)
+        };
+        let widest = |bands: &[Band]| {
+            let mut full = bands.iter().filter(|band| band.radius == profile.radius);
+            full.next().map(|&first| Band { to: full.next_back().map_or(first.to, |last| last.to), ..first })
+        };
+        [widest(bands), widest(&profile.of_weapon(tolerance))].into_iter().flatten().find_map(|band| {
+            Some((Shape { sources: vec![*part], ..fit_cylinder(solid, &options, *axis, band)? }, *axis, band))
+        })
+    }
+}

@@ -1,0 +1,279 @@
+//! Reads a CAD file together with its corrections.
+
+mod schema;
+mod select;
+
+use std::path::{Path, PathBuf};
+
+use glam::{DAffine3, DQuat, DVec3};
+use pitcrew_base::{Length, Line, Mesh, Warning, Warnings, weld};
+use pitcrew_cad::{Model, ReadOptions};
+
+use crate::mass::Material;
+use crate::{Drive, Mass, Role};
+pub(crate) use schema::FORMAT;
+use schema::{File, Text};
+use select::Selector;
+
+/// A CAD model, and what its corrections file says about it.
+#[derive(Clone, Debug)]
+pub struct Robot {
+    pub(crate) model: Model,
+    pub(crate) rules: Rules,
+}
+
+/// The corrections, with their parts found and their points in the model's frame.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Rules {
+    /// The corrections file's name.
+    pub file: String,
+    /// One for each of the model's parts.
+    pub parts: Vec<PartRule>,
+    pub bodies: Vec<BodyRule>,
+    pub mass: Option<Mass>,
+    pub drive: Drive,
+    pub is_up_stated: bool,
+    pub is_forward_stated: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct PartRule {
+    pub body: Option<String>,
+    /// Bodies for just the solids that hold these points.
+    pub solid_bodies: Vec<(DVec3, String)>,
+    pub tolerance: Option<Length>,
+    pub material: Option<Material>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct BodyRule {
+    pub name: String,
+    pub role: Option<Role>,
+    pub axis: Option<Line>,
+    pub radius: Option<f64>,
+    /// In radians.
+    pub range: Option<[f64; 2]>,
+    pub torque: Option<f64>,
+    /// In radians a second.
+    pub speed: Option<f64>,
+}
+
+/// A CAD file or its corrections could not be read. The message names the file, the place and the cause.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct ReadError(String);
+
+impl Robot {
+    /// The parts, after any that the corrections ignore, split or add.
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+}
+
+#[doc(hidden)]
+impl From<Model> for Robot {
+    fn from(model: Model) -> Self {
+        Self {
+            rules: Rules { parts: vec![PartRule::default(); model.parts().len()], ..Rules::default() },
+            model,
+        }
+    }
+}
+
+/// Where a CAD file's corrections are: `robot.pitcrew.toml`, beside `robot.glb`.
+pub fn corrections_path(model: &Path) -> PathBuf {
+    model.with_extension("pitcrew.toml")
+}
+
+/// Reads a glTF, GLB, STL, OBJ or 3MF file, and the corrections beside it if there are any. The options
+/// win over the corrections.
+pub fn read_robot(
+    path: impl AsRef<Path>,
+    options: &ReadOptions,
+    warnings: &Warnings,
+) -> Result<Robot, ReadError> {
+    let corrections = corrections_path(path.as_ref());
+    let in_corrections = |cause: String| ReadError(format!("{}: {cause}", corrections.display()));
+    let file = parse(&corrections).map_err(in_corrections)?;
+
+    let mut options = options.clone();
+    options.unit = options.unit.or(file.units.map(|Text(unit)| unit));
+    options.up = options.up.or(file.up.map(|Text(axis)| axis));
+    options.forward = options.forward.or(file.forward.map(|Text(axis)| axis));
+    let model =
+        pitcrew_cad::read_model(path, &options, warnings).map_err(|error| ReadError(error.to_string()))?;
+
+    let name = corrections.file_name().unwrap_or_default().to_string_lossy();
+    let mut robot = Applying { file: &file, name: &name, warnings }.to(model).map_err(in_corrections)?;
+    (robot.rules.is_up_stated, robot.rules.is_forward_stated) =
+        (options.up.is_some(), options.forward.is_some());
+    Ok(robot)
+}
+
+fn parse(path: &Path) -> Result<File, String> {
+    if !path.is_file() {
+        return Ok(File::default());
+    }
+    let bytes = std::fs::read(path).map_err(|error| format!("it could not be read: {error}"))?;
+    let text = pitcrew_cad::decode_text(&bytes);
+    let located = |error: toml::de::Error| {
+        let line =
+            error.span().map(|span| format!("line {}: ", 1 + text[..span.start].matches('\n').count()));
+        format!("{}{}", line.unwrap_or_default(), error.message())
+    };
+    // The version comes first: a newer file's unknown keys are not the thing to complain of.
+    match text.parse::<toml::Table>().map_err(located)?.get("format").and_then(toml::Value::as_integer) {
+        Some(format) if format == i64::from(FORMAT) => toml::from_str(&text).map_err(located),
+        Some(format) => {
+            Err(format!("it is format {format}, and this Pitcrew reads format {FORMAT}; upgrade Pitcrew"))
+        }
+        None => Err(format!("it must begin with `format = {FORMAT}`")),
+    }
+}
+
+struct Applying<'a> {
+    file: &'a File,
+    name: &'a str,
+    warnings: &'a Warnings,
+}
+
+impl Applying<'_> {
+    /// Splits come first and added wheels next, so that part rules can name what they make.
+    fn to(&self, mut model: Model) -> Result<Robot, String> {
+        for (number, split) in (1..).zip(&self.file.split) {
+            model = self.split(model, split).map_err(|cause| format!("[[split]] {number}: {cause}"))?;
+        }
+        let mut robot = Robot::from(model);
+        for wheel in &self.file.wheel {
+            add_wheel(&mut robot, wheel).map_err(|cause| format!("[[wheel]] `{}`: {cause}", wheel.name))?;
+        }
+        let mut is_kept = vec![true; robot.rules.parts.len()];
+        for (number, rule) in (1..).zip(&self.file.part) {
+            self.part_rule(&mut robot, rule, &mut is_kept)
+                .map_err(|cause| format!("[[part]] {number}: {cause}"))?;
+        }
+        for body in &self.file.body {
+            let rule = body_rule(&robot.model, body)
+                .map_err(|cause| format!("[[body]] `{}`: {cause}", body.name))?;
+            robot.rules.bodies.push(rule);
+        }
+
+        let kept: Vec<usize> = (0..is_kept.len()).filter(|&part| is_kept[part]).collect();
+        if kept.is_empty() {
+            return Err("it ignores every part".to_owned());
+        }
+        if kept.len() < is_kept.len() {
+            robot.rules.parts = kept.iter().map(|&part| robot.rules.parts[part].clone()).collect();
+            robot.model = robot.model.subset(&kept);
+        }
+        let Drive { top_speed, torque, grip, .. } = self.file.drive;
+        all_positive([top_speed, torque, grip]).map_err(|cause| format!("[drive]: {cause}"))?;
+        let class =
+            self.file.class.as_deref().map(Mass::of_class).transpose().map_err(|error| error.to_string())?;
+        robot.rules.mass = self.file.mass.map(|Text(mass)| mass).or(class);
+        (robot.rules.drive, robot.rules.file) = (self.file.drive, self.name.to_owned());
+        Ok(robot)
+    }
+
+    fn select(&self, model: &Model, selector: &Selector) -> Result<Vec<usize>, String> {
+        let parts = selector.parts(model)?;
+        if parts.is_empty() {
+            self.warnings
+                .push(Warning::UnmatchedRule { file: self.name.to_owned(), rule: selector.to_string() });
+        }
+        Ok(parts)
+    }
+
+    fn split(&self, model: Model, split: &schema::Split) -> Result<Model, String> {
+        let [selector] = &Selector::all_of(split.id.as_ref(), split.glob.as_ref(), split.at)?[..] else {
+            return Err("it splits one part; give it one `id`".to_owned());
+        };
+        let [part] = selector.at_most_one(&model, self.select(&model, selector)?)?[..] else {
+            return Ok(model);
+        };
+        let Line { point, direction } = line(&model, split.point.0, split.normal.0);
+        let halves = pitcrew_cad::slice(&model.placed_mesh(&model.parts()[part]), point, direction);
+        if halves.iter().any(|half| half.triangles.is_empty()) {
+            return Err(format!("the plane misses `{}`", model.parts()[part].id));
+        }
+        let names = [&split.below, &split.above];
+        let is_used =
+            |name: &&String| model.part_ids().enumerate().any(|(other, id)| other != part && id == *name);
+        if let Some(name) = names.into_iter().find(is_used).or((names[0] == names[1]).then_some(names[0])) {
+            return Err(format!("there is already a part called `{name}`"));
+        }
+        let mut pieces = Some(names.into_iter().cloned().zip(halves).collect());
+        Ok(model.with_pieces(|index| if index == part { pieces.take() } else { None }))
+    }
+
+    /// Later rules win over earlier ones.
+    fn part_rule(&self, robot: &mut Robot, rule: &schema::Part, is_kept: &mut [bool]) -> Result<(), String> {
+        for selector in Selector::all_of(rule.id.as_ref(), rule.glob.as_ref(), rule.at)? {
+            for part in self.select(&robot.model, &selector)? {
+                let known = &mut robot.rules.parts[part];
+                is_kept[part] &= !rule.ignore;
+                known.tolerance = rule.tolerance.map(|Text(length)| length).or(known.tolerance);
+                known.material = rule.material.or(known.material);
+                match (&selector, rule.body.clone()) {
+                    (Selector::At(point), Some(body)) => {
+                        known.solid_bodies.push((robot.model.output_from_file() * *point, body))
+                    }
+                    (_, Some(body)) => (known.body, known.solid_bodies) = (Some(body), Vec::new()),
+                    (_, None) => {}
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn line(model: &Model, point: DVec3, direction: DVec3) -> Line {
+    Line { point, direction }.transformed(DAffine3::from_mat3(model.output_from_file()))
+}
+
+fn add_wheel(robot: &mut Robot, wheel: &schema::Wheel) -> Result<(), String> {
+    if robot.model.part_ids().any(|id| id == wheel.name) {
+        return Err("there is already a part of that name".to_owned());
+    }
+    let axis = line(&robot.model, wheel.centre.0, wheel.axis.0);
+    let [radius, width] =
+        [wheel.radius, wheel.width].map(|Text(length)| length.resolve(robot.model.bounds().diagonal()));
+    let mesh = weld(&Mesh::lathe(
+        &[[0.0, -width / 2.0], [radius, -width / 2.0], [radius, width / 2.0], [0.0, width / 2.0]],
+        96,
+    ));
+    let placing =
+        DAffine3::from_rotation_translation(DQuat::from_rotation_arc(DVec3::Y, axis.direction), axis.point);
+    robot.model.add_part(wheel.name.clone(), mesh.transformed(placing));
+    robot.rules.parts.push(PartRule { body: Some(wheel.name.clone()), ..PartRule::default() });
+    robot.rules.bodies.push(BodyRule {
+        name: wheel.name.clone(),
+        role: Some(Role::Wheel),
+        axis: Some(axis),
+        ..BodyRule::default()
+    });
+    Ok(())
+}
+
+fn body_rule(model: &Model, body: &schema::Body) -> Result<BodyRule, String> {
+    all_positive([body.torque, body.rpm])?;
+    if body.range.is_some_and(|[from, to]| !(-360.0..=to).contains(&from) || !(from..=360.0).contains(&to)) {
+        return Err("`range` must be two angles from -360 to 360 degrees, the lower first".to_owned());
+    }
+    Ok(BodyRule {
+        name: body.name.clone(),
+        role: body.role,
+        axis: body.axis.as_ref().map(|axis| line(model, axis.point.0, axis.direction.0)),
+        radius: body.radius.map(|Text(length)| length.resolve(model.bounds().diagonal())),
+        range: body.range.map(|range| range.map(f64::to_radians)),
+        torque: body.torque,
+        speed: body.rpm.map(|rpm| rpm * std::f64::consts::TAU / 60.0),
+    })
+}
+
+fn all_positive<const N: usize>(values: [Option<f64>; N]) -> Result<(), String> {
+    match values.into_iter().flatten().find(|value| !(value.is_finite() && *value > 0.0)) {
+        Some(value) => Err(format!("{value} is not a number above zero")),
+        None => Ok(()),
+    }
+}

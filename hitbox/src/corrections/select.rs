@@ -1,0 +1,71 @@
+//! Picks parts by id, by glob, or by a point inside them.
+
+use glam::DVec3;
+use pitcrew_cad::Model;
+use pitcrew_convex_decomp::Solid;
+use wildmatch::WildMatch;
+
+use super::schema::{Ids, Vector};
+
+pub(super) enum Selector<'a> {
+    Id(&'a str),
+    Glob(&'a str),
+    /// In the file's coordinates.
+    At(DVec3),
+}
+
+impl<'a> Selector<'a> {
+    /// A rule has exactly one of the three keys.
+    pub fn all_of(
+        id: Option<&'a Ids>,
+        glob: Option<&'a String>,
+        at: Option<Vector>,
+    ) -> Result<Vec<Self>, String> {
+        match (id, glob, at) {
+            (Some(Ids::One(id)), None, None) => Ok(vec![Self::Id(id)]),
+            (Some(Ids::Many(ids)), None, None) => Ok(ids.iter().map(|id| Self::Id(id)).collect()),
+            (None, Some(glob), None) => Ok(vec![Self::Glob(glob)]),
+            (None, None, Some(Vector(point))) => Ok(vec![Self::At(point)]),
+            _ => Err("it needs exactly one of `id`, `glob` and `at`".to_owned()),
+        }
+    }
+
+    /// A point inside two parts is an error.
+    pub fn parts(&self, model: &Model) -> Result<Vec<usize>, String> {
+        let with_id = |wanted: &dyn Fn(&str) -> bool| {
+            model.part_ids().enumerate().filter(|(_, id)| wanted(id)).map(|(index, _)| index).collect()
+        };
+        match *self {
+            Self::Id(wanted) => Ok(with_id(&|id| id == wanted)),
+            Self::Glob(glob) => Ok(with_id(&|id| WildMatch::new(glob).matches(id))),
+            Self::At(point) => {
+                let point = model.output_from_file() * point;
+                let holds = |&index: &usize| {
+                    let part = &model.parts()[index];
+                    model.bounds_of(part).contains(point)
+                        && Solid::new([model.placed_mesh(part)]).is_ok_and(|solid| solid.contains(point))
+                };
+                self.at_most_one(model, (0..model.parts().len()).filter(holds).collect())
+            }
+        }
+    }
+
+    pub fn at_most_one(&self, model: &Model, parts: Vec<usize>) -> Result<Vec<usize>, String> {
+        if parts.len() > 1 {
+            let candidates: Vec<String> =
+                parts.iter().map(|&part| format!("`{}`", model.parts()[part].id)).collect();
+            return Err(format!("{self} could mean {}; pick one", candidates.join(" or ")));
+        }
+        Ok(parts)
+    }
+}
+
+impl std::fmt::Display for Selector<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Id(id) => write!(f, "id = {id:?}"),
+            Self::Glob(glob) => write!(f, "glob = {glob:?}"),
+            Self::At(point) => write!(f, "at = {point}"),
+        }
+    }
+}

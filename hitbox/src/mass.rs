@@ -1,0 +1,128 @@
+//! Mass from the CAD solids and their materials. Hulls overstate it, and overlap.
+
+use std::str::FromStr;
+
+use pitcrew_base::{Moments, Warning, Warnings};
+use serde::Deserialize;
+
+use crate::Role;
+
+const POUND: f64 = 0.453_592_37;
+
+/// The sport's weight classes and their limits, in kilograms.
+const CLASSES: [(&str, f64); 8] = [
+    ("fairyweight", 0.15),
+    ("antweight", POUND),
+    ("beetleweight", 3.0 * POUND),
+    ("hobbyweight", 12.0 * POUND),
+    ("featherweight", 30.0 * POUND),
+    ("lightweight", 60.0 * POUND),
+    ("middleweight", 120.0 * POUND),
+    ("heavyweight", 250.0 * POUND),
+];
+
+/// A robot's whole mass: `1.36kg`, `454g` or `3lb`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Mass(f64);
+
+/// Some text is not a [`Mass`], or not a weight class.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum MassError {
+    #[error("`{0}` is not a mass above zero; write one like 1.36kg, 454g or 3lb")]
+    NotAMass(String),
+    #[error("`{0}` is not a weight class; use {names}", names = CLASSES.map(|(name, _)| name).join(", "))]
+    UnknownClass(String),
+}
+
+impl Mass {
+    /// The limit of a weight class, such as `beetleweight` or `beetle`.
+    pub fn of_class(name: &str) -> Result<Self, MassError> {
+        let wanted = name.trim().to_lowercase();
+        let class = CLASSES
+            .iter()
+            .find(|(class, _)| class.trim_end_matches("weight") == wanted.trim_end_matches("weight"));
+        class.map(|&(_, limit)| Self(limit)).ok_or_else(|| MassError::UnknownClass(name.to_owned()))
+    }
+
+    pub fn kilograms(self) -> f64 {
+        self.0
+    }
+}
+
+impl FromStr for Mass {
+    type Err = MassError;
+
+    fn from_str(text: &str) -> Result<Self, MassError> {
+        let lower = text.trim().to_lowercase();
+        let in_unit = |(unit, kilograms): (&str, f64)| {
+            Some(lower.strip_suffix(unit)?.trim().parse::<f64>().ok()? * kilograms)
+        };
+        let mass = [("kg", 1.0), ("g", 0.001), ("lb", POUND)].into_iter().find_map(in_unit);
+        mass.filter(|mass| mass.is_finite() && *mass > 0.0)
+            .map(Self)
+            .ok_or_else(|| MassError::NotAMass(text.to_owned()))
+    }
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Material {
+    Plastic,
+    Rubber,
+    #[serde(alias = "aluminum")]
+    Aluminium,
+    Titanium,
+    Steel,
+}
+
+impl Material {
+    /// In kilograms a cubic metre.
+    fn density(self) -> f64 {
+        match self {
+            Self::Plastic => 1200.0,
+            Self::Rubber => 1150.0,
+            Self::Aluminium => 2700.0,
+            Self::Titanium => 4430.0,
+            Self::Steel => 7850.0,
+        }
+    }
+}
+
+pub(crate) struct Weighed {
+    pub volume: Moments,
+    pub role: Role,
+    pub stated: Option<Material>,
+}
+
+/// Each part's mass. To reach `total`, only the parts whose material is a guess are scaled, and a weapon's
+/// steel is no guess: its energy depends on it.
+pub(crate) fn of_parts(parts: &[Weighed], total: Option<Mass>, warnings: &Warnings) -> Vec<Moments> {
+    let known = |part: &Weighed| part.stated.or((part.role == Role::Weapon).then_some(Material::Steel));
+    let guess =
+        |part: &Weighed| if part.role == Role::Wheel { Material::Plastic } else { Material::Aluminium };
+    let natural = |part: &Weighed| part.volume.scaled(known(part).unwrap_or(guess(part)).density());
+    let sum = |is_known: bool| {
+        parts
+            .iter()
+            .filter(|part| known(part).is_some() == is_known)
+            .map(|part| natural(part).amount)
+            .sum::<f64>()
+    };
+
+    let (known_mass, guessed_mass) = (sum(true), sum(false));
+    let (known_scale, guessed_scale) = match total {
+        Some(Mass(total)) if guessed_mass > 0.0 && known_mass < 0.9 * total => {
+            (1.0, (total - known_mass) / guessed_mass)
+        }
+        Some(Mass(total)) if known_mass > 0.0 => {
+            warnings.push(Warning::MassTooLow);
+            (total / (known_mass + guessed_mass), total / (known_mass + guessed_mass))
+        }
+        _ => (1.0, 1.0),
+    };
+    parts
+        .iter()
+        .map(|part| natural(part).scaled(if known(part).is_some() { known_scale } else { guessed_scale }))
+        .collect()
+}

@@ -1,0 +1,48 @@
+//! Which parts move together, and how. Fitting takes it from here.
+
+use pitcrew_base::Line;
+use pitcrew_cad::Model;
+
+use crate::corrections::PartRule;
+use crate::{Drive, Mass, Role};
+
+pub(crate) struct Plan {
+    pub model: Model,
+    /// One for each part.
+    pub rules: Vec<PartRule>,
+    /// The frame is first.
+    pub bodies: Vec<BodyPlan>,
+    pub mass: Option<Mass>,
+    pub rig: Option<RigPlan>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct RigPlan {
+    /// In steps a second.
+    pub step_rate: f64,
+    pub drive: Drive,
+}
+
+pub(crate) struct BodyPlan {
+    pub name: String,
+    pub role: Role,
+    /// In order.
+    pub parts: Vec<usize>,
+    pub joint: Option<Joint>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Joint {
+    pub axis: Line,
+    /// From the corrections. It is measured otherwise.
+    pub radius: Option<f64>,
+    pub range: Option<[f64; 2]>,
+    pub torque: Option<f64>,
+    pub speed: Option<f64>,
+}
+
+impl BodyPlan {
+    pub fn frame(parts: Vec<usize>) -> Self {
+        Self { name: "frame".to_owned(), role: Role::Frame, parts, joint: None }
+    }
+}

@@ -1,0 +1,24 @@
+//! How a robot comes to rest on a floor.
+
+use glam::DVec3;
+use pitcrew_convex_decomp::{Hull, Plane};
+
+/// The floor that a body with these points and this centre of mass topples onto, when it is set down
+/// with `down` downward. The plane's normal points into the floor.
+pub(crate) fn floor_under(hull: &Hull, centre: DVec3, mut down: DVec3) -> Plane {
+    // The face straight below the centre is nearer to it than the last was, until the centre is over that face.
+    for _ in 0..hull.planes().len() {
+        let ahead = hull.planes().iter().filter(|plane| plane.normal.dot(down) > 1e-9);
+        let drop = |plane: &&Plane| -plane.height(centre) / plane.normal.dot(down);
+        match ahead.min_by(|a, b| drop(a).total_cmp(&drop(b))) {
+            Some(face) if face.normal.distance(down) > 1e-5 => down = face.normal,
+            _ => break,
+        }
+    }
+    Plane::supporting(hull.points(), down)
+}
+
+/// How far the nose, +Z, points below level when this is the floor, in radians.
+pub(crate) fn pitch(floor: Plane) -> f64 {
+    libm::asin(floor.normal.z.clamp(-1.0, 1.0))
+}

@@ -1,0 +1,157 @@
+//! Turns a finished fit into a [`HitboxSet`], with its numbers rounded for storing.
+
+use glam::DVec3;
+use pitcrew_base::Moments;
+use pitcrew_cad::Model;
+use pitcrew_convex_decomp::{self as decomp, Plane};
+
+use crate::plan::{BodyPlan, Plan};
+use crate::set::FORMAT;
+use crate::{Band, Body, Fit, HitboxSet, Hull, Joint, Pivot, Pose, Primitive, Rig, Role, Shape, pose};
+
+/// Engines clamp a turn to about this many radians a step, and past it a tooth skips through what it should hit.
+const TURN_PER_STEP: f64 = std::f64::consts::FRAC_PI_4;
+/// A part this close to the floor, as a share of the diagonal, is on it. It allows for a tyre's flats.
+const TOUCHING: f64 = 6e-4;
+
+pub(crate) struct FittedBody {
+    pub shapes: Vec<decomp::Shape>,
+    /// The radius and the bands.
+    pub sweep: Option<(f64, Vec<decomp::Band>)>,
+    pub volume: f64,
+    pub mass: Moments,
+}
+
+/// `floors` are the upright and the inverted one of a rig.
+pub(crate) fn hitbox_set(plan: Plan, bodies: Vec<FittedBody>, fit: Fit, floors: &[Plane]) -> HitboxSet {
+    let rounding = Rounding::for_size(plan.model.bounds().diagonal());
+    let poses = ["upright", "inverted"]
+        .into_iter()
+        .zip(floors)
+        .map(|(name, &floor)| resting(name, floor, &plan.model, rounding));
+    HitboxSet {
+        format: FORMAT,
+        output_from_file: plan
+            .model
+            .output_from_file()
+            .transpose()
+            .to_cols_array_2d()
+            .map(|row| row.map(|value| value + 0.0)),
+        fit: Fit {
+            error: rounding.of(fit.error),
+            worst_point: rounding.of_point(fit.worst_point.into()),
+            ..fit
+        },
+        rig: plan.rig.map(|rig| Rig { step_rate: rig.step_rate, poses: poses.collect(), drive: rig.drive }),
+        bodies: plan
+            .bodies
+            .iter()
+            .zip(bodies)
+            .map(|(planned, fitted)| body(&plan, planned, fitted, rounding))
+            .collect(),
+        model: plan.model,
+    }
+}
+
+fn resting(name: &str, floor: Plane, model: &Model, rounding: Rounding) -> Pose {
+    let reach = TOUCHING * model.bounds().diagonal();
+    let touching = model
+        .parts()
+        .iter()
+        .filter(|part| model.placed_mesh(part).positions.iter().any(|&point| floor.height(point) > -reach));
+    let unit = Rounding::for_size(0.1);
+    Pose {
+        name: name.to_owned(),
+        up: unit.of_point(-floor.normal),
+        floor: rounding.of(-floor.offset),
+        pitch: unit.of(pose::pitch(floor)),
+        touching: touching.map(|part| part.id.clone()).collect(),
+    }
+}
+
+fn body(plan: &Plan, planned: &BodyPlan, fitted: FittedBody, rounding: Rounding) -> Body {
+    let ids = |parts: &[usize]| parts.iter().map(|&part| plan.model.parts()[part].id.clone()).collect();
+    let mut has_shape = vec![false; plan.model.parts().len()];
+    fitted.shapes.iter().flat_map(|shape| &shape.sources).for_each(|&part| has_shape[part] = true);
+    let absorbed: Vec<usize> = planned.parts.iter().copied().filter(|&part| !has_shape[part]).collect();
+
+    let joint = planned.joint.zip(fitted.sweep).map(|(joint, (radius, bands))| {
+        // A stated radius may widen the widest bands, but they never get too small for the shapes.
+        let widened = |band: f64| if band >= radius { band.max(joint.radius.unwrap_or(0.0)) } else { band };
+        let band = |band: &decomp::Band| Band {
+            from: rounding.of(band.from),
+            to: rounding.of(band.to),
+            radius: rounding.of(widened(band.radius)),
+        };
+        Joint {
+            axis: Pivot {
+                point: rounding.of_point(joint.axis.point),
+                direction: Rounding::for_size(0.1).of_point(joint.axis.direction),
+            },
+            radius: rounding.of(joint.radius.unwrap_or(radius)),
+            bands: bands.iter().map(band).collect(),
+            sector_speed_limit: plan
+                .rig
+                .filter(|_| planned.role == Role::Weapon)
+                .map(|rig| TURN_PER_STEP * rig.step_rate),
+            range: joint.range.map(|range| range.map(|angle| angle + 0.0)),
+            torque: joint.torque,
+            speed: joint.speed,
+        }
+    });
+    let inertia = fitted.mass.inertia();
+    let inertia_rounding = Rounding::for_size(inertia.diagonal().max_element().max(1e-200));
+    Body {
+        name: planned.name.clone(),
+        role: planned.role,
+        parts: ids(&planned.parts),
+        absorbed: ids(&absorbed),
+        volume: fitted.volume,
+        mass: fitted.mass.amount,
+        centre: rounding.of_point(fitted.mass.centre),
+        inertia: inertia.to_cols_array_2d().map(|row| inertia_rounding.of_point(row.into())),
+        joint,
+        shapes: fitted.shapes.iter().map(|fitted| shape(ids(&fitted.sources), fitted, rounding)).collect(),
+    }
+}
+
+fn shape(parts: Vec<String>, shape: &decomp::Shape, rounding: Rounding) -> Shape {
+    let unit = Rounding::for_size(0.1);
+    let primitive = shape.primitive.map(|primitive| match primitive {
+        decomp::Primitive::Box { centre, rotation, half_extents } => Primitive::Box {
+            centre: rounding.of_point(centre),
+            rotation: rotation.to_array().map(|value| unit.of(value)),
+            half_extents: rounding.of_point(half_extents),
+        },
+        decomp::Primitive::Cylinder { centre, axis, radius, half_height } => Primitive::Cylinder {
+            centre: rounding.of_point(centre),
+            axis: unit.of_point(axis),
+            radius: rounding.of(radius),
+            half_height: rounding.of(half_height),
+        },
+    });
+    let points = shape.hull.points().iter().map(|&point| rounding.of_point(point)).collect();
+    let hull = Hull { points, triangles: shape.hull.mesh().triangles.clone() };
+    Shape { parts, error: rounding.of(shape.excess.distance), primitive, hull }
+}
+
+/// Keeps eight digits below a model's size, which is finer than an `f32`, and drops the noise after them.
+#[derive(Clone, Copy)]
+struct Rounding {
+    steps_per_unit: f64,
+}
+
+impl Rounding {
+    fn for_size(size: f64) -> Self {
+        Self { steps_per_unit: libm::exp10(8.0 - libm::log10(size).floor()) }
+    }
+
+    fn of(self, value: f64) -> f64 {
+        // Adding zero turns -0.0 into 0.0.
+        (value * self.steps_per_unit).round() / self.steps_per_unit + 0.0
+    }
+
+    fn of_point(self, point: DVec3) -> [f64; 3] {
+        point.to_array().map(|value| self.of(value))
+    }
+}

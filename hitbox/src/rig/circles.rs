@@ -1,0 +1,60 @@
+//! Finds the circles on a solid's flat faces. Every bore, shaft and wheel shows its axis in one.
+
+use std::f64::consts::PI;
+
+use glam::DVec3;
+use pitcrew_base::Line;
+use pitcrew_convex_decomp::Rim;
+
+/// The sharpest corner on a circle, in radians: a hexagon's, since hexagonal shafts are common.
+const SHARPEST: f64 = 1.1;
+/// The least arc that counts, in radians, so that a flat or a keyway does not hide a bore, and a
+/// rounded corner is not taken for one.
+const LEAST_ARC: f64 = 0.8 * PI;
+const FEWEST_EDGES: usize = 4;
+/// How far a corner may be off the circle, as a share of its radius.
+const ROUNDNESS: f64 = 0.015;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Circle {
+    /// From the centre.
+    pub axis: Line,
+    pub radius: f64,
+}
+
+pub(super) fn on(rim: &Rim) -> Vec<Circle> {
+    let count = rim.points.len();
+    let point = |index: usize| rim.points[index % count];
+    // The signed turn at the end of each edge, where the next one carries on a curve.
+    let turns: Vec<Option<f64>> = (0..count)
+        .map(|edge| {
+            let (a, b) = (point(edge + 1) - point(edge), point(edge + 2) - point(edge + 1));
+            let turn = libm::atan2(a.cross(b).dot(rim.normal), a.dot(b));
+            (turn.abs() < SHARPEST && (1.0 / 3.0..3.0).contains(&(a.length() / b.length()))).then_some(turn)
+        })
+        .collect();
+
+    let start = turns.iter().position(Option::is_none).map_or(0, |edge| edge + 1);
+    let edges: Vec<usize> = (start..start + count).collect();
+    let circle = |run: &[usize]| {
+        let arc: f64 = run.iter().filter_map(|edge| turns[edge % count]).sum();
+        let [a, b, c] = [0, 1, 2].map(|third| point(run[third * run.len() / 3]));
+        let centre = circumcentre(a, b, c);
+        let radius = centre.distance(a);
+        let is_round =
+            run.iter().all(|&edge| (point(edge + 1).distance(centre) - radius).abs() < ROUNDNESS * radius);
+        (arc.abs() > LEAST_ARC && is_round)
+            .then_some(Circle { axis: Line { point: centre, direction: rim.normal }, radius })
+    };
+    edges
+        .chunk_by(|edge, _| turns[edge % count].is_some())
+        .filter(|run| run.len() >= FEWEST_EDGES)
+        .filter_map(circle)
+        .collect()
+}
+
+fn circumcentre(a: DVec3, b: DVec3, c: DVec3) -> DVec3 {
+    let (u, v) = (b - a, c - a);
+    let normal = u.cross(v);
+    a + (v * u.length_squared() - u * v.length_squared()).cross(normal) / (2.0 * normal.length_squared())
+}

@@ -1,0 +1,202 @@
+//! Sorts a robot's parts into moving bodies, from their geometry alone.
+
+mod circles;
+mod hinges;
+mod min_cut;
+mod rotor;
+mod sorting;
+mod stance;
+mod strike;
+mod survey;
+mod ties;
+mod weapons;
+mod wheels;
+
+use glam::{DAffine3, DMat3, DVec3};
+use pitcrew_base::{Line, Mesh, Progress, Warning, Warnings, millimetres};
+
+use crate::plan::{BodyPlan, Joint, Plan, RigPlan};
+use crate::{FitError, FitOptions, HitboxSet, Mass, Robot, Role, fit};
+use sorting::{Found, Moving};
+use survey::Survey;
+
+/// A bore further than this from its shaft's axis, in metres, is worth a warning.
+const OFF_CENTRE: f64 = 0.000_3;
+
+/// How to rig a robot.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct RigOptions {
+    pub fit: FitOptions,
+    pub weapon: WeaponChoice,
+    /// The whole robot's mass. `None` takes the corrections', or else what its materials weigh.
+    pub mass: Option<Mass>,
+    /// The game's physics steps a second, 60 by default. It sets [`Joint::sector_speed_limit`](crate::Joint).
+    pub step_rate: f64,
+}
+
+impl Default for RigOptions {
+    fn default() -> Self {
+        Self { fit: FitOptions::default(), weapon: WeaponChoice::Find, mass: None, step_rate: 60.0 }
+    }
+}
+
+/// Which parts spin as weapons.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum WeaponChoice {
+    /// As many as the geometry shows.
+    Find,
+    None,
+    /// The one that holds the part with this id.
+    Part(String),
+}
+
+/// Sorts the parts into a frame, wheels, weapons and hinged bodies, stands the robot upright and facing
+/// +Z, and fits hitboxes to each body.
+///
+/// It keeps the promise of [`fit_hitboxes`](crate::fit_hitboxes) for each body's own box and for the
+/// floors that the robot rests on, and a rotor's shapes stay inside its bands. What was guessed is in `warnings`.
+pub fn rig(
+    robot: &Robot,
+    options: &RigOptions,
+    progress: &Progress,
+    warnings: &Warnings,
+) -> Result<HitboxSet, FitError> {
+    if !(options.step_rate.is_finite() && options.step_rate > 0.0) {
+        return Err(FitError::BadStepRate { given: options.step_rate });
+    }
+    progress.begin("finding what turns", 0);
+    let survey = Survey::of(&robot.model);
+    progress.check()?;
+    let found = sorting::find(robot, &survey, &options.weapon)?;
+    let (up, forward) = up_and_forward(robot, &survey, &found, warnings);
+    let mut moving = sorting::named(found, &survey, up, forward);
+    sorting::correct(&mut moving, robot, &survey, warnings)?;
+
+    let mut plan =
+        plan(robot, &survey, &moving, DMat3::from_cols(up.cross(forward), up, forward).transpose())?;
+    plan.mass = options.mass.or(robot.rules.mass);
+    plan.rig = Some(RigPlan { step_rate: options.step_rate, drive: robot.rules.drive });
+    moving.iter().for_each(|body| report_doubts(body, robot, &survey, warnings));
+    fit::fit_plan(plan, &options.fit, progress, warnings)
+}
+
+/// In the model's frame, where whatever the user stated is already +Y or +Z.
+fn up_and_forward(robot: &Robot, survey: &Survey, found: &Found, warnings: &Warnings) -> (DVec3, DVec3) {
+    let stated = (robot.rules.is_up_stated, robot.rules.is_forward_stated);
+    if stated == (true, true) || found.wheels.is_empty() {
+        if stated != (true, true) {
+            warnings.push(Warning::NoWheels);
+        }
+        return (DVec3::Y, DVec3::Z);
+    }
+    let up = if stated.0 { DVec3::Y } else { stance::up(survey, &found.wheels, DVec3::Y) };
+    let (up, forward) = match stated.1 {
+        true => (up.with_z(0.0).normalize_or(DVec3::Y), DVec3::Z),
+        false => (
+            up,
+            stance::forward(survey, &found.wheels, &found.weapons, up, DVec3::Z)
+                .reject_from(up)
+                .normalize_or(up.any_orthonormal_vector()),
+        ),
+    };
+    warnings.withdraw(|warning| matches!(warning, Warning::GuessedUp { .. }));
+    let in_file = |direction: DVec3| {
+        let direction = (robot.model.output_from_file().transpose() * direction).normalize() + 0.0;
+        let axis = direction.abs().max_position();
+        match direction[axis].abs() > 0.999_999 {
+            true => format!("{}{}", if direction[axis] < 0.0 { "-" } else { "" }, ["x", "y", "z"][axis]),
+            false => format!("{direction:.4}"),
+        }
+    };
+    if (up, forward) != (DVec3::Y, DVec3::Z) {
+        warnings.push(Warning::GuessedAxes { up: in_file(up), forward: in_file(forward) });
+    }
+    (up, forward)
+}
+
+/// A part whose solids go to several bodies becomes one part for each: `id/1`, `id/2`.
+fn plan(robot: &Robot, survey: &Survey, moving: &[Moving], turn: DMat3) -> Result<Plan, FitError> {
+    let mut shares: Vec<Vec<(usize, Mesh)>> = vec![Vec::new(); robot.model.parts().len()];
+    for (index, item) in survey.items.iter().enumerate() {
+        let body =
+            moving.iter().position(|body| body.rotor.items.contains(&index)).map_or(0, |body| body + 1);
+        match shares[item.part].iter_mut().find(|(known, _)| *known == body) {
+            Some((_, mesh)) => mesh.append(&item.mesh),
+            None => shares[item.part].push((body, item.mesh.clone())),
+        }
+    }
+    let (mut parts_of, mut rules) = (vec![Vec::new(); moving.len() + 1], Vec::new());
+    let model = robot.model.with_pieces(|part| {
+        let shares = std::mem::take(&mut shares[part]);
+        for body in shares.iter().map(|(body, _)| *body).chain(shares.is_empty().then_some(0)) {
+            parts_of[body].push(rules.len());
+            rules.push(robot.rules.parts[part].clone());
+        }
+        let piece = |(number, (_, mesh))| (format!("{}/{number}", robot.model.parts()[part].id), mesh);
+        (shares.len() > 1).then(|| (1..).zip(shares).map(piece).collect())
+    });
+    if parts_of[0].is_empty() {
+        return Err(FitError::NoFrame);
+    }
+
+    let mut parts_of = parts_of.into_iter();
+    let mut bodies: Vec<BodyPlan> = parts_of.next().map(BodyPlan::frame).into_iter().collect();
+    bodies.extend(moving.iter().zip(parts_of).filter(|(_, parts)| !parts.is_empty()).map(|(body, parts)| {
+        BodyPlan {
+            name: body.name.clone(),
+            role: body.role,
+            parts,
+            joint: Some(joint(body, robot, survey, turn)),
+        }
+    }));
+    Ok(Plan { model: model.turned(turn), rules, bodies, mass: None, rig: None })
+}
+
+/// A found axis runs from the middle of its body, along the positive side of the nearest world axis.
+fn joint(body: &Moving, robot: &Robot, survey: &Survey, turn: DMat3) -> Joint {
+    let rules = || robot.rules.bodies.iter().rev().filter(|rule| rule.name == body.name);
+    let (mut axis, mut range) = (body.rotor.axis.transformed(DAffine3::from_mat3(turn)), body.range);
+    if rules().all(|rule| rule.axis.is_none()) {
+        let middle = body.rotor.axis.at(survey.sweep_of(&body.rotor.items, body.rotor.axis).middle());
+        let sign = axis.direction[axis.direction.abs().max_position()].signum();
+        axis = Line { point: turn * middle, direction: stance::snapped(axis.direction * sign, 2e-5) };
+        if sign < 0.0 && rules().all(|rule| rule.range.is_none()) {
+            range = range.map(|[from, to]| [-to, -from]);
+        }
+    }
+    Joint {
+        axis,
+        radius: rules().find_map(|rule| rule.radius),
+        range: range.filter(|_| body.role == Role::Hinge),
+        torque: rules().find_map(|rule| rule.torque),
+        speed: rules().find_map(|rule| rule.speed),
+    }
+}
+
+fn report_doubts(body: &Moving, robot: &Robot, survey: &Survey, warnings: &Warnings) {
+    let id = |item: usize| robot.model.parts()[survey.items[item].part].id.clone();
+    let rotor = &body.rotor;
+    let (turning, fixed): (Vec<usize>, Vec<usize>) =
+        rotor.unsure.iter().partition(|item| rotor.items.contains(item));
+    for (name, items) in
+        [(body.name.as_str(), turning), ("frame", fixed)].into_iter().filter(|(_, items)| !items.is_empty())
+    {
+        warnings
+            .push(Warning::UnsureParts { body: name.to_owned(), parts: items.into_iter().map(id).collect() });
+    }
+    let in_path: Vec<String> =
+        rotor.obstacles.iter().copied().filter(|item| !rotor.items.contains(item)).map(id).collect();
+    if !in_path.is_empty() {
+        warnings.push(Warning::InRotorsPath { body: body.name.clone(), parts: in_path });
+    }
+    if rotor.bore_offset > OFF_CENTRE {
+        warnings
+            .push(Warning::OffCentreBore { part: id(rotor.seed), offset_mm: millimetres(rotor.bore_offset) });
+    }
+    let seed_rule = &robot.rules.parts[survey.items[rotor.seed].part];
+    if body.role == Role::Hinge && seed_rule.body.is_none() && seed_rule.solid_bodies.is_empty() {
+        warnings.push(Warning::SuggestedHinge { body: body.name.clone(), part: id(rotor.seed) });
+    }
+}

@@ -1,0 +1,203 @@
+//! Given one solid that turns about an axis, finds all that turn with it.
+//!
+//! Contacts tie solids together, and the rotor is parted from the frame where the ties are weakest. So a
+//! bolt follows what it is screwed into and a race what it is seated on, with no gap deciding anything alone.
+
+use pitcrew_base::Line;
+use rayon::prelude::*;
+
+use super::min_cut::Graph;
+use super::strike;
+use super::survey::Survey;
+use super::ties::{self, Kind, Tie};
+
+/// Each solid is tied to the frame by this share of its own area times radius, so a loose one stays put.
+const INERTIA: f64 = 0.001;
+/// The same for a motor, which CAD often leaves floating in its mount.
+const MOTOR_INERTIA: f64 = 0.05;
+/// The same, for the tie between two solids of one part.
+const SAME_PART: f64 = 0.004;
+/// The same, for the pull of a rotor on a solid that lies in its path.
+const IN_THE_PATH: f64 = 0.5;
+/// A solid is in the path, or cannot turn, when this share of its area would be struck.
+const STRUCK: f64 = 0.06;
+/// A bolt's worth of keyed area, as a share of the square of the robot's size.
+pub(super) const LOCKING_AREA: f64 = 6e-5;
+
+#[derive(Clone, Debug)]
+pub(super) struct Rotor {
+    pub seed: usize,
+    pub axis: Line,
+    /// How far the seed's own bore is from `axis`.
+    pub bore_offset: f64,
+    /// In order.
+    pub items: Vec<usize>,
+    /// Solids that are tied to the other side nearly as well as to their own.
+    pub unsure: Vec<usize>,
+    /// Fixed solids that it would hit.
+    pub obstacles: Vec<usize>,
+    /// It is keyed to the frame, or would plough through it.
+    pub is_locked: bool,
+    /// Something fixed shares its axis, close by.
+    pub has_axle: bool,
+    pub has_motor: bool,
+    /// The area of its faces that lies against the frame.
+    pub pressed_area: f64,
+}
+
+impl Rotor {
+    /// A body whose solids and axis are known, with nothing in doubt.
+    pub fn of(seed: usize, axis: Line, items: Vec<usize>) -> Self {
+        let (unsure, obstacles) = (Vec::new(), Vec::new());
+        Self {
+            seed,
+            axis,
+            bore_offset: 0.0,
+            items,
+            unsure,
+            obstacles,
+            is_locked: false,
+            has_axle: true,
+            has_motor: false,
+            pressed_area: 0.0,
+        }
+    }
+}
+
+/// The axis of the shaft that the seed sits on, else `own`. Bores are often drawn off centre.
+pub(super) fn shaft_axis(survey: &Survey, seed: usize, own: Line) -> Line {
+    let sweep = survey.items[seed].sweep(own);
+    let shafts = (0..survey.items.len()).filter(|&item| item != seed).filter_map(|item| {
+        let (axis, gap) =
+            (survey.circles_about(item, own).next()?.axis, survey.items[item].sweep(own).gap(sweep));
+        (gap < 0.03 * survey.size && survey.items[item].is_solid_on(axis))
+            .then_some((axis, survey.items[item].volume()))
+    });
+    shafts.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(own, |(axis, _)| axis)
+}
+
+/// `turning` solids, the seed first, are in the rotor whatever the ties say, and `fixed` ones are not.
+pub(super) fn grow(survey: &Survey, turning: &[usize], own_axis: Line, axis: Line, fixed: &[bool]) -> Rotor {
+    let seed = turning[0];
+    let kinds = ties::kinds(survey, seed, axis);
+    let ties = ties::about(survey, axis, seed, &kinds);
+    let reach = 1.6 * survey.sweep_of(turning, axis).radius;
+    let is_outsider = |item: usize| {
+        !turning.contains(&item) && (fixed[item] || survey.items[item].sweep(axis).radius > reach)
+    };
+    let mut pulls: Vec<Pull> =
+        (0..fixed.len()).map(|item| if is_outsider(item) { Pull::Frame } else { Pull::Neither }).collect();
+    turning.iter().for_each(|&item| pulls[item] = Pull::Rotor);
+
+    // What the rotor would strike is drawn into it; what then cannot turn is put back for good.
+    let (items, strikes) = loop {
+        let items = cut(survey, axis, &kinds, &ties, &pulls);
+        let strikes = strikes(survey, &items, axis);
+        let before = pulls.clone();
+        for &Strike { mover, obstacle, areas } in &strikes {
+            let [moving, standing] = [mover, obstacle].map(|item| survey.items[item].area);
+            if pulls[obstacle] == Pull::Neither && standing < moving && areas[1] > STRUCK * standing {
+                pulls[obstacle] = Pull::InThePath;
+            } else if pulls[mover] != Pull::Rotor
+                && before[obstacle] != Pull::Neither
+                && areas[0] > STRUCK * moving
+            {
+                pulls[mover] = Pull::Frame;
+            }
+        }
+        if pulls == before {
+            break (items, strikes);
+        }
+    };
+
+    let across: Vec<&Tie> =
+        ties.iter().filter(|tie| items.contains(&tie.items[0]) != items.contains(&tie.items[1])).collect();
+    let area: f64 = items.iter().map(|&item| survey.items[item].area).sum();
+    let struck: f64 = strikes.iter().map(|strike| strike.areas[0].max(strike.areas[1])).sum();
+    let sweep = survey.sweep_of(&items, axis);
+    let is_close = |item: usize| survey.items[item].sweep(axis).gap(sweep) < 0.02 * survey.size;
+    let axles: Vec<usize> = (0..fixed.len())
+        .filter(|&item| !items.contains(&item) && survey.is_coaxial(item, axis) && is_close(item))
+        .collect();
+    let mut obstacles: Vec<usize> = strikes.iter().map(|strike| strike.obstacle).collect();
+    obstacles.sort_unstable();
+    obstacles.dedup();
+    Rotor {
+        seed,
+        axis,
+        bore_offset: axis.distance(own_axis.point),
+        unsure: unsure(&items, &ties, &pulls),
+        obstacles,
+        is_locked: struck > STRUCK * area
+            || across.iter().map(|tie| tie.keyed_area).sum::<f64>()
+                > 2.0 * LOCKING_AREA * survey.size.powi(2),
+        has_axle: !axles.is_empty(),
+        has_motor: axles.iter().any(|&item| matches!(kinds[item], Kind::Motor(_))),
+        pressed_area: across.iter().map(|tie| tie.flat_area).sum(),
+        items,
+    }
+}
+
+/// What draws a solid to one side, apart from its ties.
+#[derive(Clone, Copy, PartialEq)]
+enum Pull {
+    Neither,
+    InThePath,
+    Rotor,
+    Frame,
+}
+
+fn cut(survey: &Survey, axis: Line, kinds: &[Kind], ties: &[Tie], pulls: &[Pull]) -> Vec<usize> {
+    let mut graph = Graph::new(pulls.len());
+    let (rotor, frame) = (graph.source(), graph.sink());
+    let heft = |item: usize| survey.items[item].area * survey.items[item].sweep(axis).radius;
+    for (item, pull) in pulls.iter().enumerate() {
+        match pull {
+            Pull::Rotor => graph.link(rotor, item, f64::INFINITY),
+            Pull::Frame => graph.link(item, frame, f64::INFINITY),
+            Pull::InThePath => graph.link(rotor, item, IN_THE_PATH * heft(item)),
+            Pull::Neither if matches!(kinds[item], Kind::Motor(_)) => {
+                graph.link(item, frame, MOTOR_INERTIA * heft(item))
+            }
+            Pull::Neither => graph.link(item, frame, INERTIA * heft(item)),
+        }
+        if item > 0 && survey.items[item - 1].part == survey.items[item].part {
+            graph.link(item - 1, item, SAME_PART * heft(item).min(heft(item - 1)));
+        }
+    }
+    ties.iter().for_each(|tie| graph.link(tie.items[0], tie.items[1], tie.strength));
+    graph.source_side()
+}
+
+struct Strike {
+    mover: usize,
+    obstacle: usize,
+    areas: [f64; 2],
+}
+
+fn strikes(survey: &Survey, movers: &[usize], axis: Line) -> Vec<Strike> {
+    let angles = strike::full_turn();
+    let others = || (0..survey.items.len()).filter(|item| !movers.contains(item));
+    let pairs: Vec<[usize; 2]> =
+        movers.iter().flat_map(|&mover| others().map(move |obstacle| [mover, obstacle])).collect();
+    let measure = |pair: [usize; 2]| Strike {
+        mover: pair[0],
+        obstacle: pair[1],
+        areas: strike::areas(survey, pair, axis, &angles),
+    };
+    pairs.into_par_iter().map(measure).filter(|strike| strike.areas != [0.0; 2]).collect()
+}
+
+fn unsure(items: &[usize], ties: &[Tie], pulls: &[Pull]) -> Vec<usize> {
+    let mut held = vec![[0.0; 2]; pulls.len()];
+    for &Tie { items: [a, b], strength, .. } in ties {
+        let is_across = usize::from(items.contains(&a) != items.contains(&b));
+        held[a][is_across] += strength;
+        held[b][is_across] += strength;
+    }
+    (0..pulls.len())
+        .filter(|&item| {
+            pulls[item] == Pull::Neither && 3.0 * held[item][1] > held[item][0] && held[item][1] > 0.0
+        })
+        .collect()
+}

@@ -1,0 +1,102 @@
+//! Works out which way is up and which is forward.
+
+use glam::DVec3;
+
+use super::rotor::Rotor;
+use super::survey::Survey;
+
+/// A robot within this many radians of square to its file's axes is left as it is.
+const SQUARE: f64 = 5e-4;
+
+/// Two directions square to `lateral` and to each other, along which most of the robot's flat area faces.
+pub(super) fn square_to(survey: &Survey, lateral: DVec3) -> [DVec3; 2] {
+    const BINS: usize = 180;
+    let (across, up) = lateral.any_orthonormal_pair();
+    // Faces a quarter turn apart suggest the same two directions, so each is folded into one quarter.
+    let mut faces: Vec<(f64, f64)> = Vec::new();
+    for mesh in survey.items.iter().map(|item| &item.mesh) {
+        let vectors = (0..mesh.triangles.len()).map(|triangle| mesh.area_vector(triangle));
+        let level = vectors.filter(|vector| vector.dot(lateral).abs() < 0.2 * vector.length());
+        faces.extend(level.map(|vector| (libm::atan2(vector.dot(up), vector.dot(across)), vector.length())));
+    }
+    let bin_of = |angle: f64| {
+        (angle / std::f64::consts::FRAC_PI_2 * BINS as f64).round().rem_euclid(BINS as f64) as usize
+    };
+    let mut areas = [0.0; BINS];
+    faces.iter().for_each(|&(angle, area)| areas[bin_of(angle)] += area);
+    let best = (0..BINS).max_by(|&a, &b| areas[a].total_cmp(&areas[b])).unwrap_or(0);
+    let largest = faces.iter().filter(|(angle, _)| bin_of(*angle) == best).max_by(|a, b| a.1.total_cmp(&b.1));
+    let (sin, cos) = libm::sincos(largest.map_or(0.0, |(angle, _)| *angle));
+    let first = across * cos + up * sin;
+    [first, lateral.cross(first)]
+}
+
+/// The way that the axles run. Cambered wheels lean opposite ways, which cancels.
+fn lateral(wheels: &[Rotor]) -> DVec3 {
+    let first = wheels[0].axis.direction;
+    let alike =
+        wheels.iter().map(|wheel| wheel.axis.direction).filter(|direction| direction.dot(first).abs() > 0.8);
+    alike.map(|direction| direction * direction.dot(first).signum()).sum::<DVec3>().normalize()
+}
+
+pub(super) fn reach_of_wheels(survey: &Survey, wheels: &[Rotor], direction: DVec3) -> f64 {
+    wheels.iter().map(|wheel| survey.items[wheel.seed].support(direction)).fold(f64::MIN, f64::max)
+}
+
+fn centre_of(survey: &Survey, items: impl Iterator<Item = usize> + Clone) -> DVec3 {
+    let weight = |item: usize| survey.items[item].volume().max(f64::MIN_POSITIVE);
+    items.clone().map(|item| survey.items[item].centre() * weight(item)).sum::<DVec3>()
+        / items.map(weight).sum::<f64>()
+}
+
+/// The side on which the wheels are the lowest thing, and the robot lies flattest and lowest. `hint` settles a tie.
+pub(super) fn up(survey: &Survey, wheels: &[Rotor], hint: DVec3) -> DVec3 {
+    if wheels.is_empty() {
+        return hint;
+    }
+    let rest = (0..survey.items.len()).filter(|item| wheels.iter().all(|wheel| !wheel.items.contains(item)));
+    let centre = centre_of(survey, 0..survey.items.len());
+    let cost = |up: &DVec3| {
+        let floor = reach_of_wheels(survey, wheels, -*up);
+        let below_wheels =
+            rest.clone().map(|item| survey.items[item].support(-*up) - floor).fold(0.0, f64::max);
+        let off_floor =
+            wheels.iter().map(|wheel| floor - survey.items[wheel.seed].support(-*up)).fold(0.0, f64::max);
+        let height = centre.dot(*up) + floor;
+        height + 3.0 * below_wheels + off_floor - 0.002 * survey.size * up.dot(hint)
+    };
+    let [a, b] = square_to(survey, lateral(wheels));
+    snapped([a, -a, b, -b].into_iter().min_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or(hint), SQUARE)
+}
+
+/// Away from the wheels: towards the weapon, the longer overhang and the lower end. `hint` settles a tie.
+pub(super) fn forward(survey: &Survey, wheels: &[Rotor], weapons: &[Rotor], up: DVec3, hint: DVec3) -> DVec3 {
+    let Some(ahead) = wheels.first().and_then(|_| lateral(wheels).cross(up).try_normalize()) else {
+        return hint;
+    };
+    let axles = wheels.iter().map(|wheel| survey.items[wheel.seed].centre().dot(ahead)).sum::<f64>()
+        / wheels.len() as f64;
+    let frame =
+        || (0..survey.items.len()).filter(|item| weapons.iter().all(|weapon| !weapon.items.contains(item)));
+    let corners = || frame().flat_map(|item| survey.items[item].corners.iter().copied());
+    let [front, back] =
+        [ahead, -ahead].map(|end| corners().map(|corner| corner.dot(end)).fold(f64::MIN, f64::max));
+    let top_near = |end: DVec3, tip: f64| {
+        corners()
+            .filter(|corner| corner.dot(end) > tip - 0.03 * survey.size)
+            .map(|corner| corner.dot(up))
+            .fold(f64::MIN, f64::max)
+    };
+
+    let overhang = (front - back) / 2.0 - axles;
+    let wedge = top_near(-ahead, back) - top_near(ahead, front);
+    let armed: f64 =
+        weapons.iter().take(1).map(|weapon| survey.items[weapon.seed].centre().dot(ahead) - axles).sum();
+    snapped(ahead * (overhang + wedge / 2.0 + armed + 0.002 * survey.size * ahead.dot(hint)).signum(), SQUARE)
+}
+
+/// A direction within `angle` of one of the model's axes is that axis.
+pub(super) fn snapped(direction: DVec3, angle: f64) -> DVec3 {
+    let nearest = direction.round();
+    if nearest.is_normalized() && nearest.distance(direction) < angle { nearest + 0.0 } else { direction }
+}

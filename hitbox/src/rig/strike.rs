@@ -1,0 +1,38 @@
+//! What a solid would run into if it turned.
+
+use pitcrew_base::Line;
+
+use super::survey::{Item, Survey};
+
+/// Overlaps shallower than this share of [`Survey::near`] are grazes, or careless CAD.
+const GRAZE: f64 = 0.7;
+/// Every so many of a solid's samples are followed round.
+const STRIDE: usize = 4;
+
+/// Angles spread round a full turn.
+pub(super) fn full_turn() -> Vec<f64> {
+    const STEPS: u32 = 23;
+    (1..STEPS).map(|step| std::f64::consts::TAU * f64::from(step) / f64::from(STEPS)).collect()
+}
+
+/// The area of the mover, and of the obstacle, that is deep in the other at any of the angles, and is not now.
+pub(super) fn areas(survey: &Survey, [mover, obstacle]: [usize; 2], axis: Line, angles: &[f64]) -> [f64; 2] {
+    let (mover, obstacle) = (&survey.items[mover], &survey.items[obstacle]);
+    let (sweep, depth) = (mover.sweep(axis), GRAZE * survey.near());
+    let reach = obstacle.solid.bounds();
+    if sweep.gap(obstacle.sweep(axis)) > -depth
+        || axis.distance(reach.centre()) - reach.diagonal() / 2.0 > sweep.radius
+    {
+        return [0.0; 2];
+    }
+    let buried = |item: &Item, other: &Item, sign: f64| {
+        let turns: Vec<_> = angles.iter().map(|angle| axis.turn(sign * angle)).collect();
+        let is_deep = |point| other.solid.contains(point) && !other.solid.is_near(point, depth);
+        let points = item.samples.iter().step_by(STRIDE).map(|&(point, _)| point);
+        let struck = points.filter(|&point| {
+            turns.iter().any(|turn| is_deep(turn.transform_point3(point))) && !other.solid.contains(point)
+        });
+        item.area * (STRIDE * struck.count()) as f64 / item.samples.len().max(1) as f64
+    };
+    [buried(mover, obstacle, 1.0), buried(obstacle, mover, -1.0)]
+}

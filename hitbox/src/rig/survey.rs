@@ -1,0 +1,236 @@
+//! What is measured once about a robot's solids: their shapes, their circles and where they touch.
+
+use glam::DVec3;
+use pitcrew_base::{Line, Mesh};
+use pitcrew_cad::{Model, split_into_solids};
+use pitcrew_convex_decomp::{Hull, Solid};
+use rayon::prelude::*;
+
+use super::circles::{self, Circle};
+
+/// Points on each solid's surface.
+const SAMPLES: usize = 600;
+/// Surfaces this close, as a share of the robot's diagonal, may be meant to touch: about a millimetre on
+/// a beetleweight. Real files leave fixed parts floating and let moving ones overlap, so nearness is
+/// evidence to weigh, and never a rule.
+const NEAR: f64 = 0.004;
+/// The cosine of the largest angle between directions that count as one, about 2 degrees.
+const PARALLEL: f64 = 0.9994;
+
+/// One solid of a part, in place.
+pub(super) struct Item {
+    pub part: usize,
+    pub solid: Solid,
+    /// With the file's own facing, which the solid turns outward even on voids.
+    pub mesh: Mesh,
+    /// The corners of its convex hull.
+    pub corners: Vec<DVec3>,
+    /// Points and outward normals.
+    pub samples: Vec<(DVec3, DVec3)>,
+    pub area: f64,
+    pub circles: Vec<Circle>,
+}
+
+/// Where two solids touch, overlap, or nearly do.
+pub(super) struct Contact {
+    pub items: [usize; 2],
+    pub spots: Vec<Spot>,
+}
+
+pub(super) struct Spot {
+    pub point: DVec3,
+    pub normal: DVec3,
+    /// Discounted for the gap.
+    pub area: f64,
+}
+
+pub(super) struct Survey {
+    pub items: Vec<Item>,
+    pub contacts: Vec<Contact>,
+    /// A measure of the robot's size that does not depend on how it is turned; about its box's diagonal.
+    pub size: f64,
+}
+
+/// The cylinder that something sweeps about an axis.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Sweep {
+    pub from: f64,
+    pub to: f64,
+    pub radius: f64,
+}
+
+impl Sweep {
+    pub fn of<'a>(points: impl IntoIterator<Item = &'a DVec3>, axis: Line) -> Self {
+        points.into_iter().fold(Self { from: f64::MAX, to: f64::MIN, radius: 0.0 }, |sweep, &point| Self {
+            from: sweep.from.min(axis.along(point)),
+            to: sweep.to.max(axis.along(point)),
+            radius: sweep.radius.max(axis.distance(point)),
+        })
+    }
+
+    pub fn width(self) -> f64 {
+        self.to - self.from
+    }
+
+    pub fn middle(self) -> f64 {
+        self.from.midpoint(self.to)
+    }
+
+    /// The distance between the two along the axis: negative where they overlap.
+    pub fn gap(self, other: Self) -> f64 {
+        self.from.max(other.from) - self.to.min(other.to)
+    }
+}
+
+impl Item {
+    fn new(part: usize, mesh: Mesh) -> Option<Self> {
+        let solid = Solid::new([mesh.clone()]).ok()?;
+        Some(Self {
+            part,
+            corners: Hull::of(&mesh.positions)
+                .map_or_else(|_| mesh.positions.clone(), |hull| hull.points().to_vec()),
+            samples: solid.surface_points(SAMPLES),
+            area: (0..mesh.triangles.len()).map(|triangle| mesh.area_vector(triangle).length()).sum(),
+            circles: solid.rims().iter().flat_map(circles::on).collect(),
+            solid,
+            mesh,
+        })
+    }
+
+    pub fn centre(&self) -> DVec3 {
+        self.solid.source_volumes()[0].centre
+    }
+
+    pub fn volume(&self) -> f64 {
+        self.solid.source_volumes()[0].amount
+    }
+
+    pub fn sweep(&self, axis: Line) -> Sweep {
+        Sweep::of(&self.corners, axis)
+    }
+
+    /// How far it reaches in a direction.
+    pub fn support(&self, direction: DVec3) -> f64 {
+        self.corners.iter().map(|corner| corner.dot(direction)).fold(f64::MIN, f64::max)
+    }
+
+    /// Whether the axis runs through its metal, as through a shaft or a bolt and not through a ring.
+    pub fn is_solid_on(&self, axis: Line) -> bool {
+        let sweep = self.sweep(axis);
+        [0.3, 0.5, 0.7].iter().all(|share| self.solid.contains(axis.at(sweep.from + share * sweep.width())))
+    }
+}
+
+impl Survey {
+    pub fn of(model: &Model) -> Self {
+        let solids: Vec<Vec<Mesh>> =
+            model.meshes().par_iter().map(|mesh| split_into_solids(mesh.clone())).collect();
+        let placed = model.parts().par_iter().enumerate().flat_map_iter(|(index, part)| {
+            solids[part.mesh]
+                .iter()
+                .filter_map(move |mesh| Item::new(index, mesh.transformed(part.world_from_part)))
+        });
+        let items: Vec<Item> = placed.collect();
+
+        let corners = || items.iter().flat_map(|item| item.corners.iter().copied());
+        let furthest_from = |start: DVec3| {
+            corners().max_by(|a, b| a.distance(start).total_cmp(&b.distance(start))).unwrap_or(start)
+        };
+        let end = furthest_from(items.iter().map(Item::centre).sum::<DVec3>() / items.len() as f64);
+        let size = 1.2 * end.distance(furthest_from(end));
+
+        let pairs = (0..items.len()).into_par_iter().flat_map_iter(|a| (0..a).map(move |b| [b, a]));
+        let contacts = pairs.filter_map(|pair| contact(&items, pair, NEAR * size)).collect();
+        Self { items, contacts, size }
+    }
+
+    pub fn near(&self) -> f64 {
+        NEAR * self.size
+    }
+
+    /// A solid's circles that are about an axis, or as near to it as careless CAD gets.
+    pub fn circles_about(&self, item: usize, axis: Line) -> impl Iterator<Item = &Circle> {
+        self.items[item].circles.iter().filter(move |circle| self.is_same_axis(axis, circle.axis))
+    }
+
+    pub fn is_same_axis(&self, axis: Line, other: Line) -> bool {
+        other.direction.dot(axis.direction).abs() > PARALLEL && axis.distance(other.point) < 1.5 * self.near()
+    }
+
+    pub fn is_coaxial(&self, item: usize, axis: Line) -> bool {
+        self.circles_about(item, axis).next().is_some()
+    }
+
+    /// Whether a solid's outline about the axis is a plain circle, with no teeth or tread.
+    pub fn is_plain(&self, item: usize, axis: Line) -> bool {
+        self.rim_share(item, axis, 48) > 0.97
+    }
+
+    /// The least that a solid's convex outline reaches from the axis, as a share of the most.
+    pub fn rim_share(&self, item: usize, axis: Line, spokes: usize) -> f64 {
+        let item = &self.items[item];
+        let axis = item
+            .circles
+            .iter()
+            .map(|circle| circle.axis)
+            .find(|&own| self.is_same_axis(axis, own))
+            .unwrap_or(axis);
+        axis.spokes(spokes).map(|spoke| item.support(spoke) - axis.point.dot(spoke)).fold(f64::MAX, f64::min)
+            / item.sweep(axis).radius
+    }
+
+    /// A solid's distinct axes, those of its largest circles first.
+    pub fn axes_of(&self, item: usize) -> Vec<Line> {
+        let mut circles = self.items[item].circles.clone();
+        circles.sort_by(|a, b| b.radius.total_cmp(&a.radius));
+        let mut axes: Vec<Line> = Vec::new();
+        for circle in circles {
+            if !axes.iter().any(|&known| self.is_same_axis(known, circle.axis)) {
+                axes.push(circle.axis);
+            }
+        }
+        axes
+    }
+
+    /// How far a swept circle sticks out past some solids, in the direction where it does so most.
+    pub fn exposure(
+        &self,
+        axis: Line,
+        sweep: Sweep,
+        others: impl Iterator<Item = usize> + Clone,
+        also: &[DVec3],
+    ) -> f64 {
+        let centre = axis.at(sweep.middle());
+        let past = |direction: DVec3| {
+            let rest =
+                others.clone().map(|other| self.items[other].support(direction)).fold(f64::MIN, f64::max);
+            centre.dot(direction) + sweep.radius - rest
+        };
+        axis.spokes(48).chain(also.iter().copied()).map(past).fold(f64::MIN, f64::max)
+    }
+
+    pub fn sweep_of(&self, items: &[usize], axis: Line) -> Sweep {
+        Sweep::of(items.iter().flat_map(|&item| &self.items[item].corners), axis)
+    }
+}
+
+/// Looks out from the smaller solid's samples, which lie closer together.
+fn contact(items: &[Item], pair: [usize; 2], near: f64) -> Option<Contact> {
+    let [a, b] = pair.map(|index| &items[index]);
+    if a.solid.bounds().gap(b.solid.bounds()) > near {
+        return None;
+    }
+    let (small, large) = if a.area <= b.area { (a, b) } else { (b, a) };
+    let spots = small.samples.iter().filter_map(|&(point, normal)| {
+        let start = point + normal * near / 50.0;
+        let gap =
+            if large.solid.contains(start) { 0.0 } else { large.solid.first_hit(start, normal, near)? };
+        Some(Spot {
+            point,
+            normal,
+            area: small.area / small.samples.len() as f64 * (1.0 - gap / near).powi(2),
+        })
+    });
+    let spots: Vec<Spot> = spots.collect();
+    (!spots.is_empty()).then_some(Contact { items: pair, spots })
+}

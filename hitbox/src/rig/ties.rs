@@ -1,0 +1,101 @@
+//! How strongly two solids resist turning against each other about one axis.
+
+use pitcrew_base::Line;
+
+use super::survey::{Contact, Survey};
+
+/// A bolt in a hole or a key in a slot holds this many times as well as a plain seat.
+const KEYED: f64 = 30.0;
+/// Two faces that only lie against each other hold this much as well.
+const FLAT: f64 = 0.3;
+/// A shaft in a plate is more likely fixed there than in the rotor that it also passes through.
+const MOUNTED: f64 = 5.0;
+/// Surfaces that face along the turn by less than this sine are facets of a round seat, or a little off centre.
+const ROUND_SEAT: f64 = 0.35;
+
+/// What one contact means for one axis.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Tie {
+    pub items: [usize; 2],
+    /// Like a torque: area times radius, weighted by how the surfaces meet.
+    pub strength: f64,
+    /// The area that blocks a turn in both directions.
+    pub keyed_area: f64,
+    /// The area that faces along the axis.
+    pub flat_area: f64,
+}
+
+/// What a solid is to a rotor.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Kind {
+    /// A body with a thin shaft, of this radius, towards the rotor. CAD models of motors are one solid,
+    /// so the shaft has to slip in whatever is on it.
+    Motor(f64),
+    Shaft,
+    /// A plain, hollow, round thing much smaller than the rotor.
+    Race,
+    Other,
+}
+
+pub(super) fn kinds(survey: &Survey, seed: usize, axis: Line) -> Vec<Kind> {
+    let rotor = survey.items[seed].sweep(axis);
+    let kind = |index: usize| {
+        let (item, sweep) = (&survey.items[index], survey.items[index].sweep(axis));
+        if index == seed || !survey.is_coaxial(index, axis) {
+            return Kind::Other;
+        }
+        if !item.is_solid_on(axis) {
+            let is_race = sweep.radius < 0.6 * rotor.radius && survey.is_plain(index, axis);
+            return if is_race { Kind::Race } else { Kind::Other };
+        }
+        let body = axis.along(item.centre());
+        let tip = if body < rotor.middle() { sweep.to } else { sweep.from };
+        let near_tip = item
+            .mesh
+            .positions
+            .iter()
+            .filter(|&&point| (axis.along(point) - tip).abs() < 0.1 * sweep.width());
+        let thin = near_tip.map(|&point| axis.distance(point)).fold(0.0, f64::max);
+        if sweep.radius > 1.7 * thin && !(rotor.from..rotor.to).contains(&body) {
+            Kind::Motor(thin)
+        } else if sweep.width() > 3.0 * sweep.radius {
+            Kind::Shaft
+        } else {
+            Kind::Other
+        }
+    };
+    (0..survey.items.len()).map(kind).collect()
+}
+
+pub(super) fn about(survey: &Survey, axis: Line, seed: usize, kinds: &[Kind]) -> Vec<Tie> {
+    survey.contacts.iter().map(|contact| tie(survey, contact, axis, seed, kinds)).collect()
+}
+
+fn tie(survey: &Survey, contact: &Contact, axis: Line, seed: usize, kinds: &[Kind]) -> Tie {
+    let pair = contact.items.map(|item| kinds[item]);
+    let slips_within = pair
+        .iter()
+        .map(|kind| if let Kind::Motor(thin) = kind { thin + 2.0 * survey.near() } else { 0.0 })
+        .fold(0.0, f64::max);
+
+    let (mut seated, mut flat_area, mut blocking, mut radii) = (0.0, 0.0, [0.0; 2], 0.0);
+    for spot in contact.spots.iter().filter(|spot| axis.distance(spot.point) >= slips_within) {
+        let (radius, axial) = (axis.distance(spot.point), spot.normal.dot(axis.direction).powi(2));
+        let against = spot.normal.dot(axis.direction.cross(spot.point - axis.point).normalize_or_zero());
+        let blocked = spot.area * (against.abs() - ROUND_SEAT).max(0.0);
+        seated += spot.area * radius * (1.0 - axial + FLAT * axial);
+        flat_area += spot.area * axial;
+        blocking[usize::from(against > 0.0)] += blocked;
+        radii += blocked * radius;
+    }
+    let keyed_area = 2.0 * blocking[0].min(blocking[1]);
+    let keyed = KEYED * keyed_area * radii / (blocking[0] + blocking[1]).max(f64::MIN_POSITIVE);
+
+    let [a, b] = contact.items.map(|item| survey.items[item].sweep(axis));
+    let factor = match pair {
+        [Kind::Race, Kind::Race] if -a.gap(b) > 0.8 * a.width().max(b.width()) => 0.01,
+        [Kind::Shaft, Kind::Other] | [Kind::Other, Kind::Shaft] if !contact.items.contains(&seed) => MOUNTED,
+        _ => 1.0,
+    };
+    Tie { items: contact.items, strength: factor * seated + keyed, keyed_area, flat_area }
+}

@@ -1,0 +1,198 @@
+//! What `hitbox` and `rig` share: their flags, writing a set, and telling of it.
+
+use std::path::{Path, PathBuf};
+
+use pitcrew::{Body, FitError, FitOptions, Format, HitboxSet, Length, Progress, Robot, Warnings};
+use pitcrew_base::{millimetres, write_files};
+use serde_json::{Value, json};
+
+use super::console::{Console, counted, failure_json, headline, warnings_json, with_progress_bar};
+use super::{Failure, ReadFlags, Status};
+
+/// A hull with more corners than this may have more than the 255 triangles that Unity takes.
+const UNITY_VERTICES: usize = 129;
+
+#[derive(clap::Args)]
+pub struct FitFlags {
+    /// The folder to write into
+    #[arg(short, long, value_name = "DIR", default_value = "hitboxes")]
+    output: PathBuf,
+    /// What to write: any of json, obj, glb, html, godot, unreal, unity, mjcf, urdf and khr (experimental)
+    #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "json,glb,html")]
+    format: Vec<Format>,
+    /// The furthest that the hitboxes may reach into air: 0.5mm, 0.02in, or 1.5% of the model's box
+    /// diagonal [default: 1%]
+    #[arg(long, value_name = "LEN", allow_hyphen_values = true)]
+    tolerance: Option<Length>,
+    /// A cap on shapes. Given alone: the closest fit that N shapes allow
+    #[arg(long, value_name = "N")]
+    max_hulls: Option<usize>,
+    /// A cap on a hull's corners, 8 or more
+    #[arg(long, value_name = "N", default_value_t = FitOptions::default().max_vertices)]
+    max_vertices: usize,
+    /// Let a shape span parts and fill sealed insides, for the fewest shapes
+    #[arg(long)]
+    merge: bool,
+    #[command(flatten)]
+    read: ReadFlags,
+}
+
+struct Outcome {
+    set: HitboxSet,
+    files: Vec<PathBuf>,
+}
+
+impl FitFlags {
+    pub fn options(&self) -> Result<FitOptions, Failure> {
+        if self.format.contains(&Format::Unity) && self.max_vertices > UNITY_VERTICES {
+            return Err(Failure::new(
+                Status::BadInput,
+                format!("Unity takes hulls of at most {UNITY_VERTICES} corners; lower --max-vertices"),
+            ));
+        }
+        let mut options = FitOptions::default();
+        (options.tolerance, options.merge) = (self.tolerance, self.merge);
+        (options.max_hulls, options.max_vertices) = (self.max_hulls, self.max_vertices);
+        Ok(options)
+    }
+
+    /// Reads one model, fits it, writes it and tells of it. Returns its status, and its entry for `--json`.
+    pub fn run(
+        &self,
+        path: &Path,
+        console: Console,
+        fit: impl FnOnce(&Robot, &Progress, &Warnings) -> Result<HitboxSet, FitError>,
+    ) -> (Status, Value) {
+        let warnings = Warnings::default();
+        let outcome =
+            with_progress_bar(&path.file_name().unwrap_or_default().to_string_lossy(), |progress| {
+                progress.begin("reading", 0);
+                let robot = pitcrew::read_robot(path, &self.read.options(), &warnings)?;
+                let set = fit(&robot, progress, &warnings).map_err(|error| {
+                    Failure::new(Status::BadInput, format!("{}: {error}", path.display()))
+                })?;
+                progress.begin("writing", 0);
+                Ok(Outcome { files: self.write(path, &set, &warnings)?, set })
+            });
+        console.warn(path, &warnings.to_vec());
+
+        let (mut status, mut report) =
+            (Status::Done, json!({"file": path.to_string_lossy(), "status": Status::Done as u8}));
+        if let Ok(outcome) = &outcome {
+            summary(outcome).iter().for_each(|line| console.say(line));
+            extend(&mut report, details(outcome));
+        }
+        if let Err(failure) = outcome.and_then(|outcome| check_tolerance(path, &outcome.set)) {
+            console.error(&failure.message);
+            extend(&mut report, failure_json(&failure));
+            status = failure.status;
+        }
+        report["warnings"] = warnings_json(&warnings.to_vec());
+        (status, report)
+    }
+
+    fn write(&self, model: &Path, set: &HitboxSet, warnings: &Warnings) -> Result<Vec<PathBuf>, Failure> {
+        let formats =
+            self.format.iter().enumerate().filter(|&(index, format)| !self.format[..index].contains(format));
+        let mut files: Vec<_> =
+            formats.flat_map(|(_, &format)| pitcrew::export(set, format, &warnings.to_vec())).collect();
+        // A corrections file that is already there may hold someone's work.
+        let starter = pitcrew_hitbox::corrections_path(model)
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
+        if set.rig.is_some() && !self.output.join(&starter).exists() {
+            files.push((starter, pitcrew_hitbox::starter_corrections(set).into_bytes()));
+        }
+        Ok(write_files(&self.output, &files)?)
+    }
+}
+
+fn check_tolerance(path: &Path, set: &HitboxSet) -> Result<(), Failure> {
+    let Some(tolerance) = set.fit.tolerance.filter(|_| !set.fit.is_within_tolerance) else { return Ok(()) };
+    let [error, tolerance] = [set.fit.error, tolerance].map(millimetres);
+    let message = format!(
+        "{}: --max-hulls forced an error of {error} mm, over the tolerance of {tolerance} mm; raise either",
+        path.display()
+    );
+    Err(Failure::new(Status::LimitNotMet, message))
+}
+
+fn absorbed(set: &HitboxSet) -> usize {
+    set.bodies.iter().map(|body| body.absorbed.len()).sum()
+}
+
+fn summary(Outcome { set, files }: &Outcome) -> Vec<String> {
+    let model = set.model();
+    let kinds = [("hull", "hulls"), ("box", "boxes"), ("cylinder", "cylinders")].into_iter().filter_map(
+        |(one, many)| {
+            let count = set.shapes().filter(|shape| shape.kind() == one).count();
+            (count > 0).then(|| counted(count, one, many))
+        },
+    );
+    let mut shapes = format!("  shapes  {}: {}", set.shapes().count(), kinds.collect::<Vec<_>>().join(", "));
+    if absorbed(set) > 0 {
+        shapes += &format!("; {} absorbed", counted(absorbed(set), "part", "parts"));
+    }
+
+    let share = 100.0 * set.fit.error / model.bounds().diagonal();
+    let mut error = format!("  error   {} mm ({share:.2}%)", millimetres(set.fit.error));
+    if set.fit.error > 0.0 {
+        error += &format!(" at ({}) mm", set.fit.worst_point.map(millimetres).join(", "));
+    }
+    if let Some(tolerance) = set.fit.tolerance {
+        error += &format!("; tolerance {} mm", millimetres(tolerance));
+    }
+    // A URDF's many meshes are in a folder beside it.
+    let folder = files.first().and_then(|file| file.parent());
+    let files = files
+        .iter()
+        .filter(|file| file.parent() == folder)
+        .map(|file| format!("  wrote   {}", file.display()));
+    [headline(model), shapes, error].into_iter().chain(rig_summary(set)).chain(files).collect()
+}
+
+fn rig_summary(set: &HitboxSet) -> Vec<String> {
+    let Some(rig) = &set.rig else { return Vec::new() };
+    let bodies = set.bodies.iter().map(|body| {
+        let (parts, shapes) =
+            (counted(body.parts.len(), "part", "parts"), counted(body.shapes.len(), "shape", "shapes"));
+        let radius = body
+            .joint
+            .as_ref()
+            .map_or(String::new(), |joint| format!(", radius {} mm", millimetres(joint.radius)));
+        format!("  {:7} {parts}, {shapes}, {:.1} g{radius}", body.name, 1000.0 * body.mass)
+    });
+    bodies
+        .chain(
+            rig.poses.iter().map(|pose| format!("  rests   {} on {}", pose.name, pose.touching.join(", "))),
+        )
+        .collect()
+}
+
+fn details(Outcome { set, files }: &Outcome) -> Value {
+    let model = set.model();
+    let mut details = json!({
+        "size": model.size(),
+        "parts": model.parts().len(),
+        "absorbed": absorbed(set),
+        "shapes": set.shapes().count(),
+        "files": files.iter().map(|file| file.to_string_lossy()).collect::<Vec<_>>(),
+    });
+    extend(&mut details, json!(set.fit));
+    if let Some(rig) = &set.rig {
+        let body = |body: &Body| json!({"name": body.name, "role": body.role, "parts": body.parts, "shapes": body.shapes.len(), "mass": body.mass});
+        extend(
+            &mut details,
+            json!({"bodies": set.bodies.iter().map(body).collect::<Value>(), "poses": rig.poses}),
+        );
+    }
+    details
+}
+
+pub fn extend(object: &mut Value, more: Value) {
+    if let (Value::Object(fields), Value::Object(more)) = (object, more) {
+        fields.extend(more);
+    }
+}

@@ -1,0 +1,52 @@
+//! `pitcrew rig`.
+
+use std::path::PathBuf;
+
+use pitcrew::{Mass, RigOptions, WeaponChoice};
+
+use super::console::Console;
+use super::fitting::FitFlags;
+use super::{Failure, Status};
+
+const EXAMPLES: &str = "\
+Examples:
+  pitcrew rig robot.glb
+  pitcrew rig robot.glb --weapon Drum --class beetleweight
+  pitcrew rig robot.glb --merge --max-hulls 26 --format json,godot";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// A CAD file: glTF, GLB, STL, OBJ or 3MF
+    model: PathBuf,
+    /// The id of a part of the spinning weapon, or `none` [default: found from the geometry]
+    #[arg(long, value_name = "PART")]
+    weapon: Option<String>,
+    /// The whole robot's mass: 1.36kg, 454g or 3lb [default: what its materials weigh]
+    #[arg(long, conflicts_with = "class")]
+    mass: Option<Mass>,
+    /// A weight class whose limit is the mass: antweight, beetleweight and so on
+    #[arg(long, value_parser = Mass::of_class)]
+    class: Option<Mass>,
+    /// The game's physics steps a second, which set the speed that a weapon's sectors are good to
+    #[arg(long, value_name = "HZ", default_value_t = RigOptions::default().step_rate)]
+    step_rate: f64,
+    #[command(flatten)]
+    fit: FitFlags,
+}
+
+pub fn run(arguments: &Arguments, console: Console) -> Result<Status, Failure> {
+    let mut options = RigOptions::default();
+    (options.fit, options.mass, options.step_rate) =
+        (arguments.fit.options()?, arguments.mass.or(arguments.class), arguments.step_rate);
+    options.weapon = match arguments.weapon.as_deref() {
+        None => WeaponChoice::Find,
+        Some("none") => WeaponChoice::None,
+        Some(id) => WeaponChoice::Part(id.to_owned()),
+    };
+    let (status, report) = arguments.fit.run(&arguments.model, console, |robot, progress, warnings| {
+        pitcrew::rig(robot, &options, progress, warnings)
+    });
+    console.document(&report);
+    Ok(status)
+}

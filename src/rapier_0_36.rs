@@ -1,0 +1,76 @@
+//! Puts a hitbox set into a rapier 0.36 world.
+
+use rapier3d::prelude::*;
+
+use crate::{Body, HitboxSet, Primitive, Shape};
+
+/// Adds a dynamic rigid body for each of the set's bodies, with its colliders, its mass from the CAD and
+/// a revolute joint to the frame. Returns their handles, in the set's order.
+///
+/// Every body starts at `pose`. Weapons get their sectors; above [`Joint::sector_speed_limit`](crate::Joint),
+/// swap those for their bands. For a small robot, lower `IntegrationParameters::length_unit` to about 0.1:
+/// by default rapier lets bodies sink 5 mm into each other.
+pub fn insert(set: &HitboxSet, world: &mut PhysicsWorld, pose: Pose) -> Vec<RigidBodyHandle> {
+    let mut handles: Vec<RigidBodyHandle> = Vec::new();
+    for body in &set.bodies {
+        let handle = world
+            .bodies
+            .insert(RigidBodyBuilder::dynamic().pose(pose).additional_mass_properties(mass(set, body)));
+        for collider in body.shapes.iter().filter_map(collider) {
+            world.colliders.insert_with_parent(collider.density(0.0), handle, &mut world.bodies);
+        }
+        if let Some((joint, &frame)) = body.joint.as_ref().zip(handles.first()) {
+            let anchor = vector(joint.axis.point);
+            let mut hinge = RevoluteJointBuilder::new(vector(joint.axis.direction).normalize())
+                .local_anchor1(anchor)
+                .local_anchor2(anchor);
+            if let Some(range) = joint.range {
+                hinge = hinge.limits(range.map(|angle| angle as f32));
+            }
+            world.insert_impulse_joint(frame, handle, hinge.contacts_enabled(false));
+        }
+        handles.push(handle);
+    }
+    handles
+}
+
+/// One shape, in its body's frame. `None` only if rapier refuses a hull, which no tested one does.
+pub fn collider(shape: &Shape) -> Option<ColliderBuilder> {
+    match shape.primitive {
+        Some(Primitive::Box { centre, rotation, half_extents }) => {
+            let (half, rotation) =
+                (vector(half_extents), Rotation::from_array(rotation.map(|value| value as f32)).normalize());
+            Some(
+                ColliderBuilder::cuboid(half.x, half.y, half.z)
+                    .position(Pose::from_parts(vector(centre), rotation)),
+            )
+        }
+        Some(Primitive::Cylinder { centre, axis, radius, half_height }) => {
+            let rotation = Rotation::from_rotation_arc(Vector::Y, vector(axis).normalize());
+            Some(
+                ColliderBuilder::cylinder(half_height as f32, radius as f32)
+                    .position(Pose::from_parts(vector(centre), rotation)),
+            )
+        }
+        _ => ColliderBuilder::convex_mesh(
+            shape.hull.points.iter().copied().map(vector).collect(),
+            &shape.hull.triangles,
+        ),
+    }
+}
+
+fn mass(set: &HitboxSet, body: &Body) -> MassProperties {
+    let (mass, inertia) = pitcrew_hitbox::solid_mass(set, body);
+    let (moments, axes) = pitcrew_base::principal_axes(inertia);
+    let turn = Rotation::from_mat3(&Matrix::from_cols_array(&axes.as_mat3().to_cols_array())).normalize();
+    MassProperties::with_principal_inertia_frame(
+        vector(body.centre),
+        mass as f32,
+        vector(moments.to_array()),
+        turn,
+    )
+}
+
+fn vector(values: [f64; 3]) -> Vector {
+    Vector::from(values.map(|value| value as f32))
+}
