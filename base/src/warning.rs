@@ -31,6 +31,10 @@ pub enum Warning {
     EmptyParts { parts: Vec<String> },
     #[error("{} open surfaces, which are fitted as thin sheets", list(parts, "has", "have"))]
     Sheets { parts: Vec<String> },
+    #[error("{count} parts are only faces that close up together, so they were joined into solids")]
+    JoinedFaces { count: usize },
+    #[error("--merge fills no sealed insides of this model at a tolerance under {finest_mm} mm")]
+    NotFilled { finest_mm: String },
     #[error("{file}: {rule} matches nothing")]
     UnmatchedRule { file: String, rule: String },
     #[error("from its wheels and shape, the file's up was taken to be {up} and its forward {forward}")]

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use glam::DVec3;
-use pitcrew_base::{Mesh, Topology, Warning, Warnings, weld};
+use pitcrew_base::{Mesh, Warning, Warnings};
 use rustc_hash::FxHashMap;
 
 use crate::error::{Result, Within, bail, fault, quoted};
@@ -11,15 +11,17 @@ use crate::limits::{self, MAX_PARTS, MAX_TRIANGLES};
 use crate::scene::{Scene, Up};
 use crate::{Axis, Colour, text};
 
-/// Each `o` is a part; in a file with none, each `g`.
+/// Each `o` is a part; in a file with none, or with one over several groups, each `g`.
 pub(crate) fn read(bytes: &[u8], folder: &Path, warnings: &Warnings) -> Result<Scene> {
     let text = text::decode(bytes);
     if text.trim_end_matches('\0').contains('\0') {
         bail!("it is not an OBJ file: it holds binary data");
     }
-    let has_objects = text::numbered_lines(&text).any(|(_, line)| text::keyword(line).0 == "o");
+    let count =
+        |keyword| text::numbered_lines(&text).filter(|(_, line)| text::keyword(line).0 == keyword).count();
+    let objects = count("o");
     let mut parser = Parser {
-        part_keyword: if has_objects { "o" } else { "g" },
+        part_keyword: if objects > 1 || (objects == 1 && count("g") < 2) { "o" } else { "g" },
         groups: vec![Group::default()],
         ..Parser::default()
     };
@@ -46,7 +48,7 @@ struct Parser {
     positions: Vec<DVec3>,
     groups: Vec<Group>,
     current: usize,
-    /// A `g` may come back to an earlier group. An `o` always starts a new one.
+    /// A `g` may come back to an earlier group. After new vertices it is another body of the same name.
     group_named: FxHashMap<String, usize>,
     materials: FxHashMap<String, Colour>,
     colour: Option<Colour>,
@@ -66,19 +68,31 @@ impl Parser {
         let (keyword, rest) = text::keyword(line);
         let values = rest.split('#').next().unwrap_or_default();
         match keyword {
-            "v" => self.positions.push(text::point(values)?),
+            "v" => {
+                self.positions.push(text::point(values)?);
+                self.group_named.clear();
+            }
             "f" => self.face(values)?,
             "l" | "p" => self.lines_and_points += 1,
             "usemtl" => self.colour = self.materials.get(rest).copied(),
-            "mtllib" => match limits::read_companion(folder, rest) {
-                Ok(bytes) => self.materials.extend(diffuse_colours(&text::decode(&bytes))),
-                Err(_) => warnings.push(Warning::MissingMaterials { file: quoted(rest) }),
-            },
+            "mtllib" => self.read_materials(rest, folder, warnings),
+            "facet" => bail!("it is an STL file; rename it to end in .stl"),
             "surf" => bail!("free-form surfaces cannot be read; export a polygon mesh"),
             _ if keyword == self.part_keyword => self.begin_group(rest)?,
             _ => {}
         }
         Ok(())
+    }
+
+    /// `names` is one file's name, which may hold spaces, or several.
+    fn read_materials(&mut self, names: &str, folder: &Path, warnings: &Warnings) {
+        let read = |name| limits::read_companion(folder, name);
+        match read(names).map(|bytes| vec![bytes]).or_else(|_| names.split_whitespace().map(read).collect()) {
+            Ok(files) => {
+                self.materials.extend(files.iter().flat_map(|bytes| diffuse_colours(&text::decode(bytes))))
+            }
+            Err(_) => warnings.push(Warning::MissingMaterials { file: quoted(names) }),
+        }
     }
 
     fn begin_group(&mut self, name: &str) -> Result<()> {
@@ -127,27 +141,8 @@ impl Parser {
                 Mesh::compact(&self.positions, group.triangles.iter().copied()),
             );
         }
-        // Some programs write a group for each face. Those close up only together, and are not parts.
-        if self.groups.len() > 1 {
-            let whole = Mesh::compact(
-                &self.positions,
-                self.groups.iter().flat_map(|group| group.triangles.iter().copied()),
-            );
-            let open_apart: Vec<usize> =
-                scene.meshes.iter().map(open_edges).filter(|&count| count > 0).collect();
-            if 2 * open_apart.len() > self.groups.len()
-                && open_apart.iter().sum::<usize>() > 4 * open_edges(&whole)
-            {
-                scene = Scene::new(scene.unit, scene.up);
-                scene.add(None, self.groups[0].colour, whole);
-            }
-        }
         scene
     }
-}
-
-fn open_edges(mesh: &Mesh) -> usize {
-    Topology::repair(&mut weld(mesh)).twins.iter().filter(|twin| twin.is_none()).count()
 }
 
 /// Handles concave polygons, where a fan would cover air.

@@ -61,7 +61,11 @@ impl Scene {
         limits::check(placed, MAX_TRIANGLES, "triangles")?;
         self.weld(warnings);
         self.drop_empty(name, warnings);
-        self.split_lone_part();
+        if self.instances.len() == 1 {
+            self.split_lone_part();
+        } else {
+            self.join_faces(warnings);
+        }
         limits::check(self.instances.len(), MAX_PARTS, "parts")?;
 
         let diagonal = self.checked_bounds(name)?.diagonal();
@@ -114,9 +118,32 @@ impl Scene {
         }
     }
 
+    /// Some programs write a part for each face. Those close up only together, and are not parts.
+    fn join_faces(&mut self, warnings: &Warnings) {
+        let open_edges =
+            |mesh: &mut Mesh| Topology::repair(mesh).twins.iter().filter(|twin| twin.is_none()).count();
+        let open: Vec<usize> = self.meshes.par_iter_mut().map(open_edges).collect();
+        let faces: Vec<&Instance> =
+            self.instances.iter().filter(|instance| open[instance.mesh] > 0).collect();
+        if 2 * faces.len() <= self.instances.len() {
+            return;
+        }
+        let mut whole = Mesh::default();
+        faces.iter().for_each(|face| whole.append(&self.meshes[face.mesh].transformed(face.file_from_mesh)));
+        if !whole.positions.iter().all(|point| point.abs().max_element() < LARGEST_COORDINATE) {
+            return;
+        }
+        whole = weld(&whole);
+        if faces.iter().map(|face| open[face.mesh]).sum::<usize>() > 4 * open_edges(&mut whole) {
+            warnings.push(Warning::JoinedFaces { count: faces.len() });
+            let colour = faces[0].colour;
+            self.instances.retain(|instance| open[instance.mesh] == 0);
+            solids::split_into_solids(whole).into_iter().for_each(|solid| self.add(None, colour, solid));
+        }
+    }
+
     fn split_lone_part(&mut self) {
-        let [lone] = &self.instances[..] else { return };
-        let lone = lone.clone();
+        let lone = self.instances.remove(0);
         self.meshes = solids::split_into_solids(std::mem::take(&mut self.meshes[lone.mesh]));
         self.instances = (0..self.meshes.len()).map(|mesh| Instance { mesh, ..lone.clone() }).collect();
     }

@@ -15,12 +15,13 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Scene> {
     let mut scene = Scene::new(None, Up::Customary(Axis::Z));
     // Many programs begin a binary file with "solid" too, so its length and its zeros decide.
     let start = text::decode(&bytes[..bytes.len().min(512)]);
-    let first_word = start.split_whitespace().next().unwrap_or_default();
-    if !is_whole_binary(bytes)
-        && first_word.to_ascii_lowercase().starts_with("solid")
-        && !start.contains('\0')
-    {
+    let is_text = !is_whole_binary(bytes) && !start.contains('\0');
+    let has_line =
+        |word: &str| start.lines().any(|line| text::keyword(line.trim()).0.eq_ignore_ascii_case(word));
+    if is_text && (start.trim_start().to_ascii_lowercase().starts_with("solid") || has_line("facet")) {
         read_text(&text::decode(bytes), &mut scene)?;
+    } else if is_text && has_line("v") {
+        bail!("it ends in .stl, but it is an OBJ file; rename it to end in .obj");
     } else {
         scene.add(None, None, read_binary(bytes)?);
     }
@@ -75,7 +76,11 @@ fn read_text(text: &str, scene: &mut Scene) -> Result<()> {
     let (mut name, mut positions, mut facet_start, mut is_open) = ("", Vec::new(), 0, false);
     for (number, line) in text::numbered_lines(text) {
         let (keyword, rest) = text::keyword(line);
-        match keyword.to_ascii_lowercase().as_str() {
+        let mut keyword = keyword.to_ascii_lowercase();
+        if keyword == "end" {
+            keyword += &text::keyword(rest).0.to_ascii_lowercase();
+        }
+        match keyword.as_str() {
             "solid" => (name, is_open) = (rest, true),
             "vertex" => {
                 positions.push(text::point(rest).within(|| format!("line {number}"))?);
@@ -94,6 +99,7 @@ fn read_text(text: &str, scene: &mut Scene) -> Result<()> {
                 (facet_start, is_open) = (0, false);
             }
             "" | "facet" | "outer" | "color" => {}
+            comment if comment.starts_with(['#', ';']) => {}
             _ => bail!("line {number}: {} is not STL; the file is damaged or cut short", quoted(line)),
         }
     }

@@ -94,6 +94,8 @@ type Key = (String, String);
 struct Object {
     name: Option<String>,
     colour: Option<Colour>,
+    /// A print support or a slicer's modifier, which is not metal.
+    is_helper: bool,
     mesh: Option<usize>,
     components: Vec<Reference>,
 }
@@ -132,9 +134,10 @@ impl Package {
                 ("object", _) => {
                     let name = element.get("name").filter(|name| !name.trim().is_empty()).map(str::to_owned);
                     let colour = colour_at(&palettes, element.get("pid"), element.get("pindex"));
+                    let is_helper = matches!(element.get("type"), Some("other" | "support" | "solidsupport"));
                     objects.push((
                         element.require("id")?.to_owned(),
-                        Object { name, colour, ..Object::default() },
+                        Object { name, colour, is_helper, ..Object::default() },
                         Mesh::default(),
                     ));
                 }
@@ -162,7 +165,7 @@ impl Package {
             Ok(())
         })?;
         for (id, mut object, mesh) in objects {
-            if !mesh.triangles.is_empty() {
+            if !mesh.triangles.is_empty() && !object.is_helper {
                 object.mesh = Some(self.scene.meshes.len());
                 self.scene.meshes.push(mesh);
             }

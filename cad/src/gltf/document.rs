@@ -35,7 +35,7 @@ pub(super) struct Document {
     pub meshes: List<json::Mesh>,
     pub nodes: List<json::Node>,
     pub scenes: List<json::Scene>,
-    pub default_scene: usize,
+    pub default_scene: Option<usize>,
     /// For each material.
     pub colours: Vec<Option<Colour>>,
 }
@@ -98,6 +98,7 @@ pub(super) fn parse<'a>(bytes: &'a [u8], warnings: &Warnings) -> Result<(Documen
     check_extensions(&root, warnings)?;
     remove_extras(&mut root);
     remove_lines_and_points(&mut root, warnings);
+    remove_unused_references(&mut root);
     for scene in items_mut(&mut root, "scenes").filter_map(Value::as_object_mut) {
         scene.entry("nodes").or_insert(Value::Array(Vec::new()));
     }
@@ -109,7 +110,7 @@ pub(super) fn parse<'a>(bytes: &'a [u8], warnings: &Warnings) -> Result<(Documen
         meshes: List::parse(&mut root, "meshes", "mesh")?,
         nodes: List::parse(&mut root, "nodes", "node")?,
         scenes: List::parse(&mut root, "scenes", "scene")?,
-        default_scene: root["scene"].as_u64().unwrap_or(0) as usize,
+        default_scene: root["scene"].as_u64().map(|scene| scene as usize),
         colours: items_mut(&mut root, "materials").map(|material| base_colour(material)).collect(),
     };
     Ok((document, binary_chunk))
@@ -180,6 +181,19 @@ fn remove_lines_and_points(root: &mut Value, warnings: &Warnings) {
     }
     if count > 0 {
         warnings.push(Warning::SkippedLinesAndPoints { count });
+    }
+}
+
+/// Exporters write -1 for a normal or a material that is missing, and neither bears on the shape.
+fn remove_unused_references(root: &mut Value) {
+    let primitives = items_mut(root, "meshes").flat_map(|mesh| items_mut(mesh, "primitives"));
+    for primitive in primitives.filter_map(Value::as_object_mut) {
+        primitive.retain(|key, value| key != "material" || value.is_u64());
+        if let Value::Object(attributes) =
+            primitive.entry("attributes").or_insert(Value::Object(Default::default()))
+        {
+            attributes.retain(|key, _| key == "POSITION");
+        }
     }
 }
 

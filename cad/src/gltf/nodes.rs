@@ -73,10 +73,12 @@ fn roots(document: &Document, warnings: &Warnings) -> Result<Vec<usize>> {
     if scenes == 0 {
         return Ok(parentless);
     }
+    let first_with_nodes = document.scenes.items.iter().position(|scene| !scene.nodes.is_empty());
+    let used = document.default_scene.or(first_with_nodes).unwrap_or(0);
     if scenes > 1 {
-        warnings.push(Warning::SeveralScenes { scenes, used: document.default_scene });
+        warnings.push(Warning::SeveralScenes { scenes, used });
     }
-    Ok(document.scenes.get(document.default_scene)?.nodes.iter().map(|node| node.value()).collect())
+    Ok(document.scenes.get(used)?.nodes.iter().map(|node| node.value()).collect())
 }
 
 /// Also refuses a cycle: taking parentless nodes away, again and again, must leave none.

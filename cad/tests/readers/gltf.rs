@@ -46,6 +46,15 @@ fn a_primitive_for_each_face_is_one_welded_part_in_its_main_colour() {
     assert_eq!(model.parts()[0].colour, Some(Colour([255, 0, 127])));
 }
 
+#[test]
+fn a_missing_material_or_normal_written_as_minus_one_does_no_harm() {
+    let mut file = Gltf::new();
+    let mut primitive = file.primitive(&brick());
+    (primitive["material"], primitive["attributes"]["NORMAL"]) = (json!(-1), json!(-1));
+    file.part(vec![primitive, json!({})]);
+    assert_brick(&model(&file));
+}
+
 /// elalish/manifold#1685.
 #[test]
 fn nested_transforms_compose_from_the_root() {

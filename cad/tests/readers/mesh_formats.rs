@@ -6,7 +6,7 @@ use pitcrew_base::{Mesh, Warning};
 use pitcrew_cad::Colour;
 
 use crate::gltf_builder::floats;
-use crate::{assert_block, block, ids, read, read_among, warnings};
+use crate::{assert_block, assert_refused, block, ids, read, read_among, warnings};
 
 /// Ten by twenty by thirty, in a file's own units.
 pub fn slab() -> Mesh {
@@ -151,6 +151,35 @@ fn obj_groups_are_parts_unless_each_is_only_a_face() {
     let model = read("faces.obj", lines.collect::<String>());
     assert_eq!(ids(&model), ["faces"]);
     assert_block(&model, 0, [0.0; 3], [0.01, 0.02, 0.03]);
+}
+
+#[test]
+fn obj_groups_keep_their_names_under_one_object_and_when_they_repeat() {
+    assert_eq!(ids(&read("a.obj", format!("o all\ng a\n{OBJ_SLAB}g b\n{OBJ_SLAB}"))), ["a", "b"]);
+    assert_eq!(ids(&read("a.obj", format!("g Body1\n{OBJ_SLAB}g Body1\n{OBJ_SLAB}"))), ["Body1", "Body1#2"]);
+}
+
+#[test]
+fn an_stl_with_a_solid_for_each_face_is_joined() {
+    let faces = (0..6).map(|side| text_stl("face", &slab().subset(&[2 * side, 2 * side + 1])) + "\n");
+    let (model, found) = read_among(&[("slab.stl", faces.collect::<String>().as_bytes())]).unwrap();
+    assert_eq!(ids(&model), ["slab"]);
+    assert!(found.contains(&Warning::JoinedFaces { count: 6 }));
+}
+
+#[test]
+fn a_loosely_written_text_stl_is_read_and_a_misnamed_one_is_explained() {
+    let text = text_stl("slab", &slab());
+    assert_eq!(ids(&read("slab.stl", format!("# by hand\n{}", text.replace("end", "end ")))), ["slab"]);
+    assert_refused("slab.obj", text, "rename it to end in .stl");
+    assert_refused("slab.stl", OBJ_SLAB, "rename it to end in .obj");
+}
+
+#[test]
+fn a_3mfs_print_supports_are_not_metal() {
+    let assembly = r#"<object id="1"><components><component objectid="2"/><component objectid="3"/></components></object>"#;
+    let objects = [&slab_object(r#"id="2" name="Fork""#), &slab_object(r#"id="3" type="support""#), assembly];
+    assert_eq!(ids(&read("fork.3mf", three_mf("", &objects.concat()))), ["Fork"]);
 }
 
 #[test]
