@@ -34,6 +34,14 @@ impl Cell {
         self.corners.iter().map(|corner| corner.position)
     }
 
+    /// Each edge, once.
+    pub fn edges(&self) -> impl Iterator<Item = [DVec3; 2]> + '_ {
+        self.corners.iter().enumerate().flat_map(move |(index, corner)| {
+            let later = corner.neighbours.into_iter().filter(move |&other| other > index);
+            later.map(move |other| [corner.position, self.corners[other].position])
+        })
+    }
+
     /// Each corner, with a direction that leads from it into the cell.
     pub fn inward_corners(&self) -> impl Iterator<Item = (DVec3, DVec3)> + '_ {
         let centre = self.positions().sum::<DVec3>() / self.corners.len() as f64;

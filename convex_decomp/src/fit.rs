@@ -27,6 +27,37 @@ impl Metal<'_> {
             .filter_map(move |(corner, inward)| self.contains(corner + inward * nudge).then_some(corner))
     }
 
+    /// Where the cell's edges leave a solid through a hole in its surface. No triangle marks those places.
+    pub fn doorways_on(&self, cell: &Cell) -> Vec<DVec3> {
+        const STEPS: u32 = 12;
+        let (solid, rounding) = (self.solid, self.solid.rounding());
+        if solid.is_closed() {
+            return Vec::new();
+        }
+        // A point on a face is on either side, so it says nothing.
+        let side =
+            |point: DVec3| (!solid.is_near(point, 10.0 * rounding)).then(|| solid.winding(point) > 0.5);
+        let doorway = |[mut inside, mut outside]: [DVec3; 2]| {
+            while inside.distance(outside) > rounding {
+                let middle = inside.midpoint(outside);
+                *(if side(middle)? { &mut inside } else { &mut outside }) = middle;
+            }
+            Some(inside)
+        };
+        let mut doorways = Vec::new();
+        for [from, to] in cell.edges() {
+            let steps = (0..=STEPS).map(|step| from.lerp(to, f64::from(step) / f64::from(STEPS)));
+            let steps: Vec<(DVec3, bool)> = steps.filter_map(|point| Some((point, side(point)?))).collect();
+            doorways.extend(steps.windows(2).filter_map(|pair| match *pair {
+                [(inside, true), (outside, false)] | [(outside, false), (inside, true)] => {
+                    doorway([inside, outside])
+                }
+                _ => None,
+            }));
+        }
+        doorways
+    }
+
     /// Whether the point is in air, and further than `tolerance` from metal.
     pub fn is_far_from(&self, point: DVec3, tolerance: f64) -> bool {
         !self.solid.is_near(point, tolerance) && !self.contains(point)

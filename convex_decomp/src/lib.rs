@@ -33,6 +33,7 @@ pub use excess::{Excess, resolution, union_excess};
 pub use hull::Hull;
 pub use plane::Plane;
 pub use primitive::fit_cylinder;
+pub use sealed::finest_filling;
 pub use shape::{Primitive, Shape};
 pub use solid::{Rim, Solid, SolidError};
 

@@ -85,7 +85,8 @@ impl Piece {
 
     /// Points whose hull is this piece's. There are none when it holds no metal.
     pub fn extremes(&self, metal: &Metal) -> Vec<DVec3> {
-        self.points.iter().copied().chain(metal.corners_within(&self.cell)).collect()
+        let surface = self.points.iter().copied();
+        surface.chain(metal.corners_within(&self.cell)).chain(metal.doorways_on(&self.cell)).collect()
     }
 
     /// The pieces below and above the plane. Vertices within `rounding` of it count as on it, and a

@@ -29,13 +29,22 @@ pub(crate) struct Sealed {
     voxels: Vec<Voxel>,
 }
 
+/// The finest tolerance at which air is filled inside a solid with these bounds. The voxels that a finer
+/// one could afford would leave gaps in a thin wall.
+pub fn finest_filling(bounds: Aabb) -> f64 {
+    least_step(bounds) / 0.7
+}
+
+fn least_step(bounds: Aabb) -> f64 {
+    libm::cbrt(bounds.size().element_product() / MAX_VOXELS)
+}
+
 impl Sealed {
     /// `None` when no air is walled in.
     pub fn find(solid: &Solid, tolerance: f64) -> Option<Self> {
         let size = solid.bounds().size();
-        let step = (tolerance / 2.0).max(libm::cbrt(size.element_product() / MAX_VOXELS));
-        // Coarser voxels than this would leave gaps in a thin wall.
-        if step > 0.7 * tolerance || size.min_element() <= 2.0 * tolerance {
+        let step = (tolerance / 2.0).max(least_step(solid.bounds()));
+        if tolerance < finest_filling(solid.bounds()) || size.min_element() <= 2.0 * tolerance {
             return None;
         }
         let counts = (size / step).ceil().as_uvec3();

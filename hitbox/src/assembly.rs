@@ -94,7 +94,7 @@ impl Assembly {
             fit((&self.solids[0], options.fences.clone()))?
         } else {
             let by_mesh = self.solids.par_iter().zip(self.fences_by_mesh(options)).with_max_len(1).map(fit);
-            self.place(&by_mesh.collect::<Result<Vec<_>, _>>()?, progress)?
+            self.place(&by_mesh.collect::<Result<Vec<_>, _>>()?, options, progress)?
         };
         shapes
             .iter_mut()
@@ -123,7 +123,12 @@ impl Assembly {
     }
 
     /// Gives each part its mesh's shapes, largest part first, unless those placed so far already cover it.
-    fn place(&self, by_mesh: &[Vec<Shape>], progress: &Progress) -> Result<Vec<Shape>, Cancelled> {
+    fn place(
+        &self,
+        by_mesh: &[Vec<Shape>],
+        options: &Options,
+        progress: &Progress,
+    ) -> Result<Vec<Shape>, Cancelled> {
         let volumes: Vec<f64> =
             by_mesh.iter().map(|shapes| shapes.iter().map(|shape| shape.hull.volume()).sum()).collect();
         let mut parts: Vec<(usize, &Part)> = self.model.parts().iter().enumerate().collect();
@@ -133,12 +138,25 @@ impl Assembly {
         for (index, part) in parts {
             progress.check()?;
             if !is_covered(&self.solids[part.mesh], part.world_from_part, &shapes) {
-                let placed = by_mesh[part.mesh].iter().map(|shape| shape.transformed(part.world_from_part));
-                shapes.extend(placed.map(|shape| Shape { sources: vec![index], ..shape }));
+                let placed = self.shapes_of(part, &by_mesh[part.mesh], options)?;
+                shapes.extend(placed.into_iter().map(|shape| Shape { sources: vec![index], ..shape }));
             }
         }
         shapes.sort_by_key(|shape| shape.sources[0]);
         Ok(shapes)
+    }
+
+    fn shapes_of(&self, part: &Part, shared: &[Shape], options: &Options) -> Result<Vec<Shape>, Cancelled> {
+        // So loose a fit was cut only to meet the vertex cap inside every copy's fences at once. In
+        // place, the part's own box will do.
+        if shared.len() > 1
+            && options.tolerance >= self.model.bounds_of(part).diagonal()
+            && let Ok(solid) = Solid::new([self.model.placed_mesh(part)])
+            && let own @ [_] = &decompose(&solid, options, &Progress::default())?[..]
+        {
+            return Ok(own.to_vec());
+        }
+        Ok(shared.iter().map(|shape| shape.transformed(part.world_from_part)).collect())
     }
 }
 

@@ -24,7 +24,7 @@ pub(crate) struct Limits {
 pub(crate) struct BodyFitter {
     /// Parts with a tolerance of their own are fitted apart from the rest.
     pub assemblies: Vec<(Option<f64>, Assembly)>,
-    bounds: Aabb,
+    pub bounds: Aabb,
     swept: Option<Swept>,
     /// A wheel's whole metal, and the part that it rolls on.
     tyre: Option<(Solid, usize)>,

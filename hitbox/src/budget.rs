@@ -41,7 +41,12 @@ pub(crate) fn closest_within(
     loop {
         let reached = reached(&best, diagonal);
         let tolerance = match too_fine {
-            Some(too_fine) if reached <= too_fine * PRECISION => return Ok(best),
+            Some(too_fine) if reached <= too_fine * PRECISION => {
+                // Counts do not fall steadily, so a slightly finer fit may need fewer shapes.
+                let is_close = |&wanted: &f64| wanted < too_fine && too_fine < 1.3 * wanted;
+                let last = wanted.filter(is_close).map(&fit_at).transpose()?;
+                return Ok(last.filter(|last| last.shapes().count() <= cap).unwrap_or(best));
+            }
             Some(too_fine) => (too_fine * reached).sqrt(),
             // Close in by steps, since a fit far too fine for the cap would take long and be thrown away.
             None => (reached * (best.shapes().count() as f64 / cap as f64).clamp(0.35, 0.9)).max(goal),

@@ -2,7 +2,9 @@
 
 use glam::DVec3;
 use pitcrew_base::{Cancelled, Length, Moments, Progress, Warning, Warnings, millimetres};
-use pitcrew_convex_decomp::{Excess, FEWEST_VERTICES, Hull, Plane, Shape, SolidError, union_excess};
+use pitcrew_convex_decomp::{
+    Excess, FEWEST_VERTICES, Hull, Plane, Shape, SolidError, finest_filling, resolution, union_excess,
+};
 use rayon::prelude::*;
 
 use crate::assembly::solid_of;
@@ -143,12 +145,18 @@ pub(crate) fn fit_plan(
         Some(cap) => budget::closest_within(fit_at, cap, wanted, &limits)?,
     };
 
+    let finest = finest_filling(fitters[0].bounds);
+    if options.merge && attempt.tolerance < finest {
+        warnings.push(Warning::NotFilled { finest_mm: millimetres(finest) });
+    }
+
     progress.begin("measuring", 0);
     let worst = worst_point(&plan, &fitters, &attempt)?;
     let is_within_tolerance = wanted.is_none_or(|wanted| attempt.tolerance.min(worst.distance) <= wanted);
     let fit = Fit {
         tolerance: wanted,
         error: worst.distance,
+        resolution: resolution(attempt.tolerance, limits.model_bounds.diagonal()),
         worst_point: worst.at.to_array(),
         is_within_tolerance,
     };

@@ -39,6 +39,7 @@ pub(crate) fn hitbox_set(plan: Plan, bodies: Vec<FittedBody>, fit: Fit, floors: 
             .map(|row| row.map(|value| value + 0.0)),
         fit: Fit {
             error: rounding.of(fit.error),
+            resolution: rounding.of(fit.resolution),
             worst_point: rounding.of_point(fit.worst_point.into()),
             ..fit
         },

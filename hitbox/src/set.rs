@@ -76,6 +76,8 @@ pub struct Fit {
     pub tolerance: Option<f64>,
     /// How far the surface of the shapes' union reaches into air.
     pub error: f64,
+    /// An error under this may be measured as smaller than it is.
+    pub resolution: f64,
     /// Where it reaches that far.
     pub worst_point: [f64; 3],
     /// False only when a cap on shapes forced more error than a tolerance that was given.

@@ -137,10 +137,12 @@ fn summary(Outcome { set, files }: &Outcome) -> Vec<String> {
     }
 
     let share = 100.0 * set.fit.error / model.bounds().diagonal();
-    let mut error = format!("  error   {} mm ({share:.2}%)", millimetres(set.fit.error));
-    if set.fit.error > 0.0 {
-        error += &format!(" at ({}) mm", set.fit.worst_point.map(millimetres).join(", "));
-    }
+    let mut error = if set.fit.error < set.fit.resolution {
+        format!("  error   under {} mm", millimetres(set.fit.resolution))
+    } else {
+        let place = set.fit.worst_point.map(millimetres).join(", ");
+        format!("  error   {} mm ({share:.2}%) at ({place}) mm", millimetres(set.fit.error))
+    };
     if let Some(tolerance) = set.fit.tolerance {
         error += &format!("; tolerance {} mm", millimetres(tolerance));
     }

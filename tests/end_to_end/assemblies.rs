@@ -120,6 +120,33 @@ fn copies_and_mirror_images_share_one_fit() {
 }
 
 #[test]
+fn turned_copies_need_one_shape_each_even_with_eight_corners() {
+    let part = |index: usize| pitcrew_cad::Part {
+        id: format!("rod{index}"),
+        colour: None,
+        mesh: 0,
+        world_from_part: (0..index).fold(askew(), |placing, _| askew() * placing),
+    };
+    let model = pitcrew::Model::new(
+        "rods".into(),
+        (0..3).map(part).collect(),
+        vec![rod(0.1, 0.1, 24)],
+        glam::DMat3::IDENTITY,
+    );
+    let capped = options(|options| (options.max_hulls, options.max_vertices) = (Some(3), 8));
+    let set =
+        pitcrew::fit_hitboxes(&model.into(), &capped, &Progress::default(), &Warnings::default()).unwrap();
+    assert!(set.shapes().map(|shape| shape.hull.points.len() <= 8).eq([true; 3]));
+}
+
+#[test]
+fn merging_says_when_it_is_too_fine_to_fill() {
+    let fine = options(|options| (options.merge, options.tolerance) = (true, Some(Length::Metres(0.0005))));
+    let warnings = fit_parts(&plates(0.0), &fine).warnings;
+    assert!(warnings.iter().any(|warning| matches!(warning, pitcrew::Warning::NotFilled { .. })));
+}
+
+#[test]
 fn the_budget_goes_where_the_error_is_worst() {
     let parts = [("small", ell(0.01)), ("large", moved(&ell(0.1), [0.1, 0.0, 0.0]))];
     let shares = |cap| {

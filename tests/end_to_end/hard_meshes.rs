@@ -264,6 +264,36 @@ fn a_solid_with_a_small_face_missing_is_still_filled() {
 }
 
 #[test]
+fn a_ball_with_a_hole_is_covered_under_the_hole() {
+    let ball = turned(&arc(0.1, 0.96, 24), 32).transformed(askew());
+    let fitted = fit(&ball, &within(0.002));
+    let offsets =
+        (0..9 * 9 * 9).map(|i| DVec3::new(f64::from(i % 9), f64::from(i / 9 % 9), f64::from(i / 81)));
+    for offset in offsets.map(|offset| (offset - 4.0) * 0.023).filter(|offset| offset.length() < 0.095) {
+        let point = askew().transform_point3(offset);
+        assert!(fitted.set.shapes().any(|shape| holds(shape, point, 1e-5)), "{offset} is not covered");
+    }
+}
+
+#[test]
+fn a_panel_nearby_does_not_make_a_holed_solid_a_sheet() {
+    let panel = quad([[-0.3, -0.3, 0.11], [0.3, -0.3, 0.11], [0.3, 0.3, 0.11], [-0.3, 0.3, 0.11]]);
+    let parts =
+        [("both", joined([turned(&arc(0.1, 0.97, 12), 16), panel])), ("other", block([0.4; 3], [0.5; 3]))];
+    let volume = crate::fit_parts(&parts, &FitOptions::default()).set.bodies[0].volume;
+    assert!((0.0048..0.0052).contains(&volume), "{volume}");
+}
+
+#[test]
+fn an_inside_out_body_adds_to_its_parts_volume() {
+    let mut inside_out = block([2.0, 0.0, 0.0], [2.5, 1.0, 1.0]);
+    inside_out.flip_all();
+    let parts =
+        [("both", joined([block([0.0; 3], [1.0; 3]), inside_out])), ("other", block([3.0; 3], [4.0; 3]))];
+    assert!((crate::fit_parts(&parts, &FitOptions::default()).set.bodies[0].volume - 2.5).abs() < 1e-12);
+}
+
+#[test]
 fn a_bowl_and_a_cup_of_single_faces_stay_open() {
     let bowl = turned(&arc(1.0, 0.5, 8), 24);
     let cup = turned(&[[0.0, -4.0], [1.0, -4.0], [1.0, 0.0]], 24);

@@ -29,19 +29,24 @@ impl Solid {
     }
 
     pub(crate) fn side_of(&self, point: DVec3) -> Side {
-        if !self.bounds.grown(self.rounding()).contains(point) {
-            return Side::Air;
-        }
-        let balance = self.balance(point, spread_direction(0));
-        let agrees = |ray| (self.balance(point, spread_direction(ray)) > 0) == (balance > 0);
-        if self.cracks.is_empty() || (1..AGREEING_RAYS).all(agrees) {
-            return if balance > 0 { Side::Metal } else { Side::Air };
-        }
-        match f64::from(balance) + self.seen_through_cracks(point, spread_direction(0)) {
+        match self.winding(point) {
             ..METAL => Side::Air,
             ..0.85 => Side::Doorway,
             _ => Side::Metal,
         }
+    }
+
+    /// One or more in metal, none in air, and in between near a hole.
+    pub(crate) fn winding(&self, point: DVec3) -> f64 {
+        if !self.bounds.grown(self.rounding()).contains(point) {
+            return 0.0;
+        }
+        let balance = self.balance(point, spread_direction(0));
+        let agrees = |ray| (self.balance(point, spread_direction(ray)) > 0) == (balance > 0);
+        if self.cracks.is_empty() || (1..AGREEING_RAYS).all(agrees) {
+            return balance.into();
+        }
+        f64::from(balance) + self.seen_through_cracks(point, spread_direction(0))
     }
 
     /// Whether a surface is the only way from metal to air.

@@ -5,15 +5,17 @@ mod facets;
 mod inside;
 mod rims;
 mod sheets;
+mod surfaces;
 mod triangle;
 
 use glam::DVec3;
-use pitcrew_base::{Aabb, Mesh, Moments, Topology};
+use pitcrew_base::{Aabb, Mesh, Moments};
 
 use bvh::Bvh;
 pub(crate) use facets::{Edge, Facets};
 pub(crate) use inside::Side;
 pub use rims::Rim;
+use surfaces::Surfaces;
 pub(crate) use triangle::Triangle;
 
 /// Why some meshes cannot be fitted.
@@ -161,49 +163,5 @@ impl Solid {
         let mut first = None;
         self.bvh.cast(origin, direction, reach, |_, distance, _| *first.insert(distance));
         first
-    }
-}
-
-/// What one source mesh's shells are.
-struct Surfaces {
-    twins: Vec<Option<u32>>,
-    is_sheet: Vec<bool>,
-    volume: Moments,
-}
-
-impl Surfaces {
-    /// Turns every solid shell outward, voids too, so that overlapping shells add up and never cancel.
-    fn facing_out(mesh: &mut Mesh) -> Self {
-        let Topology { mut twins, shells } = Topology::repair(mesh);
-        let with_closed = |closed| {
-            shells.iter().filter(move |shell| shell.closed == closed).map(|shell| &shell.triangles[..])
-        };
-        let open: Vec<&[u32]> = with_closed(false).collect();
-
-        let (mut is_sheet, mut cracked) = (vec![false; mesh.triangles.len()], Vec::new());
-        for (shell, sheet) in open.iter().zip(sheets::find(mesh, &open)) {
-            if sheet {
-                shell.iter().for_each(|&triangle| is_sheet[triangle as usize] = true);
-            } else {
-                cracked.extend(*shell);
-            }
-        }
-        let volume = Moments::of_volume(
-            mesh,
-            (0..is_sheet.len() as u32).filter(|&triangle| !is_sheet[triangle as usize]),
-        );
-        // The scraps of a cracked solid enclose a volume only together.
-        for solid in with_closed(true).chain([&cracked[..]]) {
-            if mesh.volume_of(solid.iter().copied()) < 0.0 {
-                for triangle in solid.iter().map(|&triangle| triangle as usize) {
-                    // A flip reverses the order of a triangle's half-edges.
-                    mesh.flip(triangle);
-                    let sides = &mut twins[3 * triangle..][..3];
-                    sides.reverse();
-                    sides.iter_mut().flatten().for_each(|twin| *twin = *twin / 3 * 3 + 2 - *twin % 3);
-                }
-            }
-        }
-        Self { twins, is_sheet, volume }
     }
 }

@@ -18,29 +18,46 @@ const LEAKING_LINES: usize = 8;
 /// A shell is a sheet when more than this share of its area is beside an opening.
 const SHEET_SHARE: f64 = 0.05;
 
-/// For each of a mesh's open shells, given by its triangles, whether it is a sheet.
-pub(super) fn find(mesh: &Mesh, open_shells: &[&[u32]]) -> Vec<bool> {
-    if open_shells.is_empty() {
-        return Vec::new();
-    }
-    let bvh = Bvh::new(&mesh.subset(&open_shells.concat()));
+/// What a shell with open edges is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Open {
+    /// A whole solid, but for some holes.
+    Holed,
+    /// It encloses a volume together with other scraps.
+    Scrap,
+    Sheet,
+}
+
+/// Sorts a mesh's open shells, each given by its triangles.
+pub(super) fn sort(mesh: &Mesh, open_shells: &[&[u32]]) -> Vec<Open> {
     let area_of =
         |triangles: &[u32]| triangles.iter().map(|&t| mesh.area_vector(t as usize).length()).sum::<f64>();
     let total_area: f64 = open_shells.iter().map(|shell| area_of(shell)).sum();
     let span = mesh.bounds().diagonal();
-
-    let is_sheet = |shell: &&[u32]| {
-        let area = area_of(shell);
-        let count = ((POINTS * area / total_area) as usize).max(FEWEST_POINTS);
+    let is_tight = |shell: &[u32], walls: &Bvh| {
+        let count = ((POINTS * area_of(shell) / total_area) as usize).max(FEWEST_POINTS);
         let points = over_triangles(mesh, shell, count);
         let beside_opening = points.iter().enumerate().filter(|&(index, &(point, _))| {
             let lines = (0..LINES_PER_POINT).map(|line| spread_direction(index * LINES_PER_POINT + line));
-            lines.filter(|&direction| leaks(&bvh, point - direction * 2.0 * span, direction)).count()
+            lines.filter(|&direction| leaks(walls, point - direction * 2.0 * span, direction)).count()
                 >= LEAKING_LINES
         });
-        beside_opening.count() as f64 > SHEET_SHARE * count as f64
+        beside_opening.count() as f64 <= SHEET_SHARE * count as f64
     };
-    open_shells.iter().map(is_sheet).collect()
+
+    // Each is tried alone first, since every line through a panel nearby would leak.
+    let is_whole: Vec<bool> =
+        open_shells.iter().map(|shell| is_tight(shell, &Bvh::new(&mesh.subset(shell)))).collect();
+    if !is_whole.contains(&false) {
+        return vec![Open::Holed; open_shells.len()];
+    }
+    let all = Bvh::new(&mesh.subset(&open_shells.concat()));
+    let sort = |(shell, is_whole): (&&[u32], bool)| match is_whole {
+        true => Open::Holed,
+        false if is_tight(shell, &all) => Open::Scrap,
+        false => Open::Sheet,
+    };
+    open_shells.iter().zip(is_whole).map(sort).collect()
 }
 
 fn leaks(bvh: &Bvh, origin: DVec3, direction: DVec3) -> bool {

@@ -8,7 +8,7 @@ use pitcrew_base::{Warning, millimetres};
 use pitcrew_cad::Colour;
 
 use crate::picture::{self, Comparison, body_colour, shape_colours};
-use crate::{Body, HitboxSet, Pose, Shape};
+use crate::{Body, Fit, HitboxSet, Pose, Shape};
 
 pub(super) fn write(set: &HitboxSet, warnings: &[Warning]) -> String {
     let (verdict, figures, rows) = (verdict(set), figures(set), rows(set));
@@ -125,12 +125,15 @@ fn verdict(set: &HitboxSet) -> &'static str {
 }
 
 fn figures(set: &HitboxSet) -> String {
-    let model = &set.model;
+    let (model, Fit { error, resolution, .. }) = (&set.model, set.fit);
     let length = |metres: f64| format!("{} mm", millimetres(metres));
     let absorbed: usize = set.bodies.iter().map(|body| body.absorbed.len()).sum();
     let figures = [
         ("Shapes", set.shapes().count().to_string()),
-        ("Error reached", length(set.fit.error)),
+        (
+            "Error reached",
+            if error < resolution { format!("under {}", length(resolution)) } else { length(error) },
+        ),
         ("Tolerance", set.fit.tolerance.map_or("none given".to_owned(), length)),
         ("Parts", model.parts().len().to_string()),
         ("Absorbed", absorbed.to_string()),
