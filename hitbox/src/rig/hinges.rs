@@ -2,10 +2,11 @@
 
 use pitcrew_base::Line;
 
+use super::kind::Kind;
 use super::rotor::{LOCKING_AREA, Rotor};
 use super::strike;
 use super::survey::Survey;
-use super::ties::{self, Kind};
+use super::ties;
 
 /// The least reach of a hinged body from its pins, as a share of the robot's size.
 const SHORTEST: f64 = 0.12;
@@ -20,7 +21,7 @@ pub(super) fn find(survey: &Survey, taken: &[bool]) -> Vec<(Rotor, [f64; 2])> {
     let mut taken = taken.to_vec();
     let mut hinges = Vec::new();
     for seed in 0..taken.len() {
-        let found = survey.axes_of(seed).into_iter().filter(|_| !taken[seed]).find_map(|axis| {
+        let found = survey.axes_of([seed]).into_iter().filter(|_| !taken[seed]).find_map(|axis| {
             let items = carried(survey, seed, axis, &taken)?;
             let range = swing(survey, &items, axis);
             (range[1] - range[0] >= STEP * f64::from(LEAST_STEPS))
@@ -76,8 +77,7 @@ fn carried(survey: &Survey, seed: usize, axis: Line, taken: &[bool]) -> Option<V
     }
     items.sort_unstable();
 
-    let share = items.iter().map(|&item| survey.items[item].volume()).sum::<f64>()
-        / survey.items.iter().map(|item| item.volume()).sum::<f64>();
+    let share = survey.volume_of(items.iter().copied()) / survey.volume_of(0..taken.len());
     let holds_pins = |item: usize| {
         !items.contains(&item)
             && !pins.contains(&item)
@@ -113,5 +113,5 @@ pub(super) fn pivot(survey: &Survey, items: &[usize]) -> Option<Line> {
             .filter(|&other| !items.contains(&other) && survey.is_coaxial(other, *axis))
             .count()
     };
-    items.iter().flat_map(|&item| survey.axes_of(item)).max_by_key(sharers)
+    survey.axes_of(items.iter().copied()).into_iter().max_by_key(sharers)
 }

@@ -2,6 +2,7 @@
 
 mod circles;
 mod hinges;
+mod kind;
 mod min_cut;
 mod rotor;
 mod sorting;
@@ -66,20 +67,35 @@ pub fn rig(
     if !(options.step_rate.is_finite() && options.step_rate > 0.0) {
         return Err(FitError::BadStepRate { given: options.step_rate });
     }
+    let mut plan = sort(robot, &options.weapon, progress, warnings)?;
+    plan.mass = options.mass.or(plan.mass);
+    plan.rig = Some(RigPlan { step_rate: options.step_rate, drive: robot.rules.drive });
+    fit::fit_plan(plan, &options.fit, progress, warnings)
+}
+
+/// The robot upright, with its parts in bodies.
+pub(crate) fn sort(
+    robot: &Robot,
+    weapon: &WeaponChoice,
+    progress: &Progress,
+    warnings: &Warnings,
+) -> Result<Plan, FitError> {
     progress.begin("finding what turns", 0);
     let survey = Survey::of(&robot.model);
     progress.check()?;
-    let found = sorting::find(robot, &survey, &options.weapon)?;
+    let found = sorting::find(robot, &survey, weapon)?;
     let (up, forward) = up_and_forward(robot, &survey, &found, warnings);
     let mut moving = sorting::named(found, &survey, up, forward);
     sorting::correct(&mut moving, robot, &survey, warnings)?;
 
-    let mut plan =
-        plan(robot, &survey, &moving, DMat3::from_cols(up.cross(forward), up, forward).transpose())?;
-    plan.mass = options.mass.or(robot.rules.mass);
-    plan.rig = Some(RigPlan { step_rate: options.step_rate, drive: robot.rules.drive });
     moving.iter().for_each(|body| report_doubts(body, robot, &survey, warnings));
-    fit::fit_plan(plan, &options.fit, progress, warnings)
+    plan(robot, &survey, &moving, DMat3::from_cols(up.cross(forward), up, forward).transpose())
+}
+
+/// The axis of a lone part's largest circle, such as a drum's or a bar's when it is drawn by itself.
+pub(crate) fn lone_axis(model: &pitcrew_cad::Model) -> Option<Line> {
+    let survey = Survey::of(model);
+    survey.axes_of(0..survey.items.len()).first().copied()
 }
 
 /// In the model's frame, where whatever the user stated is already +Y or +Z.
@@ -151,7 +167,7 @@ fn plan(robot: &Robot, survey: &Survey, moving: &[Moving], turn: DMat3) -> Resul
             joint: Some(joint(body, robot, survey, turn)),
         }
     }));
-    Ok(Plan { model: model.turned(turn), rules, bodies, mass: None, rig: None })
+    Ok(Plan { model: model.turned(turn), rules, bodies, mass: robot.rules.mass, rig: None })
 }
 
 /// A found axis runs from the middle of its body, along the positive side of the nearest world axis.

@@ -6,10 +6,11 @@
 use pitcrew_base::Line;
 use rayon::prelude::*;
 
+use super::kind::{self, Kind};
 use super::min_cut::Graph;
 use super::strike;
 use super::survey::Survey;
-use super::ties::{self, Kind, Tie};
+use super::ties::{self, Tie};
 
 /// Each solid is tied to the frame by this share of its own area times radius, so a loose one stays put.
 const INERTIA: f64 = 0.001;
@@ -36,6 +37,8 @@ pub(super) struct Rotor {
     pub unsure: Vec<usize>,
     /// Fixed solids that it would hit.
     pub obstacles: Vec<usize>,
+    /// The area that would be struck, as a share of its own.
+    pub struck_share: f64,
     /// It is keyed to the frame, or would plough through it.
     pub is_locked: bool,
     /// Something fixed shares its axis, close by.
@@ -56,6 +59,7 @@ impl Rotor {
             items,
             unsure,
             obstacles,
+            struck_share: 0.0,
             is_locked: false,
             has_axle: true,
             has_motor: false,
@@ -79,11 +83,12 @@ pub(super) fn shaft_axis(survey: &Survey, seed: usize, own: Line) -> Line {
 /// `turning` solids, the seed first, are in the rotor whatever the ties say, and `fixed` ones are not.
 pub(super) fn grow(survey: &Survey, turning: &[usize], own_axis: Line, axis: Line, fixed: &[bool]) -> Rotor {
     let seed = turning[0];
-    let kinds = ties::kinds(survey, seed, axis);
+    let kinds = kind::of_all(survey, seed, axis);
     let ties = ties::about(survey, axis, seed, &kinds);
     let reach = 1.6 * survey.sweep_of(turning, axis).radius;
     let is_outsider = |item: usize| {
-        !turning.contains(&item) && (fixed[item] || survey.items[item].sweep(axis).radius > reach)
+        !turning.contains(&item)
+            && (fixed[item] || kinds[item] == Kind::Belt || survey.items[item].sweep(axis).radius > reach)
     };
     let mut pulls: Vec<Pull> =
         (0..fixed.len()).map(|item| if is_outsider(item) { Pull::Frame } else { Pull::Neither }).collect();
@@ -91,8 +96,8 @@ pub(super) fn grow(survey: &Survey, turning: &[usize], own_axis: Line, axis: Lin
 
     // What the rotor would strike is drawn into it; what then cannot turn is put back for good.
     let (items, strikes) = loop {
-        let items = cut(survey, axis, &kinds, &ties, &pulls);
-        let strikes = strikes(survey, &items, axis);
+        let items = cut(survey, seed, axis, &kinds, &ties, &pulls);
+        let strikes = strikes(survey, &items, axis, &kinds);
         let before = pulls.clone();
         for &Strike { mover, obstacle, areas } in &strikes {
             let [moving, standing] = [mover, obstacle].map(|item| survey.items[item].area);
@@ -115,6 +120,11 @@ pub(super) fn grow(survey: &Survey, turning: &[usize], own_axis: Line, axis: Lin
     let area: f64 = items.iter().map(|&item| survey.items[item].area).sum();
     let struck: f64 = strikes.iter().map(|strike| strike.areas[0].max(strike.areas[1])).sum();
     let sweep = survey.sweep_of(&items, axis);
+    // A flat on a shaft is there to drive it, and does not lock it.
+    let is_shaft = |tie: &Tie| {
+        tie.keyed_radius < 0.25 * sweep.radius && tie.items.iter().all(|&item| survey.is_coaxial(item, axis))
+    };
+    let keyed_area: f64 = across.iter().filter(|tie| !is_shaft(tie)).map(|tie| tie.keyed_area).sum();
     let is_close = |item: usize| survey.items[item].sweep(axis).gap(sweep) < 0.02 * survey.size;
     let axles: Vec<usize> = (0..fixed.len())
         .filter(|&item| !items.contains(&item) && survey.is_coaxial(item, axis) && is_close(item))
@@ -128,9 +138,8 @@ pub(super) fn grow(survey: &Survey, turning: &[usize], own_axis: Line, axis: Lin
         bore_offset: axis.distance(own_axis.point),
         unsure: unsure(&items, &ties, &pulls),
         obstacles,
-        is_locked: struck > STRUCK * area
-            || across.iter().map(|tie| tie.keyed_area).sum::<f64>()
-                > 2.0 * LOCKING_AREA * survey.size.powi(2),
+        struck_share: struck / area,
+        is_locked: struck > STRUCK * area || keyed_area > 2.0 * LOCKING_AREA * survey.size.powi(2),
         has_axle: !axles.is_empty(),
         has_motor: axles.iter().any(|&item| matches!(kinds[item], Kind::Motor(_))),
         pressed_area: across.iter().map(|tie| tie.flat_area).sum(),
@@ -147,18 +156,22 @@ enum Pull {
     Frame,
 }
 
-fn cut(survey: &Survey, axis: Line, kinds: &[Kind], ties: &[Tie], pulls: &[Pull]) -> Vec<usize> {
+fn cut(survey: &Survey, seed: usize, axis: Line, kinds: &[Kind], ties: &[Tie], pulls: &[Pull]) -> Vec<usize> {
     let mut graph = Graph::new(pulls.len());
     let (rotor, frame) = (graph.source(), graph.sink());
     let heft = |item: usize| survey.items[item].area * survey.items[item].sweep(axis).radius;
+    // The can and the gearbox of a motor that is drawn in several solids.
+    let is_drive = |item: usize| {
+        let sweep = survey.items[item].sweep(axis);
+        matches!(kinds[item], Kind::Motor(_))
+            || (sweep.gap(survey.items[seed].sweep(axis)) > 0.0 && sweep.width() > sweep.radius)
+    };
     for (item, pull) in pulls.iter().enumerate() {
         match pull {
             Pull::Rotor => graph.link(rotor, item, f64::INFINITY),
             Pull::Frame => graph.link(item, frame, f64::INFINITY),
             Pull::InThePath => graph.link(rotor, item, IN_THE_PATH * heft(item)),
-            Pull::Neither if matches!(kinds[item], Kind::Motor(_)) => {
-                graph.link(item, frame, MOTOR_INERTIA * heft(item))
-            }
+            Pull::Neither if is_drive(item) => graph.link(item, frame, MOTOR_INERTIA * heft(item)),
             Pull::Neither => graph.link(item, frame, INERTIA * heft(item)),
         }
         if item > 0 && survey.items[item - 1].part == survey.items[item].part {
@@ -175,7 +188,7 @@ struct Strike {
     areas: [f64; 2],
 }
 
-fn strikes(survey: &Survey, movers: &[usize], axis: Line) -> Vec<Strike> {
+fn strikes(survey: &Survey, movers: &[usize], axis: Line, kinds: &[Kind]) -> Vec<Strike> {
     let angles = strike::full_turn();
     let others = || (0..survey.items.len()).filter(|item| !movers.contains(item));
     let pairs: Vec<[usize; 2]> =
@@ -185,7 +198,8 @@ fn strikes(survey: &Survey, movers: &[usize], axis: Line) -> Vec<Strike> {
         obstacle: pair[1],
         areas: strike::areas(survey, pair, axis, &angles),
     };
-    pairs.into_par_iter().map(measure).filter(|strike| strike.areas != [0.0; 2]).collect()
+    let pairs = pairs.into_par_iter().filter(|&pair| !kind::are_meshed(survey, kinds, axis, pair));
+    pairs.map(measure).filter(|strike| strike.areas != [0.0; 2]).collect()
 }
 
 fn unsure(items: &[usize], ties: &[Tie], pulls: &[Pull]) -> Vec<usize> {

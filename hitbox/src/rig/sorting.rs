@@ -58,7 +58,7 @@ pub(super) fn find(robot: &Robot, survey: &Survey, weapon: &WeaponChoice) -> Res
             weapons::round(survey, &[item], &taken).ok_or_else(|| FitError::NoAxis { body: id.clone() })?,
         ],
         (WeaponChoice::None, _) => Vec::new(),
-        _ => weapons::find(survey, &taken, !wheels.is_empty()),
+        _ => weapons::find(survey, &taken, &wheels),
     };
     take(&mut taken, &weapons);
     Ok(Found { wheels, weapons, hinges: hinges::find(survey, &taken) })

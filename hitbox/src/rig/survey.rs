@@ -1,7 +1,7 @@
 //! What is measured once about a robot's solids: their shapes, their circles and where they touch.
 
 use glam::DVec3;
-use pitcrew_base::{Line, Mesh};
+use pitcrew_base::{Line, Mesh, principal_axes};
 use pitcrew_cad::{Model, split_into_solids};
 use pitcrew_convex_decomp::{Hull, Solid};
 use rayon::prelude::*;
@@ -16,6 +16,8 @@ const SAMPLES: usize = 600;
 const NEAR: f64 = 0.004;
 /// The cosine of the largest angle between directions that count as one, about 2 degrees.
 const PARALLEL: f64 = 0.9994;
+/// Tread may scallop a rim, but no side of a round thing reaches less than this share of its radius.
+const ROUND: f64 = 0.92;
 
 /// One solid of a part, in place.
 pub(super) struct Item {
@@ -28,7 +30,11 @@ pub(super) struct Item {
     /// Points and outward normals.
     pub samples: Vec<(DVec3, DVec3)>,
     pub area: f64,
+    pub hull_volume: f64,
+    /// Largest first.
     pub circles: Vec<Circle>,
+    /// The axis about which its outline is round, teeth and tread aside.
+    pub round_about: Option<Line>,
 }
 
 /// Where two solids touch, overlap, or nearly do.
@@ -85,16 +91,41 @@ impl Sweep {
 impl Item {
     fn new(part: usize, mesh: Mesh) -> Option<Self> {
         let solid = Solid::new([mesh.clone()]).ok()?;
-        Some(Self {
+        let hull = Hull::of(&mesh.positions).ok();
+        let mut item = Self {
             part,
-            corners: Hull::of(&mesh.positions)
-                .map_or_else(|_| mesh.positions.clone(), |hull| hull.points().to_vec()),
+            corners: hull.as_ref().map_or(&mesh.positions[..], Hull::points).to_vec(),
             samples: solid.surface_points(SAMPLES),
             area: (0..mesh.triangles.len()).map(|triangle| mesh.area_vector(triangle).length()).sum(),
+            hull_volume: hull.as_ref().map_or(0.0, Hull::volume),
             circles: solid.rims().iter().flat_map(circles::on).collect(),
+            round_about: None,
             solid,
             mesh,
-        })
+        };
+        item.circles.sort_by(|a, b| b.radius.total_cmp(&a.radius));
+        let is_round = |axis: &Line| item.rim_share(*axis, 24) > ROUND;
+        let on_a_face = item.circles.iter().map(|circle| circle.axis).find(is_round);
+        // A balloon tyre or a dome has no flat face to show a circle.
+        item.round_about = on_a_face.or_else(|| item.axis_of_inertia().filter(is_round));
+        if let Some(axis) = item.round_about.filter(|_| on_a_face.is_none()) {
+            item.circles.insert(0, Circle { axis, radius: item.sweep(axis).radius });
+        }
+        Some(item)
+    }
+
+    /// The principal axis whose moment differs from the other two, if those are alike.
+    fn axis_of_inertia(&self) -> Option<Line> {
+        let (moments, axes) = principal_axes(self.solid.source_volumes()[0].inertia());
+        let difference = |a: usize, b: usize| (moments[a % 3] / moments[b % 3] - 1.0).abs();
+        let odd = (0..3).find(|&i| difference(i + 1, i + 2) < 0.02 && difference(i, i + 1) > 0.05)?;
+        Some(Line { point: self.centre(), direction: axes.col(odd) })
+    }
+
+    /// The least that its convex outline reaches from the axis, as a share of the most.
+    fn rim_share(&self, axis: Line, spokes: usize) -> f64 {
+        let reaches = axis.spokes(spokes).map(|spoke| self.support(spoke) - axis.point.dot(spoke));
+        reaches.fold(f64::MAX, f64::min) / self.sweep(axis).radius
     }
 
     pub fn centre(&self) -> DVec3 {
@@ -163,28 +194,24 @@ impl Survey {
 
     /// Whether a solid's outline about the axis is a plain circle, with no teeth or tread.
     pub fn is_plain(&self, item: usize, axis: Line) -> bool {
-        self.rim_share(item, axis, 48) > 0.97
-    }
-
-    /// The least that a solid's convex outline reaches from the axis, as a share of the most.
-    pub fn rim_share(&self, item: usize, axis: Line, spokes: usize) -> f64 {
         let item = &self.items[item];
-        let axis = item
-            .circles
-            .iter()
-            .map(|circle| circle.axis)
-            .find(|&own| self.is_same_axis(axis, own))
-            .unwrap_or(axis);
-        axis.spokes(spokes).map(|spoke| item.support(spoke) - axis.point.dot(spoke)).fold(f64::MAX, f64::min)
-            / item.sweep(axis).radius
+        item.round_about.is_some_and(|own| self.is_same_axis(axis, own) && item.rim_share(own, 48) > 0.97)
     }
 
-    /// A solid's distinct axes, those of its largest circles first.
-    pub fn axes_of(&self, item: usize) -> Vec<Line> {
-        let mut circles = self.items[item].circles.clone();
-        circles.sort_by(|a, b| b.radius.total_cmp(&a.radius));
+    /// The solids that one touches, or nearly.
+    pub fn touching(&self, item: usize) -> impl Iterator<Item = usize> {
+        let pairs = self.contacts.iter().map(|contact| contact.items);
+        pairs.filter(move |pair| pair.contains(&item)).map(move |[a, b]| if a == item { b } else { a })
+    }
+
+    pub fn volume_of(&self, items: impl IntoIterator<Item = usize>) -> f64 {
+        items.into_iter().map(|item| self.items[item].volume()).sum()
+    }
+
+    /// Some solids' distinct axes: each one's in turn, those of its largest circles first.
+    pub fn axes_of(&self, items: impl IntoIterator<Item = usize>) -> Vec<Line> {
         let mut axes: Vec<Line> = Vec::new();
-        for circle in circles {
+        for circle in items.into_iter().flat_map(|item| &self.items[item].circles) {
             if !axes.iter().any(|&known| self.is_same_axis(known, circle.axis)) {
                 axes.push(circle.axis);
             }

@@ -2,6 +2,7 @@
 
 use pitcrew_base::Line;
 
+use super::kind::{self, Kind};
 use super::survey::{Contact, Survey};
 
 /// A bolt in a hole or a key in a slot holds this many times as well as a plain seat.
@@ -21,54 +22,16 @@ pub(super) struct Tie {
     pub strength: f64,
     /// The area that blocks a turn in both directions.
     pub keyed_area: f64,
+    /// How far that is from the axis, on average.
+    pub keyed_radius: f64,
     /// The area that faces along the axis.
     pub flat_area: f64,
 }
 
-/// What a solid is to a rotor.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Kind {
-    /// A body with a thin shaft, of this radius, towards the rotor. CAD models of motors are one solid,
-    /// so the shaft has to slip in whatever is on it.
-    Motor(f64),
-    Shaft,
-    /// A plain, hollow, round thing much smaller than the rotor.
-    Race,
-    Other,
-}
-
-pub(super) fn kinds(survey: &Survey, seed: usize, axis: Line) -> Vec<Kind> {
-    let rotor = survey.items[seed].sweep(axis);
-    let kind = |index: usize| {
-        let (item, sweep) = (&survey.items[index], survey.items[index].sweep(axis));
-        if index == seed || !survey.is_coaxial(index, axis) {
-            return Kind::Other;
-        }
-        if !item.is_solid_on(axis) {
-            let is_race = sweep.radius < 0.6 * rotor.radius && survey.is_plain(index, axis);
-            return if is_race { Kind::Race } else { Kind::Other };
-        }
-        let body = axis.along(item.centre());
-        let tip = if body < rotor.middle() { sweep.to } else { sweep.from };
-        let near_tip = item
-            .mesh
-            .positions
-            .iter()
-            .filter(|&&point| (axis.along(point) - tip).abs() < 0.1 * sweep.width());
-        let thin = near_tip.map(|&point| axis.distance(point)).fold(0.0, f64::max);
-        if sweep.radius > 1.7 * thin && !(rotor.from..rotor.to).contains(&body) {
-            Kind::Motor(thin)
-        } else if sweep.width() > 3.0 * sweep.radius {
-            Kind::Shaft
-        } else {
-            Kind::Other
-        }
-    };
-    (0..survey.items.len()).map(kind).collect()
-}
-
 pub(super) fn about(survey: &Survey, axis: Line, seed: usize, kinds: &[Kind]) -> Vec<Tie> {
-    survey.contacts.iter().map(|contact| tie(survey, contact, axis, seed, kinds)).collect()
+    let holding =
+        survey.contacts.iter().filter(|contact| !kind::are_meshed(survey, kinds, axis, contact.items));
+    holding.map(|contact| tie(survey, contact, axis, seed, kinds)).collect()
 }
 
 fn tie(survey: &Survey, contact: &Contact, axis: Line, seed: usize, kinds: &[Kind]) -> Tie {
@@ -89,7 +52,7 @@ fn tie(survey: &Survey, contact: &Contact, axis: Line, seed: usize, kinds: &[Kin
         radii += blocked * radius;
     }
     let keyed_area = 2.0 * blocking[0].min(blocking[1]);
-    let keyed = KEYED * keyed_area * radii / (blocking[0] + blocking[1]).max(f64::MIN_POSITIVE);
+    let keyed_radius = radii / (blocking[0] + blocking[1]).max(f64::MIN_POSITIVE);
 
     let [a, b] = contact.items.map(|item| survey.items[item].sweep(axis));
     let factor = match pair {
@@ -97,5 +60,6 @@ fn tie(survey: &Survey, contact: &Contact, axis: Line, seed: usize, kinds: &[Kin
         [Kind::Shaft, Kind::Other] | [Kind::Other, Kind::Shaft] if !contact.items.contains(&seed) => MOUNTED,
         _ => 1.0,
     };
-    Tie { items: contact.items, strength: factor * seated + keyed, keyed_area, flat_area }
+    let strength = factor * seated + KEYED * keyed_area * keyed_radius;
+    Tie { items: contact.items, strength, keyed_area, keyed_radius, flat_area }
 }

@@ -13,54 +13,99 @@ const LOPSIDED: f64 = 0.4;
 const LOPSIDED_ALONE: f64 = 0.15;
 /// How far inside the rest of the robot a weapon's reach may be, as a share of the robot's size.
 const SUNKEN: f64 = 0.02;
+/// A rotor that would strike more than this share of its area is a weapon only if it is balanced, and there is
+/// no other. An upright has a bore too, and only its foot keeps it from turning.
+const CLEAN: f64 = 0.002;
 
 fn lopsidedness(survey: &Survey, items: &[usize], axis: Line) -> f64 {
-    let volume: f64 = items.iter().map(|&item| survey.items[item].volume()).sum();
+    let volume = survey.volume_of(items.iter().copied());
     let moment: glam::DVec3 =
         items.iter().map(|&item| survey.items[item].centre() * survey.items[item].volume()).sum();
     if volume > 0.0 { axis.distance(moment / volume) / survey.sweep_of(items, axis).radius } else { 1.0 }
 }
 
 /// Solids that are `taken` are in no weapon.
-pub(super) fn find(survey: &Survey, taken: &[bool], has_wheels: bool) -> Vec<Rotor> {
+pub(super) fn find(survey: &Survey, taken: &[bool], wheels: &[Rotor]) -> Vec<Rotor> {
     let (smallest, lopsided) =
-        if has_wheels { (SMALLEST, LOPSIDED) } else { (SMALLEST_ALONE, LOPSIDED_ALONE) };
-    let radius = |&(item, axis): &(usize, Line)| survey.items[item].sweep(axis).radius;
-    let mut seeds: Vec<(usize, Line)> = (0..taken.len())
-        .flat_map(|item| survey.axes_of(item).into_iter().map(move |axis| (item, axis)))
-        .collect();
-    // A drum's teeth may be parts of their own, so a seed can be a little small, and round.
-    seeds.retain(|seed| {
-        radius(seed) > 0.7 * smallest * survey.size && lopsidedness(survey, &[seed.0], seed.1) < lopsided
-    });
-    seeds.sort_by(|a, b| radius(b).total_cmp(&radius(a)));
-
-    let (mut taken, mut weapons) = (taken.to_vec(), Vec::new());
-    for (seed, own_axis) in seeds {
-        if taken[seed] {
+        if wheels.is_empty() { (SMALLEST_ALONE, LOPSIDED_ALONE) } else { (SMALLEST, LOPSIDED) };
+    let (mut taken, mut weapons, mut grazing) = (taken.to_vec(), Vec::<Rotor>::new(), Vec::new());
+    for (seed, own_axis) in seeds(survey, smallest, lopsided) {
+        let Some(fixed) = fixed_by_the_drive(survey, seed, own_axis, &taken, wheels) else { continue };
+        let rotor = rotor::grow(survey, &[seed], own_axis, rotor::shaft_axis(survey, seed, own_axis), &fixed);
+        let off_centre = lopsidedness(survey, &rotor.items, rotor.axis);
+        let radius = |rotor: &Rotor| survey.sweep_of(&rotor.items, rotor.axis).radius;
+        if off_centre > lopsided || radius(&rotor) < smallest * survey.size || !is_weapon(survey, &rotor) {
             continue;
         }
-        let rotor = rotor::grow(survey, &[seed], own_axis, rotor::shaft_axis(survey, seed, own_axis), &taken);
-        let (axis, sweep) = (rotor.axis, survey.sweep_of(&rotor.items, rotor.axis));
-        let rest = (0..taken.len()).filter(|item| !rotor.items.contains(item));
-        let is_toothed = |&item: &usize| {
-            survey.items[item].sweep(axis).radius > 0.99 * sweep.radius && is_jagged(survey, item, axis)
-        };
-        let rest_volume: f64 = rest.clone().map(|item| survey.items[item].volume()).sum();
-        if !rotor.is_locked
-            && rotor.has_axle
-            && sweep.radius > smallest * survey.size
-            && rotor.items.iter().any(is_toothed)
-            && lopsidedness(survey, &rotor.items, axis) < lopsided
-            && rotor.items.iter().map(|&item| survey.items[item].volume()).sum::<f64>() < rest_volume
-            && rotor.pressed_area < 0.2 * survey.items[seed].area
-            && survey.exposure(axis, sweep, rest, &[]) > -SUNKEN * survey.size
-        {
-            rotor.items.iter().for_each(|&item| taken[item] = true);
-            weapons.push(rotor);
+        if rotor.struck_share > CLEAN {
+            grazing.extend((off_centre < LOPSIDED_ALONE).then_some(rotor));
+            continue;
+        }
+        rotor.items.iter().for_each(|&item| taken[item] = true);
+        // Like discs on one axle are one weapon, and anything else on it is a guard.
+        match weapons.iter_mut().find(|known| survey.is_same_axis(known.axis, rotor.axis)) {
+            Some(known) if radius(&rotor) > 0.95 * radius(known) => {
+                known.items.extend(rotor.items);
+                known.items.sort_unstable();
+            }
+            Some(_) => {}
+            None => weapons.push(rotor),
         }
     }
+    if weapons.is_empty() {
+        weapons.extend(grazing.into_iter().min_by(|a, b| a.struck_share.total_cmp(&b.struck_share)));
+    }
     weapons
+}
+
+/// Large solids, the largest first, each with an axis near its middle: its own, or a shaft's that it touches.
+fn seeds(survey: &Survey, smallest: f64, lopsided: f64) -> Vec<(usize, Line)> {
+    let radius = |&(item, axis): &(usize, Line)| survey.items[item].sweep(axis).radius;
+    let with_axes = |item: usize| {
+        let is_shaft = |&other: &usize| survey.items[other].round_about.is_some();
+        let axes = survey.axes_of([item].into_iter().chain(survey.touching(item).filter(is_shaft)));
+        axes.into_iter().map(move |axis| (item, axis))
+    };
+    // A drum's teeth may be parts of their own, so a seed can be a little small, and round.
+    let is_likely = |seed: &(usize, Line)| {
+        radius(seed) > 0.7 * smallest * survey.size && lopsidedness(survey, &[seed.0], seed.1) < lopsided
+    };
+    let mut seeds: Vec<(usize, Line)> =
+        (0..survey.items.len()).flat_map(with_axes).filter(is_likely).collect();
+    seeds.sort_by(|a, b| radius(b).total_cmp(&radius(a)));
+    seeds
+}
+
+/// What holds a wheel is frame, unless the weapon is a drum between two wheels. `None` if that is the seed.
+fn fixed_by_the_drive(
+    survey: &Survey,
+    seed: usize,
+    axis: Line,
+    taken: &[bool],
+    wheels: &[Rotor],
+) -> Option<Vec<bool>> {
+    let is_shared = |wheel: &&Rotor| {
+        survey.is_same_axis(wheel.axis, axis)
+            && survey.items[seed].sweep(axis).radius < survey.items[wheel.seed].sweep(axis).radius
+    };
+    let holds_wheel =
+        |item| wheels.iter().any(|wheel| !is_shared(&wheel) && survey.is_coaxial(item, wheel.axis));
+    let fixed: Vec<bool> = (0..taken.len()).map(|item| taken[item] || holds_wheel(item)).collect();
+    (!fixed[seed]).then_some(fixed)
+}
+
+fn is_weapon(survey: &Survey, rotor: &Rotor) -> bool {
+    let (axis, sweep) = (rotor.axis, survey.sweep_of(&rotor.items, rotor.axis));
+    let rest = (0..survey.items.len()).filter(|item| !rotor.items.contains(item));
+    let is_toothed = |&item: &usize| {
+        survey.items[item].sweep(axis).radius > 0.99 * sweep.radius && is_jagged(survey, item, axis)
+    };
+    !rotor.is_locked
+        && rotor.has_axle
+        && rotor.items.iter().any(is_toothed)
+        && survey.volume_of(rotor.items.iter().copied()) < survey.volume_of(rest.clone())
+        && rotor.pressed_area < 0.2 * survey.items[rotor.seed].area
+        && survey.exposure(axis, sweep, rest, &[]) > -SUNKEN * survey.size
 }
 
 /// Whether a ring just inside a solid's reach passes through air as well as metal: it has teeth or ends.
@@ -78,19 +123,8 @@ fn is_jagged(survey: &Survey, item: usize, axis: Line) -> bool {
 
 /// The best rotor that holds all of `items`, about any axis of theirs or of what touches them.
 pub(super) fn round(survey: &Survey, items: &[usize], taken: &[bool]) -> Option<Rotor> {
-    let touching =
-        survey.contacts.iter().filter(|contact| contact.items.iter().any(|item| items.contains(item)));
-    let mut axes: Vec<Line> = Vec::new();
-    for axis in items
-        .iter()
-        .copied()
-        .chain(touching.flat_map(|contact| contact.items))
-        .flat_map(|item| survey.axes_of(item))
-    {
-        if !axes.iter().any(|&known| survey.is_same_axis(known, axis)) {
-            axes.push(axis);
-        }
-    }
+    let touching = items.iter().flat_map(|&item| survey.touching(item));
+    let axes = survey.axes_of(items.iter().copied().chain(touching));
     let rotors = axes
         .into_iter()
         .map(|axis| rotor::grow(survey, items, axis, rotor::shaft_axis(survey, items[0], axis), taken));

@@ -12,6 +12,9 @@ const SMALLEST: f64 = 0.025;
 /// How far inside the rest of the robot a wheel may be and still be meant to reach the floor.
 const SUNKEN: f64 = 0.012;
 
+/// The furthest, in degrees, that a robot may pitch from how it is drawn to stand on a wheel.
+const STEEPEST: i32 = 15;
+
 struct Round {
     item: usize,
     axis: Line,
@@ -30,7 +33,8 @@ pub(super) fn find(survey: &Survey, taken: &[bool]) -> Vec<Rotor> {
     let has_twin = |round: &Round| {
         rounds.iter().any(|other| {
             let (a, b) = (round.sweep, other.sweep);
-            let is_apart = round.centre().distance(other.centre()) > 0.15 * survey.size;
+            // Twins are on opposite sides of the robot, and not side by side like bolt heads.
+            let is_apart = (round.axis.along(other.centre()) - a.middle()).abs() > 0.15 * survey.size;
             is_apart
                 && (a.radius - b.radius).abs() < 0.03 * a.radius
                 && (a.width() - b.width()).abs() < 0.1 * a.width()
@@ -48,7 +52,8 @@ pub(super) fn find(survey: &Survey, taken: &[bool]) -> Vec<Rotor> {
             rotor::shaft_axis(survey, round.item, round.axis),
             &fixed,
         );
-        if !rotor.is_locked && evidence(survey, round, &rotor) >= 2 {
+        let is_light = survey.volume_of(rotor.items.iter().copied()) < 0.3 * survey.volume_of(0..taken.len());
+        if is_light && !rotor.is_locked && evidence(survey, round, &rotor) >= 2 {
             rotor.items.iter().for_each(|&item| fixed[item] = true);
             wheels.push((rotor, has_twin(round)));
         }
@@ -59,13 +64,12 @@ pub(super) fn find(survey: &Survey, taken: &[bool]) -> Vec<Rotor> {
         return Vec::new();
     };
     wheels.retain(|(wheel, has_twin)| *has_twin || wheel.axis.direction.dot(lateral).abs() > 0.95);
-    on_the_floor(survey, wheels.into_iter().map(|(wheel, _)| wheel).collect())
+    on_the_floor(survey, wheels.into_iter().map(|(wheel, _)| wheel).collect(), lateral)
 }
 
 fn rounds(survey: &Survey, taken: &[bool]) -> Vec<Round> {
     let round = |item: usize| {
-        // Tread may scallop the rim, but no side of it is far short of the rest.
-        let axis = survey.axes_of(item).into_iter().find(|&axis| survey.rim_share(item, axis, 24) > 0.92)?;
+        let axis = survey.items[item].round_about?;
         let sweep = survey.items[item].sweep(axis);
         (sweep.radius > SMALLEST * survey.size && sweep.width() < 3.0 * sweep.radius).then_some(Round {
             item,
@@ -112,13 +116,26 @@ fn evidence(survey: &Survey, round: &Round, rotor: &Rotor) -> u32 {
     [rotor.has_motor, rotor.has_axle || has_bore, is_wide, is_free].into_iter().map(u32::from).sum()
 }
 
-/// A saw or a toothed drum is round too, but keeps clear of the floor. A tyre may too, on a pitched robot.
-fn on_the_floor(survey: &Survey, mut wheels: Vec<Rotor>) -> Vec<Rotor> {
+/// A gear, a saw or a guard is round too, but keeps clear of the floor. So may a plain tyre, if the robot
+/// can pitch onto it.
+fn on_the_floor(survey: &Survey, wheels: Vec<Rotor>, lateral: DVec3) -> Vec<Rotor> {
     let down = -stance::up(survey, &wheels, DVec3::Y);
-    let floor = stance::reach_of_wheels(survey, &wheels, down);
-    wheels.retain(|wheel| {
-        let allowed = if survey.is_plain(wheel.seed, wheel.axis) { 0.05 } else { 0.005 };
-        floor - stance::reach_of_wheels(survey, std::slice::from_ref(wheel), down) < allowed * survey.size
-    });
-    wheels
+    let rest =
+        || (0..survey.items.len()).filter(|item| wheels.iter().all(|wheel| !wheel.items.contains(item)));
+    let is_down = |wheel: &&Rotor| {
+        let reach = |down: DVec3| survey.items[wheel.seed].support(down);
+        let is_lowest =
+            |down| stance::reach_of_wheels(survey, &wheels, down) - reach(down) < 0.005 * survey.size;
+        let is_clear =
+            |down| rest().all(|item| survey.items[item].support(down) < reach(down) + SUNKEN * survey.size);
+        let pitched = |degrees| {
+            Line { point: DVec3::ZERO, direction: lateral }
+                .turn(f64::from(degrees).to_radians())
+                .transform_vector3(down)
+        };
+        is_lowest(down)
+            || (survey.is_plain(wheel.seed, wheel.axis)
+                && (-STEEPEST..=STEEPEST).map(pitched).any(|down| is_lowest(down) && is_clear(down)))
+    };
+    wheels.iter().filter(is_down).cloned().collect()
 }
