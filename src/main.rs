@@ -33,6 +33,8 @@ enum Command {
     Hitbox(cli::hitbox::Arguments),
     /// Sort a robot's parts into moving bodies, and fit hitboxes to each
     Rig(cli::rig::Arguments),
+    /// Measure any hitboxes against the CAD, or against earlier ones
+    Audit(cli::audit::Arguments),
     /// List a CAD file's parts, and draw them with their numbers
     Parts(cli::parts::Arguments),
 }
@@ -43,6 +45,7 @@ fn main() -> ExitCode {
     let status = start_threads(threads).and_then(|()| match command {
         Command::Hitbox(arguments) => cli::hitbox::run(&arguments, console),
         Command::Rig(arguments) => cli::rig::run(&arguments, console),
+        Command::Audit(arguments) => cli::audit::run(&arguments, console),
         Command::Parts(arguments) => cli::parts::run(&arguments, console),
     });
     ExitCode::from(status.unwrap_or_else(|failure| console.give_up(&failure)) as u8)

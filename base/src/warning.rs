@@ -49,6 +49,13 @@ pub enum Warning {
     InRotorsPath { body: String, parts: Vec<String> },
     #[error("`{part}` seems to swing on its pins, so it was made the hinge `{body}`")]
     SuggestedHinge { body: String, part: String },
+    #[error(
+        "{} not convex, so the hull round each was measured, as an engine would use it",
+        list(parts, "is", "are")
+    )]
+    NotConvex { parts: Vec<String> },
+    #[error("{file} was taken to be in the model file's own units and axes, where it fits best")]
+    HitboxesInFileFrame { file: String },
     #[error("parts of known material leave too little of the mass for the rest, so all were scaled alike")]
     MassTooLow,
 }

@@ -14,7 +14,7 @@ use crate::solid::{Nearest, Side, Triangle};
 use crate::{Hull, Shape, Solid};
 
 /// A search ends when no patch can be worse than this times the worst point found.
-const PRECISION: f64 = 1.01;
+pub(crate) const PRECISION: f64 = 1.01;
 
 /// The point of some surface that is furthest from metal.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,20 +40,25 @@ pub(crate) struct Patch {
 
 impl Patch {
     /// The distance of the centre from metal, or zero where that is too small to matter.
-    fn depth(&self) -> f64 {
+    pub fn depth(&self) -> f64 {
         if self.side == Some(Side::Air) && !self.is_sealed { self.nearest.distance } else { 0.0 }
     }
 }
 
 /// What to do with a patch that no bound has settled.
-enum Next {
+pub(crate) enum Next {
     Halve,
     Skip,
     Stop,
 }
 
 /// Shows `visit` every patch that may reach past `floor`, the most suspect first. `visit` may raise the floor.
-fn explore(metal: &Metal, hull: &Hull, mut floor: f64, mut visit: impl FnMut(&Patch, &mut f64) -> Next) {
+pub(crate) fn explore(
+    metal: &Metal,
+    faces: impl Iterator<Item = (usize, Triangle)>,
+    mut floor: f64,
+    mut visit: impl FnMut(&Patch, &mut f64) -> Next,
+) {
     let mut pending = BinaryHeap::with_capacity(256);
     let mut consider = |patch: Patch, floor: &mut f64, pending: &mut BinaryHeap<Ranked<Patch>>| {
         match visit(&patch, floor) {
@@ -64,8 +69,8 @@ fn explore(metal: &Metal, hull: &Hull, mut floor: f64, mut visit: impl FnMut(&Pa
         true
     };
     let mut guess = 0;
-    for face in hull.faces_by_area() {
-        if let Some(patch) = examine(metal, Triangle(hull.mesh().corners(face)), face, guess, None, floor) {
+    for (face, triangle) in faces {
+        if let Some(patch) = examine(metal, triangle, face, guess, None, floor) {
             guess = patch.nearest.triangle;
             if !consider(patch, &mut floor, &mut pending) {
                 return;
@@ -82,6 +87,10 @@ fn explore(metal: &Metal, hull: &Hull, mut floor: f64, mut visit: impl FnMut(&Pa
             }
         }
     }
+}
+
+fn faces_of(hull: &Hull) -> impl Iterator<Item = (usize, Triangle)> {
+    hull.faces_by_area().map(|face| (face, Triangle(hull.mesh().corners(face))))
 }
 
 /// `None` when the patch is surely within `floor` of metal, or of no concern because it is sealed in.
@@ -145,7 +154,7 @@ fn examine(
 /// Proves that the hull's surface is within `tolerance` of metal, or finds a point that is not, or nearly.
 pub(crate) fn violation(metal: &Metal, hull: &Hull, tolerance: f64) -> Option<Excess> {
     let mut found = None;
-    explore(metal, hull, tolerance, |patch, _| {
+    explore(metal, faces_of(hull), tolerance, |patch, _| {
         if patch.depth() * PRECISION <= tolerance {
             return Next::Halve;
         }
@@ -159,7 +168,7 @@ pub(crate) fn violation(metal: &Metal, hull: &Hull, tolerance: f64) -> Option<Ex
 pub(crate) fn violations(metal: &Metal, hull: &Hull, tolerance: f64) -> Vec<Patch> {
     let mut found = Vec::new();
     let detail = (hull.bounds().diagonal() / 12.0).max(tolerance);
-    explore(metal, hull, tolerance, |patch, _| {
+    explore(metal, faces_of(hull), tolerance, |patch, _| {
         if patch.depth() * PRECISION > tolerance && patch.radius < detail {
             found.push(*patch);
             return Next::Skip;
@@ -178,7 +187,8 @@ pub fn resolution(tolerance: f64, diagonal: f64) -> f64 {
 
 /// The worst point of a hull that was fitted to `tolerance`, to 1% or the [`resolution`].
 pub(crate) fn worst(metal: &Metal, hull: &Hull, tolerance: f64) -> Excess {
-    worst_exposed(metal, hull, &[], Excess { distance: 0.0, at: hull.points()[0] }, tolerance)
+    let resolution = resolution(tolerance, metal.solid.bounds().diagonal());
+    worst_exposed(metal, hull, &[], Excess { distance: 0.0, at: hull.points()[0] }, resolution)
 }
 
 /// The worst point on the surface of the shapes' union, to 1% or the [`resolution`].
@@ -200,20 +210,32 @@ pub fn union_excess(solid: &Solid, shapes: &[&Shape], tolerance: f64) -> Excess 
             .iter()
             .filter(|other| !std::ptr::eq(**other, shape) && other.hull.bounds().gap(reach) == 0.0);
         let others: Vec<&Hull> = others.map(|other| &other.hull).collect();
-        worst = worst_exposed(&metal, &shape.hull, &others, worst, tolerance);
+        worst = worst_exposed(
+            &metal,
+            &shape.hull,
+            &others,
+            worst,
+            resolution(tolerance, solid.bounds().diagonal()),
+        );
     }
     worst
 }
 
 /// A face this close to another hull is a seam that nothing can touch.
-fn seam(solid: &Solid) -> f64 {
+pub(crate) fn seam(solid: &Solid) -> f64 {
     1e-4 * solid.bounds().diagonal()
 }
 
-fn worst_exposed(metal: &Metal, hull: &Hull, others: &[&Hull], mut worst: Excess, tolerance: f64) -> Excess {
-    let resolution = resolution(tolerance, metal.solid.bounds().diagonal());
+/// The worst point of a hull that the others do not hide, unless `worst` is worse.
+pub(crate) fn worst_exposed(
+    metal: &Metal,
+    hull: &Hull,
+    others: &[&Hull],
+    mut worst: Excess,
+    resolution: f64,
+) -> Excess {
     let seam = seam(metal.solid);
-    explore(metal, hull, resolution.max(worst.distance * PRECISION), |patch, floor| {
+    explore(metal, faces_of(hull), resolution.max(worst.distance * PRECISION), |patch, floor| {
         let (centre, lift) = (patch.triangle.centre(), hull.planes()[patch.face].normal * seam);
         let mut covers = others.iter().filter(|other| other.contains(centre + lift, 0.0)).peekable();
         if covers.peek().is_some() {

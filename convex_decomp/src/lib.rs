@@ -5,6 +5,7 @@
 //! joins pieces for as long as that stays true. Nothing is remeshed, and nothing depends on thread timing.
 
 mod cell;
+mod compare;
 mod cover;
 mod cut;
 mod dissolve;
@@ -27,6 +28,7 @@ mod spread;
 use pitcrew_base::{Cancelled, Progress};
 use rayon::prelude::*;
 
+pub use compare::Union;
 pub use cover::is_covered;
 pub use envelope::{Band, Envelope};
 pub use excess::{Excess, resolution, union_excess};

@@ -63,6 +63,10 @@ impl Profile {
         Self { axis, slices, radius }
     }
 
+    pub fn slices(&self) -> &[Band] {
+        &self.slices
+    }
+
     /// Bands that are at most `step` wider than the metal in them. The widest are held closer.
     pub fn of_weapon(&self, step: f64) -> Vec<Band> {
         self.bands(self.radius - TRUE_TO.min(0.05 * self.radius), step)

@@ -1,6 +1,7 @@
 //! A model in, a hitbox set out. Internal: the supported API is the `pitcrew` crate's.
 
 mod assembly;
+mod audit;
 mod bands;
 mod body;
 mod budget;
@@ -15,6 +16,7 @@ mod record;
 mod rig;
 mod set;
 
+pub use audit::{Audit, Hitboxes, audit};
 pub use corrections::{ReadError, Robot, corrections_path, read_robot};
 pub use export::{Format, FormatError, export, solid_mass, starter_corrections};
 pub use fit::{FitError, FitOptions, fit_hitboxes};

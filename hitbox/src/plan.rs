@@ -1,5 +1,6 @@
 //! Which parts move together, and how. Fitting takes it from here.
 
+use glam::{DAffine3, DMat3};
 use pitcrew_base::Line;
 use pitcrew_cad::Model;
 
@@ -39,6 +40,20 @@ pub(crate) struct Joint {
     pub range: Option<[f64; 2]>,
     pub torque: Option<f64>,
     pub speed: Option<f64>,
+}
+
+impl Plan {
+    pub fn body_of(&self, part: usize) -> usize {
+        self.bodies.iter().position(|body| body.parts.binary_search(&part).is_ok()).unwrap_or(0)
+    }
+
+    pub fn turned(mut self, turn: DMat3) -> Self {
+        self.model = self.model.turned(turn);
+        for joint in self.bodies.iter_mut().filter_map(|body| body.joint.as_mut()) {
+            joint.axis = joint.axis.transformed(DAffine3::from_mat3(turn));
+        }
+        self
+    }
 }
 
 impl BodyPlan {

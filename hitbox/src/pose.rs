@@ -1,7 +1,15 @@
 //! How a robot comes to rest on a floor.
 
 use glam::DVec3;
+use pitcrew_base::Mesh;
 use pitcrew_convex_decomp::{Hull, Plane};
+
+/// A part this close to the floor, as a share of the diagonal, is on it. It allows for a tyre's flats.
+const TOUCHING: f64 = 6e-4;
+
+pub(crate) fn touches(mesh: &Mesh, floor: Plane, diagonal: f64) -> bool {
+    mesh.positions.iter().any(|&point| floor.height(point) > -TOUCHING * diagonal)
+}
 
 /// The floor that a body with these points and this centre of mass topples onto, when it is set down
 /// with `down` downward. The plane's normal points into the floor.

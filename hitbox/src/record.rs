@@ -11,8 +11,6 @@ use crate::{Band, Body, Fit, HitboxSet, Hull, Joint, Pivot, Pose, Primitive, Rig
 
 /// Engines clamp a turn to about this many radians a step, and past it a tooth skips through what it should hit.
 const TURN_PER_STEP: f64 = std::f64::consts::FRAC_PI_4;
-/// A part this close to the floor, as a share of the diagonal, is on it. It allows for a tyre's flats.
-const TOUCHING: f64 = 6e-4;
 
 pub(crate) struct FittedBody {
     pub shapes: Vec<decomp::Shape>,
@@ -55,11 +53,10 @@ pub(crate) fn hitbox_set(plan: Plan, bodies: Vec<FittedBody>, fit: Fit, floors: 
 }
 
 fn resting(name: &str, floor: Plane, model: &Model, rounding: Rounding) -> Pose {
-    let reach = TOUCHING * model.bounds().diagonal();
     let touching = model
         .parts()
         .iter()
-        .filter(|part| model.placed_mesh(part).positions.iter().any(|&point| floor.height(point) > -reach));
+        .filter(|part| pose::touches(&model.placed_mesh(part), floor, model.bounds().diagonal()));
     let unit = Rounding::for_size(0.1);
     Pose {
         name: name.to_owned(),

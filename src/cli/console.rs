@@ -60,6 +60,13 @@ fn printable(text: &str) -> String {
     text.replace(char::is_control, "\u{fffd}")
 }
 
+/// Adds one object's fields to another.
+pub fn extend(object: &mut Value, more: Value) {
+    if let (Value::Object(fields), Value::Object(more)) = (object, more) {
+        fields.extend(more);
+    }
+}
+
 pub fn failure_json(failure: &Failure) -> Value {
     json!({"status": failure.status as u8, "message": failure.message})
 }

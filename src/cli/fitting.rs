@@ -6,7 +6,7 @@ use pitcrew::{Body, FitError, FitOptions, Format, HitboxSet, Length, Progress, R
 use pitcrew_base::{millimetres, write_files};
 use serde_json::{Value, json};
 
-use super::console::{Console, counted, failure_json, headline, warnings_json, with_progress_bar};
+use super::console::{Console, counted, extend, failure_json, headline, warnings_json, with_progress_bar};
 use super::{Failure, ReadFlags, Status};
 
 /// A hull with more corners than this may have more than the 255 triangles that Unity takes.
@@ -191,10 +191,4 @@ fn details(Outcome { set, files }: &Outcome) -> Value {
         );
     }
     details
-}
-
-pub fn extend(object: &mut Value, more: Value) {
-    if let (Value::Object(fields), Value::Object(more)) = (object, more) {
-        fields.extend(more);
-    }
 }

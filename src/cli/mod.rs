@@ -1,12 +1,13 @@
 //! One file for each command, and what they share.
 
+pub mod audit;
 pub mod console;
 mod fitting;
 pub mod hitbox;
 pub mod parts;
 pub mod rig;
 
-use pitcrew::{Axis, ReadError, ReadOptions, Unit};
+use pitcrew::{Axis, ReadError, ReadOptions, Unit, WeaponChoice};
 use pitcrew_base::WriteError;
 
 /// The exit status. With several models, the highest wins.
@@ -62,5 +63,22 @@ impl ReadFlags {
         let mut options = ReadOptions::default();
         (options.unit, options.up, options.forward) = (self.units, self.up, self.forward);
         options
+    }
+}
+
+#[derive(clap::Args)]
+pub struct WeaponFlag {
+    /// The id of a part of the spinning weapon, or `none` [default: found from the geometry]
+    #[arg(long, value_name = "PART")]
+    weapon: Option<String>,
+}
+
+impl WeaponFlag {
+    pub fn choice(&self) -> WeaponChoice {
+        match self.weapon.as_deref() {
+            None => WeaponChoice::Find,
+            Some("none") => WeaponChoice::None,
+            Some(id) => WeaponChoice::Part(id.to_owned()),
+        }
     }
 }

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use pitcrew::{Mass, RigOptions, WeaponChoice};
+use pitcrew::{Mass, RigOptions};
 
 use super::console::Console;
 use super::fitting::FitFlags;
-use super::{Failure, Status};
+use super::{Failure, Status, WeaponFlag};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -19,9 +19,8 @@ Examples:
 pub struct Arguments {
     /// A CAD file: glTF, GLB, STL, OBJ or 3MF
     model: PathBuf,
-    /// The id of a part of the spinning weapon, or `none` [default: found from the geometry]
-    #[arg(long, value_name = "PART")]
-    weapon: Option<String>,
+    #[command(flatten)]
+    weapon: WeaponFlag,
     /// The whole robot's mass: 1.36kg, 454g or 3lb [default: what its materials weigh]
     #[arg(long, conflicts_with = "class")]
     mass: Option<Mass>,
@@ -39,11 +38,7 @@ pub fn run(arguments: &Arguments, console: Console) -> Result<Status, Failure> {
     let mut options = RigOptions::default();
     (options.fit, options.mass, options.step_rate) =
         (arguments.fit.options()?, arguments.mass.or(arguments.class), arguments.step_rate);
-    options.weapon = match arguments.weapon.as_deref() {
-        None => WeaponChoice::Find,
-        Some("none") => WeaponChoice::None,
-        Some(id) => WeaponChoice::Part(id.to_owned()),
-    };
+    options.weapon = arguments.weapon.choice();
     let (status, report) = arguments.fit.run(&arguments.model, console, |robot, progress, warnings| {
         pitcrew::rig(robot, &options, progress, warnings)
     });

@@ -61,7 +61,7 @@ pub(crate) struct BodyRule {
 /// A CAD file or its corrections could not be read. The message names the file, the place and the cause.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
-pub struct ReadError(String);
+pub struct ReadError(pub(crate) String);
 
 impl Robot {
     /// The parts, after any that the corrections ignore, split or add.

@@ -61,7 +61,7 @@ pub(crate) fn page(model_name: &str, subject: &str, body: &str) -> String {
     )
 }
 
-fn warning_list(warnings: &[Warning]) -> String {
+pub(crate) fn warning_list(warnings: &[Warning]) -> String {
     let items: String =
         warnings.iter().map(|warning| format!("<li>{}</li>", escaped(&warning.to_string()))).collect();
     if items.is_empty() { items } else { format!(r#"<ul class="warnings">{items}</ul>"#) }

@@ -37,6 +37,8 @@ pub(crate) struct Hitboxes {
     pub hulls: Vec<Mesh>,
     pub colours: Vec<Colour>,
     pub worst_point: Option<DVec3>,
+    /// Draws the metal too, so that it shows wherever it sticks out.
+    pub shows_misses: bool,
 }
 
 pub(crate) fn comparisons(set: &HitboxSet) -> Vec<Comparison> {
@@ -45,6 +47,7 @@ pub(crate) fn comparisons(set: &HitboxSet) -> Vec<Comparison> {
         hulls,
         colours: shape_colours(set),
         worst_point: (set.fit.error > 0.0).then(|| set.fit.worst_point.into()),
+        shows_misses: false,
     };
     let by_body = |id: &String| {
         set.bodies.iter().enumerate().find(|(_, body)| set.rig.is_some() && body.parts.contains(id))
@@ -128,7 +131,11 @@ impl Hitboxes {
     fn paint(&self, camera: Camera, metal: &Raster) -> Canvas {
         let mut raster = Raster::new(camera);
         self.hulls.iter().enumerate().for_each(|(index, hull)| raster.draw(index, hull, DAffine3::IDENTITY));
-        let mut canvas = raster.paint(|hull| self.colours[hull], Some(metal));
+        if self.shows_misses {
+            raster.add(self.hulls.len(), metal);
+        }
+        let mut canvas =
+            raster.paint(|hull| self.colours.get(hull).copied().unwrap_or(BARE_METAL), Some(metal));
         if let Some(point) = self.worst_point {
             canvas.ring(pixel(camera, point), 11.0, ALARM);
         }

@@ -77,6 +77,15 @@ impl Raster {
         }
     }
 
+    /// Draws all that another raster with the same camera shows, as one item, where it is clearly in front.
+    pub fn add(&mut self, item: usize, other: &Self) {
+        for (sample, &other) in self.samples.iter_mut().zip(&other.samples) {
+            if other.depth > sample.depth + 0.5 {
+                *sample = Sample { item: Some(item as u32), ..other };
+            }
+        }
+    }
+
     fn fill(&mut self, item: u32, corners: [DVec3; 3]) {
         let [a, b, c] = corners;
         let normal = (b - a).cross(c - a).normalize_or_zero();

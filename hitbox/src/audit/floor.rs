@@ -1,0 +1,62 @@
+//! What touches the floor first, and how far that leaves the weapon from it.
+
+use glam::DVec3;
+use pitcrew_base::{Line, Mesh};
+use pitcrew_convex_decomp::{Hull, Plane};
+use serde::Serialize;
+
+use crate::pose;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct FloorAudit {
+    /// `upright`, `inverted` or `nose`.
+    pub pose: &'static str,
+    pub metal: Stand,
+    pub hitboxes: Stand,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Stand {
+    pub touching: Vec<String>,
+    /// The least height of any weapon as it turns. It is negative where a weapon would strike the floor.
+    pub weapon_clearance: Option<f64>,
+}
+
+/// A part or a collider: its name, its mesh, and its axis if it is in a weapon.
+pub(super) type Piece<'a> = (&'a str, &'a Mesh, Option<Line>);
+
+pub(super) fn audit(
+    metal: &[Piece],
+    hitboxes: &[Piece],
+    centre_of_mass: DVec3,
+    diagonal: f64,
+) -> Vec<FloorAudit> {
+    let [metal, hitboxes] = [metal, hitboxes].map(|pieces| {
+        let points: Vec<DVec3> =
+            pieces.iter().flat_map(|(_, mesh, _)| mesh.positions.iter().copied()).collect();
+        let hull = Hull::thick(&points, 1e-5 * diagonal);
+        // Left to settle on its nose, a robot would only fall over, so that pose is held.
+        let settled = |down| pose::floor_under(&hull, centre_of_mass, down);
+        [settled(DVec3::NEG_Y), settled(DVec3::Y), Plane::supporting(&points, DVec3::Z)]
+            .map(|floor| stand(pieces, floor, diagonal))
+    });
+    let stands = ["upright", "inverted", "nose"].into_iter().zip(metal).zip(hitboxes);
+    stands.map(|((pose, metal), hitboxes)| FloorAudit { pose, metal, hitboxes }).collect()
+}
+
+fn stand(pieces: &[Piece], floor: Plane, diagonal: f64) -> Stand {
+    let mut touching: Vec<String> = Vec::new();
+    for (name, ..) in pieces.iter().filter(|(_, mesh, _)| pose::touches(mesh, floor, diagonal)) {
+        if !touching.iter().any(|known| known == name) {
+            touching.push((*name).to_owned());
+        }
+    }
+    let lowest = |axis: Line, point: DVec3| {
+        -floor.height(axis.at(axis.along(point)))
+            - axis.distance(point) * axis.direction.cross(floor.normal).length()
+    };
+    let weapons = pieces.iter().filter_map(|&(_, mesh, axis)| Some((mesh, axis?)));
+    let heights =
+        weapons.flat_map(|(mesh, axis)| mesh.positions.iter().map(move |&point| lowest(axis, point)));
+    Stand { touching, weapon_clearance: heights.reduce(f64::min) }
+}

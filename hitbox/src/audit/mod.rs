@@ -1,0 +1,157 @@
+//! Holds any hitboxes against the CAD.
+
+mod floor;
+mod html;
+mod metal;
+mod read;
+mod sweep;
+mod table;
+
+use glam::DVec3;
+use pitcrew_base::{Aabb, Length, Progress, Warnings};
+use pitcrew_cad::Model;
+use pitcrew_convex_decomp::{Excess, Union};
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::{FitError, Robot, Role, WeaponChoice};
+use floor::{FloorAudit, Piece};
+use metal::Metal;
+pub use read::Hitboxes;
+use sweep::{Ratio, Rotor, RotorAudit, Sweep};
+pub use table::Table;
+
+/// The least distance that is sure to be found, as a share of the diagonal: by default, and at best.
+const RESOLUTION: f64 = 5e-4;
+const FINEST_RESOLUTION: f64 = 5e-5;
+
+/// One set of hitboxes against the CAD, and perhaps an earlier one too.
+pub struct Audit {
+    /// Upright, as every position here is measured.
+    pub model: Model,
+    pub after: Findings,
+    pub before: Option<Findings>,
+}
+
+/// Lengths are metres.
+#[derive(Clone, Debug, Serialize)]
+pub struct Findings {
+    pub shapes: usize,
+    #[serde(flatten)]
+    pub errors: Errors,
+    /// A distance under this may be measured as smaller than it is.
+    pub resolution: f64,
+    /// The width, height and length of the box round everything.
+    pub size: [Ratio; 3],
+    pub bodies: Vec<RotorAudit>,
+    pub floor: Vec<FloorAudit>,
+    pub parts: Vec<PartAudit>,
+    #[serde(skip)]
+    hitboxes: Hitboxes,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Errors {
+    /// How far the hitboxes reach into air.
+    pub excess: f64,
+    pub excess_at: Option<DVec3>,
+    /// How far the metal sticks out of them.
+    pub miss: f64,
+    pub miss_at: Option<DVec3>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct PartAudit {
+    pub id: String,
+    pub shapes: usize,
+    #[serde(flatten)]
+    pub errors: Errors,
+    /// If it spins, and has shapes of its own.
+    #[serde(flatten)]
+    pub sweep: Option<Sweep>,
+}
+
+impl Errors {
+    fn worst(excesses: impl Iterator<Item = Excess>, misses: impl Iterator<Item = Excess>) -> Self {
+        fn worst(points: impl Iterator<Item = Excess>) -> (f64, Option<DVec3>) {
+            let worst =
+                points.filter(|point| point.distance > 0.0).max_by(|a, b| a.distance.total_cmp(&b.distance));
+            worst.map_or((0.0, None), |worst| (worst.distance, Some(worst.at)))
+        }
+        let ((excess, excess_at), (miss, miss_at)) = (worst(excesses), worst(misses));
+        Self { excess, excess_at, miss, miss_at }
+    }
+}
+
+/// Measures finely enough to tell whether either error is over `max_error`.
+pub fn audit(
+    robot: &Robot,
+    (after, before): (&Hitboxes, Option<&Hitboxes>),
+    weapon: &WeaponChoice,
+    max_error: Option<Length>,
+    progress: &Progress,
+    warnings: &Warnings,
+) -> Result<Audit, FitError> {
+    let metal = Metal::new(robot, after, weapon, progress, warnings)?;
+    let diagonal = metal.plan.model.bounds().diagonal();
+    let wanted = max_error.map_or(f64::MAX, |limit| limit.resolve(diagonal) / 2.0);
+    let resolution = wanted.clamp(FINEST_RESOLUTION * diagonal, RESOLUTION * diagonal);
+    progress.begin("measuring", 0);
+    let measure = |hitboxes| {
+        progress.check()?;
+        findings(&metal, metal.lined_up(hitboxes, warnings), resolution)
+    };
+    Ok(Audit { after: measure(after)?, before: before.map(measure).transpose()?, model: metal.plan.model })
+}
+
+fn findings(metal: &Metal, hitboxes: Hitboxes, resolution: f64) -> Result<Findings, FitError> {
+    let colliders = &hitboxes.colliders;
+    let union = Union::new(colliders.iter().map(|collider| &collider.hull).collect(), resolution)
+        .map_err(|cause| FitError::bad_part(&hitboxes.name, &cause))?;
+    let excesses: Vec<Excess> =
+        (0..colliders.len()).into_par_iter().map(|index| union.excess(index, &metal.solid)).collect();
+    let misses: Vec<Excess> = metal.meshes.par_iter().map(|mesh| union.miss(mesh)).collect();
+    let owners: Vec<Vec<usize>> = colliders.par_iter().map(|collider| metal.owners(collider)).collect();
+    let rotors = Rotor::all(metal, &hitboxes, &owners);
+
+    let part = |(part, id): (usize, &str)| {
+        let own: Vec<usize> =
+            (0..owners.len()).filter(|&collider| owners[collider].contains(&part)).collect();
+        let is_alone = own.iter().all(|&collider| owners[collider].len() == 1);
+        let rotor = rotors.iter().find(|rotor| is_alone && rotor.parts.contains(&part));
+        PartAudit {
+            id: id.to_owned(),
+            shapes: own.len(),
+            errors: Errors::worst(own.iter().map(|&collider| excesses[collider]), [misses[part]].into_iter()),
+            sweep: rotor.and_then(|rotor| Sweep::of(metal, &hitboxes, rotor.axis, &[part], &own)),
+        }
+    };
+    let bounds = colliders.iter().map(|collider| collider.hull.bounds()).fold(Aabb::EMPTY, Aabb::union);
+    Ok(Findings {
+        shapes: colliders.len(),
+        errors: Errors::worst(excesses.iter().copied(), misses.iter().copied()),
+        resolution,
+        size: [0, 1, 2].map(|axis| Ratio::new(metal.plan.model.size()[axis], bounds.size()[axis])),
+        bodies: rotors.iter().map(|rotor| rotor.audit(metal, &hitboxes)).collect(),
+        floor: floors(metal, &hitboxes, &owners, &rotors),
+        parts: metal.plan.model.part_ids().enumerate().map(part).collect(),
+        hitboxes,
+    })
+}
+
+/// A collider goes by its part's name, if it has just one.
+fn floors(metal: &Metal, hitboxes: &Hitboxes, owners: &[Vec<usize>], rotors: &[Rotor]) -> Vec<FloorAudit> {
+    let model = &metal.plan.model;
+    let axis = |holds: &dyn Fn(&Rotor) -> bool| {
+        rotors.iter().find(|rotor| rotor.role == Role::Weapon && holds(rotor)).map(|rotor| rotor.axis)
+    };
+    let part = |(index, id)| (id, &metal.meshes[index], axis(&|rotor| rotor.parts.contains(&index)));
+    let collider = |index: usize| {
+        let collider = &hitboxes.colliders[index];
+        let name = if let [part] = owners[index][..] { &model.parts()[part].id } else { &collider.name };
+        (name.as_str(), collider.hull.mesh(), axis(&|rotor| rotor.colliders.contains(&index)))
+    };
+    let parts: Vec<Piece> = model.part_ids().enumerate().map(part).collect();
+    let colliders: Vec<Piece> = (0..owners.len()).map(collider).collect();
+    floor::audit(&parts, &colliders, metal.centre_of_mass, model.bounds().diagonal())
+}

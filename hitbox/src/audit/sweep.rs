@@ -1,0 +1,169 @@
+//! What each spinning body's hitboxes sweep, beside what its metal does.
+
+use pitcrew_base::{Line, Mesh};
+use pitcrew_convex_decomp::Band;
+use serde::Serialize;
+
+use super::metal::Metal;
+use super::read::Hitboxes;
+use crate::bands::Profile;
+use crate::{Role, rig};
+
+/// A spinning body, with its parts and its colliders.
+pub(super) struct Rotor {
+    pub name: String,
+    pub role: Role,
+    pub axis: Line,
+    pub parts: Vec<usize>,
+    pub colliders: Vec<usize>,
+    bands: Vec<Band>,
+}
+
+/// The hitboxes' size beside the metal's.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Ratio {
+    pub metal: f64,
+    pub hitboxes: f64,
+    /// 100 is a perfect match.
+    pub percent: f64,
+}
+
+/// What something sweeps about an axis.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Sweep {
+    /// Along the axis, from end to end.
+    pub width: Ratio,
+    /// From the axis.
+    pub reach: Ratio,
+    /// Of the outline, turned right round. A gap between rings is not in it; a bore is.
+    pub swept_volume: Ratio,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct RotorAudit {
+    pub name: String,
+    pub role: Role,
+    /// Of its shapes. `None` if it has none.
+    #[serde(flatten)]
+    pub shapes: Option<Sweep>,
+    /// Of its swept stage, if the set has one.
+    pub bands: Option<Sweep>,
+}
+
+impl Ratio {
+    pub(super) fn new(metal: f64, hitboxes: f64) -> Self {
+        Self { metal, hitboxes, percent: 100.0 * hitboxes / metal }
+    }
+}
+
+impl Sweep {
+    /// `None` if either side has nothing.
+    fn of_bands(metal: &[Band], hitboxes: &[Band]) -> Option<Self> {
+        let width = |bands: &[Band]| {
+            bands.iter().map(|band| band.to).fold(f64::MIN, f64::max)
+                - bands.iter().map(|band| band.from).fold(f64::MAX, f64::min)
+        };
+        let reach = |bands: &[Band]| bands.iter().map(|band| band.radius).fold(0.0, f64::max);
+        let volume = |bands: &[Band]| {
+            bands.iter().map(|band| std::f64::consts::PI * band.radius.powi(2) * (band.to - band.from)).sum()
+        };
+        let ratio = |measure: &dyn Fn(&[Band]) -> f64| Ratio::new(measure(metal), measure(hitboxes));
+        (!metal.is_empty() && !hitboxes.is_empty()).then(|| Self {
+            width: ratio(&width),
+            reach: ratio(&reach),
+            swept_volume: ratio(&volume),
+        })
+    }
+
+    pub(super) fn of(
+        metal: &Metal,
+        hitboxes: &Hitboxes,
+        axis: Line,
+        parts: &[usize],
+        colliders: &[usize],
+    ) -> Option<Self> {
+        let hulls = colliders.iter().map(|&collider| hitboxes.colliders[collider].hull.mesh());
+        Self::of_bands(&slices(parts.iter().map(|&part| &metal.meshes[part]), axis), &slices(hulls, axis))
+    }
+}
+
+fn slices<'a>(meshes: impl Iterator<Item = &'a Mesh>, axis: Line) -> Vec<Band> {
+    let mut whole = Mesh::default();
+    meshes.for_each(|mesh| whole.append(mesh));
+    if whole.triangles.is_empty() { Vec::new() } else { Profile::of(&whole, axis).slices().to_vec() }
+}
+
+impl Rotor {
+    /// The set's own spinning bodies, then those found in the CAD that it does not state. `owners` has each
+    /// collider's parts.
+    pub fn all(metal: &Metal, hitboxes: &Hitboxes, owners: &[Vec<usize>]) -> Vec<Self> {
+        let in_body = |name: &str| -> Vec<usize> {
+            (0..owners.len())
+                .filter(|&collider| hitboxes.colliders[collider].body.as_deref() == Some(name))
+                .collect()
+        };
+        let mut rotors = Vec::new();
+        for stated in &hitboxes.rotors {
+            let (colliders, mut parts) = (in_body(&stated.name), metal.named(&stated.parts));
+            if parts.is_empty() {
+                parts = likely_parts(metal, colliders.iter().flat_map(|&collider| &owners[collider]));
+            }
+            let bands =
+                stated.bands.iter().map(|band| Band { from: band.from, to: band.to, radius: band.radius });
+            let (name, role, axis) = (stated.name.clone(), stated.role, stated.axis);
+            rotors.push(Self { name, role, axis, parts, colliders, bands: bands.collect() });
+        }
+
+        let plan = &metal.plan;
+        let mut found: Vec<(&str, Role, Line, &[usize])> = (plan.bodies.iter())
+            .filter_map(|body| Some((body.name.as_str(), body.role, body.joint?.axis, &body.parts[..])))
+            .collect();
+        if let [lone] = plan.model.parts() {
+            found.extend(
+                rig::lone_axis(&plan.model).map(|axis| (lone.id.as_str(), Role::Weapon, axis, &[0][..])),
+            );
+        }
+        for (name, role, axis, parts) in found {
+            if !hitboxes.is_rigged
+                && rotors.iter().all(|known| !known.parts.iter().any(|part| parts.contains(part)))
+            {
+                let is_its = |&collider: &usize| {
+                    !owners[collider].is_empty() && owners[collider].iter().all(|part| parts.contains(part))
+                };
+                let colliders = (0..owners.len()).filter(is_its).collect();
+                rotors.push(Self {
+                    name: name.to_owned(),
+                    role,
+                    axis,
+                    parts: parts.to_vec(),
+                    colliders,
+                    bands: Vec::new(),
+                });
+            }
+        }
+        rotors.retain(|rotor| matches!(rotor.role, Role::Wheel | Role::Weapon));
+        rotors
+    }
+
+    pub fn audit(&self, metal: &Metal, hitboxes: &Hitboxes) -> RotorAudit {
+        let own = slices(self.parts.iter().map(|&part| &metal.meshes[part]), self.axis);
+        RotorAudit {
+            name: self.name.clone(),
+            role: self.role,
+            shapes: Sweep::of(metal, hitboxes, self.axis, &self.parts, &self.colliders),
+            bands: Sweep::of_bands(&own, &self.bands),
+        }
+    }
+}
+
+/// These parts, and all that were found to turn with them.
+fn likely_parts<'a>(metal: &Metal, owners: impl Iterator<Item = &'a usize>) -> Vec<usize> {
+    let with_body = |&part: &usize| match metal.plan.body_of(part) {
+        0 => vec![part],
+        body => metal.plan.bodies[body].parts.clone(),
+    };
+    let mut parts: Vec<usize> = owners.flat_map(with_body).collect();
+    parts.sort_unstable();
+    parts.dedup();
+    parts
+}

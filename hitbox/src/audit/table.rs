@@ -1,0 +1,193 @@
+//! An audit in words and figures, as tables that the terminal, patch notes and the report all show.
+
+use pitcrew_base::millimetres;
+
+use super::floor::{FloorAudit, Stand};
+use super::sweep::{Ratio, Sweep};
+use super::{Audit, Errors, Findings};
+use crate::Role;
+
+/// The first row is the heading.
+pub struct Table(pub Vec<Vec<String>>);
+
+impl Table {
+    /// Markdown, with the columns lined up so that it reads as plain text too.
+    pub fn markdown(&self) -> Vec<String> {
+        let escaped = |cell: &String| {
+            let mark = |c: char| "\\`*_[]<>|".contains(c).then_some('\\');
+            cell.chars()
+                .flat_map(|c| mark(c).into_iter().chain([if c.is_control() { ' ' } else { c }]))
+                .collect()
+        };
+        let mut rows: Vec<Vec<String>> = self.0.iter().map(|row| row.iter().map(escaped).collect()).collect();
+        let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).fold(3, usize::max);
+        let widths: Vec<usize> = (0..rows[0].len()).map(width).collect();
+        rows.insert(1, widths.iter().map(|&width| "-".repeat(width)).collect());
+        let line = |row: &Vec<String>| {
+            row.iter().zip(&widths).map(|(cell, &width)| format!("| {cell:width$} ")).collect::<String>()
+                + "|"
+        };
+        rows.iter().map(line).collect()
+    }
+}
+
+fn row<const N: usize>(cells: [&str; N]) -> Vec<String> {
+    cells.map(str::to_owned).to_vec()
+}
+
+fn length(metres: f64) -> String {
+    format!("{} mm", millimetres(metres))
+}
+
+/// One line of the summary, for one set.
+struct Figure {
+    label: String,
+    metal: String,
+    hitboxes: String,
+    /// What a change is reckoned from.
+    value: f64,
+}
+
+impl Figure {
+    fn of_ratio(label: String, ratio: Ratio, show: fn(f64) -> String) -> Self {
+        let hitboxes = format!("{} ({:.0}%)", show(ratio.hitboxes), ratio.percent);
+        Self { label, metal: show(ratio.metal), hitboxes, value: ratio.hitboxes }
+    }
+
+    fn of_sweep(name: &str, sweep: Sweep) -> [Self; 3] {
+        [
+            Self::of_ratio(format!("{name}: width"), sweep.width, length),
+            Self::of_ratio(format!("{name}: reach"), sweep.reach, length),
+            Self::of_ratio(format!("{name}: swept volume"), sweep.swept_volume, |volume| {
+                format!("{:.1} cm³", volume * 1e6)
+            }),
+        ]
+    }
+}
+
+impl Findings {
+    pub(super) fn distance(&self, metres: f64) -> String {
+        if metres < self.resolution { format!("under {}", length(self.resolution)) } else { length(metres) }
+    }
+
+    /// Each error, with its part and its place.
+    pub fn worst_places(&self) -> [String; 2] {
+        let describe = |pick: fn(&Errors) -> (f64, Option<glam::DVec3>)| {
+            let (distance, at) = pick(&self.errors);
+            let Some(at) = at.filter(|_| distance >= self.resolution) else { return self.distance(distance) };
+            let part = self.parts.iter().find(|part| pick(&part.errors).0 == distance);
+            let part = part.map_or(String::new(), |part| format!(", on {}", part.id));
+            format!("{} at ({}) mm{part}", length(distance), at.to_array().map(millimetres).join(", "))
+        };
+        [
+            describe(|errors| (errors.excess, errors.excess_at)),
+            describe(|errors| (errors.miss, errors.miss_at)),
+        ]
+    }
+
+    fn figures(&self) -> Vec<Figure> {
+        let plain = |label: &str, hitboxes, value| Figure {
+            label: label.to_owned(),
+            metal: String::new(),
+            hitboxes,
+            value,
+        };
+        let mut figures = vec![
+            plain("Shapes", self.shapes.to_string(), self.shapes as f64),
+            plain("Excess", self.distance(self.errors.excess), self.errors.excess),
+            plain("Miss", self.distance(self.errors.miss), self.errors.miss),
+        ];
+        let sizes = ["Width", "Height", "Length"].into_iter().zip(self.size);
+        figures.extend(sizes.map(|(label, ratio)| Figure::of_ratio(label.to_owned(), ratio, length)));
+        for body in &self.bodies {
+            match body.role {
+                Role::Weapon => {
+                    figures.extend(
+                        body.shapes.into_iter().flat_map(|sweep| Figure::of_sweep(&body.name, sweep)),
+                    );
+                    let name = format!("{} at speed", body.name);
+                    figures.extend(body.bands.into_iter().flat_map(|sweep| Figure::of_sweep(&name, sweep)));
+                }
+                _ => figures
+                    .extend(body.shapes.map(|sweep| {
+                        Figure::of_ratio(format!("{}: radius", body.name), sweep.reach, length)
+                    })),
+            }
+        }
+        figures
+    }
+}
+
+impl Audit {
+    /// The headline figures. With an earlier set, each has its change.
+    pub fn summary(&self) -> Table {
+        let after = self.after.figures().into_iter();
+        let Some(before) = self.before.as_ref().map(Findings::figures) else {
+            let rows = after.map(|figure| vec![figure.label, figure.metal, figure.hitboxes]);
+            return Table([row(["", "Metal", "Hitboxes"])].into_iter().chain(rows).collect());
+        };
+        let rows = after.map(|now| {
+            let was = before.iter().find(|was| was.label == now.label);
+            let change = was
+                .filter(|was| was.hitboxes != now.hitboxes && was.value > 0.0)
+                .map(|was| format!("{:+.0}%", (100.0 * (now.value / was.value - 1.0)).round() + 0.0));
+            let was = was.map_or("none".to_owned(), |was| was.hitboxes.clone());
+            vec![now.label, now.metal, was, now.hitboxes, change.unwrap_or_default()]
+        });
+        Table([row(["", "Metal", "Before", "After", "Change"])].into_iter().chain(rows).collect())
+    }
+
+    /// What touches the floor in each pose.
+    pub fn floors(&self) -> Table {
+        const MOST_NAMES: usize = 6;
+        let line = |pose: &str, of: &str, stand: &Stand| {
+            let mut names = stand.touching[..stand.touching.len().min(MOST_NAMES)].join(", ");
+            if stand.touching.len() > MOST_NAMES {
+                names += &format!(" and {} more", stand.touching.len() - MOST_NAMES);
+            }
+            row([pose, of, &names, &stand.weapon_clearance.map(length).unwrap_or_default()])
+        };
+        let mut rows = vec![row(["Pose", "", "Touches first", "Weapon clearance"])];
+        for (index, FloorAudit { metal, hitboxes, .. }) in self.after.floor.iter().enumerate() {
+            rows.push(line(["Upright", "Upside down", "On the nose"][index], "metal", metal));
+            rows.extend(self.before.iter().map(|before| line("", "before", &before.floor[index].hitboxes)));
+            rows.push(line("", if self.before.is_some() { "after" } else { "hitboxes" }, hitboxes));
+        }
+        Table(rows)
+    }
+
+    /// Each part's errors, the worst part first.
+    pub(super) fn parts(&self) -> Table {
+        let mut order: Vec<usize> = (0..self.after.parts.len()).collect();
+        let worst =
+            |&part: &usize| self.after.parts[part].errors.excess.max(self.after.parts[part].errors.miss);
+        order.sort_by(|a, b| worst(b).total_cmp(&worst(a)));
+        let cells = |set: &Findings, part: usize| {
+            let part = &set.parts[part];
+            let distance =
+                |metres: f64| if metres < set.resolution { "–".to_owned() } else { length(metres) };
+            let percent = |pick: fn(Sweep) -> Ratio| {
+                part.sweep.map_or("–".to_owned(), |sweep| format!("{:.0}%", pick(sweep).percent))
+            };
+            [
+                part.shapes.to_string(),
+                distance(part.errors.excess),
+                distance(part.errors.miss),
+                percent(|sweep| sweep.width),
+                percent(|sweep| sweep.reach),
+                percent(|sweep| sweep.swept_volume),
+            ]
+        };
+        let line = |part: usize| {
+            let before = self.before.as_ref().map(|before| cells(before, part));
+            let changed = |(column, now): (usize, String)| match &before {
+                Some(before) if before[column] != now => format!("{} → {now}", before[column]),
+                _ => now,
+            };
+            let cells = cells(&self.after, part).into_iter().enumerate().map(changed);
+            [self.after.parts[part].id.clone()].into_iter().chain(cells).collect()
+        };
+        let heading = row(["Part", "Shapes", "Excess", "Miss", "Width", "Reach", "Swept volume"]);
+        Table([heading].into_iter().chain(order.into_iter().map(line)).collect())
+    }
+}

@@ -1,0 +1,107 @@
+//! `pitcrew audit`.
+
+use std::path::PathBuf;
+
+use pitcrew::{Length, Progress, Warnings};
+use pitcrew_base::{millimetres, write_files};
+use pitcrew_hitbox::{Audit, Hitboxes};
+use serde_json::json;
+
+use super::console::{Console, extend, failure_json, headline, warnings_json, with_progress_bar};
+use super::{Failure, ReadFlags, Status, WeaponFlag};
+
+const EXAMPLES: &str = "\
+Examples:
+  pitcrew audit robot.glb hand_made.obj
+  pitcrew audit robot.glb hitboxes/robot.hitbox.json --max-error 3mm
+  pitcrew audit robot.glb new.hitbox.json --before old.hitbox.json";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// A CAD file: glTF, GLB, STL, OBJ or 3MF
+    model: PathBuf,
+    /// Its hitboxes: Pitcrew's JSON, or an OBJ or a GLB with one convex mesh for each
+    hitboxes: PathBuf,
+    /// Earlier hitboxes to compare them with
+    #[arg(long, value_name = "OLD")]
+    before: Option<PathBuf>,
+    /// Exit with 1 if the excess or the miss is over this: 3mm, 0.1in, or 1% of the model's box diagonal
+    #[arg(long, value_name = "LEN", allow_hyphen_values = true)]
+    max_error: Option<Length>,
+    #[command(flatten)]
+    weapon: WeaponFlag,
+    /// The folder to write the report into
+    #[arg(short, long, value_name = "DIR", default_value = "hitboxes")]
+    output: PathBuf,
+    #[command(flatten)]
+    read: ReadFlags,
+}
+
+pub fn run(arguments: &Arguments, console: Console) -> Result<Status, Failure> {
+    let warnings = Warnings::default();
+    let label = arguments.model.file_name().unwrap_or_default().to_string_lossy();
+    let audit = with_progress_bar(&label, |progress| measure(arguments, progress, &warnings));
+    let warnings = warnings.to_vec();
+    console.warn(&arguments.model, &warnings);
+    let audit = audit?;
+
+    let tables = [audit.summary().markdown(), vec![String::new()], audit.floors().markdown()].concat();
+    let mut files = vec![(format!("{}.audit.html", audit.model.name()), audit.html(&warnings).into_bytes())];
+    if audit.before.is_some() {
+        files.push((format!("{}.audit.md", audit.model.name()), (tables.join("\n") + "\n").into_bytes()));
+    }
+    let files = write_files(&arguments.output, &files)?;
+
+    let [excess, miss] = audit.after.worst_places();
+    let lead =
+        [headline(&audit.model), format!("  excess  {excess}"), format!("  miss    {miss}"), String::new()];
+    let wrote = files.iter().map(|file| format!("wrote {}", file.display()));
+    lead.into_iter().chain(tables).chain([String::new()]).chain(wrote).for_each(|line| console.say(&line));
+
+    let mut report = json!({
+        "file": arguments.model.to_string_lossy(),
+        "status": Status::Done as u8,
+        "output_from_file": audit.model.output_from_file().transpose().to_cols_array_2d(),
+        "files": files.iter().map(|file| file.to_string_lossy()).collect::<Vec<_>>(),
+        "warnings": warnings_json(&warnings),
+    });
+    extend(&mut report, json!(audit.after));
+    if let Some(before) = &audit.before {
+        report["before"] = json!(before);
+    }
+    let failure = check_limit(arguments, &audit).err();
+    if let Some(failure) = &failure {
+        console.error(&failure.message);
+        extend(&mut report, failure_json(failure));
+    }
+    console.document(&report);
+    Ok(failure.map_or(Status::Done, |failure| failure.status))
+}
+
+fn measure(arguments: &Arguments, progress: &Progress, warnings: &Warnings) -> Result<Audit, Failure> {
+    progress.begin("reading", 0);
+    let after = Hitboxes::read(&arguments.hitboxes, warnings)?;
+    let before = arguments.before.as_ref().map(|path| Hitboxes::read(path, warnings)).transpose()?;
+    let mut options = arguments.read.options();
+    options.unit = options.unit.or(after.unit());
+    let robot = pitcrew::read_robot(&arguments.model, &options, warnings)?;
+    let (sets, weapon) = ((&after, before.as_ref()), arguments.weapon.choice());
+    pitcrew_hitbox::audit(&robot, sets, &weapon, arguments.max_error, progress, warnings)
+        .map_err(|error| Failure::new(Status::BadInput, format!("{}: {error}", arguments.model.display())))
+}
+
+fn check_limit(arguments: &Arguments, audit: &Audit) -> Result<(), Failure> {
+    let Some(limit) = arguments.max_error.map(|limit| limit.resolve(audit.model.bounds().diagonal())) else {
+        return Ok(());
+    };
+    let errors = [("excess", audit.after.errors.excess), ("miss", audit.after.errors.miss)];
+    match errors.into_iter().find(|&(_, error)| error > limit) {
+        Some((kind, error)) => {
+            let (file, [error, limit]) = (arguments.hitboxes.display(), [error, limit].map(millimetres));
+            let message = format!("{file}: the {kind} is {error} mm, over the --max-error of {limit} mm");
+            Err(Failure::new(Status::LimitNotMet, message))
+        }
+        None => Ok(()),
+    }
+}
