@@ -14,6 +14,12 @@ pub enum Unit {
 }
 
 impl Unit {
+    /// The unit that is this many metres long.
+    #[doc(hidden)]
+    pub fn of_length(metres: f64) -> Option<Self> {
+        Self::ALL.into_iter().find(|unit| (unit.metres() / metres - 1.0).abs() < 1e-3)
+    }
+
     const ALL: [Self; 6] =
         [Self::Metre, Self::Centimetre, Self::Millimetre, Self::Micrometre, Self::Inch, Self::Foot];
 

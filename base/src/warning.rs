@@ -56,6 +56,10 @@ pub enum Warning {
     NotConvex { parts: Vec<String> },
     #[error("{file} was taken to be in the model file's own units and axes, where it fits best")]
     HitboxesInFileFrame { file: String },
+    #[error(
+        "the shapes of `{body}` are hulls, as a cylinder would fill openings wider than the tolerance; its widest band is the true cylinder"
+    )]
+    OpenWheel { body: String },
     #[error("parts of known material leave too little of the mass for the rest, so all were scaled alike")]
     MassTooLow,
 }

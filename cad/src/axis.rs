@@ -21,6 +21,12 @@ impl Axis {
         [DVec3::X, DVec3::Y, DVec3::Z, DVec3::NEG_X, DVec3::NEG_Y, DVec3::NEG_Z][self as usize]
     }
 
+    /// The axis that a vector points along, if it does.
+    #[doc(hidden)]
+    pub fn along(vector: DVec3) -> Option<Self> {
+        Self::ALL.into_iter().find(|axis| axis.direction().dot(vector.normalize()) > 0.999_999)
+    }
+
     /// The forward axis that needs the least turning once this one is up.
     pub(crate) fn usual_forward(self) -> Self {
         match self {

@@ -17,8 +17,11 @@ impl Band {
     /// The furthest from the axis that a mesh gets in this band, but for `margin` at each end.
     pub fn reach_of(self, axis: Line, mesh: &Mesh, margin: f64) -> f64 {
         let edges = mesh.all_corners().flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]);
-        let span = [self.from + margin, (self.to - margin).max(self.from + margin)];
-        edges.filter_map(|edge| axis.reach_between(span, edge)).fold(0.0, f64::max)
+        let span = [self.from + margin, self.to - margin];
+        edges
+            .filter(|_| span[0] <= span[1])
+            .filter_map(|edge| axis.reach_between(span, edge))
+            .fold(0.0, f64::max)
     }
 }
 
@@ -35,6 +38,10 @@ impl Envelope {
     /// If the hull pokes out, a plane to cut it with.
     pub(crate) fn breach(&self, hull: &Hull) -> Option<Plane> {
         let Self { axis, margin, .. } = *self;
+        // Cutting must end, even if rounding has left some metal outside.
+        if hull.bounds().diagonal() < 50.0 * margin {
+            return None;
+        }
         let band = self.bands.iter().find(|band| band.reach_of(axis, hull.mesh(), margin) > band.radius)?;
         let places = || hull.points().iter().map(|&point| axis.along(point));
         let step = [band.from, band.to]

@@ -1,6 +1,6 @@
 //! Fits some parts of one body, at one tolerance.
 
-use pitcrew_base::{Cancelled, Line, Moments, Progress};
+use pitcrew_base::{Cancelled, Line, Mesh, Moments, Progress};
 use pitcrew_cad::{Model, Part};
 use pitcrew_convex_decomp::{Band, Options, Plane, Shape, Solid, decompose, is_covered};
 use rayon::prelude::*;
@@ -16,29 +16,42 @@ pub(crate) struct Assembly {
     /// Merged, there is one. Otherwise there is one for each of `model`'s meshes, in the mesh's own frame.
     solids: Vec<Solid>,
     is_merged: bool,
+    fills_sealed: bool,
+    /// Each part's volume in place, and whether it has a sheet.
+    survey: Vec<(Moments, bool)>,
 }
 
 impl Assembly {
-    /// Copies of a mesh share one fit, unless each must be fitted `in_place`.
-    pub fn new(whole: &Model, parts: Vec<usize>, is_merged: bool, in_place: bool) -> Result<Self, FitError> {
-        let mut model = whole.subset(&parts);
-        if in_place && !is_merged {
-            model = model.with_pieces(|part| {
-                Some(vec![(model.parts()[part].id.clone(), model.placed_mesh(&model.parts()[part]))])
-            });
-        }
-        let solids = if is_merged {
-            vec![solid_of(&model)?]
-        } else {
-            let built: Vec<_> = model.meshes().par_iter().map(|mesh| Solid::new([mesh.clone()])).collect();
-            if let Some((part, cause)) =
-                model.parts().iter().find_map(|part| Some((part, built[part.mesh].as_ref().err()?)))
-            {
-                return Err(FitError::bad_part(&part.id, cause));
-            }
-            built.into_iter().flatten().collect()
+    /// Copies of a mesh share one fit.
+    pub fn new(whole: &Model, parts: Vec<usize>, is_merged: bool) -> Result<Self, FitError> {
+        let model = whole.subset(&parts);
+        let solids = solids(&model, is_merged)?;
+        let sheets: Vec<Vec<usize>> = solids.iter().map(Solid::sources_with_sheets).collect();
+        let measure = |(index, part): (usize, &Part)| match is_merged {
+            true => (solids[0].source_volumes()[index], sheets[0].contains(&index)),
+            false => (
+                solids[part.mesh].source_volumes()[0].transformed(part.world_from_part),
+                !sheets[part.mesh].is_empty(),
+            ),
         };
-        Ok(Self { model, parts, solids, is_merged })
+        let survey = model.parts().iter().enumerate().map(measure).collect();
+        Ok(Self { model, parts, solids, is_merged, fills_sealed: is_merged, survey })
+    }
+
+    /// Each part is then fitted in place, together with its plugs and any air that they seal in.
+    pub fn plugged(self, plugs_of: impl Fn(usize) -> Mesh) -> Result<Self, FitError> {
+        let model = self.model.with_pieces(|index| {
+            let part = &self.model.parts()[index];
+            let mut mesh = self.model.placed_mesh(part);
+            mesh.append(&plugs_of(self.parts[index]));
+            Some(vec![(part.id.clone(), mesh)])
+        });
+        Ok(Self { solids: solids(&model, self.is_merged)?, model, fills_sealed: true, ..self })
+    }
+
+    /// Its parts in place, with their plugs.
+    pub fn meshes(&self) -> impl Iterator<Item = Mesh> {
+        self.model.parts().iter().map(|part| self.model.placed_mesh(part))
     }
 
     pub fn parts(&self) -> &[usize] {
@@ -56,17 +69,8 @@ impl Assembly {
     }
 
     /// Each part's index, its volume in place, and whether it has a sheet.
-    pub fn survey(&self) -> Vec<(usize, Moments, bool)> {
-        let sheets: Vec<Vec<usize>> = self.solids.iter().map(Solid::sources_with_sheets).collect();
-        let measure = |(index, part): (usize, &Part)| match self.is_merged {
-            true => (self.parts[index], self.solids[0].source_volumes()[index], sheets[0].contains(&index)),
-            false => (
-                self.parts[index],
-                self.solids[part.mesh].source_volumes()[0].transformed(part.world_from_part),
-                !sheets[part.mesh].is_empty(),
-            ),
-        };
-        self.model.parts().iter().enumerate().map(measure).collect()
+    pub fn survey(&self) -> impl Iterator<Item = (usize, Moments, bool)> {
+        self.parts.iter().zip(&self.survey).map(|(&part, &(volume, has_sheet))| (part, volume, has_sheet))
     }
 
     /// Shapes in the model's frame, whose `sources` are indices in the whole model. A part that is in none
@@ -84,7 +88,7 @@ impl Assembly {
             ]
         });
         let fit = |(solid, fences): (&Solid, Vec<Plane>)| {
-            let options = Options { fences, fill_sealed: self.is_merged, ..options.clone() };
+            let options = Options { fences, fill_sealed: self.fills_sealed, ..options.clone() };
             let Some(ends) = ends else { return decompose(solid, &options, progress) };
             let beyond = ends
                 .map(|end| decompose(solid, &Options { only_below: Some(end), ..options.clone() }, progress));
@@ -157,6 +161,17 @@ impl Assembly {
             return Ok(own.to_vec());
         }
         Ok(shared.iter().map(|shape| shape.transformed(part.world_from_part)).collect())
+    }
+}
+
+fn solids(model: &Model, is_merged: bool) -> Result<Vec<Solid>, FitError> {
+    if is_merged {
+        return Ok(vec![solid_of(model)?]);
+    }
+    let built: Vec<_> = model.meshes().par_iter().map(|mesh| Solid::new([mesh.clone()])).collect();
+    match model.parts().iter().find_map(|part| Some((part, built[part.mesh].as_ref().err()?))) {
+        Some((part, cause)) => Err(FitError::bad_part(&part.id, cause)),
+        None => Ok(built.into_iter().flatten().collect()),
     }
 }
 

@@ -3,10 +3,10 @@
 use pitcrew_base::{Aabb, Cancelled, Line, Mesh, Progress};
 use pitcrew_convex_decomp::{Band, Options, Plane, Shape, Solid, fit_cylinder};
 
-use crate::assembly::{Assembly, solid_of};
+use crate::assembly::Assembly;
 use crate::bands::Profile;
 use crate::plan::{BodyPlan, Plan};
-use crate::{FitError, FitOptions, Role};
+use crate::{FitError, FitOptions, Role, plugs};
 
 /// What every body's fit shares.
 #[derive(Clone)]
@@ -38,6 +38,19 @@ struct Swept {
     is_binding: bool,
 }
 
+impl Swept {
+    fn of(plan: &Plan, body: &BodyPlan, axis: Line, limits: &Limits) -> Self {
+        let mut mesh = Mesh::default();
+        body.parts.iter().for_each(|&part| mesh.append(&plan.model.placed_mesh(&plan.model.parts()[part])));
+        let profile = Profile::of(&mesh, axis);
+        let bands = match body.role {
+            Role::Wheel => profile.of_wheel(limits.usual_tolerance),
+            _ => profile.of_weapon(limits.usual_tolerance),
+        };
+        Self { axis, profile, bands, is_binding: matches!(body.role, Role::Wheel | Role::Weapon) }
+    }
+}
+
 impl BodyFitter {
     pub fn new(
         plan: &Plan,
@@ -46,7 +59,7 @@ impl BodyFitter {
         limits: &Limits,
     ) -> Result<Self, FitError> {
         let model = &plan.model;
-        let spins = matches!(body.role, Role::Wheel | Role::Weapon);
+        let swept = body.joint.map(|joint| Swept::of(plan, body, joint.axis, limits));
         let own_tolerance =
             |part: usize| plan.rules[part].tolerance.map(|length| length.resolve(model.bounds().diagonal()));
         let mut assemblies: Vec<(Option<f64>, Assembly)> = Vec::new();
@@ -57,38 +70,24 @@ impl BodyFitter {
             if assemblies.iter().all(|(known, _)| *known != tolerance) {
                 let parts =
                     body.parts.iter().copied().filter(|&part| own_tolerance(part) == tolerance).collect();
-                assemblies.push((tolerance, Assembly::new(model, parts, options.merge, spins)?));
+                let mut assembly = Assembly::new(model, parts, options.merge)?;
+                if let Some(Swept { axis, bands, is_binding: true, .. }) = &swept {
+                    assembly = assembly.plugged(|part| plugs::of(model, part, *axis, bands))?;
+                }
+                assemblies.push((tolerance, assembly));
             }
         }
 
-        let placed = |part: usize| model.placed_mesh(&model.parts()[part]);
-        let swept = body.joint.map(|joint| {
-            let mut mesh = Mesh::default();
-            body.parts.iter().for_each(|&part| mesh.append(&placed(part)));
-            let profile = Profile::of(&mesh, joint.axis);
-            let bands = if body.role == Role::Wheel {
-                profile.of_wheel(limits.usual_tolerance)
-            } else {
-                profile.of_weapon(limits.usual_tolerance)
+        let tyre = swept.as_ref().filter(|_| body.role == Role::Wheel).and_then(|Swept { axis, .. }| {
+            let reach = |&part: &usize| {
+                let points = model.placed_mesh(&model.parts()[part]).positions;
+                points.iter().map(|&point| axis.distance(point)).fold(0.0, f64::max)
             };
-            Swept { axis: joint.axis, profile, bands, is_binding: spins }
+            let outermost = body.parts.iter().copied().max_by(|a, b| reach(a).total_cmp(&reach(b)));
+            Solid::new(assemblies.iter().flat_map(|(_, assembly)| assembly.meshes())).ok().zip(outermost)
         });
-        let tyre = match &swept {
-            Some(Swept { axis, .. }) if body.role == Role::Wheel => {
-                let reach = |part: &usize| {
-                    placed(*part).positions.iter().map(|&point| axis.distance(point)).fold(0.0, f64::max)
-                };
-                let outermost = body.parts.iter().copied().max_by(|a, b| reach(a).total_cmp(&reach(b)));
-                Some(solid_of(&model.subset(&body.parts))?).zip(outermost)
-            }
-            _ => None,
-        };
-        let bounds = body
-            .parts
-            .iter()
-            .map(|&part| model.bounds_of(&model.parts()[part]))
-            .fold(Aabb::EMPTY, Aabb::union);
-        Ok(Self { assemblies, bounds, swept, tyre })
+        let bounds = body.parts.iter().map(|&part| model.bounds_of(&model.parts()[part]));
+        Ok(Self { assemblies, bounds: bounds.fold(Aabb::EMPTY, Aabb::union), swept, tyre })
     }
 
     pub fn fit(&self, tolerance: f64, limits: &Limits, progress: &Progress) -> Result<Vec<Shape>, Cancelled> {
@@ -115,6 +114,10 @@ impl BodyFitter {
         })
     }
 
+    pub fn is_wheel(&self) -> bool {
+        self.tyre.is_some()
+    }
+
     fn margin(&self) -> f64 {
         Options::new(self.bounds, f64::INFINITY).min_thickness
     }
@@ -137,7 +140,7 @@ impl BodyFitter {
         }
     }
 
-    /// A true cylinder for a wheel to roll on: as wide as the tyre, or failing that as its crown.
+    /// A true cylinder for a wheel to roll on: as wide as the tyre, or as its crown, or as the web of a dished hub.
     fn roller(&self, tolerance: f64, limits: &Limits) -> Option<(Shape, Line, Band)> {
         let (Swept { axis, profile, bands, .. }, (solid, part)) = (self.swept.as_ref()?, self.tyre.as_ref()?);
         // A circle passes the polygon that stands for it in the CAD, so a tyre gets the whole model's allowance.
@@ -149,7 +152,14 @@ impl BodyFitter {
             let mut full = bands.iter().filter(|band| band.radius == profile.radius);
             full.next().map(|&first| Band { to: full.next_back().map_or(first.to, |last| last.to), ..first })
         };
-        [widest(bands), widest(&profile.of_weapon(tolerance))].into_iter().flatten().find_map(|band| {
+        let crown = widest(&profile.of_weapon(tolerance))?;
+        let along = |eighths: u32| crown.from + (crown.to - crown.from) * f64::from(eighths) / 8.0;
+        let parts = [[2, 6], [0, 4], [4, 8], [3, 5], [0, 1], [7, 8]].map(|[from, to]| Band {
+            from: along(from),
+            to: along(to),
+            ..crown
+        });
+        widest(bands).into_iter().chain([crown]).chain(parts).find_map(|band| {
             Some((Shape { sources: vec![*part], ..fit_cylinder(solid, &options, *axis, band)? }, *axis, band))
         })
     }

@@ -62,6 +62,26 @@ pub(crate) fn closest_within(
     }
 }
 
+/// Fits one body more closely, with the shapes that were too few to do so for all of them.
+pub(crate) fn spend_the_rest(
+    fit_body_at: impl Fn(f64) -> Result<Attempt, FitError>,
+    attempt: &mut Attempt,
+    body: usize,
+    cap: usize,
+    goal: f64,
+) -> Result<(), FitError> {
+    let allowed = cap - (attempt.shapes().count() - attempt.bodies[body].len());
+    let finer = [0.88, 0.77, 0.67, 0.58, 0.5].map(|share| share * attempt.tolerance);
+    for tolerance in finer.into_iter().filter(|&tolerance| tolerance > 0.88 * goal) {
+        let shapes = fit_body_at(tolerance.max(goal))?.bodies.remove(0);
+        if shapes.len() > allowed {
+            break;
+        }
+        attempt.bodies[body] = shapes;
+    }
+    Ok(())
+}
+
 /// A tolerance that the attempt is known to meet, which may be well under the one that it was given.
 fn reached(attempt: &Attempt, diagonal: f64) -> f64 {
     let errors = attempt.shapes().map(|shape| shape.excess.distance);

@@ -130,24 +130,15 @@ pub(crate) fn fit_plan(
         limits.floors = floors(&plan, masses.iter().copied().sum());
     }
 
-    let fit_at = |tolerance: f64| {
-        let steps =
-            fitters.iter().flat_map(|fitter| &fitter.assemblies).map(|(_, assembly)| assembly.steps()).sum();
-        progress.begin(format!("fitting to {} mm", millimetres(tolerance)), steps);
-        let bodies = fitters
-            .par_iter()
-            .map(|fitter| fitter.fit(tolerance, &limits, progress))
-            .collect::<Result<_, _>>()?;
-        Ok(Attempt { tolerance, bodies })
-    };
-    let attempt = match options.max_hulls {
-        None => fit_at(limits.usual_tolerance)?,
-        Some(cap) => budget::closest_within(fit_at, cap, wanted, &limits)?,
-    };
-
+    let attempt = fit_shapes(&fitters, options, wanted, &limits, progress)?;
     let finest = finest_filling(fitters[0].bounds);
     if options.merge && attempt.tolerance < finest {
         warnings.push(Warning::NotFilled { finest_mm: millimetres(finest) });
+    }
+    for (body, shapes) in plan.bodies.iter().zip(&attempt.bodies) {
+        if body.role == Role::Wheel && shapes[0].primitive.is_none() {
+            warnings.push(Warning::OpenWheel { body: body.name.clone() });
+        }
     }
 
     progress.begin("measuring", 0);
@@ -171,6 +162,38 @@ pub(crate) fn fit_plan(
         });
     let bodies = bodies.collect();
     Ok(record::hitbox_set(plan, bodies, fit, &limits.floors))
+}
+
+fn fit_shapes(
+    fitters: &[BodyFitter],
+    options: &FitOptions,
+    wanted: Option<f64>,
+    limits: &Limits,
+    progress: &Progress,
+) -> Result<Attempt, FitError> {
+    let fit = |fitters: &[BodyFitter], tolerance: f64| {
+        let assemblies = fitters.iter().flat_map(|fitter| &fitter.assemblies);
+        progress.begin(
+            format!("fitting to {} mm", millimetres(tolerance)),
+            assemblies.map(|(_, assembly)| assembly.steps()).sum(),
+        );
+        let bodies = fitters.par_iter().map(|fitter| fitter.fit(tolerance, limits, progress));
+        Ok(Attempt { tolerance, bodies: bodies.collect::<Result<_, _>>()? })
+    };
+    let Some(cap) = options.max_hulls else { return fit(fitters, limits.usual_tolerance) };
+    let mut attempt = budget::closest_within(|tolerance| fit(fitters, tolerance), cap, wanted, limits)?;
+    // Wheels are left alone, so that they stay alike.
+    let goal = wanted.unwrap_or(limits.finest_tolerance);
+    for body in (0..fitters.len()).filter(|&body| fitters.len() > 1 && !fitters[body].is_wheel()) {
+        budget::spend_the_rest(
+            |tolerance| fit(&fitters[body..=body], tolerance),
+            &mut attempt,
+            body,
+            cap,
+            goal,
+        )?;
+    }
+    Ok(attempt)
 }
 
 fn limits(plan: &Plan, options: &FitOptions) -> Result<Limits, FitError> {

@@ -11,6 +11,7 @@ mod fit;
 mod mass;
 mod picture;
 mod plan;
+mod plugs;
 mod pose;
 mod record;
 mod rig;

@@ -46,10 +46,11 @@ pub fn run(arguments: &Arguments, console: Console) -> Result<Status, Failure> {
     console.warn(&arguments.model, &warnings);
     let audit = audit?;
 
-    let tables = [audit.summary().markdown(), vec![String::new()], audit.floors().markdown()].concat();
+    let tables = [audit.summary(), audit.floors()];
     let mut files = vec![(format!("{}.audit.html", audit.model.name()), audit.html(&warnings).into_bytes())];
     if audit.before.is_some() {
-        files.push((format!("{}.audit.md", audit.model.name()), (tables.join("\n") + "\n").into_bytes()));
+        let notes = tables.each_ref().map(|table| table.markdown().join("\n") + "\n").join("\n");
+        files.push((format!("{}.audit.md", audit.model.name()), notes.into_bytes()));
     }
     let files = write_files(&arguments.output, &files)?;
 
@@ -57,7 +58,8 @@ pub fn run(arguments: &Arguments, console: Console) -> Result<Status, Failure> {
     let lead =
         [headline(&audit.model), format!("  excess  {excess}"), format!("  miss    {miss}"), String::new()];
     let wrote = files.iter().map(|file| format!("wrote {}", file.display()));
-    lead.into_iter().chain(tables).chain([String::new()]).chain(wrote).for_each(|line| console.say(&line));
+    let tables = tables.iter().flat_map(|table| table.lines().into_iter().chain([String::new()]));
+    lead.into_iter().chain(tables).chain(wrote).for_each(|line| console.say(&line));
 
     let mut report = json!({
         "file": arguments.model.to_string_lossy(),

@@ -100,7 +100,9 @@ pub fn is_clear(set: &HitboxSet, from: DVec3, to: DVec3, radius: f64) -> bool {
     let hulls: Vec<Vec<Triangle>> = set.shapes().map(faces).collect();
     let mut path = (0..=400).map(|step| from.lerp(to, f64::from(step) / 400.0));
     path.all(|point| {
-        hulls.iter().all(|hull| !hull_holds(hull, point, 0.0) && distance_to(hull, point) >= radius)
+        hulls.iter().all(|hull| {
+            !hull_holds(hull, point, 0.0) && (radius == 0.0 || distance_to(hull, point) >= radius)
+        })
     })
 }
 

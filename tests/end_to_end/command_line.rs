@@ -1,77 +1,9 @@
 //! The program itself: files, messages and exit statuses.
 
-use std::path::{Path, PathBuf};
-use std::process::Command;
-
-use pitcrew_base::Mesh;
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
-use crate::obj_text;
+use crate::desk::Desk;
 use crate::solids::{block, ell, moved, rod};
-
-struct Desk(TempDir);
-
-struct Run {
-    status: i32,
-    stdout: String,
-    stderr: String,
-}
-
-impl Desk {
-    /// A folder that holds `bracket.obj`, an L in millimetres.
-    fn new() -> Self {
-        let desk = Self(tempfile::tempdir().unwrap());
-        desk.put("bracket.obj", &[("bracket", ell(50.0))]);
-        desk
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn put(&self, name: &str, parts: &[(&str, Mesh)]) {
-        std::fs::write(self.path(name), obj_text(parts)).unwrap();
-    }
-
-    fn text(&self, name: &str) -> String {
-        std::fs::read_to_string(self.path(name)).unwrap()
-    }
-
-    fn json(&self, name: &str) -> Value {
-        serde_json::from_str(&self.text(name)).unwrap()
-    }
-
-    /// Each file's name and contents, by name.
-    fn files(&self, folder: &str) -> Vec<(String, Vec<u8>)> {
-        let entries = std::fs::read_dir(self.path(folder)).unwrap().map(Result::unwrap);
-        let mut files: Vec<_> = entries
-            .map(|entry| (entry.file_name().into_string().unwrap(), std::fs::read(entry.path()).unwrap()))
-            .collect();
-        files.sort();
-        files
-    }
-
-    fn run(&self, words: &str) -> Run {
-        let output = Command::new(env!("CARGO_BIN_EXE_pitcrew"))
-            .args(words.split(' '))
-            .current_dir(self.0.path())
-            .output()
-            .unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Run { status: output.status.code().unwrap(), stdout, stderr }
-    }
-
-    fn with_robot() -> Self {
-        let desk = Self::new();
-        std::fs::copy(
-            Path::new(env!("CARGO_MANIFEST_DIR")).join("assets/cad/waist_drum.glb"),
-            desk.path("robot.glb"),
-        )
-        .unwrap();
-        desk
-    }
-}
 
 #[test]
 fn by_default_it_writes_three_files_and_a_summary() {

@@ -2,11 +2,14 @@
 #![expect(clippy::unwrap_used, reason = "a helper that fails should fail its test")]
 
 mod assemblies;
+mod audit;
 mod checker;
 mod command_line;
+mod desk;
 mod hard_meshes;
 mod physics;
 mod properties;
+mod rig;
 mod solids;
 
 use std::fmt::Write;

@@ -66,10 +66,7 @@ impl Hitboxes {
 
     /// The unit that the model's file was taken to have when these were made.
     pub fn unit(&self) -> Option<Unit> {
-        let scale = self.output_from_file?.x_axis.length();
-        [Unit::Metre, Unit::Centimetre, Unit::Millimetre, Unit::Micrometre, Unit::Inch, Unit::Foot]
-            .into_iter()
-            .find(|unit| (unit.metres() / scale - 1.0).abs() < 1e-3)
+        Unit::of_length(self.output_from_file?.x_axis.length())
     }
 
     /// The transform may turn, and scale evenly.

@@ -11,15 +11,20 @@ use crate::Role;
 pub struct Table(pub Vec<Vec<String>>);
 
 impl Table {
-    /// Markdown, with the columns lined up so that it reads as plain text too.
+    /// The same as [`Table::lines`], with names kept from becoming markup.
     pub fn markdown(&self) -> Vec<String> {
         let escaped = |cell: &String| {
-            let mark = |c: char| "\\`*_[]<>|".contains(c).then_some('\\');
+            let mark = |c: char| "\\`*_[]<>|&".contains(c).then_some('\\');
             cell.chars()
                 .flat_map(|c| mark(c).into_iter().chain([if c.is_control() { ' ' } else { c }]))
                 .collect()
         };
-        let mut rows: Vec<Vec<String>> = self.0.iter().map(|row| row.iter().map(escaped).collect()).collect();
+        Self(self.0.iter().map(|row| row.iter().map(escaped).collect()).collect()).lines()
+    }
+
+    /// Plain text, with the columns lined up.
+    pub fn lines(&self) -> Vec<String> {
+        let mut rows = self.0.clone();
         let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).fold(3, usize::max);
         let widths: Vec<usize> = (0..rows[0].len()).map(width).collect();
         rows.insert(1, widths.iter().map(|&width| "-".repeat(width)).collect());

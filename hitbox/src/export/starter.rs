@@ -3,14 +3,13 @@
 use std::fmt::Write;
 
 use glam::{DMat3, DVec3};
+use pitcrew_base::Unit;
+use pitcrew_cad::Axis;
 
 use crate::corrections::FORMAT;
 use crate::{Body, HitboxSet};
 
-const GUIDE: &str = r#"# units = "mm"
-# up = "z"
-# forward = "x"
-# mass = "1.36kg"            # or: class = "beetleweight"
+const GUIDE: &str = r#"# mass = "1.36kg"            # or: class = "beetleweight"
 
 # Pick parts by `id` (one or a list), by `glob`, or by a point `at` which there is metal.
 # [[part]]
@@ -46,8 +45,14 @@ const GUIDE: &str = r#"# units = "mm"
 pub fn starter_corrections(set: &HitboxSet) -> String {
     let mut text = format!(
         "# Corrections for Pitcrew. Move this file beside the model, and take the # off what you need.\n\
-         # Points and directions are in the model file's own units and axes.\nformat = {FORMAT}\n\n{GUIDE}"
+         # Points and directions are in the model file's own units and axes.\nformat = {FORMAT}\n\n"
     );
+    let [_, up, forward] = set.output_from_file.map(DVec3::from);
+    text.extend(Unit::of_length(up.length()).map(|unit| format!("# units = \"{unit}\"\n")));
+    for (key, direction) in [("up", up), ("forward", forward)] {
+        text.extend(Axis::along(direction).map(|axis| format!("# {key} = \"{axis}\"\n")));
+    }
+    text += GUIDE;
     let file_from_output = DMat3::from_cols_array_2d(&set.output_from_file).transpose().inverse();
     set.bodies.iter().for_each(|body| describe(&mut text, body, file_from_output));
     text

@@ -16,12 +16,15 @@ const STEP: f64 = std::f64::consts::PI / 36.0;
 const LEAST_STEPS: u32 = 5;
 const MOST_STEPS: u32 = 36;
 
-/// Each hinge, with how far it swings each way, in radians.
-pub(super) fn find(survey: &Survey, taken: &[bool]) -> Vec<(Rotor, [f64; 2])> {
+/// Each hinge, with how far it swings each way, in radians. What holds a spinner's axle is not one.
+pub(super) fn find(survey: &Survey, taken: &[bool], spinners: &[Line]) -> Vec<(Rotor, [f64; 2])> {
     let mut taken = taken.to_vec();
     let mut hinges = Vec::new();
     for seed in 0..taken.len() {
-        let found = survey.axes_of([seed]).into_iter().filter(|_| !taken[seed]).find_map(|axis| {
+        let is_free = |axis: &Line| {
+            !taken[seed] && spinners.iter().all(|&spinner| !survey.is_same_axis(spinner, *axis))
+        };
+        let found = survey.axes_of([seed]).into_iter().filter(is_free).find_map(|axis| {
             let items = carried(survey, seed, axis, &taken)?;
             let range = swing(survey, &items, axis);
             (range[1] - range[0] >= STEP * f64::from(LEAST_STEPS))

@@ -16,6 +16,8 @@ mod wheels;
 use glam::{DAffine3, DMat3, DVec3};
 use pitcrew_base::{Line, Mesh, Progress, Warning, Warnings, millimetres};
 
+use pitcrew_cad::{Axis, Model};
+
 use crate::plan::{BodyPlan, Joint, Plan, RigPlan};
 use crate::{FitError, FitOptions, HitboxSet, Mass, Robot, Role, fit};
 use sorting::{Found, Moving};
@@ -93,7 +95,7 @@ pub(crate) fn sort(
 }
 
 /// The axis of a lone part's largest circle, such as a drum's or a bar's when it is drawn by itself.
-pub(crate) fn lone_axis(model: &pitcrew_cad::Model) -> Option<Line> {
+pub(crate) fn lone_axis(model: &Model) -> Option<Line> {
     let survey = Survey::of(model);
     survey.axes_of(0..survey.items.len()).first().copied()
 }
@@ -120,11 +122,7 @@ fn up_and_forward(robot: &Robot, survey: &Survey, found: &Found, warnings: &Warn
     warnings.withdraw(|warning| matches!(warning, Warning::GuessedUp { .. }));
     let in_file = |direction: DVec3| {
         let direction = (robot.model.output_from_file().transpose() * direction).normalize() + 0.0;
-        let axis = direction.abs().max_position();
-        match direction[axis].abs() > 0.999_999 {
-            true => format!("{}{}", if direction[axis] < 0.0 { "-" } else { "" }, ["x", "y", "z"][axis]),
-            false => format!("{direction:.4}"),
-        }
+        Axis::along(direction).map_or_else(|| format!("{direction:.4}"), |axis| axis.to_string())
     };
     if (up, forward) != (DVec3::Y, DVec3::Z) {
         warnings.push(Warning::GuessedAxes { up: in_file(up), forward: in_file(forward) });

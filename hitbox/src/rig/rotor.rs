@@ -18,8 +18,8 @@ const INERTIA: f64 = 0.001;
 const MOTOR_INERTIA: f64 = 0.05;
 /// The same, for the tie between two solids of one part.
 const SAME_PART: f64 = 0.004;
-/// The same, for the pull of a rotor on a solid that lies in its path.
-const IN_THE_PATH: f64 = 0.5;
+/// The same, for the pull of a rotor on a solid that lies in its path, or on a pulley on its axis.
+const DRAWN: f64 = 0.5;
 /// A solid is in the path, or cannot turn, when this share of its area would be struck.
 const STRUCK: f64 = 0.06;
 /// A bolt's worth of keyed area, as a share of the square of the robot's size.
@@ -39,6 +39,8 @@ pub(super) struct Rotor {
     pub obstacles: Vec<usize>,
     /// The area that would be struck, as a share of its own.
     pub struck_share: f64,
+    /// The same for where it lies against the frame, away from its axle and not face to face along it.
+    pub rubbing_share: f64,
     /// It is keyed to the frame, or would plough through it.
     pub is_locked: bool,
     /// Something fixed shares its axis, close by.
@@ -60,6 +62,7 @@ impl Rotor {
             unsure,
             obstacles,
             struck_share: 0.0,
+            rubbing_share: 0.0,
             is_locked: false,
             has_axle: true,
             has_motor: false,
@@ -90,8 +93,15 @@ pub(super) fn grow(survey: &Survey, turning: &[usize], own_axis: Line, axis: Lin
         !turning.contains(&item)
             && (fixed[item] || kinds[item] == Kind::Belt || survey.items[item].sweep(axis).radius > reach)
     };
-    let mut pulls: Vec<Pull> =
-        (0..fixed.len()).map(|item| if is_outsider(item) { Pull::Frame } else { Pull::Neither }).collect();
+    let is_pulley = |item: usize| {
+        kinds[item] == Kind::Race && survey.touching(item).any(|other| kinds[other] == Kind::Belt)
+    };
+    let pull = |item| match item {
+        _ if is_outsider(item) => Pull::Frame,
+        _ if is_pulley(item) => Pull::Drawn,
+        _ => Pull::Neither,
+    };
+    let mut pulls: Vec<Pull> = (0..fixed.len()).map(pull).collect();
     turning.iter().for_each(|&item| pulls[item] = Pull::Rotor);
 
     // What the rotor would strike is drawn into it; what then cannot turn is put back for good.
@@ -102,7 +112,7 @@ pub(super) fn grow(survey: &Survey, turning: &[usize], own_axis: Line, axis: Lin
         for &Strike { mover, obstacle, areas } in &strikes {
             let [moving, standing] = [mover, obstacle].map(|item| survey.items[item].area);
             if pulls[obstacle] == Pull::Neither && standing < moving && areas[1] > STRUCK * standing {
-                pulls[obstacle] = Pull::InThePath;
+                pulls[obstacle] = Pull::Drawn;
             } else if pulls[mover] != Pull::Rotor
                 && before[obstacle] != Pull::Neither
                 && areas[0] > STRUCK * moving
@@ -125,6 +135,11 @@ pub(super) fn grow(survey: &Survey, turning: &[usize], own_axis: Line, axis: Lin
         tie.keyed_radius < 0.25 * sweep.radius && tie.items.iter().all(|&item| survey.is_coaxial(item, axis))
     };
     let keyed_area: f64 = across.iter().filter(|tie| !is_shaft(tie)).map(|tie| tie.keyed_area).sum();
+    let is_seat = |tie: &Tie| {
+        let is_small = |&item: &usize| survey.items[item].sweep(axis).radius < 0.7 * sweep.radius;
+        tie.items.iter().any(|item| is_small(item) && survey.is_coaxial(*item, axis))
+    };
+    let rubbing = across.iter().filter(|tie| !is_seat(tie));
     let is_close = |item: usize| survey.items[item].sweep(axis).gap(sweep) < 0.02 * survey.size;
     let axles: Vec<usize> = (0..fixed.len())
         .filter(|&item| !items.contains(&item) && survey.is_coaxial(item, axis) && is_close(item))
@@ -139,6 +154,7 @@ pub(super) fn grow(survey: &Survey, turning: &[usize], own_axis: Line, axis: Lin
         unsure: unsure(&items, &ties, &pulls),
         obstacles,
         struck_share: struck / area,
+        rubbing_share: rubbing.map(|tie| tie.rim_moment).sum::<f64>() / (area * sweep.radius),
         is_locked: struck > STRUCK * area || keyed_area > 2.0 * LOCKING_AREA * survey.size.powi(2),
         has_axle: !axles.is_empty(),
         has_motor: axles.iter().any(|&item| matches!(kinds[item], Kind::Motor(_))),
@@ -151,7 +167,7 @@ pub(super) fn grow(survey: &Survey, turning: &[usize], own_axis: Line, axis: Lin
 #[derive(Clone, Copy, PartialEq)]
 enum Pull {
     Neither,
-    InThePath,
+    Drawn,
     Rotor,
     Frame,
 }
@@ -170,7 +186,7 @@ fn cut(survey: &Survey, seed: usize, axis: Line, kinds: &[Kind], ties: &[Tie], p
         match pull {
             Pull::Rotor => graph.link(rotor, item, f64::INFINITY),
             Pull::Frame => graph.link(item, frame, f64::INFINITY),
-            Pull::InThePath => graph.link(rotor, item, IN_THE_PATH * heft(item)),
+            Pull::Drawn => graph.link(rotor, item, DRAWN * heft(item)),
             Pull::Neither if is_drive(item) => graph.link(item, frame, MOTOR_INERTIA * heft(item)),
             Pull::Neither => graph.link(item, frame, INERTIA * heft(item)),
         }

@@ -61,7 +61,8 @@ pub(super) fn find(robot: &Robot, survey: &Survey, weapon: &WeaponChoice) -> Res
         _ => weapons::find(survey, &taken, &wheels),
     };
     take(&mut taken, &weapons);
-    Ok(Found { wheels, weapons, hinges: hinges::find(survey, &taken) })
+    let axles: Vec<_> = wheels.iter().chain(&weapons).map(|rotor| rotor.axis).collect();
+    Ok(Found { wheels, weapons, hinges: hinges::find(survey, &taken, &axles) })
 }
 
 fn largest_solid_of(robot: &Robot, survey: &Survey, id: &str) -> Result<usize, FitError> {

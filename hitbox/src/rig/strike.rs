@@ -1,13 +1,12 @@
 //! What a solid would run into if it turned.
 
+use glam::DVec3;
 use pitcrew_base::Line;
 
 use super::survey::{Item, Survey};
 
 /// Overlaps shallower than this share of [`Survey::near`] are grazes, or careless CAD.
 const GRAZE: f64 = 0.7;
-/// Every so many of a solid's samples are followed round.
-const STRIDE: usize = 4;
 
 /// Angles spread round a full turn.
 pub(super) fn full_turn() -> Vec<f64> {
@@ -26,13 +25,17 @@ pub(super) fn areas(survey: &Survey, [mover, obstacle]: [usize; 2], axis: Line, 
         return [0.0; 2];
     }
     let buried = |item: &Item, other: &Item, sign: f64| {
-        let turns: Vec<_> = angles.iter().map(|angle| axis.turn(sign * angle)).collect();
+        let (turns, room): (Vec<_>, _) =
+            (angles.iter().map(|angle| axis.turn(sign * angle)).collect(), other.sweep(axis));
         let is_deep = |point| other.solid.contains(point) && !other.solid.is_near(point, depth);
-        let points = item.samples.iter().step_by(STRIDE).map(|&(point, _)| point);
-        let struck = points.filter(|&point| {
+        let points = item.samples.iter().map(|&(point, _)| point);
+        let in_reach = |&point: &DVec3| {
+            (room.from..room.to).contains(&axis.along(point)) && axis.distance(point) < room.radius
+        };
+        let struck = points.filter(in_reach).filter(|&point| {
             turns.iter().any(|turn| is_deep(turn.transform_point3(point))) && !other.solid.contains(point)
         });
-        item.area * (STRIDE * struck.count()) as f64 / item.samples.len().max(1) as f64
+        item.area * struck.count() as f64 / item.samples.len().max(1) as f64
     };
     [buried(mover, obstacle, 1.0), buried(obstacle, mover, -1.0)]
 }

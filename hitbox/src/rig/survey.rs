@@ -208,6 +208,14 @@ impl Survey {
         items.into_iter().map(|item| self.items[item].volume()).sum()
     }
 
+    /// How far the centre of some solids' volume is off an axis, as a share of their reach from it.
+    pub fn lopsidedness(&self, items: &[usize], axis: Line) -> f64 {
+        let volume = self.volume_of(items.iter().copied());
+        let moment: DVec3 =
+            items.iter().map(|&item| self.items[item].centre() * self.items[item].volume()).sum();
+        if volume > 0.0 { axis.distance(moment / volume) / self.sweep_of(items, axis).radius } else { 1.0 }
+    }
+
     /// Some solids' distinct axes: each one's in turn, those of its largest circles first.
     pub fn axes_of(&self, items: impl IntoIterator<Item = usize>) -> Vec<Line> {
         let mut axes: Vec<Line> = Vec::new();

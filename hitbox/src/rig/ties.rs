@@ -26,6 +26,8 @@ pub(super) struct Tie {
     pub keyed_radius: f64,
     /// The area that faces along the axis.
     pub flat_area: f64,
+    /// The rest of the area, each bit times its distance from the axis.
+    pub rim_moment: f64,
 }
 
 pub(super) fn about(survey: &Survey, axis: Line, seed: usize, kinds: &[Kind]) -> Vec<Tie> {
@@ -41,13 +43,15 @@ fn tie(survey: &Survey, contact: &Contact, axis: Line, seed: usize, kinds: &[Kin
         .map(|kind| if let Kind::Motor(thin) = kind { thin + 2.0 * survey.near() } else { 0.0 })
         .fold(0.0, f64::max);
 
-    let (mut seated, mut flat_area, mut blocking, mut radii) = (0.0, 0.0, [0.0; 2], 0.0);
+    let (mut seated, mut flat_area, mut rim_moment) = (0.0, 0.0, 0.0);
+    let (mut blocking, mut radii) = ([0.0; 2], 0.0);
     for spot in contact.spots.iter().filter(|spot| axis.distance(spot.point) >= slips_within) {
         let (radius, axial) = (axis.distance(spot.point), spot.normal.dot(axis.direction).powi(2));
         let against = spot.normal.dot(axis.direction.cross(spot.point - axis.point).normalize_or_zero());
         let blocked = spot.area * (against.abs() - ROUND_SEAT).max(0.0);
         seated += spot.area * radius * (1.0 - axial + FLAT * axial);
         flat_area += spot.area * axial;
+        rim_moment += spot.area * radius * (1.0 - axial);
         blocking[usize::from(against > 0.0)] += blocked;
         radii += blocked * radius;
     }
@@ -55,11 +59,17 @@ fn tie(survey: &Survey, contact: &Contact, axis: Line, seed: usize, kinds: &[Kin
     let keyed_radius = radii / (blocking[0] + blocking[1]).max(f64::MIN_POSITIVE);
 
     let [a, b] = contact.items.map(|item| survey.items[item].sweep(axis));
+    let is_mount =
+        |item: usize| item != seed && survey.lopsidedness(&[item], axis) > 0.15 && kinds[item] == Kind::Other;
     let factor = match pair {
         [Kind::Race, Kind::Race] if -a.gap(b) > 0.8 * a.width().max(b.width()) => 0.01,
-        [Kind::Shaft, Kind::Other] | [Kind::Other, Kind::Shaft] if !contact.items.contains(&seed) => MOUNTED,
+        [Kind::Shaft, Kind::Other] | [Kind::Other, Kind::Shaft]
+            if contact.items.into_iter().any(is_mount) =>
+        {
+            MOUNTED
+        }
         _ => 1.0,
     };
     let strength = factor * seated + KEYED * keyed_area * keyed_radius;
-    Tie { items: contact.items, strength, keyed_area, keyed_radius, flat_area }
+    Tie { items: contact.items, strength, keyed_area, keyed_radius, flat_area, rim_moment }
 }

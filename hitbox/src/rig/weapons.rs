@@ -13,32 +13,30 @@ const LOPSIDED: f64 = 0.4;
 const LOPSIDED_ALONE: f64 = 0.15;
 /// How far inside the rest of the robot a weapon's reach may be, as a share of the robot's size.
 const SUNKEN: f64 = 0.02;
-/// A rotor that would strike more than this share of its area is a weapon only if it is balanced, and there is
-/// no other. An upright has a bore too, and only its foot keeps it from turning.
-const CLEAN: f64 = 0.002;
-
-fn lopsidedness(survey: &Survey, items: &[usize], axis: Line) -> f64 {
-    let volume = survey.volume_of(items.iter().copied());
-    let moment: glam::DVec3 =
-        items.iter().map(|&item| survey.items[item].centre() * survey.items[item].volume()).sum();
-    if volume > 0.0 { axis.distance(moment / volume) / survey.sweep_of(items, axis).radius } else { 1.0 }
-}
+/// A weapon may graze the frame with this share of its area. Past it, the graze counts against being one: an
+/// upright has a bore too, and only its foot keeps it from turning.
+const GRAZE: f64 = 0.003;
 
 /// Solids that are `taken` are in no weapon.
 pub(super) fn find(survey: &Survey, taken: &[bool], wheels: &[Rotor]) -> Vec<Rotor> {
     let (smallest, lopsided) =
         if wheels.is_empty() { (SMALLEST_ALONE, LOPSIDED_ALONE) } else { (SMALLEST, LOPSIDED) };
-    let (mut taken, mut weapons, mut grazing) = (taken.to_vec(), Vec::<Rotor>::new(), Vec::new());
+    let radius = |rotor: &Rotor| survey.sweep_of(&rotor.items, rotor.axis).radius;
+    let (mut taken, mut weapons, mut doubtful) = (taken.to_vec(), Vec::<Rotor>::new(), Vec::new());
     for (seed, own_axis) in seeds(survey, smallest, lopsided) {
         let Some(fixed) = fixed_by_the_drive(survey, seed, own_axis, &taken, wheels) else { continue };
         let rotor = rotor::grow(survey, &[seed], own_axis, rotor::shaft_axis(survey, seed, own_axis), &fixed);
-        let off_centre = lopsidedness(survey, &rotor.items, rotor.axis);
-        let radius = |rotor: &Rotor| survey.sweep_of(&rotor.items, rotor.axis).radius;
+        let off_centre = survey.lopsidedness(&rotor.items, rotor.axis);
         if off_centre > lopsided || radius(&rotor) < smallest * survey.size || !is_weapon(survey, &rotor) {
             continue;
         }
-        if rotor.struck_share > CLEAN {
-            grazing.extend((off_centre < LOPSIDED_ALONE).then_some(rotor));
+        // Either doubt can be borne if there is no better weapon, but not both.
+        let doubts = [
+            (rotor.struck_share + rotor.rubbing_share) / GRAZE,
+            (off_centre / (2.0 * LOPSIDED_ALONE)).powi(2),
+        ];
+        if doubts[0] + doubts[1] > 1.0 {
+            doubtful.extend((doubts[0] < 0.5 || doubts[1] < 0.25).then_some((doubts[0] + doubts[1], rotor)));
             continue;
         }
         rotor.items.iter().for_each(|&item| taken[item] = true);
@@ -53,7 +51,7 @@ pub(super) fn find(survey: &Survey, taken: &[bool], wheels: &[Rotor]) -> Vec<Rot
         }
     }
     if weapons.is_empty() {
-        weapons.extend(grazing.into_iter().min_by(|a, b| a.struck_share.total_cmp(&b.struck_share)));
+        weapons.extend(doubtful.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, rotor)| rotor));
     }
     weapons
 }
@@ -68,7 +66,7 @@ fn seeds(survey: &Survey, smallest: f64, lopsided: f64) -> Vec<(usize, Line)> {
     };
     // A drum's teeth may be parts of their own, so a seed can be a little small, and round.
     let is_likely = |seed: &(usize, Line)| {
-        radius(seed) > 0.7 * smallest * survey.size && lopsidedness(survey, &[seed.0], seed.1) < lopsided
+        radius(seed) > 0.7 * smallest * survey.size && survey.lopsidedness(&[seed.0], seed.1) < lopsided
     };
     let mut seeds: Vec<(usize, Line)> =
         (0..survey.items.len()).flat_map(with_axes).filter(is_likely).collect();
@@ -98,7 +96,9 @@ fn is_weapon(survey: &Survey, rotor: &Rotor) -> bool {
     let (axis, sweep) = (rotor.axis, survey.sweep_of(&rotor.items, rotor.axis));
     let rest = (0..survey.items.len()).filter(|item| !rotor.items.contains(item));
     let is_toothed = |&item: &usize| {
-        survey.items[item].sweep(axis).radius > 0.99 * sweep.radius && is_jagged(survey, item, axis)
+        survey.items[item].sweep(axis).radius > 0.99 * sweep.radius
+            && is_jagged(survey, item, axis)
+            && !is_gear(survey, item, axis)
     };
     !rotor.is_locked
         && rotor.has_axle
@@ -106,6 +106,20 @@ fn is_weapon(survey: &Survey, rotor: &Rotor) -> bool {
         && survey.volume_of(rotor.items.iter().copied()) < survey.volume_of(rest.clone())
         && rotor.pressed_area < 0.2 * survey.items[rotor.seed].area
         && survey.exposure(axis, sweep, rest, &[]) > -SUNKEN * survey.size
+}
+
+/// Whether it is round, and its teeth run among another gear's.
+fn is_gear(survey: &Survey, item: usize, axis: Line) -> bool {
+    let radius = survey.items[item].sweep(axis).radius;
+    let is_mate = |other: usize| {
+        survey.items[other].round_about.is_some_and(|own| {
+            let (mate, apart) = (survey.items[other].sweep(own), axis.distance(own.point));
+            (radius..radius + mate.radius).contains(&apart)
+                && mate.radius > 0.1 * radius
+                && mate.width() < 4.0 * mate.radius
+        })
+    };
+    survey.items[item].round_about.is_some() && survey.touching(item).any(is_mate)
 }
 
 /// Whether a ring just inside a solid's reach passes through air as well as metal: it has teeth or ends.
@@ -131,7 +145,7 @@ pub(super) fn round(survey: &Survey, items: &[usize], taken: &[bool]) -> Option<
     let doubt = |rotor: &Rotor| {
         2.0 * f64::from(rotor.is_locked)
             + f64::from(!rotor.has_axle)
-            + lopsidedness(survey, &rotor.items, rotor.axis)
+            + survey.lopsidedness(&rotor.items, rotor.axis)
     };
     rotors.min_by(|a, b| doubt(a).total_cmp(&doubt(b)))
 }

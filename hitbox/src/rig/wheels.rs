@@ -64,7 +64,10 @@ pub(super) fn find(survey: &Survey, taken: &[bool]) -> Vec<Rotor> {
         return Vec::new();
     };
     wheels.retain(|(wheel, has_twin)| *has_twin || wheel.axis.direction.dot(lateral).abs() > 0.95);
-    on_the_floor(survey, wheels.into_iter().map(|(wheel, _)| wheel).collect(), lateral)
+    let paired: Vec<Rotor> =
+        wheels.iter().filter(|(_, has_twin)| *has_twin).map(|(wheel, _)| wheel.clone()).collect();
+    let down = -stance::up(survey, &paired, DVec3::Y);
+    on_the_floor(survey, wheels.into_iter().map(|(wheel, _)| wheel).collect(), down, lateral)
 }
 
 fn rounds(survey: &Survey, taken: &[bool]) -> Vec<Round> {
@@ -118,8 +121,7 @@ fn evidence(survey: &Survey, round: &Round, rotor: &Rotor) -> u32 {
 
 /// A gear, a saw or a guard is round too, but keeps clear of the floor. So may a plain tyre, if the robot
 /// can pitch onto it.
-fn on_the_floor(survey: &Survey, wheels: Vec<Rotor>, lateral: DVec3) -> Vec<Rotor> {
-    let down = -stance::up(survey, &wheels, DVec3::Y);
+fn on_the_floor(survey: &Survey, wheels: Vec<Rotor>, down: DVec3, lateral: DVec3) -> Vec<Rotor> {
     let rest =
         || (0..survey.items.len()).filter(|item| wheels.iter().all(|wheel| !wheel.items.contains(item)));
     let is_down = |wheel: &&Rotor| {

@@ -1,0 +1,37 @@
+//! Finds what fills a spinning part's bore: a shaft, a bearing, a hub.
+//!
+//! That is metal at every angle of the rotor, so the part's shapes may pass through it. A drum on a dead
+//! shaft is then a few solid pieces, and not a ring of many round a hole that nothing can reach.
+
+use pitcrew_base::{Line, Mesh, Moments};
+use pitcrew_cad::{Model, slice};
+use pitcrew_convex_decomp::{Band, Hull};
+
+/// A plug's centre is this close to the axis, as a share of its radius.
+const CENTRED: f64 = 0.1;
+
+/// The lengths of other parts that lie on the axis, inside this part's hull and inside its body's bands.
+pub(crate) fn of(model: &Model, part: usize, axis: Line, bands: &[Band]) -> Mesh {
+    let (own, mut plugs) = (model.placed_mesh(&model.parts()[part]), Mesh::default());
+    let slack = 1e-4 * own.bounds().diagonal();
+    let Ok(hull) = Hull::of(&own.positions) else { return plugs };
+    let places = || own.positions.iter().map(|&point| axis.along(point));
+    let (from, to) = (places().fold(f64::MAX, f64::min) + slack, places().fold(f64::MIN, f64::max) - slack);
+
+    let others = model.parts().iter().enumerate().filter(|&(other, _)| other != part);
+    for (_, other) in others.filter(|(_, other)| model.bounds_of(other).gap(hull.bounds()) == 0.0) {
+        let [_, rest] = slice(&model.placed_mesh(other), axis.at(from), axis.direction);
+        let [plug, _] = slice(&rest, axis.at(to), axis.direction);
+        if plug.triangles.is_empty() || !plug.positions.iter().all(|&point| hull.contains(point, slack)) {
+            continue;
+        }
+        let radius = plug.positions.iter().map(|&point| axis.distance(point)).fold(0.0, f64::max);
+        let centre = Moments::of_volume(&plug, 0..plug.triangles.len() as u32).centre;
+        if axis.distance(centre) < CENTRED * radius
+            && bands.iter().all(|band| band.reach_of(axis, &plug, slack) <= band.radius)
+        {
+            plugs.append(&plug);
+        }
+    }
+    plugs
+}

@@ -1,0 +1,90 @@
+//! A folder to run the program in.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use pitcrew_base::Mesh;
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::obj_text;
+use crate::solids::ell;
+
+pub struct Desk(TempDir);
+
+pub struct Run {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Desk {
+    /// A folder that holds `bracket.obj`, an L in millimetres.
+    pub fn new() -> Self {
+        let desk = Self(tempfile::tempdir().unwrap());
+        desk.put("bracket.obj", &[("bracket", ell(50.0))]);
+        desk
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn put(&self, name: &str, parts: &[(&str, Mesh)]) {
+        std::fs::write(self.path(name), obj_text(parts)).unwrap();
+    }
+
+    pub fn write(&self, name: &str, text: &str) {
+        std::fs::write(self.path(name), text).unwrap();
+    }
+
+    pub fn text(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn json(&self, name: &str) -> Value {
+        serde_json::from_str(&self.text(name)).unwrap()
+    }
+
+    /// Each file's name and contents, by name.
+    pub fn files(&self, folder: &str) -> Vec<(String, Vec<u8>)> {
+        let entries = std::fs::read_dir(self.path(folder)).unwrap().map(Result::unwrap);
+        let mut files: Vec<_> = entries
+            .map(|entry| (entry.file_name().into_string().unwrap(), std::fs::read(entry.path()).unwrap()))
+            .collect();
+        files.sort();
+        files
+    }
+
+    pub fn run(&self, words: &str) -> Run {
+        let output = Command::new(env!("CARGO_BIN_EXE_pitcrew"))
+            .args(words.split(' '))
+            .current_dir(self.0.path())
+            .output()
+            .unwrap();
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Run { status: output.status.code().unwrap(), stdout, stderr }
+    }
+
+    /// The same, with a drum spinner as `robot.glb`.
+    pub fn with_robot() -> Self {
+        Self::with_sample("waist_drum")
+    }
+
+    pub fn with_sample(name: &str) -> Self {
+        let desk = Self::new();
+        std::fs::copy(
+            Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("assets/cad/{name}.glb")),
+            desk.path("robot.glb"),
+        )
+        .unwrap();
+        desk
+    }
+}
+
+impl Run {
+    /// What `--json` printed.
+    pub fn document(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("{}", self.stderr))
+    }
+}

@@ -1,0 +1,161 @@
+//! `MODEL.pitcrew.toml`.
+
+use serde_json::{Value, json};
+
+use super::workshop::Build;
+use crate::desk::{Desk, Run};
+
+/// A spinner in millimetres, with these corrections.
+fn desk(corrections: &str) -> Desk {
+    let desk = Desk::new();
+    desk.put("robot.obj", &Build::spinner().parts());
+    desk.write("robot.pitcrew.toml", &format!("format = 1\nunits = 'mm'\nup = 'y'\n{corrections}"));
+    desk
+}
+
+fn rig(corrections: &str) -> (Run, Value) {
+    let desk = desk(corrections);
+    let run = desk.run("rig robot.obj --tolerance 3% --format json");
+    assert_eq!(run.status, 0, "{}", run.stderr);
+    (run, desk.json("hitboxes/robot.hitbox.json"))
+}
+
+fn body<'a>(set: &'a Value, name: &str) -> &'a Value {
+    set["bodies"].as_array().unwrap().iter().find(|body| body["name"] == name).unwrap()
+}
+
+#[test]
+fn parts_are_picked_by_id_glob_or_point() {
+    for pick in ["id = 'shaft'", "id = ['shaft']", "glob = 'sh*t'", "at = [10, 40, 100]"] {
+        let (run, set) = rig(&format!("[[part]]\n{pick}\nbody = 'weapon'"));
+        assert_eq!(
+            (&body(&set, "weapon")["parts"], run.stderr.as_str()),
+            (&json!(["shaft", "disc"]), ""),
+            "{pick}"
+        );
+    }
+}
+
+#[test]
+fn every_command_reads_them() {
+    let desk = desk("[[part]]\nglob = 'fork *'\nignore = true");
+    desk.write(
+        "box.json",
+        r#"{"bodies": [{"shapes": [{"kind": "box", "centre": [0, 0, 0], "half_extents": [1, 1, 1]}]}]}"#,
+    );
+    for command in ["parts robot.obj", "hitbox robot.obj", "rig robot.obj", "audit robot.obj box.json"] {
+        let run = desk.run(command);
+        assert!(
+            run.stdout.starts_with("robot: 16 parts, 136.0 × 66.0 × 195.0 mm"),
+            "{command}: {}",
+            run.stdout
+        );
+    }
+}
+
+#[test]
+fn a_body_takes_its_axis_radius_speed_and_materials() {
+    let (_, set) = rig(
+        "class = 'beetle'\n[[body]]\nname = 'weapon'\naxis = { point = [0, 41, 100], direction = [-2, 0, 0] }\n\
+        radius = '40mm'\nrpm = 6000\n[[part]]\nid = 'disc'\nmaterial = 'titanium'\n[drive]\ntop_speed = 3.5",
+    );
+    let (weapon, number) = (body(&set, "weapon"), |value: &Value| value.as_f64().unwrap());
+    assert_eq!(weapon["axis"], json!({"point": [0.0, 0.041, 0.1], "direction": [-1.0, 0.0, 0.0]}));
+    assert_eq!([&weapon["radius"], &set["rig"]["drive"]["top_speed"]], [0.04, 3.5]);
+    assert!((number(&weapon["speed"]) - 628.32).abs() < 0.01);
+    assert!((number(&weapon["mass"]) / number(&weapon["volume"]) - 4430.0).abs() < 1e-6);
+}
+
+#[test]
+fn a_hinge_and_a_wheel_can_be_added() {
+    let (_, set) = rig("[[part]]\nid = 'lid'\nbody = 'flipper'\n\
+        [[body]]\nname = 'flipper'\nrole = 'hinge'\naxis = { point = [0, 40, -60], direction = [1, 0, 0] }\nrange = [-90, 0]\ntorque = 4\n\
+        [[wheel]]\nname = 'caster'\ncentre = [0, 8, 30]\naxis = [1, 0, 0]\nradius = '8mm'\nwidth = '5mm'");
+    let (flipper, caster) = (body(&set, "flipper"), body(&set, "caster"));
+    assert_eq!(
+        [&flipper["role"], &flipper["range"], &flipper["torque"]],
+        [&json!("hinge"), &json!([-std::f64::consts::FRAC_PI_2, 0.0]), &json!(4.0)]
+    );
+    assert_eq!(
+        [&caster["role"], &caster["shapes"][0]["kind"], &caster["radius"]],
+        [&json!("wheel"), &json!("cylinder"), &json!(0.008)]
+    );
+}
+
+#[test]
+fn a_split_part_keeps_its_volume_and_each_piece_has_its_own_tolerance() {
+    let (_, whole) = rig("");
+    let (_, set) = rig(
+        "[[split]]\nid = 'upright L'\npoint = [0, 0, 85]\nnormal = [0, 0, 1]\nbelow = 'root'\nabove = 'eye'\n\
+        [[part]]\nid = 'eye'\ntolerance = '0.5mm'",
+    );
+    let frame = body(&set, "frame");
+    let errors = |id: &str| -> Vec<f64> {
+        let shapes = frame["shapes"].as_array().unwrap().iter().filter(|shape| shape["parts"][0] == id);
+        shapes.map(|shape| shape["error"].as_f64().unwrap()).collect()
+    };
+    assert!(
+        errors("root").len() == 1
+            && errors("eye").len() > 4
+            && errors("eye").iter().all(|&error| error <= 0.000_5)
+    );
+    assert!(
+        (frame["volume"].as_f64().unwrap() - body(&whole, "frame")["volume"].as_f64().unwrap()).abs() < 1e-12
+    );
+}
+
+#[test]
+fn a_rule_that_matches_nothing_is_reported() {
+    let (run, _) = rig("[[part]]\nglob = 'Bolt*'\nignore = true\n[[body]]\nname = 'weapon9'\nrpm = 1");
+    assert!(
+        run.stderr.contains(r#"glob = "Bolt*" matches nothing"#) && run.stderr.contains("weapon9"),
+        "{}",
+        run.stderr
+    );
+}
+
+#[test]
+fn a_bad_rule_is_refused_with_its_place_and_cause() {
+    for (corrections, cause) in [
+        ("[[part]]\nat = [0, 7, 55]\nignore = true", "could mean `base` or `lip`"),
+        ("[[part]]\nid = 'lid'\ncolour = 'red'", "line 6: unknown field `colour`"),
+        ("[[part]]\nignore = true", "exactly one of"),
+        ("[[part]]\nid = 'lid'\nbody = 'flap'", "give it a `role`"),
+        ("[[part]]\nglob = '*'\nignore = true", "every part"),
+        ("mass = '3 stone'", "line 4: `3 stone` is not a mass"),
+        (
+            "[[split]]\nid = 'lid'\npoint = [0, 0, 0]\nnormal = [0, 1, 0]\nbelow = 'a'\nabove = 'b'",
+            "misses `lid`",
+        ),
+    ] {
+        let desk = desk(corrections);
+        let run = desk.run("rig robot.obj");
+        assert!(
+            run.status == 2 && run.stderr.contains(cause) && !desk.path("hitboxes").exists(),
+            "{}",
+            run.stderr
+        );
+    }
+    let desk = desk("");
+    desk.write("robot.pitcrew.toml", "format = 2\nnew_thing = 1");
+    assert!(desk.run("parts robot.obj").stderr.contains("upgrade Pitcrew"));
+}
+
+#[test]
+fn the_starter_says_what_was_found_and_is_never_overwritten() {
+    let desk = Desk::with_sample("garage_built");
+    let bodies = || desk.run("rig robot.glb --tolerance 3% --format json --json").document()["bodies"].take();
+    let found = bodies();
+    let starter = desk.text("hitboxes/robot.pitcrew.toml");
+    assert!(starter.contains("# up = \"z\"\n# forward = \"x\""), "{starter}");
+
+    let (_, rules) = starter.split_once("# Found as below.").unwrap();
+    let rules = rules.replace("# Found as below.", "").replace("\n# ", "\n");
+    desk.write("robot.pitcrew.toml", &format!("format = 1\n{rules}"));
+    desk.write("hitboxes/robot.pitcrew.toml", "mine");
+    let parts = |bodies: &Value| {
+        bodies.as_array().unwrap().iter().map(|body| body["parts"].clone()).collect::<Vec<_>>()
+    };
+    assert_eq!(parts(&bodies()), parts(&found));
+    assert_eq!(desk.text("hitboxes/robot.pitcrew.toml"), "mine");
+}
