@@ -237,7 +237,8 @@ pub(crate) fn worst_exposed(
     let seam = seam(metal.solid);
     explore(metal, faces_of(hull), resolution.max(worst.distance * PRECISION), |patch, floor| {
         let (centre, lift) = (patch.triangle.centre(), hull.planes()[patch.face].normal * seam);
-        let mut covers = others.iter().filter(|other| other.contains(centre + lift, 0.0)).peekable();
+        // The point may lie on the seam between two others.
+        let mut covers = others.iter().filter(|other| other.contains(centre + lift, seam / 2.0)).peekable();
         if covers.peek().is_some() {
             let hides_all =
                 |other: &&Hull| patch.triangle.0.iter().all(|&corner| other.contains(corner + lift, seam));

@@ -67,7 +67,7 @@ fn max_error_is_a_gate_on_excess_and_on_miss() {
 #[test]
 fn our_own_hitboxes_pass_in_every_format_however_the_robot_was_turned() {
     let desk = Desk::with_sample("garage_built");
-    for command in ["hitbox", "rig"] {
+    for command in ["hitbox", "rig", "rig --merge"] {
         desk.run(&format!("{command} robot.glb --format json,obj,glb,unreal"));
         for file in ["hitbox.json", "hitbox.obj", "hitbox.glb", "unreal.glb"] {
             let report =

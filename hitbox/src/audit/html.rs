@@ -33,7 +33,7 @@ metal that they miss is grey. A red ring marks the worst point.</p>
 <h2>On the floor</h2>
 <p>A clearance below zero means that the weapon would strike the floor as it turns.</p>
 {floors}<h2>Parts</h2>
-<p>The worst comes first. An error {least} is left out. Percentages are of the part's own metal.</p>
+<p>The worst comes first. An error {least} is shown as 0. Percentages are of the part's own metal.</p>
 {parts}"#
         );
         page(self.model.name(), "hitbox audit", &body)

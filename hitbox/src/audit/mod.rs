@@ -133,14 +133,14 @@ fn findings(metal: &Metal, hitboxes: Hitboxes, resolution: f64) -> Result<Findin
         resolution,
         size: [0, 1, 2].map(|axis| Ratio::new(metal.plan.model.size()[axis], bounds.size()[axis])),
         bodies: rotors.iter().map(|rotor| rotor.audit(metal, &hitboxes)).collect(),
-        floor: floors(metal, &hitboxes, &owners, &rotors),
+        floor: floors(metal, &hitboxes, &rotors),
         parts: metal.plan.model.part_ids().enumerate().map(part).collect(),
         hitboxes,
     })
 }
 
-/// A collider goes by its part's name, if it has just one.
-fn floors(metal: &Metal, hitboxes: &Hitboxes, owners: &[Vec<usize>], rotors: &[Rotor]) -> Vec<FloorAudit> {
+/// A collider goes by its part's name, if it states just one.
+fn floors(metal: &Metal, hitboxes: &Hitboxes, rotors: &[Rotor]) -> Vec<FloorAudit> {
     let model = &metal.plan.model;
     let axis = |holds: &dyn Fn(&Rotor) -> bool| {
         rotors.iter().find(|rotor| rotor.role == Role::Weapon && holds(rotor)).map(|rotor| rotor.axis)
@@ -148,10 +148,10 @@ fn floors(metal: &Metal, hitboxes: &Hitboxes, owners: &[Vec<usize>], rotors: &[R
     let part = |(index, id)| (id, &metal.meshes[index], axis(&|rotor| rotor.parts.contains(&index)));
     let collider = |index: usize| {
         let collider = &hitboxes.colliders[index];
-        let name = if let [part] = owners[index][..] { &model.parts()[part].id } else { &collider.name };
+        let name = if let [part] = &collider.parts[..] { part } else { &collider.name };
         (name.as_str(), collider.hull.mesh(), axis(&|rotor| rotor.colliders.contains(&index)))
     };
     let parts: Vec<Piece> = model.part_ids().enumerate().map(part).collect();
-    let colliders: Vec<Piece> = (0..owners.len()).map(collider).collect();
+    let colliders: Vec<Piece> = (0..hitboxes.colliders.len()).map(collider).collect();
     floor::audit(&parts, &colliders, metal.centre_of_mass, model.bounds().diagonal())
 }

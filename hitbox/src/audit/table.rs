@@ -170,9 +170,9 @@ impl Audit {
         let cells = |set: &Findings, part: usize| {
             let part = &set.parts[part];
             let distance =
-                |metres: f64| if metres < set.resolution { "–".to_owned() } else { length(metres) };
+                |metres: f64| if metres < set.resolution { "0".to_owned() } else { length(metres) };
             let percent = |pick: fn(Sweep) -> Ratio| {
-                part.sweep.map_or("–".to_owned(), |sweep| format!("{:.0}%", pick(sweep).percent))
+                part.sweep.map_or(String::new(), |sweep| format!("{:.0}%", pick(sweep).percent))
             };
             [
                 part.shapes.to_string(),
@@ -186,7 +186,9 @@ impl Audit {
         let line = |part: usize| {
             let before = self.before.as_ref().map(|before| cells(before, part));
             let changed = |(column, now): (usize, String)| match &before {
-                Some(before) if before[column] != now => format!("{} → {now}", before[column]),
+                Some(before) if before[column] != now && !before[column].is_empty() => {
+                    format!("{} → {now}", before[column])
+                }
                 _ => now,
             };
             let cells = cells(&self.after, part).into_iter().enumerate().map(changed);
