@@ -7,7 +7,8 @@ use crate::{Body, HitboxSet, Primitive, Shape};
 /// Adds a dynamic rigid body for each of the set's bodies, with its colliders, its mass from the CAD and
 /// a revolute joint to the frame. Returns their handles, in the set's order.
 ///
-/// Every body starts at `pose`. Weapons get their sectors; above [`Joint::sector_speed_limit`](crate::Joint),
+/// Every body starts at `pose`. None collides with the frame, but two moving bodies can with each other.
+/// Weapons get their sectors; above [`Joint::sector_speed_limit`](crate::Joint),
 /// swap those for their bands. For a small robot, lower `IntegrationParameters::length_unit` to about 0.1:
 /// by default rapier lets bodies sink 5 mm into each other.
 pub fn insert(set: &HitboxSet, world: &mut PhysicsWorld, pose: Pose) -> Vec<RigidBodyHandle> {
@@ -15,7 +16,7 @@ pub fn insert(set: &HitboxSet, world: &mut PhysicsWorld, pose: Pose) -> Vec<Rigi
     for body in &set.bodies {
         let handle = world
             .bodies
-            .insert(RigidBodyBuilder::dynamic().pose(pose).additional_mass_properties(mass(set, body)));
+            .insert(RigidBodyBuilder::dynamic().pose(pose).additional_mass_properties(mass(body)));
         for collider in body.shapes.iter().filter_map(collider) {
             world.colliders.insert_with_parent(collider.density(0.0), handle, &mut world.bodies);
         }
@@ -37,12 +38,11 @@ pub fn insert(set: &HitboxSet, world: &mut PhysicsWorld, pose: Pose) -> Vec<Rigi
 /// One shape, in its body's frame. `None` only if rapier refuses a hull, which no tested one does.
 pub fn collider(shape: &Shape) -> Option<ColliderBuilder> {
     match shape.primitive {
-        Some(Primitive::Box { centre, rotation, half_extents }) => {
-            let (half, rotation) =
-                (vector(half_extents), Rotation::from_array(rotation.map(|value| value as f32)).normalize());
+        Some(Primitive::Box { centre, rotation: turn, half_extents }) => {
+            let half = vector(half_extents);
             Some(
                 ColliderBuilder::cuboid(half.x, half.y, half.z)
-                    .position(Pose::from_parts(vector(centre), rotation)),
+                    .position(Pose::from_parts(vector(centre), rotation(turn))),
             )
         }
         Some(Primitive::Cylinder { centre, axis, radius, half_height }) => {
@@ -59,16 +59,18 @@ pub fn collider(shape: &Shape) -> Option<ColliderBuilder> {
     }
 }
 
-fn mass(set: &HitboxSet, body: &Body) -> MassProperties {
-    let (mass, inertia) = pitcrew_hitbox::solid_mass(set, body);
-    let (moments, axes) = pitcrew_base::principal_axes(inertia);
-    let turn = Rotation::from_mat3(&Matrix::from_cols_array(&axes.as_mat3().to_cols_array())).normalize();
+fn mass(body: &Body) -> MassProperties {
+    let (centre, moments) = (vector(body.centre), vector(body.principal_inertia));
     MassProperties::with_principal_inertia_frame(
-        vector(body.centre),
-        mass as f32,
-        vector(moments.to_array()),
-        turn,
+        centre,
+        body.mass as f32,
+        moments,
+        rotation(body.principal_axes),
     )
+}
+
+fn rotation(xyzw: [f64; 4]) -> Rotation {
+    Rotation::from_array(xyzw.map(|value| value as f32)).normalize()
 }
 
 fn vector(values: [f64; 3]) -> Vector {

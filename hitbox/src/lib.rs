@@ -19,7 +19,7 @@ mod set;
 
 pub use audit::{Audit, Hitboxes, audit};
 pub use corrections::{ReadError, Robot, corrections_path, read_robot};
-pub use export::{Format, FormatError, export, solid_mass, starter_corrections};
+pub use export::{Format, FormatError, export, starter_corrections};
 pub use fit::{FitError, FitOptions, fit_hitboxes};
 pub use mass::{Mass, MassError};
 pub use picture::numbered_parts_png;

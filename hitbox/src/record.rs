@@ -1,7 +1,7 @@
 //! Turns a finished fit into a [`HitboxSet`], with its numbers rounded for storing.
 
-use glam::DVec3;
-use pitcrew_base::Moments;
+use glam::{DMat3, DQuat, DVec3};
+use pitcrew_base::{Moments, principal_axes};
 use pitcrew_cad::Model;
 use pitcrew_convex_decomp::{self as decomp, Plane};
 
@@ -11,6 +11,8 @@ use crate::{Band, Body, Fit, HitboxSet, Hull, Joint, Pivot, Pose, Primitive, Rig
 
 /// Engines clamp a turn to about this many radians a step, and past it a tooth skips through what it should hit.
 const TURN_PER_STEP: f64 = std::f64::consts::FRAC_PI_4;
+/// For a body of sheets, in kilograms. Engines take no mass to mean an infinite one.
+const SHEET_MASS: f64 = 0.001;
 
 pub(crate) struct FittedBody {
     pub shapes: Vec<decomp::Shape>,
@@ -97,17 +99,27 @@ fn body(plan: &Plan, planned: &BodyPlan, fitted: FittedBody, rounding: Rounding)
             speed: joint.speed,
         }
     });
-    let inertia = fitted.mass.inertia();
+    let (mass, inertia) = if fitted.mass.amount > 0.0 {
+        (fitted.mass.amount, fitted.mass.inertia())
+    } else {
+        (SHEET_MASS, DMat3::IDENTITY * SHEET_MASS * plan.model.bounds().diagonal().powi(2) / 20.0)
+    };
     let inertia_rounding = Rounding::for_size(inertia.diagonal().max_element().max(1e-200));
+    let (moments, axes) = principal_axes(inertia);
     Body {
         name: planned.name.clone(),
         role: planned.role,
         parts: ids(&planned.parts),
         absorbed: ids(&absorbed),
         volume: fitted.volume,
-        mass: fitted.mass.amount,
+        mass,
         centre: rounding.of_point(fitted.mass.centre),
         inertia: inertia.to_cols_array_2d().map(|row| inertia_rounding.of_point(row.into())),
+        principal_inertia: inertia_rounding.of_point(moments),
+        principal_axes: DQuat::from_mat3(&axes)
+            .normalize()
+            .to_array()
+            .map(|value| Rounding::for_size(0.1).of(value)),
         joint,
         shapes: fitted.shapes.iter().map(|fitted| shape(ids(&fitted.sources), fitted, rounding)).collect(),
     }

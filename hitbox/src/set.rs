@@ -97,12 +97,16 @@ pub struct Body {
     pub absorbed: Vec<String>,
     /// The sum of its parts' volumes in the CAD, in cubic metres.
     pub volume: f64,
-    /// In kilograms, from the CAD solids and their materials.
+    /// In kilograms, from the CAD solids and their materials. A body of sheets has a gram.
     pub mass: f64,
     /// The centre of mass.
     pub centre: [f64; 3],
     /// The inertia tensor about `centre`, in kilogram square metres.
     pub inertia: [[f64; 3]; 3],
+    /// The same inertia as engines take it: three moments, about axes that `principal_axes` turns to.
+    pub principal_inertia: [f64; 3],
+    /// A quaternion: x, y, z, w.
+    pub principal_axes: [f64; 4],
     /// How it turns on the frame. The frame itself has none.
     #[serde(flatten)]
     pub joint: Option<Joint>,

@@ -1,11 +1,11 @@
 //! The GLB files that game engines import.
 
-use glam::{DMat3, DQuat, DVec3};
-use pitcrew_base::{Line, Mesh, principal_axes};
+use glam::{DQuat, DVec3};
+use pitcrew_base::{Line, Mesh};
 use pitcrew_cad::{Collider, Colour, GlbNode, Physics, RigidBody, write_glb, write_physics_glb};
 use serde_json::{Value, json};
 
-use super::{parts_of, plain_names, solid_mass};
+use super::{parts_of, plain_names};
 use crate::picture::{BARE_METAL, palette};
 use crate::{Body, HitboxSet, Primitive, Shape};
 
@@ -17,27 +17,20 @@ fn visuals(set: &HitboxSet, body: &Body) -> Vec<(String, Mesh, Colour)> {
         .collect()
 }
 
-fn principal_inertia(set: &HitboxSet, body: &Body) -> (f64, (DVec3, DQuat)) {
-    let (mass, inertia) = solid_mass(set, body);
-    let (moments, axes): (DVec3, DMat3) = principal_axes(inertia);
-    (mass, (moments, DQuat::from_mat3(&axes).normalize()))
-}
-
 pub(super) fn with_physics(set: &HitboxSet, physics: Physics) -> Vec<u8> {
     // Godot turns `Left_Wheel` into a vehicle's wheel, and has other such suffixes. They all follow one of these.
     let safe = |name: &str| {
         if physics == Physics::Omi { name.replace(['_', '-', '$'], " ") } else { name.to_owned() }
     };
     let rigid = |body: &Body| {
-        let (mass, inertia) = principal_inertia(set, body);
         let named = |(index, shape): (usize, &Shape)| {
             (safe(&format!("{} {} {index}", body.name, shape.kind())), collider(shape))
         };
         RigidBody {
             name: safe(&body.name),
-            mass,
+            mass: body.mass,
             centre: body.centre.into(),
-            inertia,
+            inertia: (body.principal_inertia.into(), DQuat::from_array(body.principal_axes)),
             hinge: body.joint.as_ref().map(|joint| (Line::from(joint.axis), joint.range)),
             visuals: visuals(set, body)
                 .into_iter()
@@ -113,12 +106,12 @@ pub(super) fn unity_bodies(set: &HitboxSet) -> Vec<u8> {
     let vector = |vector: DVec3| json!({"x": vector.x + 0.0, "y": vector.y + 0.0, "z": vector.z + 0.0});
     let point = |point: [f64; 3]| vector(DVec3::from(point) * DVec3::new(-1.0, 1.0, 1.0));
     let describe = |(body, name): (&Body, String)| {
-        let (mass, (moments, turn)) = principal_inertia(set, body);
+        let turn = DQuat::from_array(body.principal_axes);
         let mut fields = json!({
             "name": name,
-            "mass": mass,
+            "mass": body.mass,
             "centre": point(body.centre),
-            "inertia": vector(moments),
+            "inertia": vector(body.principal_inertia.into()),
             "inertiaRotation": {"x": turn.x, "y": -turn.y, "z": -turn.z, "w": turn.w},
         });
         if let Some(joint) = &body.joint {

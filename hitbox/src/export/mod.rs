@@ -10,7 +10,6 @@ use std::collections::BTreeSet;
 use std::fmt::{self, Write};
 use std::str::FromStr;
 
-use glam::{DMat3, DVec3};
 use pitcrew_base::Warning;
 use pitcrew_cad::{GlbNode, Part, Physics, write_glb};
 
@@ -106,15 +105,6 @@ pub fn export(set: &HitboxSet, format: Format, warnings: &[Warning]) -> Vec<(Str
 fn parts_of<'a>(set: &'a HitboxSet, body: &'a Body) -> impl Iterator<Item = &'a Part> {
     let ids: BTreeSet<&String> = body.parts.iter().collect();
     set.model.parts().iter().filter(move |part| ids.contains(&part.id))
-}
-
-/// A body's mass and inertia. Engines take no mass to mean an infinite one, so a body of sheets gets a gram.
-pub fn solid_mass(set: &HitboxSet, body: &Body) -> (f64, DMat3) {
-    const GRAM: f64 = 0.001;
-    if body.mass > 0.0 {
-        return (body.mass, DMat3::from_cols_array_2d(&body.inertia));
-    }
-    (GRAM, DMat3::from_diagonal(DVec3::splat(GRAM * set.model.bounds().diagonal().powi(2) / 20.0)))
 }
 
 /// The bodies' names in letters, digits and underscores, which every engine and file system takes.

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 use pitcrew_base::Mesh;
 
-use super::{escaped, plain_names, solid_mass};
+use super::{escaped, plain_names};
 use crate::picture::palette;
 use crate::{Body, HitboxSet, Primitive, Shape};
 
@@ -21,7 +21,6 @@ struct Link<'a> {
     body: &'a Body,
     name: String,
     link_from_ours: DAffine3,
-    mass: f64,
     inertia: DMat3,
 }
 
@@ -36,14 +35,13 @@ impl<'a> Link<'a> {
     fn all(set: &'a HitboxSet) -> Vec<Self> {
         let link = |(body, name): (&'a Body, String)| {
             let origin = body.joint.as_ref().map_or(DVec3::ZERO, |joint| joint.axis.point.into());
-            let (mass, inertia) = solid_mass(set, body);
+            let inertia = DMat3::from_cols_array_2d(&body.inertia);
             let link_from_ours =
                 DAffine3::from_mat3(ROBOTICS_FROM_OURS) * DAffine3::from_translation(-origin);
             Self {
                 body,
                 name,
                 link_from_ours,
-                mass,
                 inertia: ROBOTICS_FROM_OURS * inertia * ROBOTICS_FROM_OURS.transpose(),
             }
         };
@@ -145,7 +143,7 @@ fn mjcf_contents(link: &Link, assets: &mut String) -> String {
     let mut text = format!(
         "      <inertial pos=\"{}\" mass=\"{}\" fullinertia=\"{inertia}\"/>\n",
         link.centre(),
-        link.mass as f32
+        link.body.mass as f32
     );
     for (index, shape) in link.body.shapes.iter().enumerate() {
         let name = format!("{}.{index}", link.name);
@@ -179,7 +177,7 @@ pub(super) fn urdf(set: &HitboxSet) -> Vec<(String, Vec<u8>)> {
     for link in &links {
         let [[xx, xy, xz], [_, yy, yz], [_, _, zz]] =
             link.inertia.to_cols_array_2d().map(|row| row.map(|value| value as f32));
-        let (name, centre, mass) = (&link.name, link.centre(), link.mass as f32);
+        let (name, centre, mass) = (&link.name, link.centre(), link.body.mass as f32);
         let _ = write!(
             text,
             r#"  <link name="{name}">
