@@ -9,10 +9,11 @@ export function addRobot(RAPIER, world, set, position = { x: 0, y: 0, z: 0 }) {
     for (const shape of body.shapes) world.createCollider(collider(RAPIER, shape).setDensity(0), rigid);
     return rigid;
   });
-  set.bodies.forEach(({ axis, range }, index) => {
+  set.bodies.forEach(({ parent, axis, range }, index) => {
     if (!axis) return;
     const hinge = RAPIER.JointData.revolute(xyz(axis.point), xyz(axis.point), xyz(axis.direction));
-    const joint = world.createImpulseJoint(hinge, bodies[0], bodies[index], true);
+    const carrier = bodies[set.bodies.findIndex(({ name }) => name === parent)];
+    const joint = world.createImpulseJoint(hinge, carrier, bodies[index], true);
     joint.setContactsEnabled(false);
     if (range) joint.setLimits(...range);
   });

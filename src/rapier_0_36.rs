@@ -5,32 +5,30 @@ use rapier3d::prelude::*;
 use crate::{Body, HitboxSet, Primitive, Shape};
 
 /// Adds a dynamic rigid body for each of the set's bodies, with its colliders, its mass from the CAD and
-/// a revolute joint to the frame. Returns their handles, in the set's order.
+/// a revolute joint to its parent. Returns their handles, in the set's order.
 ///
-/// Every body starts at `pose`. None collides with the frame, but two moving bodies can with each other.
+/// Every body starts at `pose`. None collides with its parent, but other pairs can.
 /// Weapons get their sectors; above [`Joint::sector_speed_limit`](crate::Joint),
 /// swap those for their bands. For a small robot, lower `IntegrationParameters::length_unit` to about 0.1:
 /// by default rapier lets bodies sink 5 mm into each other.
 pub fn insert(set: &HitboxSet, world: &mut PhysicsWorld, pose: Pose) -> Vec<RigidBodyHandle> {
-    let mut handles: Vec<RigidBodyHandle> = Vec::new();
-    for body in &set.bodies {
-        let handle = world
-            .bodies
-            .insert(RigidBodyBuilder::dynamic().pose(pose).additional_mass_properties(mass(body)));
+    let add = |body: &Body| {
+        let rigid = RigidBodyBuilder::dynamic().pose(pose).additional_mass_properties(mass(body));
+        let handle = world.bodies.insert(rigid);
         for collider in body.shapes.iter().filter_map(collider) {
             world.colliders.insert_with_parent(collider.density(0.0), handle, &mut world.bodies);
         }
-        if let Some((joint, &frame)) = body.joint.as_ref().zip(handles.first()) {
-            let anchor = vector(joint.axis.point);
-            let mut hinge = RevoluteJointBuilder::new(vector(joint.axis.direction).normalize())
-                .local_anchor1(anchor)
-                .local_anchor2(anchor);
-            if let Some(range) = joint.range {
-                hinge = hinge.limits(range.map(|angle| angle as f32));
-            }
-            world.insert_impulse_joint(frame, handle, hinge.contacts_enabled(false));
+        handle
+    };
+    let handles: Vec<RigidBodyHandle> = set.bodies.iter().map(add).collect();
+    for (body, &handle) in set.bodies.iter().zip(&handles) {
+        let Some((joint, parent)) = body.joint.as_ref().zip(set.parent_of(body)) else { continue };
+        let (anchor, axis) = (vector(joint.axis.point), vector(joint.axis.direction).normalize());
+        let mut hinge = RevoluteJointBuilder::new(axis).local_anchor1(anchor).local_anchor2(anchor);
+        if let Some(range) = joint.range {
+            hinge = hinge.limits(range.map(|angle| angle as f32));
         }
-        handles.push(handle);
+        world.insert_impulse_joint(handles[parent], handle, hinge.contacts_enabled(false));
     }
     handles
 }

@@ -10,6 +10,8 @@ mod mesh;
 mod moments;
 mod progress;
 mod shells;
+mod text;
+mod toml_file;
 mod warning;
 mod weld;
 
@@ -21,5 +23,7 @@ pub use mesh::Mesh;
 pub use moments::{Moments, principal_axes};
 pub use progress::{Cancelled, Progress};
 pub use shells::{Shell, Topology};
+pub use text::{decode_text, suggestion, without_bom};
+pub use toml_file::{FileError, TomlFile, checked};
 pub use warning::{Warning, Warnings};
 pub use weld::weld;

@@ -39,6 +39,8 @@ pub enum Warning {
     UnmatchedRule { file: String, rule: String },
     #[error("from its wheels and shape, the file's up was taken to be {up} and its forward {forward}")]
     GuessedAxes { up: String, forward: String },
+    #[error("it could stand either way up, so check the report; --up sets it")]
+    UnsureUp,
     #[error("found no wheels, so up and forward are the file's; --up and --forward set them")]
     NoWheels,
     #[error("{} ties to more than one body, and went to `{body}`", list(parts, "has", "have"))]
@@ -60,6 +62,8 @@ pub enum Warning {
         "the shapes of `{body}` are hulls, as a cylinder would fill openings wider than the tolerance; its widest band is the true cylinder"
     )]
     OpenWheel { body: String },
+    #[error("{file} is {percent}% of the model's size; hitboxes are in metres, or in the model file's unit")]
+    HitboxesOutOfScale { file: String, percent: String },
     #[error("parts of known material leave too little of the mass for the rest, so all were scaled alike")]
     MassTooLow,
 }

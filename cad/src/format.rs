@@ -40,7 +40,7 @@ impl Format {
                 quoted(&format!(".{ending}"))
             ),
         };
-        let start = crate::text::without_bom(bytes).trim_ascii_start();
+        let start = pitcrew_base::without_bom(bytes).trim_ascii_start();
         if bytes.trim_ascii().is_empty() {
             bail!("the file is empty");
         }

@@ -21,12 +21,11 @@ use pitcrew_base::{Unit, Warnings};
 
 pub use axis::{Axis, AxisError};
 pub use error::ReadError;
-pub use gltf::{Collider, GlbNode, Physics, RigidBody, write_glb, write_physics_glb};
+pub use gltf::{Collider, GlbNode, Hinge, Physics, RigidBody, write_glb, write_physics_glb};
 pub use model::{Colour, Model, Part};
 pub use slice::slice;
 pub use solids::split_into_solids;
 pub use stl::write_stl;
-pub use text::decode as decode_text;
 
 use error::Fault;
 use format::Format;

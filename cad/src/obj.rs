@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use glam::DVec3;
-use pitcrew_base::{Mesh, Warning, Warnings};
+use pitcrew_base::{Mesh, Warning, Warnings, decode_text};
 use rustc_hash::FxHashMap;
 
 use crate::error::{Result, Within, bail, fault, quoted};
@@ -13,7 +13,7 @@ use crate::{Axis, Colour, text};
 
 /// Each `o` is a part; in a file with none, or with one over several groups, each `g`.
 pub(crate) fn read(bytes: &[u8], folder: &Path, warnings: &Warnings) -> Result<Scene> {
-    let text = text::decode(bytes);
+    let text = decode_text(bytes);
     if text.trim_end_matches('\0').contains('\0') {
         bail!("it is not an OBJ file: it holds binary data");
     }
@@ -89,7 +89,7 @@ impl Parser {
         let read = |name| limits::read_companion(folder, name);
         match read(names).map(|bytes| vec![bytes]).or_else(|_| names.split_whitespace().map(read).collect()) {
             Ok(files) => {
-                self.materials.extend(files.iter().flat_map(|bytes| diffuse_colours(&text::decode(bytes))))
+                self.materials.extend(files.iter().flat_map(|bytes| diffuse_colours(&decode_text(bytes))))
             }
             Err(_) => warnings.push(Warning::MissingMaterials { file: quoted(names) }),
         }

@@ -1,7 +1,7 @@
 //! STL, binary and text.
 
 use glam::DVec3;
-use pitcrew_base::Mesh;
+use pitcrew_base::{Mesh, decode_text};
 
 use crate::error::{Result, Within, bail, quoted};
 use crate::limits::{self, MAX_TRIANGLES};
@@ -14,12 +14,12 @@ const FACET_BYTES: usize = 50;
 pub(crate) fn read(bytes: &[u8]) -> Result<Scene> {
     let mut scene = Scene::new(None, Up::Customary(Axis::Z));
     // Many programs begin a binary file with "solid" too, so its length and its zeros decide.
-    let start = text::decode(&bytes[..bytes.len().min(512)]);
+    let start = decode_text(&bytes[..bytes.len().min(512)]);
     let is_text = !is_whole_binary(bytes) && !start.contains('\0');
     let has_line =
         |word: &str| start.lines().any(|line| text::keyword(line.trim()).0.eq_ignore_ascii_case(word));
     if is_text && (start.trim_start().to_ascii_lowercase().starts_with("solid") || has_line("facet")) {
-        read_text(&text::decode(bytes), &mut scene)?;
+        read_text(&decode_text(bytes), &mut scene)?;
     } else if is_text && has_line("v") {
         bail!("it ends in .stl, but it is an OBJ file; rename it to end in .obj");
     } else {

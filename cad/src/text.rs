@@ -1,27 +1,8 @@
-//! What the text formats share: encodings, lines and numbers.
-
-use std::borrow::Cow;
+//! What the text formats share: lines and numbers.
 
 use glam::DVec3;
 
 use crate::error::{Result, bail, fault, quoted};
-
-pub fn without_bom(bytes: &[u8]) -> &[u8] {
-    bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes)
-}
-
-/// Reads UTF-8, UTF-16 with a byte-order mark, or failing those Latin-1.
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>()).into()
-    };
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        _ => str::from_utf8(without_bom(bytes))
-            .map_or_else(|_| bytes.iter().copied().map(char::from).collect(), Cow::from),
-    }
-}
 
 /// Each line, trimmed, with its number. Lines end in LF, CRLF or CR.
 pub fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {

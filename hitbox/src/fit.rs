@@ -68,6 +68,11 @@ pub enum FitError {
     #[error("the corrections put parts in a new body `{body}`; give it a `role` in a [[body]]")]
     #[non_exhaustive]
     NoRole { body: String },
+    #[error(
+        "`{body}` cannot ride on `{parent}`; a `parent` is the frame, or for a wheel or a weapon, a hinge"
+    )]
+    #[non_exhaustive]
+    BadParent { body: String, parent: String },
     #[error("every part would move, and none is left for the frame")]
     NoFrame,
     #[error("a step rate of {given} is not a number above zero")]

@@ -30,6 +30,8 @@ pub(crate) struct BodyPlan {
     /// In order.
     pub parts: Vec<usize>,
     pub joint: Option<Joint>,
+    /// The hinged body that carries it, if the frame does not.
+    pub parent: Option<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -58,6 +60,6 @@ impl Plan {
 
 impl BodyPlan {
     pub fn frame(parts: Vec<usize>) -> Self {
-        Self { name: "frame".to_owned(), role: Role::Frame, parts, joint: None }
+        Self { name: "frame".to_owned(), role: Role::Frame, parts, joint: None, parent: None }
     }
 }

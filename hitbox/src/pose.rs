@@ -1,14 +1,26 @@
 //! How a robot comes to rest on a floor.
 
 use glam::DVec3;
-use pitcrew_base::Mesh;
+use pitcrew_base::{Line, Mesh};
 use pitcrew_convex_decomp::{Hull, Plane};
 
 /// A part this close to the floor, as a share of the diagonal, is on it. It allows for a tyre's flats.
 const TOUCHING: f64 = 6e-4;
 
-pub(crate) fn touches(mesh: &Mesh, floor: Plane, diagonal: f64) -> bool {
-    mesh.positions.iter().any(|&point| floor.height(point) > -TOUCHING * diagonal)
+pub(crate) fn is_touching(height: f64, diagonal: f64) -> bool {
+    height < TOUCHING * diagonal
+}
+
+/// The least height of a mesh above the floor: as it is, or at any angle about an axis.
+pub(crate) fn height(mesh: &Mesh, axis: Option<Line>, floor: Plane) -> f64 {
+    let lowest = |point: DVec3| match axis {
+        Some(axis) => {
+            -floor.height(axis.at(axis.along(point)))
+                - axis.distance(point) * axis.direction.cross(floor.normal).length()
+        }
+        None => -floor.height(point),
+    };
+    mesh.positions.iter().copied().map(lowest).fold(f64::MAX, f64::min)
 }
 
 /// The floor that a body with these points and this centre of mass topples onto, when it is set down

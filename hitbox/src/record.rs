@@ -2,7 +2,6 @@
 
 use glam::{DMat3, DQuat, DVec3};
 use pitcrew_base::{Moments, principal_axes};
-use pitcrew_cad::Model;
 use pitcrew_convex_decomp::{self as decomp, Plane};
 
 use crate::plan::{BodyPlan, Plan};
@@ -28,7 +27,7 @@ pub(crate) fn hitbox_set(plan: Plan, bodies: Vec<FittedBody>, fit: Fit, floors: 
     let poses = ["upright", "inverted"]
         .into_iter()
         .zip(floors)
-        .map(|(name, &floor)| resting(name, floor, &plan.model, rounding));
+        .map(|(name, &floor)| resting(name, floor, &plan, rounding));
     HitboxSet {
         format: FORMAT,
         output_from_file: plan
@@ -54,18 +53,21 @@ pub(crate) fn hitbox_set(plan: Plan, bodies: Vec<FittedBody>, fit: Fit, floors: 
     }
 }
 
-fn resting(name: &str, floor: Plane, model: &Model, rounding: Rounding) -> Pose {
-    let touching = model
-        .parts()
-        .iter()
-        .filter(|part| pose::touches(&model.placed_mesh(part), floor, model.bounds().diagonal()));
+fn resting(name: &str, floor: Plane, plan: &Plan, rounding: Rounding) -> Pose {
+    let model = &plan.model;
+    let touching = model.parts().iter().enumerate().filter(|&(index, part)| {
+        // A wheel rolls on its circle, whichever cleat is down.
+        let body = &plan.bodies[plan.body_of(index)];
+        let axle = body.joint.filter(|_| body.role == Role::Wheel).map(|joint| joint.axis);
+        pose::is_touching(pose::height(&model.placed_mesh(part), axle, floor), model.bounds().diagonal())
+    });
     let unit = Rounding::for_size(0.1);
     Pose {
         name: name.to_owned(),
         up: unit.of_point(-floor.normal),
         floor: rounding.of(-floor.offset),
         pitch: unit.of(pose::pitch(floor)),
-        touching: touching.map(|part| part.id.clone()).collect(),
+        touching: touching.map(|(_, part)| part.id.clone()).collect(),
     }
 }
 
@@ -84,6 +86,7 @@ fn body(plan: &Plan, planned: &BodyPlan, fitted: FittedBody, rounding: Rounding)
             radius: rounding.of(widened(band.radius)),
         };
         Joint {
+            parent: planned.parent.clone().unwrap_or_else(|| plan.bodies[0].name.clone()),
             axis: Pivot {
                 point: rounding.of_point(joint.axis.point),
                 direction: Rounding::for_size(0.1).of_point(joint.axis.direction),

@@ -1,7 +1,7 @@
 //! The result of a fit. It serialises as the stored `.hitbox.json` format.
 
 use glam::DVec3;
-use pitcrew_base::Mesh;
+use pitcrew_base::{Mesh, checked};
 use pitcrew_cad::Model;
 use serde::{Deserialize, Serialize, Serializer};
 
@@ -58,13 +58,13 @@ pub struct Pose {
 #[non_exhaustive]
 pub struct Drive {
     /// In metres a second.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "checked::some_positive", skip_serializing_if = "Option::is_none")]
     pub top_speed: Option<f64>,
     /// At each wheel, in newton metres.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "checked::some_positive", skip_serializing_if = "Option::is_none")]
     pub torque: Option<f64>,
     /// The tyres' coefficient of friction.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "checked::some_positive", skip_serializing_if = "Option::is_none")]
     pub grip: Option<f64>,
 }
 
@@ -107,7 +107,7 @@ pub struct Body {
     pub principal_inertia: [f64; 3],
     /// A quaternion: x, y, z, w.
     pub principal_axes: [f64; 4],
-    /// How it turns on the frame. The frame itself has none.
+    /// How it turns. The frame has none.
     #[serde(flatten)]
     pub joint: Option<Joint>,
     /// For a weapon, these are its sectors.
@@ -118,6 +118,8 @@ pub struct Body {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Joint {
+    /// The name of the body that it turns on: the frame, or a hinged body that is on the frame.
+    pub parent: String,
     pub axis: Pivot,
     /// How far its metal reaches from the axis.
     pub radius: f64,
@@ -218,6 +220,12 @@ impl HitboxSet {
     /// The parts that it was fitted to, as it names and turns them.
     pub fn model(&self) -> &Model {
         &self.model
+    }
+
+    /// The index of the body that one turns on. The frame has none.
+    pub fn parent_of(&self, body: &Body) -> Option<usize> {
+        let parent = &body.joint.as_ref()?.parent;
+        self.bodies.iter().position(|other| other.name == *parent)
     }
 
     /// Every body's shapes.

@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 
 use gltf::json;
-use pitcrew_base::{Warning, Warnings};
+use pitcrew_base::{Warning, Warnings, decode_text};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use crate::Colour;
 use crate::error::{Result, bail, fault, quoted};
-use crate::{Colour, text};
 
 /// Extensions that are handled, or that cannot change the shape, by how their names begin.
 const UNDERSTOOD: [&str; 14] = [
@@ -77,7 +77,7 @@ pub(super) fn label(what: &str, index: usize, name: Option<&str>) -> String {
 pub(super) fn parse<'a>(bytes: &'a [u8], warnings: &Warnings) -> Result<(Document, Option<Cow<'a, [u8]>>)> {
     let (json, binary_chunk) =
         if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes.into(), None) };
-    let json = text::decode(&json);
+    let json = decode_text(&json);
     if !json.trim_start().starts_with('{') {
         bail!(
             "it is not a glTF or GLB file: it begins with {}",

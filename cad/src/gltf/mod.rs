@@ -17,7 +17,7 @@ use std::path::Path;
 
 use pitcrew_base::Warnings;
 
-pub use physics::{Collider, Physics, RigidBody, write_physics_glb};
+pub use physics::{Collider, Hinge, Physics, RigidBody, write_physics_glb};
 pub use write::{GlbNode, write_glb};
 
 use crate::error::Result;

@@ -24,10 +24,18 @@ pub struct RigidBody {
     pub centre: DVec3,
     /// The principal moments of inertia, and the turn to their axes.
     pub inertia: (DVec3, DQuat),
-    /// Its hinge on the first body, and how far that may turn each way.
-    pub hinge: Option<(Line, Option<[f64; 2]>)>,
+    pub hinge: Option<Hinge>,
     pub visuals: Vec<(String, Mesh, Colour)>,
     pub colliders: Vec<(String, Collider)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Hinge {
+    /// The index of the body that it is on.
+    pub parent: usize,
+    pub axis: Line,
+    /// How far it may turn each way.
+    pub range: Option<[f64; 2]>,
 }
 
 #[derive(Debug)]
@@ -53,9 +61,9 @@ pub fn write_physics_glb(bodies: &[RigidBody], physics: Physics) -> Vec<u8> {
     let mut anchors = Vec::new();
     let mut children: Vec<Vec<usize>> =
         bodies.iter().map(|body| writer.children(body, &mut anchors)).collect();
-    children[0].extend(anchors);
+    anchors.into_iter().for_each(|(parent, anchor)| children[parent].push(anchor));
     let roots: Vec<usize> =
-        bodies.iter().zip(children).map(|(body, children)| writer.body(body, &children)).collect();
+        bodies.iter().zip(children).map(|(body, children)| writer.body(body, bodies, &children)).collect();
 
     let Writer { file, shapes, joints, .. } = writer;
     let mut extensions = json!({});
@@ -96,29 +104,28 @@ impl Writer {
         self.file.push_node(node)
     }
 
-    fn body(&mut self, body: &RigidBody, children: &[usize]) -> usize {
+    fn body(&mut self, body: &RigidBody, all: &[RigidBody], children: &[usize]) -> usize {
         let (moments, turn) = body.inertia;
         let mut motion = json!({"mass": body.mass, "centerOfMass": body.centre, "inertiaDiagonal": moments, "inertiaOrientation": turn});
         if self.physics == Physics::Omi {
             motion["type"] = "dynamic".into();
         }
         let mut node = json!({"name": body.name, "children": children});
-        if let Some((axis, range)) = body.hinge {
-            node["extras"] =
-                json!({"hinge": {"point": axis.point, "direction": axis.direction, "range": range}});
+        if let Some(Hinge { parent, axis, range }) = body.hinge {
+            node["extras"] = json!({"hinge": {"parent": all[parent].name, "point": axis.point, "direction": axis.direction, "range": range}});
         }
         self.extended(node, json!({"motion": motion}))
     }
 
-    /// A joint also needs a node on the first body, which is added to `anchors`.
-    fn children(&mut self, body: &RigidBody, anchors: &mut Vec<usize>) -> Vec<usize> {
+    /// A joint also needs a node on its parent, which is added to `anchors`.
+    fn children(&mut self, body: &RigidBody, anchors: &mut Vec<(usize, usize)>) -> Vec<usize> {
         let mut children: Vec<usize> =
             body.colliders.iter().map(|(name, collider)| self.collider(name, collider)).collect();
         for (name, mesh, colour) in &body.visuals {
             let mesh = self.file.add_mesh(name, mesh, *colour);
             children.push(self.file.push_node(json!({"name": name, "mesh": mesh})));
         }
-        if let Some((axis, range)) = body.hinge.filter(|_| self.physics == Physics::Khr) {
+        if let Some(Hinge { parent, axis, range }) = body.hinge.filter(|_| self.physics == Physics::Khr) {
             let place = |name: &str| json!({"name": format!("{} {name}", body.name), "translation": axis.point, "rotation": DQuat::from_rotation_arc(DVec3::X, axis.direction)});
             let mut limits = vec![
                 json!({"linearAxes": [0, 1, 2], "min": 0, "max": 0}),
@@ -128,10 +135,8 @@ impl Writer {
             self.joints.push(json!({"limits": limits}));
             let pivot = self.file.push_node(place("pivot"));
             children.push(pivot);
-            anchors.push(self.extended(
-                place("anchor"),
-                json!({"joint": {"connectedNode": pivot, "joint": self.joints.len() - 1}}),
-            ));
+            let joint = json!({"joint": {"connectedNode": pivot, "joint": self.joints.len() - 1}});
+            anchors.push((parent, self.extended(place("anchor"), joint)));
         }
         children
     }

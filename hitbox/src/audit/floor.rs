@@ -46,17 +46,13 @@ pub(super) fn audit(
 
 fn stand(pieces: &[Piece], floor: Plane, diagonal: f64) -> Stand {
     let mut touching: Vec<String> = Vec::new();
-    for (name, ..) in pieces.iter().filter(|(_, mesh, _)| pose::touches(mesh, floor, diagonal)) {
+    for (name, ..) in
+        pieces.iter().filter(|(_, mesh, _)| pose::is_touching(pose::height(mesh, None, floor), diagonal))
+    {
         if !touching.iter().any(|known| known == name) {
             touching.push((*name).to_owned());
         }
     }
-    let lowest = |axis: Line, point: DVec3| {
-        -floor.height(axis.at(axis.along(point)))
-            - axis.distance(point) * axis.direction.cross(floor.normal).length()
-    };
-    let weapons = pieces.iter().filter_map(|&(_, mesh, axis)| Some((mesh, axis?)));
-    let heights =
-        weapons.flat_map(|(mesh, axis)| mesh.positions.iter().map(move |&point| lowest(axis, point)));
+    let heights = pieces.iter().filter_map(|&(_, mesh, axis)| Some(pose::height(mesh, Some(axis?), floor)));
     Stand { touching, weapon_clearance: heights.reduce(f64::min) }
 }

@@ -8,7 +8,7 @@ mod sweep;
 mod table;
 
 use glam::DVec3;
-use pitcrew_base::{Aabb, Length, Progress, Warnings};
+use pitcrew_base::{Aabb, Length, Progress, Warning, Warnings};
 use pitcrew_cad::Model;
 use pitcrew_convex_decomp::{Excess, Union};
 use rayon::prelude::*;
@@ -99,7 +99,15 @@ pub fn audit(
     progress.begin("measuring", 0);
     let measure = |hitboxes| {
         progress.check()?;
-        findings(&metal, metal.lined_up(hitboxes, warnings), resolution)
+        let findings = findings(&metal, metal.lined_up(hitboxes, warnings), resolution)?;
+        let scale = DVec3::from(findings.size.map(|ratio| ratio.hitboxes)).length() / diagonal;
+        if !(0.05..9.0).contains(&scale) {
+            warnings.push(Warning::HitboxesOutOfScale {
+                file: hitboxes.name.clone(),
+                percent: format!("{:.1}", 100.0 * scale),
+            });
+        }
+        Ok::<_, FitError>(findings)
     };
     Ok(Audit { after: measure(after)?, before: before.map(measure).transpose()?, model: metal.plan.model })
 }

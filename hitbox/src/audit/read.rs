@@ -106,7 +106,7 @@ impl Hitboxes {
 
     fn read_json(&mut self, path: &Path) -> Result<(), String> {
         let bytes = std::fs::read(path).map_err(|error| format!("it could not be read: {error}"))?;
-        let text = pitcrew_cad::decode_text(&bytes);
+        let text = pitcrew_base::decode_text(&bytes);
         let damaged = |error: serde_json::Error| format!("it is not a hitbox set: {error}");
         // The version comes first: a newer file's unknown shapes are not the thing to complain of.
         if let Version { format: Some(format) } = serde_json::from_str(&text).map_err(damaged)?

@@ -6,7 +6,7 @@ mod select;
 use std::path::{Path, PathBuf};
 
 use glam::{DAffine3, DQuat, DVec3};
-use pitcrew_base::{Length, Line, Mesh, Warning, Warnings, weld};
+use pitcrew_base::{FileError, Length, Line, Mesh, TomlFile, Warning, Warnings, weld};
 use pitcrew_cad::{Model, ReadOptions};
 
 use crate::mass::Material;
@@ -49,6 +49,7 @@ pub(crate) struct PartRule {
 pub(crate) struct BodyRule {
     pub name: String,
     pub role: Option<Role>,
+    pub parent: Option<String>,
     pub axis: Option<Line>,
     pub radius: Option<f64>,
     /// In radians.
@@ -62,6 +63,13 @@ pub(crate) struct BodyRule {
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct ReadError(pub(crate) String);
+
+#[doc(hidden)]
+impl From<FileError> for ReadError {
+    fn from(error: FileError) -> Self {
+        Self(error.to_string())
+    }
+}
 
 impl Robot {
     /// The parts, after any that the corrections ignore, split or add.
@@ -93,8 +101,11 @@ pub fn read_robot(
     warnings: &Warnings,
 ) -> Result<Robot, ReadError> {
     let corrections = corrections_path(path.as_ref());
-    let in_corrections = |cause: String| ReadError(format!("{}: {cause}", corrections.display()));
-    let file = parse(&corrections).map_err(in_corrections)?;
+    let text = match corrections.is_file() {
+        true => TomlFile::read(&corrections)?,
+        false => TomlFile::new("", format!("format = {FORMAT}").as_bytes()),
+    };
+    let file: File = text.parse(FORMAT)?;
 
     let mut options = options.clone();
     options.unit = options.unit.or(file.units.map(|Text(unit)| unit));
@@ -104,72 +115,50 @@ pub fn read_robot(
         pitcrew_cad::read_model(path, &options, warnings).map_err(|error| ReadError(error.to_string()))?;
 
     let name = corrections.file_name().unwrap_or_default().to_string_lossy();
-    let mut robot = Applying { file: &file, name: &name, warnings }.to(model).map_err(in_corrections)?;
+    let mut robot = Applying { file: &file, text: &text, name: &name, warnings }.to(model)?;
     (robot.rules.is_up_stated, robot.rules.is_forward_stated) =
         (options.up.is_some(), options.forward.is_some());
     Ok(robot)
 }
 
-fn parse(path: &Path) -> Result<File, String> {
-    if !path.is_file() {
-        return Ok(File::default());
-    }
-    let bytes = std::fs::read(path).map_err(|error| format!("it could not be read: {error}"))?;
-    let text = pitcrew_cad::decode_text(&bytes);
-    let located = |error: toml::de::Error| {
-        let line =
-            error.span().map(|span| format!("line {}: ", 1 + text[..span.start].matches('\n').count()));
-        format!("{}{}", line.unwrap_or_default(), error.message())
-    };
-    // The version comes first: a newer file's unknown keys are not the thing to complain of.
-    match text.parse::<toml::Table>().map_err(located)?.get("format").and_then(toml::Value::as_integer) {
-        Some(format) if format == i64::from(FORMAT) => toml::from_str(&text).map_err(located),
-        Some(format) => {
-            Err(format!("it is format {format}, and this Pitcrew reads format {FORMAT}; upgrade Pitcrew"))
-        }
-        None => Err(format!("it must begin with `format = {FORMAT}`")),
-    }
-}
-
 struct Applying<'a> {
     file: &'a File,
+    text: &'a TomlFile,
     name: &'a str,
     warnings: &'a Warnings,
 }
 
 impl Applying<'_> {
     /// Splits come first and added wheels next, so that part rules can name what they make.
-    fn to(&self, mut model: Model) -> Result<Robot, String> {
-        for (number, split) in (1..).zip(&self.file.split) {
-            model = self.split(model, split).map_err(|cause| format!("[[split]] {number}: {cause}"))?;
+    fn to(&self, mut model: Model) -> Result<Robot, FileError> {
+        let at = |list: &'static str, index: usize| {
+            move |cause: String| self.text.error(&format!("{list}.{index}"), cause)
+        };
+        for (index, split) in self.file.split.iter().enumerate() {
+            model = self.split(model, split).map_err(at("split", index))?;
         }
         let mut robot = Robot::from(model);
-        for wheel in &self.file.wheel {
-            add_wheel(&mut robot, wheel).map_err(|cause| format!("[[wheel]] `{}`: {cause}", wheel.name))?;
+        for (index, wheel) in self.file.wheel.iter().enumerate() {
+            add_wheel(&mut robot, wheel).map_err(at("wheel", index))?;
         }
         let mut is_kept = vec![true; robot.rules.parts.len()];
-        for (number, rule) in (1..).zip(&self.file.part) {
-            self.part_rule(&mut robot, rule, &mut is_kept)
-                .map_err(|cause| format!("[[part]] {number}: {cause}"))?;
+        for (index, rule) in self.file.part.iter().enumerate() {
+            self.part_rule(&mut robot, rule, &mut is_kept).map_err(at("part", index))?;
         }
-        for body in &self.file.body {
-            let rule = body_rule(&robot.model, body)
-                .map_err(|cause| format!("[[body]] `{}`: {cause}", body.name))?;
-            robot.rules.bodies.push(rule);
+        for (index, body) in self.file.body.iter().enumerate() {
+            robot.rules.bodies.push(body_rule(&robot.model, body).map_err(at("body", index))?);
         }
 
         let kept: Vec<usize> = (0..is_kept.len()).filter(|&part| is_kept[part]).collect();
         if kept.is_empty() {
-            return Err("it ignores every part".to_owned());
+            return Err(self.text.error("part", "it ignores every part"));
         }
         if kept.len() < is_kept.len() {
             robot.rules.parts = kept.iter().map(|&part| robot.rules.parts[part].clone()).collect();
             robot.model = robot.model.subset(&kept);
         }
-        let Drive { top_speed, torque, grip, .. } = self.file.drive;
-        all_positive([top_speed, torque, grip]).map_err(|cause| format!("[drive]: {cause}"))?;
-        let class =
-            self.file.class.as_deref().map(Mass::of_class).transpose().map_err(|error| error.to_string())?;
+        let class = self.file.class.as_deref().map(Mass::of_class).transpose();
+        let class = class.map_err(|error| self.text.error("class", error))?;
         robot.rules.mass = self.file.mass.map(|Text(mass)| mass).or(class);
         (robot.rules.drive, robot.rules.file) = (self.file.drive, self.name.to_owned());
         Ok(robot)
@@ -191,7 +180,7 @@ impl Applying<'_> {
         let [part] = selector.at_most_one(&model, self.select(&model, selector)?)?[..] else {
             return Ok(model);
         };
-        let Line { point, direction } = line(&model, split.point.0, split.normal.0);
+        let Line { point, direction } = line(&model, split.point, split.normal.0);
         let halves = pitcrew_cad::slice(&model.placed_mesh(&model.parts()[part]), point, direction);
         if halves.iter().any(|half| half.triangles.is_empty()) {
             return Err(format!("the plane misses `{}`", model.parts()[part].id));
@@ -231,11 +220,24 @@ fn line(model: &Model, point: DVec3, direction: DVec3) -> Line {
     Line { point, direction }.transformed(DAffine3::from_mat3(model.output_from_file()))
 }
 
+/// Catches a point that was typed in millimetres for a file in metres.
+fn near(model: &Model, axis: Line) -> Result<Line, String> {
+    let bounds = model.bounds();
+    if axis.point.distance(bounds.centre()) < 3.0 * bounds.diagonal() {
+        return Ok(axis);
+    }
+    let file_from_output = model.output_from_file().inverse();
+    let (point, centre) = (file_from_output * axis.point, file_from_output * bounds.centre());
+    Err(format!(
+        "{point:.3} is far from the model, whose middle is at {centre:.3}; points are in the model file's own units"
+    ))
+}
+
 fn add_wheel(robot: &mut Robot, wheel: &schema::Wheel) -> Result<(), String> {
     if robot.model.part_ids().any(|id| id == wheel.name) {
         return Err("there is already a part of that name".to_owned());
     }
-    let axis = line(&robot.model, wheel.centre.0, wheel.axis.0);
+    let axis = near(&robot.model, line(&robot.model, wheel.centre, wheel.axis.0))?;
     let [radius, width] =
         [wheel.radius, wheel.width].map(|Text(length)| length.resolve(robot.model.bounds().diagonal()));
     let mesh = weld(&Mesh::lathe(
@@ -256,24 +258,21 @@ fn add_wheel(robot: &mut Robot, wheel: &schema::Wheel) -> Result<(), String> {
 }
 
 fn body_rule(model: &Model, body: &schema::Body) -> Result<BodyRule, String> {
-    all_positive([body.torque, body.rpm])?;
     if body.range.is_some_and(|[from, to]| !(-360.0..=to).contains(&from) || !(from..=360.0).contains(&to)) {
         return Err("`range` must be two angles from -360 to 360 degrees, the lower first".to_owned());
     }
     Ok(BodyRule {
         name: body.name.clone(),
         role: body.role,
-        axis: body.axis.as_ref().map(|axis| line(model, axis.point.0, axis.direction.0)),
+        parent: body.parent.clone(),
+        axis: body
+            .axis
+            .as_ref()
+            .map(|axis| near(model, line(model, axis.point, axis.direction.0)))
+            .transpose()?,
         radius: body.radius.map(|Text(length)| length.resolve(model.bounds().diagonal())),
         range: body.range.map(|range| range.map(f64::to_radians)),
         torque: body.torque,
         speed: body.rpm.map(|rpm| rpm * std::f64::consts::TAU / 60.0),
     })
-}
-
-fn all_positive<const N: usize>(values: [Option<f64>; N]) -> Result<(), String> {
-    match values.into_iter().flatten().find(|value| !(value.is_finite() && *value > 0.0)) {
-        Some(value) => Err(format!("{value} is not a number above zero")),
-        None => Ok(()),
-    }
 }

@@ -3,7 +3,8 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
-use pitcrew_base::{Length, Unit};
+use glam::DVec3;
+use pitcrew_base::{Length, Unit, checked};
 use pitcrew_cad::Axis;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
@@ -16,7 +17,7 @@ pub(crate) const FORMAT: u32 = 1;
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct File {
-    pub format: Option<u32>,
+    pub format: Option<f64>,
     pub units: Option<Text<Unit>>,
     pub up: Option<Text<Axis>>,
     pub forward: Option<Text<Axis>>,
@@ -34,7 +35,7 @@ pub(super) struct File {
 pub(super) struct Part {
     pub id: Option<Ids>,
     pub glob: Option<String>,
-    pub at: Option<Vector>,
+    pub at: Option<DVec3>,
     pub body: Option<String>,
     #[serde(default)]
     pub ignore: bool,
@@ -47,8 +48,8 @@ pub(super) struct Part {
 pub(super) struct Split {
     pub id: Option<Ids>,
     pub glob: Option<String>,
-    pub at: Option<Vector>,
-    pub point: Vector,
+    pub at: Option<DVec3>,
+    pub point: DVec3,
     pub normal: Direction,
     pub below: String,
     pub above: String,
@@ -58,7 +59,7 @@ pub(super) struct Split {
 #[serde(deny_unknown_fields)]
 pub(super) struct Wheel {
     pub name: String,
-    pub centre: Vector,
+    pub centre: DVec3,
     pub axis: Direction,
     pub radius: Text<Length>,
     pub width: Text<Length>,
@@ -69,18 +70,21 @@ pub(super) struct Wheel {
 pub(super) struct Body {
     pub name: String,
     pub role: Option<Role>,
+    pub parent: Option<String>,
     pub axis: Option<Pivot>,
     pub radius: Option<Text<Length>>,
     /// In degrees.
     pub range: Option<[f64; 2]>,
+    #[serde(default, deserialize_with = "checked::some_positive")]
     pub torque: Option<f64>,
+    #[serde(default, deserialize_with = "checked::some_positive")]
     pub rpm: Option<f64>,
 }
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Pivot {
-    pub point: Vector,
+    pub point: DVec3,
     pub direction: Direction,
 }
 
@@ -102,29 +106,13 @@ impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for Text<T> {
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(try_from = "[f64; 3]")]
-pub(super) struct Vector(pub glam::DVec3);
+#[serde(try_from = "DVec3")]
+pub(super) struct Direction(pub DVec3);
 
-impl TryFrom<[f64; 3]> for Vector {
+impl TryFrom<DVec3> for Direction {
     type Error = &'static str;
 
-    fn try_from(values: [f64; 3]) -> Result<Self, Self::Error> {
-        values
-            .iter()
-            .all(|value| value.abs() < 1e15)
-            .then(|| Self(values.into()))
-            .ok_or("each number must be finite, and under 1e15")
-    }
-}
-
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(try_from = "Vector")]
-pub(super) struct Direction(pub glam::DVec3);
-
-impl TryFrom<Vector> for Direction {
-    type Error = &'static str;
-
-    fn try_from(vector: Vector) -> Result<Self, Self::Error> {
-        vector.0.try_normalize().map(Self).ok_or("a direction cannot be all zeros")
+    fn try_from(vector: DVec3) -> Result<Self, Self::Error> {
+        vector.try_normalize().map(Self).ok_or("a direction cannot be all zeros")
     }
 }

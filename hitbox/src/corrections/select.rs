@@ -5,7 +5,7 @@ use pitcrew_cad::Model;
 use pitcrew_convex_decomp::Solid;
 use wildmatch::WildMatch;
 
-use super::schema::{Ids, Vector};
+use super::schema::Ids;
 
 pub(super) enum Selector<'a> {
     Id(&'a str),
@@ -19,13 +19,13 @@ impl<'a> Selector<'a> {
     pub fn all_of(
         id: Option<&'a Ids>,
         glob: Option<&'a String>,
-        at: Option<Vector>,
+        at: Option<DVec3>,
     ) -> Result<Vec<Self>, String> {
         match (id, glob, at) {
             (Some(Ids::One(id)), None, None) => Ok(vec![Self::Id(id)]),
             (Some(Ids::Many(ids)), None, None) => Ok(ids.iter().map(|id| Self::Id(id)).collect()),
             (None, Some(glob), None) => Ok(vec![Self::Glob(glob)]),
-            (None, None, Some(Vector(point))) => Ok(vec![Self::At(point)]),
+            (None, None, Some(point)) => Ok(vec![Self::At(point)]),
             _ => Err("it needs exactly one of `id`, `glob` and `at`".to_owned()),
         }
     }

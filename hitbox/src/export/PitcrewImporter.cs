@@ -20,6 +20,7 @@ public static class PitcrewImporter
     class Body
     {
         public string name;
+        public int parent;
         public float mass;
         public Vector3 centre, inertia, anchor, axis;
         public Quaternion inertiaRotation;
@@ -36,15 +37,10 @@ public static class PitcrewImporter
         var robot = JsonUtility.FromJson<Robot>(File.ReadAllText(Path.ChangeExtension(path, "json")));
         var root = UnityEngine.Object.Instantiate(AssetDatabase.LoadAssetAtPath<GameObject>(path));
 
-        Rigidbody frame = null;
-        foreach (var body in robot.bodies)
-        {
-            // A file with one body has it as its root.
-            var node = root.transform.Find(body.name) ?? root.transform;
-            var rigidbody = AddBody(node, body);
-            if (frame == null) frame = rigidbody;
-            else AddHinge(node, body, frame);
-        }
+        // A file with one body has it as its root.
+        var rigidbodies = robot.bodies.Select(body => AddBody(root.transform.Find(body.name) ?? root.transform, body)).ToArray();
+        for (var i = 1; i < rigidbodies.Length; i++)
+            AddHinge(rigidbodies[i].transform, robot.bodies[i], rigidbodies[robot.bodies[i].parent]);
         PrefabUtility.SaveAsPrefabAsset(root, Path.ChangeExtension(path, "prefab"));
         UnityEngine.Object.DestroyImmediate(root);
     }
@@ -66,10 +62,10 @@ public static class PitcrewImporter
         return rigidbody;
     }
 
-    static void AddHinge(Transform node, Body body, Rigidbody frame)
+    static void AddHinge(Transform node, Body body, Rigidbody parent)
     {
         var hinge = node.gameObject.AddComponent<HingeJoint>();
-        hinge.connectedBody = frame;
+        hinge.connectedBody = parent;
         hinge.anchor = body.anchor;
         hinge.axis = body.axis;
         hinge.useLimits = body.range != null && body.range.Length == 2;

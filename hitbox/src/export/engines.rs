@@ -1,8 +1,8 @@
 //! The GLB files that game engines import.
 
 use glam::{DQuat, DVec3};
-use pitcrew_base::{Line, Mesh};
-use pitcrew_cad::{Collider, Colour, GlbNode, Physics, RigidBody, write_glb, write_physics_glb};
+use pitcrew_base::Mesh;
+use pitcrew_cad::{Collider, Colour, GlbNode, Hinge, Physics, RigidBody, write_glb, write_physics_glb};
 use serde_json::{Value, json};
 
 use super::{parts_of, plain_names};
@@ -31,7 +31,11 @@ pub(super) fn with_physics(set: &HitboxSet, physics: Physics) -> Vec<u8> {
             mass: body.mass,
             centre: body.centre.into(),
             inertia: (body.principal_inertia.into(), DQuat::from_array(body.principal_axes)),
-            hinge: body.joint.as_ref().map(|joint| (Line::from(joint.axis), joint.range)),
+            hinge: body.joint.as_ref().zip(set.parent_of(body)).map(|(joint, parent)| Hinge {
+                parent,
+                axis: joint.axis.into(),
+                range: joint.range,
+            }),
             visuals: visuals(set, body)
                 .into_iter()
                 .map(|(name, mesh, colour)| (safe(&name), mesh, colour))
@@ -118,6 +122,7 @@ pub(super) fn unity_bodies(set: &HitboxSet) -> Vec<u8> {
             // An axis is mirrored the other way from a point, so that angles keep their signs.
             (fields["anchor"], fields["axis"]) =
                 (point(joint.axis.point), point(joint.axis.direction.map(|value| -value)));
+            fields["parent"] = set.parent_of(body).into();
             fields["range"] = joint.range.into_iter().flatten().map(f64::to_degrees).collect();
         }
         fields

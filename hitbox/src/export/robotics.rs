@@ -20,6 +20,9 @@ fn numbers(values: impl IntoIterator<Item = f64>) -> String {
 struct Link<'a> {
     body: &'a Body,
     name: String,
+    parent: Option<usize>,
+    /// Its origin, seen from its parent's.
+    offset: DVec3,
     link_from_ours: DAffine3,
     inertia: DMat3,
 }
@@ -33,14 +36,18 @@ enum Geometry {
 
 impl<'a> Link<'a> {
     fn all(set: &'a HitboxSet) -> Vec<Self> {
+        let origin_of =
+            |body: &Body| body.joint.as_ref().map_or(DVec3::ZERO, |joint| joint.axis.point.into());
         let link = |(body, name): (&'a Body, String)| {
-            let origin = body.joint.as_ref().map_or(DVec3::ZERO, |joint| joint.axis.point.into());
+            let (origin, parent) = (origin_of(body), set.parent_of(body));
             let inertia = DMat3::from_cols_array_2d(&body.inertia);
             let link_from_ours =
                 DAffine3::from_mat3(ROBOTICS_FROM_OURS) * DAffine3::from_translation(-origin);
             Self {
                 body,
                 name,
+                parent,
+                offset: origin - origin_of(&set.bodies[parent.unwrap_or(0)]),
                 link_from_ours,
                 inertia: ROBOTICS_FROM_OURS * inertia * ROBOTICS_FROM_OURS.transpose(),
             }
@@ -52,13 +59,13 @@ impl<'a> Link<'a> {
         numbers(self.link_from_ours.transform_point3(self.body.centre.into()).to_array())
     }
 
-    /// Its origin and its axis on the frame, and its range.
+    /// Its origin and its axis on its parent, and its range.
     fn joint(&self) -> Option<(String, String, Option<[f64; 2]>)> {
         let turned = |vector: [f64; 3]| numbers((ROBOTICS_FROM_OURS * DVec3::from(vector)).to_array());
         self.body
             .joint
             .as_ref()
-            .map(|joint| (turned(joint.axis.point), turned(joint.axis.direction), joint.range))
+            .map(|joint| (turned(self.offset.to_array()), turned(joint.axis.direction), joint.range))
     }
 
     fn geometry(&self, shape: &Shape) -> Geometry {
@@ -83,17 +90,8 @@ impl<'a> Link<'a> {
 pub(super) fn mjcf(set: &HitboxSet) -> String {
     let links = Link::all(set);
     let mut assets = String::new();
-    let mut contents: Vec<String> = links.iter().map(|link| mjcf_contents(link, &mut assets)).collect();
-    let frame = contents.remove(0);
-    let children = links[1..].iter().zip(contents).map(|(link, contents)| {
-        let (origin, axis, range) = link.joint().unwrap_or_default();
-        let range = range.filter(|[from, to]| from < to).map_or(String::new(), |range| format!(r#" range="{}""#, numbers(range)));
-        let (name, contents) = (&link.name, contents.replace("      <", "        <"));
-        format!("      <body name=\"{name}\" pos=\"{origin}\">\n        <joint name=\"{name}\" axis=\"{axis}\"{range}/>\n{contents}      </body>\n")
-    });
-    let children: String = children.collect();
-    // A body never collides with its parent, and these keep it from its siblings.
-    let pairs = (1..links.len()).flat_map(|a| (1..a).map(move |b| (a, b)));
+    let frame = mjcf_tree(&links, 0, &mut assets);
+    let pairs = (0..links.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
     let excluded: String = pairs
         .map(|(a, b)| format!("    <exclude body1=\"{}\" body2=\"{}\"/>\n", links[b].name, links[a].name))
         .collect();
@@ -119,13 +117,29 @@ pub(super) fn mjcf(set: &HitboxSet) -> String {
     <geom name="floor.plane" type="plane" size="0 0 0.1"/>
     <body name="{frame_name}" {start}>
       <freejoint/>
-{frame}{children}    </body>
+{frame}    </body>
   </worldbody>
   <contact>
 {excluded}  </contact>
 </mujoco>
 "#
     )
+}
+
+/// What is inside one body's element, with the bodies that turn on it.
+fn mjcf_tree(links: &[Link], index: usize, assets: &mut String) -> String {
+    let mut text = mjcf_contents(&links[index], assets);
+    for (child, link) in links.iter().enumerate().filter(|(_, link)| link.parent == Some(index)) {
+        let (origin, axis, range) = link.joint().unwrap_or_default();
+        let range = range
+            .filter(|[from, to]| from < to)
+            .map_or(String::new(), |range| format!(r#" range="{}""#, numbers(range)));
+        let (name, contents) = (&link.name, mjcf_tree(links, child, assets).replace("      <", "        <"));
+        let _ = writeln!(text, r#"      <body name="{name}" pos="{origin}">"#);
+        let _ = writeln!(text, r#"        <joint name="{name}" axis="{axis}"{range}/>"#);
+        let _ = writeln!(text, "{contents}      </body>");
+    }
+    text
 }
 
 fn mjcf_place(placing: DAffine3) -> String {
@@ -211,13 +225,13 @@ pub(super) fn urdf(set: &HitboxSet) -> Vec<(String, Vec<u8>)> {
             );
         }
         text += "  </link>\n";
-        text.extend(urdf_joint(link, &links[0].name));
+        text.extend(urdf_joint(link, &links[link.parent.unwrap_or(0)].name));
     }
     files.insert(0, (format!("{model}.urdf"), (text + "</robot>\n").into_bytes()));
     files
 }
 
-fn urdf_joint(link: &Link, frame: &str) -> Option<String> {
+fn urdf_joint(link: &Link, parent: &str) -> Option<String> {
     let ((origin, axis, range), name) = (link.joint()?, &link.name);
     // A revolute joint must state its effort and its speed.
     let joint = link.body.joint.as_ref()?;
@@ -228,7 +242,7 @@ fn urdf_joint(link: &Link, frame: &str) -> Option<String> {
     let (kind, limit) = limit.map_or(("continuous", String::new()), |limit| ("revolute", limit));
     Some(format!(
         r#"  <joint name="{name}" type="{kind}">
-    <parent link="{frame}"/>
+    <parent link="{parent}"/>
     <child link="{name}"/>
     <origin xyz="{origin}"/>
     <axis xyz="{axis}"/>{limit}

@@ -18,21 +18,31 @@ const MOST_STEPS: u32 = 36;
 
 /// Each hinge, with how far it swings each way, in radians. What holds a spinner's axle is not one.
 pub(super) fn find(survey: &Survey, taken: &[bool], spinners: &[Line]) -> Vec<(Rotor, [f64; 2])> {
-    let mut taken = taken.to_vec();
-    let mut hinges = Vec::new();
-    for seed in 0..taken.len() {
-        let is_free = |axis: &Line| {
-            !taken[seed] && spinners.iter().all(|&spinner| !survey.is_same_axis(spinner, *axis))
+    let is_free = |axis: &Line| spinners.iter().all(|&spinner| !survey.is_same_axis(spinner, *axis));
+    let hinge = |seed: usize, axis: Line| {
+        let mut items = carried(survey, seed, axis, taken)?;
+        let range = swing(survey, &items, axis);
+        items.extend(survey.riders(&items).into_iter().filter(|&item| !taken[item]));
+        items.sort_unstable();
+        (range[1] - range[0] >= STEP * f64::from(LEAST_STEPS)).then(|| (Rotor::of(seed, axis, items), range))
+    };
+    let on_any_axis =
+        |seed| survey.axes_of([seed]).into_iter().filter(is_free).find_map(|axis| hinge(seed, axis));
+    let mut likely: Vec<_> = (0..taken.len()).filter(|&seed| !taken[seed]).filter_map(on_any_axis).collect();
+
+    // What holds the pins may seem free to swing too, so each axis goes to whatever travels furthest.
+    let travel = |(rotor, [from, to]): &(Rotor, [f64; 2])| {
+        survey.sweep_of(&rotor.items, rotor.axis).radius * (to - from)
+    };
+    likely.sort_by(|a, b| travel(b).total_cmp(&travel(a)));
+    let mut hinges: Vec<(Rotor, [f64; 2])> = Vec::new();
+    for (rotor, range) in likely {
+        let is_rival = |(known, _): &(Rotor, _)| {
+            survey.is_same_axis(known.axis, rotor.axis)
+                || known.items.iter().any(|item| rotor.items.contains(item))
         };
-        let found = survey.axes_of([seed]).into_iter().filter(is_free).find_map(|axis| {
-            let items = carried(survey, seed, axis, &taken)?;
-            let range = swing(survey, &items, axis);
-            (range[1] - range[0] >= STEP * f64::from(LEAST_STEPS))
-                .then(|| (Rotor::of(seed, axis, items), range))
-        });
-        if let Some(hinge) = found {
-            hinge.0.items.iter().for_each(|&item| taken[item] = true);
-            hinges.push(hinge);
+        if !hinges.iter().any(is_rival) {
+            hinges.push((rotor, range));
         }
     }
     hinges
@@ -91,8 +101,9 @@ fn carried(survey: &Survey, seed: usize, axis: Line, taken: &[bool]) -> Option<V
         .then_some(items)
 }
 
-/// How far the solids can turn each way before they hit something.
+/// How far the solids, with all that rides on them, can turn each way before they hit something.
 pub(super) fn swing(survey: &Survey, items: &[usize], axis: Line) -> [f64; 2] {
+    let items = [items, &survey.riders(items)].concat();
     let area: f64 = items.iter().map(|&item| survey.items[item].area).sum();
     let is_clear = |angle: f64| {
         let others = (0..survey.items.len()).filter(|other| !items.contains(other));

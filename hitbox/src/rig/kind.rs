@@ -4,6 +4,9 @@ use pitcrew_base::Line;
 
 use super::survey::{Item, Survey, Sweep};
 
+/// A motor is this many times as thick as its shaft. No bolt's head is.
+const MOTOR_GIRTH: f64 = 2.4;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Kind {
     /// A body with a thin shaft, of this radius, towards the rotor. CAD models of motors are one solid,
@@ -47,7 +50,17 @@ pub(super) fn are_meshed(survey: &Survey, kinds: &[Kind], axis: Line, [a, b]: [u
 
 fn on_the_axis(survey: &Survey, index: usize, axis: Line, rotor: Sweep) -> Kind {
     let (item, sweep) = (&survey.items[index], survey.items[index].sweep(axis));
-    if let Some(thin) = motor_shaft(item, axis, rotor) {
+    // A bell is a motor's shape too, but is hollow, with the stator in it.
+    let is_stator = |other: usize| {
+        let inner = survey.items[other].sweep(axis);
+        survey.is_coaxial(other, axis)
+            && (0.6 * sweep.radius..sweep.radius).contains(&inner.radius)
+            && -inner.gap(sweep) > 0.5 * inner.width()
+            && (sweep.from..sweep.to).contains(&inner.middle())
+            && inner.gap(rotor) > 0.0
+            && item.volume() < 0.5 * item.hull_volume
+    };
+    if let Some(thin) = motor_shaft(item, axis, rotor).filter(|_| !(0..survey.items.len()).any(is_stator)) {
         Kind::Motor(thin)
     } else if item.is_solid_on(axis) && sweep.width() > 3.0 * sweep.radius {
         Kind::Shaft
@@ -65,7 +78,7 @@ fn motor_shaft(item: &Item, axis: Line, rotor: Sweep) -> Option<f64> {
         item.mesh.positions.iter().filter(|&&point| (axis.along(point) - tip).abs() < 0.1 * sweep.width());
     let thin = near_tip.map(|&point| axis.distance(point)).fold(0.0, f64::max);
     let is_solid = item.solid.contains(axis.at(tip + 0.1 * (body - tip)));
-    (is_solid && sweep.radius > 1.7 * thin && !(rotor.from..rotor.to).contains(&body)).then_some(thin)
+    (is_solid && sweep.radius > MOTOR_GIRTH * thin && !(rotor.from..rotor.to).contains(&body)).then_some(thin)
 }
 
 fn offset(survey: &Survey, index: usize, axis: Line) -> Option<f64> {

@@ -89,8 +89,9 @@ pub(crate) fn sort(
     let (up, forward) = up_and_forward(robot, &survey, &found, warnings);
     let mut moving = sorting::named(found, &survey, up, forward);
     sorting::correct(&mut moving, robot, &survey, warnings)?;
+    sorting::set_parents(&mut moving, robot, &survey)?;
 
-    moving.iter().for_each(|body| report_doubts(body, robot, &survey, warnings));
+    moving.iter().for_each(|body| report_doubts(body, &moving, robot, &survey, warnings));
     plan(robot, &survey, &moving, DMat3::from_cols(up.cross(forward), up, forward).transpose())
 }
 
@@ -109,7 +110,10 @@ fn up_and_forward(robot: &Robot, survey: &Survey, found: &Found, warnings: &Warn
         }
         return (DVec3::Y, DVec3::Z);
     }
-    let up = if stated.0 { DVec3::Y } else { stance::up(survey, &found.wheels, DVec3::Y) };
+    let (up, is_close) = if stated.0 { (DVec3::Y, false) } else { stance::up(survey, &found.wheels) };
+    if is_close {
+        warnings.push(Warning::UnsureUp);
+    }
     let (up, forward) = match stated.1 {
         true => (up.with_z(0.0).normalize_or(DVec3::Y), DVec3::Z),
         false => (
@@ -163,6 +167,7 @@ fn plan(robot: &Robot, survey: &Survey, moving: &[Moving], turn: DMat3) -> Resul
             role: body.role,
             parts,
             joint: Some(joint(body, robot, survey, turn)),
+            parent: body.parent.clone(),
         }
     }));
     Ok(Plan { model: model.turned(turn), rules, bodies, mass: robot.rules.mass, rig: None })
@@ -189,19 +194,20 @@ fn joint(body: &Moving, robot: &Robot, survey: &Survey, turn: DMat3) -> Joint {
     }
 }
 
-fn report_doubts(body: &Moving, robot: &Robot, survey: &Survey, warnings: &Warnings) {
+fn report_doubts(body: &Moving, all: &[Moving], robot: &Robot, survey: &Survey, warnings: &Warnings) {
     let id = |item: usize| robot.model.parts()[survey.items[item].part].id.clone();
     let rotor = &body.rotor;
-    let (turning, fixed): (Vec<usize>, Vec<usize>) =
-        rotor.unsure.iter().partition(|item| rotor.items.contains(item));
+    let is_fixed = |item: &usize| all.iter().all(|other| !other.rotor.items.contains(item));
+    let turning: Vec<usize> =
+        rotor.unsure.iter().copied().filter(|item| rotor.items.contains(item)).collect();
+    let fixed: Vec<usize> = rotor.unsure.iter().copied().filter(is_fixed).collect();
     for (name, items) in
         [(body.name.as_str(), turning), ("frame", fixed)].into_iter().filter(|(_, items)| !items.is_empty())
     {
         warnings
             .push(Warning::UnsureParts { body: name.to_owned(), parts: items.into_iter().map(id).collect() });
     }
-    let in_path: Vec<String> =
-        rotor.obstacles.iter().copied().filter(|item| !rotor.items.contains(item)).map(id).collect();
+    let in_path: Vec<String> = rotor.obstacles.iter().copied().filter(is_fixed).map(id).collect();
     if !in_path.is_empty() {
         warnings.push(Warning::InRotorsPath { body: body.name.clone(), parts: in_path });
     }

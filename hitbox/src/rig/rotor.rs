@@ -14,8 +14,8 @@ use super::ties::{self, Tie};
 
 /// Each solid is tied to the frame by this share of its own area times radius, so a loose one stays put.
 const INERTIA: f64 = 0.001;
-/// The same for a motor, which CAD often leaves floating in its mount.
-const MOTOR_INERTIA: f64 = 0.05;
+/// The same for a motor or an upright, which CAD often leaves floating.
+const FIXTURE_INERTIA: f64 = 0.05;
 /// The same, for the tie between two solids of one part.
 const SAME_PART: f64 = 0.004;
 /// The same, for the pull of a rotor on a solid that lies in its path, or on a pulley on its axis.
@@ -182,12 +182,19 @@ fn cut(survey: &Survey, seed: usize, axis: Line, kinds: &[Kind], ties: &[Tie], p
         matches!(kinds[item], Kind::Motor(_))
             || (sweep.gap(survey.items[seed].sweep(axis)) > 0.0 && sweep.width() > sweep.radius)
     };
+    // It has a bore on the axis, but nearly all of it is to one side, where the frame is.
+    let is_upright = |item: usize| {
+        let lopsided = (2.0 * survey.lopsidedness(&[seed], axis)).max(0.28);
+        survey.is_coaxial(item, axis) && survey.lopsidedness(&[item], axis) > lopsided
+    };
     for (item, pull) in pulls.iter().enumerate() {
         match pull {
             Pull::Rotor => graph.link(rotor, item, f64::INFINITY),
             Pull::Frame => graph.link(item, frame, f64::INFINITY),
             Pull::Drawn => graph.link(rotor, item, DRAWN * heft(item)),
-            Pull::Neither if is_drive(item) => graph.link(item, frame, MOTOR_INERTIA * heft(item)),
+            Pull::Neither if is_drive(item) || is_upright(item) => {
+                graph.link(item, frame, FIXTURE_INERTIA * heft(item))
+            }
             Pull::Neither => graph.link(item, frame, INERTIA * heft(item)),
         }
         if item > 0 && survey.items[item - 1].part == survey.items[item].part {

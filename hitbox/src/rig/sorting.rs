@@ -14,6 +14,8 @@ pub(super) struct Moving {
     pub role: Role,
     pub rotor: Rotor,
     pub range: Option<[f64; 2]>,
+    /// The hinged body that carries it, if the frame does not.
+    pub parent: Option<String>,
 }
 
 /// What geometry alone finds, before anything has a name.
@@ -88,18 +90,21 @@ pub(super) fn named(found: Found, survey: &Survey, up: DVec3, forward: DVec3) ->
         role: Role::Wheel,
         rotor,
         range: None,
+        parent: None,
     });
     let weapons = (1..).zip(weapons).map(|(number, rotor)| Moving {
         name: name("weapon", number),
         role: Role::Weapon,
         rotor,
         range: None,
+        parent: None,
     });
     let hinges = (1..).zip(hinges).map(|(number, (rotor, range))| Moving {
         name: name("hinge", number),
         role: Role::Hinge,
         rotor,
         range: Some(range),
+        parent: None,
     });
     wheels.chain(weapons).chain(hinges).collect()
 }
@@ -146,6 +151,7 @@ pub(super) fn correct(
             role,
             rotor: rotor.ok_or_else(|| FitError::NoAxis { body: name.to_owned() })?,
             range: None,
+            parent: None,
         });
     }
 
@@ -166,6 +172,33 @@ pub(super) fn correct(
     bodies.retain(|body| body.role != Role::Frame && !body.rotor.items.is_empty());
     for body in bodies.iter_mut().filter(|body| body.role == Role::Hinge && body.range.is_none()) {
         body.range = Some(hinges::swing(survey, &body.rotor.items, body.rotor.axis));
+    }
+    Ok(())
+}
+
+/// A spinner that rides on a hinged body turns on that. The corrections may say otherwise.
+pub(super) fn set_parents(bodies: &mut [Moving], robot: &Robot, survey: &Survey) -> Result<(), FitError> {
+    let hinges = bodies.iter().filter(|body| body.role == Role::Hinge);
+    let riders: Vec<(String, Vec<usize>)> =
+        hinges.map(|hinge| (hinge.name.clone(), survey.riders(&hinge.rotor.items))).collect();
+    for body in bodies {
+        let stated = robot
+            .rules
+            .bodies
+            .iter()
+            .rev()
+            .filter(|rule| rule.name == body.name)
+            .find_map(|rule| rule.parent.clone());
+        let spins = body.role != Role::Hinge;
+        body.parent = match stated {
+            None => riders
+                .iter()
+                .find(|(_, riders)| spins && riders.contains(&body.rotor.seed))
+                .map(|(name, _)| name.clone()),
+            Some(parent) if parent == "frame" => None,
+            Some(parent) if spins && riders.iter().any(|(name, _)| *name == parent) => Some(parent),
+            Some(parent) => return Err(FitError::BadParent { body: body.name.clone(), parent }),
+        };
     }
     Ok(())
 }

@@ -7,6 +7,8 @@ use super::survey::Survey;
 
 /// A robot within this many radians of square to its file's axes is left as it is.
 const SQUARE: f64 = 5e-4;
+/// How much it counts that a side is up in the file, as a share of the robot's size in height.
+const CUSTOM: f64 = 0.01;
 
 /// Two directions square to `lateral` and to each other, along which most of the robot's flat area faces.
 pub(super) fn square_to(survey: &Survey, lateral: DVec3) -> [DVec3; 2] {
@@ -49,24 +51,28 @@ fn centre_of(survey: &Survey, items: impl Iterator<Item = usize> + Clone) -> DVe
         / items.map(weight).sum::<f64>()
 }
 
-/// The side on which the wheels are the lowest thing, and the robot lies flattest and lowest. `hint` settles a tie.
-pub(super) fn up(survey: &Survey, wheels: &[Rotor], hint: DVec3) -> DVec3 {
-    if wheels.is_empty() {
-        return hint;
-    }
+/// The side on which the wheels are the lowest thing, and the robot lies flattest and lowest. Also whether
+/// another side would do nearly as well. There must be some wheels.
+pub(super) fn up(survey: &Survey, wheels: &[Rotor]) -> (DVec3, bool) {
     let rest = (0..survey.items.len()).filter(|item| wheels.iter().all(|wheel| !wheel.items.contains(item)));
     let centre = centre_of(survey, 0..survey.items.len());
-    let cost = |up: &DVec3| {
-        let floor = reach_of_wheels(survey, wheels, -*up);
+    let cost = |up: DVec3| {
+        let floor = reach_of_wheels(survey, wheels, -up);
         let below_wheels =
-            rest.clone().map(|item| survey.items[item].support(-*up) - floor).fold(0.0, f64::max);
+            rest.clone().map(|item| survey.items[item].support(-up) - floor).fold(f64::MIN, f64::max);
         let off_floor =
-            wheels.iter().map(|wheel| floor - survey.items[wheel.seed].support(-*up)).fold(0.0, f64::max);
-        let height = centre.dot(*up) + floor;
-        height + 3.0 * below_wheels + off_floor - 0.002 * survey.size * up.dot(hint)
+            wheels.iter().map(|wheel| floor - survey.items[wheel.seed].support(-up)).fold(0.0, f64::max);
+        // A skid or a fork is drawn on the floor, or nearly.
+        let level = 0.02 * survey.size;
+        let tipping = below_wheels.abs().min(level) + 3.0 * (below_wheels - level).max(0.0);
+        // Nearly every CAD program has +Y or +Z up.
+        let custom = CUSTOM * survey.size * up.y.max(0.8 * up.z).max(0.0);
+        centre.dot(up) + floor + tipping + off_floor - custom
     };
     let [a, b] = square_to(survey, lateral(wheels));
-    snapped([a, -a, b, -b].into_iter().min_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or(hint), SQUARE)
+    let mut sides = [a, -a, b, -b].map(|up| (cost(up), up));
+    sides.sort_by(|a, b| a.0.total_cmp(&b.0));
+    (snapped(sides[0].1, SQUARE), sides[1].0 - sides[0].0 < 2.0 * CUSTOM * survey.size)
 }
 
 /// Away from the wheels: towards the weapon, the longer overhang and the lower end. `hint` settles a tie.

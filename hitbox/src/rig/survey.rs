@@ -46,8 +46,9 @@ pub(super) struct Contact {
 pub(super) struct Spot {
     pub point: DVec3,
     pub normal: DVec3,
-    /// Discounted for the gap.
     pub area: f64,
+    /// As a share of [`Survey::near`]. It is negative where the solids overlap.
+    pub gap: f64,
 }
 
 pub(super) struct Survey {
@@ -204,6 +205,26 @@ impl Survey {
         pairs.filter(move |pair| pair.contains(&item)).map(move |[a, b]| if a == item { b } else { a })
     }
 
+    /// The solids that hang on these and on nothing else, such as a motor on an arm.
+    pub fn riders(&self, carriers: &[usize]) -> Vec<usize> {
+        let spread = |mut reached: Vec<usize>, barred: &[usize]| {
+            let mut next = 0;
+            while let Some(&item) = reached.get(next) {
+                next += 1;
+                let new: Vec<usize> = self
+                    .touching(item)
+                    .filter(|other| !reached.contains(other) && !barred.contains(other))
+                    .collect();
+                reached.extend(new);
+            }
+            reached
+        };
+        let others = (0..self.items.len()).filter(|item| !carriers.contains(item));
+        let bulkiest =
+            others.max_by(|&a, &b| self.items[a].hull_volume.total_cmp(&self.items[b].hull_volume));
+        spread(carriers.to_vec(), &spread(bulkiest.into_iter().collect(), carriers)).split_off(carriers.len())
+    }
+
     pub fn volume_of(&self, items: impl IntoIterator<Item = usize>) -> f64 {
         items.into_iter().map(|item| self.items[item].volume()).sum()
     }
@@ -258,12 +279,16 @@ fn contact(items: &[Item], pair: [usize; 2], near: f64) -> Option<Contact> {
     let (small, large) = if a.area <= b.area { (a, b) } else { (b, a) };
     let spots = small.samples.iter().filter_map(|&(point, normal)| {
         let start = point + normal * near / 50.0;
-        let gap =
-            if large.solid.contains(start) { 0.0 } else { large.solid.first_hit(start, normal, near)? };
+        let gap = if large.solid.contains(start) {
+            -large.solid.first_hit(start, -normal, near).unwrap_or(near)
+        } else {
+            large.solid.first_hit(start, normal, near)?
+        };
         Some(Spot {
             point,
             normal,
-            area: small.area / small.samples.len() as f64 * (1.0 - gap / near).powi(2),
+            area: small.area / small.samples.len() as f64,
+            gap: gap / near + 1.0 / 50.0,
         })
     });
     let spots: Vec<Spot> = spots.collect();

@@ -13,6 +13,9 @@ const FLAT: f64 = 0.3;
 const MOUNTED: f64 = 5.0;
 /// Surfaces that face along the turn by less than this sine are facets of a round seat, or a little off centre.
 const ROUND_SEAT: f64 = 0.35;
+/// A round seat with this much clearance, as a share of [`Survey::near`], holds a quarter as well as a tight
+/// one: about 0.06 mm on a beetleweight. A motor's air gap then holds next to nothing.
+const RUNNING_FIT: f64 = 0.06;
 
 /// What one contact means for one axis.
 #[derive(Clone, Copy, Debug)]
@@ -37,39 +40,57 @@ pub(super) fn about(survey: &Survey, axis: Line, seed: usize, kinds: &[Kind]) ->
 }
 
 fn tie(survey: &Survey, contact: &Contact, axis: Line, seed: usize, kinds: &[Kind]) -> Tie {
-    let pair = contact.items.map(|item| kinds[item]);
-    let slips_within = pair
-        .iter()
-        .map(|kind| if let Kind::Motor(thin) = kind { thin + 2.0 * survey.near() } else { 0.0 })
-        .fold(0.0, f64::max);
+    let shafts = contact
+        .items
+        .map(|item| if let Kind::Motor(thin) = kinds[item] { thin + 2.0 * survey.near() } else { 0.0 });
+    let spots = contact.spots.iter().filter(|spot| axis.distance(spot.point) >= shafts[0].max(shafts[1]));
 
-    let (mut seated, mut flat_area, mut rim_moment) = (0.0, 0.0, 0.0);
-    let (mut blocking, mut radii) = ([0.0; 2], 0.0);
-    for spot in contact.spots.iter().filter(|spot| axis.distance(spot.point) >= slips_within) {
+    let (mut flat_area, mut flat_moment, mut rim_moment) = (0.0, 0.0, 0.0);
+    let (mut seat_moment, mut seat_gaps) = (0.0, 0.0);
+    let (mut blocking, mut blocking_moment) = ([0.0; 2], 0.0);
+    for spot in spots {
         let (radius, axial) = (axis.distance(spot.point), spot.normal.dot(axis.direction).powi(2));
+        let area = spot.area * (1.0 - spot.gap.clamp(0.0, 1.0)).powi(2);
+        flat_area += area * axial;
+        flat_moment += area * axial * radius;
+        rim_moment += area * (1.0 - axial) * radius;
+        seat_moment += spot.area * (1.0 - axial) * radius;
+        seat_gaps += spot.area * (1.0 - axial) * radius * spot.gap;
+
         let against = spot.normal.dot(axis.direction.cross(spot.point - axis.point).normalize_or_zero());
-        let blocked = spot.area * (against.abs() - ROUND_SEAT).max(0.0);
-        seated += spot.area * radius * (1.0 - axial + FLAT * axial);
-        flat_area += spot.area * axial;
-        rim_moment += spot.area * radius * (1.0 - axial);
+        let blocked = area * (against.abs() - ROUND_SEAT).max(0.0);
         blocking[usize::from(against > 0.0)] += blocked;
-        radii += blocked * radius;
+        blocking_moment += blocked * radius;
     }
     let keyed_area = 2.0 * blocking[0].min(blocking[1]);
-    let keyed_radius = radii / (blocking[0] + blocking[1]).max(f64::MIN_POSITIVE);
+    let keyed_radius = blocking_moment / (blocking[0] + blocking[1]).max(f64::MIN_POSITIVE);
 
-    let [a, b] = contact.items.map(|item| survey.items[item].sweep(axis));
-    let is_mount =
-        |item: usize| item != seed && survey.lopsidedness(&[item], axis) > 0.15 && kinds[item] == Kind::Other;
-    let factor = match pair {
-        [Kind::Race, Kind::Race] if -a.gap(b) > 0.8 * a.width().max(b.width()) => 0.01,
-        [Kind::Shaft, Kind::Other] | [Kind::Other, Kind::Shaft]
-            if contact.items.into_iter().any(is_mount) =>
-        {
-            MOUNTED
-        }
-        _ => 1.0,
-    };
-    let strength = factor * seated + KEYED * keyed_area * keyed_radius;
+    // Right round a seat, the gaps and overlaps of a part that is a little off centre cancel.
+    let clearance = (seat_gaps / seat_moment.max(f64::MIN_POSITIVE)).max(0.0);
+    let grip = grip(survey, contact.items, axis, seed, kinds);
+    // A mount's hole is drawn with clearance, and holds its shaft all the same.
+    let is_seat = grip < MOUNTED && contact.items.iter().any(|&item| survey.is_coaxial(item, axis));
+    let round = if is_seat { seat_moment / (1.0 + clearance / RUNNING_FIT).powi(2) } else { rim_moment };
+    let friction = grip * (round + FLAT * flat_moment);
+    let strength = friction + KEYED * keyed_area * keyed_radius;
     Tie { items: contact.items, strength, keyed_area, keyed_radius, flat_area, rim_moment }
+}
+
+/// How much more or less than usual two solids of these kinds hold each other.
+fn grip(survey: &Survey, items: [usize; 2], axis: Line, seed: usize, kinds: &[Kind]) -> f64 {
+    let [a, b] = items.map(|item| survey.items[item].sweep(axis));
+    let is_mount = |item: usize| {
+        let is_large = survey.items[item].sweep(axis).radius > survey.items[seed].sweep(axis).radius;
+        item != seed && kinds[item] == Kind::Other && (is_large || survey.items[item].round_about.is_none())
+    };
+    match items.map(|item| kinds[item]) {
+        // The two races of one bearing.
+        [Kind::Race, Kind::Race]
+            if (a.width() - b.width()).abs() < 0.05 * a.width() && -a.gap(b) > 0.7 * a.width() =>
+        {
+            0.01
+        }
+        [Kind::Shaft, _] | [_, Kind::Shaft] if items.into_iter().any(is_mount) => MOUNTED,
+        _ => 1.0,
+    }
 }

@@ -27,7 +27,10 @@ pub(super) fn find(survey: &Survey, taken: &[bool], wheels: &[Rotor]) -> Vec<Rot
         let Some(fixed) = fixed_by_the_drive(survey, seed, own_axis, &taken, wheels) else { continue };
         let rotor = rotor::grow(survey, &[seed], own_axis, rotor::shaft_axis(survey, seed, own_axis), &fixed);
         let off_centre = survey.lopsidedness(&rotor.items, rotor.axis);
-        if off_centre > lopsided || radius(&rotor) < smallest * survey.size || !is_weapon(survey, &rotor) {
+        if off_centre > lopsided
+            || radius(&rotor) < smallest * survey.size
+            || !is_weapon(survey, &rotor, wheels)
+        {
             continue;
         }
         // Either doubt can be borne if there is no better weapon, but not both.
@@ -92,7 +95,7 @@ fn fixed_by_the_drive(
     (!fixed[seed]).then_some(fixed)
 }
 
-fn is_weapon(survey: &Survey, rotor: &Rotor) -> bool {
+fn is_weapon(survey: &Survey, rotor: &Rotor, wheels: &[Rotor]) -> bool {
     let (axis, sweep) = (rotor.axis, survey.sweep_of(&rotor.items, rotor.axis));
     let rest = (0..survey.items.len()).filter(|item| !rotor.items.contains(item));
     let is_toothed = |&item: &usize| {
@@ -105,7 +108,12 @@ fn is_weapon(survey: &Survey, rotor: &Rotor) -> bool {
         && rotor.items.iter().any(is_toothed)
         && survey.volume_of(rotor.items.iter().copied()) < survey.volume_of(rest.clone())
         && rotor.pressed_area < 0.2 * survey.items[rotor.seed].area
-        && survey.exposure(axis, sweep, rest, &[]) > -SUNKEN * survey.size
+        && survey.exposure(
+            axis,
+            sweep,
+            rest.filter(|item| wheels.iter().all(|wheel| !wheel.items.contains(item))),
+            &[],
+        ) > -SUNKEN * survey.size
 }
 
 /// Whether it is round, and its teeth run among another gear's.

@@ -29,7 +29,7 @@ impl Round {
 
 /// Solids that are `taken` are in no wheel.
 pub(super) fn find(survey: &Survey, taken: &[bool]) -> Vec<Rotor> {
-    let rounds = outermost(exposed(survey, rounds(survey, taken)));
+    let rounds = outermost(survey, exposed(survey, rounds(survey, taken)));
     let has_twin = |round: &Round| {
         rounds.iter().any(|other| {
             let (a, b) = (round.sweep, other.sweep);
@@ -66,7 +66,7 @@ pub(super) fn find(survey: &Survey, taken: &[bool]) -> Vec<Rotor> {
     wheels.retain(|(wheel, has_twin)| *has_twin || wheel.axis.direction.dot(lateral).abs() > 0.95);
     let paired: Vec<Rotor> =
         wheels.iter().filter(|(_, has_twin)| *has_twin).map(|(wheel, _)| wheel.clone()).collect();
-    let down = -stance::up(survey, &paired, DVec3::Y);
+    let down = -stance::up(survey, &paired).0;
     on_the_floor(survey, wheels.into_iter().map(|(wheel, _)| wheel).collect(), down, lateral)
 }
 
@@ -94,15 +94,15 @@ fn exposed(survey: &Survey, mut rounds: Vec<Round>) -> Vec<Round> {
     rounds
 }
 
-/// Leaves out hubs, rims and gears that sit in or against something larger on the same axis.
-fn outermost(mut rounds: Vec<Round>) -> Vec<Round> {
+/// Leaves out hubs, rims, cleats and gears that sit in or beside something as large on the same axis.
+fn outermost(survey: &Survey, mut rounds: Vec<Round>) -> Vec<Round> {
     rounds.sort_by(|a, b| b.sweep.radius.total_cmp(&a.sweep.radius));
     let mut kept: Vec<Round> = Vec::new();
     for round in rounds {
         let is_inside = |outer: &Round| {
             let apart = outer.axis.along(round.centre()) - outer.sweep.middle();
             outer.axis.distance(round.centre()) < 0.2 * outer.sweep.radius
-                && apart.abs() < 0.75 * (outer.sweep.width() + round.sweep.width())
+                && apart.abs() < (outer.sweep.width() + round.sweep.width()) / 2.0 + 0.07 * survey.size
         };
         if !kept.iter().any(is_inside) {
             kept.push(round);

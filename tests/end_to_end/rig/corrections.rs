@@ -118,11 +118,15 @@ fn a_rule_that_matches_nothing_is_reported() {
 fn a_bad_rule_is_refused_with_its_place_and_cause() {
     for (corrections, cause) in [
         ("[[part]]\nat = [0, 7, 55]\nignore = true", "could mean `base` or `lip`"),
-        ("[[part]]\nid = 'lid'\ncolour = 'red'", "line 6: unknown field `colour`"),
+        ("[[part]]\nid = 'lid'\ncolour = 'red'", "line 6: there is no key `colour`"),
         ("[[part]]\nignore = true", "exactly one of"),
         ("[[part]]\nid = 'lid'\nbody = 'flap'", "give it a `role`"),
         ("[[part]]\nglob = '*'\nignore = true", "every part"),
-        ("mass = '3 stone'", "line 4: `3 stone` is not a mass"),
+        ("mass = '3 stone'", "line 4: `mass`: `3 stone` is not a mass"),
+        ("[[part]]\nid = 'lid'\nignor = true", "did you mean `ignore`?"),
+        ("[drive]\ngrip = -1", "line 5: `grip`: -1 is not above zero"),
+        ("[[body]]\nname = 'weapon'\nparent = 'wheel1'", "cannot ride on `wheel1`"),
+        ("[[body]]\nname = 'weapon'\naxis = { point = [0, 4e4, 1e5], direction = [1, 0, 0] }", "own units"),
         (
             "[[split]]\nid = 'lid'\npoint = [0, 0, 0]\nnormal = [0, 1, 0]\nbelow = 'a'\nabove = 'b'",
             "misses `lid`",

@@ -61,6 +61,7 @@ fn in_rapier_every_sample_comes_to_rest_in_its_pose() {
         let (set, _) = super::rig(&super::samples::read(name), &super::rough());
         let mut world = PhysicsWorld::new();
         world.integration_parameters.length_unit = 0.05;
+        world.integration_parameters.num_solver_iterations = 16;
         world.integration_parameters.dt = 1.0 / 240.0;
         world.insert(
             RigidBodyBuilder::fixed().translation(-Vector::Y),
@@ -72,11 +73,8 @@ fn in_rapier_every_sample_comes_to_rest_in_its_pose() {
 
         let (frame, upright) = (&world.bodies[handles[0]], &set.rig.as_ref().unwrap().poses[0]);
         let up = Vector::from(upright.up.map(|value| value as f32));
-        assert!(
-            (*frame.rotation() * up).y > 0.9995 && frame.linvel().length() < 0.01,
-            "{name} is at {:?}",
-            frame.position()
-        );
+        assert!((*frame.rotation() * up).y > 0.9995, "{name} is at {:?}", frame.position());
+        assert!(frame.linvel().length() < 0.01, "{name} moves at {}", frame.linvel());
         assert!(
             (frame.translation().y + upright.floor as f32).abs() < 0.001,
             "{name} is at {:?}",

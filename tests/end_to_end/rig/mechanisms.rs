@@ -72,6 +72,51 @@ fn a_belt_and_its_motor_stay_out_of_the_weapon() {
 }
 
 #[test]
+fn a_stator_stays_across_a_narrow_air_gap_and_its_bell_turns() {
+    let bell = [[4.2, 4.0], [14.0, 4.0], [14.0, 18.0], [12.0, 18.0], [12.0, 6.0], [4.2, 6.0], [4.2, 4.0]];
+    Build::spinner()
+        .with("bell", "weapon", spun(SPINDLE, &bell))
+        .with("stator", "frame", ring(SPINDLE, [4.0, 11.7], [7.0, 22.0]))
+        .sorted();
+}
+
+#[test]
+fn a_cleated_wheel_on_a_dead_bolt_is_one_body() {
+    let front = [30.0, 24.0];
+    let cleat =
+        |span| plate(&[polar(front, 36, |i| if i % 2 == 0 { 24.0 } else { 21.0 }), circle(front, 5.0)], span);
+    let bolt = [[0.0, 46.0], [3.0, 46.0], [3.0, 67.0], [5.4, 67.0], [5.4, 71.0], [0.0, 71.0]];
+    Build::pusher()
+        .pair("axle bolt", "frame", spun(front, &bolt))
+        .pair("inner cleat", "wheel front", cleat([52.0, 53.0]))
+        .pair("core", "wheel front", ring(front, [3.1, 20.0], [53.0, 65.0]))
+        .pair("outer cleat", "wheel front", cleat([65.0, 66.0]))
+        .sorted();
+}
+
+#[test]
+fn a_screw_in_the_end_of_a_live_shaft_turns() {
+    let screw = [[0.0, 22.0], [2.0, 22.0], [2.0, 30.0], [3.6, 30.0], [3.6, 33.0], [0.0, 33.0]];
+    let upright = plate(&[rectangle([55.0, 14.0], [112.0, 52.0]), circle(SPINDLE, 8.0)], [22.0, 28.0]);
+    Build::spinner()
+        .pair("upright", "frame", upright)
+        .with("shaft", "weapon", pin(SPINDLE, 4.0, [-30.0, 30.0]))
+        .pair("bushing", "frame", ring(SPINDLE, [4.1, 8.0], [22.0, 28.0]))
+        .with("screw", "weapon", spun(SPINDLE, &screw))
+        .sorted();
+}
+
+#[test]
+fn a_saw_turns_on_its_hinged_arm() {
+    let (set, _) = Build::saw_on_an_arm().sorted();
+    let parent = |name| body(&set, name).joint.as_ref().unwrap().parent.as_str();
+    assert_eq!(["weapon", "hinge", "wheel1"].map(parent), ["hinge", "frame", "frame"]);
+    let file = |format| String::from_utf8(pitcrew::export(&set, format, &[]).remove(0).1).unwrap();
+    assert!(file(pitcrew::Format::Urdf).contains("<parent link=\"hinge\"/>\n    <child link=\"weapon\"/>"));
+    assert!(file(pitcrew::Format::Mjcf).contains("\n        <body name=\"weapon\" pos=\"0.08 "));
+}
+
+#[test]
 fn a_loose_tooth_in_the_rotors_path_turns_with_it() {
     let tooth = block([-4.0, 35.0, 128.0], [4.0, 45.0, 133.0]);
     let turn = pitcrew_base::Line { point: DVec3::new(0.0, 40.0, 100.0), direction: DVec3::X }.turn(PI / 2.0);

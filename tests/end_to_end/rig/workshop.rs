@@ -104,6 +104,24 @@ impl Build {
             .with("disc", "weapon", Self::disc(SPINDLE, 4.0))
     }
 
+    /// A pusher with an arm on a pin between two towers, which carries a saw on its motor.
+    pub fn saw_on_an_arm() -> Self {
+        let (pivot, arbor) = ([-35.0, 75.0], [45.0, 80.0]);
+        let tower = plate(&[rectangle([-45.0, 41.0], [-25.0, 82.0]), circle(pivot, 2.0)], [8.5, 12.0]);
+        let arm = plate(&[rectangle([-42.0, 69.0], [55.0, 88.0]), circle(pivot, 2.1)], [-8.0, -4.0]);
+        let motor = [[0.0, -4.0], [9.0, -4.0], [9.0, 6.0], [2.0, 6.0], [2.0, 14.0], [0.0, 14.0]];
+        let saw = plate(
+            &[polar(arbor, 48, |i| if i % 2 == 0 { 34.0 } else { 28.0 }), circle(arbor, 2.0)],
+            [9.0, 11.0],
+        );
+        Self::pusher()
+            .pair("tower", "frame", tower)
+            .with("pivot", "frame", pin(pivot, 2.0, [-13.0, 13.0]))
+            .with("arm", "hinge", arm)
+            .with("saw motor", "hinge", spun(arbor, &motor))
+            .with("saw", "weapon", saw)
+    }
+
     pub fn disc(bore: [f64; 2], radius: f64) -> Mesh {
         plate(
             &[polar(SPINDLE, 24, |i| if i % 12 == 0 { 35.0 } else { 26.0 }), circle(bore, radius)],

@@ -1,0 +1,53 @@
+//! Text as people's programs save it, and as people misspell it.
+
+use std::borrow::Cow;
+
+pub fn without_bom(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes)
+}
+
+/// Reads UTF-8, UTF-16 with a byte-order mark, or failing those Latin-1.
+pub fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>()).into()
+    };
+    match bytes {
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        _ => str::from_utf8(without_bom(bytes))
+            .map_or_else(|_| bytes.iter().copied().map(char::from).collect(), Cow::from),
+    }
+}
+
+/// The end of a message about a name that is not known: the likeliest of those that are, or else all of them.
+pub fn suggestion<'a>(given: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    const MOST_LISTED: usize = 16;
+    let known: Vec<&str> = known.into_iter().collect();
+    let likeness = |name: &str| {
+        let (name, given) = (name.to_lowercase(), given.to_lowercase());
+        let holds = given.len() > 2 && (name.contains(&given) || (name.len() > 2 && given.contains(&name)));
+        strsim::normalized_damerau_levenshtein(&name, &given) + if holds { 0.4 } else { 0.0 }
+    };
+    match known.iter().rev().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+        None => "there are none".to_owned(),
+        Some(best) if likeness(best) >= 0.55 => format!("did you mean `{best}`?"),
+        Some(_) if known.len() > MOST_LISTED => {
+            format!("there are `{}` and more", known[..MOST_LISTED].join("`, `"))
+        }
+        Some(_) => format!("use `{}`", known.join("`, `")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_near_name_is_suggested_and_otherwise_all_are_listed() {
+        let suggest = |given| suggestion(given, ["mass", "hit_points", "aluminium"]);
+        assert_eq!(suggest("mas"), "did you mean `mass`?");
+        assert_eq!(suggest("hitpoints"), "did you mean `hit_points`?");
+        assert_eq!(suggest("Aluminum"), "did you mean `aluminium`?");
+        assert_eq!(suggest("colour"), "use `mass`, `hit_points`, `aluminium`");
+    }
+}

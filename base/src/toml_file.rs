@@ -1,0 +1,182 @@
+//! Reads versioned TOML. Every error has the file, the line and the cause.
+
+use std::fmt::Display;
+use std::path::Path;
+
+use serde::de::{DeserializeOwned, Error};
+use serde::{Deserialize, Deserializer};
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use crate::{decode_text, suggestion};
+
+/// Nothing that we store is anywhere near this, and sums of such numbers stay finite.
+const LARGEST_NUMBER: f64 = 1e15;
+const MAX_BYTES: u64 = 16 << 20;
+
+/// A file could not be used.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{file}: {}{cause}", line.map_or(String::new(), |line| format!("line {line}: ")))]
+pub struct FileError {
+    pub file: String,
+    pub line: Option<usize>,
+    pub cause: String,
+}
+
+impl FileError {
+    pub fn new(file: &Path, cause: impl Display) -> Self {
+        Self { file: file.display().to_string(), line: None, cause: cause.to_string() }
+    }
+}
+
+/// The text of a file, kept so that a fault which is found later can still be given its line.
+#[derive(Clone, Debug)]
+pub struct TomlFile {
+    name: String,
+    text: String,
+}
+
+impl TomlFile {
+    pub fn new(name: impl Display, bytes: &[u8]) -> Self {
+        Self { name: name.to_string(), text: decode_text(bytes).into_owned() }
+    }
+
+    pub fn read(path: &Path) -> Result<Self, FileError> {
+        let bytes = match std::fs::metadata(path) {
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
+                Err("there is no such file".to_owned())
+            }
+            Ok(metadata) if !metadata.is_file() => Err("it is not a file".to_owned()),
+            Ok(metadata) if metadata.len() > MAX_BYTES => {
+                Err("it is over 16 MiB, which is too long".to_owned())
+            }
+            _ => std::fs::read(path).map_err(|error| format!("it could not be read: {error}")),
+        };
+        Ok(Self::new(path.display(), &bytes.map_err(|cause| FileError::new(path, cause))?))
+    }
+
+    /// The file must say `format = FORMAT`, and hold only finite numbers.
+    pub fn parse<T: DeserializeOwned>(&self, format: u32) -> Result<T, FileError> {
+        let root = self
+            .root()
+            .map_err(|error| self.error_at(error.span().map(|span| span.start), error.message()))?;
+        // The version comes first: a newer file's unknown keys are not the thing to complain of.
+        let stated = root.get_ref().get("format").and_then(|value| number(value.get_ref()));
+        match stated {
+            Some(stated) if stated == f64::from(format) => {}
+            Some(stated) if stated > f64::from(format) => {
+                let cause =
+                    format!("it is format {stated}, and this Pitcrew reads format {format}; upgrade Pitcrew");
+                return Err(self.error("format", cause));
+            }
+            _ => return Err(self.error("format", format!("it must begin with `format = {format}`"))),
+        }
+        let is_wild = |value: &Spanned<DeValue>| {
+            number(value.get_ref()).is_some_and(|n| n.is_nan() || n.abs() > LARGEST_NUMBER)
+        };
+        if let Some((key, value)) = find(&root, "", &is_wild) {
+            let cause = format!("`{key}`: {} is not a finite number in range", &self.text[value.span()]);
+            return Err(self.error_at(Some(value.span().start), cause));
+        }
+        toml::from_str(&self.text).map_err(|error| {
+            let is_culprit =
+                |value: &Spanned<DeValue>| Some(value.span()) == error.span() && !value.get_ref().is_table();
+            let key = find(&root, "", &is_culprit).map_or(String::new(), |(key, _)| format!("`{key}`: "));
+            self.error_at(error.span().map(|span| span.start), key + &in_plain_words(error.message()))
+        })
+    }
+
+    /// A fault at a path of keys and indices, such as `part.3.id`, or at as much of it as the file has.
+    pub fn error(&self, path: &str, cause: impl Display) -> FileError {
+        let start = self.root().ok().and_then(|root| {
+            let steps = path.split('.').scan(&root, |value, step| {
+                *value = step
+                    .parse::<usize>()
+                    .map_or(value.get_ref().get(step), |index| value.get_ref().get(index))?;
+                Some(value.span().start)
+            });
+            steps.last()
+        });
+        self.error_at(start, cause)
+    }
+
+    fn root(&self) -> Result<Spanned<DeValue<'_>>, toml::de::Error> {
+        DeTable::parse(&self.text).map(|table| Spanned::new(table.span(), DeValue::Table(table.into_inner())))
+    }
+
+    fn error_at(&self, byte: Option<usize>, cause: impl Display) -> FileError {
+        let line = byte.map(|byte| 1 + self.text.bytes().take(byte).filter(|&byte| byte == b'\n').count());
+        FileError { file: self.name.clone(), line, cause: cause.to_string() }
+    }
+}
+
+fn number(value: &DeValue) -> Option<f64> {
+    match value {
+        DeValue::Float(float) => float.as_str().parse().ok(),
+        DeValue::Integer(integer) => {
+            i128::from_str_radix(integer.as_str(), integer.radix()).ok().map(|n| n as f64)
+        }
+        _ => None,
+    }
+}
+
+/// The first value that is wanted, with the key that it is under.
+fn find<'a, 'text>(
+    value: &'a Spanned<DeValue<'text>>,
+    key: &'a str,
+    is_wanted: &dyn Fn(&Spanned<DeValue>) -> bool,
+) -> Option<(&'a str, &'a Spanned<DeValue<'text>>)> {
+    match value.get_ref() {
+        _ if is_wanted(value) => Some((key, value)),
+        DeValue::Table(table) => table.iter().find_map(|(key, value)| find(value, key.get_ref(), is_wanted)),
+        DeValue::Array(items) => items.iter().find_map(|item| find(item, key, is_wanted)),
+        _ => None,
+    }
+}
+
+/// Rewords serde's messages, in which the name that was found comes first and the known ones follow.
+fn in_plain_words(message: &str) -> String {
+    let mut names = message.split('`').skip(1).step_by(2);
+    match (message.split(" `").next(), names.next()) {
+        (Some("unknown field"), Some(key)) => {
+            format!("there is no key `{key}` here; {}", suggestion(key, names))
+        }
+        (Some("unknown variant"), Some(word)) => {
+            format!("`{word}` is not known; {}", suggestion(word, names))
+        }
+        (Some("missing field"), Some(key)) => format!("it needs a `{key}`"),
+        _ => message
+            .replace("expected f64", "expected a number")
+            .replace("expected u32", "expected a whole number"),
+    }
+}
+
+/// Numbers that are checked as they are read. Use them with `#[serde(deserialize_with)]`.
+pub mod checked {
+    use super::*;
+
+    pub fn positive<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+        that(deserializer, |value| value > 0.0, "is not above zero")
+    }
+
+    pub fn some_positive<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
+        positive(deserializer).map(Some)
+    }
+
+    pub fn not_negative<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+        that(deserializer, |value| value >= 0.0, "is below zero")
+    }
+
+    pub fn share<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+        that(deserializer, |value| (0.0..=1.0).contains(&value), "is not from 0 to 1")
+    }
+
+    pub fn that<'de, D: Deserializer<'de>>(
+        deserializer: D,
+        holds: fn(f64) -> bool,
+        or_else: &str,
+    ) -> Result<f64, D::Error> {
+        let value = f64::deserialize(deserializer)?;
+        if holds(value) { Ok(value) } else { Err(D::Error::custom(format!("{value} {or_else}"))) }
+    }
+}
