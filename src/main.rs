@@ -3,19 +3,24 @@
 mod cli;
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use pitcrew_project::Project;
 
 use cli::console::Console;
 use cli::{Failure, Status};
 
-/// Hitboxes from CAD, for robot-combat games.
+/// Hitboxes from CAD and a robot kit, for robot-combat games.
 #[derive(Parser)]
 #[command(version, arg_required_else_help = true, max_term_width = 100, after_help = EXIT_STATUS)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
+    /// The project's folder [default: the one in or above the current folder, else the built-in one]
+    #[arg(long, global = true, value_name = "DIR", help_heading = "Every command")]
+    project: Option<PathBuf>,
     /// Print one JSON document on stdout, in place of the summary
     #[arg(long, global = true, help_heading = "Every command")]
     json: bool,
@@ -24,8 +29,7 @@ struct Arguments {
     threads: Option<NonZeroUsize>,
 }
 
-const EXIT_STATUS: &str =
-    "Exit status: 0 done; 1 a stated limit was not met; 2 bad input or usage; 3 the machine failed.";
+const EXIT_STATUS: &str = "Exit status: 0 done; 1 a check or a stated limit was not met; 2 bad input or usage; 3 the machine failed.";
 
 #[derive(Subcommand)]
 enum Command {
@@ -37,16 +41,27 @@ enum Command {
     Audit(cli::audit::Arguments),
     /// List a CAD file's parts, and draw them with their numbers
     Parts(cli::parts::Arguments),
+    /// Write a project to start from
+    New(cli::project::NewArguments),
+    /// List and check bots, from the kit or from CAD
+    #[command(subcommand)]
+    Bot(cli::bot::Command),
+    /// Write JSON Schemas for the project's TOML files, so that editors complete them
+    Schemas,
 }
 
 fn main() -> ExitCode {
-    let Arguments { command, json, threads } = Arguments::parse();
+    let Arguments { command, project, json, threads } = Arguments::parse();
+    let project = || Project::open(project.as_deref());
     let console = Console { json };
     let status = start_threads(threads).and_then(|()| match command {
         Command::Hitbox(arguments) => cli::hitbox::run(&arguments, console),
         Command::Rig(arguments) => cli::rig::run(&arguments, console),
         Command::Audit(arguments) => cli::audit::run(&arguments, console),
         Command::Parts(arguments) => cli::parts::run(&arguments, console),
+        Command::New(arguments) => cli::project::new(&arguments, console),
+        Command::Bot(command) => cli::bot::run(&command, &project()?, console),
+        Command::Schemas => cli::project::schemas(&project()?, console),
     });
     ExitCode::from(status.unwrap_or_else(|failure| console.give_up(&failure)) as u8)
 }

@@ -4,6 +4,8 @@
 
 mod aabb;
 mod atomic;
+pub mod checked;
+mod colour;
 mod length;
 mod line;
 mod mesh;
@@ -17,6 +19,7 @@ mod weld;
 
 pub use aabb::Aabb;
 pub use atomic::{WriteError, write_files};
+pub use colour::Colour;
 pub use length::{Length, LengthError, Unit, millimetres};
 pub use line::Line;
 pub use mesh::Mesh;
@@ -24,6 +27,6 @@ pub use moments::{Moments, principal_axes};
 pub use progress::{Cancelled, Progress};
 pub use shells::{Shell, Topology};
 pub use text::{decode_text, suggestion, without_bom};
-pub use toml_file::{FileError, TomlFile, checked};
+pub use toml_file::{FileError, Format, TomlFile, schema_of};
 pub use warning::{Warning, Warnings};
 pub use weld::weld;

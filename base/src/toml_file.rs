@@ -3,8 +3,9 @@
 use std::fmt::Display;
 use std::path::Path;
 
-use serde::de::{DeserializeOwned, Error};
-use serde::{Deserialize, Deserializer};
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -27,6 +28,30 @@ impl FileError {
     pub fn new(file: &Path, cause: impl Display) -> Self {
         Self { file: file.display().to_string(), line: None, cause: cause.to_string() }
     }
+}
+
+/// The version of this file's format.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(from = "f64", into = "u32")]
+#[schemars(inline, extend("const" = VERSION))]
+pub struct Format<const VERSION: u32>;
+
+/// [`TomlFile::parse`] has checked the number already.
+impl<const VERSION: u32> From<f64> for Format<VERSION> {
+    fn from(_: f64) -> Self {
+        Self
+    }
+}
+
+impl<const VERSION: u32> From<Format<VERSION>> for u32 {
+    fn from(_: Format<VERSION>) -> Self {
+        VERSION
+    }
+}
+
+/// A JSON Schema for a TOML file, in the draft that TOML editors read.
+pub fn schema_of<T: JsonSchema>() -> schemars::Schema {
+    schemars::generate::SchemaSettings::draft07().into_generator().into_root_schema_for::<T>()
 }
 
 /// The text of a file, kept so that a fault which is found later can still be given its line.
@@ -79,8 +104,10 @@ impl TomlFile {
             return Err(self.error_at(Some(value.span().start), cause));
         }
         toml::from_str(&self.text).map_err(|error| {
-            let is_culprit =
-                |value: &Spanned<DeValue>| Some(value.span()) == error.span() && !value.get_ref().is_table();
+            let is_culprit = |value: &Spanned<DeValue>| {
+                let first = value.get_ref().get(0).unwrap_or(value);
+                Some(value.span()) == error.span() && !first.get_ref().is_table()
+            };
             let key = find(&root, "", &is_culprit).map_or(String::new(), |(key, _)| format!("`{key}`: "));
             self.error_at(error.span().map(|span| span.start), key + &in_plain_words(error.message()))
         })
@@ -144,39 +171,12 @@ fn in_plain_words(message: &str) -> String {
         (Some("unknown variant"), Some(word)) => {
             format!("`{word}` is not known; {}", suggestion(word, names))
         }
+        _ if message.starts_with("wanted exactly 1 element") => {
+            "it takes exactly one kind of value".to_owned()
+        }
         (Some("missing field"), Some(key)) => format!("it needs a `{key}`"),
         _ => message
             .replace("expected f64", "expected a number")
             .replace("expected u32", "expected a whole number"),
-    }
-}
-
-/// Numbers that are checked as they are read. Use them with `#[serde(deserialize_with)]`.
-pub mod checked {
-    use super::*;
-
-    pub fn positive<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
-        that(deserializer, |value| value > 0.0, "is not above zero")
-    }
-
-    pub fn some_positive<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
-        positive(deserializer).map(Some)
-    }
-
-    pub fn not_negative<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
-        that(deserializer, |value| value >= 0.0, "is below zero")
-    }
-
-    pub fn share<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
-        that(deserializer, |value| (0.0..=1.0).contains(&value), "is not from 0 to 1")
-    }
-
-    pub fn that<'de, D: Deserializer<'de>>(
-        deserializer: D,
-        holds: fn(f64) -> bool,
-        or_else: &str,
-    ) -> Result<f64, D::Error> {
-        let value = f64::deserialize(deserializer)?;
-        if holds(value) { Ok(value) } else { Err(D::Error::custom(format!("{value} {or_else}"))) }
     }
 }

@@ -64,6 +64,10 @@ pub enum Warning {
     OpenWheel { body: String },
     #[error("{file} is {percent}% of the model's size; hitboxes are in metres, or in the model file's unit")]
     HitboxesOutOfScale { file: String, percent: String },
+    #[error(
+        "its corrections give no `mass` or `class`, so from its size it was taken to be in the {class} class"
+    )]
+    GuessedClass { class: String },
     #[error("parts of known material leave too little of the mass for the rest, so all were scaled alike")]
     MassTooLow,
 }

@@ -28,17 +28,23 @@ const SIGNATURES: [(&[u8], &str, Option<Format>); 11] = [
 ];
 
 impl Format {
+    pub fn by_ending(path: &Path) -> Option<Self> {
+        match ending(path).as_str() {
+            "glb" | "gltf" => Some(Self::Gltf),
+            "stl" => Some(Self::Stl),
+            "obj" => Some(Self::Obj),
+            "3mf" => Some(Self::ThreeMf),
+            _ => None,
+        }
+    }
+
     pub fn of(path: &Path, bytes: &[u8]) -> Result<Self> {
-        let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let format = match ending.as_str() {
-            "glb" | "gltf" => Self::Gltf,
-            "stl" => Self::Stl,
-            "obj" => Self::Obj,
-            "3mf" => Self::ThreeMf,
-            _ => bail!(
+        let ending = ending(path);
+        let Some(format) = Self::by_ending(path) else {
+            bail!(
                 "{} files cannot be read; export it as .glb, .gltf, .stl, .obj or .3mf",
                 quoted(&format!(".{ending}"))
-            ),
+            );
         };
         let start = pitcrew_base::without_bom(bytes).trim_ascii_start();
         if bytes.trim_ascii().is_empty() {
@@ -57,4 +63,8 @@ impl Format {
         }
         Ok(format)
     }
+}
+
+fn ending(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }

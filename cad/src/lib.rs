@@ -17,12 +17,12 @@ mod three_mf;
 
 use std::path::Path;
 
-use pitcrew_base::{Unit, Warnings};
+use pitcrew_base::{Colour, Unit, Warnings};
 
 pub use axis::{Axis, AxisError};
 pub use error::ReadError;
 pub use gltf::{Collider, GlbNode, Hinge, Physics, RigidBody, write_glb, write_physics_glb};
-pub use model::{Colour, Model, Part};
+pub use model::{Model, Part};
 pub use slice::slice;
 pub use solids::split_into_solids;
 pub use stl::write_stl;
@@ -45,17 +45,31 @@ pub fn read_model(
     options: &ReadOptions,
     warnings: &Warnings,
 ) -> Result<Model, ReadError> {
-    let path = path.as_ref();
+    let bytes = limits::read_file(path.as_ref()).map_err(|fault| ReadError::new(path.as_ref(), fault))?;
+    parse_model(path.as_ref(), &bytes, options, warnings)
+}
+
+/// The same, for a file whose bytes are already at hand.
+pub fn parse_model(
+    path: &Path,
+    bytes: &[u8],
+    options: &ReadOptions,
+    warnings: &Warnings,
+) -> Result<Model, ReadError> {
     let read = || {
-        let bytes = limits::read_file(path)?;
         let folder = path.parent().unwrap_or(Path::new(""));
-        let scene = match Format::of(path, &bytes)? {
-            Format::Gltf => gltf::read(&bytes, folder, warnings)?,
-            Format::Stl => stl::read(&bytes)?,
-            Format::Obj => obj::read(&bytes, folder, warnings)?,
-            Format::ThreeMf => three_mf::read(&bytes)?,
+        let scene = match Format::of(path, bytes)? {
+            Format::Gltf => gltf::read(bytes, folder, warnings)?,
+            Format::Stl => stl::read(bytes)?,
+            Format::Obj => obj::read(bytes, folder, warnings)?,
+            Format::ThreeMf => three_mf::read(bytes)?,
         };
         scene.into_model(&path.file_stem().unwrap_or_default().to_string_lossy(), options, warnings)
     };
     read().map_err(|fault: Fault| ReadError::new(path, fault))
+}
+
+/// Whether a file's ending is one that can be read.
+pub fn is_model(path: &Path) -> bool {
+    Format::by_ending(path).is_some()
 }

@@ -1,5 +1,5 @@
 use glam::{DAffine3, DMat3};
-use pitcrew_base::{Aabb, Mesh};
+use pitcrew_base::{Aabb, Colour, Mesh};
 
 /// A CAD file's parts, in metres, with +Y up and +Z forward.
 #[derive(Clone, Debug)]
@@ -140,32 +140,5 @@ impl Model {
     /// The part's mesh, where it stands in the model.
     pub fn placed_mesh(&self, part: &Part) -> Mesh {
         self.meshes[part.mesh].transformed(part.world_from_part)
-    }
-}
-
-/// Red, green and blue, in sRGB. Shown as `#rrggbb`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Colour(pub [u8; 3]);
-
-impl Colour {
-    pub fn from_linear(linear: [f64; 3]) -> Self {
-        let encode = |value: f64| {
-            if value <= 0.003_130_8 { 12.92 * value } else { 1.055 * libm::pow(value, 1.0 / 2.4) - 0.055 }
-        };
-        Self(linear.map(|value| (encode(value) * 255.0).round() as u8))
-    }
-
-    pub fn to_linear(self) -> [f64; 3] {
-        let decode = |value: f64| {
-            if value <= 0.040_45 { value / 12.92 } else { libm::pow((value + 0.055) / 1.055, 2.4) }
-        };
-        self.0.map(|value| decode(f64::from(value) / 255.0))
-    }
-}
-
-impl std::fmt::Display for Colour {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let [red, green, blue] = self.0;
-        write!(f, "#{red:02x}{green:02x}{blue:02x}")
     }
 }

@@ -3,23 +3,13 @@
 use std::str::FromStr;
 
 use pitcrew_base::{Moments, Warning, Warnings};
+use pitcrew_kit::Catalogue;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::Role;
 
 const POUND: f64 = 0.453_592_37;
-
-/// The sport's weight classes and their limits, in kilograms.
-const CLASSES: [(&str, f64); 8] = [
-    ("fairyweight", 0.15),
-    ("antweight", POUND),
-    ("beetleweight", 3.0 * POUND),
-    ("hobbyweight", 12.0 * POUND),
-    ("featherweight", 30.0 * POUND),
-    ("lightweight", 60.0 * POUND),
-    ("middleweight", 120.0 * POUND),
-    ("heavyweight", 250.0 * POUND),
-];
 
 /// A robot's whole mass: `1.36kg`, `454g` or `3lb`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,18 +21,15 @@ pub struct Mass(f64);
 pub enum MassError {
     #[error("`{0}` is not a mass above zero; write one like 1.36kg, 454g or 3lb")]
     NotAMass(String),
-    #[error("`{0}` is not a weight class; use {names}", names = CLASSES.map(|(name, _)| name).join(", "))]
+    #[error("{0}")]
     UnknownClass(String),
 }
 
 impl Mass {
-    /// The limit of a weight class, such as `beetleweight` or `beetle`.
+    /// The limit of a built-in weight class, such as `beetleweight` or `beetle`.
     pub fn of_class(name: &str) -> Result<Self, MassError> {
-        let wanted = name.trim().to_lowercase();
-        let class = CLASSES
-            .iter()
-            .find(|(class, _)| class.trim_end_matches("weight") == wanted.trim_end_matches("weight"));
-        class.map(|&(_, limit)| Self(limit)).ok_or_else(|| MassError::UnknownClass(name.to_owned()))
+        let class = Catalogue::built_in().class(&name.trim().to_lowercase());
+        class.map(|class| Self(class.limit)).map_err(|error| MassError::UnknownClass(error.to_string()))
     }
 
     pub fn kilograms(self) -> f64 {
@@ -65,7 +52,7 @@ impl FromStr for Mass {
     }
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Material {
     Plastic,

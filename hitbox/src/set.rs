@@ -3,6 +3,7 @@
 use glam::DVec3;
 use pitcrew_base::{Mesh, checked};
 use pitcrew_cad::Model;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 
 /// The version of the stored format.
@@ -53,7 +54,7 @@ pub struct Pose {
 }
 
 /// The drive settings that the corrections give.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Drive {
@@ -157,7 +158,7 @@ pub struct Band {
 }
 
 /// What a body is to its robot.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Role {

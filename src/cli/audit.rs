@@ -7,7 +7,7 @@ use pitcrew_base::{millimetres, write_files};
 use pitcrew_hitbox::{Audit, Hitboxes};
 use serde_json::json;
 
-use super::console::{Console, extend, failure_json, headline, warnings_json, with_progress_bar};
+use super::console::{Console, extend, failure_json, headline, paths_json, warnings_json, with_progress_bar};
 use super::{Failure, ReadFlags, Status, WeaponFlag};
 
 const EXAMPLES: &str = "\
@@ -65,7 +65,7 @@ pub fn run(arguments: &Arguments, console: Console) -> Result<Status, Failure> {
         "file": arguments.model.to_string_lossy(),
         "status": Status::Done as u8,
         "output_from_file": audit.model.output_from_file().transpose().to_cols_array_2d(),
-        "files": files.iter().map(|file| file.to_string_lossy()).collect::<Vec<_>>(),
+        "files": paths_json(&files),
         "warnings": warnings_json(&warnings),
     });
     extend(&mut report, json!(audit.after));

@@ -1,7 +1,7 @@
 //! All that the commands print. Results go to stdout; progress, warnings and errors go to stderr.
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
@@ -39,6 +39,26 @@ impl Console {
         }
     }
 
+    pub fn warning(self, message: &str) {
+        complain("warning", message);
+    }
+
+    /// Rows of the summary, with the columns lined up.
+    pub fn table<const N: usize>(self, rows: &[[String; N]]) {
+        let widths: [usize; N] = std::array::from_fn(|column| {
+            rows.iter().map(|row| row[column].chars().count()).fold(0, usize::max)
+        });
+        for row in rows {
+            self.say(
+                row.iter()
+                    .zip(widths)
+                    .map(|(cell, width)| format!("{cell:width$}  "))
+                    .collect::<String>()
+                    .trim_end(),
+            );
+        }
+    }
+
     pub fn error(self, message: &str) {
         complain("error", message);
     }
@@ -65,6 +85,10 @@ pub fn extend(object: &mut Value, more: Value) {
     if let (Value::Object(fields), Value::Object(more)) = (object, more) {
         fields.extend(more);
     }
+}
+
+pub fn paths_json(paths: &[PathBuf]) -> Value {
+    paths.iter().map(|path| path.to_string_lossy()).collect()
 }
 
 pub fn failure_json(failure: &Failure) -> Value {

@@ -6,7 +6,9 @@ use pitcrew::{Body, FitError, FitOptions, Format, HitboxSet, Length, Progress, R
 use pitcrew_base::{millimetres, write_files};
 use serde_json::{Value, json};
 
-use super::console::{Console, counted, extend, failure_json, headline, warnings_json, with_progress_bar};
+use super::console::{
+    Console, counted, extend, failure_json, headline, paths_json, warnings_json, with_progress_bar,
+};
 use super::{Failure, ReadFlags, Status};
 
 /// A hull with more corners than this may have more than the 255 triangles that Unity takes.
@@ -180,7 +182,7 @@ fn details(Outcome { set, files }: &Outcome) -> Value {
         "parts": model.parts().len(),
         "absorbed": absorbed(set),
         "shapes": set.shapes().count(),
-        "files": files.iter().map(|file| file.to_string_lossy()).collect::<Vec<_>>(),
+        "files": paths_json(files),
     });
     extend(&mut details, json!(set.fit));
     if let Some(rig) = &set.rig {

@@ -1,14 +1,16 @@
 //! One file for each command, and what they share.
 
 pub mod audit;
+pub mod bot;
 pub mod console;
 mod fitting;
 pub mod hitbox;
 pub mod parts;
+pub mod project;
 pub mod rig;
 
 use pitcrew::{Axis, ReadError, ReadOptions, Unit, WeaponChoice};
-use pitcrew_base::WriteError;
+use pitcrew_base::{FileError, WriteError};
 
 /// The exit status. With several models, the highest wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,6 +35,12 @@ impl Failure {
 
 impl From<ReadError> for Failure {
     fn from(error: ReadError) -> Self {
+        Self::new(Status::BadInput, error)
+    }
+}
+
+impl From<FileError> for Failure {
+    fn from(error: FileError) -> Self {
         Self::new(Status::BadInput, error)
     }
 }

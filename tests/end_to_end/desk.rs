@@ -57,9 +57,13 @@ impl Desk {
     }
 
     pub fn run(&self, words: &str) -> Run {
+        self.run_in("", words)
+    }
+
+    pub fn run_in(&self, folder: &str, words: &str) -> Run {
         let output = Command::new(env!("CARGO_BIN_EXE_pitcrew"))
             .args(words.split(' '))
-            .current_dir(self.0.path())
+            .current_dir(self.path(folder))
             .output()
             .unwrap();
         let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());

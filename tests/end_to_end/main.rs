@@ -8,6 +8,7 @@ mod command_line;
 mod desk;
 mod hard_meshes;
 mod physics;
+mod projects;
 mod properties;
 mod rig;
 mod solids;

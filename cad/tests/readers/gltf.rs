@@ -2,8 +2,8 @@
 
 use std::f64::consts::FRAC_1_SQRT_2;
 
-use pitcrew_base::Warning;
-use pitcrew_cad::{Colour, GlbNode, Model, write_glb};
+use pitcrew_base::{Colour, Warning};
+use pitcrew_cad::{GlbNode, Model, write_glb};
 use serde_json::json;
 
 use crate::gltf_builder::{F32, Gltf, I16, U8, coordinates, floats};

@@ -2,8 +2,7 @@
 
 use std::io::Write;
 
-use pitcrew_base::{Mesh, Warning};
-use pitcrew_cad::Colour;
+use pitcrew_base::{Colour, Mesh, Warning};
 
 use crate::gltf_builder::floats;
 use crate::{assert_block, assert_refused, block, ids, read, read_among, warnings};

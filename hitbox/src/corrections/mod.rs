@@ -31,6 +31,7 @@ pub(crate) struct Rules {
     pub parts: Vec<PartRule>,
     pub bodies: Vec<BodyRule>,
     pub mass: Option<Mass>,
+    pub class: Option<String>,
     pub drive: Drive,
     pub is_up_stated: bool,
     pub is_forward_stated: bool,
@@ -76,6 +77,12 @@ impl Robot {
     pub fn model(&self) -> &Model {
         &self.model
     }
+
+    /// The mass and the class that the corrections state. A class alone stands for its limit.
+    #[doc(hidden)]
+    pub fn weight(&self) -> (Option<Mass>, Option<&str>) {
+        (self.rules.mass, self.rules.class.as_deref())
+    }
 }
 
 #[doc(hidden)]
@@ -86,6 +93,11 @@ impl From<Model> for Robot {
             model,
         }
     }
+}
+
+/// For editors.
+pub fn corrections_schema() -> schemars::Schema {
+    pitcrew_base::schema_of::<File>()
 }
 
 /// Where a CAD file's corrections are: `robot.pitcrew.toml`, beside `robot.glb`.
@@ -160,6 +172,7 @@ impl Applying<'_> {
         let class = self.file.class.as_deref().map(Mass::of_class).transpose();
         let class = class.map_err(|error| self.text.error("class", error))?;
         robot.rules.mass = self.file.mass.map(|Text(mass)| mass).or(class);
+        robot.rules.class = self.file.class.as_deref().map(|class| class.trim().to_lowercase());
         (robot.rules.drive, robot.rules.file) = (self.file.drive, self.name.to_owned());
         Ok(robot)
     }
@@ -180,7 +193,7 @@ impl Applying<'_> {
         let [part] = selector.at_most_one(&model, self.select(&model, selector)?)?[..] else {
             return Ok(model);
         };
-        let Line { point, direction } = line(&model, split.point, split.normal.0);
+        let Line { point, direction } = line(&model, split.point.0, split.normal.0);
         let halves = pitcrew_cad::slice(&model.placed_mesh(&model.parts()[part]), point, direction);
         if halves.iter().any(|half| half.triangles.is_empty()) {
             return Err(format!("the plane misses `{}`", model.parts()[part].id));
@@ -237,7 +250,7 @@ fn add_wheel(robot: &mut Robot, wheel: &schema::Wheel) -> Result<(), String> {
     if robot.model.part_ids().any(|id| id == wheel.name) {
         return Err("there is already a part of that name".to_owned());
     }
-    let axis = near(&robot.model, line(&robot.model, wheel.centre, wheel.axis.0))?;
+    let axis = near(&robot.model, line(&robot.model, wheel.centre.0, wheel.axis.0))?;
     let [radius, width] =
         [wheel.radius, wheel.width].map(|Text(length)| length.resolve(robot.model.bounds().diagonal()));
     let mesh = weld(&Mesh::lathe(
@@ -268,7 +281,7 @@ fn body_rule(model: &Model, body: &schema::Body) -> Result<BodyRule, String> {
         axis: body
             .axis
             .as_ref()
-            .map(|axis| near(model, line(model, axis.point, axis.direction.0)))
+            .map(|axis| near(model, line(model, axis.point.0, axis.direction.0)))
             .transpose()?,
         radius: body.radius.map(|Text(length)| length.resolve(model.bounds().diagonal())),
         range: body.range.map(|range| range.map(f64::to_radians)),

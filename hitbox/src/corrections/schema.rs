@@ -3,9 +3,10 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
-use glam::DVec3;
-use pitcrew_base::{Length, Unit, checked};
+use pitcrew_base::{Format, Length, Unit, checked};
 use pitcrew_cad::Axis;
+use pitcrew_kit::placement::{Direction, Point};
+use schemars::JsonSchema;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
@@ -14,10 +15,12 @@ use crate::{Drive, Mass, Role};
 
 pub(crate) const FORMAT: u32 = 1;
 
-#[derive(Debug, Default, Deserialize)]
+/// Corrections for the CAD file that this is beside.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct File {
-    pub format: Option<f64>,
+    #[serde(rename = "format")]
+    _format: Format<FORMAT>,
     pub units: Option<Text<Unit>>,
     pub up: Option<Text<Axis>>,
     pub forward: Option<Text<Axis>>,
@@ -30,12 +33,12 @@ pub(super) struct File {
     pub drive: Drive,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Part {
     pub id: Option<Ids>,
     pub glob: Option<String>,
-    pub at: Option<DVec3>,
+    pub at: Option<Point>,
     pub body: Option<String>,
     #[serde(default)]
     pub ignore: bool,
@@ -43,29 +46,29 @@ pub(super) struct Part {
     pub material: Option<Material>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Split {
     pub id: Option<Ids>,
     pub glob: Option<String>,
-    pub at: Option<DVec3>,
-    pub point: DVec3,
+    pub at: Option<Point>,
+    pub point: Point,
     pub normal: Direction,
     pub below: String,
     pub above: String,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Wheel {
     pub name: String,
-    pub centre: DVec3,
+    pub centre: Point,
     pub axis: Direction,
     pub radius: Text<Length>,
     pub width: Text<Length>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Body {
     pub name: String,
@@ -74,6 +77,7 @@ pub(super) struct Body {
     pub axis: Option<Pivot>,
     pub radius: Option<Text<Length>>,
     /// In degrees.
+    #[serde(default, deserialize_with = "checked::some_list")]
     pub range: Option<[f64; 2]>,
     #[serde(default, deserialize_with = "checked::some_positive")]
     pub torque: Option<f64>,
@@ -81,14 +85,14 @@ pub(super) struct Body {
     pub rpm: Option<f64>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Pivot {
-    pub point: DVec3,
+    pub point: Point,
     pub direction: Direction,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "an id, or a list of ids")]
 pub(super) enum Ids {
     One(String),
@@ -96,23 +100,12 @@ pub(super) enum Ids {
 }
 
 /// A value that is written as a string.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, JsonSchema)]
+#[schemars(with = "String", bound = "", inline)]
 pub(super) struct Text<T>(pub T);
 
 impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for Text<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         String::deserialize(deserializer)?.parse().map(Self).map_err(D::Error::custom)
-    }
-}
-
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(try_from = "DVec3")]
-pub(super) struct Direction(pub DVec3);
-
-impl TryFrom<DVec3> for Direction {
-    type Error = &'static str;
-
-    fn try_from(vector: DVec3) -> Result<Self, Self::Error> {
-        vector.try_normalize().map(Self).ok_or("a direction cannot be all zeros")
     }
 }

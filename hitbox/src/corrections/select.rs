@@ -3,6 +3,7 @@
 use glam::DVec3;
 use pitcrew_cad::Model;
 use pitcrew_convex_decomp::Solid;
+use pitcrew_kit::placement::Point;
 use wildmatch::WildMatch;
 
 use super::schema::Ids;
@@ -19,13 +20,13 @@ impl<'a> Selector<'a> {
     pub fn all_of(
         id: Option<&'a Ids>,
         glob: Option<&'a String>,
-        at: Option<DVec3>,
+        at: Option<Point>,
     ) -> Result<Vec<Self>, String> {
         match (id, glob, at) {
             (Some(Ids::One(id)), None, None) => Ok(vec![Self::Id(id)]),
             (Some(Ids::Many(ids)), None, None) => Ok(ids.iter().map(|id| Self::Id(id)).collect()),
             (None, Some(glob), None) => Ok(vec![Self::Glob(glob)]),
-            (None, None, Some(point)) => Ok(vec![Self::At(point)]),
+            (None, None, Some(Point(point))) => Ok(vec![Self::At(point)]),
             _ => Err("it needs exactly one of `id`, `glob` and `at`".to_owned()),
         }
     }

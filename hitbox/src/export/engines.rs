@@ -1,8 +1,8 @@
 //! The GLB files that game engines import.
 
 use glam::{DQuat, DVec3};
-use pitcrew_base::Mesh;
-use pitcrew_cad::{Collider, Colour, GlbNode, Hinge, Physics, RigidBody, write_glb, write_physics_glb};
+use pitcrew_base::{Colour, Mesh};
+use pitcrew_cad::{Collider, GlbNode, Hinge, Physics, RigidBody, write_glb, write_physics_glb};
 use serde_json::{Value, json};
 
 use super::{parts_of, plain_names};

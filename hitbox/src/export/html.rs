@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use pitcrew_base::{Warning, millimetres};
-use pitcrew_cad::Colour;
+use pitcrew_base::{Colour, Warning, millimetres};
 
 use crate::picture::{self, Comparison, body_colour, shape_colours};
 use crate::{Body, Fit, HitboxSet, Pose, Shape};

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 use image::ImageEncoder;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
-use pitcrew_cad::Colour;
+use pitcrew_base::Colour;
 
 pub(super) const PAPER: Vec3 = Vec3::new(244.0 / 255.0, 246.0 / 255.0, 249.0 / 255.0);
 pub(super) const INK: Vec3 = Vec3::new(0.11, 0.13, 0.17);

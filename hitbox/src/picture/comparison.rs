@@ -1,8 +1,8 @@
 //! The CAD beside its hitboxes, from four sides.
 
 use glam::{DAffine3, DVec3, Vec2, Vec3, Vec3Swizzles};
-use pitcrew_base::{Aabb, Line, Mesh};
-use pitcrew_cad::{Colour, Model};
+use pitcrew_base::{Aabb, Colour, Line, Mesh};
+use pitcrew_cad::Model;
 use rayon::prelude::*;
 
 use super::canvas::{Canvas, INK, rgb};

@@ -5,7 +5,7 @@ mod comparison;
 mod parts;
 mod raster;
 
-use pitcrew_cad::Colour;
+use pitcrew_base::Colour;
 
 use crate::{Body, HitboxSet, Role};
 pub(crate) use comparison::{Comparison, Hitboxes, before_and_after, comparisons};

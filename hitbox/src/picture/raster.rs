@@ -1,8 +1,7 @@
 //! An orthographic depth-buffer renderer, with flat shading and inked edges.
 
 use glam::{DAffine3, DMat3, DVec2, DVec3, Vec3, Vec3Swizzles};
-use pitcrew_base::{Aabb, Mesh};
-use pitcrew_cad::Colour;
+use pitcrew_base::{Aabb, Colour, Mesh};
 
 use super::canvas::{Canvas, PAPER, rgb};
 

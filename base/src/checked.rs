@@ -1,0 +1,65 @@
+//! Numbers that are checked as they are read. Use the functions with `#[serde(deserialize_with)]`.
+
+use schemars::JsonSchema;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+
+/// Two numbers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, JsonSchema)]
+pub struct Pair(#[schemars(with = "[f64; 2]")] pub glam::DVec2);
+
+impl<'de> Deserialize<'de> for Pair {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        list::<_, f64, 2>(deserializer).map(|values| Self(values.into()))
+    }
+}
+
+/// A whole number, of one or more.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, JsonSchema)]
+pub struct Count(pub u32);
+
+impl<'de> Deserialize<'de> for Count {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let is_whole = |value: f64| value >= 1.0 && f64::from(value as u32) == value;
+        that(deserializer, is_whole, "is not a whole number above zero").map(|value| Self(value as u32))
+    }
+}
+
+pub fn positive<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+    that(deserializer, |value| value > 0.0, "is not above zero")
+}
+
+pub fn some_positive<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
+    positive(deserializer).map(Some)
+}
+
+pub fn not_negative<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+    that(deserializer, |value| value >= 0.0, "is below zero")
+}
+
+pub fn share<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+    that(deserializer, |value| (0.0..=1.0).contains(&value), "is not from 0 to 1")
+}
+
+/// Unlike an array, this refuses a list that is too long.
+pub fn list<'de, D: Deserializer<'de>, T: Deserialize<'de>, const N: usize>(
+    deserializer: D,
+) -> Result<[T; N], D::Error> {
+    let wrong = |items: Vec<T>| D::Error::custom(format!("it needs {N} numbers, and has {}", items.len()));
+    Vec::deserialize(deserializer)?.try_into().map_err(wrong)
+}
+
+pub fn some_list<'de, D: Deserializer<'de>, const N: usize>(
+    deserializer: D,
+) -> Result<Option<[f64; N]>, D::Error> {
+    list(deserializer).map(Some)
+}
+
+pub fn that<'de, D: Deserializer<'de>>(
+    deserializer: D,
+    holds: fn(f64) -> bool,
+    or_else: &str,
+) -> Result<f64, D::Error> {
+    let value = f64::deserialize(deserializer)?;
+    if holds(value) { Ok(value) } else { Err(D::Error::custom(format!("{value} {or_else}"))) }
+}

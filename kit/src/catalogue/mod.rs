@@ -1,0 +1,153 @@
+//! Everything that a bot can be made of. A bot's file holds only the ids.
+
+mod finish;
+mod part;
+
+use std::sync::{Arc, LazyLock};
+
+use pitcrew_base::{FileError, TomlFile, checked, suggestion};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+pub use finish::{Armour, Paint, Sticker};
+pub use part::{Actuator, Battery, FLOOR, Form, Hinge, Kind, Motor, Part, Spinner};
+
+const FORMAT: u32 = 1;
+
+static BUILT_IN: LazyLock<Catalogue> = LazyLock::new(|| {
+    let file = TomlFile::new("the built-in catalogue", include_bytes!("../../../assets/catalogue.toml"));
+    file.parse(FORMAT).expect("a test reads the built-in catalogue")
+});
+
+/// A catalogue of parts and materials. A project's own adds to the built-in one.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Catalogue {
+    #[serde(rename = "format")]
+    _format: pitcrew_base::Format<FORMAT>,
+    #[serde(default, rename = "part")]
+    pub parts: Vec<Arc<Part>>,
+    #[serde(default, rename = "armour")]
+    pub armours: Vec<Armour>,
+    #[serde(default, rename = "class")]
+    pub classes: Vec<Class>,
+    #[serde(default, rename = "paint")]
+    pub paints: Vec<Paint>,
+    #[serde(default, rename = "sticker")]
+    pub stickers: Vec<Sticker>,
+}
+
+/// A weight class.
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Class {
+    pub id: String,
+    /// The most that a bot may weigh, in kilograms.
+    #[serde(deserialize_with = "checked::positive")]
+    pub limit: f64,
+}
+
+/// An id that the catalogue does not have.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("there is no {kind} `{id}`; {suggestion}")]
+pub struct UnknownId {
+    kind: &'static str,
+    id: String,
+    suggestion: String,
+}
+
+trait Entry {
+    /// Its key in the file.
+    const KIND: &str;
+    fn id(&self) -> &str;
+}
+
+macro_rules! entries {
+    ($($entry:ty: $kind:literal),*) => {$(
+        impl Entry for $entry {
+            const KIND: &str = $kind;
+            fn id(&self) -> &str {
+                &self.id
+            }
+        }
+    )*};
+}
+
+entries!(Arc<Part>: "part", Armour: "armour", Class: "class", Paint: "paint", Sticker: "sticker");
+
+fn find<'a, T: Entry>(entries: &'a [T], id: &str) -> Result<&'a T, UnknownId> {
+    let unknown = || UnknownId {
+        kind: T::KIND,
+        id: id.to_owned(),
+        suggestion: suggestion(id, entries.iter().map(T::id)),
+    };
+    entries.iter().find(|entry| entry.id() == id).ok_or_else(unknown)
+}
+
+/// A project's entry takes the place of a built-in one with its id, so a later built-in one cannot break it.
+fn add<T: Entry>(entries: &mut Vec<T>, new: Vec<T>, file: &TomlFile) -> Result<(), FileError> {
+    for (index, id) in new.iter().map(T::id).enumerate() {
+        let error = |cause: String| Err(file.error(&format!("{}.{index}.id", T::KIND), cause));
+        // Ids become the names of baked files.
+        if id.is_empty() || !id.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_' | b'-')) {
+            return error(format!("the id `{id}` must be lower-case letters, digits, `_` and `-`"));
+        }
+        if new[..index].iter().any(|earlier| earlier.id() == id) {
+            return error(format!("there is already a {} `{id}` in this file", T::KIND));
+        }
+    }
+    for entry in new {
+        match entries.iter_mut().find(|known| known.id() == entry.id()) {
+            Some(known) => *known = entry,
+            None => entries.push(entry),
+        }
+    }
+    Ok(())
+}
+
+impl Catalogue {
+    pub fn built_in() -> &'static Self {
+        &BUILT_IN
+    }
+
+    /// This catalogue, with a project's file added to it.
+    pub fn with(&self, file: &TomlFile) -> Result<Self, FileError> {
+        let (mut all, new): (Self, Self) = (self.clone(), file.parse(FORMAT)?);
+        add(&mut all.parts, new.parts.clone(), file)?;
+        add(&mut all.armours, new.armours, file)?;
+        add(&mut all.classes, new.classes, file)?;
+        add(&mut all.paints, new.paints, file)?;
+        add(&mut all.stickers, new.stickers, file)?;
+
+        let sockets = all.parts.iter().flat_map(|part| &part.sockets).map(|socket| socket.kind.as_str());
+        let mut seats: Vec<&str> = sockets.chain([FLOOR]).collect();
+        seats.sort_unstable();
+        seats.dedup();
+        for (index, part) in new.parts.iter().enumerate() {
+            part.check(&seats).map_err(|(key, cause)| file.error(&format!("part.{index}.{key}"), cause))?;
+        }
+        Ok(all)
+    }
+
+    pub fn part(&self, id: &str) -> Result<&Arc<Part>, UnknownId> {
+        find(&self.parts, id)
+    }
+
+    pub fn armour(&self, id: &str) -> Result<&Armour, UnknownId> {
+        find(&self.armours, id)
+    }
+
+    /// `beetle` will do for `beetleweight`.
+    pub fn class(&self, id: &str) -> Result<&Class, UnknownId> {
+        find(&self.classes, id)
+            .or_else(|error| find(&self.classes, &format!("{id}weight")).map_err(|_| error))
+    }
+
+    pub fn paint(&self, id: &str) -> Result<&Paint, UnknownId> {
+        find(&self.paints, id)
+    }
+
+    pub fn sticker(&self, id: &str) -> Result<&Sticker, UnknownId> {
+        find(&self.stickers, id)
+    }
+}

@@ -1,0 +1,64 @@
+use glam::{DVec3, Vec3Swizzles};
+use pitcrew_base::checked;
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer};
+
+use super::{OrientedBox, Pose};
+
+/// A piece's one solid shape, centred on its origin. Lengths are metres.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Collider {
+    /// Its whole width, height and length.
+    Box(#[serde(deserialize_with = "sizes")] [f64; 3]),
+    /// A ramp in a box of this width, height and length. It is full height at the back, and an edge at the front.
+    Wedge(#[serde(deserialize_with = "sizes")] [f64; 3]),
+    /// About its own y.
+    Cylinder {
+        #[serde(deserialize_with = "size")]
+        radius: f64,
+        #[serde(deserialize_with = "size")]
+        length: f64,
+    },
+}
+
+pub(crate) fn size<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+    checked::that(
+        deserializer,
+        |size| (0.001..=10.0).contains(&size),
+        "is not from 0.001 to 10; lengths are metres",
+    )
+}
+
+fn sizes<'de, D: Deserializer<'de>>(deserializer: D) -> Result<[f64; 3], D::Error> {
+    #[derive(Deserialize)]
+    struct Size(#[serde(deserialize_with = "size")] f64);
+    Ok(checked::list::<_, Size, 3>(deserializer)?.map(|Size(size)| size))
+}
+
+impl Collider {
+    pub fn half_extents(self) -> DVec3 {
+        match self {
+            Self::Box(size) | Self::Wedge(size) => DVec3::from(size) / 2.0,
+            Self::Cylinder { radius, length } => DVec3::new(radius, length / 2.0, radius),
+        }
+    }
+
+    /// The radius that it sweeps about its own y.
+    pub fn radius(self) -> f64 {
+        match self {
+            Self::Cylinder { radius, .. } => radius,
+            _ => self.half_extents().xz().length(),
+        }
+    }
+
+    pub fn bounds(self, pose: Pose) -> OrientedBox {
+        OrientedBox { centre: pose.position, rotation: pose.rotation, half_extents: self.half_extents() }
+    }
+
+    /// How far it reaches from its centre along a unit direction, at any angle about its own y.
+    pub fn swept_reach(self, pose: Pose, direction: DVec3) -> f64 {
+        let own = pose.rotation.inverse() * direction;
+        self.radius() * own.xz().length() + self.half_extents().y * own.y.abs()
+    }
+}

@@ -1,0 +1,29 @@
+use glam::{DQuat, DVec3};
+
+/// Boxes that overlap by less than this, in metres, only touch.
+const TOUCHING: f64 = 1e-4;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct OrientedBox {
+    pub centre: DVec3,
+    pub rotation: DQuat,
+    pub half_extents: DVec3,
+}
+
+impl OrientedBox {
+    /// How far it reaches from its centre, along a unit direction.
+    pub fn reach(self, direction: DVec3) -> f64 {
+        (self.rotation.inverse() * direction).abs().dot(self.half_extents)
+    }
+
+    /// How far one would have to move to clear the other, if they overlap. By separating axes.
+    pub fn overlap(self, other: Self) -> Option<f64> {
+        let [ours, theirs] = [self, other].map(|shape| DVec3::AXES.map(|axis| shape.rotation * axis));
+        let across =
+            ours.into_iter().flat_map(|a| theirs.map(|b| a.cross(b))).filter(|axis| axis.length() > 1e-6);
+        let axes = ours.into_iter().chain(theirs).chain(across.map(DVec3::normalize));
+        let mut depths = axes
+            .map(|axis| self.reach(axis) + other.reach(axis) - (other.centre - self.centre).dot(axis).abs());
+        depths.try_fold(f64::MAX, |least, depth| (depth > TOUCHING).then_some(least.min(depth)))
+    }
+}

@@ -1,0 +1,75 @@
+//! Turns a name or a path into a bot.
+
+use std::path::Path;
+
+use pitcrew_base::{FileError, suggestion};
+use serde::Serialize;
+
+use crate::{File, Project};
+
+pub(crate) const BOTS: &str = "bots";
+const CAD: &str = "cad";
+
+#[derive(Clone, Debug)]
+pub struct BotEntry {
+    /// Its file's name, without the ending.
+    pub name: String,
+    pub kind: BotKind,
+    pub file: File,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum BotKind {
+    Kit,
+    Cad,
+}
+
+impl BotEntry {
+    fn of(file: File) -> Option<Self> {
+        // A model's corrections are TOML too.
+        let is_toml = file.path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
+        let kind = match is_toml {
+            true => Some(BotKind::Kit).filter(|_| !file.stem().ends_with(".pitcrew")),
+            false => Some(BotKind::Cad).filter(|_| pitcrew_cad::is_model(&file.path)),
+        };
+        Some(Self { name: file.stem(), kind: kind?, file })
+    }
+}
+
+impl Project {
+    /// Those in `bots`, and then those in `cad`.
+    pub fn bots(&self) -> Result<Vec<BotEntry>, FileError> {
+        let files = [self.root.list(BOTS)?, self.root.list(CAD)?].concat();
+        let bots: Vec<BotEntry> = files.into_iter().filter_map(BotEntry::of).collect();
+        for (index, bot) in bots.iter().enumerate() {
+            if let Some(first) =
+                bots[..index].iter().find(|earlier| earlier.name.eq_ignore_ascii_case(&bot.name))
+            {
+                let cause =
+                    format!("{} is also called `{}`; rename one", first.file.path.display(), bot.name);
+                return Err(FileError::new(&bot.file.path, cause));
+            }
+        }
+        Ok(bots)
+    }
+
+    /// A bot of this project by its name, or any bot file or CAD file by its path.
+    pub fn bot(&self, wanted: &Path) -> Result<BotEntry, FileError> {
+        if let Some(entry) = BotEntry::of(File::on_disk(wanted.to_owned())) {
+            return Ok(entry);
+        }
+        let (name, bots) = (wanted.to_string_lossy(), self.bots()?);
+        let unknown = || match wanted.is_file() {
+            true => "it is not a bot's .toml, or a .glb, .gltf, .stl, .obj or .3mf".to_owned(),
+            false => format!(
+                "the project has no such bot; {}",
+                suggestion(&name, bots.iter().map(|bot| bot.name.as_str()))
+            ),
+        };
+        bots.iter()
+            .find(|bot| bot.name.eq_ignore_ascii_case(&name))
+            .cloned()
+            .ok_or_else(|| FileError::new(wanted, unknown()))
+    }
+}

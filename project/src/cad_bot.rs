@@ -1,0 +1,68 @@
+//! A robot from CAD, rigged on the spot and put in a weight class.
+
+use pitcrew_base::{Progress, Warning, Warnings};
+use pitcrew_cad::ReadOptions;
+use pitcrew_hitbox::{HitboxSet, Mass, RigOptions, Robot, Role};
+use pitcrew_kit::{Catalogue, Class, Report};
+
+use crate::File;
+
+pub struct CadBot {
+    pub set: HitboxSet,
+    pub class: Class,
+    /// In kilograms.
+    pub mass: f64,
+}
+
+impl CadBot {
+    /// An error's message names the file.
+    pub fn rig(
+        file: &File,
+        read: &ReadOptions,
+        options: &RigOptions,
+        progress: &Progress,
+        warnings: &Warnings,
+    ) -> Result<Self, String> {
+        let robot: Robot = match file.embedded {
+            Some(bytes) => pitcrew_cad::parse_model(&file.path, bytes, read, warnings)
+                .map_err(|error| error.to_string())?
+                .into(),
+            None => {
+                pitcrew_hitbox::read_robot(&file.path, read, warnings).map_err(|error| error.to_string())?
+            }
+        };
+        let set = pitcrew_hitbox::rig(&robot, options, progress, warnings)
+            .map_err(|error| format!("{}: {error}", file.path.display()))?;
+        let (stated_mass, stated_class) = robot.weight();
+        let weighed: f64 = set.bodies.iter().map(|body| body.mass).sum();
+        let class = match stated_class.and_then(|id| Catalogue::built_in().class(id).ok()) {
+            Some(class) => class,
+            None => likely_class(weighed, stated_mass.is_some()),
+        };
+        if stated_mass.is_none() {
+            warnings.push(Warning::GuessedClass { class: class.id.clone() });
+        }
+        Ok(Self {
+            mass: stated_mass.map_or(weighed.min(class.limit), Mass::kilograms),
+            class: class.clone(),
+            set,
+        })
+    }
+
+    pub fn wheels(&self) -> usize {
+        self.set.bodies.iter().filter(|body| body.role == Role::Wheel).count()
+    }
+
+    pub fn check(&self) -> Report {
+        Report::of_weight_and_wheels(self.mass, &self.class, self.wheels())
+    }
+}
+
+/// The lightest that holds a mass which is known. One from guessed materials is rough, so it takes the nearest.
+fn likely_class(mass: f64, is_known: bool) -> &'static Class {
+    let classes = &Catalogue::built_in().classes;
+    let fits = |pair: &&[Class]| {
+        if is_known { mass <= pair[0].limit } else { mass * mass <= pair[0].limit * pair[1].limit }
+    };
+    classes.windows(2).find(fits).map_or(&classes[classes.len() - 1], |pair| &pair[0])
+}

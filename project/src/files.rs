@@ -1,0 +1,75 @@
+//! A project's files, whether they are on disk or in the program.
+
+use std::path::{Path, PathBuf};
+
+use include_dir::{Dir, include_dir};
+use pitcrew_base::{FileError, TomlFile};
+
+static DEFAULT: Dir = include_dir!("$CARGO_MANIFEST_DIR/../assets");
+
+pub(crate) enum Root {
+    Folder(PathBuf),
+    Embedded,
+}
+
+#[derive(Clone, Debug)]
+pub struct File {
+    pub path: PathBuf,
+    /// Its contents, if it is in the default project.
+    pub embedded: Option<&'static [u8]>,
+}
+
+impl Root {
+    pub fn file(&self, name: impl AsRef<Path>) -> File {
+        match self {
+            Self::Folder(folder) => File::on_disk(folder.join(name)),
+            Self::Embedded => File {
+                embedded: Some(DEFAULT.get_file(&name).map_or(&[], include_dir::File::contents)),
+                path: name.as_ref().to_owned(),
+            },
+        }
+    }
+
+    /// The files in one of the project's folders, in order. Hidden ones, such as editors' backups, are left out.
+    pub fn list(&self, name: &str) -> Result<Vec<File>, FileError> {
+        let mut files: Vec<File> = match self {
+            Self::Embedded => DEFAULT
+                .get_dir(name)
+                .into_iter()
+                .flat_map(Dir::files)
+                .map(|file| self.file(file.path()))
+                .collect(),
+            Self::Folder(root) if !root.join(name).exists() => Vec::new(),
+            Self::Folder(root) => {
+                let entries =
+                    std::fs::read_dir(root.join(name)).and_then(Iterator::collect::<Result<Vec<_>, _>>);
+                let entries = entries.map_err(|error| {
+                    FileError::new(&root.join(name), format!("it could not be read: {error}"))
+                })?;
+                entries.into_iter().map(|entry| File::on_disk(entry.path())).collect()
+            }
+        };
+        files.retain(|file| file.exists() && !file.stem().starts_with('.'));
+        files.sort_by(|a, b| a.path.cmp(&b.path));
+        Ok(files)
+    }
+}
+
+impl File {
+    pub(crate) fn on_disk(path: PathBuf) -> Self {
+        Self { path, embedded: None }
+    }
+
+    pub(crate) fn exists(&self) -> bool {
+        self.embedded.map_or_else(|| self.path.is_file(), |bytes| !bytes.is_empty())
+    }
+
+    pub(crate) fn stem(&self) -> String {
+        self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    pub fn toml(&self) -> Result<TomlFile, FileError> {
+        self.embedded
+            .map_or_else(|| TomlFile::read(&self.path), |bytes| Ok(TomlFile::new(self.path.display(), bytes)))
+    }
+}

@@ -1,0 +1,76 @@
+//! A project's folder, or the embedded default: its catalogue and its bots, by name. Internal: the supported
+//! API is the `pitcrew` crate's.
+
+mod bots;
+mod cad_bot;
+mod files;
+mod starter;
+
+use std::path::Path;
+
+use pitcrew_base::{FileError, Format};
+use pitcrew_kit::Catalogue;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+pub use bots::{BotEntry, BotKind};
+pub use cad_bot::CadBot;
+pub use files::File;
+use files::Root;
+pub use starter::{schema_files, starter_files};
+
+const MANIFEST: &str = "pitcrew.toml";
+const CATALOGUE: &str = "catalogue.toml";
+const FORMAT: u32 = 1;
+
+/// It marks a folder as a Pitcrew project.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Manifest {
+    #[serde(rename = "format")]
+    _format: Format<FORMAT>,
+    /// The game's name.
+    #[serde(default)]
+    name: String,
+}
+
+pub struct Project {
+    pub name: String,
+    /// The built-in one, with the project's own added.
+    pub catalogue: Catalogue,
+    root: Root,
+}
+
+impl Project {
+    /// The project in `folder`; without one, that in or above the current folder, or else the default.
+    pub fn open(folder: Option<&Path>) -> Result<Self, FileError> {
+        let here = std::env::current_dir().unwrap_or_default();
+        let root = match folder {
+            Some(folder) if !folder.join(MANIFEST).is_file() => {
+                return Err(FileError::new(
+                    folder,
+                    format!("it has no {MANIFEST}; `pitcrew new` makes a project"),
+                ));
+            }
+            Some(folder) => Root::Folder(folder.to_owned()),
+            None => match here.ancestors().position(|folder| folder.join(MANIFEST).is_file()) {
+                Some(levels_up) => Root::Folder(std::iter::repeat_n("..", levels_up).collect()),
+                None => Root::Embedded,
+            },
+        };
+        let manifest: Manifest = root.file(MANIFEST).toml()?.parse(FORMAT)?;
+        let catalogue = match root.file(CATALOGUE) {
+            file if file.exists() => Catalogue::built_in().with(&file.toml()?)?,
+            _ => Catalogue::built_in().clone(),
+        };
+        Ok(Self { name: manifest.name, catalogue, root })
+    }
+
+    /// `None` for the embedded default. It is empty for the current folder.
+    pub fn folder(&self) -> Option<&Path> {
+        match &self.root {
+            Root::Folder(folder) => Some(folder),
+            Root::Embedded => None,
+        }
+    }
+}

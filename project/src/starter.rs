@@ -1,0 +1,60 @@
+//! The files of a new project, and the schemas that let editors complete them.
+
+use pitcrew_base::{FileError, schema_of};
+use pitcrew_kit::{Bot, Catalogue};
+use serde_json::{Value, json};
+
+use crate::bots::BOTS;
+use crate::files::Root;
+use crate::{CATALOGUE, FORMAT, MANIFEST, Manifest};
+
+const SAMPLE_ROBOT: &str = "cad/waist_drum.glb";
+
+/// Each file's path in the project, and its contents: the presets to edit, a sample of CAD, and the schemas.
+pub fn starter_files(name: &str) -> Result<Vec<(String, Vec<u8>)>, FileError> {
+    let with_schema =
+        |schema: &str, text: &[u8]| [format!("#:schema {schema}.schema.json\n").as_bytes(), text].concat();
+    // JSON's strings are TOML's too.
+    let manifest = format!("format = {FORMAT}\nname = {}\n", json!(name));
+    let mut files = vec![
+        (MANIFEST.to_owned(), with_schema("./schemas/project", manifest.as_bytes())),
+        (CATALOGUE.to_owned(), with_schema("./schemas/catalogue", include_bytes!("starter_catalogue.toml"))),
+        (SAMPLE_ROBOT.to_owned(), Root::Embedded.file(SAMPLE_ROBOT).embedded.unwrap_or_default().to_vec()),
+    ];
+    for bot in Root::Embedded.list(BOTS)? {
+        files.push((
+            format!("{BOTS}/{}.toml", bot.stem()),
+            with_schema("../schemas/bot", bot.embedded.unwrap_or_default()),
+        ));
+    }
+    files.extend(schema_files(Catalogue::built_in()));
+    Ok(files)
+}
+
+/// A JSON Schema for each kind of TOML file. The bot's offers this catalogue's ids.
+pub fn schema_files(catalogue: &Catalogue) -> Vec<(String, Vec<u8>)> {
+    let mut bot = schema_of::<Bot>().to_value();
+    let Catalogue { parts, armours, classes, paints, stickers, .. } = catalogue;
+    let offers: [(&str, Vec<&String>); 5] = [
+        ("/properties/class", classes.iter().map(|class| &class.id).collect()),
+        ("/properties/paint", paints.iter().map(|paint| &paint.id).collect()),
+        ("/definitions/Chassis/properties/armour", armours.iter().map(|armour| &armour.id).collect()),
+        ("/definitions/Fitting/properties/id", parts.iter().map(|part| &part.id).collect()),
+        ("/definitions/StickerPlacement/properties/id", stickers.iter().map(|sticker| &sticker.id).collect()),
+    ];
+    for (pointer, ids) in offers {
+        // Any other id is allowed too, since the catalogue may have grown.
+        bot.pointer_mut(pointer)
+            .into_iter()
+            .for_each(|field| field["anyOf"] = json!([{"enum": ids}, {"type": "string"}]));
+    }
+    let schemas: [(&str, Value); 4] = [
+        ("project", schema_of::<Manifest>().into()),
+        ("catalogue", schema_of::<Catalogue>().into()),
+        ("bot", bot),
+        ("corrections", pitcrew_hitbox::corrections_schema().into()),
+    ];
+    schemas
+        .map(|(name, schema)| (format!("schemas/{name}.schema.json"), format!("{schema:#}\n").into_bytes()))
+        .into()
+}

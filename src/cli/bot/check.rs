@@ -1,0 +1,140 @@
+//! `pitcrew bot check`.
+
+use std::fmt::Display;
+use std::path::PathBuf;
+
+use pitcrew::{Length, RigOptions, Warnings};
+use pitcrew_base::{FileError, TomlFile};
+use pitcrew_kit::{Bot, Class, Finding, Layout, Report, Stats};
+use pitcrew_project::{BotEntry, BotKind, CadBot, Project};
+use serde_json::{Value, json};
+
+use crate::cli::console::{Console, extend, warnings_json, with_progress_bar};
+use crate::cli::{Failure, ReadFlags, Status};
+
+const EXAMPLES: &str = "\
+Examples:
+  pitcrew bot check heron
+  pitcrew bot check bots/mine.toml --json
+  pitcrew bot check robot.glb";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// A bot's name in the project, a bot file, or a CAD file
+    bot: PathBuf,
+    #[command(flatten)]
+    read: ReadFlags,
+}
+
+pub fn run(arguments: &Arguments, project: &Project, console: Console) -> Result<Status, Failure> {
+    let entry = project.bot(&arguments.bot)?;
+    let mut document = json!({"name": entry.name, "source": entry.kind});
+    let is_legal = match entry.kind {
+        BotKind::Kit => kit_bot(&entry, project, console, &mut document)?,
+        BotKind::Cad => cad_bot(&entry, &arguments.read, console, &mut document)?,
+    };
+    let status = if is_legal { Status::Done } else { Status::LimitNotMet };
+    document["status"] = (status as u8).into();
+    console.document(&document);
+    Ok(status)
+}
+
+fn kit_bot(
+    entry: &BotEntry,
+    project: &Project,
+    console: Console,
+    document: &mut Value,
+) -> Result<bool, Failure> {
+    let file = entry.file.toml()?;
+    let layout = Bot::load(&file, &project.catalogue)?;
+    let (report, stats) = (layout.check(), layout.stats());
+    extend(document, verdict(&layout.bot.name, &report, &file, &layout.class, stats.mass, console));
+    figures(&layout, &stats).iter().for_each(|line| console.say(line));
+
+    let part = |index: usize| {
+        let mut part = json!({"name": layout.name(index), "id": layout.parts[index].part.id});
+        extend(&mut part, json!(layout.parts[index].pose));
+        part
+    };
+    extend(document, json!(stats));
+    document["parts"] = (0..layout.parts.len()).map(part).collect();
+    Ok(report.is_legal())
+}
+
+fn cad_bot(
+    entry: &BotEntry,
+    read: &ReadFlags,
+    console: Console,
+    document: &mut Value,
+) -> Result<bool, Failure> {
+    // Only its bodies and its mass are wanted, so a loose fit will do.
+    let (mut options, warnings) = (RigOptions::default(), Warnings::default());
+    options.fit.tolerance = Some(Length::PercentOfDiagonal(5.0));
+    let bot = with_progress_bar(&entry.name, |progress| {
+        CadBot::rig(&entry.file, &read.options(), &options, progress, &warnings)
+    });
+    console.warn(&entry.file.path, &warnings.to_vec());
+    let bot = bot.map_err(|message| Failure::new(Status::BadInput, message))?;
+
+    let (report, file) = (bot.check(), TomlFile::new(entry.file.path.display(), b""));
+    extend(document, verdict(&entry.name, &report, &file, &bot.class, bot.mass, console));
+    console.say(&format!("  drive   {} wheels", bot.wheels()));
+    extend(document, json!({"driven_wheels": bot.wheels(), "warnings": warnings_json(&warnings.to_vec())}));
+    Ok(report.is_legal())
+}
+
+/// Tells of each finding, with its line, and then of the whole.
+fn verdict(
+    name: &str,
+    report: &Report,
+    file: &TomlFile,
+    class: &Class,
+    mass: f64,
+    console: Console,
+) -> Value {
+    let errors: Value =
+        report.errors.iter().map(|error| told(error, file, |message| console.error(message))).collect();
+    let warnings: Value = report
+        .warnings
+        .iter()
+        .map(|warning| told(warning, file, |message| console.warning(message)))
+        .collect();
+    console.say(&format!("{name}: {}", if report.is_legal() { "legal" } else { "not legal" }));
+    console.say(&format!("  mass    {mass:.2} kg, of the {:.2} kg {} limit", class.limit, class.id));
+    json!({"legal": report.is_legal(), "errors": errors, "warnings": warnings, "mass": mass, "class": class.id, "limit": class.limit})
+}
+
+fn told(finding: &Finding<impl Display + serde::Serialize>, file: &TomlFile, tell: impl Fn(&str)) -> Value {
+    let located = file.error(&finding.key, &finding.reason);
+    tell(&located.to_string());
+    let (mut value, FileError { line, cause, .. }) = (json!(finding.reason), located);
+    extend(&mut value, json!({"message": cause, "line": line}));
+    value
+}
+
+fn figures(layout: &Layout, stats: &Stats) -> Vec<String> {
+    let Stats {
+        shell_mass,
+        hit_points,
+        volts,
+        watt_hours,
+        peak_demand,
+        peak_supply,
+        top_speed,
+        driven_wheels,
+        ..
+    } = stats;
+    let weapons = stats.weapons.iter().map(|weapon| {
+        let speed = weapon.rpm.map_or(String::new(), |rpm| format!(", at {rpm:.0} rpm"));
+        format!("  weapon  {}: damage {:.0}{speed}", weapon.name, weapon.damage)
+    });
+    let lines = [
+        format!("  armour  {shell_mass:.2} kg of {}; {hit_points:.0} hit points in all", layout.armour.id),
+        format!(
+            "  power   {volts} V, {watt_hours:.0} Wh; draws up to {peak_demand:.0} W of {peak_supply:.0} W"
+        ),
+        format!("  drive   {driven_wheels} wheels, {top_speed:.1} m/s"),
+    ];
+    lines.into_iter().chain(weapons).collect()
+}

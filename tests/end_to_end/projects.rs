@@ -1,0 +1,121 @@
+//! `pitcrew new`, `bot` and `schemas`.
+
+use serde_json::{Value, json};
+
+use crate::desk::Desk;
+
+fn names(list: &Value, source: &str) -> Vec<String> {
+    let bots = list.as_array().unwrap().iter().filter(|bot| bot["source"] == source);
+    bots.map(|bot| bot["name"].as_str().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn with_no_project_the_built_in_bots_are_listed_and_legal() {
+    let desk = Desk::new();
+    let list = desk.run("bot list --json").document();
+    assert_eq!((names(&list, "kit").len(), names(&list, "cad").len()), (12, 5));
+    for name in [names(&list, "kit"), names(&list, "cad")].concat() {
+        let report = desk.run(&format!("bot check {name} --json")).document();
+        assert_eq!(
+            [&report["legal"], &report["errors"], &report["status"]],
+            [&json!(true), &json!([]), &json!(0)],
+            "{name}"
+        );
+        assert!(report["mass"].as_f64() <= report["limit"].as_f64() && report["warnings"].is_array());
+    }
+    let run = desk.run("bot check herron");
+    assert!(run.status == 2 && run.stderr.contains("did you mean `heron`?"), "{}", run.stderr);
+}
+
+#[test]
+fn a_projects_toml_alone_adds_a_part_and_an_armour_that_build_a_legal_bot() {
+    let desk = Desk::new();
+    assert_eq!(desk.run("new game").status, 0);
+    let additions = "[[armour]]\nid = 'oak'\nname = 'Oak'\ndensity = 750\nthickness = 0.01\nhealth = 0.5\nhardness = 10\n\
+        colour = '#a07840'\nmetallic = 0\nroughness = 0.8\n\
+        [[part]]\nid = 'lead_acid'\nname = 'Lead-acid'\nmass = 2\nhit_points = 50\ncolour = '#222222'\n\
+        collider.box = [0.1, 0.06, 0.06]\nkind.battery = { watt_hours = 60, volts = 12, peak_watts = 900 }";
+    desk.write("game/catalogue.toml", &(desk.text("game/catalogue.toml") + additions));
+    let bot = desk
+        .text("game/bots/sparring_brick.toml")
+        .replace("\"plastic\"", "'oak'")
+        .replace("battery_3s", "lead_acid");
+    desk.write("game/bots/log.toml", &bot);
+
+    let report = desk.run("bot check log --project game --json").document();
+    assert_eq!([&report["legal"], &report["volts"]], [&json!(true), &json!(12.0)]);
+    assert!(
+        (report["shell_mass"].as_f64().unwrap() - 750.0 * (0.4 * 0.4 * 0.14 - 0.38 * 0.38 * 0.12)).abs()
+            < 1e-9
+    );
+    assert_eq!(desk.run("bot check game/bots/log.toml").status, 2, "the built-in catalogue has no oak");
+
+    assert!(!desk.text("game/schemas/bot.schema.json").contains("lead_acid"));
+    desk.run("schemas --project game");
+    let schema = desk.text("game/schemas/bot.schema.json");
+    assert!(
+        ["lead_acid", "oak", "beetleweight", "skull", "lime"]
+            .iter()
+            .all(|id| schema.contains(&format!("\"{id}\"")))
+    );
+}
+
+#[test]
+fn a_project_is_found_from_inside_it_and_is_never_overwritten() {
+    let desk = Desk::new();
+    desk.run("new .");
+    desk.write("bots/heron.toml", "format = 1\nnmae = 'Mine'");
+    assert_eq!(desk.run("new .").status, 2);
+
+    let run = desk.run_in("cad", "bot list --json");
+    assert_eq!(names(&run.document(), "cad"), ["waist_drum"]);
+    assert!(
+        run.status == 0 && run.stderr.contains("heron.toml: line 2: there is no key `nmae`"),
+        "{}",
+        run.stderr
+    );
+    assert!(desk.run("bot list --project cad").stderr.contains("no pitcrew.toml"));
+}
+
+#[test]
+fn an_illegal_bot_exits_with_1_and_gives_each_reason_with_its_line() {
+    let desk = Desk::new();
+    desk.run("new game");
+    desk.write(
+        "mine.toml",
+        &desk
+            .text("game/bots/doorstop.toml")
+            .replace("at = [0, -0.1]", "at = [0, 0.05]")
+            .replace("lightweight", "featherweight"),
+    );
+    let run = desk.run("bot check mine.toml --json");
+    let kinds = |report: Value| {
+        [0, 1].map(|error| json!([report["errors"][error]["kind"], report["errors"][error]["line"]]))
+    };
+    assert_eq!((run.status, kinds(run.document())), (1, [json!(["clips", 18]), json!(["overweight", 5])]));
+    assert!(run.stderr.contains("mine.toml: line 18: `battery_6s` clips `board_rugged`"), "{}", run.stderr);
+}
+
+#[test]
+fn a_cad_robot_is_held_to_its_weight_and_its_wheels() {
+    let desk = Desk::with_robot();
+    let errors =
+        |model: &str| desk.run(&format!("bot check {model} --json")).document()["errors"][0]["kind"].clone();
+    assert_eq!([errors("robot.glb"), errors("bracket.obj")], [json!(null), json!("too_few_wheels")]);
+    desk.write("robot.pitcrew.toml", "format = 1\nclass = 'beetle'\nmass = '1.4kg'");
+    assert_eq!(errors("robot.glb"), "overweight");
+}
+
+#[test]
+fn the_manuals_recipes_work() {
+    let blocks = |page: &str| -> String {
+        page.split("```toml").skip(1).filter_map(|rest| rest.split("```").next()).collect()
+    };
+    let desk = Desk::new();
+    desk.run("new .");
+    desk.write("catalogue.toml", &format!("format = 1\n{}", blocks(include_str!("../../docs/catalogue.md"))));
+    desk.write("bots/nipper.toml", &blocks(include_str!("../../docs/kit.md")));
+    let run = desk.run("bot check nipper");
+    assert_eq!((run.status, run.stderr.as_str()), (0, ""));
+    assert!(desk.run("bot parts").stdout.contains("lifter"));
+}
