@@ -41,6 +41,8 @@ enum Command {
     Audit(cli::audit::Arguments),
     /// List a CAD file's parts, and draw them with their numbers
     Parts(cli::parts::Arguments),
+    /// Bake the project's recipes into an asset library
+    Bake(cli::bake::Arguments),
     /// Write a project to start from
     New(cli::project::NewArguments),
     /// List and check bots, from the kit or from CAD
@@ -52,16 +54,17 @@ enum Command {
 
 fn main() -> ExitCode {
     let Arguments { command, project, json, threads } = Arguments::parse();
-    let project = || Project::open(project.as_deref());
+    let open_project = || Project::open(project.as_deref());
     let console = Console { json };
     let status = start_threads(threads).and_then(|()| match command {
         Command::Hitbox(arguments) => cli::hitbox::run(&arguments, console),
         Command::Rig(arguments) => cli::rig::run(&arguments, console),
         Command::Audit(arguments) => cli::audit::run(&arguments, console),
         Command::Parts(arguments) => cli::parts::run(&arguments, console),
+        Command::Bake(arguments) => cli::bake::run(&arguments, project.as_deref(), console),
         Command::New(arguments) => cli::project::new(&arguments, console),
-        Command::Bot(command) => cli::bot::run(&command, &project()?, console),
-        Command::Schemas => cli::project::schemas(&project()?, console),
+        Command::Bot(command) => cli::bot::run(&command, &open_project()?, console),
+        Command::Schemas => cli::project::schemas(&open_project()?, console),
     });
     ExitCode::from(status.unwrap_or_else(|failure| console.give_up(&failure)) as u8)
 }

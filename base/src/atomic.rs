@@ -11,6 +11,24 @@ pub struct WriteError {
     source: io::Error,
 }
 
+impl WriteError {
+    pub fn new(path: &Path, source: io::Error) -> Self {
+        Self { path: path.to_owned(), source }
+    }
+}
+
+/// How the name of a file that is still being written begins.
+const STAGED: &str = ".pitcrew-";
+
+/// Removes the half-written files that a killed run left in a folder. Nothing may be writing there.
+pub fn remove_litter(folder: &Path) {
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    for entry in entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(STAGED)) {
+        // Litter that will not go does no harm.
+        let _ = std::fs::remove_file(entry.path());
+    }
+}
+
 /// Writes named files into `folder`, which is made if need be, and returns their paths.
 ///
 /// All are written beside their targets before any is renamed, so a full disk or a killed run leaves
@@ -37,7 +55,7 @@ fn stage(folder: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     std::fs::create_dir_all(folder)?;
     // tempfile's own files are private to their owner; these get the usual permissions.
     let create = |path: &Path| std::fs::File::create_new(path);
-    let mut file = tempfile::Builder::new().prefix(".pitcrew-").make_in(folder, create)?;
+    let mut file = tempfile::Builder::new().prefix(STAGED).make_in(folder, create)?;
     file.write_all(bytes)?;
     Ok(file)
 }

@@ -14,17 +14,6 @@ impl<'de> Deserialize<'de> for Pair {
     }
 }
 
-/// A whole number, of one or more.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, JsonSchema)]
-pub struct Count(pub u32);
-
-impl<'de> Deserialize<'de> for Count {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let is_whole = |value: f64| value >= 1.0 && f64::from(value as u32) == value;
-        that(deserializer, is_whole, "is not a whole number above zero").map(|value| Self(value as u32))
-    }
-}
-
 pub fn positive<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
     that(deserializer, |value| value > 0.0, "is not above zero")
 }
@@ -62,4 +51,27 @@ pub fn that<'de, D: Deserializer<'de>>(
 ) -> Result<f64, D::Error> {
     let value = f64::deserialize(deserializer)?;
     if holds(value) { Ok(value) } else { Err(D::Error::custom(format!("{value} {or_else}"))) }
+}
+
+/// A whole number in a range. By default it is `DEFAULT`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, JsonSchema)]
+#[schemars(inline, extend("minimum" = MIN, "maximum" = MAX))]
+pub struct Whole<const MIN: u32, const MAX: u32, const DEFAULT: u32 = MIN>(pub u32);
+
+impl<const MIN: u32, const MAX: u32, const DEFAULT: u32> Default for Whole<MIN, MAX, DEFAULT> {
+    fn default() -> Self {
+        Self(DEFAULT)
+    }
+}
+
+impl<'de, const MIN: u32, const MAX: u32, const DEFAULT: u32> Deserialize<'de> for Whole<MIN, MAX, DEFAULT> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let is_whole = |value: f64| f64::from(value as u32) == value && (MIN..=MAX).contains(&(value as u32));
+        that(deserializer, is_whole, &format!("is not a whole number from {MIN} to {MAX}"))
+            .map(|value| Self(value as u32))
+    }
+}
+
+pub fn some_share<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
+    share(deserializer).map(Some)
 }

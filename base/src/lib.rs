@@ -18,7 +18,7 @@ mod warning;
 mod weld;
 
 pub use aabb::Aabb;
-pub use atomic::{WriteError, write_files};
+pub use atomic::{WriteError, remove_litter, write_files};
 pub use colour::Colour;
 pub use length::{Length, LengthError, Unit, millimetres};
 pub use line::Line;
@@ -26,7 +26,7 @@ pub use mesh::Mesh;
 pub use moments::{Moments, principal_axes};
 pub use progress::{Cancelled, Progress};
 pub use shells::{Shell, Topology};
-pub use text::{decode_text, suggestion, without_bom};
+pub use text::{decode_text, escaped, suggestion, without_bom};
 pub use toml_file::{FileError, Format, TomlFile, schema_of};
 pub use warning::{Warning, Warnings};
 pub use weld::weld;

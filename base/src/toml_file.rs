@@ -15,15 +15,17 @@ use crate::{decode_text, suggestion};
 const LARGEST_NUMBER: f64 = 1e15;
 const MAX_BYTES: u64 = 16 << 20;
 
-/// A file could not be used.
+/// A file could not be used. The message names the file, the place in it and the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{file}: {}{cause}", line.map_or(String::new(), |line| format!("line {line}: ")))]
+#[non_exhaustive]
 pub struct FileError {
     pub file: String,
     pub line: Option<usize>,
     pub cause: String,
 }
 
+#[doc(hidden)]
 impl FileError {
     pub fn new(file: &Path, cause: impl Display) -> Self {
         Self { file: file.display().to_string(), line: None, cause: cause.to_string() }
@@ -78,6 +80,10 @@ impl TomlFile {
             _ => std::fs::read(path).map_err(|error| format!("it could not be read: {error}")),
         };
         Ok(Self::new(path.display(), &bytes.map_err(|cause| FileError::new(path, cause))?))
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
     }
 
     /// The file must say `format = FORMAT`, and hold only finite numbers.

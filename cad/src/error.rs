@@ -1,28 +1,14 @@
 use std::fmt::Display;
-use std::path::{Path, PathBuf};
-
-/// A CAD file could not be read. The message names the file, the place in it and the cause.
-#[derive(Debug, thiserror::Error)]
-#[error("{}: {}", path.display(), fault.0)]
-pub struct ReadError {
-    path: PathBuf,
-    fault: Fault,
-}
-
-impl ReadError {
-    pub(crate) fn new(path: &Path, fault: Fault) -> Self {
-        Self { path: path.to_owned(), fault }
-    }
-
-    /// The file that was being read.
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-}
 
 /// What is wrong with a file, in words for its owner.
 #[derive(Clone, Debug)]
 pub(crate) struct Fault(pub String);
+
+impl Display for Fault {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.0)
+    }
+}
 
 pub(crate) type Result<T, E = Fault> = std::result::Result<T, E>;
 

@@ -17,10 +17,9 @@ mod three_mf;
 
 use std::path::Path;
 
-use pitcrew_base::{Colour, Unit, Warnings};
+use pitcrew_base::{Colour, FileError, Unit, Warnings};
 
 pub use axis::{Axis, AxisError};
-pub use error::ReadError;
 pub use gltf::{Collider, GlbNode, Hinge, Physics, RigidBody, write_glb, write_physics_glb};
 pub use model::{Model, Part};
 pub use slice::slice;
@@ -44,8 +43,8 @@ pub fn read_model(
     path: impl AsRef<Path>,
     options: &ReadOptions,
     warnings: &Warnings,
-) -> Result<Model, ReadError> {
-    let bytes = limits::read_file(path.as_ref()).map_err(|fault| ReadError::new(path.as_ref(), fault))?;
+) -> Result<Model, FileError> {
+    let bytes = limits::read_file(path.as_ref()).map_err(|fault| FileError::new(path.as_ref(), fault))?;
     parse_model(path.as_ref(), &bytes, options, warnings)
 }
 
@@ -55,7 +54,7 @@ pub fn parse_model(
     bytes: &[u8],
     options: &ReadOptions,
     warnings: &Warnings,
-) -> Result<Model, ReadError> {
+) -> Result<Model, FileError> {
     let read = || {
         let folder = path.parent().unwrap_or(Path::new(""));
         let scene = match Format::of(path, bytes)? {
@@ -66,10 +65,19 @@ pub fn parse_model(
         };
         scene.into_model(&path.file_stem().unwrap_or_default().to_string_lossy(), options, warnings)
     };
-    read().map_err(|fault: Fault| ReadError::new(path, fault))
+    read().map_err(|fault: Fault| FileError::new(path, fault))
 }
 
 /// Whether a file's ending is one that can be read.
 pub fn is_model(path: &Path) -> bool {
     Format::by_ending(path).is_some()
+}
+
+/// The names of the other files that a model's shape and colours come from.
+pub fn companions(path: &Path, bytes: &[u8]) -> Vec<String> {
+    match Format::by_ending(path) {
+        Some(Format::Gltf) => gltf::companions(bytes),
+        Some(Format::Obj) => obj::companions(bytes),
+        _ => Vec::new(),
+    }
 }

@@ -42,6 +42,14 @@ pub(crate) fn read(bytes: &[u8], folder: &Path, warnings: &Warnings) -> Result<S
     Ok(parser.into_scene())
 }
 
+pub(crate) fn companions(bytes: &[u8]) -> Vec<String> {
+    let text = decode_text(bytes);
+    let libraries = text::numbered_lines(&text)
+        .map(|(_, line)| text::keyword(line))
+        .filter(|(keyword, _)| *keyword == "mtllib");
+    libraries.flat_map(|(_, names)| names.split_whitespace().chain([names])).map(str::to_owned).collect()
+}
+
 #[derive(Default)]
 struct Parser {
     part_keyword: &'static str,

@@ -18,7 +18,7 @@ mod rig;
 mod set;
 
 pub use audit::{Audit, Hitboxes, audit};
-pub use corrections::{ReadError, Robot, corrections_path, corrections_schema, read_robot};
+pub use corrections::{Robot, corrections_path, corrections_schema, read_robot};
 pub use export::{Format, FormatError, export, starter_corrections};
 pub use fit::{FitError, FitOptions, fit_hitboxes};
 pub use mass::{Mass, MassError};

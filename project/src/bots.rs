@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::{File, Project};
 
 pub(crate) const BOTS: &str = "bots";
-const CAD: &str = "cad";
+pub(crate) const CAD: &str = "cad";
 
 #[derive(Clone, Debug)]
 pub struct BotEntry {

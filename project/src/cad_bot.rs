@@ -1,6 +1,6 @@
 //! A robot from CAD, rigged on the spot and put in a weight class.
 
-use pitcrew_base::{Progress, Warning, Warnings};
+use pitcrew_base::{FileError, Progress, Warning, Warnings};
 use pitcrew_cad::ReadOptions;
 use pitcrew_hitbox::{HitboxSet, Mass, RigOptions, Robot, Role};
 use pitcrew_kit::{Catalogue, Class, Report};
@@ -15,24 +15,19 @@ pub struct CadBot {
 }
 
 impl CadBot {
-    /// An error's message names the file.
     pub fn rig(
         file: &File,
         read: &ReadOptions,
         options: &RigOptions,
         progress: &Progress,
         warnings: &Warnings,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, FileError> {
         let robot: Robot = match file.embedded {
-            Some(bytes) => pitcrew_cad::parse_model(&file.path, bytes, read, warnings)
-                .map_err(|error| error.to_string())?
-                .into(),
-            None => {
-                pitcrew_hitbox::read_robot(&file.path, read, warnings).map_err(|error| error.to_string())?
-            }
+            Some(bytes) => pitcrew_cad::parse_model(&file.path, bytes, read, warnings)?.into(),
+            None => pitcrew_hitbox::read_robot(&file.path, read, warnings)?,
         };
         let set = pitcrew_hitbox::rig(&robot, options, progress, warnings)
-            .map_err(|error| format!("{}: {error}", file.path.display()))?;
+            .map_err(|error| FileError::new(&file.path, error))?;
         let (stated_mass, stated_class) = robot.weight();
         let weighed: f64 = set.bodies.iter().map(|body| body.mass).sum();
         let class = match stated_class.and_then(|id| Catalogue::built_in().class(id).ok()) {

@@ -1,6 +1,7 @@
 //! A project's files, whether they are on disk or in the program.
 
-use std::path::{Path, PathBuf};
+use std::borrow::Cow;
+use std::path::{Component, Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
 use pitcrew_base::{FileError, TomlFile};
@@ -64,8 +65,35 @@ impl File {
         self.embedded.map_or_else(|| self.path.is_file(), |bytes| !bytes.is_empty())
     }
 
-    pub(crate) fn stem(&self) -> String {
+    pub fn stem(&self) -> String {
         self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    pub fn name(&self) -> String {
+        self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// A file that this one names. It must be in or below this one's folder.
+    pub fn beside(&self, name: &str) -> Result<Self, FileError> {
+        let relative = PathBuf::from(name.replace('\\', "/"));
+        if !relative.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
+            return Err(FileError::new(
+                &relative,
+                format!("it is outside the folder of {}; move it there", self.name()),
+            ));
+        }
+        let path = self.path.with_file_name(relative);
+        Ok(if self.embedded.is_some() { Root::Embedded.file(path) } else { Self::on_disk(path) })
+    }
+
+    pub fn bytes(&self) -> Result<Cow<'static, [u8]>, FileError> {
+        match self.embedded {
+            _ if !self.exists() => Err(FileError::new(&self.path, "there is no such file")),
+            Some(bytes) => Ok(bytes.into()),
+            None => std::fs::read(&self.path)
+                .map(Cow::from)
+                .map_err(|error| FileError::new(&self.path, format!("it could not be read: {error}"))),
+        }
     }
 
     pub fn toml(&self) -> Result<TomlFile, FileError> {

@@ -66,6 +66,21 @@ impl Project {
         Ok(Self { name: manifest.name, catalogue, root })
     }
 
+    /// The TOML files in one of its folders, in order.
+    pub fn recipes(&self, folder: &str) -> Result<Vec<File>, FileError> {
+        let mut files = self.root.list(folder)?;
+        files.retain(|file| file.path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")));
+        Ok(files)
+    }
+
+    /// Whether a path in a project's folder is one that recipes or bots come from.
+    pub fn may_read(path: &Path) -> bool {
+        [MANIFEST, CATALOGUE, bots::CAD]
+            .into_iter()
+            .chain(starter::FOLDERS.map(|(folder, _)| folder))
+            .any(|own| path.starts_with(own))
+    }
+
     /// `None` for the embedded default. It is empty for the current folder.
     pub fn folder(&self) -> Option<&Path> {
         match &self.root {

@@ -10,7 +10,11 @@ use crate::{CATALOGUE, FORMAT, MANIFEST, Manifest};
 
 const SAMPLE_ROBOT: &str = "cad/waist_drum.glb";
 
-/// Each file's path in the project, and its contents: the presets to edit, a sample of CAD, and the schemas.
+/// The folders that are copied from the default project, each with the name of its files' schema.
+pub(crate) const FOLDERS: [(&str, &str); 5] =
+    [(BOTS, "bot"), ("decals", "decal"), ("textures", "texture"), ("effects", "effect"), ("sounds", "sound")];
+
+/// Each file's path in the project, and its contents: the presets and recipes to edit, and a sample of CAD.
 pub fn starter_files(name: &str) -> Result<Vec<(String, Vec<u8>)>, FileError> {
     let with_schema =
         |schema: &str, text: &[u8]| [format!("#:schema {schema}.schema.json\n").as_bytes(), text].concat();
@@ -21,18 +25,19 @@ pub fn starter_files(name: &str) -> Result<Vec<(String, Vec<u8>)>, FileError> {
         (CATALOGUE.to_owned(), with_schema("./schemas/catalogue", include_bytes!("starter_catalogue.toml"))),
         (SAMPLE_ROBOT.to_owned(), Root::Embedded.file(SAMPLE_ROBOT).embedded.unwrap_or_default().to_vec()),
     ];
-    for bot in Root::Embedded.list(BOTS)? {
-        files.push((
-            format!("{BOTS}/{}.toml", bot.stem()),
-            with_schema("../schemas/bot", bot.embedded.unwrap_or_default()),
-        ));
+    for (folder, schema) in FOLDERS {
+        for file in Root::Embedded.list(folder)? {
+            files.push((
+                format!("{folder}/{}", file.name()),
+                with_schema(&format!("../schemas/{schema}"), &file.bytes()?),
+            ));
+        }
     }
-    files.extend(schema_files(Catalogue::built_in()));
     Ok(files)
 }
 
-/// A JSON Schema for each kind of TOML file. The bot's offers this catalogue's ids.
-pub fn schema_files(catalogue: &Catalogue) -> Vec<(String, Vec<u8>)> {
+/// A JSON Schema for each kind of TOML file, and for `more`. The bot's offers this catalogue's ids.
+pub fn schema_files(catalogue: &Catalogue, more: Vec<(&str, Value)>) -> Vec<(String, Vec<u8>)> {
     let mut bot = schema_of::<Bot>().to_value();
     let Catalogue { parts, armours, classes, paints, stickers, .. } = catalogue;
     let offers: [(&str, Vec<&String>); 5] = [
@@ -54,7 +59,8 @@ pub fn schema_files(catalogue: &Catalogue) -> Vec<(String, Vec<u8>)> {
         ("bot", bot),
         ("corrections", pitcrew_hitbox::corrections_schema().into()),
     ];
-    schemas
-        .map(|(name, schema)| (format!("schemas/{name}.schema.json"), format!("{schema:#}\n").into_bytes()))
-        .into()
+    let file = |(name, schema): (&str, Value)| {
+        (format!("schemas/{name}.schema.json"), format!("{schema:#}\n").into_bytes())
+    };
+    schemas.into_iter().chain(more).map(file).collect()
 }

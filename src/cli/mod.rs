@@ -1,6 +1,7 @@
 //! One file for each command, and what they share.
 
 pub mod audit;
+pub mod bake;
 pub mod bot;
 pub mod console;
 mod fitting;
@@ -9,7 +10,7 @@ pub mod parts;
 pub mod project;
 pub mod rig;
 
-use pitcrew::{Axis, ReadError, ReadOptions, Unit, WeaponChoice};
+use pitcrew::{Axis, ReadOptions, Unit, WeaponChoice};
 use pitcrew_base::{FileError, WriteError};
 
 /// The exit status. With several models, the highest wins.
@@ -30,12 +31,6 @@ pub struct Failure {
 impl Failure {
     pub fn new(status: Status, message: impl ToString) -> Self {
         Self { status, message: message.to_string() }
-    }
-}
-
-impl From<ReadError> for Failure {
-    fn from(error: ReadError) -> Self {
-        Self::new(Status::BadInput, error)
     }
 }
 

@@ -35,6 +35,7 @@ impl Desk {
     }
 
     pub fn write(&self, name: &str, text: &str) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         std::fs::write(self.path(name), text).unwrap();
     }
 
@@ -46,14 +47,28 @@ impl Desk {
         serde_json::from_str(&self.text(name)).unwrap()
     }
 
-    /// Each file's name and contents, by name.
+    /// Each file's path and contents, in and below a folder, by path.
     pub fn files(&self, folder: &str) -> Vec<(String, Vec<u8>)> {
-        let entries = std::fs::read_dir(self.path(folder)).unwrap().map(Result::unwrap);
-        let mut files: Vec<_> = entries
-            .map(|entry| (entry.file_name().into_string().unwrap(), std::fs::read(entry.path()).unwrap()))
-            .collect();
+        let mut files = Vec::new();
+        for entry in std::fs::read_dir(self.path(folder)).unwrap().map(Result::unwrap) {
+            let name = entry.file_name().into_string().unwrap();
+            match std::fs::read(entry.path()) {
+                Ok(bytes) => files.push((name, bytes)),
+                Err(_) => files.extend(
+                    self.files(&format!("{folder}/{name}"))
+                        .into_iter()
+                        .map(|(path, bytes)| (format!("{name}/{path}"), bytes)),
+                ),
+            }
+        }
         files.sort();
         files
+    }
+
+    pub fn command(&self, words: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_pitcrew"));
+        command.args(words.split(' ')).current_dir(self.0.path());
+        command
     }
 
     pub fn run(&self, words: &str) -> Run {
@@ -61,11 +76,7 @@ impl Desk {
     }
 
     pub fn run_in(&self, folder: &str, words: &str) -> Run {
-        let output = Command::new(env!("CARGO_BIN_EXE_pitcrew"))
-            .args(words.split(' '))
-            .current_dir(self.path(folder))
-            .output()
-            .unwrap();
+        let output = self.command(words).current_dir(self.path(folder)).output().unwrap();
         let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Run { status: output.status.code().unwrap(), stdout, stderr }
     }

@@ -3,6 +3,7 @@
 
 mod assemblies;
 mod audit;
+mod bake;
 mod checker;
 mod command_line;
 mod desk;
@@ -62,7 +63,7 @@ fn obj_text(parts: &[(&str, Mesh)]) -> String {
     text
 }
 
-fn read(parts: &[(&str, Mesh)], warnings: &Warnings) -> Result<Robot, pitcrew::ReadError> {
+fn read(parts: &[(&str, Mesh)], warnings: &Warnings) -> Result<Robot, pitcrew::FileError> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("model.obj");
     std::fs::write(&path, obj_text(parts)).unwrap();

@@ -28,3 +28,10 @@ pub(crate) fn read(bytes: &[u8], folder: &Path, warnings: &Warnings) -> Result<S
     let buffers = buffers::Buffers::new(&document, binary_chunk, folder);
     nodes::walk(&document, &buffers, warnings)
 }
+
+pub(crate) fn companions(bytes: &[u8]) -> Vec<String> {
+    let buffers = document::parse(bytes, &Warnings::default()).map(|(document, _)| document.buffers.items);
+    let uris =
+        buffers.into_iter().flatten().filter_map(|buffer| buffer.uri).filter(|uri| !uri.starts_with("data:"));
+    uris.map(|uri| percent_encoding::percent_decode_str(&uri).decode_utf8_lossy().into_owned()).collect()
+}

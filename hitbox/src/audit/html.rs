@@ -1,9 +1,9 @@
 //! The audit's report, which stands alone.
 
-use pitcrew_base::Warning;
+use pitcrew_base::{Warning, escaped};
 
 use super::{Audit, Findings, Table};
-use crate::export::{escaped, figure, page, warning_list};
+use crate::export::{figure, page, warning_list};
 use crate::picture::{self, Hitboxes, palette};
 
 impl Audit {

@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use glam::{DAffine3, DMat3, DQuat, DVec3};
-use pitcrew_base::{Aabb, Line, Mesh, Unit, Warning, Warnings};
+use pitcrew_base::{Aabb, FileError, Line, Mesh, Unit, Warning, Warnings};
 use pitcrew_cad::{Axis, ReadOptions, split_into_solids};
 use pitcrew_convex_decomp::Hull;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use crate::set::FORMAT;
-use crate::{Band, Pivot, ReadError, Role};
+use crate::{Band, Pivot, Role};
 
 /// In a file that has meshes named so, the rest are there to be drawn.
 const COLLIDER_PREFIXES: [&str; 3] = ["UCX_", "UBX_", "HITBOX_"];
@@ -47,7 +47,7 @@ pub(super) struct StatedRotor {
 }
 
 impl Hitboxes {
-    pub fn read(path: &Path, warnings: &Warnings) -> Result<Self, ReadError> {
+    pub fn read(path: &Path, warnings: &Warnings) -> Result<Self, FileError> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let mut set = Self {
             name,
@@ -57,7 +57,7 @@ impl Hitboxes {
             is_rigged: false,
         };
         if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json")) {
-            set.read_json(path).map_err(|cause| ReadError(format!("{}: {cause}", path.display())))?;
+            set.read_json(path).map_err(|cause| FileError::new(path, cause))?;
         } else {
             set.read_meshes(path, warnings)?;
         }
@@ -82,11 +82,10 @@ impl Hitboxes {
         set
     }
 
-    fn read_meshes(&mut self, path: &Path, warnings: &Warnings) -> Result<(), ReadError> {
+    fn read_meshes(&mut self, path: &Path, warnings: &Warnings) -> Result<(), FileError> {
         let mut as_written = ReadOptions::default();
         (as_written.unit, as_written.up) = (Some(Unit::Metre), Some(Axis::Y));
-        let model = pitcrew_cad::read_model(path, &as_written, &Warnings::default())
-            .map_err(|error| ReadError(error.to_string()))?;
+        let model = pitcrew_cad::read_model(path, &as_written, &Warnings::default())?;
         let is_collider = |id: &str| COLLIDER_PREFIXES.iter().any(|prefix| id.starts_with(prefix));
         let has_visuals = model.part_ids().any(is_collider);
 

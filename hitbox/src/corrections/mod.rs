@@ -60,18 +60,6 @@ pub(crate) struct BodyRule {
     pub speed: Option<f64>,
 }
 
-/// A CAD file or its corrections could not be read. The message names the file, the place and the cause.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct ReadError(pub(crate) String);
-
-#[doc(hidden)]
-impl From<FileError> for ReadError {
-    fn from(error: FileError) -> Self {
-        Self(error.to_string())
-    }
-}
-
 impl Robot {
     /// The parts, after any that the corrections ignore, split or add.
     pub fn model(&self) -> &Model {
@@ -111,7 +99,7 @@ pub fn read_robot(
     path: impl AsRef<Path>,
     options: &ReadOptions,
     warnings: &Warnings,
-) -> Result<Robot, ReadError> {
+) -> Result<Robot, FileError> {
     let corrections = corrections_path(path.as_ref());
     let text = match corrections.is_file() {
         true => TomlFile::read(&corrections)?,
@@ -123,8 +111,7 @@ pub fn read_robot(
     options.unit = options.unit.or(file.units.map(|Text(unit)| unit));
     options.up = options.up.or(file.up.map(|Text(axis)| axis));
     options.forward = options.forward.or(file.forward.map(|Text(axis)| axis));
-    let model =
-        pitcrew_cad::read_model(path, &options, warnings).map_err(|error| ReadError(error.to_string()))?;
+    let model = pitcrew_cad::read_model(path, &options, warnings)?;
 
     let name = corrections.file_name().unwrap_or_default().to_string_lossy();
     let mut robot = Applying { file: &file, text: &text, name: &name, warnings }.to(model)?;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use pitcrew_base::{Colour, Warning, millimetres};
+use pitcrew_base::{Colour, Warning, escaped, millimetres};
 
 use crate::picture::{self, Comparison, body_colour, shape_colours};
 use crate::{Body, Fit, HitboxSet, Pose, Shape};
@@ -189,12 +189,4 @@ fn rows(set: &HitboxSet) -> String {
         ) + "\n"
     };
     (1..).zip(model.parts()).map(row).collect()
-}
-
-pub(crate) fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
-        .replace('"', "&quot;")
-        .replace('\'', "&#39;")
 }

@@ -15,7 +15,7 @@ use pitcrew_cad::{GlbNode, Part, Physics, write_glb};
 
 use crate::picture::palette;
 use crate::{Body, HitboxSet, Shape};
-pub(crate) use html::{escaped, figure, page, warning_list};
+pub(crate) use html::{figure, page, warning_list};
 pub use starter::starter_corrections;
 
 /// A kind of output file.

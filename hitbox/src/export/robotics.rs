@@ -3,9 +3,9 @@
 use std::fmt::Write;
 
 use glam::{DAffine3, DMat3, DQuat, DVec3};
-use pitcrew_base::Mesh;
+use pitcrew_base::{Mesh, escaped};
 
-use super::{escaped, plain_names};
+use super::plain_names;
 use crate::picture::palette;
 use crate::{Body, HitboxSet, Primitive, Shape};
 

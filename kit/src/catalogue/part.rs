@@ -104,7 +104,7 @@ pub struct Motor {
 pub struct Spinner {
     pub form: Form,
     /// How many times it can strike in a turn.
-    pub teeth: checked::Count,
+    pub teeth: checked::Whole<1, 1000>,
     pub bite: Bite,
 }
 

@@ -75,7 +75,7 @@ fn cad_bot(
         CadBot::rig(&entry.file, &read.options(), &options, progress, &warnings)
     });
     console.warn(&entry.file.path, &warnings.to_vec());
-    let bot = bot.map_err(|message| Failure::new(Status::BadInput, message))?;
+    let bot = bot?;
 
     let (report, file) = (bot.check(), TomlFile::new(entry.file.path.display(), b""));
     extend(document, verdict(&entry.name, &report, &file, &bot.class, bot.mass, console));

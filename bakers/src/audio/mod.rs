@@ -1,0 +1,126 @@
+//! Sounds: some voices, mixed, put in a room, and brought to their family's loudness.
+
+mod curve;
+mod filter;
+mod master;
+mod modal;
+mod source;
+mod voice;
+mod wav;
+
+use pitcrew_base::checked::{self, Whole};
+use pitcrew_base::{FileError, Format, TomlFile};
+use pitcrew_project::File;
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer};
+
+use crate::bake::{Inputs, Job};
+use crate::jobs::{self, FORMAT, suffix};
+use crate::random::Random;
+use master::Family;
+use source::Span;
+use voice::Voice;
+
+pub(crate) const VERSION: u32 = 1;
+/// Samples a second.
+const RATE: f64 = 48_000.0;
+/// Partials fade out from here up to a tenth higher, well short of where they would alias.
+const CEILING: f64 = 18_000.0;
+/// The most seconds times voices times variants in one recipe.
+const MAX_WORK: f64 = 2000.0;
+
+/// A sound.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Recipe {
+    #[serde(rename = "format")]
+    _format: Format<FORMAT>,
+    /// It sets the loudness.
+    family: Family,
+    /// Decibels above its family's loudness, or below.
+    #[serde(default, deserialize_with = "decibels")]
+    level: f64,
+    #[serde(deserialize_with = "seconds")]
+    seconds: f64,
+    /// It repeats with no seam. Every voice then lasts throughout, and holds steady.
+    #[serde(default, rename = "loop")]
+    loops: bool,
+    /// How many to make, each with other random numbers.
+    #[serde(default)]
+    variants: Whole<1, 16>,
+    #[serde(default)]
+    seed: Whole<0, { u32::MAX }>,
+    /// How much of the arena's echo is heard, from 0 to 1.
+    #[serde(default, deserialize_with = "checked::share")]
+    room: f64,
+    #[serde(rename = "voice")]
+    voices: Vec<Voice>,
+}
+
+fn seconds<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+    checked::that(deserializer, |seconds| (0.02..=60.0).contains(&seconds), "is not from 0.02 to 60 seconds")
+}
+
+fn decibels<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+    checked::that(deserializer, |level| (-60.0..=24.0).contains(&level), "is not from -60 to 24 decibels")
+}
+
+fn amplitude(decibels: f64) -> f64 {
+    libm::exp10(decibels / 20.0)
+}
+
+pub(crate) fn job(file: &File) -> Job {
+    let name = file.stem();
+    Inputs::of_baker(VERSION).job(format!("audio/{name}"), |inputs| {
+        let (recipe, text): (Recipe, _) = jobs::read(file, inputs)?;
+        recipe.check(&text)?;
+        Ok(Box::new(move || {
+            let Whole(variants) = recipe.variants;
+            let bake = |variant| {
+                Ok((format!("audio/{name}{}.wav", suffix(variant, variants)), recipe.wav(variant, &text)?))
+            };
+            (0..variants).map(bake).collect()
+        }))
+    })
+}
+
+/// The loop of a spinner at a steady speed.
+pub(crate) fn whir(teeth: u32, rpm: f64, radius: f64) -> Result<Vec<u8>, FileError> {
+    let voice = format!("source.rotor = {{ teeth = {teeth}, rpm = {rpm:.0}, radius = {radius:.4} }}");
+    let text = TomlFile::new(
+        "its whir",
+        format!("format = 1\nfamily = 'motor'\nseconds = 2\nloop = true\n[[voice]]\n{voice}").as_bytes(),
+    );
+    text.parse::<Recipe>(FORMAT)?.wav(0, &text)
+}
+
+impl Recipe {
+    fn check(&self, text: &TomlFile) -> Result<(), FileError> {
+        if self.seconds * self.voices.len() as f64 * f64::from(self.variants.0) > MAX_WORK {
+            return Err(
+                text.error("seconds", "it would take too long to make; lower `seconds` or `variants`")
+            );
+        }
+        for (index, voice) in self.voices.iter().enumerate() {
+            voice
+                .check(self.seconds, self.loops)
+                .map_err(|cause| text.error(&format!("voice.{index}"), cause))?;
+        }
+        Ok(())
+    }
+
+    fn wav(&self, variant: u32, text: &TomlFile) -> Result<Vec<u8>, FileError> {
+        let span = Span { frames: (self.seconds * RATE).round() as usize, loops: self.loops };
+        let mut mix = vec![0.0; span.frames];
+        for (index, voice) in (0..).zip(&self.voices) {
+            let mut random = Random::new([self.seed.0.into(), variant.into(), index]);
+            voice.add_to(&mut mix, self.loops, self.variants.0 > 1, &mut random);
+        }
+        filter::add_room(&mut mix, self.room, self.loops);
+        let mix = master::finished(mix, self.family.loudness() + self.level, self.loops);
+        Ok(wav::encode(
+            &mix.ok_or_else(|| text.error("voice", "it is silent; it needs a [[voice]] that can be heard"))?,
+            span.loops,
+        ))
+    }
+}

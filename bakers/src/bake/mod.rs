@@ -1,0 +1,214 @@
+//! Runs the jobs whose inputs have changed, and leaves the rest alone.
+
+mod cache;
+mod job;
+mod library;
+mod manifest;
+
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use pitcrew_base::{Cancelled, FileError, Progress, WriteError};
+use pitcrew_project::Project;
+use rayon::prelude::*;
+use serde::Serialize;
+use wildmatch::WildMatch;
+
+use crate::{contact_sheet, jobs};
+pub(crate) use job::{Inputs, Job, Outputs, Work, hash};
+use library::Library;
+pub(crate) use manifest::Manifest;
+use manifest::{Entry, holds, write_if_changed};
+
+/// Jobs are committed this many at a time, which bounds memory and what a kill can lose.
+const BATCH: usize = 48;
+const CONTACT_SHEET: &str = "index.html";
+
+#[derive(Clone, Debug, Default)]
+pub struct BakeOptions {
+    /// Write nothing, and only find what is stale.
+    pub check: bool,
+    /// Globs for jobs' names. With none, every job is taken.
+    pub only: Vec<String>,
+    pub shard: Option<Shard>,
+    pub cache: Option<PathBuf>,
+}
+
+/// One of several runs that share the jobs, written `2/4`.
+#[derive(Clone, Copy, Debug)]
+pub struct Shard {
+    number: u64,
+    count: u64,
+}
+
+impl FromStr for Shard {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let numbers = text
+            .split_once('/')
+            .and_then(|(number, count)| Some((number.parse().ok()?, count.parse().ok()?)));
+        let shard = numbers
+            .filter(|(number, count)| (1..=*count).contains(number))
+            .map(|(number, count)| Self { number, count });
+        shard.ok_or_else(|| format!("`{text}` is not a shard; write I/N, with I from 1 to N"))
+    }
+}
+
+/// What became of one job.
+#[derive(Clone, Debug, Serialize)]
+pub struct Outcome {
+    pub name: String,
+    pub state: State,
+    /// Why it ran, or why it failed.
+    pub reason: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum State {
+    Baked,
+    /// It was up to date, or came from the cache.
+    Cached,
+    Failed,
+    /// Its recipe is gone, and now its files are.
+    Removed,
+    /// A check found that a bake would change it.
+    Stale,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum BakeError {
+    #[error(transparent)]
+    Input(#[from] FileError),
+    #[error("--only {0} matches no job; they have names like `decals/skull`")]
+    NoMatch(String),
+    #[error(transparent)]
+    Write(#[from] WriteError),
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+}
+
+impl BakeOptions {
+    /// A job's shard depends on its name alone, so adding a recipe moves no other.
+    fn takes(&self, name: &str) -> bool {
+        let lot = || name.bytes().fold(0, |lot, byte| crate::random::Random::new([lot, byte.into()]).bits());
+        (self.only.is_empty() || self.only.iter().any(|glob| WildMatch::new(glob).matches(name)))
+            && self.shard.is_none_or(|Shard { number, count }| lot() % count == number - 1)
+    }
+}
+
+fn outcome(name: &str, state: State, reason: Option<String>) -> Outcome {
+    Outcome { name: name.to_owned(), state, reason }
+}
+
+/// Brings the library in `folder` up to date. A job that fails keeps its earlier files, and stops no other.
+pub fn bake(
+    project: &Project,
+    folder: &Path,
+    options: &BakeOptions,
+    progress: &Progress,
+) -> Result<Vec<Outcome>, BakeError> {
+    progress.begin("reading recipes", 0);
+    let mut jobs = jobs::of(project)?;
+    if let Some(glob) =
+        options.only.iter().find(|glob| !jobs.iter().any(|job| WildMatch::new(glob).matches(&job.name)))
+    {
+        return Err(BakeError::NoMatch(glob.clone()));
+    }
+    jobs.retain(|job| options.takes(&job.name));
+    let gone = |manifest: &Manifest| -> Vec<String> {
+        manifest
+            .jobs
+            .keys()
+            .filter(|&name| options.takes(name) && jobs.iter().all(|job| job.name != *name))
+            .cloned()
+            .collect()
+    };
+    if options.check {
+        let manifest = Manifest::read(folder)?;
+        return Ok(check(project, &jobs, &gone(&manifest), &manifest, folder));
+    }
+
+    progress.begin("waiting for another bake", 0);
+    let mut library = Library::open(folder)?;
+    let mut outcomes = Vec::new();
+    progress.begin("baking", jobs.len() as u64);
+    for batch in jobs.chunks(BATCH) {
+        let run = |job| run(job, &library.manifest, folder, options.cache.as_deref(), progress);
+        let results: Vec<_> = batch.par_iter().with_max_len(1).map(run).collect::<Result<_, _>>()?;
+        let mut changes = Vec::new();
+        for (job, (outcome, outputs)) in batch.iter().zip(results) {
+            changes
+                .extend(outputs.map(|outputs| (job.name.clone(), Some((Entry::of(job, &outputs), outputs)))));
+            outcomes.push(outcome);
+        }
+        library.commit(changes)?;
+    }
+    let gone = gone(&library.manifest);
+    outcomes
+        .extend(gone.iter().map(|name| outcome(name, State::Removed, Some("its recipe is gone".to_owned()))));
+    library.commit(gone.into_iter().map(|name| (name, None)).collect())?;
+    library.sweep()?;
+    write_if_changed(
+        folder,
+        vec![(CONTACT_SHEET.to_owned(), contact_sheet::page(&project.name, &library.manifest).into_bytes())],
+    )?;
+    Ok(outcomes)
+}
+
+/// The outputs are `None` if there is nothing to write.
+fn run(
+    job: &Job,
+    manifest: &Manifest,
+    folder: &Path,
+    cache: Option<&Path>,
+    progress: &Progress,
+) -> Result<(Outcome, Option<Outputs>), BakeError> {
+    progress.check()?;
+    let failed = |error: &FileError| (outcome(&job.name, State::Failed, Some(error.to_string())), None);
+    let result = match (&job.work, manifest.staleness(job, folder)) {
+        (Err(error), _) => failed(error),
+        (Ok(_), None) => {
+            if let Some(cache) = cache.filter(|cache| !cache.join(job.key()).is_file()) {
+                let read = |path: &String| Some((path.clone(), std::fs::read(folder.join(path)).ok()?));
+                let outputs: Option<Outputs> = manifest.jobs[&job.name].outputs.keys().map(read).collect();
+                outputs.map_or(Ok(()), |outputs| cache::store(cache, &job.key(), &outputs))?;
+            }
+            (outcome(&job.name, State::Cached, None), None)
+        }
+        (Ok(work), reason) => match cache.and_then(|cache| cache::fetch(cache, &job.key())) {
+            Some(outputs) => (outcome(&job.name, State::Cached, reason), Some(outputs)),
+            None => match work() {
+                Ok(outputs) => {
+                    cache.map_or(Ok(()), |cache| cache::store(cache, &job.key(), &outputs))?;
+                    (outcome(&job.name, State::Baked, reason), Some(outputs))
+                }
+                Err(error) => failed(&error),
+            },
+        },
+    };
+    progress.advance(1);
+    Ok(result)
+}
+
+fn check(
+    project: &Project,
+    jobs: &[Job],
+    gone: &[String],
+    manifest: &Manifest,
+    folder: &Path,
+) -> Vec<Outcome> {
+    let of_job = |job: &Job| match (&job.work, manifest.staleness(job, folder)) {
+        (Err(error), _) => outcome(&job.name, State::Failed, Some(error.to_string())),
+        (_, None) => outcome(&job.name, State::Cached, None),
+        (_, reason) => outcome(&job.name, State::Stale, reason),
+    };
+    let mut outcomes: Vec<Outcome> = jobs.par_iter().map(of_job).collect();
+    outcomes
+        .extend(gone.iter().map(|name| outcome(name, State::Stale, Some("its recipe is gone".to_owned()))));
+    if !holds(folder, CONTACT_SHEET, &hash(contact_sheet::page(&project.name, manifest).as_bytes())) {
+        outcomes.push(outcome(CONTACT_SHEET, State::Stale, Some("it is missing or out of date".to_owned())));
+    }
+    outcomes
+}

@@ -1,0 +1,14 @@
+//! Bakes a project's recipes into an asset library, rebuilding only what has changed. Internal: the supported
+//! API is the `pitcrew` crate's.
+
+mod audio;
+mod bake;
+mod contact_sheet;
+mod effect;
+mod jobs;
+mod picture;
+mod random;
+mod robot;
+
+pub use bake::{BakeError, BakeOptions, Outcome, Shard, State, bake};
+pub use jobs::recipe_schemas;

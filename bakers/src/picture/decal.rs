@@ -1,0 +1,91 @@
+//! Stickers, masks and battle scars.
+
+use pitcrew_base::checked::{self, Whole};
+use pitcrew_base::{FileError, Format};
+use pitcrew_project::File;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::Image;
+use super::layer::{self, Canvas, Layer};
+use super::svg::Svg;
+use crate::bake::{Inputs, Job};
+use crate::jobs::{self, FORMAT, suffix};
+use crate::random::Random;
+
+pub(super) const VERSION: u32 = 1;
+
+/// A picture with a clear ground: a sticker, a mask or a scar.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Recipe {
+    #[serde(rename = "format")]
+    _format: Format<FORMAT>,
+    /// Its width and height, in pixels.
+    #[serde(default)]
+    size: Whole<8, 4096, 512>,
+    /// How many to make, each with other random numbers.
+    #[serde(default)]
+    pub(super) variants: Whole<1, 16>,
+    #[serde(default)]
+    seed: Whole<0, { u32::MAX }>,
+    /// For a scar, how sharp a blow leaves it: from 0, for a blunt one, to 1.
+    #[serde(default, deserialize_with = "checked::some_share")]
+    pub(super) sharpness: Option<f64>,
+    /// The name of an SVG file in this folder, to go under the layers.
+    svg: Option<String>,
+    #[serde(default, rename = "layer")]
+    layers: Vec<Layer>,
+}
+
+pub(super) struct Decal {
+    pub name: String,
+    pub recipe: Recipe,
+    svg: Option<Svg>,
+}
+
+impl Decal {
+    pub fn read(file: &File, inputs: &mut Inputs) -> Result<Self, FileError> {
+        let (recipe, text): (Recipe, _) = jobs::read(file, inputs)?;
+        layer::check(&recipe.layers, f64::from(recipe.size.0).powi(2) * f64::from(recipe.variants.0), &text)?;
+        if recipe.svg.is_none() && recipe.layers.is_empty() {
+            return Err(text.error("", "it needs a [[layer]] or an `svg`"));
+        }
+        let svg = recipe.svg.as_ref().map(|name| {
+            let bytes =
+                file.beside(name).and_then(|svg| svg.bytes()).map_err(|error| text.error("svg", error))?;
+            inputs.add(name, &bytes);
+            Svg::parse(&bytes).map_err(|cause| text.error("svg", format!("{name}: {cause}")))
+        });
+        Ok(Self { name: file.stem(), svg: svg.transpose()?, recipe })
+    }
+
+    pub fn has_relief(&self) -> bool {
+        layer::has_relief(&self.recipe.layers)
+    }
+
+    pub fn draw(&self, variant: u32, side: usize) -> Image {
+        let ground = self.svg.as_ref().map(|svg| svg.texels(side)).unwrap_or_default();
+        let seed = Random::new([self.recipe.seed.0.into(), variant.into()]).bits();
+        layer::draw(&self.recipe.layers, Canvas { side, seed, tiles: false }, |x, y| {
+            ground.get(y * side + x).copied().unwrap_or_default()
+        })
+    }
+}
+
+pub(crate) fn job(file: &File) -> Job {
+    Inputs::of_baker(VERSION).job(format!("decals/{}", file.stem()), |inputs| {
+        let decal = Decal::read(file, inputs)?;
+        Ok(Box::new(move || {
+            let (mut outputs, Whole(variants)) = (Vec::new(), decal.recipe.variants);
+            for variant in 0..variants {
+                let image = decal.draw(variant, decal.recipe.size.0 as usize);
+                let stem = format!("decals/{}{}", decal.name, suffix(variant, variants));
+                outputs.push((format!("{stem}.png"), image.colour_png()));
+                outputs
+                    .extend(decal.has_relief().then(|| (format!("{stem}.normal.png"), image.normal_png())));
+            }
+            Ok(outputs)
+        }))
+    })
+}

@@ -1,0 +1,12 @@
+//! Decals and tiling textures. A picture runs from -1 to 1 each way, with y up.
+
+pub mod atlas;
+pub mod decal;
+mod digits;
+mod image;
+mod layer;
+mod shape;
+mod svg;
+pub mod texture;
+
+pub(crate) use image::{Image, Texel};

@@ -1,0 +1,133 @@
+//! `pitcrew bake`.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+use std::time::Duration;
+
+use notify::{Event, RecursiveMode, Watcher};
+use pitcrew_bakers::{BakeError, BakeOptions, Outcome, Shard, State};
+use pitcrew_project::Project;
+use serde_json::json;
+
+use super::console::{Console, with_progress_bar};
+use super::{Failure, Status};
+
+const EXAMPLES: &str = "\
+Examples:
+  pitcrew bake
+  pitcrew bake --only 'decals/*' --watch
+  pitcrew bake --check
+  pitcrew bake --shard 2/4 --cache .cache";
+
+/// An editor's save is several events, so a bake waits for this long a quiet.
+const SETTLING: Duration = Duration::from_millis(150);
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// The folder to write into
+    #[arg(short, long, value_name = "DIR", default_value = "baked")]
+    output: PathBuf,
+    /// Write nothing, and exit with 1 if the library is stale or damaged
+    #[arg(long)]
+    check: bool,
+    /// Bake again whenever a file of the project is saved
+    #[arg(long, conflicts_with_all = ["check", "json"])]
+    watch: bool,
+    /// Take only the jobs whose names match, such as 'audio/impact_*'. It may be repeated
+    #[arg(long, value_name = "GLOB")]
+    only: Vec<String>,
+    /// Take only one share of the jobs, from 1/N to N/N
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// A folder of finished jobs to take from and add to. It can be moved between machines
+    #[arg(long, value_name = "DIR")]
+    cache: Option<PathBuf>,
+}
+
+pub fn run(arguments: &Arguments, folder: Option<&Path>, console: Console) -> Result<Status, Failure> {
+    let project = Project::open(folder)?;
+    if arguments.watch { watch(arguments, &project, console) } else { once(arguments, &project, console) }
+}
+
+fn once(arguments: &Arguments, project: &Project, console: Console) -> Result<Status, Failure> {
+    let Arguments { output, check, only, shard, cache, .. } = arguments;
+    let options = BakeOptions { check: *check, only: only.clone(), shard: *shard, cache: cache.clone() };
+    let outcomes = with_progress_bar(&project.name, |progress| {
+        pitcrew_bakers::bake(project, output, &options, progress)
+    });
+    let outcomes = outcomes.map_err(|error| {
+        Failure::new(
+            if matches!(error, BakeError::Write(_)) { Status::MachineFailed } else { Status::BadInput },
+            error,
+        )
+    })?;
+
+    for Outcome { name, state, reason } in &outcomes {
+        match (state, reason) {
+            (State::Failed, Some(reason)) => console.error(reason),
+            (_, Some(reason)) => {
+                console.say(&format!("{:7}  {name}: {reason}", json!(state).as_str().unwrap_or_default()))
+            }
+            (_, None) => {}
+        }
+    }
+    let [baked, cached, failed, removed, stale] =
+        [State::Baked, State::Cached, State::Failed, State::Removed, State::Stale]
+            .map(|state| outcomes.iter().filter(|outcome| outcome.state == state).count());
+    let status = match (failed, stale) {
+        (1.., _) => Status::BadInput,
+        (_, 1..) => Status::LimitNotMet,
+        _ => Status::Done,
+    };
+    console.say(&match check {
+        true => format!("{stale} stale, {cached} up to date, {failed} failed"),
+        false => format!(
+            "{baked} baked, {cached} cached, {failed} failed; open {}",
+            output.join("index.html").display()
+        ),
+    });
+    let mut document = json!({"status": status as u8, "baked": baked, "cached": cached, "failed": failed, "removed": removed, "stale": stale});
+    document["jobs"] = json!(outcomes);
+    console.document(&document);
+    Ok(status)
+}
+
+/// It ends only when it is interrupted, or the watching fails.
+fn watch(arguments: &Arguments, project: &Project, console: Console) -> Result<Status, Failure> {
+    let Some(folder) = project.folder() else {
+        return Err(Failure::new(
+            Status::BadInput,
+            "there is no project here to watch; `pitcrew new` makes one",
+        ));
+    };
+    let failed = |error: &dyn std::fmt::Display| {
+        Failure::new(Status::MachineFailed, format!("could not watch the project: {error}"))
+    };
+    let root = Path::new(".").join(folder).canonicalize().map_err(|error| failed(&error))?;
+    let (sender, events) = mpsc::channel();
+    let mut watcher = notify::recommended_watcher(sender).map_err(|error| failed(&error))?;
+    watcher.watch(&root, RecursiveMode::Recursive).map_err(|error| failed(&error))?;
+    loop {
+        if let Err(failure) = Project::open(Some(folder))
+            .map_err(Failure::from)
+            .and_then(|project| once(arguments, &project, console))
+        {
+            console.error(&failure.message);
+        }
+        console.say("watching for changes");
+        let ours: Vec<PathBuf> = arguments
+            .cache
+            .iter()
+            .chain([&arguments.output])
+            .filter_map(|path| path.canonicalize().ok())
+            .collect();
+        let is_input = |path: &PathBuf| {
+            Project::may_read(path.strip_prefix(&root).unwrap_or(path))
+                && !ours.iter().any(|ours| *ours != root && path.starts_with(ours))
+        };
+        let is_edit = |event: &Event| !event.kind.is_access() && event.paths.iter().any(is_input);
+        events.iter().flatten().find(is_edit).ok_or_else(|| failed(&"the events stopped"))?;
+        while events.recv_timeout(SETTLING).is_ok() {}
+    }
+}

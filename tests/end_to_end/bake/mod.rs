@@ -1,0 +1,38 @@
+//! `pitcrew bake`.
+
+mod incremental;
+mod pictures;
+mod sounds;
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use crate::desk::Desk;
+
+/// The default project, baked once for all the tests that measure it.
+static LIBRARY: LazyLock<BTreeMap<String, Vec<u8>>> = LazyLock::new(|| baked_with(2));
+
+fn baked_with(threads: u32) -> BTreeMap<String, Vec<u8>> {
+    let desk = Desk::new();
+    let run = desk.run(&format!("bake --threads {threads}"));
+    assert_eq!((run.status, run.stderr.as_str()), (0, ""));
+    desk.files("baked").into_iter().collect()
+}
+
+fn files_like(start: &str, end: &str) -> impl Iterator<Item = (&'static String, &'static Vec<u8>)> {
+    LIBRARY.iter().filter(move |(path, _)| path.starts_with(start) && path.ends_with(end))
+}
+
+#[test]
+fn two_cold_bakes_give_the_same_bytes_at_one_thread_and_at_two() {
+    assert!(baked_with(1) == *LIBRARY);
+}
+
+#[test]
+fn the_contact_sheet_shows_every_file() {
+    let page = str::from_utf8(&LIBRARY["index.html"]).unwrap();
+    assert!(
+        LIBRARY.keys().filter(|path| path.contains('/')).all(|path| page.contains(&format!("=\"{path}\"")))
+    );
+    assert_eq!(page.matches("<audio").count(), files_like("", ".wav").count());
+}

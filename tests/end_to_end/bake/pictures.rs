@@ -1,0 +1,117 @@
+//! Decals, the atlas, textures and effects, measured.
+
+use image::RgbaImage;
+use serde_json::Value;
+
+use super::{LIBRARY, files_like};
+use crate::desk::Desk;
+
+fn picture(bytes: &[u8]) -> RgbaImage {
+    image::load_from_memory(bytes).unwrap().into_rgba8()
+}
+
+#[test]
+fn every_decal_has_soft_edges_and_a_clear_border_and_every_sticker_has_one() {
+    let decals: Vec<_> = files_like("decals/", ".png")
+        .filter(|(path, _)| !path.contains("normal") && !path.contains("atlas"))
+        .collect();
+    assert!(decals.len() >= 20 && decals.windows(2).all(|pair| pair[0].1 != pair[1].1));
+    for (path, bytes) in decals {
+        let (picture, last) = (picture(bytes), picture(bytes).width() - 1);
+        assert!(picture.pixels().any(|pixel| (64..192).contains(&pixel[3])), "{path}");
+        assert!(
+            (0..=last)
+                .flat_map(|at| [(at, 0), (at, last), (0, at), (last, at)])
+                .all(|at| picture[at][3] < 16),
+            "{path}"
+        );
+    }
+    for sticker in &pitcrew_kit::Catalogue::built_in().stickers {
+        assert!(LIBRARY.contains_key(&format!("decals/{}.png", sticker.id)), "{}", sticker.id);
+    }
+}
+
+#[test]
+fn a_disc_has_its_true_area_at_any_size_and_its_colour_bleeds_to_the_corners() {
+    let desk = Desk::new();
+    desk.write("pitcrew.toml", "format = 1");
+    for size in [16, 100, 1024] {
+        desk.write(
+            "decals/dot.toml",
+            &format!(
+                "format = 1\nsize = {size}\n[[layer]]\ncolour = '#ff8000'\nshapes = [{{ circle = 0.6 }}]"
+            ),
+        );
+        desk.run("bake --only decals/dot");
+        let dot = image::open(desk.path("baked/decals/dot.png")).unwrap().into_rgba8();
+        let area =
+            dot.pixels().map(|pixel| f64::from(pixel[3]) / 255.0).sum::<f64>() * 4.0 / f64::from(size * size);
+        assert!((area / (0.36 * std::f64::consts::PI) - 1.0).abs() < 0.01, "{area} at {size}");
+        assert!(dot.pixels().all(|pixel| pixel.0[..3] == [255, 128, 0]));
+    }
+}
+
+#[test]
+fn a_holes_normals_face_its_middle() {
+    let normals = picture(&LIBRARY["decals/hole.normal.png"]);
+    let (left, top, flat) = (normals[(68, 256)], normals[(256, 68)], normals[(256, 256)]);
+    assert!(left[0] > 180 && top[1] < 75 && flat.0 == [128, 128, 255, 255], "{left:?}, {top:?}");
+}
+
+#[test]
+fn the_atlas_holds_each_decal_where_it_says_with_padding_between() {
+    let index: Value = serde_json::from_slice(&LIBRARY["decals/atlas/atlas.json"]).unwrap();
+    let (sheet, decals) = (picture(&LIBRARY["decals/atlas/colour.png"]), index["decals"].as_array().unwrap());
+    let number = |value: &Value| value.as_u64().unwrap() as u32;
+    let target = decals.iter().find(|decal| decal["name"] == "target").unwrap();
+    let [x, y] = ["x", "y"].map(|key| number(&target[key]) + number(&target["size"]) / 2);
+    assert_eq!(sheet[(x, y)], picture(&LIBRARY["decals/target.png"])[(256, 256)]);
+    assert_eq!(
+        number(&decals[1]["x"]) - number(&decals[0]["x"]) - number(&decals[0]["size"]),
+        2 * number(&index["padding"])
+    );
+
+    let sharpness =
+        |name: &str| decals.iter().find(|decal| decal["name"] == name).unwrap()["sharpness"].as_f64();
+    assert!(
+        ["scuff", "scratch", "gash", "puncture"].map(sharpness).is_sorted() && sharpness("scuff").is_some()
+    );
+}
+
+#[test]
+fn no_texture_has_a_seam() {
+    assert_eq!(files_like("textures/", ".png").count(), 6 * 3);
+    for (path, bytes) in files_like("textures/", ".png") {
+        let upright = picture(bytes);
+        for picture in [image::imageops::rotate90(&upright), upright] {
+            let side = picture.width();
+            let step = |x: u32| -> u32 {
+                (0..side)
+                    .flat_map(|y| (0..3).map(move |channel| (y, channel)))
+                    .map(|(y, c)| u32::from(picture[(x, y)][c].abs_diff(picture[((x + 1) % side, y)][c])))
+                    .sum()
+            };
+            let usual = (1..=24).flat_map(|near| [near - 1, side - 1 - near]).map(step).max().unwrap();
+            assert!(step(side - 1) <= usual + usual / 4 + 16, "{path}: {} beside {usual}", step(side - 1));
+        }
+    }
+}
+
+#[test]
+fn every_emitter_has_a_sheet_whose_frames_differ_and_stay_apart() {
+    assert_eq!(files_like("fx/", ".json").count(), 5);
+    for (_, bytes) in files_like("fx/", ".json") {
+        for emitter in serde_json::from_slice::<Value>(bytes).unwrap()["emitters"].as_array().unwrap() {
+            let sheet = picture(&LIBRARY[&format!("fx/{}", emitter["sheet"].as_str().unwrap())]);
+            let cover = |x, y| {
+                image::imageops::crop_imm(&sheet, x, y, 128, 128)
+                    .to_image()
+                    .pixels()
+                    .map(|pixel| u32::from(pixel[3]))
+                    .sum::<u32>()
+            };
+            assert!(cover(128, 128) > 2 * cover(384, 384), "{emitter}");
+            assert!((0..512).all(|at| sheet[(128, at)][3] == 0 && sheet[(at, 255)][3] == 0), "{emitter}");
+        }
+    }
+}
