@@ -5,13 +5,16 @@ use pitcrew_base::escaped;
 use crate::bake::Manifest;
 
 /// The start of the names of each section's jobs, and its title.
-const SECTIONS: [(&str, &str); 6] = [
+const SECTIONS: [(&str, &str); 9] = [
     ("decals/", "Decals"),
     ("atlas", "Atlas"),
     ("textures/", "Textures"),
     ("fx/", "Effects"),
     ("audio/", "Sounds"),
-    ("hitboxes/", "CAD robots"),
+    ("cad/", "CAD robots"),
+    ("bots/", "Bots"),
+    ("parts/", "Parts"),
+    ("sets/", "Sets"),
 ];
 
 pub(crate) fn page(project: &str, manifest: &Manifest) -> String {

@@ -1,4 +1,4 @@
-//! Lists a project's jobs: one for each recipe and each CAD robot, and the atlas.
+//! Lists a project's jobs: one for each recipe, part and bot, and those that gather them.
 
 use pitcrew_base::{FileError, TomlFile, schema_of};
 use pitcrew_project::{BotKind, File, Project};
@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 
 use crate::bake::{Inputs, Job};
 use crate::picture::{atlas, decal, texture};
-use crate::{audio, effect, robot};
+use crate::{audio, effect, mesh, robot};
 
 /// The version of every kind of recipe.
 pub(crate) const FORMAT: u32 = 1;
@@ -15,8 +15,15 @@ pub(crate) const FORMAT: u32 = 1;
 pub(crate) fn of(project: &Project) -> Result<Vec<Job>, FileError> {
     let decals = project.recipes("decals")?;
     let mut jobs = Vec::from_iter(atlas::job(&decals));
-    jobs.extend(project.bots()?.into_iter().filter(|bot| bot.kind == BotKind::Cad).map(robot::job));
-    jobs.extend(texture::jobs(&project.recipes("textures")?, &project.catalogue));
+    jobs.extend(
+        project
+            .bots()?
+            .into_iter()
+            .filter(|bot| bot.kind == BotKind::Cad)
+            .map(|bot| robot::job(bot, project.packing)),
+    );
+    jobs.extend(mesh::jobs(project)?);
+    jobs.extend(texture::jobs(project)?);
     jobs.extend(project.recipes("effects")?.iter().map(effect::job));
     jobs.extend(decals.iter().map(decal::job));
     jobs.extend(project.recipes("sounds")?.iter().map(audio::job));
@@ -37,7 +44,7 @@ pub(crate) fn read<T: DeserializeOwned>(
     }
     let text = file.toml()?;
     // A checkout that changes line endings rebuilds nothing.
-    inputs.add(file.name(), text.text().replace("\r\n", "\n").as_bytes());
+    inputs.add(file.label(), text.text().replace("\r\n", "\n").as_bytes());
     Ok((text.parse(FORMAT)?, text))
 }
 

@@ -6,6 +6,7 @@ mod bake;
 mod contact_sheet;
 mod effect;
 mod jobs;
+mod mesh;
 mod picture;
 mod random;
 mod robot;

@@ -1,33 +1,29 @@
-//! What a CAD robot adds to the library: its hitboxes, and a whir for each weapon.
+//! What a CAD robot adds to the library: its hitboxes, its display model, and a whir for each weapon.
 
 use std::f64::consts::TAU;
 
 use glam::DVec3;
 use pitcrew_base::{FileError, Line, Progress, Warnings};
 use pitcrew_cad::ReadOptions;
+use pitcrew_cad::display::Packing;
 use pitcrew_hitbox::{Body, Format, HitboxSet, Joint, RigOptions, Role};
-use pitcrew_project::{BotEntry, CadBot};
+use pitcrew_project::{BotEntry, CadBot, File};
 
-use crate::audio;
 use crate::bake::{Inputs, Job, Outputs};
+use crate::{audio, mesh};
 
 const VERSION: u32 = 1;
 /// With no `rpm` in its corrections, a weapon is taken to have this tip speed, in metres a second.
 const TIP_SPEED: f64 = 65.0;
 
-pub(crate) fn job(BotEntry { name, file, .. }: BotEntry) -> Job {
-    Inputs::of_baker(1000 * audio::VERSION + VERSION).job(format!("hitboxes/{name}"), |inputs| {
-        let bytes = file.bytes()?;
-        inputs.add(file.name(), &bytes);
-        let corrections =
-            pitcrew_hitbox::corrections_path(file.name().as_ref()).to_string_lossy().into_owned();
-        // One that is missing is the reader's to report.
-        for name in pitcrew_cad::companions(&file.path, &bytes).into_iter().chain([corrections]) {
-            file.beside(&name)
-                .and_then(|file| file.bytes())
-                .iter()
-                .for_each(|bytes| inputs.add(&name, bytes));
-        }
+pub(crate) fn job(BotEntry { name, file, .. }: BotEntry, packing: Packing) -> Job {
+    Inputs::of_baker(VERSION).job(format!("cad/{name}"), |inputs| {
+        add_inputs(&file, inputs)?;
+        inputs.add("the project's `packing`", &[packing as u8]);
+        inputs.add(
+            "the baker of its model or its whir",
+            format!("{} {}", mesh::VERSION, audio::VERSION).as_bytes(),
+        );
         Ok(Box::new(move || {
             let warnings = Warnings::default();
             let set = CadBot::rig(
@@ -38,15 +34,30 @@ pub(crate) fn job(BotEntry { name, file, .. }: BotEntry) -> Job {
                 &warnings,
             )?
             .set;
-            let files = [Format::Json, Format::Glb, Format::Html]
+            let hitboxes = [Format::Json, Format::Glb, Format::Html]
                 .into_iter()
                 .flat_map(|format| pitcrew_hitbox::export(&set, format, &warnings.to_vec()));
-            Ok(files
-                .map(|(path, bytes)| (format!("hitboxes/{path}"), bytes))
+            let hitboxes = hitboxes.map(|(path, bytes)| (format!("hitboxes/{path}"), bytes));
+            Ok(hitboxes
+                .chain(mesh::cad_robot::files(&name, &set, packing))
                 .chain(whirs(&name, &set)?)
                 .collect())
         }))
     })
+}
+
+/// The model, the files that it names, and its corrections.
+pub(crate) fn add_inputs(file: &File, inputs: &mut Inputs) -> Result<(), FileError> {
+    let bytes = file.bytes()?;
+    inputs.add(file.label(), &bytes);
+    let corrections = pitcrew_hitbox::corrections_path(file.name().as_ref()).to_string_lossy().into_owned();
+    // One that is missing is the reader's to report.
+    let companions = pitcrew_cad::companions(&file.path, &bytes)
+        .into_iter()
+        .chain([corrections])
+        .filter_map(|name| file.beside(&name).ok());
+    companions.for_each(|file| file.bytes().iter().for_each(|bytes| inputs.add(file.label(), bytes)));
+    Ok(())
 }
 
 fn whirs(name: &str, set: &HitboxSet) -> Result<Outputs, FileError> {

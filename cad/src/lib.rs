@@ -20,6 +20,7 @@ use std::path::Path;
 use pitcrew_base::{Colour, FileError, Unit, Warnings};
 
 pub use axis::{Axis, AxisError};
+pub use gltf::display;
 pub use gltf::{Collider, GlbNode, Hinge, Physics, RigidBody, write_glb, write_physics_glb};
 pub use model::{Model, Part};
 pub use slice::slice;

@@ -22,6 +22,6 @@ pub use corrections::{Robot, corrections_path, corrections_schema, read_robot};
 pub use export::{Format, FormatError, export, starter_corrections};
 pub use fit::{FitError, FitOptions, fit_hitboxes};
 pub use mass::{Mass, MassError};
-pub use picture::numbered_parts_png;
+pub use picture::{numbered_parts_png, thumbnail_png};
 pub use rig::{RigOptions, WeaponChoice, rig};
 pub use set::{Band, Body, Drive, Fit, HitboxSet, Hull, Joint, Pivot, Pose, Primitive, Rig, Role, Shape};

@@ -73,6 +73,15 @@ impl File {
         self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
     }
 
+    /// Its folder and its name, which tell it from every other file of its project.
+    pub fn label(&self) -> String {
+        format!(
+            "{}/{}",
+            self.path.parent().and_then(Path::file_name).unwrap_or_default().to_string_lossy(),
+            self.name()
+        )
+    }
+
     /// A file that this one names. It must be in or below this one's folder.
     pub fn beside(&self, name: &str) -> Result<Self, FileError> {
         let relative = PathBuf::from(name.replace('\\', "/"));

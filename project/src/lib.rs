@@ -9,6 +9,7 @@ mod starter;
 use std::path::Path;
 
 use pitcrew_base::{FileError, Format};
+use pitcrew_cad::display::Packing;
 use pitcrew_kit::Catalogue;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -32,12 +33,28 @@ struct Manifest {
     /// The game's name.
     #[serde(default)]
     name: String,
+    /// How the display models of CAD robots are stored.
+    #[serde(default)]
+    packing: StoredPacking,
+}
+
+#[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum StoredPacking {
+    /// As floats, which every engine reads.
+    Plain,
+    /// With `KHR_mesh_quantization`.
+    #[default]
+    Quantised,
+    /// With that and `EXT_meshopt_compression`.
+    Meshopt,
 }
 
 pub struct Project {
     pub name: String,
     /// The built-in one, with the project's own added.
     pub catalogue: Catalogue,
+    pub packing: Packing,
     root: Root,
 }
 
@@ -63,7 +80,8 @@ impl Project {
             file if file.exists() => Catalogue::built_in().with(&file.toml()?)?,
             _ => Catalogue::built_in().clone(),
         };
-        Ok(Self { name: manifest.name, catalogue, root })
+        let packing = [Packing::Plain, Packing::Quantised, Packing::Meshopt][manifest.packing as usize];
+        Ok(Self { name: manifest.name, catalogue, packing, root })
     }
 
     /// The TOML files in one of its folders, in order.
@@ -71,6 +89,14 @@ impl Project {
         let mut files = self.root.list(folder)?;
         files.retain(|file| file.path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")));
         Ok(files)
+    }
+
+    /// One recipe by its name: the project's own, or else the default project's.
+    pub fn recipe(&self, folder: &str, name: &str) -> Option<File> {
+        [&self.root, &Root::Embedded]
+            .map(|root| root.file(format!("{folder}/{name}.toml")))
+            .into_iter()
+            .find(File::exists)
     }
 
     /// Whether a path in a project's folder is one that recipes or bots come from.

@@ -25,9 +25,12 @@ pub(crate) fn hash(bytes: &[u8]) -> String {
 pub(crate) struct Inputs(BTreeMap<String, String>);
 
 impl Inputs {
-    /// A baker's version must rise whenever the same recipe would give other bytes.
+    /// Every release bakes afresh. Between releases, a baker's version must rise if its bytes change.
     pub fn of_baker(version: u32) -> Self {
-        Self(BTreeMap::from([("the baker".to_owned(), version.to_string())]))
+        Self(BTreeMap::from([(
+            "the baker".to_owned(),
+            format!("{version} of Pitcrew {}", env!("CARGO_PKG_VERSION")),
+        )]))
     }
 
     pub fn add(&mut self, label: impl Into<String>, contents: &[u8]) {

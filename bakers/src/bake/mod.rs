@@ -15,7 +15,7 @@ use serde::Serialize;
 use wildmatch::WildMatch;
 
 use crate::{contact_sheet, jobs};
-pub(crate) use job::{Inputs, Job, Outputs, Work, hash};
+pub(crate) use job::{Inputs, Job, Outputs, hash};
 use library::Library;
 pub(crate) use manifest::Manifest;
 use manifest::{Entry, holds, write_if_changed};

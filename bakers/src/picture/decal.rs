@@ -13,7 +13,7 @@ use crate::bake::{Inputs, Job};
 use crate::jobs::{self, FORMAT, suffix};
 use crate::random::Random;
 
-pub(super) const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 1;
 
 /// A picture with a clear ground: a sticker, a mask or a scar.
 #[derive(Deserialize, JsonSchema)]
@@ -38,7 +38,7 @@ pub(crate) struct Recipe {
     layers: Vec<Layer>,
 }
 
-pub(super) struct Decal {
+pub(crate) struct Decal {
     pub name: String,
     pub recipe: Recipe,
     svg: Option<Svg>,

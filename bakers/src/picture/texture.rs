@@ -1,18 +1,22 @@
 //! Tiling textures: colour, roughness and normal.
 
+use std::collections::BTreeSet;
+
+use glam::DVec3;
 use pitcrew_base::checked::{self, Whole};
 use pitcrew_base::{Colour, FileError, Format, TomlFile};
-use pitcrew_kit::Catalogue;
-use pitcrew_project::File;
+use pitcrew_project::{File, Project};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Texel;
 use super::layer::{self, Canvas, Layer};
-use crate::bake::{Inputs, Job, Work};
+use crate::bake::{Inputs, Job};
 use crate::jobs::{self, FORMAT};
 
 const VERSION: u32 = 1;
+/// How much of the colour is the paint's.
+const WASH: f64 = 0.96;
 
 /// A surface that tiles. One that is named after an armour starts from that armour's look.
 #[derive(Deserialize, JsonSchema)]
@@ -34,54 +38,79 @@ pub(crate) struct Recipe {
     layers: Vec<Layer>,
 }
 
-/// An armour with no recipe of its own gets a plain, lightly worn one.
-pub(crate) fn jobs(files: &[File], catalogue: &Catalogue) -> Vec<Job> {
-    let job = |name: String, file: Option<&File>| {
-        Inputs::of_baker(VERSION).job(format!("textures/{name}"), |inputs| {
-            let (recipe, text) = match file {
-                Some(file) => jobs::read(file, inputs)?,
-                None => {
-                    let text = TomlFile::new("the plain texture", include_bytes!("plain_texture.toml"));
-                    (text.parse(FORMAT)?, text)
-                }
-            };
-            work(name, recipe, &text, catalogue, inputs)
-        })
-    };
-    let plain = catalogue.armours.iter().filter(|armour| files.iter().all(|file| file.stem() != armour.id));
-    files
-        .iter()
-        .map(|file| job(file.stem(), Some(file)))
-        .chain(plain.map(|armour| job(armour.id.clone(), None)))
-        .collect()
+pub(crate) struct Texture {
+    recipe: Recipe,
+    ground: Texel,
 }
 
-fn work(
-    name: String,
-    recipe: Recipe,
-    text: &TomlFile,
-    catalogue: &Catalogue,
-    inputs: &mut Inputs,
-) -> Result<Work, FileError> {
-    layer::check(&recipe.layers, f64::from(recipe.size.0).powi(2), text)?;
-    let look = catalogue.armour(&name).ok().map(|armour| (armour.colour, armour.roughness, armour.metallic));
-    inputs.add("its armour's look", serde_json::json!(look).to_string().as_bytes());
-    let Some(colour) = recipe.colour.or(look.map(|(colour, ..)| colour)) else {
-        return Err(text.error("", format!("it needs a `colour`, since there is no armour `{name}`")));
+impl Texture {
+    /// For a model. A recipe that cannot be read fails its own job, and the plain one stands in for it.
+    pub fn or_plain(name: &str, project: &Project, inputs: &mut Inputs) -> Result<Self, FileError> {
+        Self::read(name, project.recipe("textures", name), project, inputs)
+            .or_else(|_| Self::read(name, None, project, inputs))
+    }
+
+    /// With no file, it is plain and lightly worn.
+    fn read(
+        name: &str,
+        file: Option<File>,
+        project: &Project,
+        inputs: &mut Inputs,
+    ) -> Result<Self, FileError> {
+        let (recipe, text): (Recipe, _) = match &file {
+            Some(file) => jobs::read(file, inputs)?,
+            None => {
+                let text = TomlFile::new("the plain texture", include_bytes!("plain_texture.toml"));
+                (text.parse(FORMAT)?, text)
+            }
+        };
+        layer::check(&recipe.layers, f64::from(recipe.size.0).powi(2), &text)?;
+        let look = project
+            .catalogue
+            .armour(name)
+            .ok()
+            .map(|armour| (armour.colour, armour.roughness, armour.metallic));
+        inputs.add(format!("the look of {name}"), serde_json::json!([VERSION, look]).to_string().as_bytes());
+        let (colour, roughness, metallic) = look.unwrap_or((Colour([128; 3]), 0.5, 0.0));
+        let ground = Texel {
+            roughness: recipe.roughness.unwrap_or(roughness),
+            metallic: recipe.metallic.unwrap_or(metallic),
+            ..Texel::of(recipe.colour.unwrap_or(colour).to_linear().into(), 1.0)
+        };
+        Ok(Self { recipe, ground })
+    }
+
+    /// Colour, roughness and normal, as PNG files. Paint is washed over it, so that its marks still show.
+    pub fn maps(&self, side: usize, paint: Option<Colour>) -> [Vec<u8>; 3] {
+        let canvas = Canvas { side, seed: self.recipe.seed.0.into(), tiles: true };
+        let mut image = layer::draw(&self.recipe.layers, canvas, |_, _| self.ground);
+        if let Some(paint) = paint.map(|paint| DVec3::from(paint.to_linear())) {
+            let usual = image.texels.iter().map(|texel| texel.colour.truncate().element_sum()).sum::<f64>()
+                / image.texels.len() as f64;
+            for texel in &mut image.texels {
+                let brightness = texel.colour.truncate().element_sum() / usual.max(1e-6);
+                texel.paint((paint * brightness).min(DVec3::ONE), WASH);
+                texel.metallic *= 0.5;
+            }
+        }
+        [image.colour_png(), image.roughness_png(), image.normal_png()]
+    }
+}
+
+/// One for each recipe, and for each armour that has none.
+pub(crate) fn jobs(project: &Project) -> Result<Vec<Job>, FileError> {
+    let mut names: BTreeSet<String> = project.recipes("textures")?.iter().map(File::stem).collect();
+    names.extend(project.catalogue.armours.iter().map(|armour| armour.id.clone()));
+    let job = |name: String| {
+        Inputs::of_baker(VERSION).job(format!("textures/{name}"), |inputs| {
+            let texture = Texture::read(&name, project.recipe("textures", &name), project, inputs)?;
+            Ok(Box::new(move || {
+                let maps = ["colour", "roughness", "normal"]
+                    .into_iter()
+                    .zip(texture.maps(texture.recipe.size.0 as usize, None));
+                Ok(maps.map(|(map, png)| (format!("textures/{name}.{map}.png"), png)).collect())
+            }))
+        })
     };
-    let ground = Texel {
-        roughness: recipe.roughness.or(look.map(|(_, roughness, _)| roughness)).unwrap_or(0.5),
-        metallic: recipe.metallic.or(look.map(|(.., metallic)| metallic)).unwrap_or(0.0),
-        ..Texel::of(colour.to_linear().into(), 1.0)
-    };
-    Ok(Box::new(move || {
-        let canvas = Canvas { side: recipe.size.0 as usize, seed: recipe.seed.0.into(), tiles: true };
-        let image = layer::draw(&recipe.layers, canvas, |_, _| ground);
-        let maps = [
-            ("colour", image.colour_png()),
-            ("roughness", image.roughness_png()),
-            ("normal", image.normal_png()),
-        ];
-        Ok(maps.map(|(map, png)| (format!("textures/{name}.{map}.png"), png)).into())
-    }))
+    Ok(names.into_iter().map(job).collect())
 }

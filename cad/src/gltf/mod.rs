@@ -5,6 +5,7 @@
 
 mod accessor;
 mod buffers;
+pub mod display;
 mod document;
 mod draco;
 mod meshopt;

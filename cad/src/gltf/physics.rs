@@ -91,6 +91,11 @@ impl Physics {
     }
 }
 
+/// Godot reads `radius`, and the specifications have the other two.
+pub(super) fn cylinder(radius: f64, height: f64) -> Value {
+    json!({"type": "cylinder", "cylinder": {"height": height, "radius": radius, "radiusTop": radius, "radiusBottom": radius}})
+}
+
 struct Writer {
     file: Contents,
     shapes: Vec<Value>,
@@ -149,10 +154,7 @@ impl Writer {
                 (placed(centre, rotation), json!({"type": "box", "box": {"size": size}}))
             }
             Collider::Cylinder { centre, rotation, radius, height } => {
-                // Godot reads `radius`, and the specifications have the other two.
-                let cylinder =
-                    json!({"height": height, "radius": radius, "radiusTop": radius, "radiusBottom": radius});
-                (placed(centre, rotation), json!({"type": "cylinder", "cylinder": cylinder}))
+                (placed(centre, rotation), cylinder(*radius, *height))
             }
             Collider::Hull(hull) => {
                 let mesh = self.file.add_mesh(name, hull, GREY);

@@ -3,10 +3,10 @@ use serde_json::{Value, json};
 
 use crate::Colour;
 
-const ARRAY_BUFFER: u32 = 34962;
-const ELEMENT_ARRAY_BUFFER: u32 = 34963;
-const UNSIGNED_INT: u32 = 5125;
-const FLOAT: u32 = 5126;
+pub(super) const ARRAY_BUFFER: u32 = 34962;
+pub(super) const ELEMENT_ARRAY_BUFFER: u32 = 34963;
+pub(super) const UNSIGNED_INT: u32 = 5125;
+pub(super) const FLOAT: u32 = 5126;
 
 /// A node to write, with everything in the file's own frame.
 #[derive(Debug, Default)]
@@ -34,7 +34,17 @@ pub(super) struct Contents {
     binary: Vec<u8>,
 }
 
-fn push(list: &mut Vec<Value>, item: Value) -> usize {
+/// The binary chunk's length must be a multiple of four.
+pub(super) fn container(document: &Value, binary: &[u8]) -> Vec<u8> {
+    let mut json = document.to_string().into_bytes();
+    json.resize(json.len().next_multiple_of(4), b' ');
+    let length = |bytes: usize| (bytes as u32).to_le_bytes();
+    let header = [*b"glTF", 2_u32.to_le_bytes(), length(28 + json.len() + binary.len())];
+    [header.as_flattened(), &length(json.len()), b"JSON", &json, &length(binary.len()), b"BIN\0", binary]
+        .concat()
+}
+
+pub(super) fn push(list: &mut Vec<Value>, item: Value) -> usize {
     list.push(item);
     list.len() - 1
 }
@@ -54,21 +64,7 @@ impl Contents {
             "buffers": [{"byteLength": self.binary.len()}],
         });
         more.into_iter().for_each(|(key, value)| document[key] = value);
-        let mut json = document.to_string().into_bytes();
-        json.resize(json.len().next_multiple_of(4), b' ');
-
-        let length = |bytes: usize| (bytes as u32).to_le_bytes();
-        let header = [*b"glTF", 2_u32.to_le_bytes(), length(28 + json.len() + self.binary.len())];
-        [
-            header.as_flattened(),
-            &length(json.len()),
-            b"JSON",
-            &json,
-            &length(self.binary.len()),
-            b"BIN\0",
-            &self.binary,
-        ]
-        .concat()
+        container(&document, &self.binary)
     }
 
     pub fn push_node(&mut self, node: Value) -> usize {

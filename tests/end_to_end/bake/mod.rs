@@ -1,6 +1,7 @@
 //! `pitcrew bake`.
 
 mod incremental;
+mod models;
 mod pictures;
 mod sounds;
 

@@ -1,0 +1,158 @@
+//! A kit bot's model: its painted shell, its stickers, and each part on a node that turns as it does.
+
+use std::collections::BTreeMap;
+
+use glam::DVec3;
+use pitcrew_base::{Aabb, Colour, FileError, Mesh};
+use pitcrew_cad::display::{Node, Packing, Scene};
+use pitcrew_kit::{Bot, Kind, Layout};
+use pitcrew_project::{BotEntry, Project};
+use serde_json::json;
+
+use super::detail::Detail;
+use super::part::{self, Finish};
+use super::surfaces::{self, Patch};
+use super::{VERSION, forms, levels};
+use crate::bake::{Inputs, Job};
+use crate::picture::decal::{self, Decal};
+use crate::picture::texture::Texture;
+
+/// The armour's texture repeats this often, in metres.
+const TILE: f64 = 0.45;
+
+pub(super) struct KitBot {
+    pub name: String,
+    pub layout: Layout,
+    armour: Texture,
+    /// One for each sticker. A recipe that cannot be read fails its own job, and is left off.
+    decals: Vec<Option<Decal>>,
+}
+
+pub(super) fn job(project: &Project, entry: &BotEntry) -> Job {
+    let name = format!("bots/{}", entry.name);
+    Inputs::of_baker(VERSION).job(name.clone(), |inputs| {
+        let bot = KitBot::read(project, entry, inputs)?;
+        let scene = move |detail| {
+            let mut scene = Scene::default();
+            scene.roots = vec![bot.add_to(&mut scene, detail)];
+            scene
+        };
+        Ok(Box::new(move || Ok(levels(&name, Packing::Plain, &scene))))
+    })
+}
+
+impl KitBot {
+    pub fn read(project: &Project, entry: &BotEntry, inputs: &mut Inputs) -> Result<Self, FileError> {
+        let text = entry.file.toml()?;
+        let layout = Bot::load(&text, &project.catalogue)?;
+        inputs.add(
+            entry.file.label(),
+            format!("{:?}", (&layout.bot, &layout.armour, &layout.paint, &layout.stickers, decal::VERSION))
+                .as_bytes(),
+        );
+        layout.parts.iter().for_each(|placed| part::add_input(inputs, &placed.part));
+
+        let mut decals = Vec::new();
+        for (index, (sticker, ..)) in layout.stickers.iter().enumerate() {
+            let missing = || {
+                text.error(
+                    &format!("sticker.{index}"),
+                    format!("this sticker needs the recipe decals/{}.toml", sticker.id),
+                )
+            };
+            decals
+                .push(Decal::read(&project.recipe("decals", &sticker.id).ok_or_else(missing)?, inputs).ok());
+        }
+        Ok(Self {
+            name: entry.name.clone(),
+            armour: Texture::or_plain(&layout.armour.id, project, inputs)?,
+            decals,
+            layout,
+        })
+    }
+
+    pub fn bounds(&self) -> Aabb {
+        let parts = self.layout.parts.iter().filter_map(|placed| placed.bounds()).map(|bounds| {
+            let reach = DVec3::from(DVec3::AXES.map(|axis| bounds.reach(axis)));
+            Aabb { min: bounds.centre - reach, max: bounds.centre + reach }
+        });
+        parts.fold(self.layout.bot.chassis.skin().bounds(), Aabb::union)
+    }
+
+    /// Returns its root.
+    pub fn add_to(&self, scene: &mut Scene, detail: Detail) -> Node {
+        let error = detail.error() * self.bounds().diagonal() / 2.0;
+        let mut meshes = BTreeMap::new();
+        let mut children = self.shell(scene, detail, error);
+        for (index, placed) in self.layout.parts.iter().enumerate() {
+            let Some(pose) = placed.pose else { continue };
+            let mesh =
+                *meshes.entry(&placed.part.id).or_insert_with(|| part::add_mesh(scene, &placed.part, error));
+            let node = Node {
+                translation: pose.position,
+                rotation: pose.rotation,
+                mesh,
+                ..Node::named(self.layout.name(index))
+            };
+            let id = &placed.part.id;
+            children.push(match placed.part.kind {
+                Kind::Actuated(actuator) => Node {
+                    translation: pose.place(actuator.hinge.point.0),
+                    mesh: None,
+                    extras: Some(json!({"part": id, "axis": actuator.hinge.direction.0, "stroke": actuator.stroke.to_radians()})),
+                    children: vec![Node { translation: -actuator.hinge.point.0, mesh, ..Node::named("model") }],
+                    ..node
+                },
+                Kind::Wheel { .. } | Kind::Spinner(_) | Kind::Extender => Node { extras: Some(json!({"part": id, "axis": DVec3::Y})), ..node },
+                _ => Node { extras: Some(json!({"part": id})), ..node },
+            });
+        }
+        Node { children, ..Node::named(&self.name) }
+    }
+
+    fn shell(&self, scene: &mut Scene, detail: Detail, error: f64) -> Vec<Node> {
+        let (Layout { bot, armour, paint, stickers, .. }, skin) =
+            (&self.layout, self.layout.bot.chassis.skin());
+        let maps = self.armour.maps(detail.pixels(), paint.as_ref().map(|paint| paint.colour));
+        let mut primitives = vec![surfaces::tiled(scene, &armour.id, maps, &skin, TILE)];
+        for (index, (placement, &(ref sticker, centre, normal))) in
+            bot.stickers.iter().zip(stickers).enumerate()
+        {
+            let Some(decal) = &self.decals[index] else { continue };
+            let (size, lift) =
+                (sticker.size * placement.scale.unwrap_or(1.0), 0.000_4 + 0.000_05 * index as f64);
+            let material = scene.material(surfaces::decal_material(decal, detail.pixels()));
+            primitives.push(
+                Patch { centre, normal, turn: placement.turn.to_radians(), size, lift }.on(&skin, material),
+            );
+        }
+        let bolts = part::add_pieces(scene, vec![(Finish::Steel, self.bolts())], Colour([0; 3]), 1.5 * error);
+        vec![
+            Node { mesh: scene.mesh(primitives), ..Node::named("shell") },
+            Node { mesh: bolts, ..Node::named("bolts") },
+        ]
+    }
+
+    /// A row along the lid's edge, and two along each wall.
+    fn bolts(&self) -> Mesh {
+        const SPACING: f64 = 0.1;
+        const MARGIN: f64 = 0.014;
+        let (chassis, head) = (&self.layout.bot.chassis, forms::bolt(0.005, 0.0));
+        let places = chassis.footprint.sides().flat_map(|[from, to]| {
+            let count = (from.distance(to) / SPACING).round().clamp(1.0, 12.0);
+            (0..count as u32).map(move |step| from.lerp(to, (f64::from(step) + 0.5) / count))
+        });
+        let three = |place: glam::DVec2| {
+            let (point, outward) =
+                chassis.nearest_surface(DVec3::new(place.x, chassis.height / 2.0, place.y));
+            let on_wall =
+                [0.18, 0.82].map(|share| forms::aimed(&head, outward, point.with_y(share * chassis.height)));
+            on_wall.into_iter().chain([forms::aimed(
+                &head,
+                DVec3::Y,
+                (point - outward * MARGIN).with_y(chassis.height),
+            )])
+        };
+        forms::joined(places.flat_map(three))
+    }
+}

@@ -1,0 +1,54 @@
+//! A CAD robot's light display model, with one node for each moving body.
+
+use glam::DVec3;
+use pitcrew_base::Colour;
+use pitcrew_cad::display::{Material, Node, Packing, Scene};
+use pitcrew_hitbox::{Body, HitboxSet, Role};
+use rayon::prelude::*;
+use serde_json::json;
+
+use super::detail::{Detail, add_shaded, simplified};
+use super::part::primitive_of;
+use super::{forms, levels};
+use crate::bake::Outputs;
+
+pub(crate) fn files(name: &str, set: &HitboxSet, packing: Packing) -> Outputs {
+    levels(&format!("bots/{name}"), packing, |detail| {
+        let mut scene = Scene::default();
+        scene.roots = vec![add_to(&mut scene, name, set, detail)];
+        scene
+    })
+}
+
+/// Each moving body's node is on its axis. Returns the root.
+pub(super) fn add_to(scene: &mut Scene, name: &str, set: &HitboxSet, detail: Detail) -> Node {
+    let (model, error) = (set.model(), detail.error() * set.model().bounds().diagonal());
+    let simple: Vec<_> = model.meshes().par_iter().map(|mesh| simplified(mesh, error)).collect();
+    let node = |body: &Body| {
+        let origin = body.joint.as_ref().map_or(DVec3::ZERO, |joint| joint.axis.point.into());
+        let mut primitives = Vec::new();
+        for part in model.parts().iter().filter(|part| body.parts.contains(&part.id)) {
+            let mut triangles = simple[part.mesh].clone();
+            if part.world_from_part.matrix3.determinant() < 0.0 {
+                triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+            }
+            let (metallic, roughness) = if body.role == Role::Wheel { (0.0, 0.75) } else { (0.5, 0.42) };
+            let material = scene.material(Material::plain(
+                "part",
+                part.colour.unwrap_or(Colour([176, 183, 193])),
+                metallic,
+                roughness,
+            ));
+            add_shaded(
+                primitive_of(&mut primitives, material),
+                &forms::moved(&model.placed_mesh(part), (-origin).into()),
+                &triangles,
+                None,
+            );
+        }
+        let extras =
+            body.joint.as_ref().map(|joint| json!({"axis": joint.axis.direction, "parent": joint.parent}));
+        Node { translation: origin, mesh: scene.mesh(primitives), extras, ..Node::named(&body.name) }
+    };
+    Node { children: set.bodies.iter().map(node).collect(), ..Node::named(name) }
+}

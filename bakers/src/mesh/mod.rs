@@ -1,0 +1,46 @@
+//! Models to be drawn: parts, bots, CAD robots, the arena and the showcase.
+
+mod arena;
+mod bot;
+pub mod cad_robot;
+mod detail;
+mod forms;
+mod machinery;
+mod part;
+mod showcase;
+mod surfaces;
+mod thumbnail;
+mod weapons;
+
+use pitcrew_base::FileError;
+use pitcrew_cad::display::{Packing, Scene};
+use pitcrew_project::{BotKind, Project};
+use rayon::prelude::*;
+
+use crate::bake::{Job, Outputs};
+use detail::Detail;
+
+/// It is for every model, since they share their parts.
+pub(crate) const VERSION: u32 = 1;
+
+pub(crate) fn jobs(project: &Project) -> Result<Vec<Job>, FileError> {
+    let bots = project.bots()?;
+    let mut jobs = Vec::from_iter(showcase::job(project, &bots));
+    jobs.push(arena::job(project));
+    jobs.extend(bots.iter().filter(|bot| bot.kind == BotKind::Kit).map(|entry| bot::job(project, entry)));
+    jobs.extend(project.catalogue.parts.iter().map(part::job));
+    Ok(jobs)
+}
+
+/// `STEM.glb`, coarser ones as `STEM.lod1.glb` and `STEM.lod2.glb`, and a picture as `STEM.png`.
+fn levels(stem: &str, packing: Packing, scene: impl Fn(Detail) -> Scene + Sync) -> Outputs {
+    let files = |(detail, ending)| {
+        let scene = scene(detail);
+        let picture = (detail == Detail::Full).then(|| (format!("{stem}.png"), thumbnail::png(&scene)));
+        [(format!("{stem}{ending}.glb"), scene.to_glb(packing))].into_iter().chain(picture)
+    };
+    [(Detail::Full, ""), (Detail::Middle, ".lod1"), (Detail::Far, ".lod2")]
+        .into_par_iter()
+        .flat_map_iter(files)
+        .collect()
+}

@@ -1,0 +1,136 @@
+//! A model for each part of the catalogue, made to the size of its collider.
+
+use std::sync::Arc;
+
+use glam::{DQuat, DVec3};
+use pitcrew_base::{Colour, Mesh};
+use pitcrew_cad::display::{Attachment, Material, Node, Packing, Primitive, Scene};
+use pitcrew_kit::placement::Collider;
+use pitcrew_kit::{Actuator, Kind, Part, Spinner};
+use serde_json::json;
+
+use super::detail::{Detail, add_shaded, simplified};
+use super::{VERSION, forms, levels, machinery, weapons};
+use crate::bake::{Inputs, Job};
+
+/// What a piece of a part is made of.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Finish {
+    /// The part's own colour, as paint or plastic.
+    Painted,
+    /// The part's own colour, as metal.
+    Anodised,
+    Steel,
+    DarkSteel,
+    Copper,
+    Rubber,
+    Black,
+    Red,
+    Yellow,
+    White,
+}
+
+pub(super) type Pieces = Vec<(Finish, Mesh)>;
+
+impl Finish {
+    pub fn material(self, own: Colour) -> Material {
+        let (name, colour, metallic, roughness) = match self {
+            Self::Painted => ("paint", own.0, 0.0, 0.45),
+            Self::Anodised => ("anodised", own.0, 0.75, 0.38),
+            Self::Steel => ("steel", [200, 204, 210], 1.0, 0.28),
+            Self::DarkSteel => ("dark steel", [74, 78, 86], 1.0, 0.45),
+            Self::Copper => ("copper", [216, 128, 74], 1.0, 0.35),
+            Self::Rubber => ("rubber", [32, 33, 35], 0.0, 0.9),
+            Self::Black => ("black plastic", [24, 25, 28], 0.0, 0.5),
+            Self::Red => ("red plastic", [200, 30, 30], 0.0, 0.5),
+            Self::Yellow => ("yellow plastic", [240, 190, 24], 0.0, 0.5),
+            Self::White => ("label", [232, 232, 226], 0.0, 0.6),
+        };
+        Material::plain(name, Colour(colour), metallic, roughness)
+    }
+}
+
+pub(super) fn job(part: &Arc<Part>) -> Job {
+    let (name, part) = (format!("parts/{}", part.id), part.clone());
+    Inputs::of_baker(VERSION).job(name.clone(), |inputs| {
+        add_input(inputs, &part);
+        Ok(Box::new(move || Ok(levels(&name, Packing::Plain, |detail| scene(&part, detail)))))
+    })
+}
+
+pub(super) fn add_input(inputs: &mut Inputs, part: &Part) {
+    inputs.add(format!("the part {}", part.id), format!("{part:?}").as_bytes());
+}
+
+/// Its root has the one collider. The mesh and each socket are nodes under that.
+fn scene(part: &Part, detail: Detail) -> Scene {
+    let (mut scene, half) = (Scene::default(), part.collider.half_extents());
+    let mesh = add_mesh(&mut scene, part, detail.error() * 2.0 * half.length());
+    let collider = match part.collider {
+        Collider::Box(size) => Some(Attachment::BoxCollider(size.into())),
+        Collider::Cylinder { radius, length } => {
+            Some(Attachment::CylinderCollider { radius, height: length })
+        }
+        Collider::Wedge(_) => {
+            let ramp = forms::side_plate(
+                &[forms::outline([half.z, half.y], &[[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0]])],
+                [-half.x, half.x],
+            );
+            add_pieces(&mut scene, vec![(Finish::Steel, ramp)], part.colour, 0.0)
+                .map(Attachment::HullCollider)
+        }
+    };
+    let sockets = part.sockets.iter().map(|socket| Node {
+        translation: socket.position.0,
+        rotation: DQuat::from_rotation_arc(DVec3::Y, socket.direction.0),
+        extras: Some(json!({"socket": socket.kind})),
+        ..Node::named(&socket.name)
+    });
+    scene.roots.push(Node {
+        attachment: collider,
+        extras: Some(json!({"mass": part.mass, "hit_points": part.hit_points})),
+        children: [Node { mesh, ..Node::named("model") }].into_iter().chain(sockets).collect(),
+        ..Node::named(&part.id)
+    });
+    scene
+}
+
+/// `error` is how far its surface may stray, in metres.
+pub(super) fn add_mesh(scene: &mut Scene, part: &Part, error: f64) -> Option<usize> {
+    let half = part.collider.half_extents();
+    let pieces = match part.kind {
+        Kind::Board { .. } => machinery::board(half),
+        Kind::Battery(_) => machinery::battery(half),
+        Kind::DriveMotor(_) => machinery::drive_motor(half, &part.sockets),
+        Kind::Wheel { .. } => machinery::wheel(half),
+        Kind::WeaponMotor(_) => machinery::weapon_motor(half, &part.sockets[0]),
+        Kind::Extender => machinery::extender(half),
+        Kind::Bracket => machinery::bracket(half),
+        Kind::Ballast => machinery::ballast(half),
+        Kind::Spinner(Spinner { form, teeth, .. }) => weapons::of(form, half, teeth.0),
+        Kind::Fixed { form, .. } | Kind::Actuated(Actuator { form, .. }) => weapons::of(form, half, 2),
+    };
+    add_pieces(scene, pieces, part.colour, error)
+}
+
+/// One primitive for each finish. A piece that is no larger than the error is left out.
+pub(super) fn add_pieces(scene: &mut Scene, pieces: Pieces, own: Colour, error: f64) -> Option<usize> {
+    let mut primitives: Vec<Primitive> = Vec::new();
+    for (finish, mesh) in pieces.into_iter().flat_map(|(finish, mesh)| {
+        pitcrew_cad::split_into_solids(mesh).into_iter().map(move |solid| (finish, solid))
+    }) {
+        if mesh.bounds().diagonal() > 2.0 * error {
+            let material = scene.material(finish.material(own));
+            add_shaded(primitive_of(&mut primitives, material), &mesh, &simplified(&mesh, error), None);
+        }
+    }
+    scene.mesh(primitives)
+}
+
+pub(super) fn primitive_of(primitives: &mut Vec<Primitive>, material: usize) -> &mut Primitive {
+    let index = primitives.iter().position(|primitive| primitive.material == material).unwrap_or_else(|| {
+        primitives.push(Primitive { material, ..Primitive::default() });
+        primitives.len() - 1
+    });
+    &mut primitives[index]
+}

@@ -1,0 +1,131 @@
+//! Every bot on one floor, lit, with a camera that frames them.
+
+use glam::{DMat3, DQuat, DVec3};
+use pitcrew_base::{Aabb, Colour, Progress, Warnings};
+use pitcrew_cad::ReadOptions;
+use pitcrew_cad::display::{Attachment, Node, Packing, Scene};
+use pitcrew_hitbox::RigOptions;
+use pitcrew_kit::placement::turn;
+use pitcrew_project::{BotEntry, BotKind, CadBot, Project};
+
+use super::arena::Finishes;
+use super::bot::KitBot;
+use super::detail::Detail;
+use super::{VERSION, cad_robot, levels};
+use crate::bake::{Inputs, Job};
+use crate::robot;
+
+/// In radians.
+const FIELD_OF_VIEW: f64 = 0.6;
+/// Each bot is turned this far from facing the camera, so that its side shows.
+const POSE: f64 = 0.55;
+
+/// A bot's root, its box, and the plane that it stands on: an upward normal, and a level along that.
+type Exhibit = (Node, Aabb, (DVec3, f64));
+
+/// A bot that cannot be read fails its own job, and is left out of this one.
+pub(super) fn job(project: &Project, bots: &[BotEntry]) -> Option<Job> {
+    let job = Inputs::of_baker(VERSION).job("sets/showcase".to_owned(), |inputs| {
+        let finishes = Finishes::read(project, inputs)?;
+        let of_kind = |kind| bots.iter().filter(move |bot| bot.kind == kind);
+        let kit: Vec<KitBot> =
+            of_kind(BotKind::Kit).filter_map(|bot| KitBot::read(project, bot, inputs).ok()).collect();
+        let cad: Vec<BotEntry> = of_kind(BotKind::Cad)
+            .filter(|bot| robot::add_inputs(&bot.file, inputs).is_ok())
+            .cloned()
+            .collect();
+        Ok(Box::new(move || {
+            let rig = |bot: &BotEntry| {
+                CadBot::rig(
+                    &bot.file,
+                    &ReadOptions::default(),
+                    &RigOptions::default(),
+                    &Progress::default(),
+                    &Warnings::default(),
+                )
+            };
+            let rigged: Vec<(&str, CadBot)> =
+                cad.iter().filter_map(|bot| Some((bot.name.as_str(), rig(bot).ok()?))).collect();
+            Ok(levels("sets/showcase", Packing::Plain, |detail| scene(&finishes, &kit, &rigged, detail)))
+        }))
+    });
+    (!bots.is_empty()).then_some(job)
+}
+
+fn scene(finishes: &Finishes, kit: &[KitBot], cad: &[(&str, CadBot)], detail: Detail) -> Scene {
+    let (mut scene, mut exhibits) = (Scene::default(), Vec::<Exhibit>::new());
+    for bot in kit {
+        let ground =
+            bot.layout.ground().map_or((DVec3::Y, bot.bounds().min.y), |ground| (ground.up, ground.level));
+        exhibits.push((bot.add_to(&mut scene, detail), bot.bounds(), ground));
+    }
+    for (name, CadBot { set, .. }) in cad {
+        let ground =
+            set.rig.as_ref().map_or((DVec3::Y, 0.0), |rig| (rig.poses[0].up.into(), rig.poses[0].floor));
+        exhibits.push((cad_robot::add_to(&mut scene, name, set, detail), set.model().bounds(), ground));
+    }
+    let (bots, bounds) = in_rows(exhibits);
+
+    let from = DVec3::new(0.0, 0.62, 1.0).normalize();
+    let aimed = |name: &str, from: DVec3, attachment| {
+        let (back, right) = (from.normalize(), DVec3::Y.cross(from).normalize());
+        Node {
+            rotation: DQuat::from_mat3(&DMat3::from_cols(right, back.cross(right), back)),
+            attachment: Some(attachment),
+            ..Node::named(name)
+        }
+    };
+    let stage = [
+        finishes.ring(&mut scene, 0.5 * bounds.size().max_element() + 0.5, detail),
+        Node {
+            translation: from * distance_to_frame(bounds, from),
+            ..aimed("camera", from, Attachment::Camera(FIELD_OF_VIEW))
+        },
+        aimed("key light", DVec3::new(-0.6, 1.0, 0.7), Attachment::Sun(Colour([255, 244, 226]), 2.2)),
+        aimed("fill light", DVec3::new(1.0, 0.5, 0.6), Attachment::Sun(Colour([214, 228, 255]), 0.7)),
+        aimed("rim light", DVec3::new(-1.0, 0.35, -0.7), Attachment::Sun(Colour([255; 3]), 1.0)),
+    ];
+    scene.roots = vec![Node { children: stage.into_iter().chain(bots).collect(), ..Node::named("showcase") }];
+    scene
+}
+
+/// How far from the origin a camera must be to hold the box in a 16:9 picture.
+fn distance_to_frame(bounds: Aabb, from: DVec3) -> f64 {
+    let (slope, up) = (libm::tan(FIELD_OF_VIEW / 2.0), from.cross(DVec3::X));
+    let needs =
+        |corner: DVec3| corner.dot(from) + (corner.x.abs() * 9.0 / 16.0).max(corner.dot(up).abs()) / slope;
+    bounds.corners().into_iter().map(needs).fold(0.5, f64::max)
+}
+
+/// Centred on the origin, with the largest at the back. Also returns the box round them.
+fn in_rows(mut exhibits: Vec<Exhibit>) -> (Vec<Node>, Aabb) {
+    exhibits.sort_by(|a, b| b.1.diagonal().total_cmp(&a.1.diagonal()));
+    let room = |row: &[Exhibit]| {
+        row.first().map_or(0.0, |(_, bounds, _)| 0.85 * bounds.size().with_y(0.0).length() + 0.05)
+    };
+    let width = 1.25 * exhibits.chunks(1).map(|one| room(one).powi(2)).sum::<f64>().sqrt();
+    let mut rest = &exhibits[..];
+    let rows: Vec<&[Exhibit]> =
+        std::iter::from_fn(|| rest.split_off(..((width / room(rest)) as usize).clamp(1, rest.len().max(1))))
+            .collect();
+    let mut z = -rows.iter().copied().map(room).sum::<f64>() / 2.0;
+    let (mut nodes, mut all) = (Vec::new(), Aabb::of([DVec3::ZERO]));
+    for row in rows {
+        for (column, (node, bounds, (up, level))) in row.iter().enumerate() {
+            let spot = DVec3::new(
+                (column as f64 - (row.len() - 1) as f64 / 2.0) * room(row),
+                0.0,
+                z + room(row) / 2.0,
+            );
+            let rotation = turn(DVec3::Y, POSE) * DQuat::from_rotation_arc(up.normalize(), DVec3::Y);
+            let translation = (spot - rotation * bounds.centre()).with_y(-level);
+            nodes.push(Node { translation, rotation, ..node.clone() });
+            all = all.union(Aabb::of([
+                spot - DVec3::new(0.5, 0.0, 0.5) * room(row),
+                (spot + 0.5 * room(row)).with_y(bounds.size().y),
+            ]));
+        }
+        z += room(row);
+    }
+    (nodes, all)
+}
