@@ -20,9 +20,13 @@ ROBOTS = Path(__file__).resolve().parents[2] / "assets/cad"
 LIMITS = [0.02 * 0.85**step for step in range(40)]
 
 
+def read(path: Path) -> Any:
+    return trimesh.load(path, force="mesh")
+
+
 def deviation(cad: Any, path: Path) -> float:
     """The furthest that either surface is from the other, over the diagonal."""
-    other = trimesh.load(path, force="mesh")
+    other = read(path)
     worst = 0.0
     for these, those in ((cad, other), (other, cad)):
         samples, _ = trimesh.sample.sample_surface(these, 100_000, seed=1)
@@ -43,14 +47,14 @@ def ours(pitcrew: str, robot: Path, folder: Path) -> tuple[list[int], float]:
         subprocess.run(command, cwd=folder, capture_output=True, check=True)
         sizes.append(model.stat().st_size // 1000)
     hitboxes = folder / f"baked/hitboxes/{robot.stem}.hitbox.json"
-    cad = trimesh.load(robot, force="mesh")
+    cad = read(robot)
     turn = np.array(json.loads(hitboxes.read_text())["output_from_file"])
     cad.vertices = cad.vertices @ turn.T
     return sizes[:2], deviation(cad, model)
 
 
 def theirs(gltfpack: str, robot: Path, folder: Path) -> tuple[list[int], float]:
-    packed, cad = folder / "packed.glb", trimesh.load(robot, force="mesh")
+    packed, cad = folder / "packed.glb", read(robot)
 
     def size(limit: float, *flags: str) -> int:
         simplify = ["-si", "0.001", "-se", str(limit), "-sp"]

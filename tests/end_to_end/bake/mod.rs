@@ -37,3 +37,17 @@ fn the_contact_sheet_shows_every_file() {
     );
     assert_eq!(page.matches("<audio").count(), files_like("", ".wav").count());
 }
+
+#[test]
+fn the_recipes_in_the_manual_bake() {
+    let desk = Desk::new();
+    desk.write("pitcrew.toml", "format = 1");
+    let blocks = include_str!("../../../docs/recipes.md").split("```toml").skip(1);
+    for (path, block) in ["decals/badge.toml", "sounds/clang.toml", "effects/embers.toml"].iter().zip(blocks)
+    {
+        desk.write(path, block.split("```").next().unwrap());
+    }
+    let run = desk.run("bake --only decals/* --only audio/* --only fx/*");
+    assert_eq!((run.status, run.stderr.as_str()), (0, ""));
+    assert!(run.stdout.contains("3 baked"), "{}", run.stdout);
+}
