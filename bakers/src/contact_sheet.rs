@@ -1,6 +1,6 @@
 //! `index.html`: the whole library on one page, with a player for each sound.
 
-use pitcrew_base::escaped;
+use pitcrew_base::{escaped, html_page};
 
 use crate::bake::Manifest;
 
@@ -31,20 +31,8 @@ pub(crate) fn page(project: &str, manifest: &Manifest) -> String {
                 &format!("<h2 id=\"{id}\">{title}</h2>\n<section class=\"{id}\">\n{cards}</section>\n");
         }
     }
-    let (name, style) = (escaped(project), include_str!("contact_sheet.css"));
-    format!(
-        r#"<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{name}: asset library</title>
-<style>
-{style}</style>
-<h1>{name}</h1>
-<nav>{links}</nav>
-{sections}</html>
-"#
-    )
+    let body = format!("<nav>{links}</nav>\n{sections}");
+    html_page(project, "asset library", include_str!("contact_sheet.css"), &body)
 }
 
 fn card<'a>(name: &str, paths: impl Iterator<Item = &'a String>) -> String {

@@ -26,7 +26,7 @@ pub use mesh::Mesh;
 pub use moments::{Moments, principal_axes};
 pub use progress::{Cancelled, Progress};
 pub use shells::{Shell, Topology};
-pub use text::{decode_text, escaped, suggestion, without_bom};
+pub use text::{decode_text, escaped, html_page, suggestion, without_bom};
 pub use toml_file::{FileError, Format, TomlFile, schema_of};
 pub use warning::{Warning, Warnings};
 pub use weld::weld;

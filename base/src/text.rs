@@ -47,6 +47,23 @@ pub fn suggestion<'a>(given: &str, known: impl IntoIterator<Item = &'a str>) -> 
     }
 }
 
+/// A whole page that needs no other file, headed by a name, round the CSS and HTML that it is given.
+pub fn html_page(name: &str, subject: &str, style: &str, body: &str) -> String {
+    let name = escaped(name);
+    format!(
+        r#"<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{name}: {subject}</title>
+<style>
+{style}</style>
+<h1>{name}</h1>
+{body}</html>
+"#
+    )
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use pitcrew_base::{Colour, Warning, escaped, millimetres};
+use pitcrew_base::{Colour, Warning, escaped, html_page, millimetres};
 
 use crate::picture::{self, Comparison, body_colour, shape_colours};
 use crate::{Body, Fit, HitboxSet, Pose, Shape};
@@ -45,19 +45,7 @@ pub(super) fn write(set: &HitboxSet, warnings: &[Warning]) -> String {
 
 /// A whole page about a model, round the HTML of its body.
 pub(crate) fn page(model_name: &str, subject: &str, body: &str) -> String {
-    let (name, style) = (escaped(model_name), include_str!("report.css"));
-    format!(
-        r#"<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{name}: {subject}</title>
-<style>
-{style}</style>
-<h1>{name}</h1>
-{body}</html>
-"#
-    )
+    html_page(model_name, subject, include_str!("report.css"), body)
 }
 
 pub(crate) fn warning_list(warnings: &[Warning]) -> String {
