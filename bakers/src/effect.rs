@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3, IVec2};
 use pitcrew_base::checked::{self, Whole};
-use pitcrew_base::{Colour, Format};
+use pitcrew_base::{Colour, Format, Random};
 use pitcrew_project::File;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -10,8 +10,8 @@ use serde_json::{Value, json};
 
 use crate::bake::{Inputs, Job, Outputs};
 use crate::jobs::{self, FORMAT};
+use crate::noise::{Noise, eased};
 use crate::picture::{Image, Texel};
-use crate::random::{Noise, Random, eased};
 
 const VERSION: u32 = 1;
 /// A sheet has this many frames each way, which a particle plays once over its life.

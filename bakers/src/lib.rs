@@ -7,8 +7,8 @@ mod contact_sheet;
 mod effect;
 mod jobs;
 mod mesh;
+mod noise;
 mod picture;
-mod random;
 mod robot;
 
 pub use bake::{BakeError, BakeOptions, Outcome, Shard, State, bake};

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::filter::{self, Pass};
 use super::{RATE, amplitude};
-use crate::random::eased;
+use crate::noise::eased;
 
 /// In dBTP. It leaves room under the promised -1 for rounding, and for meters that differ.
 const PEAK: f64 = -1.3;

@@ -9,14 +9,13 @@ mod voice;
 mod wav;
 
 use pitcrew_base::checked::{self, Whole};
-use pitcrew_base::{FileError, Format, TomlFile};
+use pitcrew_base::{FileError, Format, Random, TomlFile};
 use pitcrew_project::File;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 
 use crate::bake::{Inputs, Job};
 use crate::jobs::{self, FORMAT, suffix};
-use crate::random::Random;
 use master::Family;
 use source::Span;
 use voice::Voice;

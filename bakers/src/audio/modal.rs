@@ -2,12 +2,11 @@
 
 use std::f64::consts::{PI, TAU};
 
-use pitcrew_base::checked;
+use pitcrew_base::{Random, checked};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 
 use super::{CEILING, RATE};
-use crate::random::Random;
 
 /// Half waves along each side, at most.
 const ORDERS: u32 = 9;

@@ -2,6 +2,7 @@
 
 use std::f64::consts::TAU;
 
+use pitcrew_base::Random;
 use pitcrew_base::checked::{self, Whole};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
@@ -10,7 +11,7 @@ use super::curve::Curve;
 use super::filter::{self, Pass};
 use super::modal::Plate;
 use super::{CEILING, RATE};
-use crate::random::{Random, eased};
+use crate::noise::eased;
 
 const MOST_PARTIALS: u32 = 48;
 

@@ -1,13 +1,13 @@
 //! One strand of a sound: a source, shaped and placed in time.
 
-use pitcrew_base::checked;
+use pitcrew_base::{Random, checked};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::curve::Curve;
 use super::source::{Filter, Source, Span};
 use super::{RATE, amplitude, decibels};
-use crate::random::{Random, eased};
+use crate::noise::eased;
 
 /// No voice starts or stops faster than this, in seconds, or it would click.
 const SHORTEST_ATTACK: f64 = 0.000_5;

@@ -92,7 +92,7 @@ pub enum BakeError {
 impl BakeOptions {
     /// A job's shard depends on its name alone, so adding a recipe moves no other.
     fn takes(&self, name: &str) -> bool {
-        let lot = || name.bytes().fold(0, |lot, byte| crate::random::Random::new([lot, byte.into()]).bits());
+        let lot = || name.bytes().fold(0, |lot, byte| pitcrew_base::Random::new([lot, byte.into()]).bits());
         (self.only.is_empty() || self.only.iter().any(|glob| WildMatch::new(glob).matches(name)))
             && self.shard.is_none_or(|Shard { number, count }| lot() % count == number - 1)
     }

@@ -1,7 +1,7 @@
 //! Stickers, masks and battle scars.
 
 use pitcrew_base::checked::{self, Whole};
-use pitcrew_base::{FileError, Format};
+use pitcrew_base::{FileError, Format, Random};
 use pitcrew_project::File;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -11,7 +11,6 @@ use super::layer::{self, Canvas, Layer};
 use super::svg::Svg;
 use crate::bake::{Inputs, Job};
 use crate::jobs::{self, FORMAT, suffix};
-use crate::random::Random;
 
 pub(crate) const VERSION: u32 = 1;
 

@@ -2,13 +2,13 @@
 
 use glam::{DVec2, DVec3, IVec2};
 use pitcrew_base::checked::{self, Pair, Whole};
-use pitcrew_base::{Colour, FileError, TomlFile};
+use pitcrew_base::{Colour, FileError, Random, TomlFile};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::shape::{Figure, Operation, Shape};
 use super::{Image, Texel};
-use crate::random::{Noise, Random, eased};
+use crate::noise::{Noise, eased};
 
 /// The most pixels times pieces of outline in one recipe, which is a minute or two of work.
 const MAX_WORK: f64 = 4e10;

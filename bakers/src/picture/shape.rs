@@ -1,12 +1,12 @@
 //! Shapes, and how far a point is outside them.
 
 use glam::DVec2;
+use pitcrew_base::Random;
 use pitcrew_base::checked::{self, Pair, Whole};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::digits;
-use crate::random::Random;
 
 /// Straight pieces for each span of a smooth curve.
 const SMOOTHNESS: usize = 8;

@@ -1,42 +1,7 @@
-//! Seeded randomness and noise, which are the same on every machine.
+//! Seeded noise, which is the same on every machine.
 
 use glam::{DVec2, IVec2};
-
-/// Vigna's SplitMix64.
-#[derive(Clone)]
-pub(crate) struct Random(u64);
-
-impl Random {
-    /// Each list of numbers gives a stream of its own.
-    pub fn new<const N: usize>(seeds: [u64; N]) -> Self {
-        seeds.into_iter().fold(Self(0), |mut random, seed| Self(random.bits() ^ seed))
-    }
-
-    pub fn bits(&mut self) -> u64 {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        mix(self.0)
-    }
-
-    /// From 0 up to 1.
-    pub fn unit(&mut self) -> f64 {
-        to_unit(self.bits())
-    }
-
-    /// From -1 up to 1.
-    pub fn signed(&mut self) -> f64 {
-        2.0 * self.unit() - 1.0
-    }
-}
-
-fn mix(bits: u64) -> u64 {
-    let bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    bits ^ bits >> 31
-}
-
-fn to_unit(bits: u64) -> f64 {
-    (bits >> 11) as f64 / (1_u64 << 53) as f64
-}
+use pitcrew_base::Random;
 
 /// Gradient noise of several octaves, mostly from -1 to 1. It repeats every 2 units, which is a picture's width.
 #[derive(Clone, Copy)]
@@ -60,8 +25,8 @@ impl Noise {
         let (cell, within) = (at.floor().as_ivec2(), at - at.floor());
         let slope = |corner: IVec2| {
             let wrapped = (cell + corner).rem_euclid(cells).as_u64vec2();
-            let bits = mix(self.seed ^ wrapped.x << 40 ^ wrapped.y << 20 ^ cells.x as u64);
-            let gradient = DVec2::new(to_unit(bits), to_unit(bits << 32)) * 2.0 - 1.0;
+            let bits = Random::mix(self.seed ^ wrapped.x << 40 ^ wrapped.y << 20 ^ cells.x as u64);
+            let gradient = DVec2::new(Random::to_unit(bits), Random::to_unit(bits << 32)) * 2.0 - 1.0;
             gradient.dot(within - corner.as_dvec2())
         };
         let ease = within * within * within * (within * (within * 6.0 - 15.0) + 10.0);
