@@ -13,8 +13,6 @@ use crate::bake::{Inputs, Job, Outputs};
 use crate::{audio, mesh};
 
 const VERSION: u32 = 1;
-/// With no `rpm` in its corrections, a weapon is taken to have this tip speed, in metres a second.
-const TIP_SPEED: f64 = 65.0;
 
 pub(crate) fn job(BotEntry { name, file, .. }: BotEntry, packing: Packing) -> Job {
     Inputs::of_baker(VERSION).job(format!("cad/{name}"), |inputs| {
@@ -26,21 +24,20 @@ pub(crate) fn job(BotEntry { name, file, .. }: BotEntry, packing: Packing) -> Jo
         );
         Ok(Box::new(move || {
             let warnings = Warnings::default();
-            let set = CadBot::rig(
+            let CadBot { set, class, .. } = CadBot::rig(
                 &file,
                 &ReadOptions::default(),
                 &RigOptions::default(),
                 &Progress::default(),
                 &warnings,
-            )?
-            .set;
+            )?;
             let hitboxes = [Format::Json, Format::Glb, Format::Html]
                 .into_iter()
                 .flat_map(|format| pitcrew_hitbox::export(&set, format, &warnings.to_vec()));
             let hitboxes = hitboxes.map(|(path, bytes)| (format!("hitboxes/{path}"), bytes));
             Ok(hitboxes
                 .chain(mesh::cad_robot::files(&name, &set, packing))
-                .chain(whirs(&name, &set)?)
+                .chain(whirs(&name, &set, class.tip_speed)?)
                 .collect())
         }))
     })
@@ -60,14 +57,15 @@ pub(crate) fn add_inputs(file: &File, inputs: &mut Inputs) -> Result<(), FileErr
     Ok(())
 }
 
-fn whirs(name: &str, set: &HitboxSet) -> Result<Outputs, FileError> {
+/// `tip_speed` is for a weapon with no `rpm` in its corrections.
+fn whirs(name: &str, set: &HitboxSet, tip_speed: f64) -> Result<Outputs, FileError> {
     let weapons = set
         .bodies
         .iter()
         .filter(|body| body.role == Role::Weapon)
         .filter_map(|body| Some((body, body.joint.as_ref()?)));
     let whir = |(number, (body, joint)): (u32, (&Body, &Joint))| {
-        let rpm = (joint.speed.unwrap_or(TIP_SPEED / joint.radius) * 60.0 / TAU).clamp(60.0, 60_000.0);
+        let rpm = (joint.speed.unwrap_or(tip_speed / joint.radius) * 60.0 / TAU).clamp(60.0, 60_000.0);
         Ok((
             format!("audio/whir/{name}.{number}.wav"),
             audio::whir(teeth(set, body, joint), rpm, joint.radius.max(0.001))?,

@@ -1,6 +1,6 @@
 use glam::{DAffine3, DMat3, DVec3};
 
-use crate::Mesh;
+use crate::{Line, Mesh};
 
 /// How an amount, of volume or of mass, is spread out.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,6 +37,12 @@ impl Moments {
             .scaled(volume.signum())
     }
 
+    /// From an inertia tensor about the centre.
+    pub fn of_inertia(amount: f64, centre: DVec3, inertia: DMat3) -> Self {
+        let half_trace = inertia.diagonal().element_sum() / 2.0;
+        Self { amount, centre, spread: DMat3::from_diagonal(DVec3::splat(half_trace)) - inertia }
+    }
+
     /// Times a density, for instance.
     pub fn scaled(self, factor: f64) -> Self {
         Self { amount: self.amount * factor, centre: self.centre, spread: self.spread * factor }
@@ -55,6 +61,11 @@ impl Moments {
     /// The inertia tensor about the centre.
     pub fn inertia(self) -> DMat3 {
         DMat3::from_diagonal(DVec3::splat(self.spread.diagonal().element_sum())) - self.spread
+    }
+
+    /// The moment of inertia about a line.
+    pub fn about(self, axis: Line) -> f64 {
+        axis.direction.dot(self.inertia() * axis.direction) + self.amount * axis.distance(self.centre).powi(2)
     }
 }
 

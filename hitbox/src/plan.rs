@@ -22,6 +22,7 @@ pub(crate) struct RigPlan {
     /// In steps a second.
     pub step_rate: f64,
     pub drive: Drive,
+    pub health: Option<f64>,
 }
 
 pub(crate) struct BodyPlan {

@@ -42,7 +42,12 @@ pub(crate) fn hitbox_set(plan: Plan, bodies: Vec<FittedBody>, fit: Fit, floors: 
             worst_point: rounding.of_point(fit.worst_point.into()),
             ..fit
         },
-        rig: plan.rig.map(|rig| Rig { step_rate: rig.step_rate, poses: poses.collect(), drive: rig.drive }),
+        rig: plan.rig.map(|rig| Rig {
+            step_rate: rig.step_rate,
+            poses: poses.collect(),
+            drive: rig.drive,
+            health: rig.health,
+        }),
         bodies: plan
             .bodies
             .iter()

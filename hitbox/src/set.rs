@@ -35,6 +35,9 @@ pub struct Rig {
     /// How it comes to rest, upright and then inverted.
     pub poses: Vec<Pose>,
     pub drive: Drive,
+    /// The hit points that a knock-out takes, from the corrections.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub health: Option<f64>,
 }
 
 /// A robot at rest on a floor.
@@ -67,6 +70,15 @@ pub struct Drive {
     /// The tyres' coefficient of friction.
     #[serde(default, deserialize_with = "checked::some_positive", skip_serializing_if = "Option::is_none")]
     pub grip: Option<f64>,
+    /// The share of its top speed that full throttle asks for.
+    #[serde(default, deserialize_with = "checked::some_share", skip_serializing_if = "Option::is_none")]
+    pub straight: Option<f64>,
+    /// The share of their top speed that full lock asks of the wheels.
+    #[serde(default, deserialize_with = "checked::some_share", skip_serializing_if = "Option::is_none")]
+    pub turn: Option<f64>,
+    /// It multiplies the steering, so 2 gives full lock at half a stick.
+    #[serde(default, deserialize_with = "checked::some_positive", skip_serializing_if = "Option::is_none")]
+    pub steering: Option<f64>,
 }
 
 /// How close the hitboxes came.

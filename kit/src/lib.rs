@@ -8,9 +8,13 @@ mod bot;
 mod catalogue;
 mod chassis;
 mod damage;
+mod feel;
 pub mod placement;
+mod ring;
 
 pub use bot::*;
 pub use catalogue::*;
 pub use chassis::{Chassis, Footprint, FootprintError};
 pub use damage::{Bite, Face};
+pub use feel::{Feel, Handling};
+pub use ring::{Block, Ring, Surface};

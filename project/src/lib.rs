@@ -10,7 +10,7 @@ use std::path::Path;
 
 use pitcrew_base::{FileError, Format};
 use pitcrew_cad::display::Packing;
-use pitcrew_kit::Catalogue;
+use pitcrew_kit::{Catalogue, Feel};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -36,6 +36,8 @@ struct Manifest {
     /// How the display models of CAD robots are stored.
     #[serde(default)]
     packing: StoredPacking,
+    #[serde(default)]
+    feel: Feel,
 }
 
 #[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
@@ -55,6 +57,7 @@ pub struct Project {
     /// The built-in one, with the project's own added.
     pub catalogue: Catalogue,
     pub packing: Packing,
+    pub feel: Feel,
     root: Root,
 }
 
@@ -81,7 +84,7 @@ impl Project {
             _ => Catalogue::built_in().clone(),
         };
         let packing = [Packing::Plain, Packing::Quantised, Packing::Meshopt][manifest.packing as usize];
-        Ok(Self { name: manifest.name, catalogue, packing, root })
+        Ok(Self { name: manifest.name, catalogue, packing, feel: manifest.feel, root })
     }
 
     /// The TOML files in one of its folders, in order.

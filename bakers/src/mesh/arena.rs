@@ -1,8 +1,9 @@
 //! A closed arena: a steel floor, bumpers, clear walls and a roof.
 
 use glam::DVec3;
-use pitcrew_base::{Aabb, Colour, FileError, Mesh};
+use pitcrew_base::{Colour, FileError};
 use pitcrew_cad::display::{Attachment, Material, Node, Packing, Primitive, Scene};
+use pitcrew_kit::Ring;
 use pitcrew_project::Project;
 
 use super::detail::{Detail, add_shaded};
@@ -12,11 +13,9 @@ use super::{VERSION, levels, surfaces};
 use crate::bake::{Inputs, Job};
 use crate::picture::texture::Texture;
 
-/// From the middle to a bumper, in metres.
-const HALF: f64 = 3.0;
-const BUMPER: [f64; 2] = [0.15, 0.24];
-const WALL: f64 = HALF + BUMPER[0];
-const HEIGHT: f64 = 2.4;
+const RING: Ring = Ring::LIGHTWEIGHT;
+const WALL: f64 = RING.wall;
+const HEIGHT: f64 = RING.height;
 
 /// The floor's and the bumpers' textures.
 pub(super) struct Finishes([Texture; 2]);
@@ -31,10 +30,10 @@ impl Finishes {
 
     /// A square floor at zero, with a bumper round it.
     pub fn ring(&self, scene: &mut Scene, half: f64, detail: Detail) -> Node {
-        let edge = half + BUMPER[0];
+        let edge = half + (WALL - RING.half);
         let (floor, bumper) = (
             block([-edge, -0.1, -edge], [edge, 0.0, edge]),
-            block([-half, 0.0, half], [edge, BUMPER[1], edge]),
+            block([-half, 0.0, half], [edge, RING.bumper_height, edge]),
         );
         let primitives = vec![
             surfaces::tiled(scene, "floor", self.0[0].maps(4 * detail.pixels(), None), &floor, 2.4),
@@ -65,7 +64,7 @@ fn scene(finishes: &Finishes, detail: Detail) -> Scene {
         [WALL + 0.05, WALL / 2.0, 0.0, -WALL / 2.0]
             .map(post)
             .into_iter()
-            .chain([-0.1, BUMPER[1], HEIGHT].map(rail)),
+            .chain([-0.1, RING.bumper_height, HEIGHT].map(rail)),
     );
     let beams = [-WALL / 2.0, 0.0, WALL / 2.0]
         .map(|x| block([x - 0.04, HEIGHT + 0.02, -WALL], [x + 0.04, HEIGHT + 0.1, WALL]));
@@ -88,7 +87,7 @@ fn scene(finishes: &Finishes, detail: Detail) -> Scene {
     add_shaded(&mut glass, &panes, &panes.triangles, None);
 
     let drawn = [
-        finishes.ring(&mut scene, HALF, detail),
+        finishes.ring(&mut scene, RING.half, detail),
         Node { mesh: frame, ..Node::named("frame") },
         Node { mesh: scene.mesh(vec![glass]), ..Node::named("walls") },
     ];
@@ -97,23 +96,11 @@ fn scene(finishes: &Finishes, detail: Detail) -> Scene {
     scene
 }
 
-/// They are a metre thick, so that nothing fast passes through.
 fn colliders() -> impl Iterator<Item = Node> {
-    let far = WALL + 1.0;
-    let sides = |name: &'static str, mesh: Mesh| {
-        (0..4).map(move |side| (format!("{name} {}", side + 1), around(&mesh, 1, f64::from(side) / 4.0)))
-    };
-    let level = [("floor", -1.0), ("roof", HEIGHT)]
-        .map(|(name, y)| (name.to_owned(), block([-far, y, -far], [far, y + 1.0, far])));
-    let (bumper, wall) =
-        (block([-far, 0.0, HALF], [far, BUMPER[1], far]), block([-far, 0.0, WALL], [far, HEIGHT, far]));
-    level.into_iter().chain(sides("bumper", bumper)).chain(sides("wall", wall)).map(|(name, mesh)| {
-        let rounded = |point: DVec3| (point * 1e6).round() / 1e6 + 0.0;
-        let bounds = Aabb::of(mesh.positions.into_iter().map(rounded));
-        Node {
-            translation: bounds.centre(),
-            attachment: Some(Attachment::BoxCollider(bounds.size())),
-            ..Node::named(name)
-        }
+    let rounded = |lengths: DVec3| (lengths * 1e6).round() / 1e6 + 0.0;
+    RING.blocks().into_iter().map(move |block| Node {
+        translation: rounded(block.bounds.centre()),
+        attachment: Some(Attachment::BoxCollider(rounded(block.bounds.size()))),
+        ..Node::named(block.name)
     })
 }

@@ -33,6 +33,7 @@ pub(crate) struct Rules {
     pub mass: Option<Mass>,
     pub class: Option<String>,
     pub drive: Drive,
+    pub health: Option<f64>,
     pub is_up_stated: bool,
     pub is_forward_stated: bool,
 }
@@ -160,6 +161,7 @@ impl Applying<'_> {
         let class = class.map_err(|error| self.text.error("class", error))?;
         robot.rules.mass = self.file.mass.map(|Text(mass)| mass).or(class);
         robot.rules.class = self.file.class.as_deref().map(|class| class.trim().to_lowercase());
+        robot.rules.health = self.file.health;
         (robot.rules.drive, robot.rules.file) = (self.file.drive, self.name.to_owned());
         Ok(robot)
     }

@@ -26,6 +26,9 @@ pub(super) struct File {
     pub forward: Option<Text<Axis>>,
     pub mass: Option<Text<Mass>>,
     pub class: Option<String>,
+    /// The hit points that a knock-out takes.
+    #[serde(deserialize_with = "checked::some_positive")]
+    pub health: Option<f64>,
     pub split: Vec<Split>,
     pub wheel: Vec<Wheel>,
     pub part: Vec<Part>,

@@ -10,6 +10,7 @@ use crate::corrections::FORMAT;
 use crate::{Body, HitboxSet};
 
 const GUIDE: &str = r#"# mass = "1.36kg"            # or: class = "beetleweight"
+# health = 1000              # the hit points that a knock-out takes
 
 # Pick parts by `id` (one or a list), by `glob`, or by a point `at` which there is metal.
 # [[part]]
@@ -39,6 +40,9 @@ const GUIDE: &str = r#"# mass = "1.36kg"            # or: class = "beetleweight"
 # top_speed = 3.0            # metres a second
 # torque = 0.4               # newton metres at each wheel
 # grip = 1.0
+# straight = 1.0             # the share of top speed at full throttle
+# turn = 0.5                 # and at full lock
+# steering = 1.0             # it multiplies the stick
 "#;
 
 /// The text of a corrections file for the model that was rigged.

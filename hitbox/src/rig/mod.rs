@@ -71,7 +71,8 @@ pub fn rig(
     }
     let mut plan = sort(robot, &options.weapon, progress, warnings)?;
     plan.mass = options.mass.or(plan.mass);
-    plan.rig = Some(RigPlan { step_rate: options.step_rate, drive: robot.rules.drive });
+    plan.rig =
+        Some(RigPlan { step_rate: options.step_rate, drive: robot.rules.drive, health: robot.rules.health });
     fit::fit_plan(plan, &options.fit, progress, warnings)
 }
 

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::placement::Point;
-use crate::{Catalogue, Chassis, Layout};
+use crate::{Catalogue, Chassis, Handling, Layout};
 
 const FORMAT: u32 = 1;
 
@@ -27,6 +27,8 @@ pub struct Bot {
     /// The id of a paint.
     pub paint: Option<String>,
     pub chassis: Chassis,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub drive: Handling,
     #[serde(default, rename = "part", skip_serializing_if = "is_default")]
     pub parts: Vec<Fitting>,
     #[serde(default, rename = "sticker", skip_serializing_if = "is_default")]
@@ -152,6 +154,7 @@ impl Bot {
             sparring: false,
             paint: None,
             chassis,
+            drive: Handling::default(),
             parts: Vec::new(),
             stickers: Vec::new(),
         }

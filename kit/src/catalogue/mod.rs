@@ -1,14 +1,16 @@
 //! Everything that a bot can be made of. A bot's file holds only the ids.
 
+mod class;
 mod finish;
 mod part;
 
 use std::sync::{Arc, LazyLock};
 
-use pitcrew_base::{FileError, TomlFile, checked, suggestion};
+use pitcrew_base::{FileError, TomlFile, suggestion};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+pub use class::Class;
 pub use finish::{Armour, Paint, Sticker};
 pub use part::{Actuator, Battery, FLOOR, Form, Hinge, Kind, Motor, Part, Spinner};
 
@@ -35,16 +37,6 @@ pub struct Catalogue {
     pub paints: Vec<Paint>,
     #[serde(default, rename = "sticker")]
     pub stickers: Vec<Sticker>,
-}
-
-/// A weight class.
-#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Class {
-    pub id: String,
-    /// The most that a bot may weigh, in kilograms.
-    #[serde(deserialize_with = "checked::positive")]
-    pub limit: f64,
 }
 
 /// An id that the catalogue does not have.

@@ -1,0 +1,104 @@
+//! How fights feel, and how one bot handles. The arena acts on both.
+
+use pitcrew_base::checked;
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer, Serialize};
+
+/// The settings for every fight in a project.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Feel {
+    /// How long a match lasts before the judges decide, in seconds.
+    #[serde(deserialize_with = "seconds")]
+    pub match_seconds: f64,
+    /// How long a robot may stay immobile, in seconds.
+    #[serde(deserialize_with = "seconds")]
+    pub count_out_seconds: f64,
+    /// It multiplies all damage.
+    #[serde(deserialize_with = "multiplier")]
+    pub damage: f64,
+    /// The share of a hit's damage that the wheel, weapon or wedge which was struck also takes.
+    #[serde(deserialize_with = "checked::share")]
+    pub part_damage: f64,
+    /// The share of its speed that a spinner loses in its deepest bite of a robot.
+    #[serde(deserialize_with = "checked::share")]
+    pub bite_cost: f64,
+    /// The share of its speed that a spinner loses in a full-speed bite of a bumper.
+    #[serde(deserialize_with = "checked::share")]
+    pub bumper_cost: f64,
+    /// It multiplies how fast a bumper throws a robot.
+    #[serde(deserialize_with = "multiplier")]
+    pub bumper_throw: f64,
+    /// It multiplies how fast a robot hops when its spinner strikes the floor.
+    #[serde(deserialize_with = "multiplier")]
+    pub floor_hop: f64,
+    /// It multiplies how fast a flipper throws its victim.
+    #[serde(deserialize_with = "multiplier")]
+    pub flipper_launch: f64,
+    /// The share of a spinner's real gyroscopic torque that acts.
+    #[serde(deserialize_with = "checked::share")]
+    pub gyroscopic: f64,
+    /// Whether a robot with a spinner or an arm can pop back on to its wheels.
+    pub self_righting: bool,
+    /// The AI steers as hard as it can at a foe this far off its nose, in degrees.
+    #[serde(deserialize_with = "checked::positive")]
+    pub full_lock: f64,
+    /// The AI fires an arm at a foe up to this far off its nose, in degrees.
+    #[serde(deserialize_with = "checked::positive")]
+    pub firing_cone: f64,
+}
+
+impl Feel {
+    /// The longest match, in seconds. Its Track is held in memory.
+    pub const MAX_SECONDS: f64 = 3600.0;
+}
+
+impl Default for Feel {
+    fn default() -> Self {
+        Self {
+            match_seconds: 180.0,
+            count_out_seconds: 10.0,
+            damage: 1.0,
+            part_damage: 0.25,
+            bite_cost: 0.35,
+            bumper_cost: 0.55,
+            bumper_throw: 1.0,
+            floor_hop: 1.0,
+            flipper_launch: 1.0,
+            gyroscopic: 0.6,
+            self_righting: true,
+            full_lock: 50.0,
+            firing_cone: 25.0,
+        }
+    }
+}
+
+fn seconds<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+    let is_valid = |seconds| seconds > 0.0 && seconds <= Feel::MAX_SECONDS;
+    checked::that(deserializer, is_valid, "is not above 0 and at most 3600 seconds")
+}
+
+fn multiplier<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+    checked::that(deserializer, |factor| (0.0..=10.0).contains(&factor), "is not from 0 to 10")
+}
+
+/// How a bot answers its controls.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Handling {
+    /// The share of its top speed that full throttle asks for.
+    #[serde(deserialize_with = "checked::share")]
+    pub straight: f64,
+    /// The share of their top speed that full lock asks of the wheels.
+    #[serde(deserialize_with = "checked::share")]
+    pub turn: f64,
+    /// It multiplies the steering, so 2 gives full lock at half a stick.
+    #[serde(deserialize_with = "checked::positive")]
+    pub steering: f64,
+}
+
+impl Default for Handling {
+    fn default() -> Self {
+        Self { straight: 1.0, turn: 0.5, steering: 1.0 }
+    }
+}
