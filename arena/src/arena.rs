@@ -1,0 +1,120 @@
+//! A live world of robots, stepped one step at a time.
+
+use std::sync::Arc;
+
+use glam::{DAffine3, DVec3};
+use pitcrew_base::{Cancelled, Random};
+use pitcrew_kit::{Block, Class, Feel, Ring};
+
+use crate::physics::{MAX_ROBOTS, Physics, Touch};
+use crate::strike::Strikes;
+use crate::{Controls, Design, Event, Happening, Robot, STEP};
+
+/// A step's contacts are a bump if they change a robot's speed by this share of its class's top speed.
+const BUMP: f64 = 0.1;
+
+pub struct Arena {
+    physics: Physics,
+    robots: Vec<Robot>,
+    feel: Feel,
+    random: Random,
+    steps: u64,
+    touches: Vec<Touch>,
+}
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum ArenaError {
+    #[error("an arena holds at most {MAX_ROBOTS} robots")]
+    Full,
+    #[error(
+        "{name} is {size:.2} m across, which is too big for the {class} arena of {arena:.2} m; check its units, its mass and its class"
+    )]
+    TooBig { name: String, size: f64, class: String, arena: f64 },
+    #[error("the physics broke down after {0:.2} s; look for a part with an unlikely mass, size or speed")]
+    Unstable(f64),
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+}
+
+impl Arena {
+    /// A class's own ring, with nobody in it.
+    pub fn new(class: &Class, feel: Feel, seed: u64) -> Self {
+        Self::of_blocks(&Ring::of(class).blocks(), class, feel, seed)
+    }
+
+    /// The class sets how fine the physics is.
+    pub fn of_blocks(blocks: &[Block], class: &Class, feel: Feel, seed: u64) -> Self {
+        let physics = Physics::new(blocks, class.scale());
+        Self { physics, robots: Vec::new(), feel, random: Random::new([seed]), steps: 0, touches: Vec::new() }
+    }
+
+    /// Returns the robot's index.
+    pub fn spawn(&mut self, design: Arc<Design>, world_from_design: DAffine3) -> Result<usize, ArenaError> {
+        let index = Some(self.robots.len()).filter(|&index| index < MAX_ROBOTS).ok_or(ArenaError::Full)?;
+        self.robots.push(Robot::spawn(index, design, world_from_design, &mut self.physics));
+        Ok(index)
+    }
+
+    pub fn robots(&self) -> &[Robot] {
+        &self.robots
+    }
+
+    pub fn feel(&self) -> &Feel {
+        &self.feel
+    }
+
+    /// In seconds.
+    pub fn time(&self) -> f64 {
+        self.steps as f64 * STEP
+    }
+
+    /// They hold until they are next set.
+    pub fn control(&mut self, robot: usize, controls: Controls) {
+        self.robots[robot].controls = controls;
+    }
+
+    /// Puts a robot's spinners at a share of their top speed, with no spin-up.
+    pub fn charge(&mut self, robot: usize, share: f64) {
+        let robot = &mut self.robots[robot];
+        (0..robot.design().links.len()).for_each(|link| robot.charge(link, share, &mut self.physics));
+    }
+
+    /// Adds to a robot's velocity.
+    pub fn shove(&mut self, robot: usize, velocity: DVec3) {
+        let bulk = self.robots[robot].bulk();
+        self.robots[robot].kick(&bulk, bulk.kick_at(bulk.centre, velocity * bulk.mass), &mut self.physics);
+    }
+
+    /// Goes on by [`STEP`], and returns what happened.
+    pub fn step(&mut self) -> Result<Vec<Event>, ArenaError> {
+        let Self { physics, robots, feel, random, .. } = self;
+        robots.iter_mut().for_each(|robot| robot.act(physics, feel));
+        if !physics.step(robots.iter().all(Robot::is_calm)) {
+            return Err(ArenaError::Unstable(self.time()));
+        }
+        let touches = physics.touches();
+        robots.iter_mut().for_each(|robot| robot.sense(physics, &touches));
+        let bumps: Vec<_> =
+            robots.iter().enumerate().map(|(index, robot)| bump(index, robot, &touches)).collect();
+        Strikes { robots, physics, feel, random }.resolve(&touches);
+        (self.steps, self.touches) = (self.steps + 1, touches);
+
+        let (time, mut events) = (self.time(), Vec::new());
+        for (index, (robot, bump)) in self.robots.iter_mut().zip(bumps).enumerate() {
+            let bump = bump.filter(|_| robot.news.is_empty());
+            events.extend(robot.news.drain(..).chain(bump).map(|what| Event { time, robot: index, what }));
+        }
+        Ok(events)
+    }
+
+    pub(crate) fn touches(&self) -> &[Touch] {
+        &self.touches
+    }
+}
+
+fn bump(index: usize, robot: &Robot, touches: &[Touch]) -> Option<Happening> {
+    let own = touches.iter().filter(|touch| touch.piece.robot == index && robot.is_on(touch.piece.link));
+    let hardest = own.max_by(|a, b| a.impulse.total_cmp(&b.impulse))?;
+    let strength = robot.jolt() / robot.design().class.top_speed();
+    (strength > BUMP).then_some(Happening::Bump { at: hardest.point, strength: strength.min(1.0) })
+}

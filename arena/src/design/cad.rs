@@ -1,0 +1,246 @@
+//! A design from a rigged CAD robot. Its class gives whatever its corrections do not.
+
+use std::collections::HashMap;
+use std::f64::consts::TAU;
+
+use glam::{DMat3, DVec3};
+use pitcrew_base::{Line, Mesh, Moments, Warning, Warnings};
+use pitcrew_hitbox::{Band, Body, Drive, HitboxSet, Joint, Primitive, Role, Shape};
+use pitcrew_kit::placement::Direction;
+use pitcrew_kit::{Bite, Class, Face, Handling};
+
+use super::solid::{hull, volume};
+use super::{Arm, Convex, Cylinder, Design, FRAME, Link, Motor, Mount, Part, Solid, Spinner, Wheel};
+use crate::GRAVITY;
+use crate::drop::share_on_wheels;
+
+/// That of the kit's aluminium.
+const HARDNESS: f64 = 60.0;
+// A link's hit points, as shares of the robot's.
+const WHEEL_HEALTH: f64 = 0.06;
+const WEAPON_HEALTH: f64 = 0.15;
+const WEDGE_HEALTH: f64 = 0.08;
+/// The most times its class's grip that a lightly loaded tyre is given.
+const MOST_BOOST: f64 = 3.0;
+
+const SPINNER: Bite = Bite { piercing: 0.45, concussion: 0.6, face: None };
+const HAMMER: Bite = Bite { piercing: 0.3, concussion: 0.7, face: None };
+const FLIPPER: Bite = Bite { piercing: 0.0, concussion: 0.3, face: None };
+const WEDGE: Bite = Bite {
+    piercing: 0.1,
+    concussion: 0.15,
+    face: Some(Face { direction: Direction(DVec3::Z), cone: 75.0, floor: 0.1 }),
+};
+/// A part of the frame with one of these words in its name is a wedge, which can come off.
+const WEDGE_WORDS: [&str; 5] = ["fork", "wedge", "wedgelet", "plough", "plow"];
+
+impl Design {
+    /// Its parts are the model's, in order. `mass` is in kilograms. It warns of each figure taken from the class.
+    pub fn of_cad(name: &str, set: &HitboxSet, class: &Class, mass: f64, warnings: &Warnings) -> Self {
+        let (model, rig) = (set.model(), set.rig.as_ref());
+        let drive = rig.map(|rig| rig.drive).unwrap_or_default();
+        let mut defaults = Defaults { class, mass, drive, taken: Vec::new() };
+        let meshes: Vec<Mesh> = model.parts().iter().map(|part| model.placed_mesh(part)).collect();
+        let part = |(name, mesh): (&str, &Mesh)| Part {
+            name: name.to_owned(),
+            link: FRAME,
+            metal: hull(mesh.positions.iter().copied()).positions,
+        };
+        let usual = Handling::default();
+        let mut design = Self {
+            name: name.to_owned(),
+            class: class.clone(),
+            top_speed: defaults
+                .or(drive.top_speed, class.top_speed(), |speed| format!("top speed {speed:.1} m/s")),
+            hit_points: defaults
+                .or(rig.and_then(|rig| rig.health), class.health, |health| format!("health {health}")),
+            hardness: HARDNESS,
+            handling: Handling {
+                straight: drive.straight.unwrap_or(usual.straight),
+                turn: drive.turn.unwrap_or(usual.turn),
+                steering: drive.steering.unwrap_or(usual.steering),
+            },
+            up: rig.and_then(|rig| rig.poses.first()).map_or(DVec3::Y, |pose| pose.up.into()),
+            parts: model.part_ids().zip(&meshes).map(part).collect(),
+            links: Vec::new(),
+        };
+        design.add_bodies(set, &mut defaults);
+        if drive.grip.is_none() {
+            design.make_up_for_skids();
+        }
+        design.part_wedges(&meshes, set.bodies[FRAME].volume);
+        if !defaults.taken.is_empty() {
+            warnings.push(Warning::ClassDefaults { class: class.id.clone(), taken: defaults.taken });
+        }
+        design
+    }
+
+    fn add_bodies(&mut self, set: &HitboxSet, defaults: &mut Defaults) {
+        let index_of: HashMap<&str, usize> = set.model().part_ids().zip(0..).collect();
+        let indices = |ids: &[String]| {
+            ids.iter().filter_map(|id| index_of.get(id.as_str()).copied()).collect::<Vec<_>>()
+        };
+        let heavier = defaults.mass / set.bodies.iter().map(|body| body.mass).sum::<f64>();
+        let wheels = set.bodies.iter().filter(|body| body.role == Role::Wheel).count();
+
+        let mut order: Vec<usize> = (0..set.bodies.len()).collect();
+        order.sort_by_key(|&body| {
+            std::iter::successors(Some(body), |&body| set.parent_of(&set.bodies[body])).count()
+        });
+        for (link, body) in order.iter().map(|&body| &set.bodies[body]).enumerate() {
+            indices(&body.parts).into_iter().for_each(|part| self.parts[part].link = link);
+            let mass = moments(body).scaled(heavier);
+            let (mount, health, bite) = match (&body.joint, body.role) {
+                (None, _) => (Mount::Frame, f64::INFINITY, None),
+                (Some(joint), Role::Wheel) => {
+                    (Mount::Wheel(defaults.wheel(joint, self.top_speed, wheels)), WHEEL_HEALTH, None)
+                }
+                (Some(joint), Role::Weapon) => {
+                    (Mount::Spinner(defaults.spinner(joint, mass)), WEAPON_HEALTH, Some(SPINNER))
+                }
+                (Some(joint), _) => {
+                    let arm = defaults.arm(joint, self.tip(link, joint.axis.into()));
+                    (Mount::Arm(arm), WEAPON_HEALTH, Some(if arm.is_flipper() { FLIPPER } else { HAMMER }))
+                }
+            };
+            let solid = |shape: &Shape| Solid { parts: indices(&shape.parts), convex: convex(shape) };
+            self.links.push(Link {
+                name: body.name.clone(),
+                parent: order.iter().position(|&other| Some(other) == set.parent_of(body)).unwrap_or(FRAME),
+                mount,
+                mass,
+                solids: body.shapes.iter().map(solid).collect(),
+                hit_points: health * self.hit_points,
+                bite,
+            });
+        }
+    }
+
+    /// The class's grip is for the robot as a whole. Tyres that bear only part of its weight get more, as a builder
+    /// would give them with magnets.
+    fn make_up_for_skids(&mut self) {
+        let boost = share_on_wheels(self).map_or(1.0, |share| share.clamp(1.0 / MOST_BOOST, 1.0).recip());
+        for link in &mut self.links {
+            if let Mount::Wheel(wheel) = &mut link.mount {
+                wheel.grip *= boost;
+            }
+        }
+    }
+
+    /// Gives each wedge that has solids of its own a link of its own, as dense as the frame.
+    fn part_wedges(&mut self, meshes: &[Mesh], frame_volume: f64) {
+        let density = self.links[FRAME].mass.amount / frame_volume;
+        for (index, mesh) in meshes.iter().enumerate() {
+            let (part, frame) = (&mut self.parts[index], &self.links[FRAME]);
+            let is_own = |solid: &Solid| solid.parts == [index];
+            if !is_wedge(&part.name) || !frame.solids.iter().any(is_own) {
+                continue;
+            }
+            let mass = volume(mesh).scaled(density);
+            if !(mass.amount > 0.0 && mass.amount < frame.mass.amount / 2.0) {
+                continue;
+            }
+            part.link = self.links.len();
+            let frame = &mut self.links[FRAME];
+            frame.mass = [frame.mass, mass.scaled(-1.0)].into_iter().sum();
+            let solids = frame.solids.extract_if(.., |solid| is_own(solid)).collect();
+            self.links.push(Link {
+                name: part.name.clone(),
+                parent: FRAME,
+                mount: Mount::Weld,
+                mass,
+                solids,
+                hit_points: WEDGE_HEALTH * self.hit_points,
+                bite: Some(WEDGE),
+            });
+        }
+    }
+}
+
+/// The last word that says what it is counts, so a "Fork Bolt" is no fork and a "Front Fork Left" is.
+fn is_wedge(id: &str) -> bool {
+    let name = id.rsplit('/').next().unwrap_or(id).to_lowercase();
+    let is_side = |word: &&str| word.len() < 2 || ["left", "right", "front", "rear"].contains(word);
+    let noun = name.rsplit(|letter: char| !letter.is_alphabetic()).find(|word| !is_side(word));
+    noun.is_some_and(|noun| WEDGE_WORDS.contains(&noun.trim_end_matches('s')))
+}
+
+fn moments(body: &Body) -> Moments {
+    Moments::of_inertia(body.mass, body.centre.into(), DMat3::from_cols_array_2d(&body.inertia))
+}
+
+fn convex(shape: &Shape) -> Convex {
+    match shape.primitive {
+        Some(Primitive::Cylinder { centre, axis, radius, half_height }) => Convex::Cylinder(Cylinder {
+            axis: Line { point: centre.into(), direction: DVec3::from(axis).normalize() },
+            radius,
+            half_length: half_height,
+        }),
+        _ => Convex::around(shape.hull.points.iter().copied().map(DVec3::from)),
+    }
+}
+
+/// Fills in figures from the class, and keeps a list of them to tell of.
+struct Defaults<'a> {
+    class: &'a Class,
+    mass: f64,
+    drive: Drive,
+    taken: Vec<String>,
+}
+
+impl Defaults<'_> {
+    fn or(&mut self, stated: Option<f64>, usual: f64, told: impl Fn(f64) -> String) -> f64 {
+        if stated.is_none() && !self.taken.contains(&told(usual)) {
+            self.taken.push(told(usual));
+        }
+        stated.unwrap_or(usual)
+    }
+
+    fn wheel(&mut self, joint: &Joint, top_speed: f64, wheels: usize) -> Wheel {
+        let usual = self.class.push * self.mass * GRAVITY * joint.radius / wheels as f64;
+        let torque = self.or(self.drive.torque, usual, |torque| format!("wheel torque {torque:.2} N m"));
+        Wheel {
+            axis: Wheel::leftward(joint.axis.into()),
+            radius: joint.radius,
+            grip: self.or(self.drive.grip, self.class.grip, |grip| format!("grip {grip}")),
+            motor: Some(Motor { torque, speed: top_speed / joint.radius }),
+        }
+    }
+
+    fn spinner(&mut self, joint: &Joint, mass: Moments) -> Spinner {
+        let axis = Line::from(joint.axis);
+        let usual = self.class.tip_speed / joint.radius;
+        let speed =
+            self.or(joint.speed, usual, |speed| format!("weapon speed {:.0} rpm", speed * 60.0 / TAU));
+        let inertia = mass.about(axis);
+        let usual = inertia * speed / self.class.spin_up;
+        let torque =
+            self.or(joint.torque, usual, |torque| format!("spin-up {:.1} s", inertia * speed / torque));
+        let band = |band: &Band| Cylinder {
+            axis: Line { point: axis.at(band.from.midpoint(band.to)), ..axis },
+            radius: band.radius,
+            half_length: (band.to - band.from) / 2.0,
+        };
+        Spinner {
+            axis: Spinner::striking(axis),
+            radius: joint.radius,
+            bands: joint.bands.iter().map(band).collect(),
+            motor: Some(Motor { torque, speed }),
+        }
+    }
+
+    /// One whose tip sets off upward, and stops near the top, is a flipper.
+    fn arm(&mut self, joint: &Joint, tip: DVec3) -> Arm {
+        let (axis, pace) = (Line::from(joint.axis), self.class.scale().sqrt());
+        let usual = 2.5 * self.mass * GRAVITY * joint.radius;
+        let motor = Motor {
+            torque: self.or(joint.torque, usual, |torque| format!("hinge torque {torque:.1} N m")),
+            speed: self
+                .or(joint.speed, 12.0 / pace, |speed| format!("hinge speed {:.0}°/s", speed.to_degrees())),
+        };
+        let arm = Arm { axis, range: joint.range.unwrap_or_default(), motor, launch_speed: 0.0 };
+        let sets_off = (axis.direction * arm.stroke()).cross(tip - axis.point).normalize_or_zero();
+        let is_flipper = sets_off.y > 0.7 && arm.stroke().abs() < 100_f64.to_radians();
+        Arm { launch_speed: if is_flipper { 4.0 * pace } else { 0.0 }, ..arm }
+    }
+}

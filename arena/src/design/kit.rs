@@ -1,0 +1,129 @@
+//! A design from a kit bot.
+
+use std::f64::consts::TAU;
+
+use glam::{DAffine3, DVec3, Vec3Swizzles};
+use pitcrew_base::{Line, Moments};
+use pitcrew_kit::placement::Direction;
+use pitcrew_kit::{Bite, Chassis, Face, Kind, Layout};
+
+use super::solid::volume;
+use super::{Arm, Convex, Cylinder, Design, FRAME, Link, Motor, Mount, Part, Solid, Spinner, Wheel, forms};
+
+impl Design {
+    /// Its parts are the layout's, in order, and then the chassis. One that hangs from nothing has no metal.
+    pub fn of_kit(layout: &Layout) -> Self {
+        let (stats, chassis) = (layout.stats(), &layout.bot.chassis);
+        let shell = |convex| Solid { parts: vec![layout.parts.len()], convex };
+        let part = |name: &str, metal| Part { name: name.to_owned(), link: FRAME, metal };
+        let mut design = Self {
+            name: layout.bot.name.clone(),
+            class: layout.class.clone(),
+            hit_points: stats.hit_points,
+            hardness: layout.armour.hardness,
+            handling: layout.bot.drive,
+            top_speed: stats.top_speed,
+            up: layout.ground().map_or(DVec3::Y, |ground| ground.up),
+            parts: (0..layout.parts.len())
+                .map(|index| part(layout.name(index), Vec::new()))
+                .chain([part("chassis", chassis.skin().positions)])
+                .collect(),
+            links: vec![Link {
+                name: "frame".to_owned(),
+                parent: FRAME,
+                mount: Mount::Frame,
+                mass: layout.shell(),
+                solids: forms::of_chassis(chassis).into_iter().map(shell).collect(),
+                hit_points: f64::INFINITY,
+                bite: None,
+            }],
+        };
+        let mut order: Vec<usize> = (0..layout.parts.len()).collect();
+        order.sort_by_cached_key(|&index| layout.chain(index).count());
+        for index in order {
+            design.add_kit_part(layout, index);
+        }
+        design
+    }
+
+    /// The part that it is on must have been added.
+    fn add_kit_part(&mut self, layout: &Layout, index: usize) {
+        let placed = &layout.parts[index];
+        let Some(pose) = placed.pose else { return };
+        let design_from_part = DAffine3::from_rotation_translation(pose.rotation, pose.position);
+
+        let mut link = placed.parent.map_or(FRAME, |parent| self.parts[parent].link);
+        // Whatever is on a wheel or a spinner is one with it.
+        let is_carried = matches!(self.links[link].mount, Mount::Wheel(_) | Mount::Spinner(_));
+        if let Some(mount) = mount(layout, index, design_from_part).filter(|_| !is_carried) {
+            let turned = |face: Face| Face { direction: Direction(pose.rotation * face.direction.0), ..face };
+            self.links.push(Link {
+                name: layout.name(index).to_owned(),
+                parent: link,
+                mount,
+                mass: Moments::NONE,
+                solids: Vec::new(),
+                hit_points: placed.part.hit_points * layout.armour.health,
+                bite: placed.part.bite().map(|bite| Bite { face: bite.face.map(turned), ..bite }),
+            });
+            link = self.links.len() - 1;
+        }
+
+        let convexes: Vec<Convex> =
+            forms::of_part(&placed.part).iter().map(|convex| convex.transformed(design_from_part)).collect();
+        // The mass fills the collider, as it does in the kit's own figures.
+        let bulk = volume(&forms::plain(placed.part.collider).mesh()).transformed(design_from_part);
+        let metal: Vec<DVec3> = convexes.iter().flat_map(|convex| convex.mesh().positions).collect();
+        let owner = &mut self.links[link];
+        owner.mass = [owner.mass, bulk.scaled(placed.part.mass / bulk.amount)].into_iter().sum();
+        if link != FRAME || !metal.iter().all(|&point| is_inside(&layout.bot.chassis, point)) {
+            owner.solids.extend(convexes.into_iter().map(|convex| Solid { parts: vec![index], convex }));
+        }
+        (self.parts[index].link, self.parts[index].metal) = (link, metal);
+    }
+}
+
+fn is_inside(chassis: &Chassis, point: DVec3) -> bool {
+    (0.0..=chassis.height).contains(&point.y) && chassis.footprint.contains(point.xz())
+}
+
+/// `None` for a part that only rides on another.
+fn mount(layout: &Layout, index: usize, design_from_part: DAffine3) -> Option<Mount> {
+    let part = &layout.parts[index].part;
+    let band = forms::band(part.collider);
+    let (axis, radius) = (band.axis.transformed(design_from_part), band.radius);
+    Some(match part.kind {
+        Kind::Wheel { grip } => {
+            Mount::Wheel(Wheel { axis: Wheel::leftward(axis), radius, grip, motor: motor(layout, index) })
+        }
+        Kind::Spinner(_) => Mount::Spinner(Spinner {
+            axis: Spinner::striking(axis),
+            radius,
+            bands: vec![Cylinder { axis, ..band }],
+            motor: motor(layout, index),
+        }),
+        Kind::Fixed { .. } => Mount::Weld,
+        Kind::Actuated(actuator) => {
+            let hinge = Line { point: actuator.hinge.point.0, direction: actuator.hinge.direction.0 };
+            let stroke = actuator.stroke.to_radians();
+            Mount::Arm(Arm {
+                axis: hinge.transformed(design_from_part),
+                range: [stroke.min(0.0), stroke.max(0.0)],
+                motor: Motor { torque: actuator.torque, speed: actuator.speed.to_radians() },
+                launch_speed: actuator.launch_speed,
+            })
+        }
+        _ => return None,
+    })
+}
+
+/// A part's share of the motor that turns it. With no battery there is none.
+fn motor(layout: &Layout, index: usize) -> Option<Motor> {
+    let motor = layout.drive_of(index).filter(|motor| motor.rpm > 0.0)?;
+    let source =
+        |part: usize| layout.chain(part).find(|&carrier| layout.parts[carrier].part.motor().is_some());
+    let sharing = (0..layout.parts.len())
+        .filter(|&other| layout.drive_of(other).is_some() && source(other) == source(index))
+        .count();
+    Some(Motor { torque: motor.torque / sharing as f64, speed: motor.rpm * TAU / 60.0 })
+}

@@ -1,0 +1,191 @@
+//! A robot as the arena needs it, whether it came from the kit or from CAD.
+//!
+//! Every link shares the design's own frame, so each one's pose is the identity where it was drawn.
+
+mod cad;
+mod forms;
+mod kit;
+mod solid;
+
+use glam::{DAffine3, DQuat, DVec3};
+use pitcrew_base::{Aabb, Line, Moments};
+use pitcrew_kit::{Bite, Class, Handling};
+
+pub use solid::{Convex, Cylinder, Solid};
+
+/// The index of the link that all others hang from.
+pub const FRAME: usize = 0;
+
+#[derive(Clone, Debug)]
+pub struct Design {
+    pub name: String,
+    pub class: Class,
+    /// What a knock-out takes.
+    pub hit_points: f64,
+    pub hardness: f64,
+    pub handling: Handling,
+    /// In metres a second.
+    pub top_speed: f64,
+    /// The floor's normal when it stands upright.
+    pub up: DVec3,
+    pub parts: Vec<Part>,
+    /// A link comes after its parent.
+    pub links: Vec<Link>,
+}
+
+/// What a hit is recorded against.
+#[derive(Clone, Debug)]
+pub struct Part {
+    pub name: String,
+    pub link: usize,
+    /// The corners of the convex hull of the part as it is drawn.
+    pub metal: Vec<DVec3>,
+}
+
+/// Parts that move, fail and come off as one.
+#[derive(Clone, Debug)]
+pub struct Link {
+    pub name: String,
+    /// The frame is its own parent.
+    pub parent: usize,
+    pub mount: Mount,
+    pub mass: Moments,
+    pub solids: Vec<Solid>,
+    /// Infinite for the frame, which holds the brain.
+    pub hit_points: f64,
+    /// Its face is in the design's frame.
+    pub bite: Option<Bite>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Mount {
+    Frame,
+    Weld,
+    Wheel(Wheel),
+    Spinner(Spinner),
+    Arm(Arm),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Motor {
+    /// In newton metres.
+    pub torque: f64,
+    /// With no load, in radians a second.
+    pub speed: f64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Wheel {
+    /// It points left, so a right-handed turn rolls forward.
+    pub axis: Line,
+    pub radius: f64,
+    pub grip: f64,
+    pub motor: Option<Motor>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Spinner {
+    /// It turns right-handed about this.
+    pub axis: Line,
+    pub radius: f64,
+    /// What it sweeps.
+    pub bands: Vec<Cylinder>,
+    pub motor: Option<Motor>,
+}
+
+/// A flipper, a hammer or an axe. Angles are radians from where it is drawn, which is where it rests.
+#[derive(Clone, Copy, Debug)]
+pub struct Arm {
+    pub axis: Line,
+    pub range: [f64; 2],
+    pub motor: Motor,
+    /// How fast it throws a victim upward. Zero unless it is a flipper.
+    pub launch_speed: f64,
+}
+
+impl Wheel {
+    fn leftward(axis: Line) -> Line {
+        Line { direction: axis.direction * axis.direction.x.signum(), ..axis }
+    }
+}
+
+impl Spinner {
+    /// A vertical spinner strikes upward at the front. Any other turns clockwise, seen from above.
+    fn striking(axis: Line) -> Line {
+        let DVec3 { x, y, .. } = axis.direction;
+        Line { direction: axis.direction * -(if x.abs() > y.abs() { x } else { y }).signum(), ..axis }
+    }
+}
+
+impl Arm {
+    /// The end of its range that it fires to.
+    pub fn stroke(&self) -> f64 {
+        let [low, high] = self.range;
+        if high >= -low { high } else { low }
+    }
+
+    pub fn is_flipper(&self) -> bool {
+        self.launch_speed > 0.0
+    }
+}
+
+impl Mount {
+    pub fn axis(&self) -> Option<Line> {
+        match *self {
+            Self::Frame | Self::Weld => None,
+            Self::Wheel(Wheel { axis, .. })
+            | Self::Spinner(Spinner { axis, .. })
+            | Self::Arm(Arm { axis, .. }) => Some(axis),
+        }
+    }
+}
+
+impl Design {
+    /// In kilograms.
+    pub fn mass(&self) -> f64 {
+        self.links.iter().map(|link| link.mass.amount).sum()
+    }
+
+    pub fn bounds(&self) -> Aabb {
+        Aabb::of(self.metal())
+    }
+
+    pub fn metal(&self) -> impl Iterator<Item = DVec3> {
+        self.parts.iter().flat_map(|part| part.metal.iter().copied())
+    }
+
+    pub fn metal_of(&self, link: usize) -> impl Iterator<Item = DVec3> {
+        self.parts.iter().filter(move |part| part.link == link).flat_map(|part| part.metal.iter().copied())
+    }
+
+    /// The point of a link that is furthest from its axis.
+    pub fn tip(&self, link: usize, axis: Line) -> DVec3 {
+        let tip = self.metal_of(link).max_by(|&a, &b| axis.distance(a).total_cmp(&axis.distance(b)));
+        tip.unwrap_or(axis.point)
+    }
+
+    /// The pose that stands it upright on the floor, with its middle over a spot. A heading of zero faces +z.
+    pub fn standing(&self, [x, z]: [f64; 2], heading: f64) -> DAffine3 {
+        self.posed(pitcrew_kit::placement::turn(DVec3::Y, heading), DVec3::new(x, 0.0, z))
+    }
+
+    /// The pose that turns it from upright, and has its colliders begin just over a point.
+    pub fn posed(&self, turn: DQuat, over: DVec3) -> DAffine3 {
+        let rotation = turn * DQuat::from_rotation_arc(self.up, DVec3::Y);
+        let down = rotation.inverse() * DVec3::NEG_Y;
+        let solids = self.links.iter().flat_map(|link| &link.solids);
+        let depth = solids.map(|solid| solid.convex.reach(down)).fold(f64::MIN, f64::max);
+        let middle = (rotation * self.bounds().centre()).with_y(-depth);
+        DAffine3::from_rotation_translation(rotation, over - middle)
+    }
+
+    /// The part of a link that a point of its surface is on.
+    pub(crate) fn part_at(&self, link: usize, point: DVec3) -> usize {
+        let solids = self.links[link].solids.iter().map(|solid| (solid.convex.gap(point), solid));
+        let nearest = solids.min_by(|a, b| a.0.total_cmp(&b.0));
+        let parts = nearest.into_iter().flat_map(|(_, solid)| &solid.parts);
+        let gaps =
+            parts.map(|&part| (Convex::around(self.parts[part].metal.iter().copied()).gap(point), part));
+        gaps.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |(_, part)| part)
+    }
+}

@@ -1,0 +1,195 @@
+//! Drops a robot on a floor each way up, and sees how it comes to rest.
+
+use std::collections::VecDeque;
+use std::f64::consts::{FRAC_PI_2, PI};
+use std::sync::Arc;
+
+use glam::{DAffine3, DQuat, DVec3};
+use pitcrew_base::Progress;
+use pitcrew_kit::placement::turn;
+use pitcrew_kit::{Feel, Ring};
+use serde::Serialize;
+
+use crate::design::Mount;
+use crate::{Arena, ArenaError, Design, Robot, STEP};
+
+/// It has settled when nothing has moved faster than these, in metres and degrees a second, for `CALM` seconds.
+const STILL_SPEED: f64 = 0.001;
+const STILL_SPIN: f64 = 1.0;
+const CALM: f64 = 0.5;
+/// The seconds that it has to settle in.
+const ALLOWED: f64 = 5.0;
+/// Speeds are measured over this many steps, because over one they would be `f32`'s rounding.
+const SPAN: usize = 4;
+/// How far its metal may rest under or over the floor, in metres. A robot of over 0.3 m may hover in proportion.
+const SINK: f64 = 0.001;
+const HOVER: f64 = 0.001;
+const HOVER_SIZE: f64 = 0.3;
+
+/// Which side of a robot is down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Attitude {
+    Upright,
+    Inverted,
+    Nose,
+    Tail,
+    Left,
+    Right,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Fault {
+    Sinking,
+    Hovering,
+    /// It did not settle in time.
+    Shaking,
+    /// Its own stopped spinner holds it up, with its wheels clear.
+    Propped,
+}
+
+/// How one drop ended. Lengths are metres.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Landing {
+    /// How it was dropped.
+    pub name: Attitude,
+    /// How it lies.
+    pub rests: Attitude,
+    pub settled: bool,
+    /// When it stopped moving, or when it was given up on.
+    pub seconds: f64,
+    /// How far its lowest metal is under the floor.
+    pub sink: f64,
+    /// How far its lowest metal is over the floor.
+    pub hover: f64,
+    /// The names of the parts that it is on.
+    pub touching: Vec<String>,
+    pub faults: Vec<Fault>,
+}
+
+impl Attitude {
+    pub const ALL: [Self; 6] =
+        [Self::Upright, Self::Inverted, Self::Nose, Self::Tail, Self::Left, Self::Right];
+
+    /// From upright.
+    fn turn(self) -> DQuat {
+        match self {
+            Self::Upright => DQuat::IDENTITY,
+            Self::Inverted => turn(DVec3::Z, PI),
+            Self::Nose => turn(DVec3::X, FRAC_PI_2),
+            Self::Tail => turn(DVec3::X, -FRAC_PI_2),
+            Self::Left => turn(DVec3::Z, -FRAC_PI_2),
+            Self::Right => turn(DVec3::Z, FRAC_PI_2),
+        }
+    }
+
+    fn of(robot: &Robot) -> Self {
+        let likeness =
+            |attitude: &Self| robot.pose().transform_vector3(attitude.turn().inverse() * DVec3::Y).y;
+        Self::ALL.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or(Self::Upright)
+    }
+}
+
+/// Its wheels are braked, and its weapon is off.
+pub fn drop_test(
+    design: &Arc<Design>,
+    attitude: Attitude,
+    progress: &Progress,
+) -> Result<Landing, ArenaError> {
+    // A little askew, so that it cannot balance where no real robot would.
+    let askew = turn(DVec3::new(0.6, 0.0, 0.8), 2_f64.to_radians());
+    let mut arena = released(design.clone(), askew * attitude.turn(), 0.15 * design.bounds().diagonal())?;
+
+    let (mut recent, mut last_moved) = (VecDeque::new(), 0.0);
+    while arena.time() - last_moved < CALM && arena.time() < ALLOWED {
+        progress.check()?;
+        arena.step()?;
+        let poses: Vec<DAffine3> =
+            (0..design.links.len()).map(|link| arena.robots()[0].pose_of(link)).collect();
+        let before = if recent.len() == SPAN { recent.pop_front() } else { None };
+        if before.is_none_or(|before: Vec<_>| is_moving(design, &before, &poses)) {
+            last_moved = arena.time();
+        }
+        recent.push_back(poses);
+    }
+    Ok(landing(&arena, attitude, (arena.time() - last_moved >= CALM).then_some(last_moved)))
+}
+
+/// The share of its weight that is on its wheels when it stands upright.
+pub(crate) fn share_on_wheels(design: &Design) -> Option<f64> {
+    let mut arena = released(Arc::new(design.clone()), DQuat::IDENTITY, 0.0).ok()?;
+    while arena.time() < CALM {
+        arena.step().ok()?;
+    }
+    share_borne(&arena, |mount| matches!(mount, Mount::Wheel(_)))
+}
+
+/// An endless floor, with a robot turned from upright and let go at a height.
+fn released(design: Arc<Design>, turn: DQuat, height: f64) -> Result<Arena, ArenaError> {
+    let floor = Ring { wall: 20.0 * design.bounds().diagonal(), ..Ring::LIGHTWEIGHT }.blocks().swap_remove(0);
+    let mut arena = Arena::of_blocks(&[floor], &design.class, Feel::default(), 0);
+    let pose = design.posed(turn, DVec3::Y * height);
+    arena.spawn(design, pose)?;
+    Ok(arena)
+}
+
+/// The share of the floor's push that is on some of the robot's links. `None` if it is in the air.
+fn share_borne(arena: &Arena, bears: fn(&Mount) -> bool) -> Option<f64> {
+    let (links, touches) = (&arena.robots()[0].design().links, arena.touches().iter());
+    let borne =
+        touches.clone().filter(|touch| bears(&links[touch.piece.link].mount)).map(|touch| touch.impulse);
+    Some(borne.sum::<f64>() / touches.map(|touch| touch.impulse).sum::<f64>())
+        .filter(|share| share.is_finite())
+}
+
+fn is_moving(design: &Design, before: &[DAffine3], after: &[DAffine3]) -> bool {
+    let seconds = SPAN as f64 * STEP;
+    design.links.iter().zip(before.iter().zip(after)).any(|(link, (before, after))| {
+        let moved =
+            before.transform_point3(link.mass.centre).distance(after.transform_point3(link.mass.centre));
+        let turned = 2.0 * DQuat::from_mat3(&(before.matrix3.transpose() * after.matrix3)).xyz().length();
+        moved >= STILL_SPEED * seconds || turned >= STILL_SPIN.to_radians() * seconds
+    })
+}
+
+fn landing(arena: &Arena, name: Attitude, settled: Option<f64>) -> Landing {
+    let (robot, touches) = (&arena.robots()[0], arena.touches());
+    let design = robot.design();
+    let heights = design.parts.iter().flat_map(|part| {
+        let pose = robot.pose_of(part.link);
+        part.metal.iter().map(move |&point| pose.transform_point3(point).y)
+    });
+    let lowest = heights.fold(f64::INFINITY, f64::min);
+
+    let whole: f64 = touches.iter().map(|touch| touch.impulse).sum();
+    let mut parts: Vec<usize> = touches
+        .iter()
+        .filter(|touch| touch.impulse > 0.002 * whole)
+        .map(|touch| {
+            let place = robot.pose_of(touch.piece.link).inverse().transform_point3(touch.point);
+            design.part_at(touch.piece.link, place)
+        })
+        .collect();
+    parts.sort_unstable();
+    parts.dedup();
+
+    let is_propped =
+        share_borne(arena, |mount| matches!(mount, Mount::Spinner(_))) > Some(0.5) && !robot.has_grip();
+    let faults = [
+        (Fault::Sinking, -lowest >= SINK),
+        (Fault::Hovering, lowest >= HOVER * (design.bounds().diagonal() / HOVER_SIZE).max(1.0)),
+        (Fault::Shaking, settled.is_none()),
+        (Fault::Propped, is_propped),
+    ];
+    Landing {
+        name,
+        rests: Attitude::of(robot),
+        settled: settled.is_some(),
+        seconds: settled.unwrap_or(ALLOWED),
+        sink: (-lowest).max(0.0),
+        hover: lowest.max(0.0),
+        touching: parts.into_iter().map(|part| design.parts[part].name.clone()).collect(),
+        faults: faults.into_iter().filter_map(|(fault, is_found)| is_found.then_some(fault)).collect(),
+    }
+}

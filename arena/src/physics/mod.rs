@@ -1,0 +1,335 @@
+//! The only user of rapier. It takes and gives `f64`, and knows nothing of fights.
+
+mod belts;
+mod slab;
+
+use glam::{DAffine3, DQuat, DVec3};
+use pitcrew_base::{Line, Moments, principal_axes};
+use pitcrew_kit::{Block, Surface};
+use rapier3d::parry::query::{DefaultQueryDispatcher, QueryDispatcher};
+use rapier3d::prelude::*;
+pub use rapier3d::prelude::{
+    ColliderHandle, ImpulseJointHandle as JointHandle, RigidBodyHandle as BodyHandle,
+};
+
+use crate::design::{Convex, Cylinder};
+use crate::{GRAVITY, STEP};
+
+/// Each robot takes one of rapier's 32 groups, and the ring takes the first.
+pub const MAX_ROBOTS: usize = 31;
+
+/// The lesser coefficient of a pair is used, so this leaves it to the tyre or the metal.
+const RING_FRICTION: f32 = 100.0;
+/// How near two shapes come before they have a contact, in metres, for a lightweight.
+const PREDICTION: f32 = 0.004;
+/// Of contacts and joints. Rapier's contacts would let a robot sink by millimetres, and its joints are so stiff
+/// that they ring.
+const STIFFNESS: SpringCoefficients<f32> =
+    SpringCoefficients { natural_frequency: 300.0, damping_ratio: 10.0 };
+
+pub struct Physics {
+    world: PhysicsWorld,
+    /// A collider's user data is an index into this.
+    owners: Vec<Owner>,
+    belts: belts::Belts,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Owner {
+    Ring(Surface),
+    Robot(Piece),
+}
+
+/// One link of one robot.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Piece {
+    pub robot: usize,
+    pub link: usize,
+}
+
+/// A point at which a piece pushed on something in the last step. Two robots that touch give one each.
+#[derive(Clone, Copy, Debug)]
+pub struct Touch {
+    pub piece: Piece,
+    pub other: Owner,
+    /// On the other.
+    pub point: DVec3,
+    /// From the piece into the other.
+    pub normal: DVec3,
+    /// In newton seconds.
+    pub impulse: f64,
+}
+
+/// Where a body is, and how it moves.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Motion {
+    pub pose: DAffine3,
+    /// The point that has `velocity`.
+    pub centre: DVec3,
+    pub velocity: DVec3,
+    /// In radians a second.
+    pub spin: DVec3,
+}
+
+impl Motion {
+    pub fn velocity_at(&self, point: DVec3) -> DVec3 {
+        self.velocity + self.spin.cross(point - self.centre)
+    }
+
+    /// The same motion, told from another point.
+    pub fn at(self, point: DVec3) -> Self {
+        Self { centre: point, velocity: self.velocity_at(point), ..self }
+    }
+}
+
+impl Physics {
+    /// `scale` is how long the robots are beside a lightweight.
+    pub fn new(blocks: &[Block], scale: f64) -> Self {
+        let mut world = PhysicsWorld::new();
+        world.gravity = Vector::NEG_Y * GRAVITY as f32;
+        world.narrow_phase = NarrowPhase::with_query_dispatcher(slab::Slabs.chain(DefaultQueryDispatcher));
+        world.integration_parameters = IntegrationParameters {
+            dt: STEP as f32,
+            num_solver_iterations: 3,
+            length_unit: scale as f32,
+            normalized_prediction_distance: PREDICTION,
+            contact_softness: STIFFNESS,
+            static_contact_softness: STIFFNESS,
+            // `look_ahead` does this job instead, and also works between robots.
+            max_ccd_substeps: 0,
+            contact_clustering: false,
+            contact_recycling: false,
+            warmstart_joints: true,
+            friction_model: FrictionModel::Coulomb,
+            ..IntegrationParameters::default()
+        };
+        let mut physics = Self { world, owners: Vec::new(), belts: belts::Belts::default() };
+        for block in blocks {
+            let half = (block.bounds.size() / 2.0).as_vec3();
+            let collider = ColliderBuilder::cuboid(half.x, half.y, half.z)
+                .translation(block.bounds.centre().as_vec3())
+                .friction(RING_FRICTION)
+                .collision_groups(groups(Group::GROUP_1));
+            let collider = physics.owned(collider, Owner::Ring(block.surface));
+            physics.world.colliders.insert(collider);
+        }
+        physics
+    }
+
+    /// False if a body's state is no longer finite. The solver's last few per cent only show in robots at rest,
+    /// so it works harder then.
+    pub fn step(&mut self, is_calm: bool) -> bool {
+        let settings = &mut self.world.integration_parameters;
+        (settings.num_internal_pgs_iterations, settings.num_internal_stabilization_iterations) =
+            if is_calm { (8, 2) } else { (2, 1) };
+        self.world.step_with_events(&self.belts, &());
+        self.world.quarantine().is_empty()
+    }
+
+    pub fn touches(&self) -> Vec<Touch> {
+        let mut touches = Vec::new();
+        for pair in self.world.contact_pairs().filter(|pair| pair.has_any_active_contact()) {
+            let colliders = [pair.collider1, pair.collider2].map(|handle| self.world.colliders.get(handle));
+            let [Some(first), Some(second)] = colliders else { continue };
+            let owners = [first, second].map(|collider| self.owners[collider.user_data as usize]);
+            for manifold in pair.manifolds() {
+                let poses = [(first, manifold.subshape_pos1()), (second, manifold.subshape_pos2())].map(
+                    |(collider, within)| {
+                        within.map_or(*collider.position(), |within| collider.position() * within)
+                    },
+                );
+                // The solver takes four points at most, and the rest keep the impulses that they last had.
+                let solved = manifold.data.solver_contacts.iter().map(|contact| contact.contact_indices()[0]);
+                let solved = solved.filter_map(|index| manifold.points.get(index as usize));
+                for contact in solved.filter(|contact| contact.data.impulse > 0.0) {
+                    let (normal, impulse) =
+                        (manifold.data.normal.as_dvec3(), f64::from(contact.data.impulse));
+                    let points = [poses[0] * contact.local_p1, poses[1] * contact.local_p2];
+                    for (own, other, normal) in [(0, 1, normal), (1, 0, -normal)] {
+                        if let Owner::Robot(piece) = owners[own] {
+                            touches.push(Touch {
+                                piece,
+                                other: owners[other],
+                                point: points[other].as_dvec3(),
+                                normal,
+                                impulse,
+                            });
+                        }
+                    }
+                }
+            }
+        }
+        touches
+    }
+
+    pub fn add_body(&mut self, pose: DAffine3) -> BodyHandle {
+        // Rapier's gyroscopic term is explicit, and drains whatever turns fast.
+        let body = RigidBodyBuilder::dynamic().gyroscopic_forces_enabled(false);
+        self.world.insert_body(body.pose(to_pose(pose)).can_sleep(false).allow_fast_rotation(true))
+    }
+
+    pub fn set_mass(&mut self, body: BodyHandle, mass: Moments) {
+        let (moments, axes) = principal_axes(mass.inertia());
+        let properties = MassProperties::with_principal_inertia_frame(
+            mass.centre.as_vec3(),
+            mass.amount as f32,
+            moments.max(DVec3::splat(1e-3 * moments.max_element())).as_vec3(),
+            DQuat::from_mat3(&axes).normalize().as_quat(),
+        );
+        let body = &mut self.world.bodies[body];
+        body.set_additional_mass_properties(properties, true);
+        body.recompute_mass_properties_from_colliders(&self.world.colliders);
+    }
+
+    pub fn motion(&self, body: BodyHandle) -> Motion {
+        let body = &self.world.bodies[body];
+        let rotation = body.rotation().as_dquat().normalize();
+        Motion {
+            pose: DAffine3::from_rotation_translation(rotation, body.translation().as_dvec3()),
+            centre: body.center_of_mass().as_dvec3(),
+            velocity: body.linvel().as_dvec3(),
+            spin: body.angvel().as_dvec3(),
+        }
+    }
+
+    pub fn set_pose(&mut self, body: BodyHandle, pose: DAffine3) {
+        self.world.bodies[body].set_position(to_pose(pose), true);
+    }
+
+    /// Gives a body the velocities that a motion has where the body is.
+    pub fn set_velocities(&mut self, body: BodyHandle, motion: &Motion) {
+        let body = &mut self.world.bodies[body];
+        body.set_linvel(motion.velocity_at(body.center_of_mass().as_dvec3()).as_vec3(), true);
+        body.set_angvel(motion.spin.as_vec3(), true);
+    }
+
+    /// Has a body find its contacts this far ahead, so that it never starts a step deep in something.
+    pub fn look_ahead(&mut self, body: BodyHandle, distance: f64) {
+        let is_needed = distance as f32 > self.world.integration_parameters.prediction_distance();
+        self.world.bodies[body].set_soft_ccd_prediction(if is_needed { distance as f32 } else { 0.0 });
+    }
+
+    /// One collider for them all, which is much quicker than one each. `None` if none has any volume in `f32`.
+    pub fn add_collider<'a>(
+        &mut self,
+        body: BodyHandle,
+        convexes: impl Iterator<Item = &'a Convex>,
+        piece: Piece,
+        friction: f64,
+    ) -> Option<ColliderHandle> {
+        let shapes =
+            Some(convexes.filter_map(to_shape).collect::<Vec<_>>()).filter(|shapes| !shapes.is_empty())?;
+        let collider = ColliderBuilder::compound(shapes)
+            .density(0.0)
+            .friction(friction as f32)
+            .collision_groups(groups(group_of(piece.robot)));
+        let collider = self.owned(collider, Owner::Robot(piece));
+        Some(self.world.insert_collider(collider, Some(body)))
+    }
+
+    fn owned(&mut self, collider: ColliderBuilder, owner: Owner) -> ColliderBuilder {
+        self.owners.push(owner);
+        self.belts.0.push(None);
+        collider.user_data(self.owners.len() as u128 - 1).friction_combine_rule(CoefficientCombineRule::Min)
+    }
+
+    pub fn enable(&mut self, collider: Option<ColliderHandle>, is_enabled: bool) {
+        collider.into_iter().for_each(|collider| self.world.colliders[collider].set_enabled(is_enabled));
+    }
+
+    /// Has a collider's surface turn about an axis in the world and slide along it, on top of its body's own motion.
+    pub fn set_belt(&mut self, collider: ColliderHandle, axis: Line, speed: f64, slide: f64) {
+        let collider = &mut self.world.colliders[collider];
+        collider.set_active_hooks(ActiveHooks::MODIFY_SOLVER_CONTACTS);
+        let [spin, slide] = [speed, slide].map(|rate| (axis.direction * rate).as_vec3());
+        let belt = belts::Belt { point: axis.point.as_vec3(), spin, slide };
+        self.belts.0[collider.user_data as usize] = Some(belt);
+    }
+
+    pub fn remove_collider(&mut self, collider: ColliderHandle) {
+        self.world.remove_collider(collider);
+    }
+
+    /// Whether a cylinder in the world overlaps nothing but one robot.
+    pub fn is_clear(&self, cylinder: Cylinder, robot: usize) -> bool {
+        let (pose, shape) = to_cylinder(cylinder);
+        let filter = QueryFilter::new().groups(groups(group_of(robot)));
+        self.world.intersect_shape(pose, &shape, filter).next().is_none()
+    }
+
+    /// Joins two bodies that share a frame, in which the axis is given.
+    pub fn add_hinge(
+        &mut self,
+        parent: BodyHandle,
+        child: BodyHandle,
+        axis: Line,
+        range: Option<[f64; 2]>,
+    ) -> JointHandle {
+        let frame = DAffine3::from_rotation_translation(
+            DQuat::from_rotation_arc(DVec3::X, axis.direction),
+            axis.point,
+        );
+        // Rapier's limits lie within half a turn of its zero, so that goes in the middle of the range.
+        let middle = range.map_or(0.0, |[low, high]| low.midpoint(high));
+        let mut joint = GenericJointBuilder::new(JointAxesMask::LOCKED_REVOLUTE_AXES)
+            .local_frame1(to_pose(axis.turn(middle) * frame))
+            .local_frame2(to_pose(frame))
+            .softness(STIFFNESS);
+        if let Some(range) = range {
+            joint = joint.limits(JointAxis::AngX, range.map(|end| (end - middle) as f32));
+        }
+        self.world.insert_impulse_joint(parent, child, joint)
+    }
+
+    /// Turns a hinge toward a speed, with no more than a torque. At zero speed that is a brake.
+    pub fn drive(&mut self, joint: JointHandle, speed: f64, torque: f64) {
+        if let Some(joint) = self.world.impulse_joints.get_mut(joint, false) {
+            joint.data.set_motor_velocity(JointAxis::AngX, speed as f32, 1e6);
+            joint.data.set_motor_max_force(JointAxis::AngX, torque as f32);
+        }
+    }
+
+    /// A locked hinge is held at zero.
+    pub fn lock(&mut self, joint: JointHandle, is_locked: bool) {
+        if let Some(joint) = self.world.impulse_joints.get_mut(joint, true) {
+            joint.data.locked_axes.set(JointAxesMask::ANG_X, is_locked);
+        }
+    }
+
+    pub fn remove_joint(&mut self, joint: JointHandle) {
+        self.world.remove_impulse_joint(joint);
+    }
+}
+
+fn group_of(robot: usize) -> Group {
+    Group::from_bits_truncate(2 << robot)
+}
+
+/// A group meets every group but itself.
+fn groups(own: Group) -> InteractionGroups {
+    InteractionGroups::new(own, !own, InteractionTestMode::And)
+}
+
+fn to_pose(pose: DAffine3) -> Pose {
+    Pose::from_parts(pose.translation.as_vec3(), DQuat::from_mat3(&pose.matrix3).normalize().as_quat())
+}
+
+fn to_shape(convex: &Convex) -> Option<(Pose, SharedShape)> {
+    match convex {
+        Convex::Hull(mesh) => {
+            let points: Vec<Vector> = mesh.positions.iter().map(|point| point.as_vec3()).collect();
+            let hull = SharedShape::convex_mesh(points.clone(), &mesh.triangles);
+            Some((Pose::IDENTITY, hull.or_else(|| SharedShape::convex_hull(&points))?))
+        }
+        Convex::Cylinder(cylinder) => {
+            let (pose, shape) = to_cylinder(*cylinder);
+            Some((pose, SharedShape::new(shape)))
+        }
+    }
+}
+
+fn to_cylinder(Cylinder { axis, radius, half_length }: Cylinder) -> (Pose, rapier3d::geometry::Cylinder) {
+    let rotation = DQuat::from_rotation_arc(DVec3::Y, axis.direction);
+    let shape = rapier3d::geometry::Cylinder::new(half_length as f32, radius as f32);
+    (Pose::from_parts(axis.point.as_vec3(), rotation.as_quat()), shape)
+}

@@ -1,0 +1,139 @@
+//! The AI. It sees what a driver would, and has the same controls.
+
+use glam::{DVec3, Vec3Swizzles};
+use pitcrew_base::Random;
+use pitcrew_kit::Feel;
+
+use crate::design::{Arm, Design, Mount};
+use crate::{Condition, Controls, Robot, STEP};
+
+/// It steers for where its nose will point this many seconds on, so that it does not overshoot.
+const LEAD: f64 = 0.12;
+/// It gives no throttle with its foe this far off its nose, in radians.
+const FACING: f64 = 1.2;
+/// It backs off after this many seconds of pressing or circling a foe, or of getting nowhere.
+const PRESS: f64 = 1.5;
+const STUCK: f64 = 0.8;
+/// And after this many of grinding with a spinner that needs room to get up to speed.
+const GRIND: f64 = 0.1;
+/// It creeps until its spinner has this share of its speed.
+const READY: f64 = 0.5;
+/// It drives no faster than this many times its class's top speed.
+const HASTE: f64 = 1.2;
+
+pub struct Pilot {
+    random: Random,
+    /// For each arm, where in the design its blow lands.
+    targets: Vec<DVec3>,
+    /// How far to one side of its foe it aims, as a share of the gap between them, and for how many seconds more.
+    flank: (f64, f64),
+    /// Its steering while it backs off, and for how many seconds more.
+    retreat: (f64, f64),
+    /// From 0 to 1, when it backs off.
+    frustration: f64,
+}
+
+impl Pilot {
+    /// Each seed has whims of its own.
+    pub fn new(design: &Design, seed: u64) -> Self {
+        let targets = design.links.iter().enumerate().filter_map(|(index, link)| match &link.mount {
+            Mount::Arm(arm) => Some(target(design, index, arm)),
+            _ => None,
+        });
+        Self {
+            random: Random::new([seed]),
+            targets: targets.collect(),
+            flank: (0.0, 0.0),
+            retreat: (0.0, 0.0),
+            frustration: 0.0,
+        }
+    }
+
+    /// Call it once for each step.
+    pub fn controls(&mut self, robot: &Robot, foe: &Robot, feel: &Feel) -> Controls {
+        self.change_mind();
+        let towards = (foe.position() - robot.position()).with_y(0.0);
+        let aside = towards.normalize_or_zero().cross(DVec3::Y)
+            * self.flank.0
+            * (towards.length() - 0.7 * foe.size()).max(0.0);
+        let off_nose = bearing(robot, towards + aside);
+        let is_in_cone = bearing(robot, towards).abs() < feel.firing_cone.to_radians();
+
+        let (throttle, steer) = if self.retreat.1 > 0.0 {
+            (-1.0, self.retreat.0)
+        } else {
+            let pace = if is_spinning_up(robot) { 0.4 } else { 1.0 };
+            let steer = (off_nose + LEAD * robot.spin().y) / feel.full_lock.to_radians();
+            (pace * (1.0 - (off_nose / FACING).powi(2)).max(0.0), steer.clamp(-1.0, 1.0))
+        };
+        self.fret(robot, towards.length() < 0.6 * (robot.size() + foe.size()));
+        // The quickest bots are quicker than their arena has room for.
+        let restraint = (robot.design().class.top_speed() * HASTE / robot.design().top_speed).min(1.0);
+        Controls {
+            throttle: throttle * restraint,
+            // A hard turn lifts one side of a vertical spinner, and would tip it over.
+            steer: steer * restraint * ((robot.up().y.abs() - 0.9) / 0.08).clamp(0.3, 1.0),
+            spin: 1.0,
+            fire: is_in_cone
+                && self.targets.iter().any(|&target| is_over(foe, robot.pose().transform_point3(target))),
+            self_right: robot.can_self_right(),
+        }
+    }
+
+    fn change_mind(&mut self) {
+        self.retreat.1 -= STEP;
+        self.flank.1 -= STEP;
+        if self.flank.1 <= 0.0 {
+            self.flank = (0.6 * self.random.signed(), 0.5 + self.random.unit());
+        }
+    }
+
+    /// Backs off when it has pressed for long enough, or is stuck.
+    fn fret(&mut self, robot: &Robot, is_near: bool) {
+        let is_still =
+            robot.velocity().length() < 0.08 * robot.design().top_speed && robot.spin().length() < 0.5;
+        self.frustration = match (is_near || robot.is_touching_foe(), is_still) {
+            _ if self.retreat.1 > 0.0 => 0.0,
+            (true, _) if robot.is_touching_foe() && is_spinning_up(robot) => self.frustration + STEP / GRIND,
+            (true, _) => self.frustration + STEP / PRESS,
+            (false, true) => self.frustration + STEP / STUCK,
+            (false, false) => (self.frustration - STEP / PRESS).max(0.0),
+        };
+        if self.frustration >= 1.0 {
+            self.retreat = (0.4 * self.random.signed(), 0.5 + 0.5 * self.random.unit());
+        }
+    }
+}
+
+/// How far to the right of a robot's nose a direction is, seen from above, in radians.
+fn bearing(robot: &Robot, direction: DVec3) -> f64 {
+    let nose = robot.forward().with_y(0.0);
+    libm::atan2(nose.cross(DVec3::Y).dot(direction), nose.dot(direction))
+}
+
+fn is_spinning_up(robot: &Robot) -> bool {
+    let working =
+        (0..robot.design().links.len()).filter(|&link| robot.condition_of(link) == Condition::Working);
+    working.filter_map(|link| robot.charge_of(link)).any(|charge| charge < READY)
+}
+
+/// A flipper strikes from under its lip, and a hammer where its head comes down.
+fn target(design: &Design, link: usize, arm: &Arm) -> DVec3 {
+    let tip = design.tip(link, arm.axis);
+    let tip =
+        tip + arm.axis.direction * (arm.axis.along(design.links[link].mass.centre) - arm.axis.along(tip));
+    if arm.is_flipper() {
+        tip.lerp(arm.axis.at(arm.axis.along(tip)), 0.15)
+    } else {
+        arm.axis.turn(arm.stroke()).transform_point3(tip.lerp(arm.axis.at(arm.axis.along(tip)), 0.1))
+    }
+}
+
+/// Whether a point is in a robot's box, seen from above the robot.
+fn is_over(robot: &Robot, point: DVec3) -> bool {
+    let (bounds, own) =
+        (robot.bounds(), robot.pose().inverse().transform_point3(point.with_y(robot.position().y)));
+    own.xz().cmpge(bounds.min.xz()).all()
+        && own.xz().cmple(bounds.max.xz()).all()
+        && bounds.grown(0.2 * robot.size()).contains(own)
+}

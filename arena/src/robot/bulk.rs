@@ -1,0 +1,100 @@
+//! A robot taken as one rigid lump, so that a blow moves all of it at once and strains no joint.
+
+use glam::{DMat3, DVec3};
+use pitcrew_base::Moments;
+
+use super::{Condition, Limb, Robot, Whirl};
+use crate::GRAVITY;
+use crate::physics::Physics;
+
+/// In the world's frame.
+#[derive(Clone, Copy)]
+pub struct Bulk {
+    pub mass: f64,
+    pub centre: DVec3,
+    pub inertia: DMat3,
+    pub inverse_inertia: DMat3,
+    momentum: DVec3,
+    angular_momentum: DVec3,
+}
+
+/// An impulse through a bulk's centre, and an angular one.
+#[derive(Clone, Copy, Default)]
+pub struct Kick {
+    pub linear: DVec3,
+    pub angular: DVec3,
+}
+
+impl Kick {
+    pub fn turning(angular: DVec3) -> Self {
+        Self { linear: DVec3::ZERO, angular }
+    }
+
+    pub fn scaled(self, factor: f64) -> Self {
+        Self { linear: self.linear * factor, angular: self.angular * factor }
+    }
+}
+
+impl Bulk {
+    pub fn kick_at(&self, point: DVec3, impulse: DVec3) -> Kick {
+        Kick { linear: impulse, angular: (point - self.centre).cross(impulse) }
+    }
+
+    /// A kick that is scaled by `k` adds `a k + b k²` joules. These are `a` and `b`.
+    pub fn work(&self, Kick { linear, angular }: Kick) -> [f64; 2] {
+        let (velocity, spin) = (linear / self.mass, self.inverse_inertia * angular);
+        [
+            self.momentum.dot(velocity) + self.angular_momentum.dot(spin),
+            (linear.dot(velocity) + angular.dot(spin)) / 2.0,
+        ]
+    }
+}
+
+impl Limb {
+    fn mass_in_world(&self) -> Moments {
+        self.mass.transformed(self.motion.pose)
+    }
+}
+
+impl Robot {
+    pub(crate) fn bulk(&self) -> Bulk {
+        let limbs = || self.limbs.iter().filter(|limb| limb.condition != Condition::Lost);
+        let whole: Moments = limbs().map(Limb::mass_in_world).sum();
+        let (mut momentum, mut angular_momentum) = (DVec3::ZERO, DVec3::ZERO);
+        for (mass, motion) in limbs().map(|limb| (limb.mass_in_world(), &limb.motion)) {
+            let own = motion.velocity * mass.amount;
+            momentum += own;
+            angular_momentum += (mass.centre - whole.centre).cross(own) + mass.inertia() * motion.spin;
+        }
+        let inertia = whole.inertia();
+        let inverse_inertia = inertia.inverse();
+        Bulk {
+            mass: whole.amount,
+            centre: whole.centre,
+            inertia,
+            inverse_inertia,
+            momentum,
+            angular_momentum,
+        }
+    }
+
+    pub(crate) fn kick(&mut self, bulk: &Bulk, kick: Kick, physics: &mut Physics) {
+        let (velocity, spin) = (kick.linear / bulk.mass, bulk.inverse_inertia * kick.angular);
+        for limb in self.limbs.iter_mut().filter(|limb| limb.condition != Condition::Lost) {
+            limb.motion.velocity += velocity + spin.cross(limb.motion.centre - bulk.centre);
+            limb.motion.spin += spin;
+            physics.set_velocities(limb.body, &limb.motion);
+        }
+    }
+
+    /// Of motion, height and spin, in joules. Parts that have come off count too.
+    pub fn energy(&self) -> f64 {
+        let of_limb = |limb: &Limb| {
+            let (mass, motion) = (limb.mass_in_world(), &limb.motion);
+            mass.amount * (motion.velocity.length_squared() / 2.0 + GRAVITY * mass.centre.y)
+                + motion.spin.dot(mass.inertia() * motion.spin) / 2.0
+                + limb.whirl.map_or(0.0, Whirl::energy)
+        };
+        self.limbs.iter().map(of_limb).sum()
+    }
+}

@@ -1,0 +1,369 @@
+//! A design that is alive in the physics.
+
+mod arm;
+mod bulk;
+mod drive;
+mod righting;
+mod rotor;
+mod wear;
+
+use std::f64::consts::TAU;
+use std::sync::Arc;
+
+use glam::{DAffine3, DMat3, DVec3};
+use pitcrew_base::{Aabb, Line, Moments};
+use pitcrew_kit::Feel;
+
+pub use arm::Swing;
+pub(crate) use bulk::{Bulk, Kick};
+pub use wear::Condition;
+
+use crate::design::{Design, FRAME, Mount};
+use crate::physics::{BodyHandle, ColliderHandle, JointHandle, Motion, Owner, Physics, Piece, Touch};
+use crate::{GRAVITY, Happening, STEP};
+
+/// Of metal on anything. It is low enough for a fork or a pin to slide while the tyres grip.
+const METAL_FRICTION: f64 = 0.12;
+/// The lever with which the ring resists a roll, as a share of the robot's size.
+const ROLLING_RESISTANCE: f64 = 0.004;
+/// The share of its class's top speed under which a robot is all but still.
+const CALM: f64 = 0.1;
+
+/// All that a player or a pilot can do.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Controls {
+    /// From -1 for full reverse to 1. At zero the wheels are braked.
+    pub throttle: f64,
+    /// From -1 for full left to 1.
+    pub steer: f64,
+    /// The share of their top speed to run the spinners at.
+    pub spin: f64,
+    /// Fires each arm that is idle.
+    pub fire: bool,
+    pub self_right: bool,
+}
+
+pub struct Robot {
+    index: usize,
+    design: Arc<Design>,
+    bounds: Aabb,
+    pub(crate) controls: Controls,
+    hit_points: f64,
+    /// One for each of the design's links.
+    limbs: Vec<Limb>,
+    drive: drive::Drive,
+    footing: Footing,
+    /// How long it has lain where it cannot drive as it should, in seconds.
+    stranded: f64,
+    /// What has happened to it in this step.
+    pub(crate) news: Vec<Happening>,
+}
+
+/// What a robot touched in the last step.
+#[derive(Clone, Copy, Default)]
+struct Footing {
+    ring: bool,
+    foe: bool,
+    /// With a wheel that can drive.
+    grips: bool,
+}
+
+struct Limb {
+    /// A weld shares its parent's until it comes off.
+    body: BodyHandle,
+    joint: Option<JointHandle>,
+    collider: Option<ColliderHandle>,
+    /// What its body was given. A weld has none while it is on.
+    mass: Moments,
+    motion: Motion,
+    /// Its motion before the last step, and so before that step's collisions slowed it.
+    before: Motion,
+    hit_points: f64,
+    condition: Condition,
+    /// Seconds until its weapon can strike again.
+    cooldown: f64,
+    /// The turning that a wheel or a fast spinner has on top of its body's.
+    whirl: Option<Whirl>,
+    works: Works,
+}
+
+/// Turning that is kept here because it is too fast for the solver. In radians, and radians a second.
+#[derive(Clone, Copy, Default)]
+struct Whirl {
+    angle: f64,
+    speed: f64,
+    /// About the axis.
+    inertia: f64,
+}
+
+impl Whirl {
+    /// One step on.
+    fn gaining(self, speed: f64) -> Self {
+        Self { angle: (self.angle + self.speed * STEP) % TAU, speed: self.speed + speed, ..self }
+    }
+
+    fn energy(self) -> f64 {
+        self.inertia * self.speed * self.speed / 2.0
+    }
+}
+
+enum Works {
+    None,
+    Rotor(rotor::Rotor),
+    Arm(arm::Action),
+}
+
+impl Robot {
+    pub(crate) fn spawn(index: usize, design: Arc<Design>, pose: DAffine3, physics: &mut Physics) -> Self {
+        let mut robot = Self {
+            index,
+            bounds: design.bounds(),
+            controls: Controls::default(),
+            hit_points: design.hit_points,
+            limbs: Vec::new(),
+            drive: drive::Drive::of(&design),
+            footing: Footing::default(),
+            stranded: 0.0,
+            news: Vec::new(),
+            design,
+        };
+        (0..robot.design.links.len()).for_each(|link| robot.add_limb(link, pose, physics));
+        (0..robot.limbs.len()).for_each(|link| robot.weigh(link, physics));
+        robot.sense(physics, &[]);
+        robot
+    }
+
+    fn add_limb(&mut self, index: usize, pose: DAffine3, physics: &mut Physics) {
+        let link = &self.design.links[index];
+        let parent = self.limbs.get(link.parent).map(|parent| parent.body);
+        let body =
+            parent.filter(|_| matches!(link.mount, Mount::Weld)).unwrap_or_else(|| physics.add_body(pose));
+        let (works, range) = match &link.mount {
+            Mount::Spinner(spinner) => {
+                let band = Piece { robot: self.index, link: index };
+                (Works::Rotor(rotor::Rotor::new(spinner, body, band, physics)), None)
+            }
+            Mount::Arm(arm) => (Works::Arm(arm::Action::default()), Some(arm.range)),
+            _ => (Works::None, None),
+        };
+        self.limbs.push(Limb {
+            body,
+            joint: parent
+                .zip(link.mount.axis())
+                .map(|(parent, axis)| physics.add_hinge(parent, body, axis, range)),
+            collider: self.add_solids(index, body, physics),
+            mass: Moments::NONE,
+            motion: Motion::default(),
+            before: Motion::default(),
+            hit_points: link.hit_points,
+            condition: Condition::Working,
+            cooldown: 0.0,
+            whirl: None,
+            works,
+        });
+    }
+
+    fn add_solids(&self, link: usize, body: BodyHandle, physics: &mut Physics) -> Option<ColliderHandle> {
+        let friction = match self.design.links[link].mount {
+            Mount::Wheel(wheel) => wheel.grip,
+            _ => METAL_FRICTION,
+        };
+        let convexes = self.design.links[link].solids.iter().map(|solid| &solid.convex);
+        physics.add_collider(body, convexes, Piece { robot: self.index, link }, friction)
+    }
+
+    /// Gives the body that a link is on the mass of all that is on it now.
+    fn weigh(&mut self, link: usize, physics: &mut Physics) {
+        let body = self.limbs[link].body;
+        let sharing = || (0..self.limbs.len()).filter(|&other| self.limbs[other].body == body);
+        let (owner, mass) =
+            (sharing().next().unwrap_or(link), sharing().map(|other| self.design.links[other].mass).sum());
+        let mass = match &self.design.links[owner].mount {
+            Mount::Wheel(wheel) if self.is_on(owner) => drive::geared(mass, wheel, self.design.mass()),
+            Mount::Spinner(spinner) if self.is_swept(owner) => rotor::balanced(mass, spinner.axis),
+            _ => mass,
+        };
+        physics.set_mass(body, mass);
+        self.limbs[owner].mass = mass;
+    }
+
+    /// Obeys its controls for the step to come.
+    pub(crate) fn act(&mut self, physics: &mut Physics, feel: &Feel) {
+        let design = self.design.clone();
+        let controls = if self.is_knocked_out() { Controls::default() } else { self.controls };
+        let is_on_floor = self.footing.grips && !self.footing.foe;
+        self.drive.obey(
+            controls,
+            &design,
+            is_on_floor.then(|| (self.velocity().dot(self.forward()), self.spin().y)),
+        );
+        for (index, link) in design.links.iter().enumerate() {
+            let limb = &mut self.limbs[index];
+            limb.cooldown = (limb.cooldown - STEP).max(0.0);
+            match &link.mount {
+                _ if limb.condition == Condition::Lost => {}
+                Mount::Wheel(wheel) => self.turn_wheel(index, wheel, physics),
+                Mount::Spinner(spinner) => self.turn_rotor(index, spinner, controls.spin, feel, physics),
+                Mount::Arm(arm) => self.swing_arm(index, arm, controls.fire, physics),
+                Mount::Frame | Mount::Weld => {}
+            }
+        }
+        if controls.self_right && feel.self_righting && self.can_self_right() {
+            self.self_right(physics);
+        }
+        if self.footing.ring {
+            self.resist_rolling(physics);
+        }
+        let reach = self.size() / 2.0;
+        for (limb, link) in self.limbs.iter().zip(&design.links) {
+            let swing = match link.mount {
+                Mount::Frame | Mount::Arm(_) => limb.motion.spin,
+                _ => self.limbs[link.parent].motion.spin,
+            };
+            physics.look_ahead(limb.body, (limb.motion.velocity.length() + swing.length() * reach) * STEP);
+        }
+    }
+
+    /// Rigid shapes have none of their own, and a robot on a round edge would rock for ever.
+    fn resist_rolling(&mut self, physics: &mut Physics) {
+        let (bulk, roll) = (self.bulk(), self.spin().with_y(0.0));
+        let most = ROLLING_RESISTANCE * bulk.mass * GRAVITY * self.size() * STEP;
+        self.kick(&bulk, Kick::turning((bulk.inertia * roll * -0.25).clamp_length_max(most)), physics);
+    }
+
+    /// Takes in what the last step did.
+    pub(crate) fn sense(&mut self, physics: &Physics, touches: &[Touch]) {
+        for limb in &mut self.limbs {
+            limb.before = std::mem::replace(&mut limb.motion, physics.motion(limb.body));
+        }
+        let mut footing = Footing::default();
+        for touch in
+            touches.iter().filter(|touch| touch.piece.robot == self.index && self.is_on(touch.piece.link))
+        {
+            footing.ring |= matches!(touch.other, Owner::Ring(_));
+            footing.foe |= matches!(touch.other, Owner::Robot(_));
+            footing.grips |= self.is_driven(touch.piece.link);
+        }
+        self.footing = footing;
+        self.stranded = if self.up().y > 0.5 && footing.grips { 0.0 } else { self.stranded + STEP };
+    }
+
+    pub fn design(&self) -> &Arc<Design> {
+        &self.design
+    }
+
+    /// The box round its design.
+    pub fn bounds(&self) -> Aabb {
+        self.bounds
+    }
+
+    /// Its width or its length, whichever is more.
+    pub fn size(&self) -> f64 {
+        self.bounds.size().x.max(self.bounds.size().z)
+    }
+
+    /// The frame's, from the design into the world.
+    pub fn pose(&self) -> DAffine3 {
+        self.limbs[FRAME].motion.pose
+    }
+
+    /// Where a link is drawn.
+    pub fn pose_of(&self, link: usize) -> DAffine3 {
+        let Limb { motion, whirl, .. } = &self.limbs[link];
+        let turn =
+            whirl.zip(self.design.links[link].mount.axis()).map(|(whirl, axis)| axis.turn(whirl.angle));
+        turn.map_or(motion.pose, |turn| motion.pose * turn)
+    }
+
+    /// The frame's centre of mass.
+    pub fn position(&self) -> DVec3 {
+        self.limbs[FRAME].motion.centre
+    }
+
+    pub fn velocity(&self) -> DVec3 {
+        self.limbs[FRAME].motion.velocity
+    }
+
+    /// The frame's angular velocity, in radians a second.
+    pub fn spin(&self) -> DVec3 {
+        self.limbs[FRAME].motion.spin
+    }
+
+    pub fn up(&self) -> DVec3 {
+        self.pose().transform_vector3(self.design.up)
+    }
+
+    pub fn forward(&self) -> DVec3 {
+        self.pose().transform_vector3(DVec3::Z)
+    }
+
+    /// How fast a link turns on its parent, in radians a second.
+    pub fn speed_of(&self, link: usize) -> f64 {
+        let whirl = self.limbs[link].whirl.map_or(0.0, |whirl| whirl.speed);
+        if self.is_swept(link) { whirl } else { whirl + self.hinge_speed(link) }
+    }
+
+    /// How fast a link's body turns on its parent's.
+    fn hinge_speed(&self, link: usize) -> f64 {
+        let relative = self.limbs[link].motion.spin - self.limbs[self.design.links[link].parent].motion.spin;
+        self.axis_of(link).filter(|_| self.is_on(link)).map_or(0.0, |axis| relative.dot(axis.direction))
+    }
+
+    /// How far a link has turned on its parent, within half a turn of `about`.
+    pub(crate) fn angle_of(&self, link: usize, axis: Line, about: f64) -> f64 {
+        let parent =
+            self.limbs[self.design.links[link].parent].motion.pose.matrix3 * axis.turn(about).matrix3;
+        let turn: DMat3 = parent.transpose() * self.pose_of(link).matrix3;
+        let spoke = axis.direction.any_orthonormal_vector();
+        about + libm::atan2(axis.direction.cross(spoke).dot(turn * spoke), spoke.dot(turn * spoke))
+    }
+
+    /// A link's axis in the world.
+    pub fn axis_of(&self, link: usize) -> Option<Line> {
+        Some(self.design.links[link].mount.axis()?.transformed(self.limbs[link].motion.pose))
+    }
+
+    /// Whether it is all but still, and not being driven.
+    pub(crate) fn is_calm(&self) -> bool {
+        let speed = self.velocity().length() + self.spin().length() * self.size();
+        speed < CALM * self.design.class.top_speed() && self.controls.throttle == 0.0
+    }
+
+    pub fn is_touching_foe(&self) -> bool {
+        self.footing.foe
+    }
+
+    /// Whether a wheel that can drive is on something.
+    pub fn has_grip(&self) -> bool {
+        self.footing.grips
+    }
+
+    /// How fast a point of a link moved before the last step's collisions. A wheel's or a rotor's own spin is left out.
+    pub(crate) fn approach(&self, link: usize, point: DVec3) -> DVec3 {
+        let link = match self.design.links[link].mount {
+            Mount::Wheel(_) | Mount::Spinner(_) => self.design.links[link].parent,
+            _ => link,
+        };
+        self.limbs[link].before.velocity_at(point)
+    }
+
+    /// How much the last step changed its velocity.
+    pub(crate) fn jolt(&self) -> f64 {
+        self.velocity().distance(self.limbs[FRAME].before.velocity)
+    }
+
+    /// Whether a link is a weapon that could strike now.
+    pub(crate) fn is_armed(&self, link: usize) -> bool {
+        let limb = &self.limbs[link];
+        let is_moving = match &limb.works {
+            Works::None => limb.condition == Condition::Working,
+            Works::Rotor(_) => self.is_swept(link),
+            Works::Arm(action) => action.can_strike(),
+        };
+        is_moving && limb.cooldown <= 0.0 && self.design.links[link].bite.is_some()
+    }
+
+    pub(crate) fn rest_weapon(&mut self, link: usize, seconds: f64) {
+        self.limbs[link].cooldown = seconds;
+    }
+}

@@ -1,0 +1,236 @@
+//! What a weapon does to what it touches.
+//!
+//! A spinner pays for every impulse out of its own energy, and a fifth at least of what it loses is lost for good.
+
+use glam::DVec3;
+use pitcrew_base::{Line, Random};
+use pitcrew_kit::{Feel, Surface};
+
+use crate::design::{Arm, Mount};
+use crate::physics::{Owner, Physics, Piece, Touch};
+use crate::robot::{Bulk, Kick};
+use crate::{Happening, Hit, Robot};
+
+/// The most of a rotor's lost energy that comes out as motion.
+const EFFICIENCY: f64 = 0.8;
+/// The deepest bite takes no more joules than this for each kilogram of the class's limit, because armour gives way
+/// first. So a heavy rotor keeps more of its speed.
+const TOUGHNESS: f64 = 80.0;
+/// Seconds before a spinner can bite again, after a robot and after the ring, and before a fixed weapon can.
+const BITE_REST: f64 = 0.25;
+const RING_REST: f64 = 0.06;
+const RAM_REST: f64 = 0.35;
+/// How deep a tooth goes with no closing speed, and with the flat of the rotor. A full charge gives 1.
+const SHALLOWEST: f64 = 0.15;
+const GRAZE: f64 = 0.1;
+/// Under this share of its top speed, a spinner only scrapes the ring.
+const SCRAPING: f64 = 1.0 / 3.0;
+/// The share of its speed that a full-speed spinner loses on the floor.
+const FLOOR_COST: f64 = 0.12;
+/// A fixed weapon does its worst at its class's top speed, and nothing under this share of that.
+const NUDGE: f64 = 0.15;
+
+// Speeds for a lightweight, in metres a second. They go with the root of the class's scale.
+/// The most that one bite gives a robot's centre, and the point that is struck.
+const THROW: f64 = 4.0;
+const POINT_THROW: f64 = 9.0;
+/// Up and back, from a full-speed bite of a bumper.
+const BUMPER_RISE: f64 = 2.6;
+const BUMPER_RECOIL: f64 = 2.6;
+const FLOOR_HOP: f64 = 1.3;
+
+/// The robots, and what it takes to hit them.
+pub struct Strikes<'a> {
+    pub robots: &'a mut [Robot],
+    pub physics: &'a mut Physics,
+    pub feel: &'a Feel,
+    pub random: &'a mut Random,
+}
+
+impl Strikes<'_> {
+    /// A weapon strikes once in a step: a robot before the ring, and where it pushed hardest.
+    pub fn resolve(&mut self, touches: &[Touch]) {
+        let mut armed: Vec<&Touch> = touches.iter().filter(|touch| self.is_live(touch)).collect();
+        let is_ring = |touch: &Touch| matches!(touch.other, Owner::Ring(_));
+        armed.sort_by(|a, b| is_ring(a).cmp(&is_ring(b)).then(b.impulse.total_cmp(&a.impulse)));
+        for touch in armed {
+            if !self.is_live(touch) {
+                continue;
+            }
+            let design = self.robots[touch.piece.robot].design().clone();
+            match (&design.links[touch.piece.link].mount, touch.other) {
+                (Mount::Spinner(spinner), Owner::Robot(victim)) => {
+                    self.bite_robot(touch, spinner.radius, victim)
+                }
+                (Mount::Spinner(_), Owner::Ring(surface)) => self.bite_ring(touch, surface),
+                (Mount::Arm(arm), Owner::Robot(victim)) => self.swing(touch, arm, victim),
+                (Mount::Weld, Owner::Robot(victim)) => self.ram(touch, victim),
+                _ => {}
+            }
+        }
+    }
+
+    fn is_live(&self, touch: &Touch) -> bool {
+        let is_debris =
+            matches!(touch.other, Owner::Robot(other) if !self.robots[other.robot].is_on(other.link));
+        self.robots[touch.piece.robot].is_armed(touch.piece.link) && !is_debris
+    }
+
+    /// How fast the weapon and its victim were coming together.
+    fn closing(&self, touch: &Touch, victim: Piece) -> f64 {
+        let approach = |piece: Piece| self.robots[piece.robot].approach(piece.link, touch.point);
+        (approach(touch.piece) - approach(victim)).dot(touch.normal)
+    }
+
+    fn bite_robot(&mut self, touch: &Touch, radius: f64, victim: Piece) {
+        let (Piece { robot, link, .. }, closing) = (touch.piece, self.closing(touch, victim));
+        let attacker = &mut self.robots[robot];
+        let (Some(axis), Some(charge)) = (attacker.axis_of(link), attacker.charge_of(link)) else { return };
+        let class = &attacker.design().class;
+        let pace = class.scale().sqrt();
+        // Now and then a tooth catches, however slowly the two came together.
+        let (luck, haste) = (self.random.unit().powi(4), (closing / class.top_speed()).clamp(0.0, 1.0));
+        let depth = match axis.direction.dot(touch.normal).abs() {
+            0.8.. => GRAZE,
+            _ => 1.0 - (1.0 - SHALLOWEST) * (1.0 - haste) * (1.0 - luck),
+        };
+        let most = TOUGHNESS * class.limit * depth;
+        let (momentum, energy) = attacker.slow_rotor(link, self.feel.bite_cost * depth, most);
+        attacker.rest_weapon(link, BITE_REST);
+
+        let direction = (tangent(axis, touch.point) + touch.normal / 2.0).normalize_or(touch.normal);
+        let (own, other) = (attacker.bulk(), self.robots[victim.robot].bulk());
+        let blow = other.kick_at(touch.point, direction);
+        let recoil = through_bearing(&own, axis, touch.point, -direction);
+        let ease = 2.0 * other.work(blow)[1].max(own.work(recoil)[1]);
+        let bearable =
+            (THROW * own.mass.min(other.mass)).min(POINT_THROW / ease) * pace * (charge * depth).sqrt();
+        let wanted = (momentum / axis.distance(touch.point).max(radius / 2.0)).min(bearable);
+        let impulse = wanted.min(affordable(&[own.work(recoil), other.work(blow)], energy));
+        self.robots[robot].kick(&own, recoil.scaled(impulse), self.physics);
+        self.robots[victim.robot].kick(&other, blow.scaled(impulse), self.physics);
+        self.wound(touch, victim, charge * depth);
+    }
+
+    fn bite_ring(&mut self, touch: &Touch, surface: Surface) {
+        let (link, at, robot) = (touch.piece.link, touch.point, &mut self.robots[touch.piece.robot]);
+        let (Some(axis), Some(charge)) = (robot.axis_of(link), robot.charge_of(link)) else { return };
+        let is_level = touch.normal.y.abs() > 0.7;
+        if is_level && !reaches(robot, link, axis, touch) {
+            return;
+        }
+        let strength = ((charge - SCRAPING) / (1.0 - SCRAPING)).min(1.0);
+        if strength <= 0.0 {
+            return robot.news.push(Happening::Scrape { link, surface, at });
+        }
+        let (bulk, along) = (robot.bulk(), tangent(axis, at));
+        let speed = strength * robot.design().class.scale().sqrt() * (1.0 + 0.1 * self.random.signed());
+        let (cost, leap, shove) = if is_level {
+            let hop = FLOOR_HOP * self.feel.floor_hop * speed;
+            (FLOOR_COST, -touch.normal * hop, -along * hop / 3.0)
+        } else {
+            // A weak bite hardly throws it, so a robot that presses never gets far enough off to recover.
+            let throw = self.feel.bumper_throw * speed * strength;
+            let leap = (DVec3::Y * BUMPER_RISE - touch.normal.with_y(0.0) * BUMPER_RECOIL) * throw;
+            (self.feel.bumper_cost, leap, -along.with_y(0.0) * throw / 2.0)
+        };
+        let mut kick = through_bearing(&bulk, axis, at, shove * bulk.mass);
+        kick.linear += leap * bulk.mass;
+
+        let (_, energy) = robot.slow_rotor(link, cost * strength, f64::INFINITY);
+        robot.kick(&bulk, kick.scaled(affordable(&[bulk.work(kick)], energy).min(1.0)), self.physics);
+        robot.rest_weapon(link, RING_REST);
+        robot.news.push(Happening::Bite { link, surface, at, strength });
+    }
+
+    fn swing(&mut self, touch: &Touch, arm: &Arm, victim: Piece) {
+        let (link, attacker) = (touch.piece.link, &self.robots[touch.piece.robot]);
+        let Some(axis) = attacker.axis_of(link) else { return };
+        if tangent(axis, touch.point).dot(touch.normal) * arm.stroke().signum() < 0.2 {
+            return;
+        }
+        let strength = if arm.is_flipper() {
+            let direction = (attacker.up() + 0.3 * attacker.forward()).normalize();
+            self.launch(victim.robot, touch.point, direction, arm.launch_speed * self.feel.flipper_launch);
+            1.0
+        } else {
+            let full = arm.motor.speed * arm.axis.distance(attacker.design().tip(link, arm.axis));
+            (self.closing(touch, victim) / (0.8 * full)).clamp(0.1, 1.0)
+        };
+        self.robots[touch.piece.robot].spend_swing(link);
+        self.wound(touch, victim, strength);
+    }
+
+    /// Brings a robot up to a speed, whatever it weighs, and off its centre so that it tumbles.
+    fn launch(&mut self, victim: usize, from: DVec3, direction: DVec3, speed: f64) {
+        let victim = &mut self.robots[victim];
+        let (bulk, missing) = (victim.bulk(), (speed - victim.velocity().dot(direction)).clamp(0.0, speed));
+        let kick = bulk.kick_at(bulk.centre.lerp(from, 0.2), direction * missing * bulk.mass);
+        victim.kick(&bulk, kick, self.physics);
+    }
+
+    fn ram(&mut self, touch: &Touch, victim: Piece) {
+        let full = self.robots[touch.piece.robot].design().class.top_speed();
+        let strength = (self.closing(touch, victim) / full).min(1.0);
+        if strength >= NUDGE {
+            self.robots[touch.piece.robot].rest_weapon(touch.piece.link, RAM_REST);
+            self.wound(touch, victim, strength);
+        }
+    }
+
+    fn wound(&mut self, touch: &Touch, struck: Piece, strength: f64) {
+        let (Piece { robot: attacker, link: weapon, .. }, at) = (touch.piece, touch.point);
+        let (from, to) = (&self.robots[attacker], &self.robots[struck.robot]);
+        let Some(bite) = from.design().links[weapon].bite else { return };
+        let towards = from.pose_of(weapon).matrix3.transpose() * touch.normal;
+        // The kit's figures are for equals. A bigger robot's weapon is worse by the area that it strikes.
+        let odds = (from.design().class.scale() / to.design().class.scale()).powi(2);
+        let damage = bite.blow(towards, to.design().hardness) * strength * odds * self.feel.damage;
+        if damage <= 0.0 {
+            return;
+        }
+        let design_from_world = to.pose_of(struck.link).inverse();
+        let place = design_from_world.transform_point3(at);
+        let hit = Hit {
+            attacker,
+            weapon,
+            part: to.design().part_at(struck.link, place),
+            place,
+            direction: design_from_world.transform_vector3(touch.normal),
+            at,
+            damage,
+            strength,
+            sharpness: bite.piercing / (bite.piercing + bite.concussion),
+        };
+        let victim = &mut self.robots[struck.robot];
+        victim.news.push(Happening::Hit(hit));
+        victim.hurt(struck.link, damage, self.feel.part_damage, self.physics);
+    }
+}
+
+/// The way that a right-handed turn moves a point.
+fn tangent(axis: Line, point: DVec3) -> DVec3 {
+    axis.direction.cross(point - axis.point).normalize_or_zero()
+}
+
+/// What a robot feels of an impulse on its rotor. The part about the axis only slows the rotor.
+fn through_bearing(bulk: &Bulk, axis: Line, point: DVec3, impulse: DVec3) -> Kick {
+    let mut kick = bulk.kick_at(point, impulse);
+    kick.angular -= (point - axis.point).cross(impulse).project_onto_normalized(axis.direction);
+    kick
+}
+
+/// The most that some kicks can be scaled by, for the energy that a rotor lost. See [`Bulk::work`].
+fn affordable(works: &[[f64; 2]], energy: f64) -> f64 {
+    let [a, b] = [0, 1].map(|term| works.iter().map(|work| work[term]).sum::<f64>());
+    if b > 0.0 { ((a * a + 4.0 * b * EFFICIENCY * energy).sqrt() - a) / (2.0 * b) } else { 0.0 }
+}
+
+/// Whether the metal itself would get to a level surface. The bands are bigger than it by the fit's tolerance.
+fn reaches(robot: &Robot, link: usize, axis: Line, touch: &Touch) -> bool {
+    let Some(own) = robot.design().links[link].mount.axis() else { return false };
+    let lean = axis.direction.cross(touch.normal).length();
+    let depth =
+        |point| (axis.at(own.along(point)) - touch.point).dot(touch.normal) + own.distance(point) * lean;
+    robot.design().metal_of(link).any(|point| depth(point) > -0.002 * robot.size())
+}

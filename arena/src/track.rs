@@ -1,0 +1,164 @@
+//! The record of a fight: enough to draw it, dent it and give it sound, with no physics.
+
+use std::sync::Arc;
+
+use glam::{DAffine3, DVec3, Quat, Vec3};
+use pitcrew_kit::{Ring, Surface};
+
+use crate::{Condition, Design, Robot};
+
+#[derive(Clone, Debug)]
+pub struct Track {
+    pub ring: Ring,
+    /// One for each robot. Events name robots, links and parts by their indices here.
+    pub designs: Vec<Arc<Design>>,
+    /// Evenly spaced in time, but for the last.
+    pub snapshots: Vec<Snapshot>,
+    /// In order of time.
+    pub events: Vec<Event>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Snapshot {
+    pub time: f64,
+    pub robots: Vec<RobotState>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct RobotState {
+    /// The share of its hit points that is left.
+    pub health: f32,
+    pub links: Vec<LinkState>,
+}
+
+/// `rotation` and then `translation` take a point of the design into the world.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct LinkState {
+    pub translation: Vec3,
+    pub rotation: Quat,
+    /// About its axis, in radians a second. A spinner may turn several times between snapshots.
+    pub speed: f32,
+    /// The share of its hit points that is left.
+    pub health: f32,
+    pub condition: Condition,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Event {
+    pub time: f64,
+    /// Whom it happened to.
+    pub robot: usize,
+    pub what: Happening,
+}
+
+/// Places are in the world, and strengths are from 0 to 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Happening {
+    Hit(Hit),
+    /// Its spinner bit the ring, and it was thrown.
+    Bite {
+        link: usize,
+        surface: Surface,
+        at: DVec3,
+        strength: f64,
+    },
+    /// Its spinner rubbed the ring, too slowly to bite. There is one for each step that it does.
+    Scrape {
+        link: usize,
+        surface: Surface,
+        at: DVec3,
+    },
+    /// It ran into the ring or another robot, or landed, and no harm was done.
+    Bump {
+        at: DVec3,
+        strength: f64,
+    },
+    Fired {
+        link: usize,
+    },
+    Failed {
+        link: usize,
+    },
+    Lost {
+        link: usize,
+    },
+    SelfRighted,
+    KnockedOut,
+    CountedOut,
+}
+
+/// A weapon's damaging contact with a robot.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hit {
+    pub attacker: usize,
+    /// The attacker's link.
+    pub weapon: usize,
+    /// The victim's part.
+    pub part: usize,
+    /// Where on that part, as it lies in the design.
+    pub place: DVec3,
+    /// Into the part, as it lies in the design.
+    pub direction: DVec3,
+    /// Where in the world.
+    pub at: DVec3,
+    /// In hit points.
+    pub damage: f64,
+    /// The share of the weapon's best blow.
+    pub strength: f64,
+    /// From 0 for a blunt weapon to 1 for one that only pierces.
+    pub sharpness: f64,
+}
+
+impl LinkState {
+    pub fn pose(&self) -> DAffine3 {
+        DAffine3::from_rotation_translation(self.rotation.as_dquat().normalize(), self.translation.as_dvec3())
+    }
+}
+
+impl Snapshot {
+    pub(crate) fn of(time: f64, robots: &[Robot]) -> Self {
+        let link = |robot: &Robot, link: usize| {
+            let pose = robot.pose_of(link);
+            LinkState {
+                translation: pose.translation.as_vec3(),
+                rotation: glam::DQuat::from_mat3(&pose.matrix3).as_quat(),
+                speed: robot.speed_of(link) as f32,
+                health: robot.health_of(link) as f32,
+                condition: robot.condition_of(link),
+            }
+        };
+        let state = |robot: &Robot| RobotState {
+            health: robot.health() as f32,
+            links: (0..robot.design().links.len()).map(|index| link(robot, index)).collect(),
+        };
+        Self { time, robots: robots.iter().map(state).collect() }
+    }
+}
+
+impl Track {
+    /// Each hit, with its time and its victim.
+    pub fn hits(&self) -> impl Iterator<Item = (&Event, &Hit)> {
+        self.events.iter().filter_map(|event| match &event.what {
+            Happening::Hit(hit) => Some((event, hit)),
+            _ => None,
+        })
+    }
+
+    /// Sixteen hex digits, from every bit of every snapshot.
+    pub fn state_hash(&self) -> String {
+        let mut hasher = blake3::Hasher::new();
+        let mut bytes = Vec::new();
+        for snapshot in &self.snapshots {
+            bytes.clear();
+            for robot in &snapshot.robots {
+                let links = robot.links.iter().flat_map(|link| {
+                    let pose = link.translation.to_array().into_iter().chain(link.rotation.to_array());
+                    pose.chain([link.speed, link.health])
+                });
+                bytes.extend(links.chain([robot.health]).flat_map(f32::to_le_bytes));
+            }
+            hasher.update(&bytes);
+        }
+        hasher.finalize().to_hex()[..16].to_owned()
+    }
+}
