@@ -48,6 +48,10 @@ enum Command {
     /// List and check bots, from the kit or from CAD
     #[command(subcommand)]
     Bot(cli::bot::Command),
+    /// Fight two bots under real physics, with no display
+    Fight(cli::fight::Arguments),
+    /// Drop a bot each way up, and see how it comes to rest
+    Drop(cli::drop::Arguments),
     /// Write JSON Schemas for the project's TOML files, so that editors complete them
     Schemas,
 }
@@ -64,6 +68,8 @@ fn main() -> ExitCode {
         Command::Bake(arguments) => cli::bake::run(&arguments, project.as_deref(), console),
         Command::New(arguments) => cli::project::new(&arguments, console),
         Command::Bot(command) => cli::bot::run(&command, &open_project()?, console),
+        Command::Fight(arguments) => cli::fight::run(&arguments, &open_project()?, console),
+        Command::Drop(arguments) => cli::drop::run(&arguments, &open_project()?, console),
         Command::Schemas => cli::project::schemas(&open_project()?, console),
     });
     ExitCode::from(status.unwrap_or_else(|failure| console.give_up(&failure)) as u8)

@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use pitcrew::{Body, FitError, FitOptions, Format, HitboxSet, Length, Progress, Robot, Warnings};
+use pitcrew::{Body, FitError, FitOptions, Format, HitboxSet, Progress, Robot, Warnings};
 use pitcrew_base::{millimetres, write_files};
 use serde_json::{Value, json};
 
 use super::console::{
     Console, counted, extend, failure_json, headline, paths_json, warnings_json, with_progress_bar,
 };
-use super::{Failure, ReadFlags, Status};
+use super::{Failure, ReadFlags, ShapeFlags, Status};
 
 /// A hull with more corners than this may have more than the 255 triangles that Unity takes.
 const UNITY_VERTICES: usize = 129;
@@ -22,19 +22,8 @@ pub struct FitFlags {
     /// What to write: any of json, obj, glb, html, godot, unreal, unity, mjcf, urdf and khr (experimental)
     #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "json,glb,html")]
     format: Vec<Format>,
-    /// The furthest that the hitboxes may reach into air: 0.5mm, 0.02in, or 1.5% of the model's box
-    /// diagonal [default: 1%]
-    #[arg(long, value_name = "LEN", allow_hyphen_values = true)]
-    tolerance: Option<Length>,
-    /// A cap on shapes. Given alone: the closest fit that N shapes allow
-    #[arg(long, value_name = "N")]
-    max_hulls: Option<usize>,
-    /// A cap on a hull's corners, 8 or more
-    #[arg(long, value_name = "N", default_value_t = FitOptions::default().max_vertices)]
-    max_vertices: usize,
-    /// Let a shape span parts and fill sealed insides, for the fewest shapes
-    #[arg(long)]
-    merge: bool,
+    #[command(flatten)]
+    shapes: ShapeFlags,
     #[command(flatten)]
     read: ReadFlags,
 }
@@ -46,16 +35,13 @@ struct Outcome {
 
 impl FitFlags {
     pub fn options(&self) -> Result<FitOptions, Failure> {
-        if self.format.contains(&Format::Unity) && self.max_vertices > UNITY_VERTICES {
+        if self.format.contains(&Format::Unity) && self.shapes.max_vertices > UNITY_VERTICES {
             return Err(Failure::new(
                 Status::BadInput,
                 format!("Unity takes hulls of at most {UNITY_VERTICES} corners; lower --max-vertices"),
             ));
         }
-        let mut options = FitOptions::default();
-        (options.tolerance, options.merge) = (self.tolerance, self.merge);
-        (options.max_hulls, options.max_vertices) = (self.max_hulls, self.max_vertices);
-        Ok(options)
+        Ok(self.shapes.options())
     }
 
     /// Reads one model, fits it, writes it and tells of it. Returns its status, and its entry for `--json`.

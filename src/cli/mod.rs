@@ -4,13 +4,16 @@ pub mod audit;
 pub mod bake;
 pub mod bot;
 pub mod console;
+pub mod drop;
+mod entrant;
+pub mod fight;
 mod fitting;
 pub mod hitbox;
 pub mod parts;
 pub mod project;
 pub mod rig;
 
-use pitcrew::{Axis, ReadOptions, Unit, WeaponChoice};
+use pitcrew::{Axis, FitOptions, Length, ReadOptions, Unit, WeaponChoice};
 use pitcrew_base::{FileError, WriteError};
 
 /// The exit status. With several models, the highest wins.
@@ -65,6 +68,33 @@ impl ReadFlags {
     pub fn options(&self) -> ReadOptions {
         let mut options = ReadOptions::default();
         (options.unit, options.up, options.forward) = (self.units, self.up, self.forward);
+        options
+    }
+}
+
+/// The flags of every command that fits hitboxes.
+#[derive(clap::Args)]
+pub struct ShapeFlags {
+    /// The furthest that the hitboxes may reach into air: 0.5mm, 0.02in, or 1.5% of the model's box
+    /// diagonal [default: 1%]
+    #[arg(long, value_name = "LEN", allow_hyphen_values = true)]
+    tolerance: Option<Length>,
+    /// A cap on shapes. Given alone: the closest fit that N shapes allow
+    #[arg(long, value_name = "N")]
+    max_hulls: Option<usize>,
+    /// A cap on a hull's corners, 8 or more
+    #[arg(long, value_name = "N", default_value_t = FitOptions::default().max_vertices)]
+    max_vertices: usize,
+    /// Let a shape span parts and fill sealed insides, for the fewest shapes
+    #[arg(long)]
+    merge: bool,
+}
+
+impl ShapeFlags {
+    pub fn options(&self) -> FitOptions {
+        let mut options = FitOptions::default();
+        (options.tolerance, options.merge) = (self.tolerance, self.merge);
+        (options.max_hulls, options.max_vertices) = (self.max_hulls, self.max_vertices);
         options
     }
 }

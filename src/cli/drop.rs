@@ -1,0 +1,96 @@
+//! `pitcrew drop`.
+
+use std::path::PathBuf;
+
+use pitcrew_arena::{Attitude, Fault, Landing, drop_test};
+use pitcrew_project::Project;
+use rayon::prelude::*;
+use serde_json::json;
+
+use super::console::{Console, with_progress_bar};
+use super::entrant::{CadFlags, Entrant};
+use super::{Failure, Status};
+
+const EXAMPLES: &str = "\
+Examples:
+  pitcrew drop undercutter
+  pitcrew drop robot.glb --tolerance 0.5mm --json";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// A bot's name in the project, a bot file, or a CAD file
+    bot: PathBuf,
+    #[command(flatten)]
+    cad: CadFlags,
+}
+
+pub fn run(arguments: &Arguments, project: &Project, console: Console) -> Result<Status, Failure> {
+    let Entrant { design, warnings, .. } =
+        Entrant::of(&project.bot(&arguments.bot)?, &arguments.cad, project, console)?;
+    let landings: Vec<Landing> = with_progress_bar(&design.name, |progress| {
+        progress.begin("dropping", Attitude::ALL.len() as u64);
+        let drop = |attitude| drop_test(&design, attitude, progress).inspect(|_| progress.advance(1));
+        Attitude::ALL.into_par_iter().map(drop).collect::<Result<_, _>>()
+    })?;
+
+    let heading = ["dropped", "rests", "settled", "sink", "hover", "on"].map(str::to_owned);
+    console.table(&[heading].into_iter().chain(landings.iter().map(row)).collect::<Vec<_>>());
+    for landing in &landings {
+        for &fault in &landing.faults {
+            console.error(&format!(
+                "{}, dropped {}: {}",
+                design.name,
+                phrase(landing.name),
+                cause(fault, landing)
+            ));
+        }
+    }
+    let is_sound = landings.iter().all(|landing| landing.faults.is_empty());
+    let status = if is_sound { Status::Done } else { Status::LimitNotMet };
+    console.document(&json!({
+        "name": design.name,
+        "class": design.class.id,
+        "poses": landings,
+        "warnings": warnings,
+        "status": status as u8,
+    }));
+    Ok(status)
+}
+
+fn row(landing: &Landing) -> [String; 6] {
+    [
+        phrase(landing.name).to_owned(),
+        phrase(landing.rests).to_owned(),
+        if landing.settled { format!("{:.2} s", landing.seconds) } else { "no".to_owned() },
+        length(landing.sink),
+        length(landing.hover),
+        landing.touching.join(", "),
+    ]
+}
+
+fn length(metres: f64) -> String {
+    format!("{:.2} mm", 1000.0 * metres)
+}
+
+fn phrase(attitude: Attitude) -> &'static str {
+    match attitude {
+        Attitude::Upright => "upright",
+        Attitude::Inverted => "upside down",
+        Attitude::Nose => "on its nose",
+        Attitude::Tail => "on its tail",
+        Attitude::Left => "on its left",
+        Attitude::Right => "on its right",
+    }
+}
+
+fn cause(fault: Fault, landing: &Landing) -> String {
+    match fault {
+        Fault::Sinking => format!("it sinks {} into the floor", length(landing.sink)),
+        Fault::Hovering => {
+            format!("it hovers {} over the floor; try a lower --tolerance", length(landing.hover))
+        }
+        Fault::Shaking => format!("it is still moving after {} s", landing.seconds),
+        Fault::Propped => "it is propped on its own stopped weapon, with its wheels off the floor".to_owned(),
+    }
+}
