@@ -1,6 +1,7 @@
 //! Tests of the built program and of the supported API. They are one binary, to keep linking short.
 #![expect(clippy::unwrap_used, reason = "a helper that fails should fail its test")]
 
+mod arena;
 mod assemblies;
 mod audit;
 mod bake;

@@ -1,0 +1,101 @@
+//! `pitcrew fight` and `pitcrew drop`.
+
+use serde_json::json;
+
+use crate::desk::Desk;
+
+#[test]
+fn one_seed_gives_one_fight_at_any_thread_count_and_other_seeds_give_others() {
+    let desk = Desk::new();
+    for bots in ["heron springtail", "undercutter waist_drum"] {
+        let fight = |flags: &str| desk.run(&format!("fight {bots} --seconds 6 --json {flags}")).document();
+        let one = fight("--seed 1 --threads 1");
+        assert_eq!(one, fight("--seed 1 --threads 4"));
+        assert_ne!(one["state_hash"], fight("--seed 2")["state_hash"]);
+        assert_eq!(
+            [&one["ended_by"], &one["seconds"], &one["status"]],
+            [&json!("decision"), &json!(6.0), &json!(0)]
+        );
+        assert!(one["hits"].as_u64() > Some(0) && bots.contains(one["winner"].as_str().unwrap()));
+    }
+}
+
+#[test]
+fn a_cad_robot_says_which_figures_it_took_from_its_class() {
+    let desk = Desk::with_robot();
+    let run = desk.run("fight robot.glb --seconds 1");
+    assert!(run.stdout.contains("robot 1") && run.stdout.contains("robot 2"), "{}", run.stdout);
+    for figure in ["beetleweight class's", "top speed", "wheel torque", "weapon speed", "health"] {
+        assert!(run.stderr.contains(figure), "{}", run.stderr);
+    }
+    let stated = "format = 1\nclass = 'beetleweight'\nhealth = 500\n[drive]\ntop_speed = 2\ntorque = 0.3\ngrip = 1\n\
+        [[body]]\nname = 'weapon'\nrpm = 12000\ntorque = 0.1";
+    desk.write("robot.pitcrew.toml", stated);
+    let run = desk.run("fight robot.glb --seconds 1");
+    assert_eq!((run.status, run.stderr.as_str()), (0, ""));
+}
+
+#[test]
+fn a_lone_bot_meets_a_sparring_bot_and_a_mismatch_is_warned_of() {
+    let desk = Desk::new();
+    let alone = desk.run("fight heron --seconds 1 --json").document();
+    assert!(alone["sides"][1]["name"].as_str().unwrap().starts_with("sparring_"));
+    let run = desk.run("fight garage_built heron --seconds 1 --json");
+    assert!(run.document()["class"] == "lightweight" && run.stderr.contains("outmatched"), "{}", run.stderr);
+}
+
+#[test]
+fn the_projects_feel_rules_its_fights() {
+    let desk = Desk::new();
+    desk.run("new game");
+    let manifest = desk.text("game/pitcrew.toml");
+    let fight = |feel: &str| {
+        desk.write("game/pitcrew.toml", &format!("{manifest}\n[feel]\n{feel}"));
+        desk.run("fight millrace gavel --project game --json")
+    };
+    let harmless = fight("damage = 0\nmatch_seconds = 4").document();
+    assert_eq!(
+        [&harmless["hits"], &harmless["seconds"], &harmless["winner"]],
+        [&json!(0), &json!(4.0), &json!(null)]
+    );
+    assert_eq!(fight("damage = 10\nmatch_seconds = 20").document()["ended_by"], "knock_out");
+    let run = fight("gyroscopic = 2");
+    assert!(run.status == 2 && run.stderr.contains("pitcrew.toml: line"), "{}", run.stderr);
+}
+
+#[test]
+fn drop_reports_each_pose_and_exits_1_on_a_fault() {
+    let desk = Desk::new();
+    let run = desk.run("drop undercutter --json");
+    let document = run.document();
+    let poses = document["poses"].as_array().unwrap();
+    let names: Vec<_> = poses.iter().map(|pose| pose["name"].as_str().unwrap()).collect();
+    assert_eq!((run.status, names), (0, vec!["upright", "inverted", "nose", "tail", "left", "right"]));
+    assert!(poses.iter().all(|pose| pose["settled"] == true && pose["sink"].as_f64() < Some(0.001)));
+
+    let run = desk.run("drop twin_ring");
+    assert!(run.status == 1 && run.stderr.contains("upside down: it is propped"), "{}", run.stderr);
+}
+
+#[test]
+fn bad_input_is_named() {
+    let desk = Desk::new();
+    let cases = [
+        ("fight heron herron", "did you mean `heron`?"),
+        ("fight heron gavel --seconds -1", "above 0"),
+        ("fight heron gavel --seconds NaN", "above 0"),
+        ("drop missing.glb", "missing.glb"),
+    ];
+    for (words, cause) in cases {
+        let run = desk.run(words);
+        assert!(run.status == 2 && run.stderr.contains(cause), "{words}: {}", run.stderr);
+    }
+
+    desk.run("new game");
+    desk.write(
+        "game/catalogue.toml",
+        "format = 1\nclass = [{ id = 'lightweight', limit = 27.2, arena = 1 }]",
+    );
+    let run = desk.run("fight heron gavel --project game");
+    assert!(run.status == 2 && run.stderr.contains("too big for the lightweight arena"), "{}", run.stderr);
+}

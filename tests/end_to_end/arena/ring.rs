@@ -1,0 +1,139 @@
+//! Spinners against the bumpers and the floor.
+
+use std::f64::consts::PI;
+
+use glam::DQuat;
+use pitcrew_kit::Surface;
+
+use super::*;
+
+/// A beetleweight drum at 12,000 rpm, with its forks taken off so that the drum arrives first.
+fn bare_drum() -> Arc<Design> {
+    let mut design = (*at_rpm("waist_drum", 12_000.0)).clone();
+    for link in design.links.iter_mut().filter(|link| matches!(link.mount, Mount::Weld)) {
+        let heel = |solid: &Solid| {
+            let points = solid.convex.mesh().positions;
+            let back = points.iter().map(|point| point.z).fold(f64::MAX, f64::min) + 0.02;
+            Solid {
+                convex: Convex::around(points.into_iter().map(|point| point.with_z(point.z.min(back)))),
+                ..solid.clone()
+            }
+        };
+        link.solids = link.solids.iter().map(heel).collect();
+    }
+    Arc::new(design)
+}
+
+/// In the middle of its ring, with its spinner at a share of its speed.
+fn facing_a_bumper(design: &Arc<Design>, share: f64) -> Arena {
+    let mut arena = Arena::new(&design.class, Feel::default(), 0);
+    arena.spawn(design.clone(), design.standing([0.0, 0.0], 0.0)).unwrap();
+    run(&mut arena, IDLE, 0.3);
+    arena.charge(0, share);
+    arena
+}
+
+#[test]
+fn a_spinner_takes_its_classs_time_to_get_up_to_speed() {
+    for (share, wanted) in [(0.0, 2.9), (0.45, 1.6)] {
+        let mut arena = on_floor(&bare_drum());
+        arena.charge(0, share);
+        let seconds = until(&mut arena, SPINNING, 5.0, |arena, _| charge(arena) > 0.999).unwrap();
+        assert!((seconds - wanted).abs() < 0.05, "{seconds} s from {share}");
+    }
+}
+
+#[test]
+fn a_full_speed_charge_costs_half_the_rotors_speed_and_throws_the_robot_back_and_up() {
+    let mut arena = facing_a_bumper(&bare_drum(), 1.0);
+    until(&mut arena, Controls { throttle: 1.0, ..SPINNING }, 3.0, |_, events| has_bite(events)).unwrap();
+    let (start, rpm) = (first(&arena).position(), 12_000.0 * charge(&arena));
+    assert!((rpm - 5400.0).abs() < 100.0, "{rpm}");
+
+    let mut rise = 0.0_f64;
+    let recovery = until(&mut arena, SPINNING, 4.0, |arena, _| {
+        rise = rise.max(first(arena).position().y - start.y);
+        charge(arena) > 0.995
+    });
+    let back = start.z - first(&arena).position().z;
+    assert!((0.09..0.18).contains(&rise) && back > 0.2, "{rise} m up, {back} m back");
+    // With no forks it lands on its drum, which costs it a little more.
+    assert!((1.6..2.0).contains(&recovery.unwrap()), "{recovery:?}");
+}
+
+#[test]
+fn at_30_percent_the_tooth_only_scrapes() {
+    let (mut arena, mut highest) = (facing_a_bumper(&bare_drum(), 0.3), 0.0_f64);
+    let start = first(&arena).position().y;
+    let events = watch(&mut arena, Controls { throttle: 0.4, spin: 0.3, ..IDLE }, 3.0, |arena, _| {
+        highest = highest.max(first(arena).position().y - start);
+    });
+    assert!(
+        events.iter().any(|event| matches!(event.what, Happening::Scrape { surface: Surface::Bumper, .. }))
+    );
+    assert!(!has_bite(&events) && highest < 0.02 && charge(&arena) > 0.28, "{highest}");
+}
+
+#[test]
+fn a_robot_that_keeps_pressing_holds_its_weapon_between_a_third_and_a_half() {
+    let (mut arena, pressing) = (facing_a_bumper(&bare_drum(), 0.3), Controls { throttle: 1.0, ..SPINNING });
+    run(&mut arena, Controls { throttle: 0.4, spin: 0.3, ..IDLE }, 2.0);
+    run(&mut arena, pressing, 0.5);
+    watch(&mut arena, pressing, 6.0, |arena, _| {
+        assert!((1.0 / 3.0..0.5).contains(&charge(arena)), "{} at {} s", charge(arena), arena.time());
+    });
+}
+
+#[test]
+fn a_fork_that_arrives_first_keeps_the_weapon_clear() {
+    for design in ["waist_drum", "heron"].map(design) {
+        let mut arena = facing_a_bumper(&design, 1.0);
+        let events = run(&mut arena, Controls { throttle: 0.5, ..SPINNING }, 3.0);
+        let gap = design.class.arena() / 2.0 - first(&arena).pose().transform_point3(design.bounds().max).z;
+        assert!(gap.abs() < 0.01 && !has_bite(&events) && charge(&arena) > 0.999, "{}: {gap}", design.name);
+    }
+}
+
+#[test]
+fn a_weapon_does_not_bite_a_floor_that_it_cannot_reach() {
+    for design in SAMPLES.into_iter().chain(["heron", "lily_pad", "millrace", "windlass"]).map(design) {
+        let mut arena = on_floor(&design);
+        let mut events = run(&mut arena, SPINNING, 3.0);
+        arena.charge(0, 1.0);
+        events.extend(
+            [0.5, 0.0]
+                .into_iter()
+                .flat_map(|throttle| run(&mut arena, Controls { throttle, ..SPINNING }, 1.5)),
+        );
+        assert!(!has_bite(&events) && charge(&arena) > 0.999, "{}: {events:?}", design.name);
+    }
+}
+
+/// Upside down, a little over the floor.
+fn inverted(design: &Arc<Design>, feel: Feel) -> Arena {
+    let mut arena = Arena::new(&design.class, feel, 0);
+    arena.spawn(design.clone(), design.posed(DQuat::from_rotation_z(PI), DVec3::Y * 0.01)).unwrap();
+    arena
+}
+
+#[test]
+fn a_spinner_that_strikes_the_floor_hops() {
+    let mut arena = inverted(&design("twin_ring"), Feel::default());
+    arena.charge(0, 1.0);
+    let is_floor_bite = |event: &Event| matches!(event.what, Happening::Bite { surface: Surface::Floor, .. });
+    until(&mut arena, SPINNING, 1.0, |_, events| events.iter().any(is_floor_bite)).unwrap();
+    assert!(first(&arena).velocity().y > 0.3 && charge(&arena) < 0.95);
+}
+
+#[test]
+fn a_weapon_pops_a_stranded_robot_back_on_to_its_wheels() {
+    let righted = |name, self_righting| {
+        let mut arena = inverted(&design(name), Feel { self_righting, ..Feel::default() });
+        let is_up = |arena: &Arena, _: &[Event]| first(arena).up().y > 0.99 && first(arena).has_grip();
+        until(&mut arena, Controls { self_right: true, ..IDLE }, 6.0, is_up).is_some()
+    };
+    for name in ["twin_ring", "offset_disc", "heron", "springtail", "gavel"] {
+        assert!(righted(name, true) && !righted(name, false), "{name}");
+    }
+    assert!(!righted("doorstop", true));
+}
