@@ -20,7 +20,7 @@ pub struct Feel {
     /// The share of a hit's damage that the wheel, weapon or wedge which was struck also takes.
     #[serde(deserialize_with = "checked::share")]
     pub part_damage: f64,
-    /// The share of its speed that a spinner loses in its deepest bite of a robot.
+    /// The most of its speed that a spinner loses in its deepest bite of a robot.
     #[serde(deserialize_with = "checked::share")]
     pub bite_cost: f64,
     /// The share of its speed that a spinner loses in a full-speed bite of a bumper.
@@ -60,7 +60,7 @@ impl Default for Feel {
             count_out_seconds: 10.0,
             damage: 1.0,
             part_damage: 0.25,
-            bite_cost: 0.35,
+            bite_cost: 0.45,
             bumper_cost: 0.55,
             bumper_throw: 1.0,
             floor_hop: 1.0,
