@@ -27,9 +27,9 @@ pub enum ArenaError {
     #[error("an arena holds at most {MAX_ROBOTS} robots")]
     Full,
     #[error(
-        "{name} is {size:.2} m across, which is too big for the {class} arena of {arena:.2} m; check its units, its mass and its class"
+        "{name} is {size:.2} m {measure}, and the {class} arena takes {most:.2} m; check its units, its mass and its class"
     )]
-    TooBig { name: String, size: f64, class: String, arena: f64 },
+    TooBig { name: String, measure: &'static str, size: f64, class: String, most: f64 },
     #[error("the physics broke down after {0:.2} s; look for a part with an unlikely mass, size or speed")]
     Unstable(f64),
     #[error(transparent)]
@@ -73,10 +73,10 @@ impl Arena {
         self.robots[robot].controls = controls;
     }
 
-    /// Puts a robot's spinners at a share of their top speed, with no spin-up.
-    pub fn charge(&mut self, robot: usize, share: f64) {
+    /// Puts a robot's spinners at a share of their top speed, at once.
+    pub fn spin_up(&mut self, robot: usize, share: f64) {
         let robot = &mut self.robots[robot];
-        (0..robot.design().links.len()).for_each(|link| robot.charge(link, share, &mut self.physics));
+        (0..robot.design().links.len()).for_each(|link| robot.spin_up(link, share, &mut self.physics));
     }
 
     /// Adds to a robot's velocity.
@@ -113,7 +113,7 @@ impl Arena {
 }
 
 fn bump(index: usize, robot: &Robot, touches: &[Touch]) -> Option<Happening> {
-    let own = touches.iter().filter(|touch| touch.piece.robot == index && robot.is_on(touch.piece.link));
+    let own = touches.iter().filter(|touch| touch.piece.robot == index);
     let hardest = own.max_by(|a, b| a.impulse.total_cmp(&b.impulse))?;
     let strength = robot.jolt() / robot.design().class.top_speed();
     (strength > BUMP).then_some(Happening::Bump { at: hardest.point, strength: strength.min(1.0) })

@@ -13,12 +13,14 @@ use serde::Serialize;
 use crate::design::Mount;
 use crate::{Arena, ArenaError, Design, Robot, STEP};
 
-/// It has settled when nothing has moved faster than these, in metres and degrees a second, for `CALM` seconds.
+/// It has settled when nothing has moved faster than these, in metres and degrees a second, for `STILL_SECONDS` seconds.
 const STILL_SPEED: f64 = 0.001;
 const STILL_SPIN: f64 = 1.0;
-const CALM: f64 = 0.5;
+const STILL_SECONDS: f64 = 0.5;
 /// The seconds that it has to settle in.
 const ALLOWED: f64 = 5.0;
+/// The seconds that one which is set down upright takes to find its feet.
+const STANDING: f64 = 0.5;
 /// Speeds are measured over this many steps, because over one they would be `f32`'s rounding.
 const SPAN: usize = 4;
 /// How far its metal may rest under or over the floor, in metres. A robot of over 0.3 m may hover in proportion.
@@ -45,7 +47,7 @@ pub enum Fault {
     Hovering,
     /// It did not settle in time.
     Shaking,
-    /// Its own stopped spinner holds it up, with its wheels clear.
+    /// Its own stopped spinner holds it up, with its wheels clear. Upside down that is only usual, and no fault.
     Propped,
 }
 
@@ -102,7 +104,7 @@ pub fn drop_test(
     let mut arena = released(design.clone(), askew * attitude.turn(), 0.15 * design.bounds().diagonal())?;
 
     let (mut recent, mut last_moved) = (VecDeque::new(), 0.0);
-    while arena.time() - last_moved < CALM && arena.time() < ALLOWED {
+    while arena.time() - last_moved < STILL_SECONDS && arena.time() < ALLOWED {
         progress.check()?;
         arena.step()?;
         let poses: Vec<DAffine3> =
@@ -113,13 +115,13 @@ pub fn drop_test(
         }
         recent.push_back(poses);
     }
-    Ok(landing(&arena, attitude, (arena.time() - last_moved >= CALM).then_some(last_moved)))
+    Ok(landing(&arena, attitude, (arena.time() - last_moved >= STILL_SECONDS).then_some(last_moved)))
 }
 
 /// The share of its weight that is on its wheels when it stands upright.
 pub(crate) fn share_on_wheels(design: &Design) -> Option<f64> {
     let mut arena = released(Arc::new(design.clone()), DQuat::IDENTITY, 0.0).ok()?;
-    while arena.time() < CALM {
+    while arena.time() < STANDING {
         arena.step().ok()?;
     }
     share_borne(&arena, |mount| matches!(mount, Mount::Wheel(_)))
@@ -174,8 +176,10 @@ fn landing(arena: &Arena, name: Attitude, settled: Option<f64>) -> Landing {
     parts.sort_unstable();
     parts.dedup();
 
-    let is_propped =
-        share_borne(arena, |mount| matches!(mount, Mount::Spinner(_))) > Some(0.5) && !robot.has_grip();
+    let rests = Attitude::of(robot);
+    let is_propped = rests != Attitude::Inverted
+        && share_borne(arena, |mount| matches!(mount, Mount::Spinner(_))) > Some(0.5)
+        && !robot.has_grip();
     let faults = [
         (Fault::Sinking, -lowest >= SINK),
         (Fault::Hovering, lowest >= HOVER * (design.bounds().diagonal() / HOVER_SIZE).max(1.0)),
@@ -184,7 +188,7 @@ fn landing(arena: &Arena, name: Attitude, settled: Option<f64>) -> Landing {
     ];
     Landing {
         name,
-        rests: Attitude::of(robot),
+        rests,
         settled: settled.is_some(),
         seconds: settled.unwrap_or(ALLOWED),
         sink: (-lowest).max(0.0),

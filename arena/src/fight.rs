@@ -75,12 +75,15 @@ fn start(
     random: &mut Random,
 ) -> Result<glam::DAffine3, ArenaError> {
     let (half, size) = (class.arena() / 2.0, design.bounds().size().with_y(0.0).length());
-    if size > half {
+    let measures =
+        [("from corner to corner", size, half), ("tall", design.bounds().size().y, Ring::of(class).height)];
+    if let Some((measure, size, most)) = measures.into_iter().find(|(_, size, most)| size > most) {
         return Err(ArenaError::TooBig {
             name: design.name.clone(),
+            measure,
             size,
             class: class.id.clone(),
-            arena: 2.0 * half,
+            most,
         });
     }
     let room = half - size / 2.0;

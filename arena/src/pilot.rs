@@ -25,12 +25,20 @@ pub struct Pilot {
     random: Random,
     /// For each arm, where in the design its blow lands.
     targets: Vec<DVec3>,
-    /// How far to one side of its foe it aims, as a share of the gap between them, and for how many seconds more.
-    flank: (f64, f64),
-    /// Its steering while it backs off, and for how many seconds more.
-    retreat: (f64, f64),
+    /// How far to one side of its foe it aims, as a share of the gap between them.
+    flank: Whim,
+    /// Its steering while it backs off.
+    retreat: Whim,
     /// From 0 to 1, when it backs off.
     frustration: f64,
+}
+
+/// Something that it does for a while.
+#[derive(Default)]
+struct Whim {
+    amount: f64,
+    /// How many are left.
+    seconds: f64,
 }
 
 impl Pilot {
@@ -43,8 +51,8 @@ impl Pilot {
         Self {
             random: Random::new([seed]),
             targets: targets.collect(),
-            flank: (0.0, 0.0),
-            retreat: (0.0, 0.0),
+            flank: Whim::default(),
+            retreat: Whim::default(),
             frustration: 0.0,
         }
     }
@@ -54,13 +62,13 @@ impl Pilot {
         self.change_mind();
         let towards = (foe.position() - robot.position()).with_y(0.0);
         let aside = towards.normalize_or_zero().cross(DVec3::Y)
-            * self.flank.0
+            * self.flank.amount
             * (towards.length() - 0.7 * foe.size()).max(0.0);
         let off_nose = bearing(robot, towards + aside);
         let is_in_cone = bearing(robot, towards).abs() < feel.firing_cone.to_radians();
 
-        let (throttle, steer) = if self.retreat.1 > 0.0 {
-            (-1.0, self.retreat.0)
+        let (throttle, steer) = if self.retreat.seconds > 0.0 {
+            (-1.0, self.retreat.amount)
         } else {
             let pace = if is_spinning_up(robot) { 0.4 } else { 1.0 };
             let steer = (off_nose + LEAD * robot.spin().y) / feel.full_lock.to_radians();
@@ -81,10 +89,10 @@ impl Pilot {
     }
 
     fn change_mind(&mut self) {
-        self.retreat.1 -= STEP;
-        self.flank.1 -= STEP;
-        if self.flank.1 <= 0.0 {
-            self.flank = (0.6 * self.random.signed(), 0.5 + self.random.unit());
+        self.retreat.seconds -= STEP;
+        self.flank.seconds -= STEP;
+        if self.flank.seconds <= 0.0 {
+            self.flank = Whim { amount: 0.6 * self.random.signed(), seconds: 0.5 + self.random.unit() };
         }
     }
 
@@ -93,14 +101,15 @@ impl Pilot {
         let is_still =
             robot.velocity().length() < 0.08 * robot.design().top_speed && robot.spin().length() < 0.5;
         self.frustration = match (is_near || robot.is_touching_foe(), is_still) {
-            _ if self.retreat.1 > 0.0 => 0.0,
+            _ if self.retreat.seconds > 0.0 => 0.0,
             (true, _) if robot.is_touching_foe() && is_spinning_up(robot) => self.frustration + STEP / GRIND,
             (true, _) => self.frustration + STEP / PRESS,
             (false, true) => self.frustration + STEP / STUCK,
             (false, false) => (self.frustration - STEP / PRESS).max(0.0),
         };
         if self.frustration >= 1.0 {
-            self.retreat = (0.4 * self.random.signed(), 0.5 + 0.5 * self.random.unit());
+            self.retreat =
+                Whim { amount: 0.4 * self.random.signed(), seconds: 0.5 + 0.5 * self.random.unit() };
         }
     }
 }

@@ -6,7 +6,7 @@ use glam::DVec3;
 use pitcrew_base::{Line, Random};
 use pitcrew_kit::{Feel, Surface};
 
-use crate::design::{Arm, Mount};
+use crate::design::{Arm, Mount, Spinner};
 use crate::physics::{Owner, Physics, Piece, Touch};
 use crate::robot::{Bulk, Kick};
 use crate::{Happening, Hit, Robot};
@@ -23,6 +23,8 @@ const RAM_REST: f64 = 0.35;
 /// How deep a tooth goes with no closing speed, and with the flat of the rotor. A full charge gives 1.
 const SHALLOWEST: f64 = 0.15;
 const GRAZE: f64 = 0.1;
+/// A spinner needs this share of its class's tip speed to do its worst, however low its own top speed is.
+const KEEN: f64 = 0.5;
 /// Under this share of its top speed, a spinner only scrapes the ring.
 const SCRAPING: f64 = 1.0 / 3.0;
 /// The share of its speed that a full-speed spinner loses on the floor.
@@ -59,9 +61,7 @@ impl Strikes<'_> {
             }
             let design = self.robots[touch.piece.robot].design().clone();
             match (&design.links[touch.piece.link].mount, touch.other) {
-                (Mount::Spinner(spinner), Owner::Robot(victim)) => {
-                    self.bite_robot(touch, spinner.radius, victim)
-                }
+                (Mount::Spinner(spinner), Owner::Robot(victim)) => self.bite_robot(touch, spinner, victim),
                 (Mount::Spinner(_), Owner::Ring(surface)) => self.bite_ring(touch, surface),
                 (Mount::Arm(arm), Owner::Robot(victim)) => self.swing(touch, arm, victim),
                 (Mount::Weld, Owner::Robot(victim)) => self.ram(touch, victim),
@@ -71,9 +71,10 @@ impl Strikes<'_> {
     }
 
     fn is_live(&self, touch: &Touch) -> bool {
-        let is_debris =
+        // An earlier strike of this step may have taken the victim's link off.
+        let is_gone =
             matches!(touch.other, Owner::Robot(other) if !self.robots[other.robot].is_on(other.link));
-        self.robots[touch.piece.robot].is_armed(touch.piece.link) && !is_debris
+        self.robots[touch.piece.robot].is_armed(touch.piece.link) && !is_gone
     }
 
     /// How fast the weapon and its victim were coming together.
@@ -82,7 +83,7 @@ impl Strikes<'_> {
         (approach(touch.piece) - approach(victim)).dot(touch.normal)
     }
 
-    fn bite_robot(&mut self, touch: &Touch, radius: f64, victim: Piece) {
+    fn bite_robot(&mut self, touch: &Touch, spinner: &Spinner, victim: Piece) {
         let (Piece { robot, link, .. }, closing) = (touch.piece, self.closing(touch, victim));
         let attacker = &mut self.robots[robot];
         let (Some(axis), Some(charge)) = (attacker.axis_of(link), attacker.charge_of(link)) else { return };
@@ -94,6 +95,8 @@ impl Strikes<'_> {
             0.8.. => GRAZE,
             _ => 1.0 - (1.0 - SHALLOWEST) * (1.0 - haste) * (1.0 - luck),
         };
+        let tip_speed = attacker.speed_of(link) * spinner.radius;
+        let strength = depth * charge.min(tip_speed / (KEEN * class.tip_speed));
         let most = TOUGHNESS * class.limit * depth;
         let (momentum, energy) = attacker.slow_rotor(link, self.feel.bite_cost * depth, most);
         attacker.rest_weapon(link, BITE_REST);
@@ -103,13 +106,12 @@ impl Strikes<'_> {
         let blow = other.kick_at(touch.point, direction);
         let recoil = through_bearing(&own, axis, touch.point, -direction);
         let ease = 2.0 * other.work(blow)[1].max(own.work(recoil)[1]);
-        let bearable =
-            (THROW * own.mass.min(other.mass)).min(POINT_THROW / ease) * pace * (charge * depth).sqrt();
-        let wanted = (momentum / axis.distance(touch.point).max(radius / 2.0)).min(bearable);
+        let bearable = (THROW * own.mass.min(other.mass)).min(POINT_THROW / ease) * pace * strength.sqrt();
+        let wanted = (momentum / axis.distance(touch.point).max(spinner.radius / 2.0)).min(bearable);
         let impulse = wanted.min(affordable(&[own.work(recoil), other.work(blow)], energy));
         self.robots[robot].kick(&own, recoil.scaled(impulse), self.physics);
         self.robots[victim.robot].kick(&other, blow.scaled(impulse), self.physics);
-        self.wound(touch, victim, charge * depth);
+        self.wound(touch, victim, strength);
     }
 
     fn bite_ring(&mut self, touch: &Touch, surface: Surface) {

@@ -50,7 +50,15 @@ pub struct Feel {
 
 impl Feel {
     /// The longest match, in seconds. Its Track is held in memory.
-    pub const MAX_SECONDS: f64 = 3600.0;
+    const MAX_SECONDS: f64 = 3600.0;
+
+    /// Checks how long a match or a count is. The error goes after the number.
+    pub fn check_seconds(seconds: f64) -> Result<f64, String> {
+        let is_valid = seconds > 0.0 && seconds <= Self::MAX_SECONDS;
+        is_valid
+            .then_some(seconds)
+            .ok_or_else(|| format!("is not above 0 and at most {} seconds", Self::MAX_SECONDS))
+    }
 }
 
 impl Default for Feel {
@@ -74,8 +82,8 @@ impl Default for Feel {
 }
 
 fn seconds<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
-    let is_valid = |seconds| seconds > 0.0 && seconds <= Feel::MAX_SECONDS;
-    checked::that(deserializer, is_valid, "is not above 0 and at most 3600 seconds")
+    let seconds = f64::deserialize(deserializer)?;
+    Feel::check_seconds(seconds).map_err(|cause| serde::de::Error::custom(format!("{seconds} {cause}")))
 }
 
 fn multiplier<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {

@@ -44,6 +44,11 @@ impl CadBot {
         })
     }
 
+    /// With a project's own figures for its class.
+    pub fn in_catalogue(self, catalogue: &Catalogue) -> Self {
+        Self { class: catalogue.class(&self.class.id).cloned().unwrap_or(self.class), ..self }
+    }
+
     pub fn wheels(&self) -> usize {
         self.set.bodies.iter().filter(|body| body.role == Role::Wheel).count()
     }

@@ -27,7 +27,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, project: &Project, console: Console) -> Result<Status, Failure> {
     let Entrant { design, warnings, .. } =
-        Entrant::of(&project.bot(&arguments.bot)?, &arguments.cad, project, console)?;
+        Entrant::of(&project.bot(&arguments.bot)?, arguments.cad.options(true), project, console)?;
     let landings: Vec<Landing> = with_progress_bar(&design.name, |progress| {
         progress.begin("dropping", Attitude::ALL.len() as u64);
         let drop = |attitude| drop_test(&design, attitude, progress).inspect(|_| progress.advance(1));

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pitcrew::{RigOptions, Warnings};
+use pitcrew::{ReadOptions, RigOptions, Warnings};
 use pitcrew_arena::{ArenaError, Design};
 use pitcrew_kit::{Bot, Report};
 use pitcrew_project::{BotEntry, BotKind, CadBot, Project};
@@ -23,6 +23,18 @@ pub struct CadFlags {
     read: ReadFlags,
 }
 
+impl CadFlags {
+    /// The flags for shapes always apply. The rest describe one file, so they may be left out.
+    pub fn options(&self, describe: bool) -> (ReadOptions, RigOptions) {
+        let (mut read, mut rig) = (ReadOptions::default(), RigOptions::default());
+        rig.fit = self.shapes.options();
+        if describe {
+            (read, rig.weapon) = (self.read.options(), self.weapon.choice());
+        }
+        (read, rig)
+    }
+}
+
 pub struct Entrant {
     pub design: Arc<Design>,
     pub is_legal: bool,
@@ -33,14 +45,14 @@ pub struct Entrant {
 impl Entrant {
     pub fn of(
         entry: &BotEntry,
-        flags: &CadFlags,
+        options: (ReadOptions, RigOptions),
         project: &Project,
         console: Console,
     ) -> Result<Self, Failure> {
         let warnings = Warnings::default();
         let built = match entry.kind {
             BotKind::Kit => of_kit(entry, project),
-            BotKind::Cad => of_cad(entry, flags, project, &warnings),
+            BotKind::Cad => of_cad(entry, options, project, &warnings),
         };
         console.warn(&entry.file.path, &warnings.to_vec());
         let (design, report) = built?;
@@ -60,17 +72,14 @@ fn of_kit(entry: &BotEntry, project: &Project) -> Result<(Design, Report), Failu
 
 fn of_cad(
     entry: &BotEntry,
-    flags: &CadFlags,
+    options: (ReadOptions, RigOptions),
     project: &Project,
     warnings: &Warnings,
 ) -> Result<(Design, Report), Failure> {
-    let mut options = RigOptions::default();
-    (options.fit, options.weapon) = (flags.shapes.options(), flags.weapon.choice());
-    let mut bot = with_progress_bar(&entry.name, |progress| {
-        CadBot::rig(&entry.file, &flags.read.options(), &options, progress, warnings)
-    })?;
-    // The project may have figures of its own for the class.
-    bot.class = project.catalogue.class(&bot.class.id).cloned().unwrap_or(bot.class);
+    let (read, rig) = &options;
+    let bot =
+        with_progress_bar(&entry.name, |progress| CadBot::rig(&entry.file, read, rig, progress, warnings))?;
+    let bot = bot.in_catalogue(&project.catalogue);
     Ok((Design::of_cad(&entry.name, &bot.set, &bot.class, bot.mass, warnings), bot.check()))
 }
 

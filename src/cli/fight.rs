@@ -50,15 +50,21 @@ struct Side<'a> {
 }
 
 fn seconds(text: &str) -> Result<f64, String> {
-    let seconds = text.parse().ok().filter(|&seconds| seconds > 0.0 && seconds <= Feel::MAX_SECONDS);
-    seconds.ok_or_else(|| format!("give a number of seconds, above 0 and at most {}", Feel::MAX_SECONDS))
+    Feel::check_seconds(text.parse().unwrap_or(f64::NAN)).map_err(|cause| format!("it {cause}"))
 }
 
 pub fn run(arguments: &Arguments, project: &Project, console: Console) -> Result<Status, Failure> {
-    let enter = |entry: &BotEntry| Entrant::of(entry, &arguments.cad, project, console);
-    let (entry, named) =
-        (project.bot(&arguments.bot)?, arguments.opponent.as_ref().map(|bot| project.bot(bot)));
-    let named = named.transpose()?;
+    let entry = project.bot(&arguments.bot)?;
+    let named = arguments.opponent.as_ref().map(|bot| project.bot(bot)).transpose()?;
+    // Flags that say what a file means are not for the project's own robot that it has come to fight.
+    let is_file = |entry: &BotEntry| {
+        entry.kind == BotKind::Cad
+            && [&arguments.bot].into_iter().chain(&arguments.opponent).any(|bot| *bot == entry.file.path)
+    };
+    let has_file = [&entry].into_iter().chain(&named).any(is_file);
+    let enter = |entry: &BotEntry| {
+        Entrant::of(entry, arguments.cad.options(is_file(entry) || !has_file), project, console)
+    };
     let first = enter(&entry)?;
     let opponent = named.or_else(|| opponent(&entry, &first.design.class, arguments.seed, project));
     let second =
@@ -155,7 +161,7 @@ fn tell(bout: &Bout, sides: &[Side; 2], console: Console) {
         [
             format!("  {}", side.name),
             format!("{:.0}% health", 100.0 * side.health),
-            format!("landed {} for {:.0}", counted(side.hits, "hit", "hits"), side.damage),
+            format!("landed {} for {:.0} damage", counted(side.hits, "hit", "hits"), side.damage),
             harm.map(|(what, links)| format!("{what}: {}", links.join(", "))).collect::<Vec<_>>().join("; "),
         ]
     }));

@@ -46,12 +46,16 @@ impl Design {
             link: FRAME,
             metal: hull(mesh.positions.iter().copied()).positions,
         };
+        let wheels =
+            set.bodies.iter().filter(|body| body.role == Role::Wheel).filter_map(|body| body.joint.as_ref());
+        let slowest_rim = wheels.filter_map(|joint| Some(joint.speed? * joint.radius)).reduce(f64::min);
         let usual = Handling::default();
         let mut design = Self {
             name: name.to_owned(),
             class: class.clone(),
-            top_speed: defaults
-                .or(drive.top_speed, class.top_speed(), |speed| format!("top speed {speed:.1} m/s")),
+            top_speed: defaults.or(drive.top_speed.or(slowest_rim), class.top_speed(), |speed| {
+                format!("top speed {speed:.1} m/s")
+            }),
             hit_points: defaults
                 .or(rig.and_then(|rig| rig.health), class.health, |health| format!("health {health}")),
             hardness: HARDNESS,
@@ -198,7 +202,8 @@ impl Defaults<'_> {
 
     fn wheel(&mut self, joint: &Joint, top_speed: f64, wheels: usize) -> Wheel {
         let usual = self.class.push * self.mass * GRAVITY * joint.radius / wheels as f64;
-        let torque = self.or(self.drive.torque, usual, |torque| format!("wheel torque {torque:.2} N m"));
+        let torque = self
+            .or(joint.torque.or(self.drive.torque), usual, |torque| format!("wheel torque {torque:.3} N m"));
         Wheel {
             axis: Wheel::leftward(joint.axis.into()),
             radius: joint.radius,
@@ -238,7 +243,8 @@ impl Defaults<'_> {
             speed: self
                 .or(joint.speed, 12.0 / pace, |speed| format!("hinge speed {:.0}°/s", speed.to_degrees())),
         };
-        let arm = Arm { axis, range: joint.range.unwrap_or_default(), motor, launch_speed: 0.0 };
+        let arm =
+            Arm { axis, range: Arm::range_of(joint.range.unwrap_or_default()), motor, launch_speed: 0.0 };
         let sets_off = (axis.direction * arm.stroke()).cross(tip - axis.point).normalize_or_zero();
         let is_flipper = sets_off.y > 0.7 && arm.stroke().abs() < 100_f64.to_radians();
         Arm { launch_speed: if is_flipper { 4.0 * pace } else { 0.0 }, ..arm }

@@ -25,7 +25,7 @@ impl Design {
             top_speed: stats.top_speed,
             up: layout.ground().map_or(DVec3::Y, |ground| ground.up),
             parts: (0..layout.parts.len())
-                .map(|index| part(layout.name(index), Vec::new()))
+                .map(|index| part(&unique_name(layout, index), Vec::new()))
                 .chain([part("chassis", chassis.skin().positions)])
                 .collect(),
             links: vec![Link {
@@ -58,7 +58,7 @@ impl Design {
         if let Some(mount) = mount(layout, index, design_from_part).filter(|_| !is_carried) {
             let turned = |face: Face| Face { direction: Direction(pose.rotation * face.direction.0), ..face };
             self.links.push(Link {
-                name: layout.name(index).to_owned(),
+                name: self.parts[index].name.clone(),
                 parent: link,
                 mount,
                 mass: Moments::NONE,
@@ -83,6 +83,17 @@ impl Design {
     }
 }
 
+/// Parts that share a name are numbered in the order of the file.
+fn unique_name(layout: &Layout, index: usize) -> String {
+    let name = layout.name(index);
+    let namesakes = |before: usize| (0..before).filter(|&other| layout.name(other) == name).count();
+    if namesakes(layout.parts.len()) > 1 {
+        format!("{name} {}", namesakes(index) + 1)
+    } else {
+        name.to_owned()
+    }
+}
+
 fn is_inside(chassis: &Chassis, point: DVec3) -> bool {
     (0.0..=chassis.height).contains(&point.y) && chassis.footprint.contains(point.xz())
 }
@@ -103,12 +114,13 @@ fn mount(layout: &Layout, index: usize, design_from_part: DAffine3) -> Option<Mo
             motor: motor(layout, index),
         }),
         Kind::Fixed { .. } => Mount::Weld,
+        Kind::Actuated(_) if layout.volts() == 0.0 => Mount::Weld,
         Kind::Actuated(actuator) => {
             let hinge = Line { point: actuator.hinge.point.0, direction: actuator.hinge.direction.0 };
-            let stroke = actuator.stroke.to_radians();
+
             Mount::Arm(Arm {
                 axis: hinge.transformed(design_from_part),
-                range: [stroke.min(0.0), stroke.max(0.0)],
+                range: Arm::range_of([0.0, actuator.stroke.to_radians()]),
                 motor: Motor { torque: actuator.torque, speed: actuator.speed.to_radians() },
                 launch_speed: actuator.launch_speed,
             })

@@ -118,6 +118,13 @@ impl Spinner {
 }
 
 impl Arm {
+    /// The range between two stops. It takes in where the arm is drawn, and is short of a whole turn, so that its
+    /// two ends can be told apart.
+    fn range_of([from, to]: [f64; 2]) -> [f64; 2] {
+        let (low, high) = (from.min(to).min(0.0), from.max(to).max(0.0));
+        [low, high].map(|end| end * (350_f64.to_radians() / (high - low)).min(1.0))
+    }
+
     /// The end of its range that it fires to.
     pub fn stroke(&self) -> f64 {
         let [low, high] = self.range;

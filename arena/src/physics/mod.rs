@@ -38,6 +38,8 @@ pub struct Physics {
 pub enum Owner {
     Ring(Surface),
     Robot(Piece),
+    /// A link that has come off.
+    Debris,
 }
 
 /// One link of one robot.
@@ -244,6 +246,10 @@ impl Physics {
         let [spin, slide] = [speed, slide].map(|rate| (axis.direction * rate).as_vec3());
         let belt = belts::Belt { point: axis.point.as_vec3(), spin, slide };
         self.belts.0[collider.user_data as usize] = Some(belt);
+    }
+
+    pub fn disown(&mut self, collider: ColliderHandle) {
+        self.owners[self.world.colliders[collider].user_data as usize] = Owner::Debris;
     }
 
     pub fn remove_collider(&mut self, collider: ColliderHandle) {

@@ -20,7 +20,8 @@ const SLIP: f64 = 0.03;
 /// With less steering than this, it holds its heading as a drive with a rate gyro does. A lopsided robot would veer.
 const STRAIGHT: f64 = 0.005;
 /// The rate of turn that it answers with, for each radian that it has strayed and each radian a second.
-const HOLD: [f64; 2] = [20.0, 1.0];
+const HOLD_STIFFNESS: f64 = 20.0;
+const HOLD_DAMPING: f64 = 1.0;
 const MOST_STRAYED: f64 = 0.2;
 const MOST_TRIM: f64 = 0.15;
 /// Steering may change this many times as fast as the throttle.
@@ -85,7 +86,7 @@ impl Drive {
         self.ahead = self.ahead.clamp(speed.min(0.0) - slip, speed.max(0.0) + slip);
         if self.right.abs() < STRAIGHT {
             self.strayed = (strayed + turning * STEP).clamp(-MOST_STRAYED, MOST_STRAYED);
-            let wanted = HOLD[0] * self.strayed + HOLD[1] * turning;
+            let wanted = HOLD_STIFFNESS * self.strayed + HOLD_DAMPING * turning;
             self.trim = (wanted * self.half_track / design.top_speed).clamp(-MOST_TRIM, MOST_TRIM);
         }
     }

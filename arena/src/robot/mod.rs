@@ -26,6 +26,8 @@ use crate::{GRAVITY, Happening, STEP};
 const METAL_FRICTION: f64 = 0.12;
 /// The lever with which the ring resists a roll, as a share of the robot's size.
 const ROLLING_RESISTANCE: f64 = 0.004;
+/// How fast a gentle rocking dies away besides, for each second.
+const ROCKING: f64 = 10.0;
 /// The share of its class's top speed under which a robot is all but still.
 const CALM: f64 = 0.1;
 
@@ -224,11 +226,13 @@ impl Robot {
         }
     }
 
-    /// Rigid shapes have none of their own, and a robot on a round edge would rock for ever.
+    /// Rigid shapes lose nothing as they roll, and a robot on a round edge would rock for ever.
     fn resist_rolling(&mut self, physics: &mut Physics) {
-        let (bulk, roll) = (self.bulk(), self.spin().with_y(0.0));
-        let most = ROLLING_RESISTANCE * bulk.mass * GRAVITY * self.size() * STEP;
-        self.kick(&bulk, Kick::turning((bulk.inertia * roll * -0.25).clamp_length_max(most)), physics);
+        let bulk = self.bulk();
+        let roll = bulk.inertia * self.spin().with_y(0.0);
+        let damping = if self.is_calm() { ROCKING * roll.length() } else { 0.0 };
+        let most = (ROLLING_RESISTANCE * bulk.mass * GRAVITY * self.size() + damping) * STEP;
+        self.kick(&bulk, Kick::turning((roll * -0.25).clamp_length_max(most)), physics);
     }
 
     /// Takes in what the last step did.
@@ -237,15 +241,16 @@ impl Robot {
             limb.before = std::mem::replace(&mut limb.motion, physics.motion(limb.body));
         }
         let mut footing = Footing::default();
-        for touch in
-            touches.iter().filter(|touch| touch.piece.robot == self.index && self.is_on(touch.piece.link))
-        {
+        for touch in touches.iter().filter(|touch| touch.piece.robot == self.index) {
             footing.ring |= matches!(touch.other, Owner::Ring(_));
             footing.foe |= matches!(touch.other, Owner::Robot(_));
             footing.grips |= self.is_driven(touch.piece.link);
         }
         self.footing = footing;
-        self.stranded = if self.up().y > 0.5 && footing.grips { 0.0 } else { self.stranded + STEP };
+        // Upside down, it is only stranded while it gets nowhere.
+        let is_going = self.up().y < -0.5 && self.velocity().length() > CALM * self.design.top_speed;
+        self.stranded =
+            if footing.grips && (self.up().y > 0.5 || is_going) { 0.0 } else { self.stranded + STEP };
     }
 
     pub fn design(&self) -> &Arc<Design> {
@@ -360,7 +365,7 @@ impl Robot {
             Works::Rotor(_) => self.is_swept(link),
             Works::Arm(action) => action.can_strike(),
         };
-        is_moving && limb.cooldown <= 0.0 && self.design.links[link].bite.is_some()
+        is_moving && self.is_on(link) && limb.cooldown <= 0.0 && self.design.links[link].bite.is_some()
     }
 
     pub(crate) fn rest_weapon(&mut self, link: usize, seconds: f64) {

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::{Condition, Kick, Robot, Works};
+use super::{Condition, Kick, Robot};
 use crate::physics::Physics;
 use crate::{GRAVITY, Happening};
 
@@ -10,14 +10,17 @@ use crate::{GRAVITY, Happening};
 const WAIT: f64 = 1.2;
 
 impl Robot {
-    /// It must be lying on the ring and off its wheels, with a spinner or an arm that works.
+    /// It must be stranded on the ring, with wheels to land on, and a spinner or an arm that has power.
     pub fn can_self_right(&self) -> bool {
-        let has_power =
-            |limb: &super::Limb| limb.condition == Condition::Working && !matches!(limb.works, Works::None);
-        self.stranded > WAIT && self.footing.ring && self.limbs.iter().any(has_power)
+        let has_power = |link: usize| {
+            self.condition_of(link) == Condition::Working
+                && (self.charge_of(link).is_some() || self.swing_of(link).is_some())
+        };
+        self.stranded > WAIT && self.footing.ring && self.can_drive() && (0..self.limbs.len()).any(has_power)
     }
 
-    /// Throws it just high enough to turn over, with the spin that lands it upright. Its spinners pay for that.
+    /// Throws it just high enough to turn over, with the spin that lands it upright, and stops its spinners.
+    /// It stands in for a driver's skill, so it is the one throw that no rotor's energy has to cover.
     pub(super) fn self_right(&mut self, physics: &mut Physics) {
         for link in 0..self.limbs.len() {
             self.slow_rotor(link, 1.0, f64::INFINITY);

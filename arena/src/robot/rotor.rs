@@ -87,8 +87,8 @@ impl Robot {
         (before.inertia * (before.speed - after.speed), before.energy() - after.energy())
     }
 
-    /// Puts a spinner at a share of its top speed, with no spin-up.
-    pub(crate) fn charge(&mut self, link: usize, share: f64, physics: &mut Physics) {
+    /// Puts a spinner at a share of its top speed, at once.
+    pub(crate) fn spin_up(&mut self, link: usize, share: f64, physics: &mut Physics) {
         let Some((_, &Spinner { axis, motor: Some(motor), .. })) = self.rotor(link) else { return };
         if self.is_on(link) {
             self.start_sweep(link, axis, share * motor.speed, physics);

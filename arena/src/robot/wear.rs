@@ -11,7 +11,7 @@ const FAILING: f64 = 0.25;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Condition {
     Working,
-    /// It is still on, but has no power and does no harm.
+    /// It is still on, but has no power. A wedge no longer does harm.
     Failed,
     /// It has come off, and lies about the arena.
     Lost,
@@ -80,6 +80,7 @@ impl Robot {
         if matches!(self.design.links[link].mount, Mount::Weld) {
             self.break_weld(link, physics);
         }
+        self.limbs[link].collider.into_iter().for_each(|collider| physics.disown(collider));
         // Centres of mass move, so each body's velocity is given afresh.
         for link in [link, self.design.links[link].parent] {
             self.weigh(link, physics);

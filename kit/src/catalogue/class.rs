@@ -7,7 +7,8 @@ use serde::Deserialize;
 /// The limit of a lightweight, which the built-in parts and the baked arena are sized for.
 const LIGHTWEIGHT: f64 = 27.2155422;
 
-/// A weight class. All but its limit are for what a CAD robot's corrections leave out, and for its arena.
+/// A weight class. All but its limit are what is usual in it: the arena measures blows against them, and a CAD
+/// robot takes those that its corrections leave out.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Class {

@@ -32,7 +32,7 @@ pub fn run(arguments: &Arguments, project: &Project, console: Console) -> Result
     let mut document = json!({"name": entry.name, "source": entry.kind});
     let is_legal = match entry.kind {
         BotKind::Kit => kit_bot(&entry, project, console, &mut document)?,
-        BotKind::Cad => cad_bot(&entry, &arguments.read, console, &mut document)?,
+        BotKind::Cad => cad_bot(&entry, &arguments.read, project, console, &mut document)?,
     };
     let status = if is_legal { Status::Done } else { Status::LimitNotMet };
     document["status"] = (status as u8).into();
@@ -65,6 +65,7 @@ fn kit_bot(
 fn cad_bot(
     entry: &BotEntry,
     read: &ReadFlags,
+    project: &Project,
     console: Console,
     document: &mut Value,
 ) -> Result<bool, Failure> {
@@ -75,7 +76,7 @@ fn cad_bot(
         CadBot::rig(&entry.file, &read.options(), &options, progress, &warnings)
     });
     console.warn(&entry.file.path, &warnings.to_vec());
-    let bot = bot?;
+    let bot = bot?.in_catalogue(&project.catalogue);
 
     let (report, file) = (bot.check(), TomlFile::new(entry.file.path.display(), b""));
     extend(document, verdict(&entry.name, &report, &file, &bot.class, bot.mass, console));

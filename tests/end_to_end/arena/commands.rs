@@ -65,7 +65,7 @@ fn the_projects_feel_rules_its_fights() {
 
 #[test]
 fn drop_reports_each_pose_and_exits_1_on_a_fault() {
-    let desk = Desk::new();
+    let desk = Desk::with_sample("twin_ring");
     let run = desk.run("drop undercutter --json");
     let document = run.document();
     let poses = document["poses"].as_array().unwrap();
@@ -73,8 +73,8 @@ fn drop_reports_each_pose_and_exits_1_on_a_fault() {
     assert_eq!((run.status, names), (0, vec!["upright", "inverted", "nose", "tail", "left", "right"]));
     assert!(poses.iter().all(|pose| pose["settled"] == true && pose["sink"].as_f64() < Some(0.001)));
 
-    let run = desk.run("drop twin_ring");
-    assert!(run.status == 1 && run.stderr.contains("upside down: it is propped"), "{}", run.stderr);
+    let run = desk.run("drop robot.glb --up -y --forward z");
+    assert!(run.status == 1 && run.stderr.contains("it is propped"), "{}", run.stderr);
 }
 
 #[test]
@@ -97,5 +97,5 @@ fn bad_input_is_named() {
         "format = 1\nclass = [{ id = 'lightweight', limit = 27.2, arena = 1 }]",
     );
     let run = desk.run("fight heron gavel --project game");
-    assert!(run.status == 2 && run.stderr.contains("too big for the lightweight arena"), "{}", run.stderr);
+    assert!(run.status == 2 && run.stderr.contains("the lightweight arena takes 0.50 m"), "{}", run.stderr);
 }

@@ -9,7 +9,7 @@ fn a_hit_is_the_kits_arithmetic_and_lies_on_the_part_that_it_names() {
     let (design, foe) = (design("windlass"), design("gavel"));
     let mut arena = on_floor(&design);
     add_ahead(&mut arena, &foe, 0.5, FRAC_PI_2);
-    arena.charge(0, 1.0);
+    arena.spin_up(0, 1.0);
     let hits = hits(&run(&mut arena, Controls { throttle: 1.0, ..SPINNING }, 1.0));
     let bite = design.links[spinner(&design)].bite.unwrap();
     for hit in &hits {

@@ -16,7 +16,9 @@ fn in_every_pose_every_bot_settles_and_neither_sinks_nor_hovers() {
                 design.name
             );
             assert!(
-                landing.faults.iter().all(|&fault| fault == Fault::Propped) && !landing.touching.is_empty()
+                landing.faults.is_empty() && !landing.touching.is_empty(),
+                "{}: {landing:?}",
+                design.name
             );
         }
     }
@@ -52,7 +54,9 @@ fn sinking_and_hovering_are_measured_from_the_metal() {
 
 #[test]
 fn a_robot_on_its_own_stopped_weapon_is_propped() {
-    let landing = dropped(&design("twin_ring"), Attitude::Inverted);
+    // Its rings stand proud of its lid, so with the lid called the bottom they hold it up.
+    let design = Design { up: DVec3::NEG_Y, ..(*design("twin_ring")).clone() };
+    let landing = dropped(&Arc::new(design), Attitude::Upright);
     assert!(
         landing.faults == [Fault::Propped] && landing.touching.contains(&"Ring <1>".to_owned()),
         "{landing:?}"

@@ -29,7 +29,7 @@ fn facing_a_bumper(design: &Arc<Design>, share: f64) -> Arena {
     let mut arena = Arena::new(&design.class, Feel::default(), 0);
     arena.spawn(design.clone(), design.standing([0.0, 0.0], 0.0)).unwrap();
     run(&mut arena, IDLE, 0.3);
-    arena.charge(0, share);
+    arena.spin_up(0, share);
     arena
 }
 
@@ -37,7 +37,7 @@ fn facing_a_bumper(design: &Arc<Design>, share: f64) -> Arena {
 fn a_spinner_takes_its_classs_time_to_get_up_to_speed() {
     for (share, wanted) in [(0.0, 2.9), (0.45, 1.6)] {
         let mut arena = on_floor(&bare_drum());
-        arena.charge(0, share);
+        arena.spin_up(0, share);
         let seconds = until(&mut arena, SPINNING, 5.0, |arena, _| charge(arena) > 0.999).unwrap();
         assert!((seconds - wanted).abs() < 0.05, "{seconds} s from {share}");
     }
@@ -99,7 +99,7 @@ fn a_weapon_does_not_bite_a_floor_that_it_cannot_reach() {
     for design in SAMPLES.into_iter().chain(["heron", "lily_pad", "millrace", "windlass"]).map(design) {
         let mut arena = on_floor(&design);
         let mut events = run(&mut arena, SPINNING, 3.0);
-        arena.charge(0, 1.0);
+        arena.spin_up(0, 1.0);
         events.extend(
             [0.5, 0.0]
                 .into_iter()
@@ -119,7 +119,7 @@ fn inverted(design: &Arc<Design>, feel: Feel) -> Arena {
 #[test]
 fn a_spinner_that_strikes_the_floor_hops() {
     let mut arena = inverted(&design("twin_ring"), Feel::default());
-    arena.charge(0, 1.0);
+    arena.spin_up(0, 1.0);
     let is_floor_bite = |event: &Event| matches!(event.what, Happening::Bite { surface: Surface::Floor, .. });
     until(&mut arena, SPINNING, 1.0, |_, events| events.iter().any(is_floor_bite)).unwrap();
     assert!(first(&arena).velocity().y > 0.3 && charge(&arena) < 0.95);

@@ -34,7 +34,7 @@ fn a_drum_never_passes_through_a_foe_unnoticed() {
     {
         let mut arena = on_floor(&design);
         add_ahead(&mut arena, &post, gap, 0.0);
-        arena.charge(0, 1.0);
+        arena.spin_up(0, 1.0);
         arena.shove(1, DVec3::NEG_Z * speed);
         let axis = first(&arena).axis_of(spinner(&design)).unwrap();
         let noticed = until(&mut arena, Controls { throttle: 0.2, ..SPINNING }, 1.0, |arena, events| {
@@ -60,7 +60,7 @@ fn no_hit_creates_energy_and_each_one_moves_both_robots() {
         {
             let mut arena = on_floor(&design(name));
             add_ahead(&mut arena, &design(foe), 0.1, heading);
-            (0..2).for_each(|robot| arena.charge(robot, share));
+            (0..2).for_each(|robot| arena.spin_up(robot, share));
             arena.shove(1, DVec3::NEG_Z * design(foe).class.top_speed());
             let mut before = energy(&arena);
             watch(&mut arena, IDLE, 1.0, |arena, events| {
@@ -83,7 +83,7 @@ fn a_bite_slows_the_rotor_and_throws_the_robots_apart() {
     let design = design("undercutter");
     let mut arena = on_floor(&design);
     add_ahead(&mut arena, &dummy(&design, 1.3, &[[[-0.08, 0.0, 0.0], [0.08, 0.05, 0.15]]]), 0.15, 0.0);
-    arena.charge(0, 1.0);
+    arena.spin_up(0, 1.0);
     until(&mut arena, Controls { throttle: 1.0, ..SPINNING }, 1.0, |_, events| !hits(events).is_empty())
         .unwrap();
     let [own, other] = [0, 1].map(|robot| arena.robots()[robot].velocity().x);
@@ -106,7 +106,7 @@ fn a_low_thin_probe_passes_between_the_rings() {
             0.01,
             0.0,
         );
-        arena.charge(0, 1.0);
+        arena.spin_up(0, 1.0);
         let tip = |arena: &Arena| arena.robots()[1].pose().translation.z;
         let mut count = 0;
         let arrived = until(&mut arena, Controls { throttle: 0.05, ..SPINNING }, 2.0, |arena, events| {
@@ -168,7 +168,7 @@ fn a_free_unbalanced_bar_turns_heavy_side_down() {
 fn a_hard_turn_lifts_one_side_of_a_vertical_spinner() {
     let lean = |share: f64| {
         let (mut arena, mut most) = (on_floor(&design("waist_drum")), 0.0_f64);
-        arena.charge(0, share);
+        arena.spin_up(0, share);
         watch(&mut arena, Controls { steer: 1.0, spin: share, ..IDLE }, 1.0, |arena, _| {
             most = most.max(first(arena).pose().matrix3.x_axis.y.abs().asin().to_degrees());
         });
