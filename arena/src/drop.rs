@@ -87,8 +87,10 @@ impl Attitude {
     }
 
     fn of(robot: &Robot) -> Self {
-        let likeness =
-            |attitude: &Self| robot.pose().transform_vector3(attitude.turn().inverse() * DVec3::Y).y;
+        let design_from_upright = DQuat::from_rotation_arc(robot.design().up, DVec3::Y).inverse();
+        let likeness = |attitude: &Self| {
+            robot.pose().transform_vector3(design_from_upright * attitude.turn().inverse() * DVec3::Y).y
+        };
         Self::ALL.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or(Self::Upright)
     }
 }

@@ -36,6 +36,14 @@ fn a_cad_robot_says_which_figures_it_took_from_its_class() {
 }
 
 #[test]
+fn flags_that_describe_a_file_leave_the_projects_robot_alone() {
+    let run =
+        Desk::with_robot().run("fight robot.glb waist_drum --weapon none --seconds 1 --json").document();
+    let has_weapon = |side: usize| run["sides"][side]["warnings"].to_string().contains("weapon speed");
+    assert_eq!([0, 1].map(has_weapon), [false, true], "{run}");
+}
+
+#[test]
 fn a_lone_bot_meets_a_sparring_bot_and_a_mismatch_is_warned_of() {
     let desk = Desk::new();
     let alone = desk.run("fight heron --seconds 1 --json").document();

@@ -68,3 +68,16 @@ fn wheels_weapons_and_wedges_fail_and_come_off_but_the_frame_stays() {
         "{kinds:?}"
     );
 }
+
+#[test]
+fn a_rotor_that_is_geared_down_does_less_harm_at_its_own_top_speed() {
+    let hardest = |design: Arc<Design>| {
+        let mut arena = on_floor(&design);
+        add_ahead(&mut arena, &super::design("gavel"), 0.5, FRAC_PI_2);
+        arena.spin_up(0, 1.0);
+        let hits = hits(&run(&mut arena, Controls { throttle: 1.0, ..SPINNING }, 1.0));
+        hits.iter().map(|hit| hit.strength).fold(0.0, f64::max)
+    };
+    let (slow, fast) = (hardest(at_rpm("windlass", 400.0)), hardest(design("windlass")));
+    assert!(slow > 0.0 && slow < fast / 2.0, "{slow} against {fast}");
+}
