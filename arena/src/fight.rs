@@ -7,9 +7,7 @@ use pitcrew_base::{Progress, Random};
 use pitcrew_kit::{Class, Feel, Ring};
 
 use crate::referee::Referee;
-use crate::{Arena, ArenaError, Design, Ending, Event, Happening, Pilot, STEP, Snapshot, Track, Verdict};
-
-const STEPS_PER_SNAPSHOT: u64 = 2;
+use crate::{Arena, ArenaError, Controls, Design, Ending, Event, Happening, Pilot, STEP, Track, Verdict};
 
 #[derive(Clone, Debug)]
 pub struct Bout {
@@ -19,15 +17,16 @@ pub struct Bout {
     pub track: Track,
 }
 
-/// The same designs, feel and seed give the same fight.
+/// The same designs, feel and seed give the same fight. After the verdict nobody drives, and the Track goes on
+/// for `aftermath` seconds.
 pub fn fight(
     designs: [Arc<Design>; 2],
     feel: Feel,
     seed: u64,
+    aftermath: f64,
     progress: &Progress,
 ) -> Result<Bout, ArenaError> {
-    let [first, second] = designs.each_ref().map(|design| &design.class);
-    let class = if second.limit > first.limit { second } else { first }.clone();
+    let class = heavier_class(&designs).clone();
     let mut random = Random::new([seed]);
     let mut arena = Arena::new(&class, feel, random.bits());
     for (side, design) in designs.iter().enumerate() {
@@ -35,45 +34,42 @@ pub fn fight(
     }
     let mut pilots = designs.each_ref().map(|design| Pilot::new(design, random.bits()));
     let mut referee = Referee::new(&arena);
-    let (mut snapshots, mut events) = (vec![Snapshot::of(0.0, arena.robots())], Vec::new());
+    let mut track = Track::begin(&arena, &class);
 
     progress.begin("fighting", (feel.match_seconds / STEP) as u64);
-    let mut steps = 0;
     let verdict = loop {
         progress.check()?;
         for (side, pilot) in pilots.iter_mut().enumerate() {
             arena.control(side, pilot.controls(&arena.robots()[side], &arena.robots()[1 - side], &feel));
         }
-        events.extend(arena.step()?);
+        track.step(&mut arena)?;
         progress.advance(1);
-        steps += 1;
-        let verdict = referee.watch(&arena);
-        if steps % STEPS_PER_SNAPSHOT == 0 || verdict.is_some() {
-            snapshots.push(Snapshot::of(arena.time(), arena.robots()));
-        }
-        if let Some(verdict) = verdict {
+        if let Some(verdict) = referee.watch(&arena) {
             break verdict;
         }
     };
+    track.snap(&arena);
     if verdict.ending == Ending::CountOut {
         let losers = (0..2).filter(|&side| verdict.winner != Some(side));
-        events.extend(losers.map(|robot| Event {
+        track.events.extend(losers.map(|robot| Event {
             time: verdict.seconds,
             robot,
             what: Happening::CountedOut,
         }));
     }
-    let track = Track { ring: Ring::of(&class), designs: designs.into(), snapshots, events };
+    (0..2).for_each(|side| arena.control(side, Controls::default()));
+    while arena.time() < verdict.seconds + aftermath {
+        track.step(&mut arena)?;
+    }
     Ok(Bout { class, verdict, track })
 }
 
-/// Somewhere at its own end, and roughly facing the other.
-fn start(
-    design: &Design,
-    class: &Class,
-    side: usize,
-    random: &mut Random,
-) -> Result<glam::DAffine3, ArenaError> {
+pub(crate) fn heavier_class([first, second]: &[Arc<Design>; 2]) -> &Class {
+    if second.class.limit > first.class.limit { &second.class } else { &first.class }
+}
+
+/// From corner to corner, if it fits in a class's ring.
+pub(crate) fn size_on_floor(design: &Design, class: &Class) -> Result<f64, ArenaError> {
     let (half, size) = (class.arena() / 2.0, design.bounds().size().with_y(0.0).length());
     let measures =
         [("from corner to corner", size, half), ("tall", design.bounds().size().y, Ring::of(class).height)];
@@ -86,7 +82,18 @@ fn start(
             most,
         });
     }
-    let room = half - size / 2.0;
+    Ok(size)
+}
+
+/// Somewhere at its own end, and roughly facing the other.
+fn start(
+    design: &Design,
+    class: &Class,
+    side: usize,
+    random: &mut Random,
+) -> Result<glam::DAffine3, ArenaError> {
+    let size = size_on_floor(design, class)?;
+    let room = (class.arena() - size) / 2.0;
     let (end, heading) = if side == 0 { (-1.0, 0.0) } else { (1.0, PI) };
     let spot = [0.4 * room * random.signed(), end * (0.75 * room).max(size / 2.0)];
     Ok(design.standing(spot, heading + 0.3 * random.signed()))

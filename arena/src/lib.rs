@@ -4,6 +4,7 @@
 //! [`fight`] does that for two of them under a referee, and records a [`Track`].
 
 mod arena;
+mod charge;
 pub mod design;
 mod drop;
 mod fight;
@@ -15,6 +16,7 @@ mod strike;
 mod track;
 
 pub use arena::{Arena, ArenaError};
+pub use charge::charge;
 pub use design::Design;
 pub use drop::{Attitude, Fault, Landing, drop_test};
 pub use fight::{Bout, fight};

@@ -3,16 +3,18 @@
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec3, Quat, Vec3};
-use pitcrew_kit::{Ring, Surface};
+use pitcrew_kit::{Class, Ring, Surface};
 
-use crate::{Condition, Design, Robot};
+use crate::{Arena, ArenaError, Condition, Design, Robot, STEP};
+
+const STEPS_PER_SNAPSHOT: f64 = 2.0;
 
 #[derive(Clone, Debug)]
 pub struct Track {
     pub ring: Ring,
     /// One for each robot. Events name robots, links and parts by their indices here.
     pub designs: Vec<Arc<Design>>,
-    /// Evenly spaced in time, but for the last.
+    /// In order of time, 120 to the second.
     pub snapshots: Vec<Snapshot>,
     /// In order of time.
     pub events: Vec<Event>,
@@ -116,7 +118,7 @@ impl LinkState {
 }
 
 impl Snapshot {
-    pub(crate) fn of(time: f64, robots: &[Robot]) -> Self {
+    fn of(time: f64, robots: &[Robot]) -> Self {
         let link = |robot: &Robot, link: usize| {
             let pose = robot.pose_of(link);
             LinkState {
@@ -136,6 +138,32 @@ impl Snapshot {
 }
 
 impl Track {
+    pub(crate) fn begin(arena: &Arena, class: &Class) -> Self {
+        Self {
+            ring: Ring::of(class),
+            designs: arena.robots().iter().map(|robot| robot.design().clone()).collect(),
+            snapshots: vec![Snapshot::of(arena.time(), arena.robots())],
+            events: Vec::new(),
+        }
+    }
+
+    /// Steps the arena and records it. Returns what happened.
+    pub(crate) fn step(&mut self, arena: &mut Arena) -> Result<&[Event], ArenaError> {
+        let before = self.events.len();
+        self.events.extend(arena.step()?);
+        if (arena.time() / STEP).round() % STEPS_PER_SNAPSHOT == 0.0 {
+            self.snap(arena);
+        }
+        Ok(&self.events[before..])
+    }
+
+    /// Makes sure that this moment has a snapshot.
+    pub(crate) fn snap(&mut self, arena: &Arena) {
+        if self.snapshots.last().is_none_or(|last| last.time < arena.time()) {
+            self.snapshots.push(Snapshot::of(arena.time(), arena.robots()));
+        }
+    }
+
     /// Each hit, with its time and its victim.
     pub fn hits(&self) -> impl Iterator<Item = (&Event, &Hit)> {
         self.events.iter().filter_map(|event| match &event.what {

@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::console::{Console, counted, extend, with_progress_bar};
 use super::entrant::{CadFlags, Entrant};
-use super::{Failure, Status};
+use super::{Failure, Status, seconds};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -49,10 +49,6 @@ struct Side<'a> {
     lost: Vec<&'a str>,
 }
 
-fn seconds(text: &str) -> Result<f64, String> {
-    Feel::check_seconds(text.parse().unwrap_or(f64::NAN)).map_err(|cause| format!("it {cause}"))
-}
-
 pub fn run(arguments: &Arguments, project: &Project, console: Console) -> Result<Status, Failure> {
     let entry = project.bot(&arguments.bot)?;
     let named = arguments.opponent.as_ref().map(|bot| project.bot(bot)).transpose()?;
@@ -74,7 +70,8 @@ pub fn run(arguments: &Arguments, project: &Project, console: Console) -> Result
     let feel =
         Feel { match_seconds: arguments.seconds.unwrap_or(project.feel.match_seconds), ..project.feel };
     let designs = entrants.map(|entrant| entrant.design.clone());
-    let bout = with_progress_bar(&entry.name, |progress| fight(designs, feel, arguments.seed, progress))?;
+    let bout =
+        with_progress_bar(&entry.name, |progress| fight(designs, feel, arguments.seed, 0.0, progress))?;
     let sides = [0, 1].map(|side| Side::of(&bout, side));
     for side in sides.iter().filter(|side| side.class != bout.class.id) {
         console.warning(&format!(

@@ -6,7 +6,7 @@ use super::*;
 const SEEDS: u64 = 3;
 
 fn fought(designs: [Arc<Design>; 2], feel: Feel, seed: u64) -> Bout {
-    fight(designs, feel, seed, &Progress::default()).unwrap()
+    fight(designs, feel, seed, 0.0, &Progress::default()).unwrap()
 }
 
 /// Every link, on or off, has a place between the walls. A loose wheel that is run over may dip into the floor.
