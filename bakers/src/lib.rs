@@ -5,6 +5,7 @@ mod audio;
 mod bake;
 mod contact_sheet;
 mod effect;
+mod fetch;
 mod jobs;
 mod mesh;
 mod noise;
@@ -12,4 +13,5 @@ mod picture;
 mod robot;
 
 pub use bake::{BakeError, BakeOptions, Outcome, Shard, State, bake};
+pub use fetch::{Asset, fetch};
 pub use jobs::recipe_schemas;

@@ -94,6 +94,11 @@ impl Project {
         Ok(files)
     }
 
+    /// The same, of the default project.
+    pub fn built_in_recipes(folder: &str) -> Result<Vec<File>, FileError> {
+        Root::Embedded.list(folder)
+    }
+
     /// One recipe by its name: the project's own, or else the default project's.
     pub fn recipe(&self, folder: &str, name: &str) -> Option<File> {
         [&self.root, &Root::Embedded]

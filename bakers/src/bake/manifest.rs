@@ -79,6 +79,12 @@ impl Manifest {
         )
     }
 
+    /// The files that a job wrote, if they can all be read.
+    pub fn outputs(&self, job: &str, folder: &Path) -> Option<Outputs> {
+        let read = |path: &String| Some((path.clone(), std::fs::read(folder.join(path)).ok()?));
+        self.jobs.get(job)?.outputs.keys().map(read).collect()
+    }
+
     /// Why a job must run, if it must.
     pub fn staleness(&self, job: &Job, folder: &Path) -> Option<String> {
         let Some(entry) = self.jobs.get(&job.name) else { return Some("it is new".to_owned()) };

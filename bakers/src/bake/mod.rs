@@ -171,8 +171,7 @@ fn run(
         (Err(error), _) => failed(error),
         (Ok(_), None) => {
             if let Some(cache) = cache.filter(|cache| !cache.join(job.key()).is_file()) {
-                let read = |path: &String| Some((path.clone(), std::fs::read(folder.join(path)).ok()?));
-                let outputs: Option<Outputs> = manifest.jobs[&job.name].outputs.keys().map(read).collect();
+                let outputs = manifest.outputs(&job.name, folder);
                 outputs.map_or(Ok(()), |outputs| cache::store(cache, &job.key(), &outputs))?;
             }
             (outcome(&job.name, State::Cached, None), None)

@@ -9,7 +9,7 @@ use pitcrew_project::Project;
 use super::detail::{Detail, add_shaded};
 use super::forms::{around, block, joined};
 use super::part::{Finish, add_pieces};
-use super::{VERSION, levels, surfaces};
+use super::{VERSION, dressing, levels, surfaces};
 use crate::bake::{Inputs, Job};
 use crate::picture::texture::Texture;
 
@@ -49,7 +49,7 @@ impl Finishes {
     }
 }
 
-pub(super) fn job(project: &Project) -> Job {
+pub(crate) fn job(project: &Project) -> Job {
     Inputs::of_baker(VERSION).job("sets/arena".to_owned(), |inputs| {
         let finishes = Finishes::read(project, inputs)?;
         Ok(Box::new(move || Ok(levels("sets/arena", Packing::Plain, |detail| scene(&finishes, detail)))))
@@ -91,8 +91,8 @@ fn scene(finishes: &Finishes, detail: Detail) -> Scene {
         Node { mesh: frame, ..Node::named("frame") },
         Node { mesh: scene.mesh(vec![glass]), ..Node::named("walls") },
     ];
-    scene.roots =
-        vec![Node { children: drawn.into_iter().chain(colliders()).collect(), ..Node::named("arena") }];
+    let children = drawn.into_iter().chain(dressing::nodes(&mut scene)).chain(colliders()).collect();
+    scene.roots = vec![Node { children, ..Node::named("arena") }];
     scene
 }
 

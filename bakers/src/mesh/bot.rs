@@ -28,7 +28,7 @@ pub(super) struct KitBot {
     decals: Vec<Option<Decal>>,
 }
 
-pub(super) fn job(project: &Project, entry: &BotEntry) -> Job {
+pub(crate) fn job(project: &Project, entry: &BotEntry) -> Job {
     let name = format!("bots/{}", entry.name);
     Inputs::of_baker(VERSION).job(name.clone(), |inputs| {
         let bot = KitBot::read(project, entry, inputs)?;

@@ -1,13 +1,14 @@
 //! Models to be drawn: parts, bots, CAD robots, the arena and the showcase.
 
-mod arena;
-mod bot;
+pub mod arena;
+pub mod bot;
 pub mod cad_robot;
 mod detail;
+mod dressing;
 mod forms;
 mod machinery;
 mod part;
-mod showcase;
+pub mod showcase;
 mod surfaces;
 mod thumbnail;
 mod weapons;
@@ -21,7 +22,7 @@ use crate::bake::{Job, Outputs};
 use detail::Detail;
 
 /// It is for every model, since they share their parts.
-pub(crate) const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 2;
 
 pub(crate) fn jobs(project: &Project) -> Result<Vec<Job>, FileError> {
     let bots = project.bots()?;

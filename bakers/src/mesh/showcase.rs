@@ -24,7 +24,7 @@ const POSE: f64 = 0.55;
 type Exhibit = (Node, Aabb, (DVec3, f64));
 
 /// A bot that cannot be read fails its own job, and is left out of this one.
-pub(super) fn job(project: &Project, bots: &[BotEntry]) -> Option<Job> {
+pub(crate) fn job(project: &Project, bots: &[BotEntry]) -> Option<Job> {
     let job = Inputs::of_baker(VERSION).job("sets/showcase".to_owned(), |inputs| {
         let finishes = Finishes::read(project, inputs)?;
         let of_kind = |kind| bots.iter().filter(move |bot| bot.kind == kind);

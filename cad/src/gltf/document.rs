@@ -118,7 +118,7 @@ pub(super) fn parse<'a>(bytes: &'a [u8], warnings: &Warnings) -> Result<(Documen
 
 type Chunks<'a> = (Cow<'a, [u8]>, Option<Cow<'a, [u8]>>);
 
-fn split_glb(bytes: &[u8]) -> Result<Chunks<'_>> {
+pub(super) fn split_glb(bytes: &[u8]) -> Result<Chunks<'_>> {
     const HEADER_BYTES: usize = 12;
     let Some(length) =
         bytes.get(8..).and_then(<[u8]>::first_chunk).map(|word| u32::from_le_bytes(*word) as usize)

@@ -1,6 +1,7 @@
 //! glTF to be looked at: materials, textures, lights and a camera.
 
 mod geometry;
+mod read;
 
 use std::collections::BTreeSet;
 
@@ -36,6 +37,8 @@ pub struct Material {
     pub colour: Colour,
     pub metallic: f64,
     pub roughness: f64,
+    /// It gives off its colour as light.
+    pub glows: bool,
     /// With a number, it is blended, by that times its colour map's alpha.
     pub opacity: Option<f64>,
     /// PNG files: colour, roughness and metalness, and normal.
@@ -81,7 +84,15 @@ pub enum Attachment {
 
 impl Material {
     pub fn plain(name: &str, colour: Colour, metallic: f64, roughness: f64) -> Self {
-        Self { name: name.to_owned(), colour, metallic, roughness, opacity: None, maps: Default::default() }
+        Self {
+            name: name.to_owned(),
+            colour,
+            metallic,
+            roughness,
+            glows: false,
+            opacity: None,
+            maps: Default::default(),
+        }
     }
 }
 
@@ -177,6 +188,9 @@ impl Writer {
         colour.into_iter().for_each(|map| metal["baseColorTexture"] = map);
         roughness.into_iter().for_each(|map| metal["metallicRoughnessTexture"] = map);
         normal.into_iter().for_each(|map| written["normalTexture"] = map);
+        if material.glows {
+            written["emissiveFactor"] = json!([red, green, blue]);
+        }
         if material.opacity.is_some() {
             written["alphaMode"] = "BLEND".into();
         }

@@ -1,0 +1,63 @@
+//! Some of a library's files, for a program that draws them.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use pitcrew_base::{FileError, Progress};
+use pitcrew_project::{BotEntry, BotKind, Project};
+use rayon::prelude::*;
+
+use crate::bake::{Job, Manifest, Outputs};
+use crate::picture::atlas;
+use crate::{BakeError, audio, effect, mesh, robot};
+
+/// What one job makes. A recipe that the project lacks comes from the built-in one.
+#[derive(Clone, Debug)]
+pub enum Asset {
+    Bot(BotEntry),
+    Arena,
+    Showcase,
+    Atlas,
+    Effect(String),
+    Sound(String),
+}
+
+/// Each file's contents, by its path in a library. An asset that has no recipe has no files.
+///
+/// What is up to date in `library` is read from there, and the rest is baked in memory, to the same bytes.
+pub fn fetch(
+    project: &Project,
+    assets: &[Asset],
+    library: &Path,
+    progress: &Progress,
+) -> Result<BTreeMap<String, Vec<u8>>, BakeError> {
+    let jobs: Vec<Option<Job>> = assets.iter().map(|asset| job(asset, project)).collect::<Result<_, _>>()?;
+    let manifest = Manifest::read(library).ok();
+    progress.begin("baking", jobs.len() as u64);
+    let run = |job: Job| -> Result<Outputs, BakeError> {
+        progress.check()?;
+        let work = job.work.as_ref().map_err(Clone::clone)?;
+        let fresh = manifest.as_ref().filter(|manifest| manifest.staleness(&job, library).is_none());
+        let outputs =
+            fresh.and_then(|manifest| manifest.outputs(&job.name, library)).map_or_else(work, Ok)?;
+        progress.advance(1);
+        Ok(outputs)
+    };
+    let outputs: Vec<_> = jobs.into_par_iter().with_max_len(1).flatten().map(run).collect();
+    Ok(outputs.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+}
+
+fn job(asset: &Asset, project: &Project) -> Result<Option<Job>, FileError> {
+    Ok(match asset {
+        Asset::Bot(entry) if entry.kind == BotKind::Kit => Some(mesh::bot::job(project, entry)),
+        Asset::Bot(entry) => Some(robot::job(entry.clone(), project.packing)),
+        Asset::Arena => Some(mesh::arena::job(project)),
+        Asset::Showcase => mesh::showcase::job(project, &project.bots()?),
+        Asset::Atlas => match project.recipes("decals")? {
+            own if own.is_empty() => atlas::job(&Project::built_in_recipes("decals")?),
+            own => atlas::job(&own),
+        },
+        Asset::Effect(name) => project.recipe("effects", name).as_ref().map(effect::job),
+        Asset::Sound(name) => project.recipe("sounds", name).as_ref().map(audio::job),
+    })
+}
