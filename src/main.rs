@@ -52,6 +52,9 @@ enum Command {
     Fight(cli::fight::Arguments),
     /// Drop a bot each way up, and see how it comes to rest
     Drop(cli::drop::Arguments),
+    /// Take screenshots and film reels, with no display and no GPU
+    #[command(subcommand)]
+    Capture(cli::capture::Command),
     /// Write JSON Schemas for the project's TOML files, so that editors complete them
     Schemas,
 }
@@ -70,6 +73,7 @@ fn main() -> ExitCode {
         Command::Bot(command) => cli::bot::run(&command, &open_project()?, console),
         Command::Fight(arguments) => cli::fight::run(&arguments, &open_project()?, console),
         Command::Drop(arguments) => cli::drop::run(&arguments, &open_project()?, console),
+        Command::Capture(command) => cli::capture::run(&command, open_project, console),
         Command::Schemas => cli::project::schemas(&open_project()?, console),
     });
     ExitCode::from(status.unwrap_or_else(|failure| console.give_up(&failure)) as u8)

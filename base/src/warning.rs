@@ -72,6 +72,17 @@ pub enum Warning {
     MassTooLow,
     #[error("its corrections leave out some figures, so it takes the {class} class's: {}", taken.join(", "))]
     ClassDefaults { class: String, taken: Vec<String> },
+    #[error("{bot}: {warning}")]
+    OfBot { bot: String, warning: Box<Warning> },
+    #[error(
+        "the project has no bot `{wanted}`, so `{used}` stands in; a reel of this name in its reels folder would choose"
+    )]
+    StandIn { wanted: String, used: String },
+    #[error(
+        "ffmpeg was not found, so the reel is PNG frames and a WAV; install it with `apt-get install ffmpeg`, \
+         `brew install ffmpeg` or `winget install ffmpeg`"
+    )]
+    NoFfmpeg,
 }
 
 /// "`a`, `b`, `c` and 4 more have".

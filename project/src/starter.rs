@@ -9,12 +9,20 @@ use crate::files::Root;
 use crate::{CATALOGUE, FORMAT, MANIFEST, Manifest};
 
 const SAMPLE_ROBOT: &str = "cad/waist_drum.glb";
+const WORKFLOW: &str = ".github/workflows/capture.yml";
 
 /// The folders that are copied from the default project, each with the name of its files' schema.
-pub(crate) const FOLDERS: [(&str, &str); 5] =
-    [(BOTS, "bot"), ("decals", "decal"), ("textures", "texture"), ("effects", "effect"), ("sounds", "sound")];
+pub(crate) const FOLDERS: [(&str, &str); 6] = [
+    (BOTS, "bot"),
+    ("decals", "decal"),
+    ("textures", "texture"),
+    ("effects", "effect"),
+    ("sounds", "sound"),
+    ("reels", "reel"),
+];
 
-/// Each file's path in the project, and its contents: the presets and recipes to edit, and a sample of CAD.
+/// Each file's path in the project, and its contents: the presets and recipes to edit, a sample of CAD, and a
+/// workflow for CI.
 pub fn starter_files(name: &str) -> Result<Vec<(String, Vec<u8>)>, FileError> {
     let with_schema =
         |schema: &str, text: &[u8]| [format!("#:schema {schema}.schema.json\n").as_bytes(), text].concat();
@@ -24,6 +32,7 @@ pub fn starter_files(name: &str) -> Result<Vec<(String, Vec<u8>)>, FileError> {
         (MANIFEST.to_owned(), with_schema("./schemas/project", manifest.as_bytes())),
         (CATALOGUE.to_owned(), with_schema("./schemas/catalogue", include_bytes!("starter_catalogue.toml"))),
         (SAMPLE_ROBOT.to_owned(), Root::Embedded.file(SAMPLE_ROBOT).embedded.unwrap_or_default().to_vec()),
+        (WORKFLOW.to_owned(), include_bytes!("../../.github/workflows/capture.yml").to_vec()),
     ];
     for (folder, schema) in FOLDERS {
         for file in Root::Embedded.list(folder)? {

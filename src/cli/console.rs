@@ -125,17 +125,21 @@ pub fn counted(count: usize, one: &str, many: &str) -> String {
 
 /// Runs `work`, with a bar on stderr for as long as it takes, if that is a terminal.
 pub fn with_progress_bar<T>(label: &str, work: impl FnOnce(&Progress) -> T) -> T {
-    let progress = Progress::default();
+    watching(label, &Progress::default(), work)
+}
+
+/// The same, for work that something else may cancel.
+pub fn watching<T>(label: &str, progress: &Progress, work: impl FnOnce(&Progress) -> T) -> T {
     let style = ProgressStyle::with_template("{spinner} {prefix} {bar:24} {wide_msg}");
     let bar = ProgressBar::new(1000)
         .with_prefix(printable(label))
         .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
     if bar.is_hidden() {
-        return work(&progress);
+        return work(progress);
     }
     let (running, finished) = mpsc::channel::<()>();
     std::thread::scope(|scope| {
-        let (progress, bar) = (&progress, &bar);
+        let bar = &bar;
         scope.spawn(move || {
             while finished.recv_timeout(Duration::from_millis(60)) == Err(RecvTimeoutError::Timeout) {
                 bar.set_message(progress.stage());

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use pitcrew::{ReadOptions, RigOptions, Warnings};
 use pitcrew_arena::{ArenaError, Design};
-use pitcrew_kit::{Bot, Report};
-use pitcrew_project::{BotEntry, BotKind, CadBot, Project};
+use pitcrew_project::{BotEntry, Project};
 use serde_json::Value;
 
 use super::console::{Console, warnings_json, with_progress_bar};
@@ -50,37 +49,17 @@ impl Entrant {
         console: Console,
     ) -> Result<Self, Failure> {
         let warnings = Warnings::default();
-        let built = match entry.kind {
-            BotKind::Kit => of_kit(entry, project),
-            BotKind::Cad => of_cad(entry, options, project, &warnings),
-        };
+        let built = with_progress_bar(&entry.name, |progress| {
+            pitcrew_capture::Entrant::of(entry, &options, project, progress, &warnings)
+        });
         console.warn(&entry.file.path, &warnings.to_vec());
-        let (design, report) = built?;
+        let (report, design) = built.map(|built| (built.check(), built.design))?;
         if let Some(error) = report.errors.first() {
             console
                 .warning(&format!("{} is not legal: {}; see `pitcrew bot check`", entry.name, error.reason));
         }
-        let design = Arc::new(Design { name: entry.name.clone(), ..design });
         Ok(Self { design, is_legal: report.is_legal(), warnings: warnings_json(&warnings.to_vec()) })
     }
-}
-
-fn of_kit(entry: &BotEntry, project: &Project) -> Result<(Design, Report), Failure> {
-    let layout = Bot::load(&entry.file.toml()?, &project.catalogue)?;
-    Ok((Design::of_kit(&layout), layout.check()))
-}
-
-fn of_cad(
-    entry: &BotEntry,
-    options: (ReadOptions, RigOptions),
-    project: &Project,
-    warnings: &Warnings,
-) -> Result<(Design, Report), Failure> {
-    let (read, rig) = &options;
-    let bot =
-        with_progress_bar(&entry.name, |progress| CadBot::rig(&entry.file, read, rig, progress, warnings))?;
-    let bot = bot.in_catalogue(&project.catalogue);
-    Ok((Design::of_cad(&entry.name, &bot.set, &bot.class, bot.mass, warnings), bot.check()))
 }
 
 impl From<ArenaError> for Failure {

@@ -3,6 +3,7 @@
 pub mod audit;
 pub mod bake;
 pub mod bot;
+pub mod capture;
 pub mod console;
 pub mod drop;
 mod entrant;
@@ -23,6 +24,8 @@ pub enum Status {
     LimitNotMet = 1,
     BadInput = 2,
     MachineFailed = 3,
+    /// What a shell gives for Ctrl-C.
+    Interrupted = 130,
 }
 
 #[derive(Debug)]
@@ -47,6 +50,11 @@ impl From<WriteError> for Failure {
     fn from(error: WriteError) -> Self {
         Self::new(Status::MachineFailed, error)
     }
+}
+
+/// Parses how long a match or a reel is.
+fn seconds(text: &str) -> Result<f64, String> {
+    pitcrew_kit::Feel::check_seconds(text.parse().unwrap_or(f64::NAN)).map_err(|cause| format!("it {cause}"))
 }
 
 /// The flags of every command that reads CAD.

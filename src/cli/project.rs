@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use pitcrew_bakers::recipe_schemas;
 use pitcrew_base::write_files;
 use pitcrew_kit::Catalogue;
 use pitcrew_project::{Project, schema_files, starter_files};
@@ -46,4 +45,8 @@ pub fn schemas(project: &Project, console: Console) -> Result<Status, Failure> {
     files.iter().for_each(|file| console.say(&format!("wrote {}", file.display())));
     console.document(&json!({"status": Status::Done as u8, "files": paths_json(&files)}));
     Ok(Status::Done)
+}
+
+fn recipe_schemas() -> Vec<(&'static str, serde_json::Value)> {
+    [pitcrew_bakers::recipe_schemas(), vec![("reel", pitcrew_capture::reel_schema())]].concat()
 }

@@ -1,0 +1,107 @@
+# Bakes the library, compares screenshots with a baseline, films a trailer, and uploads it all. It needs no GPU.
+#
+# In a game's repository, set the Actions variable PITCREW_REPOSITORY to the OWNER/NAME that holds Pitcrew's source.
+# A committed `baseline` folder is used if there is one. Otherwise the baseline is the default branch's last run.
+name: Capture
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  capture:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v5
+
+      - name: Install ffmpeg and software Vulkan
+        run: |
+          sudo apt-get update
+          sudo apt-get install --yes --no-install-recommends ffmpeg libvulkan1 mesa-vulkan-drivers
+
+      - name: Fetch Pitcrew
+        id: source
+        uses: actions/checkout@v5
+        with:
+          repository: ${{ vars.PITCREW_REPOSITORY || github.repository }}
+          path: .pitcrew-source
+      - name: Restore Pitcrew
+        id: program
+        uses: actions/cache/restore@v4
+        with:
+          path: ~/.cargo/bin/pitcrew
+          key: pitcrew-${{ steps.source.outputs.commit }}
+      - name: Build Pitcrew
+        if: steps.program.outputs.cache-hit != 'true'
+        run: |
+          rustup update stable --no-self-update
+          cargo +stable install --locked --no-default-features --path .pitcrew-source
+      - name: Keep Pitcrew
+        if: steps.program.outputs.cache-hit != 'true'
+        uses: actions/cache/save@v4
+        with:
+          path: ~/.cargo/bin/pitcrew
+          key: ${{ steps.program.outputs.cache-primary-key }}
+
+      - name: Restore earlier bakes
+        uses: actions/cache@v4
+        with:
+          path: baked
+          key: baked-${{ github.sha }}
+          restore-keys: baked-
+      - name: Bake
+        run: pitcrew bake
+
+      - name: Restore the last run's baseline
+        id: last
+        if: hashFiles('baseline/shots.json') == ''
+        uses: actions/cache/restore@v4
+        with:
+          path: baseline
+          key: baseline-${{ github.sha }}
+          restore-keys: baseline-
+      - name: Take shots and compare them
+        id: shots
+        # Status 1 means that a picture changed, which is reported once everything is uploaded.
+        run: |
+          status=0
+          pitcrew capture shots --baseline baseline || status=$?
+          echo "status=$status" >> "$GITHUB_OUTPUT"
+          [ "$status" -le 1 ]
+      - name: Film the trailer
+        run: pitcrew capture reel feature
+
+      - name: Upload the shots, the report and the trailer
+        if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: screenshots
+          path: screenshots
+      - name: Upload the library
+        if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: baked
+          path: baked
+
+      - name: Make these shots the baseline
+        id: accept
+        if: github.event_name == 'push' && steps.last.outcome == 'success'
+        run: pitcrew capture accept
+      - name: Keep the baseline
+        if: steps.accept.outcome == 'success'
+        uses: actions/cache/save@v4
+        with:
+          path: baseline
+          key: ${{ steps.last.outputs.cache-primary-key }}
+      - name: Fail if a picture changed
+        if: steps.shots.outputs.status == '1' && steps.accept.outcome == 'skipped'
+        run: |
+          echo "::error::Screenshots changed. Open report.html in the screenshots artifact."
+          exit 1

@@ -1,0 +1,40 @@
+use pitcrew_arena::ArenaError;
+use pitcrew_bakers::BakeError;
+use pitcrew_base::{Cancelled, FileError, WriteError};
+use pitcrew_render::RenderError;
+
+#[derive(Debug, thiserror::Error)]
+pub enum CaptureError {
+    #[error(transparent)]
+    File(#[from] FileError),
+    /// Options that cannot be met.
+    #[error("{0}")]
+    Usage(String),
+    #[error(transparent)]
+    Arena(ArenaError),
+    #[error(transparent)]
+    Render(#[from] RenderError),
+    #[error("ffmpeg {0}")]
+    Ffmpeg(String),
+    #[error(transparent)]
+    Write(#[from] WriteError),
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+}
+
+impl From<ArenaError> for CaptureError {
+    fn from(error: ArenaError) -> Self {
+        if error == Cancelled.into() { Cancelled.into() } else { Self::Arena(error) }
+    }
+}
+
+impl From<BakeError> for CaptureError {
+    fn from(error: BakeError) -> Self {
+        match error {
+            BakeError::Input(error) => error.into(),
+            BakeError::Write(error) => error.into(),
+            BakeError::Cancelled(error) => error.into(),
+            BakeError::NoMatch(_) => Self::Usage(error.to_string()),
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! How large a picture is, and how good.
+
+use std::str::FromStr;
+
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use image::{DynamicImage, RgbaImage};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+const SIDES: std::ops::RangeInclusive<u32> = 16..=8192;
+
+/// A width and a height in pixels, written `1280x720`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(try_from = "String", into = "String")]
+pub struct Size(pub [u32; 2]);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Quality {
+    Draft,
+    #[default]
+    Standard,
+    High,
+}
+
+impl Size {
+    pub(crate) fn aspect(self) -> f32 {
+        self.0[0] as f32 / self.0[1] as f32
+    }
+}
+
+impl Default for Size {
+    fn default() -> Self {
+        Self([1280, 720])
+    }
+}
+
+impl FromStr for Size {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let side = |text: &str| text.trim().parse().ok().filter(|pixels| SIDES.contains(pixels));
+        let size =
+            text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+        size.map(Self).ok_or_else(|| {
+            format!(
+                "`{text}` is not a size; write one like 1280x720, with each side from {} to {}",
+                SIDES.start(),
+                SIDES.end()
+            )
+        })
+    }
+}
+
+impl std::fmt::Display for Size {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}x{}", self.0[0], self.0[1])
+    }
+}
+
+impl TryFrom<String> for Size {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}
+
+impl From<Size> for String {
+    fn from(size: Size) -> Self {
+        size.to_string()
+    }
+}
+
+impl FromStr for Quality {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let all = [Self::Draft, Self::Standard, Self::High];
+        let found = all.into_iter().find(|quality| quality.to_string().eq_ignore_ascii_case(text));
+        found.ok_or_else(|| "use draft, standard or high".to_owned())
+    }
+}
+
+impl std::fmt::Display for Quality {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(["draft", "standard", "high"][*self as usize])
+    }
+}
+
+/// It has an alpha channel only if it needs one.
+pub(crate) fn png(image: RgbaImage, compression: CompressionType) -> Vec<u8> {
+    let is_opaque = image.pixels().all(|pixel| pixel[3] == u8::MAX);
+    let image = DynamicImage::from(image);
+    let image = if is_opaque { image.into_rgb8().into() } else { image };
+    let mut bytes = Vec::new();
+    let encoder = PngEncoder::new_with_quality(&mut bytes, compression, FilterType::Adaptive);
+    image.write_with_encoder(encoder).expect("a picture can be encoded into memory");
+    bytes
+}

@@ -1,0 +1,131 @@
+//! A fight or a launch, cut into clips.
+
+use std::sync::Arc;
+
+use pitcrew_arena::{Ending, Verdict, charge, fight};
+use pitcrew_base::Progress;
+use pitcrew_kit::Feel;
+
+use super::script::{Cut, Mark, Moment, Scene, Show};
+use crate::CaptureError;
+use crate::overlay::{HealthBar, Overlay};
+use crate::stage::figure::Figure;
+use crate::stage::follow::View;
+use crate::stage::ramp;
+use crate::stage::replay::Replay;
+
+/// How long the physics goes on after a verdict, in seconds. After that the robots lie still.
+const AFTERMATH: f64 = 8.0;
+/// How long a launch lasts, and how long a cut with no end goes on after the verdict.
+const LAUNCH: f64 = 3.0;
+const LINGER: f64 = 3.0;
+
+pub struct Bout {
+    pub replay: Replay,
+    /// A launch has none.
+    verdict: Option<Verdict>,
+    has_bars: bool,
+}
+
+/// A stretch of a scene, in whole frames.
+#[derive(Clone)]
+pub struct Clip {
+    pub frames: u64,
+    /// In the scene's own seconds.
+    pub from: f64,
+    pub speed: f64,
+    pub view: View,
+    pub subject: usize,
+    pub caption: Option<String>,
+}
+
+impl Clip {
+    pub fn lasting(seconds: f64, fps: f64) -> Self {
+        let frames = (seconds * fps).round().max(1.0) as u64;
+        Self { frames, from: 0.0, speed: 1.0, view: View::Wide, subject: 0, caption: None }
+    }
+}
+
+impl Bout {
+    pub fn run(
+        scene: &Scene,
+        figures: Vec<Arc<Figure>>,
+        feel: Feel,
+        has_dents: bool,
+        progress: &Progress,
+    ) -> Result<Self, CaptureError> {
+        let designs = [0, 1].map(|side| figures[side].design().clone());
+        let (track, verdict) = if scene.show == Show::Launch {
+            (charge(designs, feel, scene.seed(), LAUNCH + AFTERMATH, progress)?, None)
+        } else {
+            let bout = fight(designs, feel, scene.seed(), AFTERMATH, progress)?;
+            (bout.track, Some(bout.verdict))
+        };
+        let has_bars = verdict.is_some() && scene.health_bars != Some(false);
+        Ok(Self { replay: Replay::new(track, figures, has_dents), verdict, has_bars })
+    }
+
+    /// A hit that never comes is taken to be the end.
+    fn time_of(&self, Moment(mark, offset): Moment, now: f64) -> f64 {
+        let end = self.verdict.map_or(LAUNCH, |verdict| verdict.seconds);
+        let mut hits = self.replay.track.hits().filter(|(event, _)| event.time <= end);
+        let hit = match mark {
+            Mark::Start => return offset.max(0.0),
+            Mark::FirstHit => hits.next(),
+            Mark::NextHit => hits.find(|(event, _)| event.time + offset.min(0.0) > now),
+            Mark::HardestHit => hits.max_by(|a, b| a.1.damage.total_cmp(&b.1.damage)),
+            Mark::KnockOut => None,
+        };
+        (hit.map_or(end, |(event, _)| event.time) + offset).max(0.0)
+    }
+
+    /// A cut whose end has already passed is left out.
+    pub fn clips(&self, scene: &Scene, fps: f64) -> Vec<Clip> {
+        let whole = [Cut { seconds: scene.seconds, ..Cut::default() }];
+        let clip = |now: &mut f64, cut: &Cut| {
+            let from = cut.from.map_or(*now, |from| self.time_of(from, *now));
+            let until = cut.until.or(cut.seconds.is_none().then_some(Moment(Mark::KnockOut, LINGER)));
+            let to_event =
+                until.map_or(f64::INFINITY, |until| (self.time_of(until, from) - from) / cut.speed);
+            let frames = (to_event.min(cut.seconds.unwrap_or(f64::INFINITY)) * fps).round() as u64;
+            *now = from + frames as f64 / fps * cut.speed;
+            let subject = cut.follow.0 as usize - 1;
+            Some(Clip {
+                frames,
+                from,
+                speed: cut.speed,
+                view: cut.camera,
+                subject,
+                caption: cut.caption.clone(),
+            })
+        };
+        let cuts = if scene.cuts.is_empty() { &whole } else { scene.cuts.as_slice() };
+        cuts.iter().scan(0.0, clip).filter(|clip| clip.frames > 0).collect()
+    }
+
+    /// The bars, the clock and in the end the result.
+    pub fn score(&self, overlay: &mut Overlay, time: f64) {
+        let Some(verdict) = self.verdict.filter(|_| self.has_bars) else { return };
+        let name = |side: usize| self.replay.figures[side].entrant.title();
+        let health =
+            |side: usize, time: f64| self.replay.snapshot(time.min(verdict.seconds)).robots[side].health;
+        let bar = |side| {
+            let lately =
+                (0..12).map(|step| health(side, time - 0.3 - 0.03 * f64::from(step))).sum::<f32>() / 12.0;
+            HealthBar { name: name(side), health: health(side, time), lately }
+        };
+        overlay.health_bars([0, 1].map(bar), time.min(verdict.seconds));
+
+        let presence = ramp((time - verdict.seconds) as f32, 0.9, 1.25);
+        if presence > 0.0 {
+            let ending = match verdict.ending {
+                Ending::KnockOut => "Knock-out",
+                Ending::CountOut => "Counted out",
+                Ending::Decision => "Decision",
+            };
+            let result =
+                verdict.winner.map_or("A draw".to_owned(), |winner| format!("{} wins", name(winner)));
+            overlay.banner(ending, Some(&result), 0.8, presence);
+        }
+    }
+}

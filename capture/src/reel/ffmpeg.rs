@@ -1,0 +1,170 @@
+//! Runs ffmpeg, and leaves no process behind.
+
+use std::collections::VecDeque;
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{ChildStdin, Stdio};
+use std::str::FromStr;
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use ffmpeg_sidecar::child::FfmpegChild;
+use ffmpeg_sidecar::command::FfmpegCommand;
+use pitcrew_base::Progress;
+
+use crate::{CaptureError, Size};
+
+/// The names of the files in the folder that it works in. No name of a user's reaches its command line.
+pub const SOUNDTRACK: &str = "sound.wav";
+const MASTER: &str = "master.mkv";
+const PALETTE: &str = "palette.png";
+
+const BT_709: &str = "-vf scale=out_color_matrix=bt709:out_range=tv -pix_fmt yuv420p \
+    -colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv";
+/// An encoder's bytes depend on how many threads it has, so that is fixed.
+const REPEATABLE: &str = "-threads 4 -fflags +bitexact -flags +bitexact";
+/// This many of its last lines explain a failure.
+const LAST_WORDS: usize = 4;
+
+/// A kind of file that a reel is written as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Container {
+    Mp4,
+    Webm,
+    Gif,
+    /// A folder of frames, and a WAV.
+    Png,
+}
+
+impl Container {
+    pub fn ending(self) -> &'static str {
+        ["mp4", "webm", "gif", "png"][self as usize]
+    }
+}
+
+impl FromStr for Container {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let found = [Self::Mp4, Self::Webm, Self::Gif, Self::Png]
+            .into_iter()
+            .find(|it| it.ending().eq_ignore_ascii_case(text));
+        found.ok_or_else(|| "use mp4, webm, gif or png".to_owned())
+    }
+}
+
+/// It is killed if it is dropped before it has finished.
+pub struct Ffmpeg {
+    child: FfmpegChild,
+    /// It must be read all the while, or ffmpeg blocks once the pipe is full.
+    log: Option<JoinHandle<VecDeque<String>>>,
+}
+
+pub fn is_installed() -> bool {
+    // One that is there but broken is not missing, and its failure is reported.
+    let spawned = FfmpegCommand::new()
+        .as_inner_mut()
+        .arg("-version")
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .status();
+    !spawned.is_err_and(|error| error.kind() == std::io::ErrorKind::NotFound)
+}
+
+impl Ffmpeg {
+    /// Takes RGBA frames on its input, and writes `reel.ENDING` for each container. A GIF then needs [`make_gif`].
+    pub fn encode(
+        folder: &Path,
+        containers: &[Container],
+        size: Size,
+        fps: u32,
+    ) -> Result<(Self, ChildStdin), CaptureError> {
+        let output = |container: &Container| {
+            let words = match container {
+                Container::Mp4 => format!(
+                    "{BT_709} -c:v libx264 -preset veryfast -crf 20 -c:a aac -b:a 192k -movflags +faststart"
+                ),
+                Container::Webm => {
+                    format!(
+                        "{BT_709} -c:v libvpx-vp9 -deadline good -cpu-used 5 -row-mt 1 -crf 30 -b:v 0 -c:a libopus -b:a 128k"
+                    )
+                }
+                Container::Gif => return format!(" -an -c:v ffv1 -pix_fmt bgr0 {MASTER}"),
+                Container::Png => return String::new(),
+            };
+            format!(" {words} {REPEATABLE} reel.{}", container.ending())
+        };
+        let outputs: String = containers.iter().map(output).collect();
+        let input = format!("-f rawvideo -pix_fmt rgba -s {size} -framerate {fps} -i pipe:0 -i {SOUNDTRACK}");
+        let mut ffmpeg = Self::start(folder, &(input + &outputs))?;
+        let frames =
+            ffmpeg.child.take_stdin().ok_or_else(|| CaptureError::Ffmpeg("has no input".to_owned()))?;
+        Ok((ffmpeg, frames))
+    }
+
+    fn start(folder: &Path, words: &str) -> Result<Self, CaptureError> {
+        let mut command = FfmpegCommand::new();
+        command
+            .hide_banner()
+            .overwrite()
+            .args(["-nostats", "-loglevel", "level+error"])
+            .args(words.split_whitespace());
+        command.as_inner_mut().current_dir(folder).stdout(Stdio::null());
+        let mut child = command
+            .spawn()
+            .map_err(|error| CaptureError::Ffmpeg(format!("could not be started: {error}")))?;
+        let log = child.take_stderr().map(|stderr| {
+            std::thread::spawn(move || {
+                let lines = BufReader::new(stderr).split(b'\n').map_while(Result::ok);
+                lines.fold(VecDeque::new(), |mut last, line| {
+                    last.push_back(String::from_utf8_lossy(&line).trim().to_owned());
+                    last.drain(..last.len().saturating_sub(LAST_WORDS));
+                    last
+                })
+            })
+        });
+        Ok(Self { child, log })
+    }
+
+    pub fn kill(&mut self) {
+        // It fails only if the process has gone already.
+        let _ = self.child.kill();
+    }
+
+    /// Waits for it to end. Its input must have been closed.
+    pub fn finish(mut self, progress: &Progress) -> Result<(), CaptureError> {
+        let status = loop {
+            let status = self.child.as_inner_mut().try_wait();
+            progress.check()?;
+            match status.map_err(|error| CaptureError::Ffmpeg(format!("was lost: {error}")))? {
+                Some(status) => break status,
+                None => std::thread::sleep(Duration::from_millis(10)),
+            }
+        };
+        let said = Vec::from(self.log.take().and_then(|log| log.join().ok()).unwrap_or_default()).join("; ");
+        let said = if said.is_empty() { "it said nothing".to_owned() } else { said };
+        if status.success() {
+            Ok(())
+        } else {
+            Err(CaptureError::Ffmpeg(format!("failed with {status}: {said}")))
+        }
+    }
+}
+
+impl Drop for Ffmpeg {
+    fn drop(&mut self) {
+        self.kill();
+        let _ = self.child.wait();
+    }
+}
+
+/// A palette needs every frame. Two passes over a file find one without holding them in memory.
+pub fn make_gif(folder: &Path, progress: &Progress) -> Result<(), CaptureError> {
+    let passes = [
+        format!("-nostdin -i {MASTER} -vf palettegen=stats_mode=full {PALETTE}"),
+        format!(
+            "-nostdin -i {MASTER} -i {PALETTE} -lavfi paletteuse=dither=bayer:bayer_scale=5:diff_mode=rectangle reel.gif"
+        ),
+    ];
+    passes.iter().try_for_each(|words| Ffmpeg::start(folder, words)?.finish(progress))
+}

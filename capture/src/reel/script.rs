@@ -1,0 +1,238 @@
+//! A reel's TOML. See docs/reels.md.
+
+use pitcrew_base::checked::{self, Whole};
+use pitcrew_base::{FileError, Format, TomlFile, suggestion};
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer};
+
+use crate::Size;
+use crate::stage::follow::View;
+
+const FORMAT: u32 = 1;
+pub const MAX_SECONDS: f64 = 3600.0;
+
+/// A short film.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Script {
+    #[serde(rename = "format")]
+    _format: Format<FORMAT>,
+    /// In pixels, such as "1280x720".
+    #[serde(default)]
+    #[schemars(with = "String")]
+    pub size: Size,
+    /// Frames a second.
+    #[serde(default)]
+    pub fps: Whole<1, 120, 30>,
+    /// It multiplies how far a hit jolts the camera. At 0 that is steady.
+    #[serde(default = "one", deserialize_with = "shake")]
+    pub shake: f64,
+    /// Whether hits dent shells.
+    #[serde(default = "yes")]
+    pub dents: bool,
+    #[serde(rename = "scene")]
+    pub scenes: Vec<Scene>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Scene {
+    pub show: Show,
+    /// Names in the project, or files beside this one. The first is the star.
+    #[serde(default)]
+    pub bots: Vec<String>,
+    /// For a `still`, a PNG or a JPEG beside this file.
+    pub file: Option<String>,
+    /// As for `pitcrew fight`.
+    pub seed: Option<Whole<0, { u32::MAX }>>,
+    /// How long it is on the screen, if it has no cuts.
+    #[serde(default, deserialize_with = "seconds")]
+    pub seconds: Option<f64>,
+    /// Large words across the picture.
+    pub title: Option<String>,
+    /// A line at the bottom, or under the title.
+    pub caption: Option<String>,
+    /// For a `fight`: the bars, the clock and the result. They are on by default.
+    pub health_bars: Option<bool>,
+    #[serde(default, rename = "cut")]
+    pub cuts: Vec<Cut>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Show {
+    /// An AI match between two bots.
+    Fight,
+    /// The first bot charges the second, which stands still.
+    Launch,
+    /// One bot on a turntable.
+    Hero,
+    /// One bot, put together part by part.
+    Build,
+    /// One bot, whose shell turns see-through.
+    Cutaway,
+    /// One bot turns into its hitboxes.
+    Hitboxes,
+    /// The first bot, after a fight with each of the others.
+    Worn,
+    /// Every bot of the project.
+    Showcase,
+    /// A picture.
+    Still,
+}
+
+/// A stretch of a fight or a launch, from one camera.
+#[derive(Clone, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Cut {
+    #[serde(default)]
+    pub camera: View,
+    /// Which of the scene's bots a chase is of, from 1.
+    #[serde(default)]
+    pub follow: Whole<1, 2>,
+    /// Where it starts, such as "first_hit - 0.5". By default, where the last one ended.
+    #[schemars(with = "Option<String>")]
+    pub from: Option<Moment>,
+    /// Where it ends, such as "knock_out + 2".
+    #[schemars(with = "Option<String>")]
+    pub until: Option<Moment>,
+    /// The longest that it is on the screen.
+    #[serde(default, deserialize_with = "seconds")]
+    pub seconds: Option<f64>,
+    /// Under 1 is slow motion.
+    #[serde(default = "one", deserialize_with = "speed")]
+    pub speed: f64,
+    pub caption: Option<String>,
+}
+
+/// Some seconds after an event, or before it.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Moment(pub Mark, pub f64);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mark {
+    Start,
+    FirstHit,
+    NextHit,
+    HardestHit,
+    /// However the match ends.
+    KnockOut,
+}
+
+const MARKS: [(&str, Mark); 6] = [
+    ("start", Mark::Start),
+    ("first_hit", Mark::FirstHit),
+    ("next_hit", Mark::NextHit),
+    ("hardest_hit", Mark::HardestHit),
+    ("knock_out", Mark::KnockOut),
+    ("end", Mark::KnockOut),
+];
+
+impl TryFrom<String> for Moment {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let (name, offset) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
+        let unknown = || {
+            format!(
+                "`{}` is not an event; {}",
+                name.trim(),
+                suggestion(name.trim(), MARKS.map(|(name, _)| name))
+            )
+        };
+        let (_, mark) = MARKS.into_iter().find(|(known, _)| *known == name.trim()).ok_or_else(unknown)?;
+        let seconds = if offset.is_empty() {
+            Some(0.0)
+        } else {
+            offset.replace(' ', "").trim_end_matches('s').parse().ok()
+        };
+        let seconds = seconds.filter(|seconds: &f64| seconds.abs() <= MAX_SECONDS);
+        seconds
+            .map(|seconds| Self(mark, seconds))
+            .ok_or_else(|| format!("`{text}` is not a moment; write one like \"first_hit - 0.5\""))
+    }
+}
+
+fn one() -> f64 {
+    1.0
+}
+
+fn yes() -> bool {
+    true
+}
+
+fn shake<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+    checked::that(deserializer, |shake| (0.0..=10.0).contains(&shake), "is not from 0 to 10")
+}
+
+fn speed<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+    checked::that(deserializer, |speed| (0.01..=10.0).contains(&speed), "is not from 0.01 to 10")
+}
+
+fn seconds<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
+    checked::that(
+        deserializer,
+        |seconds| seconds > 0.0 && seconds <= MAX_SECONDS,
+        "is not above 0 and at most 3600",
+    )
+    .map(Some)
+}
+
+impl Default for Cut {
+    fn default() -> Self {
+        let (camera, follow) = Default::default();
+        Self { camera, follow, from: None, until: None, seconds: None, speed: 1.0, caption: None }
+    }
+}
+
+impl Script {
+    pub fn read(text: &TomlFile) -> Result<Self, FileError> {
+        let script: Self = text.parse(FORMAT)?;
+        if script.scenes.is_empty() {
+            return Err(text.error("scene", "it needs a [[scene]]"));
+        }
+        for (index, scene) in script.scenes.iter().enumerate() {
+            scene.check().map_err(|(key, cause)| text.error(&format!("scene.{index}.{key}"), cause))?;
+        }
+        Ok(script)
+    }
+}
+
+impl Scene {
+    /// An error has the key to blame.
+    fn check(&self) -> Result<(), (&'static str, String)> {
+        let (show, name) = (self.show, format!("{:?}", self.show).to_lowercase());
+        let (bots, in_words) = match show {
+            Show::Fight | Show::Launch => (2..=2, "two `bots`"),
+            Show::Worn => (2..=9, "from two to nine `bots`: the star, and each foe that it has fought"),
+            Show::Hero | Show::Build | Show::Cutaway | Show::Hitboxes => (1..=1, "one name in `bots`"),
+            Show::Showcase | Show::Still => (0..=0, "no `bots`"),
+        };
+        let is_bout = matches!(show, Show::Fight | Show::Launch);
+        let unused = [
+            ("file", self.file.is_some() && show != Show::Still),
+            ("seed", self.seed.is_some() && !is_bout && show != Show::Worn),
+            ("health_bars", self.health_bars.is_some() && show != Show::Fight),
+            ("cut", !self.cuts.is_empty() && !is_bout),
+        ];
+        match unused.into_iter().find(|(_, is_unused)| *is_unused) {
+            _ if !bots.contains(&self.bots.len()) => {
+                Err(("bots", format!("a `{name}` scene takes {in_words}")))
+            }
+            Some((key, _)) => Err((key, format!("a `{name}` scene has no use for `{key}`"))),
+            None if show == Show::Still && self.file.is_none() => {
+                Err(("file", "a `still` scene needs a `file`".to_owned()))
+            }
+            None if self.seconds.is_some() && !self.cuts.is_empty() => Err((
+                "seconds",
+                "a scene with cuts lasts as long as they do; give them the `seconds`".to_owned(),
+            )),
+            None => Ok(()),
+        }
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.seed.unwrap_or_default().0.into()
+    }
+}

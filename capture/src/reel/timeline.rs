@@ -1,0 +1,255 @@
+//! A script, staged. Each frame's picture and sound depend on its number alone.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use glam::{Vec2, Vec4};
+use pitcrew_base::{Aabb, FileError, Progress, TomlFile, Warning, Warnings};
+use pitcrew_project::{BotEntry, File, Project};
+use pitcrew_render::{Frame, Look, Panel, Texture, Typesetter};
+
+use super::bout::{Bout, Clip};
+use super::script::{Scene, Script, Show};
+use super::turntable::Turntable;
+use crate::overlay::Overlay;
+use crate::sound::Cues;
+use crate::stage::exhibit::looking_from;
+use crate::stage::props::{Props, Wants};
+use crate::stage::ramp;
+use crate::stage::replay::Take;
+use crate::stage::venue::{Setting, Venue};
+use crate::{CaptureError, Size};
+
+/// How long a scene that is not a fight lasts if it does not say, in seconds.
+const USUAL_SECONDS: f64 = 4.0;
+/// How long each side of the dip between two scenes is, and how long words take to come and go.
+const DIP: f32 = 0.2;
+const WORDS: f32 = 0.3;
+
+pub struct Timeline {
+    pub props: Props,
+    script: Script,
+    /// One for each of the script's scenes.
+    acts: Vec<Act>,
+    /// Each with its scene.
+    clips: Vec<(usize, Clip)>,
+    typesetter: Typesetter,
+}
+
+enum Act {
+    Bout(Bout),
+    Turntable(Turntable),
+    Showcase,
+    Still(Arc<Texture>),
+}
+
+/// Where a frame falls.
+struct Spot<'a> {
+    scene: usize,
+    clip: &'a Clip,
+    /// The seconds on the screen since its clip began, and until that ends.
+    in_clip: [f32; 2],
+    in_scene: [f32; 2],
+    /// What it spans of the scene's own time.
+    span: [f64; 2],
+}
+
+/// The script's file, and its text.
+pub type Source<'a> = (&'a File, &'a TomlFile);
+
+impl Timeline {
+    pub fn stage(
+        script: Script,
+        source: Source,
+        project: &Project,
+        library: &Path,
+        progress: &Progress,
+        warnings: &Warnings,
+    ) -> Result<Self, CaptureError> {
+        let has = |shows: &[Show]| script.scenes.iter().any(|scene| shows.contains(&scene.show));
+        let mut wants = Wants { bots: Vec::new(), showcase: has(&[Show::Showcase]), damage: has(&FOUGHT) };
+        let (mut casts, mut stills) = (Vec::new(), Vec::new());
+        for (index, scene) in script.scenes.iter().enumerate() {
+            let entries =
+                (0..scene.bots.len()).map(|role| bot(scene, [index, role], source, project, warnings));
+            casts
+                .push(entries.map(|entry| Ok(wants.bot(entry?))).collect::<Result<Vec<usize>, FileError>>()?);
+            let blame = |error| source.1.error(&format!("scene.{index}.file"), error);
+            stills.push(scene.file.as_ref().map(|name| still(source.0, name).map_err(blame)).transpose()?);
+        }
+        let props = Props::gather(project, &wants, library, progress)?;
+
+        let (mut acts, mut clips, fps) = (Vec::new(), Vec::new(), f64::from(script.fps.0));
+        for (index, ((scene, cast), still)) in script.scenes.iter().zip(casts).zip(stills).enumerate() {
+            let (figures, told): (Vec<_>, Vec<_>) =
+                cast.into_iter().map(|bot| props.figures[bot].clone()).unzip();
+            for (figure, told) in figures.iter().zip(told).filter(|_| FOUGHT.contains(&scene.show)) {
+                let bot = &figure.design().name;
+                told.into_iter()
+                    .for_each(|it| warnings.push(Warning::OfBot { bot: bot.clone(), warning: it.into() }));
+            }
+            let seconds = scene.seconds.unwrap_or(USUAL_SECONDS);
+            let act = match (scene.show, still) {
+                (_, Some(still)) => Act::Still(Arc::new(still)),
+                (Show::Showcase, _) => Act::Showcase,
+                (Show::Fight | Show::Launch, _) => {
+                    Act::Bout(Bout::run(scene, figures, project.feel, script.dents, progress)?)
+                }
+                _ => Act::Turntable(Turntable::new(
+                    scene,
+                    &figures,
+                    seconds,
+                    (&props, project.feel, script.dents),
+                    progress,
+                )?),
+            };
+            let own = if let Act::Bout(bout) = &act {
+                bout.clips(scene, fps)
+            } else {
+                vec![Clip::lasting(seconds, fps)]
+            };
+            if own.is_empty() {
+                let cause = "each of its cuts ends before it begins; check their `from` and `until`";
+                return Err(source.1.error(&format!("scene.{index}"), cause).into());
+            }
+            clips.extend(own.into_iter().map(|clip| (index, clip)));
+            acts.push(act);
+        }
+        Ok(Self { props, script, acts, clips, typesetter: Typesetter::default() })
+    }
+
+    /// Past this many, it starts again.
+    pub fn frames(&self) -> u64 {
+        self.clips.iter().map(|(_, clip)| clip.frames).sum()
+    }
+
+    fn spot<'a>(clips: &'a [(usize, Clip)], fps: u32, frame: u64) -> Spot<'a> {
+        let length = |clips: &[(usize, Clip)]| clips.iter().map(|(_, clip)| clip.frames).sum::<u64>();
+        let (mut index, mut offset) = (0, frame % length(clips));
+        while offset >= clips[index].1.frames {
+            (index, offset) = (index + 1, offset - clips[index].1.frames);
+        }
+        let (scene, clip) = (clips[index].0, &clips[index].1);
+        let [first, end] = [scene, scene + 1].map(|scene| clips.partition_point(|(of, _)| *of < scene));
+        let seconds = |frames: [u64; 2]| frames.map(|frames| frames as f32 / fps as f32);
+        Spot {
+            scene,
+            clip,
+            in_clip: seconds([offset, clip.frames - offset]),
+            in_scene: seconds([length(&clips[first..index]) + offset, length(&clips[index..end]) - offset]),
+            span: [offset, offset + 1].map(|frames| clip.from + frames as f64 / f64::from(fps) * clip.speed),
+        }
+    }
+
+    /// How far up the picture and the sound are, from 0 to 1. A reel begins at full level, for its thumbnail's sake.
+    pub fn level(&self, frame: u64) -> f32 {
+        let Spot { scene, in_scene: [since, left], .. } = Self::spot(&self.clips, self.script.fps.0, frame);
+        let rising = if scene == 0 { 1.0 } else { ramp(since, 0.0, DIP) };
+        rising.min(if self.acts.len() == 1 { 1.0 } else { ramp(left, 0.0, DIP) })
+    }
+
+    pub fn picture(&mut self, frame: u64, size: Size, look: Look) -> Frame {
+        let (level, fps) = (self.level(frame), self.script.fps.0);
+        let Spot { scene, clip, in_clip, in_scene, span: [time, _] } = Self::spot(&self.clips, fps, frame);
+        let take =
+            Take { size, look, shutter: 0.5 * clip.speed as f32 / fps.max(24) as f32, clock: in_scene[0] };
+        let (props, typesetter, along) =
+            (&self.props, &mut self.typesetter, in_scene[0] / (in_scene[0] + in_scene[1]));
+        let mut frame = match &mut self.acts[scene] {
+            Act::Bout(bout) => {
+                let camera = bout.replay.camera(
+                    time,
+                    clip.view,
+                    clip.subject,
+                    size.aspect(),
+                    self.script.shake as f32,
+                );
+                let mut frame = bout.replay.frame(time, camera, take, props);
+                bout.score(&mut Overlay::on(&mut frame, typesetter), time);
+                frame
+            }
+            Act::Turntable(turntable) => turntable.frame(time as f32, take, props, typesetter),
+            Act::Showcase => props.showcase.frame(
+                size,
+                0.45 * (along - 0.5),
+                1.0 + 0.15 * along,
+                false,
+                &props.venue,
+                look,
+            ),
+            Act::Still(texture) => shown(texture, size, 0.94 + 0.03 * along),
+        };
+
+        let presence = |[since, left]: [f32; 2]| ramp(since, 0.0, WORDS).min(ramp(left, 0.0, WORDS));
+        let (Scene { title, caption, .. }, mut overlay) =
+            (&self.script.scenes[scene], Overlay::on(&mut frame, typesetter));
+        match (title, &clip.caption, caption) {
+            (Some(title), ..) if in_scene[0] < TITLE_SECONDS => {
+                let left = in_scene[1].min(TITLE_SECONDS - in_scene[0]);
+                overlay.banner(title, caption.as_deref(), 0.8, presence([in_scene[0], left]));
+            }
+            (_, Some(caption), _) => overlay.caption(caption, presence(in_clip)),
+            (None, None, Some(caption)) => overlay.caption(caption, presence(in_scene)),
+            _ => {}
+        }
+        overlay.fade(level);
+        frame
+    }
+
+    pub fn cues(&self, frame: u64, size: Size) -> Cues {
+        let Spot { scene, clip, span, .. } = Self::spot(&self.clips, self.script.fps.0, frame);
+        match &self.acts[scene] {
+            Act::Bout(Bout { replay, .. }) => {
+                let camera = replay.camera(span[0], clip.view, clip.subject, size.aspect(), 0.0);
+                Cues::of_replay(replay, span, &camera, clip.speed)
+            }
+            Act::Turntable(turntable) => turntable.cues(span.map(|time| time as f32)),
+            Act::Showcase | Act::Still(_) => Cues::default(),
+        }
+    }
+}
+
+/// The scenes that run the physics.
+const FOUGHT: [Show; 3] = [Show::Fight, Show::Launch, Show::Worn];
+/// The longest that a title stays, in seconds.
+const TITLE_SECONDS: f32 = 4.0;
+
+/// A built-in reel names the built-in bots. In a project that lacks one, one of its own stands in.
+fn bot(
+    scene: &Scene,
+    [index, role]: [usize; 2],
+    (file, text): Source,
+    project: &Project,
+    warnings: &Warnings,
+) -> Result<BotEntry, FileError> {
+    let (name, blame) = (&scene.bots[role], |error| text.error(&format!("scene.{index}.bots.{role}"), error));
+    let is_file = Path::new(name).extension().is_some() && file.embedded.is_none();
+    let beside = file.path.with_file_name(name);
+    let found = project.bot(if is_file && beside.is_file() { &beside } else { Path::new(name) });
+    let others = project.bots()?;
+    match found {
+        Err(_) if file.embedded.is_some() && !others.is_empty() => {
+            let stand_in = others[role % others.len()].clone();
+            warnings.push(Warning::StandIn { wanted: name.clone(), used: stand_in.name.clone() });
+            Ok(stand_in)
+        }
+        found => found.map_err(blame),
+    }
+}
+
+fn still(script: &File, name: &str) -> Result<Texture, FileError> {
+    let file = script.beside(name)?;
+    Texture::decode(&file.bytes()?).map_err(|error| {
+        FileError::new(&file.path, format!("it is not a PNG or a JPEG that can be read: {error}"))
+    })
+}
+
+/// Whole, and filling a share of the picture.
+fn shown(texture: &Arc<Texture>, size: Size, fill: f32) -> Frame {
+    let stage = Aabb::of([glam::DVec3::ZERO, glam::DVec3::ONE]);
+    let mut frame = Venue::for_show(size, looking_from(0.0, 0.0), stage, Setting::Studio);
+    let shown: Vec2 = texture.size() * (frame.extent() / texture.size()).min_element() * fill;
+    let panel = Panel::rectangle((frame.extent() - shown) / 2.0, shown, Vec4::ONE);
+    frame.panels.push(Panel { texture: Some(texture.clone()), ..panel });
+    frame
+}

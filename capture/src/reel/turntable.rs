@@ -1,0 +1,311 @@
+//! The scenes in which a camera circles one bot.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, FloatExt, Vec3};
+use pitcrew_arena::{Hit, fight};
+use pitcrew_base::Progress;
+use pitcrew_kit::{Feel, Kind};
+use pitcrew_render::{Flash, Frame, Typesetter};
+
+use super::script::{Scene, Show};
+use crate::overlay::Overlay;
+use crate::sound::{Cue, Cues};
+use crate::stage::effect::Spout;
+use crate::stage::exhibit::{Exhibit, Spin, looking_from};
+use crate::stage::figure::{Figure, Guise, Piece, Place};
+use crate::stage::hitboxes::{Hitboxes, Stage};
+use crate::stage::props::Props;
+use crate::stage::ramp;
+use crate::stage::replay::Take;
+use crate::stage::venue::Setting;
+use crate::stage::wear::Wear;
+use crate::{CaptureError, Origin};
+
+/// How much of a see-through shell is left.
+const GLASS: f32 = 0.13;
+/// The share of a `build` in which its parts arrive.
+const ASSEMBLY: [f32; 2] = [0.06, 0.7];
+/// How long a spinner takes to reach full speed, in seconds, and how fast that seems, in radians a second.
+const SPIN_UP: f32 = 1.8;
+const FULL_SPEED: f32 = 120.0;
+
+pub struct Turntable {
+    exhibit: Exhibit,
+    act: Act,
+    seconds: f32,
+    /// What the camera holds in the picture.
+    points: Vec<Vec3>,
+    /// Where it is halfway through: round from the nose, and up, in radians.
+    from: [f32; 2],
+}
+
+enum Act {
+    Hero,
+    /// The pieces, in the order that they arrive.
+    Build(Vec<usize>),
+    /// The pieces that are named.
+    Cutaway(Vec<usize>),
+    Hitboxes(Hitboxes),
+    Worn(Wear),
+}
+
+impl Turntable {
+    pub fn new(
+        scene: &Scene,
+        figures: &[Arc<Figure>],
+        seconds: f64,
+        (props, feel, has_dents): (&Props, Feel, bool),
+        progress: &Progress,
+    ) -> Result<Self, CaptureError> {
+        let (figure, exhibit) = (&figures[0], Exhibit::new(figures[0].clone()));
+        let (act, from) = match scene.show {
+            Show::Build => (Act::Build(assembly_order(figure)), [0.75, 0.55]),
+            Show::Cutaway => (Act::Cutaway(worth_naming(figure, -0.7)), [-0.7, 0.62]),
+            Show::Hitboxes => (Act::Hitboxes(Hitboxes::of(figure.design())), [0.7, 0.45]),
+            Show::Worn => {
+                let mut hits: Vec<Hit> = Vec::new();
+                for foe in &figures[1..] {
+                    let bout = fight(
+                        [figure, foe].map(|it| it.design().clone()),
+                        feel,
+                        scene.seed(),
+                        0.0,
+                        progress,
+                    )?;
+                    hits.extend(bout.track.hits().filter(|(event, _)| event.robot == 0).map(|(_, hit)| *hit));
+                }
+                let mut wear = Wear::new(figure, has_dents);
+                wear.show(&hits, figure, &props.scars);
+                let worst: glam::DVec3 =
+                    hits.iter().map(|hit| (hit.place - figure.bounds.centre()) * hit.damage).sum();
+                (Act::Worn(wear), [libm::atan2(worst.x, worst.z) as f32, 0.5])
+            }
+            _ => (Act::Hero, [0.55, 0.33]),
+        };
+        Ok(Self { points: exhibit.turntable(), exhibit, act, seconds: seconds as f32, from })
+    }
+
+    /// How long its spinners have had power.
+    fn powered(&self, time: f32) -> f32 {
+        let start = match self.act {
+            Act::Hero => 0.2,
+            Act::Build(_) => 0.8,
+            Act::Cutaway(_) => 0.45,
+            Act::Hitboxes(_) => 0.6,
+            Act::Worn(_) => return 0.0,
+        };
+        (time - start * self.seconds).max(0.0)
+    }
+
+    fn spin(&self, time: f32, shutter: f32) -> Spin {
+        let spun = (self.powered(time) / SPIN_UP).min(1.0);
+        Spin { angle: FULL_SPEED * SPIN_UP * spun.powi(3) / 3.0, sweep: FULL_SPEED * spun * spun * shutter }
+    }
+
+    /// When one of some pieces lands, in seconds, and how long it falls for.
+    fn landing(&self, turn: usize, count: usize) -> (f32, f32) {
+        let step = (ASSEMBLY[1] - ASSEMBLY[0]) * self.seconds / count as f32;
+        (ASSEMBLY[0] * self.seconds + step * (turn + 1) as f32, (1.3 * step).min(0.5))
+    }
+
+    pub fn frame(&self, time: f32, take: Take, props: &Props, typesetter: &mut Typesetter) -> Frame {
+        let (along, spin, exhibit) = (time / self.seconds, self.spin(time, take.shutter), &self.exhibit);
+        let round = self.from[0] + (along - 0.5) * (0.2 * self.seconds).min(std::f32::consts::TAU);
+        let camera =
+            looking_from(round, self.from[1]).framing(&self.points, take.size.aspect(), 0.8.lerp(0.9, along));
+        let mut frame = exhibit.empty_frame(camera, Setting::Studio, take);
+        match &self.act {
+            Act::Hero => exhibit.draw(&mut frame, take, spin, None, Guise::usual),
+            Act::Build(order) => self.build(&mut frame, order, time, take, typesetter),
+            Act::Cutaway(named) => {
+                let shell = 1.0.lerp(GLASS, ramp(along, 0.08, 0.3));
+                exhibit.draw(&mut frame, take, spin, None, |_, piece| {
+                    Guise::faded(if piece.place == Place::Shell { shell } else { 1.0 })
+                });
+                for (turn, &piece) in named.iter().enumerate() {
+                    let presence = ramp(along - 0.07 * turn as f32, 0.28, 0.36);
+                    self.call_out(
+                        &mut frame,
+                        piece,
+                        (turn as f32 + 1.0) / (named.len() as f32 + 1.0),
+                        presence,
+                        typesetter,
+                    );
+                }
+            }
+            Act::Hitboxes(hitboxes) => self.hitboxes(&mut frame, hitboxes, time, take, typesetter),
+            Act::Worn(wear) => {
+                exhibit.draw(&mut frame, take, spin, Some(wear), Guise::usual);
+                self.smoulder(&mut frame, time, props);
+            }
+        }
+        props.venue.draw(&mut frame, Setting::Studio, take.look);
+        frame
+    }
+
+    fn call_out(
+        &self,
+        frame: &mut Frame,
+        piece: usize,
+        across: f32,
+        presence: f32,
+        typesetter: &mut Typesetter,
+    ) {
+        let figure = &self.exhibit.figure;
+        let centre = self.exhibit.pose().transform_point3(figure.pieces[piece].centre());
+        if let Some(pixel) = frame.camera.pixel(centre, frame.extent()).filter(|_| presence > 0.0) {
+            Overlay::on(frame, typesetter).callout(
+                name(figure, &figure.pieces[piece]),
+                across,
+                pixel,
+                presence,
+            );
+        }
+    }
+
+    fn build(&self, frame: &mut Frame, order: &[usize], time: f32, take: Take, typesetter: &mut Typesetter) {
+        let (figure, shell) = (&self.exhibit.figure, GLASS.lerp(1.0, ramp(time / self.seconds, 0.73, 0.85)));
+        let guise = |index: usize, _: &Piece| match order.iter().position(|&piece| piece == index) {
+            None => Guise::faded(shell),
+            Some(turn) => {
+                let (lands, falling) = self.landing(turn, order.len());
+                let left = ((lands - time) / falling).clamp(0.0, 1.0);
+                Guise { shift: Vec3::Y * 0.3 * figure.size() * left * left, opacity: ramp(left, 1.0, 0.6) }
+            }
+        };
+        self.exhibit.draw(frame, take, self.spin(time, take.shutter), None, guise);
+        let arrived =
+            (0..order.len()).filter(|&turn| self.landing(turn, order.len()).0 <= time + 0.1).count();
+        let latest = arrived
+            .checked_sub(1)
+            .filter(|_| shell < 1.0)
+            .map_or("", |turn| name(figure, &figure.pieces[order[turn]]));
+        let count = format!("{arrived} of {} parts", order.len());
+        let detail = if latest.is_empty() { count } else { format!("{count}: {latest}") };
+        Overlay::on(frame, typesetter).heading(&figure.entrant.title(), &detail);
+    }
+
+    /// The shapes fill in from the nose back. Once the spinners are fast, their bands take over.
+    fn hitboxes(
+        &self,
+        frame: &mut Frame,
+        hitboxes: &Hitboxes,
+        time: f32,
+        take: Take,
+        typesetter: &mut Typesetter,
+    ) {
+        let (along, spin, figure) =
+            (time / self.seconds, self.spin(time, take.shutter), &self.exhibit.figure);
+        if along < 0.56 {
+            self.exhibit.draw(frame, take, spin, None, Guise::usual);
+        } else {
+            frame.blobs.push(figure.blob(self.exhibit.pose()));
+        }
+        let (links, swept) = (self.exhibit.links(spin), ramp(self.powered(time) / SPIN_UP, 0.3, 0.45));
+        for shape in hitboxes.all() {
+            let back = (figure.bounds.max.z as f32 - shape.centre.z) / figure.bounds.size().z as f32;
+            let (outline, fill) =
+                (ramp(along - 0.15 * back, 0.1, 0.18), ramp(along - 0.15 * back, 0.28, 0.4));
+            let (share, pose): (f32, Affine3A) = match shape.stage {
+                Some(Stage::Bands) => (swept, self.exhibit.pose()),
+                Some(Stage::Sectors) => (1.0 - ramp(swept, 0.7, 1.0), links[shape.link].world_from_design),
+                None => (1.0, links[shape.link].world_from_design),
+            };
+            shape.draw(frame, pose, share * fill, share * outline);
+        }
+        let legend = hitboxes.legend(if swept < 0.5 { Stage::Sectors } else { Stage::Bands });
+        Overlay::on(frame, typesetter).legend(&legend, ramp(along, 0.12, 0.22));
+    }
+
+    fn smoulder(&self, frame: &mut Frame, time: f32, props: &Props) {
+        let figure = &self.exhibit.figure;
+        let (scale, bounds) = (figure.design().class.scale() as f32, figure.shell_bounds());
+        // It burns on the far side, so that the smoke hides none of the damage.
+        let away = -Vec3::new(libm::sinf(self.from[0]), 0.0, libm::cosf(self.from[0]))
+            * 0.3
+            * bounds.size().as_vec3();
+        let spot =
+            self.exhibit.pose().transform_point3(bounds.centre().with_y(bounds.max.y).as_vec3() + away);
+        for (effect, size) in [(&props.effects.smoke, 0.45), (&props.effects.fire, 0.4)] {
+            effect.play(frame, time + 4.0, f32::MAX, |_| Spout {
+                amount: 0.6,
+                ..Spout::upward(spot, size * scale, 1)
+            });
+        }
+        let flicker = 1.0 + 0.2 * libm::sinf(23.0 * time) + 0.15 * libm::sinf(37.0 * time);
+        let position = spot + Vec3::Y * 0.08 * scale;
+        frame.lighting.flash =
+            Flash { position, colour: Vec3::new(1.0, 0.42, 0.1) * flicker, reach: 0.2 * scale };
+    }
+
+    pub fn cues(&self, [from, to]: [f32; 2]) -> Cues {
+        let (mut cues, place) = (Cues::default(), Cue::centred("", 1.0));
+        let share = (self.powered(from) / SPIN_UP).min(1.0);
+        cues.loops
+            .extend(self.exhibit.figure.voice.whirs(|_, top| top * share, &place).filter(|_| share > 0.0));
+        let moments: Vec<(f32, &str)> = match &self.act {
+            Act::Build(order) => {
+                let snaps = (0..order.len()).map(|turn| (self.landing(turn, order.len()).0, "ui_snap"));
+                snaps.chain([(0.8 * self.seconds, "ui_confirm")]).collect()
+            }
+            Act::Cutaway(named) => {
+                let clicks =
+                    (0..named.len()).map(|turn| ((0.33 + 0.07 * turn as f32) * self.seconds, "ui_click"));
+                clicks.chain([(0.08 * self.seconds, "servo")]).collect()
+            }
+            Act::Hitboxes(_) => vec![(0.1 * self.seconds, "servo"), (0.45 * self.seconds, "ui_confirm")],
+            Act::Worn(_) => {
+                cues.loops.push((Cue::centred("fire", 1.2), 0));
+                Vec::new()
+            }
+            Act::Hero => Vec::new(),
+        };
+        let due = moments.into_iter().zip(0..).filter(|((time, _), _)| (from..to).contains(time));
+        cues.starts.extend(due.map(|((time, sound), turn)| {
+            (Cue::centred(sound, 1.5), ((time - from) / (to - from)).into(), turn)
+        }));
+        cues
+    }
+}
+
+fn name<'a>(figure: &'a Figure, piece: &Piece) -> &'a str {
+    match (&figure.entrant.origin, piece.part) {
+        (Origin::Kit(layout), Some(part)) => {
+            layout.parts.get(part).map_or("Shell", |placed| &placed.part.name)
+        }
+        _ => &figure.design().links[piece.link].name,
+    }
+}
+
+/// What is inside comes first, and each part comes after the one that it is on.
+fn assembly_order(figure: &Figure) -> Vec<usize> {
+    let mut order: Vec<usize> =
+        (0..figure.pieces.len()).filter(|&piece| figure.pieces[piece].place != Place::Shell).collect();
+    if let Origin::Kit(layout) = &figure.entrant.origin {
+        order.sort_by_key(|&piece| {
+            let Piece { part, place, .. } = figure.pieces[piece];
+            (part.map(|part| layout.chain(part).count()), place != Place::Inside)
+        });
+    }
+    order
+}
+
+/// One piece of each main kind, from left to right as seen from an angle round from the nose.
+fn worth_naming(figure: &Figure, round: f32) -> Vec<usize> {
+    let Origin::Kit(layout) = &figure.entrant.origin else { return Vec::new() };
+    let kinds: [fn(&Kind) -> bool; 4] = [
+        |kind| matches!(kind, Kind::Battery(_)),
+        |kind| matches!(kind, Kind::Board { .. }),
+        |kind| matches!(kind, Kind::DriveMotor(_)),
+        |kind| matches!(kind, Kind::WeaponMotor(_) | Kind::Actuated(_)),
+    ];
+    let kind_of = |piece: &Piece| Some(&layout.parts.get(piece.part?)?.part.kind);
+    let mut named: Vec<usize> = kinds
+        .into_iter()
+        .filter_map(|is_it| figure.pieces.iter().position(|piece| kind_of(piece).is_some_and(is_it)))
+        .collect();
+    let across = |piece: usize| figure.pieces[piece].centre().dot(looking_from(round, 0.0).axes()[0]);
+    named.sort_by(|&a, &b| across(a).total_cmp(&across(b)));
+    named
+}

@@ -1,0 +1,155 @@
+//! Compares a run with stored pictures, and replaces those.
+
+use std::path::{Path, PathBuf};
+
+use image::codecs::png::CompressionType;
+use pitcrew_base::{FileError, WriteError, write_files};
+use pitcrew_render::Texture;
+use serde::Serialize;
+
+use super::difference;
+use super::record::{self, Record, file_name};
+use crate::{CaptureError, picture};
+
+/// Where pictures are accepted into, if neither the command nor the run names a baseline.
+const USUAL: &str = "baseline";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Same,
+    Changed,
+    /// The baseline lacks it.
+    New,
+    /// Only the baseline has it.
+    Gone,
+}
+
+/// What became of one shot.
+#[derive(Clone, Debug, Serialize)]
+pub struct Change {
+    pub name: String,
+    pub verdict: Verdict,
+    /// The share of its pixels that look different.
+    pub share: f64,
+    /// In words.
+    pub detail: String,
+    /// PNG files: expected, actual and difference. One that is the same has none.
+    #[serde(skip)]
+    pub(super) pictures: [Option<Vec<u8>>; 3],
+}
+
+#[derive(Clone, Debug)]
+pub struct Accepted {
+    pub baseline: PathBuf,
+    pub shots: Vec<String>,
+    pub removed: Vec<String>,
+}
+
+impl Change {
+    /// `threshold` is the share of the pixels that may differ.
+    pub(super) fn of(
+        name: &str,
+        actual: &image::RgbaImage,
+        png: &[u8],
+        baseline: &Path,
+        threshold: f64,
+    ) -> Self {
+        let change = |verdict, share, detail: String, [expected, difference]: [Option<Vec<u8>>; 2]| {
+            let pictures = if verdict == Verdict::Same {
+                Default::default()
+            } else {
+                [expected, Some(png.to_vec()), difference]
+            };
+            Self { name: name.to_owned(), verdict, share, detail, pictures }
+        };
+        let Ok(stored) = std::fs::read(baseline.join(file_name(name))) else {
+            return change(Verdict::New, 1.0, "the baseline has no such picture".to_owned(), [None, None]);
+        };
+        match Texture::decode(&stored) {
+            _ if stored == png => change(Verdict::Same, 0.0, "it is identical".to_owned(), [None, None]),
+            Err(_) if stored.starts_with(b"version https://git-lfs") => change(
+                Verdict::Changed,
+                1.0,
+                "the baseline's file is a Git LFS pointer; run `git lfs pull`".to_owned(),
+                [None, None],
+            ),
+            Err(error) => change(
+                Verdict::Changed,
+                1.0,
+                format!("the baseline's picture cannot be read: {error}"),
+                [None, None],
+            ),
+            Ok(Texture(expected)) if expected.dimensions() != actual.dimensions() => {
+                let [was, is] = [&expected, actual].map(|it| crate::Size(it.dimensions().into()));
+                change(Verdict::Changed, 1.0, format!("it was {was}, and is now {is}"), [Some(stored), None])
+            }
+            Ok(Texture(expected)) => {
+                let difference::Difference { share, picture } = difference::between(&expected, actual);
+                let verdict = if share > threshold { Verdict::Changed } else { Verdict::Same };
+                let marked =
+                    (verdict == Verdict::Changed).then(|| picture::png(picture, CompressionType::Default));
+                change(
+                    verdict,
+                    share,
+                    format!("{:.3}% of its pixels look different", 100.0 * share),
+                    [Some(stored), marked],
+                )
+            }
+        }
+    }
+
+    pub(super) fn gone(name: &str, baseline: &Path) -> Self {
+        let pictures = [std::fs::read(baseline.join(file_name(name))).ok(), None, None];
+        Self {
+            name: name.to_owned(),
+            verdict: Verdict::Gone,
+            share: 1.0,
+            detail: "it is no longer taken".to_owned(),
+            pictures,
+        }
+    }
+}
+
+/// Makes the pictures of the last run into `output` the baseline. Nothing is drawn.
+pub fn accept(output: &Path, baseline: Option<&Path>) -> Result<Accepted, CaptureError> {
+    let no_run = || {
+        FileError::new(
+            output,
+            format!("it has no {}, so there is nothing to accept; run `pitcrew capture shots`", record::NAME),
+        )
+    };
+    let run = Record::read(output)?.ok_or_else(no_run)?;
+    let baseline = baseline.or(run.baseline.as_deref()).unwrap_or(Path::new(USUAL));
+    check_apart(output, baseline)?;
+    let mut stored = Record::read(baseline)?.map(|record| record.shots).unwrap_or_default();
+    let removed: Vec<String> =
+        run.gone.iter().filter(|&name| stored.remove(name).is_some()).cloned().collect();
+    stored.extend(run.shots.clone());
+
+    let read = |name: &String| {
+        let path = output.join(file_name(name));
+        let bytes = std::fs::read(&path)
+            .map_err(|error| FileError::new(&path, format!("it could not be read: {error}")))?;
+        Ok((file_name(name), bytes))
+    };
+    let mut files = run.shots.keys().map(read).collect::<Result<Vec<_>, FileError>>()?;
+    files.push(Record::of(stored).file());
+    write_files(baseline, &files)?;
+    for path in removed.iter().map(|name| baseline.join(file_name(name))).filter(|path| path.exists()) {
+        std::fs::remove_file(&path).map_err(|source| WriteError::new(&path, source))?;
+    }
+    Ok(Accepted { baseline: baseline.to_owned(), shots: run.shots.into_keys().collect(), removed })
+}
+
+/// A run that wrote over its own baseline would always pass.
+pub(super) fn check_apart(output: &Path, baseline: &Path) -> Result<(), CaptureError> {
+    let whole = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+    if whole(output) == whole(baseline) {
+        return Err(CaptureError::Usage(format!(
+            "{} is both the output folder and the baseline; give -o another",
+            output.display()
+        )));
+    }
+    Ok(())
+}

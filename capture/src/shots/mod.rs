@@ -1,0 +1,149 @@
+//! Takes a project's still pictures, and compares them with a baseline.
+
+mod baseline;
+mod difference;
+mod record;
+mod report;
+mod subjects;
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use image::codecs::png::CompressionType;
+use pitcrew_base::{Progress, write_files};
+use pitcrew_project::Project;
+use pitcrew_render::{Adapter, Gpu, Look, Renderer, Typesetter};
+use wildmatch::WildMatch;
+
+use crate::stage::props::{Props, Wants};
+use crate::{CaptureError, Quality, Size, picture};
+pub use baseline::{Accepted, Change, Verdict, accept};
+use record::{Conditions, Record, file_name};
+use subjects::{Studio, Subject};
+
+#[derive(Clone, Debug)]
+pub struct ShotOptions {
+    pub output: PathBuf,
+    /// Where `pitcrew bake` wrote. What is up to date there is not baked again.
+    pub library: PathBuf,
+    pub size: Size,
+    pub quality: Quality,
+    pub transparent: bool,
+    /// Globs for shots' names. With none, every shot is taken.
+    pub only: Vec<String>,
+    pub baseline: Option<PathBuf>,
+    /// The share of a shot's pixels that may look different.
+    pub threshold: f64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Shots {
+    pub files: Vec<PathBuf>,
+    pub adapter: Adapter,
+    pub comparison: Option<Comparison>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Comparison {
+    /// One for each shot of the run or of the baseline.
+    pub changes: Vec<Change>,
+    /// How the baseline was drawn differently, in words.
+    pub mismatches: Vec<String>,
+    pub report: PathBuf,
+}
+
+/// Nothing is written until every shot is drawn.
+pub fn shots(project: &Project, options: &ShotOptions, progress: &Progress) -> Result<Shots, CaptureError> {
+    let ShotOptions { output, size, quality, transparent, only, baseline, .. } = options;
+    let bots = project.bots()?;
+    let all = subjects::all(&bots);
+    if let Some(glob) =
+        only.iter().find(|glob| !all.iter().any(|(name, _)| WildMatch::new(glob).matches(name)))
+    {
+        return Err(CaptureError::Usage(format!(
+            "--only {glob} matches no shot; they have names like `{}`",
+            all[0].0
+        )));
+    }
+    baseline.iter().try_for_each(|baseline| baseline::check_apart(output, baseline))?;
+    let stored =
+        baseline.as_deref().map(Record::read).transpose()?.flatten().map(|it| it.shots).unwrap_or_default();
+    let is_taken = |name: &str| only.is_empty() || only.iter().any(|glob| WildMatch::new(glob).matches(name));
+    let is_gone = |name: &&String| is_taken(name) && all.iter().all(|(known, _)| known != *name);
+    let gone: Vec<String> = stored.keys().filter(is_gone).cloned().collect();
+
+    let gpu = Gpu::headless()?;
+    gpu.check_size(size.0)?;
+    let conditions = Conditions {
+        adapter: gpu.adapter().clone(),
+        size: *size,
+        quality: *quality,
+        transparent: *transparent,
+    };
+    let mut wants = Wants::default();
+    let taken = all.into_iter().filter(|(name, _)| is_taken(name));
+    let taken: Vec<(String, Subject<usize>)> =
+        taken.map(|(name, subject)| (name, subject.want(&mut wants))).collect();
+    let props = Props::gather(project, &wants, &options.library, progress)?;
+    let (mut files, mut changes) = draw(&taken, &props, gpu, options, progress)?;
+
+    let mut record = Record::of(taken.iter().map(|(name, _)| (name.clone(), conditions.clone())).collect());
+    let comparison = baseline.as_ref().map(|baseline| {
+        changes.extend(gone.iter().map(|name| Change::gone(name, baseline)));
+        let mismatches = taken.iter().filter_map(|(name, _)| conditions.mismatch(stored.get(name)?));
+        let mismatches = Vec::from_iter(mismatches.collect::<BTreeSet<_>>());
+        files
+            .push((report::NAME.to_owned(), report::page(&project.name, &changes, &mismatches).into_bytes()));
+        Comparison { changes, mismatches, report: output.join(report::NAME) }
+    });
+    (record.baseline, record.gone) = (baseline.clone(), gone);
+    files.push(record.file());
+    let mut files = write_files(output, &files)?;
+    files.truncate(taken.len());
+    Ok(Shots { files, adapter: conditions.adapter, comparison })
+}
+
+type Files = Vec<(String, Vec<u8>)>;
+
+/// Each shot is compressed and compared while the next is drawn.
+fn draw(
+    shots: &[(String, Subject<usize>)],
+    props: &Props,
+    gpu: Gpu,
+    options: &ShotOptions,
+    progress: &Progress,
+) -> Result<(Files, Vec<Change>), CaptureError> {
+    let look = [Look::Smooth, Look::Layered(12), Look::Layered(48)][options.quality as usize];
+    let mut studio = Studio {
+        props,
+        size: options.size,
+        look,
+        is_transparent: options.transparent,
+        typesetter: Typesetter::default(),
+    };
+    let mut renderer = Renderer::new(gpu);
+    let finish = |(name, picture): (&str, image::RgbaImage)| {
+        let png = picture::png(picture.clone(), CompressionType::Default);
+        let change = options
+            .baseline
+            .as_ref()
+            .map(|baseline| Change::of(name, &picture, &png, baseline, options.threshold));
+        ((file_name(name), png), change)
+    };
+    progress.begin("drawing", shots.len() as u64);
+    let (sender, pictures) = std::sync::mpsc::sync_channel(1);
+    std::thread::scope(|scope| {
+        let finisher = scope.spawn(|| pictures.into_iter().map(finish).unzip::<_, _, Files, Vec<_>>());
+        for (name, subject) in shots {
+            progress.check()?;
+            // A plan is flat, and gains nothing from more passes.
+            let look = if matches!(subject, Subject::Plan(..)) { Look::Smooth } else { look };
+            // It fails only if the other thread has panicked, which the join passes on.
+            let _ = sender.send((name.as_str(), renderer.expose(&studio.frame(subject), look)?.develop()?));
+            progress.advance(1);
+        }
+        drop(sender);
+        let (files, changes) = finisher.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        Ok((files, changes.into_iter().flatten().collect()))
+    })
+}

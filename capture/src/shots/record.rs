@@ -1,0 +1,107 @@
+//! `shots.json`: which shots a folder holds, and what drew them.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use pitcrew_base::{FileError, without_bom};
+use pitcrew_render::Adapter;
+use serde::{Deserialize, Serialize};
+
+use crate::{Quality, Size};
+
+pub const NAME: &str = "shots.json";
+const FORMAT: u32 = 1;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Record {
+    format: u32,
+    /// By name. Each is `NAME.png`.
+    pub shots: BTreeMap<String, Conditions>,
+    /// Of a run's own folder: the baseline that it was compared with, and the shots there that are no longer taken.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<PathBuf>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub gone: Vec<String>,
+}
+
+/// All but the project that a shot's pixels depend on.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Conditions {
+    pub adapter: Adapter,
+    pub size: Size,
+    pub quality: Quality,
+    pub transparent: bool,
+}
+
+pub fn file_name(shot: &str) -> String {
+    format!("{shot}.png")
+}
+
+impl Record {
+    pub fn of(shots: BTreeMap<String, Conditions>) -> Self {
+        Self { format: FORMAT, shots, baseline: None, gone: Vec::new() }
+    }
+
+    /// `None` if the folder has none.
+    pub fn read(folder: &Path) -> Result<Option<Self>, FileError> {
+        let path = folder.join(NAME);
+        if !path.exists() {
+            return Ok(None);
+        }
+        let bytes = std::fs::read(&path)
+            .map_err(|error| FileError::new(&path, format!("it could not be read: {error}")))?;
+        let damaged = |cause: &dyn std::fmt::Display| {
+            FileError::new(&path, format!("it is damaged, or is not Pitcrew's ({cause}); remove it"))
+        };
+        let value: serde_json::Value =
+            serde_json::from_slice(without_bom(&bytes)).map_err(|error| damaged(&error))?;
+        if let Some(format) = value["format"].as_u64().filter(|&format| format > FORMAT.into()) {
+            return Err(FileError::new(
+                &path,
+                format!("it is format {format}, and this Pitcrew reads format {FORMAT}; upgrade Pitcrew"),
+            ));
+        }
+        let record: Self = serde_json::from_value(value).map_err(|error| damaged(&error))?;
+        // Names become paths that are read, written and removed.
+        let is_path =
+            |name: &&String| Path::new(&file_name(name)).file_name() != Some(file_name(name).as_ref());
+        match record.shots.keys().chain(&record.gone).find(is_path) {
+            Some(name) => Err(damaged(&format!("`{name}` is not a shot's name"))),
+            None => Ok(Some(record)),
+        }
+    }
+
+    pub fn file(&self) -> (String, Vec<u8>) {
+        let value = serde_json::to_value(self)
+            .unwrap_or_else(|_| serde_json::json!(Self { baseline: None, ..self.clone() }));
+        (NAME.to_owned(), format!("{value:#}\n").into_bytes())
+    }
+}
+
+impl Conditions {
+    /// How these differ from those of the baseline, if they do.
+    pub fn mismatch(&self, baseline: &Self) -> Option<String> {
+        let flags = |it: &Self| {
+            format!(
+                "--size {} --quality {}{}",
+                it.size,
+                it.quality,
+                if it.transparent { " --transparent" } else { "" }
+            )
+        };
+        if flags(self) != flags(baseline) {
+            return Some(format!(
+                "the baseline was taken with `{}`, and this run with `{}`",
+                flags(baseline),
+                flags(self)
+            ));
+        }
+        (self.adapter != baseline.adapter).then(|| {
+            format!(
+                "the baseline was drawn by {}, and this run by {}. Adapters differ slightly, so a small change may be \
+                 theirs and not the project's; compare and accept on one kind of machine",
+                baseline.adapter, self.adapter
+            )
+        })
+    }
+}

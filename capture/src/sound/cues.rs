@@ -1,0 +1,173 @@
+//! Which sounds a robot makes, and when a Track calls for them.
+
+use glam::Vec3;
+use pitcrew_arena::design::{FRAME, Mount};
+use pitcrew_arena::{Event, Happening};
+use pitcrew_kit::{Armour, Kind};
+use pitcrew_project::Project;
+use pitcrew_render::Camera;
+
+use super::{Cue, Cues};
+use crate::stage::replay::Replay;
+use crate::{Entrant, Origin};
+
+const PLASTIC: &str = "plastic";
+/// From this strength up, a hit takes the heavy sound.
+const HEAVY: f64 = 0.45;
+
+pub struct Voice {
+    /// For each part, the word in the names of its impacts.
+    materials: Vec<String>,
+    /// For each link that is a powered spinner, its loop and the speed that it is played as baked at.
+    whirs: Vec<Option<(String, f32)>>,
+}
+
+impl Voice {
+    pub fn of(entrant: &Entrant, project: &Project) -> Self {
+        let (design, has) = (&entrant.design, |name: &String| project.recipe("sounds", name).is_some());
+        let of_armour = |armour: &Armour| match has(&format!("impact_{}_heavy", armour.id)) {
+            true => armour.id.clone(),
+            false => if armour.metallic < 0.5 { PLASTIC } else { "steel" }.to_owned(),
+        };
+        let material =
+            |part: &pitcrew_arena::design::Part| match (&design.links[part.link].mount, &entrant.origin) {
+                (Mount::Wheel(_), _) => PLASTIC.to_owned(),
+                (Mount::Frame, Origin::Kit(layout)) => of_armour(&layout.armour),
+                (Mount::Frame, Origin::Cad(_)) => "aluminium".to_owned(),
+                _ => "steel".to_owned(),
+            };
+        let whir = |(index, link): (usize, &pitcrew_arena::design::Link)| {
+            let Mount::Spinner(spinner) = &link.mount else { return None };
+            let name = match &entrant.origin {
+                Origin::Kit(layout) => {
+                    layout.parts.iter().zip(&design.parts).find_map(|(placed, part)| {
+                        let Kind::Spinner(spinner) = placed.part.kind else { return None };
+                        let names = [
+                            placed.part.id.clone(),
+                            format!("{:?}", spinner.form).to_lowercase(),
+                            "disc".to_owned(),
+                        ];
+                        names
+                            .map(|name| format!("spinner_{name}"))
+                            .into_iter()
+                            .find(has)
+                            .filter(|_| part.link == index)
+                    })?
+                }
+                Origin::Cad(bot) => {
+                    let mut weapons =
+                        bot.set.bodies.iter().filter(|body| body.role == pitcrew_hitbox::Role::Weapon);
+                    format!("whir/{}.{}", design.name, 1 + weapons.position(|body| body.name == link.name)?)
+                }
+            };
+            Some((name, spinner.motor?.speed as f32))
+        };
+        Self {
+            materials: design.parts.iter().map(material).collect(),
+            whirs: design.links.iter().enumerate().map(whir).collect(),
+        }
+    }
+
+    pub fn is_metal(&self, part: usize) -> bool {
+        self.materials[part] != PLASTIC
+    }
+
+    /// A loop for each spinner. `speed` gives a link's speed from its top speed, and `place` a cue that is in the
+    /// right place.
+    pub fn whirs(&self, speed: impl Fn(usize, f32) -> f32, place: &Cue) -> impl Iterator<Item = (Cue, u64)> {
+        self.whirs.iter().enumerate().filter_map(move |(link, whir)| {
+            let (sound, top) = whir.clone()?;
+            let share = (speed(link, top).abs() / top).min(1.5);
+            Some((
+                Cue { sound, gain: 0.6 * place.gain * share.sqrt(), rate: place.rate * share, ..*place },
+                link as u64,
+            ))
+        })
+    }
+}
+
+impl Cues {
+    /// For the part of a replay that one frame spans. `speed` is below 1 in slow motion, which lowers every pitch.
+    pub fn of_replay(replay: &Replay, [from, to]: [f64; 2], camera: &Camera, speed: f64) -> Self {
+        let cue = |sound: &str, gain: f32, robot: usize, at: Vec3| {
+            let ([right, _, forward], toward) = (camera.axes(), at - camera.eye);
+            let near = 5.0 * replay.figures[robot].size();
+            Cue {
+                sound: sound.to_owned(),
+                gain: gain * (near / toward.length()).sqrt().clamp(0.6, 1.15),
+                pan: (2.2 * toward.dot(right) / toward.dot(forward).abs().max(1e-3)).clamp(-0.8, 0.8),
+                rate: speed.powf(0.3).clamp(0.6, 1.5) as f32,
+            }
+        };
+        let mut cues = Self::default();
+        for (seed, event) in replay.events(from, to) {
+            let at = match event.what {
+                Happening::Hit(pitcrew_arena::Hit { at, .. })
+                | Happening::Bite { at, .. }
+                | Happening::Bump { at, .. } => at.as_vec3(),
+                _ => replay.centre(event.robot, event.time),
+            };
+            // A small robot rings higher.
+            let pitch = (replay.track.designs[event.robot].class.scale() as f32).powf(-0.35);
+            for (sound, gain) in sounds_of(event, replay) {
+                let cue = cue(&sound, gain, event.robot, at);
+                cues.starts.push((
+                    Cue { rate: cue.rate * pitch, ..cue },
+                    (event.time - from) / (to - from),
+                    seed,
+                ));
+            }
+        }
+        for (robot, (figure, state)) in replay.figures.iter().zip(&replay.snapshot(from).robots).enumerate() {
+            let cue = |sound: &str, gain: f32| cue(sound, gain, robot, replay.centre(robot, from));
+            let rim =
+                |(link, state): (&pitcrew_arena::design::Link, &pitcrew_arena::LinkState)| match link.mount {
+                    Mount::Wheel(wheel) if link.parent == FRAME => state.speed.abs() * wheel.radius as f32,
+                    _ => 0.0,
+                };
+            let fastest = figure.design().links.iter().zip(&state.links).map(rim).fold(0.0, f32::max);
+            let pace = (fastest / figure.design().top_speed.max(0.1) as f32).min(1.0);
+            let drive = cue("drive_motor", 0.5 * pace.sqrt());
+            let scrapes = |(_, event): (u64, &Event)| {
+                event.robot == robot && matches!(event.what, Happening::Scrape { .. })
+            };
+            let others = [
+                Cue { rate: drive.rate * (0.45 + 0.75 * pace), ..drive },
+                cue("scrape", if replay.events(from - 0.05, to).any(scrapes) { 0.9 } else { 0.0 }),
+                cue("fire", if state.health > 0.0 { 0.0 } else { 0.8 }),
+            ];
+            let place = cue("", 1.0);
+            let whirs = figure.voice.whirs(|link, _| state.links[link].speed, &place);
+            let loops = whirs.chain(others.into_iter().zip(1 << 16..)).filter(|(cue, _)| cue.gain > 0.0);
+            cues.loops.extend(loops.map(|(cue, number)| (cue, number | (robot as u64) << 32)));
+        }
+        cues
+    }
+}
+
+/// Each with its gain.
+fn sounds_of(event: &Event, replay: &Replay) -> Vec<(String, f32)> {
+    let figure = &replay.figures[event.robot];
+    let impact = |material: &str, strength: f64| {
+        let weight = if strength < HEAVY { "light" } else { "heavy" };
+        (format!("impact_{material}_{weight}"), 0.8 + 0.7 * strength as f32)
+    };
+    let named = |sounds: &[(&str, f32)]| sounds.iter().map(|&(name, gain)| (name.to_owned(), gain)).collect();
+    match event.what {
+        Happening::Hit(hit) => {
+            let sparks = figure.voice.is_metal(hit.part).then(|| ("sparks".to_owned(), hit.strength as f32));
+            [impact(&figure.voice.materials[hit.part], hit.strength)].into_iter().chain(sparks).collect()
+        }
+        Happening::Bite { strength, .. } => vec![impact("steel", strength)],
+        Happening::Bump { strength, .. } => named(&[("impact_steel_light", 0.2 + 0.6 * strength as f32)]),
+        Happening::Fired { link } => match &figure.design().links[link].mount {
+            Mount::Arm(arm) if arm.is_flipper() => named(&[("flipper", 0.9)]),
+            _ => named(&[("hammer", 0.6)]),
+        },
+        Happening::Failed { .. } => named(&[("sparks", 1.0)]),
+        Happening::Lost { .. } | Happening::SelfRighted => vec![impact("steel", 0.3)],
+        Happening::KnockedOut => named(&[("blast", 0.8), ("knock_out", 0.6)]),
+        Happening::CountedOut => named(&[("knock_out", 0.7)]),
+        Happening::Scrape { .. } => Vec::new(),
+    }
+}

@@ -1,0 +1,241 @@
+//! A robot's baked model, cut into pieces that follow the links of its design.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, DVec3, Vec3};
+use pitcrew_arena::Design;
+use pitcrew_arena::design::{Convex, FRAME, Mount};
+use pitcrew_base::{Aabb, FileError};
+use pitcrew_kit::Layout;
+use pitcrew_project::Project;
+use pitcrew_render::{Blob, Cover, Frame, Look, Mesh, Solid};
+
+use super::blur::Blur;
+use super::model::{Files, Group, Surface, bounds};
+use super::ramp;
+use super::wear::Wear;
+use crate::sound::Voice;
+use crate::{Entrant, Origin};
+
+/// How far each lighter level may stray, as a share of the model's diagonal.
+const STRAYS: [f32; 2] = [0.004, 0.012];
+
+pub struct Figure {
+    pub entrant: Entrant,
+    pub voice: Voice,
+    pub pieces: Vec<Piece>,
+    pub bounds: Aabb,
+    /// For each link that is a spinner.
+    blurs: Vec<Option<Blur>>,
+}
+
+/// In the design's frame.
+pub struct Piece {
+    pub link: usize,
+    /// `None` for a body of a CAD robot, which holds many.
+    pub part: Option<usize>,
+    pub place: Place,
+    /// From the finest to the lightest.
+    pub levels: [Vec<Surface>; 3],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    /// It dents, and can be made see-through.
+    Shell,
+    /// The shell hides it.
+    Inside,
+    Outside,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct LinkPose {
+    pub world_from_design: Affine3A,
+    /// How far it turns while the shutter is open, in radians.
+    pub sweep: f32,
+}
+
+/// How a piece is shown.
+#[derive(Clone, Copy)]
+pub struct Guise {
+    /// In the world.
+    pub shift: Vec3,
+    pub opacity: f32,
+}
+
+/// One drawing of a figure.
+#[derive(Clone, Copy)]
+pub struct Appearance<'a> {
+    pub links: &'a [LinkPose],
+    pub wear: Option<&'a Wear>,
+    /// In seconds on the screen. The streaks of a blurred rotor drift with it.
+    pub clock: f32,
+    pub look: Look,
+}
+
+impl Piece {
+    pub fn centre(&self) -> Vec3 {
+        bounds(&self.levels[0]).centre().as_vec3()
+    }
+}
+
+impl Guise {
+    pub fn faded(opacity: f32) -> Self {
+        Self { shift: Vec3::ZERO, opacity }
+    }
+
+    pub fn usual(_: usize, piece: &Piece) -> Self {
+        Self::faded(if piece.place == Place::Inside { 0.0 } else { 1.0 })
+    }
+}
+
+impl Figure {
+    pub fn new(entrant: Entrant, files: &Files, project: &Project) -> Result<Self, FileError> {
+        let design = &entrant.design;
+        let [full, middle, far] =
+            ["", ".lod1", ".lod2"].map(|level| files.model(&format!("bots/{}{level}.glb", design.name)));
+        let groups =
+            full?.into_iter().zip(middle?).zip(far?).map(|((full, middle), far)| [full, middle, far]);
+        let pieces = match &entrant.origin {
+            Origin::Kit(layout) => kit_pieces(groups, layout, design),
+            Origin::Cad(_) => groups.flat_map(|groups| cad_pieces(groups, design)).collect(),
+        };
+        let blur = |link: usize| {
+            let Mount::Spinner(spinner) = &design.links[link].mount else { return None };
+            let own = pieces.iter().filter(|piece| piece.link == link).flat_map(|piece| &piece.levels[0]);
+            Some(Blur::of(&own.collect::<Vec<_>>(), spinner.axis))
+        };
+        let blurs = (0..design.links.len()).map(blur).collect();
+        Ok(Self { voice: Voice::of(&entrant, project), bounds: design.bounds(), entrant, pieces, blurs })
+    }
+
+    pub fn design(&self) -> &Arc<Design> {
+        &self.entrant.design
+    }
+
+    /// Its diagonal.
+    pub fn size(&self) -> f32 {
+        self.bounds.diagonal() as f32
+    }
+
+    /// `guise` is given each piece, with its index.
+    pub fn draw(&self, frame: &mut Frame, appearance: Appearance, guise: impl Fn(usize, &Piece) -> Guise) {
+        let Appearance { links, wear, clock, look } = appearance;
+        let level = self.level(frame, links[FRAME].world_from_design, look);
+        let blurred = |link: usize| {
+            if self.blurs[link].is_some() { ramp(links[link].sweep.abs(), 0.12, 0.5) } else { 0.0 }
+        };
+        for (index, piece) in self.pieces.iter().enumerate() {
+            let Guise { shift, opacity } = guise(index, piece);
+            let world_from_design = Affine3A::from_translation(shift) * links[piece.link].world_from_design;
+            let dented = wear.and_then(|wear| wear.dented(index));
+            // The shell's own level has the sharp textures.
+            let is_textured = piece.levels[0].iter().any(|surface| surface.material.map.is_some());
+            let surfaces = dented.unwrap_or(&piece.levels[if is_textured { 0 } else { level }]);
+            let solids = surfaces.iter().chain(wear.and_then(|wear| wear.scarred(index)));
+            let solids = solids.map(|surface| surface.at(world_from_design, true));
+            frame
+                .solids
+                .extend(solids.filter_map(|solid| faded(solid, opacity * (1.0 - blurred(piece.link)))));
+        }
+        for (link, blur) in self.blurs.iter().enumerate() {
+            let parent = links[self.design().links[link].parent].world_from_design;
+            let solids = blur.iter().flat_map(|blur| blur.solids(parent, clock * links[link].sweep.signum()));
+            frame.solids.extend(solids.filter_map(|solid| faded(solid, blurred(link))));
+        }
+    }
+
+    /// The lightest level whose error is too small to matter.
+    fn level(&self, frame: &Frame, world_from_design: Affine3A, look: Look) -> usize {
+        let centre = world_from_design.transform_point3(self.bounds.centre().as_vec3());
+        let pixels = frame.camera.scale_at(centre) * self.size() * frame.extent().y;
+        let allowed = match look {
+            Look::Rough => 4.0,
+            Look::Smooth => 1.8,
+            Look::Layered(_) => 0.3,
+        };
+        STRAYS.iter().filter(|&&stray| stray * pixels < allowed).count()
+    }
+
+    pub fn shell_bounds(&self) -> Aabb {
+        let shell = self.pieces.iter().find(|piece| piece.place == Place::Shell);
+        shell.map_or(self.bounds, |shell| bounds(&shell.levels[2]))
+    }
+
+    /// It fades as the robot leaves the floor.
+    pub fn blob(&self, world_from_design: Affine3A) -> Blob {
+        let bounds = self.shell_bounds();
+        let (centre, size) =
+            (world_from_design.transform_point3(bounds.centre().as_vec3()), bounds.size().as_vec3());
+        let half_axes = [Vec3::X * size.x, Vec3::Z * size.z].map(|axis| {
+            let axis = world_from_design.transform_vector3(axis).with_y(0.0);
+            0.62 * axis + axis.normalize_or_zero() * 0.08 * self.size()
+        });
+        let darkness = 0.62 * (1.0 - ramp(centre.y - size.y / 2.0, 0.05 * self.size(), 0.8 * self.size()));
+        Blob { centre: centre.with_y(0.0), half_axes, darkness }
+    }
+}
+
+fn faded(mut solid: Solid, opacity: f32) -> Option<Solid> {
+    solid.material.colour.w *= opacity;
+    solid.casts_shadow &= opacity > 0.5;
+    if opacity < 1.0 && solid.material.cover == Cover::Opaque {
+        solid.material.cover = Cover::Glass;
+    }
+    (opacity > 0.004).then_some(solid)
+}
+
+/// The model has the shell, its bolts, and then each part that has a place.
+fn kit_pieces(groups: impl Iterator<Item = [Group; 3]>, layout: &Layout, design: &Design) -> Vec<Piece> {
+    let chassis = layout.parts.len();
+    let parts =
+        [chassis; 2].into_iter().chain((0..chassis).filter(|&part| layout.parts[part].pose.is_some()));
+    let piece = |(groups, part): ([Group; 3], usize)| {
+        let link = design.parts[part].link;
+        let collides = design.links[link].solids.iter().any(|solid| solid.parts.contains(&part));
+        let place = match collides {
+            _ if part == chassis => Place::Shell,
+            true => Place::Outside,
+            false => Place::Inside,
+        };
+        Piece { link, part: Some(part), place, levels: groups.map(|group| group.surfaces) }
+    };
+    groups.zip(parts).map(piece).collect()
+}
+
+/// The model has a group for each body. A wedge can come off, so it is cut out of the frame's.
+fn cad_pieces(groups: [Group; 3], design: &Design) -> Vec<Piece> {
+    let link = design.links.iter().position(|link| link.name == groups[0].name).unwrap_or(FRAME);
+    let mut levels = groups.map(|group| group.surfaces);
+    // CAD may have sheets, which are single faces.
+    levels.iter_mut().flatten().for_each(|surface| surface.material.is_two_sided = true);
+    let is_wedge = |other: &usize| link == FRAME && matches!(design.links[*other].mount, Mount::Weld);
+    let wedge = |wedge: usize| {
+        let is_in = within(design.metal_of(wedge).collect(), design);
+        let levels =
+            levels.each_mut().map(|surfaces| surfaces.iter_mut().map(|it| cut_out(it, &is_in)).collect());
+        Piece { link: wedge, part: None, place: Place::Outside, levels }
+    };
+    let wedges: Vec<Piece> = (0..design.links.len()).filter(is_wedge).map(wedge).collect();
+    let place = if link == FRAME { Place::Shell } else { Place::Outside };
+    [Piece { link, part: None, place, levels }].into_iter().chain(wedges).collect()
+}
+
+/// A test for the hull of some metal, with room for how a display model is rounded.
+pub fn within(metal: Vec<DVec3>, design: &Design) -> impl Fn(Vec3) -> bool + use<> {
+    let margin = 0.001 * design.bounds().diagonal();
+    let (bounds, hull) = (Aabb::of(metal.iter().copied()).grown(margin), Convex::around(metal));
+    move |point| bounds.contains(point.as_dvec3()) && hull.gap(point.as_dvec3()) < margin
+}
+
+/// Takes away the triangles that are wholly in a region, and returns them.
+fn cut_out(surface: &mut Surface, is_in: impl Fn(Vec3) -> bool) -> Surface {
+    let mesh = Arc::make_mut(&mut surface.mesh);
+    let inside: Vec<bool> = mesh.vertices.iter().map(|vertex| is_in(vertex.position)).collect();
+    let taken =
+        mesh.triangles.extract_if(.., |triangle| triangle.iter().all(|&vertex| inside[vertex as usize]));
+    Surface::new(
+        Mesh { triangles: taken.collect(), vertices: mesh.vertices.clone() },
+        surface.material.clone(),
+    )
+}

@@ -1,0 +1,162 @@
+//! The five cameras of a fight.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use pitcrew_kit::Ring;
+use pitcrew_render::Camera;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+/// How far the focus lags, in seconds. A recording can look this far ahead.
+pub const LAG: f32 = 0.3;
+/// How fast a chase swings round behind a robot that is going flat out, in radians a second.
+const SWING: f32 = 1.1;
+
+/// Which camera is on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum View {
+    /// From high in a corner, it pans and zooms to hold everyone.
+    #[default]
+    Wide,
+    /// The same, from just over a bumper.
+    Ringside,
+    /// It chases one robot from afar.
+    Far,
+    Mid,
+    Close,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Subject {
+    pub position: Vec3,
+    pub velocity: Vec3,
+    /// Its diagonal.
+    pub size: f32,
+}
+
+/// What the cameras are looking at. It follows the robots smoothly.
+#[derive(Clone, Debug)]
+pub struct Follow {
+    chases: Vec<Chase>,
+    /// How far the furthest robot is from the middle of them all.
+    spread: Smooth,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Chase {
+    position: Smooth,
+    /// On the floor. It comes from how the robot moves, so a tumble does not whip the camera round.
+    heading: Vec2,
+    size: f32,
+}
+
+/// Two lags in a row, so that even its speed changes gently.
+#[derive(Clone, Copy, Debug)]
+struct Smooth([Vec3; 2]);
+
+impl Smooth {
+    fn pull(&mut self, target: Vec3, seconds: f32, lag: f32) {
+        let share = -libm::expm1f(-2.0 * seconds / lag);
+        self.0[0] = self.0[0].lerp(target, share);
+        self.0[1] = self.0[1].lerp(self.0[0], share);
+    }
+
+    fn now(self) -> Vec3 {
+        self.0[1]
+    }
+}
+
+fn middle(points: impl ExactSizeIterator<Item = Vec3>) -> Vec3 {
+    let count = points.len().max(1);
+    points.sum::<Vec3>() / count as f32
+}
+
+fn spread(subjects: &[Subject]) -> Vec3 {
+    let middle = middle(subjects.iter().map(|subject| subject.position));
+    Vec3::X
+        * subjects
+            .iter()
+            .map(|subject| subject.position.distance(middle) + 0.6 * subject.size)
+            .fold(0.0, f32::max)
+}
+
+impl Follow {
+    /// Each chase begins by looking toward the middle of the floor.
+    pub fn new(subjects: &[Subject]) -> Self {
+        let chase = |&Subject { position, size, .. }: &Subject| Chase {
+            position: Smooth([position; 2]),
+            heading: (-position.xz()).normalize_or(Vec2::Y),
+            size,
+        };
+        Self { chases: subjects.iter().map(chase).collect(), spread: Smooth([spread(subjects); 2]) }
+    }
+
+    pub fn update(&mut self, subjects: &[Subject], seconds: f32) {
+        for (chase, subject) in self.chases.iter_mut().zip(subjects) {
+            chase.position.pull(subject.position, seconds, LAG);
+            let (way, brisk) = (subject.velocity.xz(), 2.5 * subject.size.sqrt());
+            let pull = chase.heading.perp_dot(way / brisk).clamp(-1.0, 1.0);
+            chase.heading =
+                Vec2::from_angle(SWING * pull * seconds).rotate(chase.heading).normalize_or(Vec2::Y);
+        }
+        let target = spread(subjects);
+        self.spread.pull(target, seconds, if target.x > self.spread.now().x { LAG } else { 4.0 * LAG });
+    }
+
+    /// A chase is of `subject`. `aspect` is the picture's width over its height.
+    pub fn camera(&self, view: View, subject: usize, ring: Ring, aspect: f32) -> Camera {
+        let (half, height) = (ring.half as f32, ring.height as f32);
+        let middle = middle(self.chases.iter().map(|chase| chase.position.now()));
+        let panning = |eye: Vec3, room: f32| {
+            let slope = room * self.spread.now().x / eye.distance(middle) / aspect.min(1.45);
+            Camera::level(eye, middle, 2.0 * libm::atanf(slope).clamp(0.08, 0.62))
+        };
+        let Chase { position, heading, size } = self.chases[subject];
+        let chasing = |back: f32, up: f32| {
+            // It leans toward the others, so that a clash is in the picture, and it is a little off to one side.
+            let focus = position.now() + (middle - position.now()).clamp_length_max(0.25 * back * size);
+            let behind = focus.xz() - Vec2::from_angle(0.4).rotate(heading) * back * size;
+            let inside = behind.clamp(Vec2::splat(-half), Vec2::splat(half));
+            // What a wall takes from its distance, it gains in height.
+            let rise = up * size + 0.6 * focus.y + 0.55 * inside.distance(behind);
+            let field = 2.0 * libm::atanf(0.36 * (1.45 / aspect).max(1.0));
+            Camera::level(inside.extend(rise.min(0.95 * height)).xzy(), focus, field)
+        };
+        match view {
+            View::Wide => panning(Vec3::new(half, 0.85 * height, -0.7 * half), 1.55),
+            View::Ringside => panning(Vec3::new(-half, 0.3 * height, 0.1 * half), 1.25),
+            View::Far => chasing(4.0, 2.0),
+            View::Mid => chasing(2.8, 1.2),
+            View::Close => chasing(1.85, 0.68),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_chase_swings_behind_the_velocity_without_a_jolt_and_stays_level_and_inside() {
+        let subject = |time: f32| Subject {
+            position: Vec3::new(time - 2.5, 0.1, -2.0),
+            velocity: Vec3::X * 2.0,
+            size: 0.7,
+        };
+        let mut follow = Follow::new(&[subject(0.0)]);
+        let views = [View::Wide, View::Ringside, View::Far, View::Mid, View::Close];
+        let cameras = |follow: &Follow| views.map(|view| follow.camera(view, 0, Ring::LIGHTWEIGHT, 1.78));
+        for step in 1..600 {
+            let before = cameras(&follow);
+            follow.update(&[subject(step as f32 / 120.0)], 1.0 / 120.0);
+            for (before, camera) in before.into_iter().zip(cameras(&follow)) {
+                assert!(
+                    camera.axes()[0].y.abs() < 1e-5 && camera.eye.abs().max_element() <= 3.0,
+                    "{camera:?}"
+                );
+                assert!(camera.eye.distance(before.eye) < 0.04 && camera.focus.distance(before.focus) < 0.01);
+            }
+        }
+        assert!(follow.chases[0].heading.x > 0.99);
+    }
+}

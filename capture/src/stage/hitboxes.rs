@@ -1,0 +1,135 @@
+//! A robot's colliders, drawn over it.
+
+use std::collections::BTreeMap;
+
+use glam::{Affine3A, DVec3, Vec3};
+use pitcrew_arena::Design;
+use pitcrew_arena::design::{Convex, Link, Mount};
+use pitcrew_base::Colour;
+use pitcrew_render::{Cover, Frame, Line, Material, Mesh, display};
+
+use super::model::Surface;
+
+/// Faces that meet at over about 12 degrees have an edge drawn between them.
+const FLAT: f64 = 0.978;
+
+/// What each kind of link is called, and its colour.
+const KINDS: [(&str, Colour); 4] = [
+    ("frame", Colour([120, 226, 170])),
+    ("wheels", Colour([66, 160, 255])),
+    ("weapon", Colour([255, 96, 58])),
+    ("hinge", Colour([250, 196, 52])),
+];
+
+/// Which shapes a spinner has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    Sectors,
+    Bands,
+}
+
+pub struct Hitboxes(Vec<Shape>);
+
+pub struct Shape {
+    pub link: usize,
+    /// An index into [`KINDS`].
+    kind: usize,
+    /// `None` if it is there in both.
+    pub stage: Option<Stage>,
+    pub centre: Vec3,
+    surface: Surface,
+    /// The ends of each, and the normals of the faces on its two sides.
+    edges: Vec<([Vec3; 2], [Vec3; 2])>,
+}
+
+impl Hitboxes {
+    pub fn of(design: &Design) -> Self {
+        let of_link = |(index, link): (usize, &Link)| {
+            let (kind, stage, bands) = match &link.mount {
+                Mount::Frame | Mount::Weld => (0, None, &[][..]),
+                Mount::Wheel(_) => (1, None, &[][..]),
+                Mount::Spinner(spinner) => (2, Some(Stage::Sectors), &spinner.bands[..]),
+                Mount::Arm(_) => (3, None, &[][..]),
+            };
+            let own = link.solids.iter().map(|solid| Shape::of(&solid.convex, index, kind, stage));
+            let swept =
+                bands.iter().map(|&band| Shape::of(&Convex::Cylinder(band), index, kind, Some(Stage::Bands)));
+            own.chain(swept).collect::<Vec<_>>()
+        };
+        Self(design.links.iter().enumerate().flat_map(of_link).collect())
+    }
+
+    pub fn in_stage(&self, stage: Stage) -> impl Iterator<Item = &Shape> {
+        self.0.iter().filter(move |shape| shape.stage.is_none_or(|own| own == stage))
+    }
+
+    /// How many shapes of each kind there are, with their colour.
+    pub fn legend(&self, stage: Stage) -> Vec<(String, Colour)> {
+        let entry = |(kind, (name, colour)): (usize, (&str, Colour))| {
+            let count = self.in_stage(stage).filter(|shape| shape.kind == kind).count();
+            (count > 0).then(|| (format!("{name} {count}"), colour))
+        };
+        KINDS.into_iter().enumerate().filter_map(entry).collect()
+    }
+
+    pub fn all(&self) -> &[Shape] {
+        &self.0
+    }
+}
+
+impl Shape {
+    fn of(convex: &Convex, link: usize, kind: usize, stage: Option<Stage>) -> Self {
+        let mesh = convex.mesh();
+        let mut sides: BTreeMap<[u32; 2], Vec<DVec3>> = BTreeMap::new();
+        for (index, &[a, b, c]) in mesh.triangles.iter().enumerate() {
+            for [from, to] in [[a, b], [b, c], [c, a]] {
+                sides
+                    .entry([from.min(to), from.max(to)])
+                    .or_default()
+                    .push(mesh.area_vector(index).normalize_or_zero());
+            }
+        }
+        let edge = |(ends, normals): ([u32; 2], Vec<DVec3>)| {
+            let normals: [DVec3; 2] = normals.try_into().ok()?;
+            Some((
+                ends.map(|end| mesh.positions[end as usize].as_vec3()),
+                normals.map(|normal| normal.as_vec3()),
+            ))
+        };
+        let material =
+            Material { cover: Cover::Glass, glow: 0.25, ..Material::plain(KINDS[kind].1, 0.0, 0.7) };
+        let edges = sides.into_iter().filter_map(edge).collect();
+        let (centre, surface) =
+            (mesh.bounds().centre().as_vec3(), Surface::new(Mesh::faceted(&mesh), material));
+        Self { link, kind, stage, centre, surface, edges }
+    }
+
+    pub fn points(&self) -> impl Iterator<Item = Vec3> {
+        self.surface.mesh.vertices.iter().map(|vertex| vertex.position)
+    }
+
+    /// `fill` is the opacity of its faces, and `outline` of its creases and its silhouette.
+    pub fn draw(&self, frame: &mut Frame, world_from_design: Affine3A, fill: f32, outline: f32) {
+        // A face that lies in the metal's own would flicker.
+        let nearer = Affine3A::from_translation(
+            -frame.camera.axes()[2] * 0.002 * frame.camera.eye.distance(frame.camera.focus),
+        );
+        let mut solid = self.surface.at(nearer * world_from_design, false);
+        (solid.material.colour.w, solid.casts_shadow) = (fill, fill > 0.5);
+        solid.material.cover = if fill < 1.0 { Cover::Glass } else { Cover::Opaque };
+        frame.solids.extend((fill > 0.0).then_some(solid));
+
+        let (colour, width) =
+            (display(KINDS[self.kind].1, outline), (frame.extent().min_element() / 560.0).max(1.0));
+        let colour = colour.lerp(glam::Vec4::ONE.with_w(outline), 0.45);
+        for &(ends, normals) in self.edges.iter().filter(|_| outline > 0.0) {
+            let ends = ends.map(|end| world_from_design.transform_point3(end));
+            let toward = frame.camera.toward_eye(ends[0]);
+            let [one, other] =
+                normals.map(|normal| world_from_design.transform_vector3(normal).dot(toward) > 1e-4);
+            if one != other || (one && f64::from(normals[0].dot(normals[1])) < FLAT) {
+                frame.lines.push(Line { ends, width, colour });
+            }
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! A baked GLB, as the renderer takes it.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use glam::{Affine3A, DAffine3, Vec2};
+use image::RgbaImage;
+use pitcrew_base::{Aabb, FileError};
+use pitcrew_cad::display::{self, Node, Primitive, Scene};
+use pitcrew_render::{Cover, Material, Mesh, Solid, Texture, Vertex};
+
+/// How many times its colour a lamp gives off.
+const LAMP: f32 = 2.2;
+
+/// Baked files, by their paths in a library.
+pub struct Files(pub BTreeMap<String, Vec<u8>>);
+
+#[derive(Clone, Debug)]
+pub struct Surface {
+    pub mesh: Arc<Mesh>,
+    pub material: Material,
+}
+
+/// A child of a model's root with all that is under it, in the model's frame.
+#[derive(Clone, Debug)]
+pub struct Group {
+    pub name: String,
+    pub surfaces: Vec<Surface>,
+}
+
+impl Surface {
+    pub fn new(mesh: Mesh, material: Material) -> Self {
+        Self { mesh: Arc::new(mesh), material }
+    }
+
+    pub fn at(&self, world_from_mesh: Affine3A, casts_shadow: bool) -> Solid {
+        let casts_shadow = casts_shadow && self.material.cover == Cover::Opaque;
+        Solid { mesh: self.mesh.clone(), material: self.material.clone(), world_from_mesh, casts_shadow }
+    }
+}
+
+pub fn bounds(surfaces: &[Surface]) -> Aabb {
+    surfaces.iter().map(|surface| surface.mesh.bounds()).fold(Aabb::EMPTY, Aabb::union)
+}
+
+impl Files {
+    pub fn get(&self, path: &str) -> Result<&[u8], FileError> {
+        self.0.get(path).map(Vec::as_slice).ok_or_else(|| FileError::new(Path::new(path), "it was not baked"))
+    }
+
+    pub fn json<T: serde::de::DeserializeOwned>(&self, path: &str) -> Result<T, FileError> {
+        serde_json::from_slice(self.get(path)?).map_err(|error| FileError::new(Path::new(path), error))
+    }
+
+    pub fn texture(&self, path: &str) -> Result<Texture, FileError> {
+        Texture::decode(self.get(path)?).map_err(|error| FileError::new(Path::new(path), error))
+    }
+
+    pub fn model(&self, path: &str) -> Result<Vec<Group>, FileError> {
+        let scene = Scene::from_glb(Path::new(path), self.get(path)?)?;
+        let materials = scene.materials.iter().map(material).collect::<Result<Vec<_>, _>>();
+        let materials = materials.map_err(|error| FileError::new(Path::new(path), error))?;
+        let group = |(root, node): (&Node, &Node)| {
+            let mut surfaces = Vec::new();
+            let mut pending = vec![(node, parent_from(root))];
+            while let Some((node, model_from_parent)) = pending.pop() {
+                let model_from_node = model_from_parent * parent_from(node);
+                let primitives = node.mesh.into_iter().flat_map(|mesh| &scene.meshes[mesh]);
+                surfaces.extend(primitives.map(|primitive| {
+                    Surface::new(mesh(primitive, model_from_node), materials[primitive.material].clone())
+                }));
+                pending.extend(node.children.iter().map(|child| (child, model_from_node)));
+            }
+            Group { name: node.name.clone(), surfaces }
+        };
+        Ok(scene
+            .roots
+            .iter()
+            .flat_map(|root| root.children.iter().map(move |node| (root, node)))
+            .map(group)
+            .collect())
+    }
+}
+
+fn parent_from(node: &Node) -> DAffine3 {
+    DAffine3::from_rotation_translation(node.rotation, node.translation)
+}
+
+fn mesh(primitive: &Primitive, model_from_mesh: DAffine3) -> Mesh {
+    let vertex = |(index, (position, normal)): (usize, (&glam::DVec3, &glam::DVec3))| Vertex {
+        position: position.as_vec3(),
+        normal: normal.as_vec3(),
+        uv: primitive.uvs.get(index).map_or(Vec2::ZERO, |uv| uv.as_vec2()),
+    };
+    let vertices = primitive.positions.iter().zip(&primitive.normals).enumerate().map(vertex).collect();
+    Mesh { vertices, triangles: primitive.triangles.clone() }.transformed(super::single(model_from_mesh))
+}
+
+/// glTF's three maps are packed into the renderer's two.
+fn material(source: &display::Material) -> Result<Material, image::ImageError> {
+    let [colour, finish, normal] =
+        source.maps.each_ref().map(|png| png.as_deref().map(Texture::decode).transpose());
+    let [mut colour, finish, mut normal] =
+        [colour?, finish?, normal?].map(|map| map.map(|Texture(image)| image));
+    let mut material = Material::plain(source.colour, source.metallic as f32, source.roughness as f32);
+    let copy = |to: &mut Option<RgbaImage>, channel: usize, from: usize| {
+        let pairs = to.iter_mut().zip(&finish).flat_map(|(to, finish)| to.pixels_mut().zip(finish.pixels()));
+        pairs.for_each(|(to, finish)| to[channel] = finish[from]);
+    };
+    normal
+        .iter_mut()
+        .flat_map(|map| map.pixels_mut())
+        .for_each(|texel| texel[2] = (255.0 * material.metallic) as u8);
+    copy(&mut colour, 3, 1);
+    copy(&mut normal, 2, 2);
+    if let Some(finish) = &finish {
+        let sum: u64 = finish.pixels().map(|texel| u64::from(texel[2])).sum();
+        material.metallic *= sum as f32 / (255 * finish.pixels().len()) as f32;
+    }
+    material.colour.w = source.opacity.unwrap_or(1.0) as f32;
+    material.cover = match source.opacity {
+        None => Cover::Opaque,
+        Some(opacity) if colour.is_none() && opacity < 0.5 => Cover::Glass,
+        Some(_) => Cover::Decal,
+    };
+    material.glow = if source.glows { LAMP } else { 0.0 };
+    [material.map, material.relief] = [colour, normal].map(|map| map.map(|image| Arc::new(Texture(image))));
+    Ok(material)
+}

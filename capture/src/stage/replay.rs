@@ -1,0 +1,229 @@
+//! Any moment of a Track, as a frame.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, DVec3, Vec3};
+use pitcrew_arena::design::FRAME;
+use pitcrew_arena::{Event, Happening, Hit, LinkState, Snapshot, Track};
+use pitcrew_render::{Camera, Flash, Frame, Look};
+
+use super::effect::{Effects, Spout};
+use super::figure::{Appearance, Figure, Guise, LinkPose};
+use super::follow::{Follow, LAG, Subject, View};
+use super::props::Props;
+use super::venue::{Setting, Venue};
+use super::wear::Wear;
+use crate::Size;
+
+/// No burst is seen for longer, in seconds.
+const LONGEST_BURST: f64 = 4.0;
+/// A robot smokes below this share of its hit points.
+const SMOKING: f32 = 0.3;
+
+pub struct Replay {
+    pub track: Track,
+    pub figures: Vec<Arc<Figure>>,
+    /// For each robot: when it was hit, and how.
+    hits: Vec<(Vec<f64>, Vec<Hit>)>,
+    wears: Vec<Wear>,
+    /// One for each snapshot.
+    follows: Vec<Follow>,
+}
+
+/// How one frame is taken.
+#[derive(Clone, Copy)]
+pub struct Take {
+    pub size: Size,
+    pub look: Look,
+    /// How long the shutter is open, in the scene's seconds.
+    pub shutter: f32,
+    /// In seconds on the screen.
+    pub clock: f32,
+}
+
+impl Replay {
+    /// There is a figure for each of the Track's robots.
+    pub fn new(track: Track, figures: Vec<Arc<Figure>>, has_dents: bool) -> Self {
+        let hits_on = |robot| {
+            track
+                .hits()
+                .filter(|(event, _)| event.robot == robot)
+                .map(|(event, hit)| (event.time, *hit))
+                .unzip()
+        };
+        let subjects = |[before, after]: [&Snapshot; 2]| -> Vec<Subject> {
+            let subject = |(robot, figure): (usize, &Arc<Figure>)| {
+                let [from, to] = [before, after]
+                    .map(|it| it.robots[robot].links[FRAME].pose().transform_point3(figure.bounds.centre()));
+                let velocity = (to - from) / (after.time - before.time).max(1e-6);
+                Subject { position: to.as_vec3(), velocity: velocity.as_vec3(), size: figure.size() }
+            };
+            figures.iter().enumerate().map(subject).collect()
+        };
+        let mut follows = vec![Follow::new(&subjects([&track.snapshots[0]; 2]))];
+        for [before, after] in track.snapshots.array_windows() {
+            let mut follow = follows[follows.len() - 1].clone();
+            follow.update(&subjects([before, after]), (after.time - before.time) as f32);
+            follows.push(follow);
+        }
+        let wears = figures.iter().map(|figure| Wear::new(figure, has_dents)).collect();
+        Self { hits: (0..figures.len()).map(hits_on).collect(), wears, follows, track, figures }
+    }
+
+    /// The snapshots on each side of a time, and how far it is from the one to the other.
+    fn between(&self, time: f64) -> ([usize; 2], f32) {
+        let snapshots = &self.track.snapshots;
+        let after = snapshots.partition_point(|snapshot| snapshot.time <= time);
+        let pair = [after.max(1) - 1, after.min(snapshots.len() - 1)];
+        let [from, to] = pair.map(|index| snapshots[index].time);
+        (pair, ((time - from) / (to - from).max(1e-9)).clamp(0.0, 1.0) as f32)
+    }
+
+    pub fn snapshot(&self, time: f64) -> &Snapshot {
+        &self.track.snapshots[self.between(time).0[0]]
+    }
+
+    /// Those after the one time and up to the other, each with a seed of its own.
+    pub fn events(&self, from: f64, to: f64) -> impl Iterator<Item = (u64, &Event)> {
+        let [first, end] =
+            [from, to].map(|time| self.track.events.partition_point(|event| event.time <= time));
+        (first as u64..).zip(&self.track.events[first..end.max(first)])
+    }
+
+    pub fn pose(&self, robot: usize, link: usize, time: f64) -> Affine3A {
+        let (pair, share) = self.between(time);
+        let [before, after]: [LinkState; 2] =
+            pair.map(|index| self.track.snapshots[index].robots[robot].links[link]);
+        // The design's origin may be far from a wheel, and would cut the corner as that turns.
+        let design = &self.track.designs[robot].links[link];
+        let pivot = design.mount.axis().map_or(design.mass.centre, |axis| axis.point).as_vec3();
+        let [from, to] = [before, after].map(|state| state.rotation * pivot + state.translation);
+        let rotation = before.rotation.normalize().slerp(after.rotation.normalize(), share).normalize();
+        Affine3A::from_rotation_translation(rotation, from.lerp(to, share) - rotation * pivot)
+    }
+
+    pub fn centre(&self, robot: usize, time: f64) -> Vec3 {
+        self.pose(robot, FRAME, time)
+            .transform_point3(self.track.designs[robot].links[FRAME].mass.centre.as_vec3())
+    }
+
+    /// A chase is of `subject`. `shake` multiplies how far a hit jolts it.
+    pub fn camera(&self, time: f64, view: View, subject: usize, aspect: f32, shake: f32) -> Camera {
+        let (pair, share) = self.between(time + f64::from(0.8 * LAG));
+        let [from, to] = pair.map(|index| self.follows[index].camera(view, subject, self.track.ring, aspect));
+        let jolts = self.events(time - 0.6, time).map(|(seed, event)| {
+            let age = (time - event.time) as f32;
+            let wobble = Vec3::new(47.0, 59.0, 53.0).map(|rate| libm::sinf(rate * age))
+                * if seed % 2 == 0 { 1.0 } else { -1.0 };
+            wobble * violence(event) * libm::expf(-9.0 * age)
+        });
+        let focus = from.focus.lerp(to.focus, share);
+        let jolt = jolts.sum::<Vec3>().clamp_length_max(1.5) * shake * 0.012 / from.scale_at(focus);
+        Camera { eye: from.eye.lerp(to.eye, share), focus: focus + jolt, ..from }
+    }
+
+    pub fn frame(&mut self, time: f64, camera: Camera, take: Take, props: &Props) -> Frame {
+        let mut frame = Venue::for_fight(take.size, camera, self.track.ring);
+        for (robot, figure) in self.figures.iter().enumerate() {
+            let (times, hits) = &self.hits[robot];
+            self.wears[robot].show(
+                &hits[..times.partition_point(|&struck| struck <= time)],
+                figure,
+                &props.scars,
+            );
+            let link = |(link, state): (usize, &LinkState)| LinkPose {
+                world_from_design: self.pose(robot, link, time),
+                sweep: state.speed * take.shutter,
+            };
+            let links: Vec<LinkPose> =
+                self.snapshot(time).robots[robot].links.iter().enumerate().map(link).collect();
+            let appearance = Appearance {
+                links: &links,
+                wear: Some(&self.wears[robot]),
+                clock: take.clock,
+                look: take.look,
+            };
+            figure.draw(&mut frame, appearance, Guise::usual);
+            frame.blobs.push(figure.blob(links[FRAME].world_from_design));
+            self.smoulder(&mut frame, robot, time, &props.effects);
+        }
+        for (seed, event) in self.events(time - LONGEST_BURST, time) {
+            self.burst(&mut frame, event, seed, (time - event.time) as f32, &props.effects);
+        }
+        props.venue.draw(&mut frame, Setting::Arena(self.track.ring), take.look);
+        frame
+    }
+
+    fn scale(&self, robot: usize) -> f32 {
+        self.track.designs[robot].class.scale() as f32
+    }
+
+    /// When its health first fell to a share, if it ever did.
+    pub fn fell_to(&self, robot: usize, health: f32) -> Option<f64> {
+        let snapshots = &self.track.snapshots;
+        snapshots.get(snapshots.partition_point(|it| it.robots[robot].health > health)).map(|it| it.time)
+    }
+
+    fn smoulder(&self, frame: &mut Frame, robot: usize, time: f64, effects: &Effects) {
+        for (effect, health, scale, amount) in
+            [(&effects.smoke, SMOKING, 0.6, 0.55), (&effects.fire, 0.0, 0.8, 1.0)]
+        {
+            let Some(since) = self.fell_to(robot, health) else { continue };
+            effect.play(frame, (time - since) as f32, f32::MAX, |ago| {
+                let top =
+                    self.centre(robot, time - f64::from(ago)) + Vec3::Y * 0.1 * self.figures[robot].size();
+                Spout { amount, ..Spout::upward(top, scale * self.scale(robot), robot as u64) }
+            });
+        }
+    }
+
+    fn burst(&self, frame: &mut Frame, event: &Event, seed: u64, age: f32, effects: &Effects) {
+        let (robot, scale) = (event.robot, self.scale(event.robot));
+        let away = |at: DVec3| {
+            ((at.as_vec3() - self.centre(robot, event.time)).normalize_or_zero() + Vec3::Y)
+                .normalize_or(Vec3::Y)
+        };
+        let (effect, at, amount) = match event.what {
+            Happening::Hit(hit) if self.figures[robot].voice.is_metal(hit.part) => {
+                (&effects.sparks, hit.at, 0.25 + 1.3 * violence(event))
+            }
+            Happening::Hit(hit) => (&effects.spray, hit.at, 0.4 + violence(event)),
+            Happening::Bite { at, strength, .. } => (&effects.sparks, at, 0.3 + strength as f32),
+            // There is one for each step, which is more than the eye wants.
+            Happening::Scrape { at, .. } if seed % 12 == 0 => (&effects.sparks, at, 0.08),
+            Happening::Failed { link } | Happening::Lost { link } => {
+                let centre = self.track.designs[robot].links[link].mass.centre.as_vec3();
+                (&effects.sparks, self.pose(robot, link, event.time).transform_point3(centre).as_dvec3(), 0.6)
+            }
+            Happening::KnockedOut => (&effects.blast, self.centre(robot, event.time).as_dvec3(), 0.8),
+            _ => return,
+        };
+        let size = if event.what == Happening::KnockedOut { 0.7 } else { 0.55 + 0.45 * amount.min(1.0) };
+        effect.burst(
+            frame,
+            Spout { position: at.as_vec3(), direction: away(at), scale: size * scale, amount, seed },
+            age,
+        );
+
+        let glow = if std::ptr::eq(effect, &effects.spray) {
+            0.0
+        } else {
+            5.0 * amount * libm::expf(-14.0 * age / scale.sqrt())
+        };
+        if glow > frame.lighting.flash.colour.x {
+            let position = at.as_vec3() + Vec3::Y * 0.12 * scale;
+            frame.lighting.flash =
+                Flash { position, colour: Vec3::new(1.0, 0.55, 0.2) * glow, reach: 0.55 * scale };
+        }
+    }
+}
+
+/// How much of a shock an event is, from 0 to about 1.
+pub fn violence(event: &Event) -> f32 {
+    match event.what {
+        Happening::Hit(hit) => hit.strength as f32,
+        Happening::Bite { strength, .. } => 0.6 * strength as f32,
+        Happening::KnockedOut => 1.3,
+        _ => 0.0,
+    }
+}

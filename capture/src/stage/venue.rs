@@ -1,0 +1,177 @@
+//! Where things are filmed: the arena, a studio, and the showcase.
+
+use glam::{Affine3A, DVec3, Quat, Vec2, Vec3, Vec3Swizzles};
+use pitcrew_base::{Aabb, Colour, FileError};
+use pitcrew_kit::Ring;
+use pitcrew_render::{Camera, Cover, Flash, Frame, Lighting, Look, Material, Mesh, Vertex};
+
+use super::model::{Files, Group, Surface, bounds};
+use crate::Size;
+
+const HALL: Colour = Colour([9, 11, 16]);
+const FLOOR: &str = "floor and bumpers";
+
+pub struct Venue {
+    /// Those that hide others come first.
+    arena: Vec<Surface>,
+    /// A unit square of the arena's floor.
+    floor: Surface,
+}
+
+/// Every bot, on one floor.
+#[derive(Default)]
+pub struct Showcase {
+    floor: Vec<Surface>,
+    bots: Vec<Group>,
+}
+
+/// What stands behind and under something that is on show.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Setting {
+    Arena(Ring),
+    /// A pool of light on a floor with no edge.
+    Studio,
+    /// Only its shadow is under it.
+    Transparent,
+}
+
+impl Venue {
+    pub fn new(files: &Files) -> Result<Self, FileError> {
+        let groups = files.model("sets/arena.glb")?;
+        let floor = groups.iter().find(|group| group.name == FLOOR).and_then(|group| group.surfaces.first());
+        let floor = floor.map_or_else(|| Material::plain(HALL, 0.0, 1.0), |floor| floor.material.clone());
+        let mut arena: Vec<Surface> = groups.into_iter().flat_map(|group| group.surfaces).collect();
+        let nearness = |surface: &Surface| {
+            let bounds = surface.mesh.bounds();
+            (bounds.max.y <= 0.0, (bounds.size().x * 1000.0) as i64)
+        };
+        arena.sort_by_cached_key(nearness);
+        Ok(Self { arena, floor: Surface::new(square(14.0), floor) })
+    }
+
+    /// An empty frame, lit for a fight anywhere in a ring.
+    pub fn for_fight(size: Size, camera: Camera, ring: Ring) -> Frame {
+        let corner = DVec3::new(ring.wall, 0.4 * ring.height, ring.wall);
+        let lighting = Lighting {
+            key: Vec3::new(0.42, 1.0, 0.0),
+            stage: Aabb { min: (-corner).with_y(0.0), max: corner },
+            pool: 1.5 * ring.half as f32,
+            exposure: 1.0,
+            flash: Flash::default(),
+        };
+        Frame::new(size.0, camera, lighting, Some(HALL))
+    }
+
+    /// An empty frame, lit from over the camera's shoulder for what is in a box.
+    pub fn for_show(size: Size, camera: Camera, stage: Aabb, setting: Setting) -> Frame {
+        let back = (camera.eye - camera.focus).with_y(0.0).normalize_or(Vec3::Z);
+        let pool = match setting {
+            Setting::Arena(ring) => 1.5 * ring.half,
+            Setting::Studio => 1.25 * stage.diagonal(),
+            Setting::Transparent => 1e3 * stage.diagonal(),
+        };
+        let key = Quat::from_rotation_y(-0.95) * back + Vec3::Y * 1.15;
+        let lighting = Lighting { key, stage, pool: pool as f32, exposure: 1.0, flash: Flash::default() };
+        Frame::new(size.0, camera, lighting, (setting != Setting::Transparent).then_some(HALL))
+    }
+
+    /// Add it last, so that what it is hidden by is not drawn over.
+    pub fn draw(&self, frame: &mut Frame, setting: Setting, look: Look) {
+        let stage = frame.lighting.stage;
+        let under = |width: f64| {
+            let centre = stage.centre().with_y(0.0).as_vec3();
+            Affine3A::from_translation(centre) * Affine3A::from_scale(Vec3::splat(width as f32))
+        };
+        let first = frame.solids.len();
+        match setting {
+            Setting::Arena(ring) => {
+                let (usual, flat) = (Ring::LIGHTWEIGHT, ring.half / Ring::LIGHTWEIGHT.half);
+                let scale =
+                    Affine3A::from_scale(DVec3::new(flat, ring.height / usual.height, flat).as_vec3());
+                // The panes cost much and show little.
+                let shown = |surface: &&Surface| surface.material.cover != Cover::Glass || is_layered(look);
+                frame.solids.extend(self.arena.iter().filter(shown).map(|surface| surface.at(scale, false)));
+            }
+            Setting::Studio => frame.solids.push(self.floor.at(under(14.0 * stage.diagonal()), false)),
+            Setting::Transparent => {
+                let mut shadow = self.floor.at(under(3.0 * stage.diagonal()), false);
+                shadow.material = Material { cover: Cover::Shadows, ..Material::plain(HALL, 0.0, 1.0) };
+                shadow.material.colour.w = 0.7;
+                frame.solids.push(shadow);
+            }
+        }
+        flatten(&mut frame.solids[first..], look);
+    }
+}
+
+fn is_layered(look: Look) -> bool {
+    matches!(look, Look::Layered(_))
+}
+
+/// Scenery fills most of a picture, so its relief is only for those that may take their time.
+fn flatten(scenery: &mut [pitcrew_render::Solid], look: Look) {
+    scenery.iter_mut().filter(|_| !is_layered(look)).for_each(|solid| solid.material.relief = None);
+}
+
+/// Level, a unit wide, and with a texture that repeats some times across it.
+fn square(repeats: f32) -> Mesh {
+    let corner = |at: [f32; 2]| {
+        let at = Vec2::from(at) / 2.0;
+        Vertex { position: at.extend(0.0).xzy(), normal: Vec3::Y, uv: at * repeats }
+    };
+    let vertices = [[-1.0, -1.0], [-1.0, 1.0], [1.0, 1.0], [1.0, -1.0]].map(corner).to_vec();
+    Mesh { vertices, triangles: vec![[0, 1, 2], [0, 2, 3]] }
+}
+
+impl Showcase {
+    const PATH: &str = "sets/showcase.glb";
+
+    /// It is empty if it was not baked.
+    pub fn new(files: &Files) -> Result<Self, FileError> {
+        let groups = if files.0.contains_key(Self::PATH) { files.model(Self::PATH)? } else { Vec::new() };
+        let mut groups = groups.into_iter().filter(|group| !group.surfaces.is_empty());
+        Ok(Self {
+            floor: groups.next().map(|floor| floor.surfaces).unwrap_or_default(),
+            bots: groups.collect(),
+        })
+    }
+
+    /// Seen from some radians to one side. `fill` is the share of the picture that the bots take.
+    pub fn frame(
+        &self,
+        size: Size,
+        turn: f32,
+        fill: f32,
+        is_transparent: bool,
+        venue: &Venue,
+        look: Look,
+    ) -> Frame {
+        let boxes: Vec<Aabb> = self.bots.iter().map(|bot| bounds(&bot.surfaces)).collect();
+        let stage = boxes.iter().copied().fold(Aabb::of([DVec3::ZERO, DVec3::splat(0.01)]), Aabb::union);
+        let points: Vec<Vec3> = boxes
+            .iter()
+            .flat_map(|bounds| bounds.corners())
+            .chain([DVec3::ZERO, DVec3::splat(0.01)])
+            .map(|it| it.as_vec3())
+            .collect();
+        let from = Quat::from_rotation_y(turn) * Vec3::new(0.0, 0.55, 1.0);
+        let camera = Camera::level(from, Vec3::ZERO, 0.55).framing(&points, size.aspect(), fill);
+        let mut frame = Venue::for_show(
+            size,
+            camera,
+            stage,
+            if is_transparent { Setting::Transparent } else { Setting::Studio },
+        );
+        let bots = self.bots.iter().flat_map(|bot| &bot.surfaces);
+        frame.solids.extend(bots.map(|surface| surface.at(Affine3A::IDENTITY, true)));
+        if is_transparent {
+            venue.draw(&mut frame, Setting::Transparent, look);
+        } else {
+            let first = frame.solids.len();
+            frame.lighting.pool *= 0.5;
+            frame.solids.extend(self.floor.iter().map(|surface| surface.at(Affine3A::IDENTITY, false)));
+            flatten(&mut frame.solids[first..], look);
+        }
+        frame
+    }
+}

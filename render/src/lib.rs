@@ -1,0 +1,26 @@
+//! The one renderer. It draws meshes, and knows nothing of robots. Internal: the supported API is the `pitcrew`
+//! crate's.
+//!
+//! A [`Frame`] is plain data, made with no device. A [`Renderer`] uploads what it has not seen before, and forgets
+//! it when the last `Arc` to it goes. Everything is drawn in one forward pass that also maps the tones, because
+//! a software adapter pays dearly for each pass over the picture.
+
+mod asset;
+mod camera;
+mod flat;
+mod frame;
+mod gpu;
+mod light;
+mod pipelines;
+mod renderer;
+mod target;
+mod text;
+mod uploads;
+
+pub use asset::{Cover, Material, Mesh, Texture, Vertex, display, linear};
+pub use camera::{Camera, Lens};
+pub use frame::{Blob, Frame, Line, Look, Panel, Solid, Sprite};
+pub use gpu::{Adapter, Gpu, RenderError};
+pub use light::{Flash, Lighting};
+pub use renderer::{Exposure, Renderer};
+pub use text::{Label, Typesetter, Weight};

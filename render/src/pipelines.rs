@@ -1,0 +1,187 @@
+//! Layouts, and a pipeline for each mix of features, made when it is first used. A software adapter runs both
+//! sides of a branch, so what a surface does not need is compiled out.
+
+use std::collections::HashMap;
+
+use wgpu::{BindingType, ShaderStages};
+
+use crate::flat::Corner;
+use crate::target::{COLOUR, DEPTH, SHADOW};
+use crate::{Cover, Look, Material, Vertex};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Kind {
+    Shadow,
+    Solid(Features),
+    Flat { has_map: bool },
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Features {
+    cover: Cover,
+    is_blended: bool,
+    is_two_sided: bool,
+    has_map: bool,
+    has_relief: bool,
+}
+
+impl Kind {
+    pub fn of(material: &Material, look: Look) -> Self {
+        Self::Solid(Features {
+            cover: material.cover,
+            is_blended: !material.is_opaque(),
+            is_two_sided: material.is_two_sided,
+            has_map: material.map.is_some(),
+            has_relief: material.relief.is_some() && look != Look::Rough,
+        })
+    }
+}
+
+pub(crate) struct Pipelines {
+    device: wgpu::Device,
+    shader: wgpu::ShaderModule,
+    /// The view's uniforms and then a solid's, at offsets into one buffer.
+    pub uniforms: wgpu::BindGroupLayout,
+    /// Two shadow maps, their sampler, and the sampler for all other textures.
+    pub samplers: wgpu::BindGroupLayout,
+    pub texture: wgpu::BindGroupLayout,
+    made: HashMap<(Kind, Look), wgpu::RenderPipeline>,
+}
+
+pub(crate) fn bind<const N: usize>(
+    device: &wgpu::Device,
+    layout: &wgpu::BindGroupLayout,
+    resources: [wgpu::BindingResource; N],
+) -> wgpu::BindGroup {
+    let entries = (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource });
+    device.create_bind_group(&wgpu::BindGroupDescriptor {
+        label: None,
+        layout,
+        entries: &Vec::from_iter(entries),
+    })
+}
+
+impl Pipelines {
+    pub fn new(device: &wgpu::Device) -> Self {
+        let layout = |visibility, types: &[BindingType]| {
+            let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+            let entries: Vec<_> = (0..).zip(types).map(entry).collect();
+            device
+                .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+        };
+        let uniform = BindingType::Buffer {
+            ty: wgpu::BufferBindingType::Uniform,
+            has_dynamic_offset: true,
+            min_binding_size: None,
+        };
+        let [depth, colour] =
+            [wgpu::TextureSampleType::Depth, wgpu::TextureSampleType::Float { filterable: true }].map(
+                |sample_type| BindingType::Texture {
+                    sample_type,
+                    view_dimension: wgpu::TextureViewDimension::D2,
+                    multisampled: false,
+                },
+            );
+        let [comparing, filtering] =
+            [wgpu::SamplerBindingType::Comparison, wgpu::SamplerBindingType::Filtering]
+                .map(BindingType::Sampler);
+        Self {
+            shader: device.create_shader_module(wgpu::include_wgsl!("shader.wgsl")),
+            uniforms: layout(ShaderStages::VERTEX_FRAGMENT, &[uniform, uniform]),
+            samplers: layout(ShaderStages::FRAGMENT, &[depth, depth, comparing, filtering]),
+            texture: layout(ShaderStages::FRAGMENT, &[colour]),
+            device: device.clone(),
+            made: HashMap::new(),
+        }
+    }
+
+    pub fn get(&mut self, kind: Kind, look: Look) -> wgpu::RenderPipeline {
+        let look = if let Look::Layered(_) = look { Look::Layered(1) } else { look };
+        let pipeline = self.made.get(&(kind, look)).cloned().unwrap_or_else(|| self.make(kind, look));
+        self.made.entry((kind, look)).or_insert(pipeline).clone()
+    }
+
+    fn make(&self, kind: Kind, look: Look) -> wgpu::RenderPipeline {
+        let (features, entries) = match kind {
+            Kind::Solid(features) => (features, ["solid_vertex", "solid_fragment"]),
+            Kind::Shadow => (PLAIN, ["shadow_vertex", ""]),
+            Kind::Flat { has_map } => {
+                (Features { has_map, is_blended: true, ..PLAIN }, ["flat_vertex", "flat_fragment"])
+            }
+        };
+        let is_shadow = kind == Kind::Shadow;
+        let groups = [&self.uniforms, &self.samplers, &self.texture, &self.texture].map(Some);
+        let layout = self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            bind_group_layouts: &groups[..if is_shadow { 1 } else { 4 }],
+            ..Default::default()
+        });
+        let (stride, attributes) = match kind {
+            Kind::Flat { .. } => (
+                size_of::<Corner>(),
+                wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x2],
+            ),
+            _ => (
+                size_of::<Vertex>(),
+                wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2],
+            ),
+        };
+        let constants = [
+            ("COVER", f64::from(features.cover as u8)),
+            ("HAS_MAP", f64::from(features.has_map)),
+            ("HAS_RELIEF", f64::from(features.has_relief)),
+            ("HAS_SOFT_SHADOW", f64::from(look != Look::Rough)),
+            ("HAS_SKY_SHADOW", f64::from(matches!(look, Look::Layered(_)))),
+        ];
+        let compilation_options =
+            wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
+        let targets = [Some(wgpu::ColorTargetState {
+            blend: features.is_blended.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+            ..COLOUR.into()
+        })];
+        self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(entries[0]),
+            layout: Some(&layout),
+            vertex: wgpu::VertexState {
+                module: &self.shader,
+                entry_point: Some(entries[0]),
+                compilation_options: compilation_options.clone(),
+                buffers: &[Some(wgpu::VertexBufferLayout {
+                    array_stride: stride as u64,
+                    step_mode: wgpu::VertexStepMode::Vertex,
+                    attributes: &attributes,
+                })],
+            },
+            primitive: wgpu::PrimitiveState {
+                cull_mode: (!features.is_two_sided).then_some(wgpu::Face::Back),
+                ..Default::default()
+            },
+            depth_stencil: Some(wgpu::DepthStencilState {
+                format: if is_shadow { SHADOW } else { DEPTH },
+                depth_write_enabled: Some(!features.is_blended),
+                depth_compare: Some(wgpu::CompareFunction::LessEqual),
+                stencil: Default::default(),
+                bias: Default::default(),
+            }),
+            multisample: wgpu::MultisampleState {
+                count: if is_shadow { 1 } else { look.samples() },
+                ..Default::default()
+            },
+            fragment: (!is_shadow).then_some(wgpu::FragmentState {
+                module: &self.shader,
+                entry_point: Some(entries[1]),
+                compilation_options,
+                targets: &targets,
+            }),
+            multiview_mask: None,
+            cache: None,
+        })
+    }
+}
+
+const PLAIN: Features = Features {
+    cover: Cover::Opaque,
+    is_blended: false,
+    is_two_sided: true,
+    has_map: false,
+    has_relief: false,
+};

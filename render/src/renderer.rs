@@ -1,0 +1,334 @@
+//! Records a frame's passes, and brings back its pixels.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Mat4, Vec3, Vec4};
+use image::RgbaImage;
+
+use crate::flat::{Quads, Run};
+use crate::light::{Pass, Shadow};
+use crate::pipelines::{Kind, Pipelines, bind};
+use crate::target::{Download, Target};
+use crate::uploads::{Buffers, Uploads};
+use crate::{Cover, Frame, Gpu, Look, RenderError, Solid, display};
+
+/// Every block of uniforms takes this many bytes, which any adapter can align to.
+const SLOT: usize = 512;
+/// The slots before the solids': the camera's view, and one from each light.
+const VIEWS: usize = 3;
+
+pub struct Renderer {
+    gpu: Gpu,
+    pipelines: Pipelines,
+    uploads: Uploads,
+    /// For the last size and look.
+    target: Option<(Target, wgpu::BindGroup)>,
+}
+
+/// A picture that the device is still drawing.
+pub struct Exposure {
+    gpu: Gpu,
+    size: [u32; 2],
+    is_transparent: bool,
+    /// The passes that have been read, added up. It is empty if there are none.
+    sums: Vec<u16>,
+    passes: u16,
+    last: Download,
+}
+
+/// `View` in the shader.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+struct View {
+    clip_from_world: Mat4,
+    key_from_world: Mat4,
+    sky_from_world: Mat4,
+    eye: Vec4,
+    key: Vec4,
+    sky: Vec4,
+    pool: Vec4,
+    backdrop: Vec4,
+    flash: Vec4,
+    flash_colour: Vec4,
+}
+
+/// `Solid` in the shader.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Placed {
+    world_from_mesh: Mat4,
+    colour: Vec4,
+    finish: Vec4,
+}
+
+/// A solid, with its slot and its buffers.
+type Ready<'a> = (&'a Solid, u32, Buffers);
+
+impl Renderer {
+    pub fn new(gpu: Gpu) -> Self {
+        let pipelines = Pipelines::new(&gpu.device);
+        Self { uploads: Uploads::new(gpu.clone(), pipelines.texture.clone()), pipelines, gpu, target: None }
+    }
+
+    pub fn gpu(&self) -> &Gpu {
+        &self.gpu
+    }
+
+    /// Sets the device to work. Start the next before you develop this one, and it is never idle.
+    pub fn expose(&mut self, frame: &Frame, look: Look) -> Result<Exposure, RenderError> {
+        self.gpu.check_size(frame.size)?;
+        self.uploads.sweep();
+        let (target, samplers) = match self.target.take() {
+            Some(kept) if (kept.0.size, kept.0.look) == (frame.size, look) => kept,
+            _ => self.new_target(frame.size, look),
+        };
+        self.gpu.check()?;
+        let (gpu, count) = (self.gpu.clone(), look.passes().min(256));
+        let mut draw =
+            |index| target.download(&gpu, self.record(frame, Pass { index, count }, &target, &samplers));
+        let (mut last, mut sums) = (draw(0), Vec::new());
+        for index in 1..count {
+            add(std::mem::replace(&mut last, draw(index)), &gpu, frame.size, &mut sums)?;
+        }
+        self.target = Some((target, samplers));
+        Ok(Exposure {
+            gpu,
+            size: frame.size,
+            is_transparent: frame.backdrop.is_none(),
+            sums,
+            passes: count as u16,
+            last,
+        })
+    }
+
+    fn new_target(&self, size: [u32; 2], look: Look) -> (Target, wgpu::BindGroup) {
+        let device = &self.gpu.device;
+        let target = Target::new(device, size, look);
+        let smooth = wgpu::SamplerDescriptor {
+            mag_filter: wgpu::FilterMode::Linear,
+            min_filter: wgpu::FilterMode::Linear,
+            ..Default::default()
+        };
+        let comparing = device.create_sampler(&wgpu::SamplerDescriptor {
+            compare: Some(wgpu::CompareFunction::LessEqual),
+            ..smooth
+        });
+        let tiling = device.create_sampler(&wgpu::SamplerDescriptor {
+            address_mode_u: wgpu::AddressMode::Repeat,
+            address_mode_v: wgpu::AddressMode::Repeat,
+            ..smooth
+        });
+        let [key, sky] = target.shadows.each_ref().map(wgpu::BindingResource::TextureView);
+        let [comparing, tiling] = [&comparing, &tiling].map(wgpu::BindingResource::Sampler);
+        let samplers = bind(device, &self.pipelines.samplers, [key, sky, comparing, tiling]);
+        (target, samplers)
+    }
+
+    fn record(
+        &mut self,
+        frame: &Frame,
+        pass: Pass,
+        target: &Target,
+        samplers: &wgpu::BindGroup,
+    ) -> wgpu::CommandEncoder {
+        let (shadows, look) = (frame.lighting.shadows(pass), target.look);
+        let view = View::of(frame, pass, &shadows, target);
+        let uniforms = self.uniforms(frame, view);
+        let solids = self.in_order(frame);
+        let mut commands = self.gpu.device.create_command_encoder(&Default::default());
+
+        let lights = if pass.count > 1 { 2 } else { 1 };
+        for (slot, map) in (1..).zip(&target.shadows[..lights]) {
+            let mut drawing = begin(&mut commands, map, wgpu::StoreOp::Store, &[]);
+            drawing.set_pipeline(&self.pipelines.get(Kind::Shadow, look));
+            let casters = solids.iter().filter(|(solid, ..)| solid.casts_shadow);
+            casters.for_each(|solid| draw(&mut drawing, &uniforms, slot, solid));
+        }
+
+        let mut quads = Quads::new(frame, view.clip_from_world);
+        let (blobs, rest) = (if pass.count > 1 { Vec::new() } else { quads.blobs() }, quads.rest());
+        let corners = self.uploads.buffer(bytemuck::cast_slice(&quads.corners), wgpu::BufferUsages::VERTEX);
+        let [r, g, b, a] = frame.backdrop.map_or(Vec4::ZERO, |colour| display(colour, 1.0)).as_dvec4().into();
+        let colour = wgpu::RenderPassColorAttachment {
+            view: target.samples.as_ref().unwrap_or(&target.picture),
+            depth_slice: None,
+            resolve_target: target.samples.as_ref().map(|_| &target.picture),
+            ops: wgpu::Operations {
+                load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }),
+                store: wgpu::StoreOp::Store,
+            },
+        };
+        let mut drawing = begin(&mut commands, &target.depth, wgpu::StoreOp::Discard, &[Some(colour)]);
+        drawing.set_bind_group(0, &uniforms, &[0, 0]);
+        drawing.set_bind_group(1, samplers, &[]);
+        drawing.set_bind_group(3, &self.uploads.texture(None), &[]);
+        let (surfaces, clear) = solids.split_at(solids.partition_point(|(solid, ..)| layer(solid) < CLEAR));
+        for (solids, runs) in [(surfaces, blobs), (clear, rest)] {
+            self.draw_solids(&mut drawing, solids, &uniforms, look);
+            self.draw_quads(&mut drawing, runs, &corners, look);
+        }
+        drop(drawing);
+        commands
+    }
+
+    fn uniforms(&self, frame: &Frame, view: View) -> wgpu::BindGroup {
+        let mut bytes = vec![0; SLOT * (VIEWS + frame.solids.len())];
+        let views = [view.clip_from_world, view.key_from_world, view.sky_from_world]
+            .map(|clip_from_world| View { clip_from_world, ..view });
+        let solids: Vec<Placed> = frame.solids.iter().map(Placed::of).collect();
+        let blocks = views.iter().map(bytemuck::bytes_of).chain(solids.iter().map(bytemuck::bytes_of));
+        bytes
+            .chunks_mut(SLOT)
+            .zip(blocks)
+            .for_each(|(slot, block)| slot[..block.len()].copy_from_slice(block));
+        let buffer = &self.uploads.buffer(&bytes, wgpu::BufferUsages::UNIFORM);
+        let ranges = [size_of::<View>(), size_of::<Placed>()].map(|size| {
+            wgpu::BindingResource::Buffer(wgpu::BufferBinding {
+                buffer,
+                offset: 0,
+                size: wgpu::BufferSize::new(size as u64),
+            })
+        });
+        bind(&self.gpu.device, &self.pipelines.uniforms, ranges)
+    }
+
+    /// Opaque solids and decals keep their order. Those that are see-through go from the back to the front.
+    fn in_order<'a>(&mut self, frame: &'a Frame) -> Vec<Ready<'a>> {
+        let slots =
+            frame.solids.iter().zip(VIEWS as u32..).filter(|(solid, _)| !solid.mesh.triangles.is_empty());
+        let mut solids: Vec<Ready> =
+            slots.map(|(solid, slot)| (solid, slot, self.uploads.mesh(&solid.mesh))).collect();
+        let distance = |(solid, _, buffers): &Ready| match layer(solid) {
+            CLEAR => frame.camera.eye.distance(solid.world_from_mesh.transform_point3(buffers.centre)),
+            _ => 0.0,
+        };
+        solids.sort_by(|a, b| layer(a.0).cmp(&layer(b.0)).then(distance(b).total_cmp(&distance(a))));
+        solids
+    }
+
+    fn draw_solids(
+        &mut self,
+        drawing: &mut wgpu::RenderPass,
+        solids: &[Ready],
+        uniforms: &wgpu::BindGroup,
+        look: Look,
+    ) {
+        for ready @ (Solid { material, .. }, ..) in solids {
+            drawing.set_pipeline(&self.pipelines.get(Kind::of(material, look), look));
+            drawing.set_bind_group(2, &self.uploads.texture(material.map.as_ref()), &[]);
+            drawing.set_bind_group(3, &self.uploads.texture(material.relief.as_ref()), &[]);
+            draw(drawing, uniforms, 0, ready);
+        }
+    }
+
+    fn draw_quads(
+        &mut self,
+        drawing: &mut wgpu::RenderPass,
+        runs: Vec<Run>,
+        corners: &wgpu::Buffer,
+        look: Look,
+    ) {
+        for (texture, run) in runs {
+            drawing.set_pipeline(&self.pipelines.get(Kind::Flat { has_map: texture.is_some() }, look));
+            drawing.set_bind_group(2, &self.uploads.texture(texture.as_ref()), &[]);
+            drawing.set_vertex_buffer(0, corners.slice(..));
+            drawing.draw(run, 0..1);
+        }
+    }
+}
+
+const CLEAR: u8 = 2;
+
+fn layer(solid: &Solid) -> u8 {
+    match solid.material.cover {
+        _ if solid.material.is_opaque() => 0,
+        Cover::Decal | Cover::Shadows => 1,
+        Cover::Opaque | Cover::Glass => CLEAR,
+    }
+}
+
+fn begin<'a>(
+    commands: &'a mut wgpu::CommandEncoder,
+    depth: &wgpu::TextureView,
+    store: wgpu::StoreOp,
+    color_attachments: &[Option<wgpu::RenderPassColorAttachment>],
+) -> wgpu::RenderPass<'a> {
+    commands.begin_render_pass(&wgpu::RenderPassDescriptor {
+        color_attachments,
+        depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+            view: depth,
+            depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store }),
+            stencil_ops: None,
+        }),
+        ..Default::default()
+    })
+}
+
+fn draw(drawing: &mut wgpu::RenderPass, uniforms: &wgpu::BindGroup, view: u32, (_, slot, buffers): &Ready) {
+    drawing.set_bind_group(0, uniforms, &[view, *slot].map(|slot| slot * SLOT as u32));
+    drawing.set_vertex_buffer(0, buffers.vertices.slice(..));
+    drawing.set_index_buffer(buffers.indices.slice(..), wgpu::IndexFormat::Uint32);
+    drawing.draw_indexed(0..buffers.count, 0, 0..1);
+}
+
+impl View {
+    fn of(frame: &Frame, pass: Pass, [key, sky]: &[Shadow; 2], target: &Target) -> Self {
+        let (lighting, size) = (&frame.lighting, frame.extent());
+        let jitter = Mat4::from_translation((2.0 * pass.jitter() / size).extend(0.0));
+        let texel = |shadow: &Shadow, map: usize| shadow.width / target.shadows[map].texture().width() as f32;
+        let backdrop = frame.backdrop.map_or(Vec3::ZERO, |colour| display(colour, 1.0).truncate());
+        Self {
+            clip_from_world: jitter * frame.camera.clip_from_world(size.x / size.y),
+            key_from_world: key.clip_from_world,
+            sky_from_world: sky.clip_from_world,
+            eye: frame.camera.viewpoint(),
+            key: key.toward.extend(texel(key, 0)),
+            sky: sky.toward.extend(texel(sky, 1)),
+            pool: lighting.stage.centre().as_vec3().extend(lighting.pool.powi(-2)),
+            backdrop: backdrop.extend(lighting.exposure),
+            flash: lighting.flash.position.extend(lighting.flash.reach.max(1e-3).powi(-2)),
+            flash_colour: lighting.flash.colour.extend(0.0),
+        }
+    }
+}
+
+impl Placed {
+    fn of(Solid { material, world_from_mesh, .. }: &Solid) -> Self {
+        let finish = Vec4::new(material.metallic, material.roughness, material.glow, 0.0);
+        Self { world_from_mesh: (*world_from_mesh).into(), colour: material.colour, finish }
+    }
+}
+
+fn add(pass: Download, gpu: &Gpu, [width, height]: [u32; 2], sums: &mut Vec<u16>) -> Result<(), RenderError> {
+    sums.resize(4 * width as usize * height as usize, 0);
+    let mut rows = sums.chunks_mut(4 * width as usize);
+    pass.read(gpu, |row| {
+        rows.next()
+            .unwrap_or_default()
+            .iter_mut()
+            .zip(row)
+            .for_each(|(sum, &value)| *sum += u16::from(value));
+    })
+}
+
+impl Exposure {
+    /// Waits for the picture. It is sRGB, and its alpha is not premultiplied.
+    pub fn develop(mut self) -> Result<RgbaImage, RenderError> {
+        let [width, height] = self.size;
+        let mut bytes = Vec::with_capacity(4 * width as usize * height as usize);
+        if self.passes == 1 {
+            self.last.read(&self.gpu, |row| bytes.extend_from_slice(row))?;
+        } else {
+            add(self.last, &self.gpu, self.size, &mut self.sums)?;
+            bytes.extend(self.sums.iter().map(|sum| ((sum + self.passes / 2) / self.passes) as u8));
+        }
+        if self.is_transparent {
+            for pixel in bytes.as_chunks_mut::<4>().0 {
+                // What glows has light and no cover, which straight alpha cannot hold.
+                let alpha = pixel.iter().copied().fold(0, u8::max);
+                *pixel = pixel.map(|value| (255 * u16::from(value) / u16::from(alpha.max(1))) as u8);
+                pixel[3] = alpha;
+            }
+        }
+        Ok(RgbaImage::from_raw(width, height, bytes).expect("every row was read"))
+    }
+}

@@ -1,0 +1,114 @@
+//! The device's copies of meshes and textures.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Weak};
+
+use glam::Vec3;
+use image::{Rgba, RgbaImage};
+use wgpu::util::DeviceExt;
+
+use crate::{Gpu, Mesh, Texture};
+
+#[derive(Clone)]
+pub(crate) struct Buffers {
+    pub vertices: wgpu::Buffer,
+    pub indices: wgpu::Buffer,
+    pub count: u32,
+    pub centre: Vec3,
+}
+
+/// By address. The `Weak` keeps that from being used again.
+struct Copies<T, Copy>(HashMap<usize, (Weak<T>, Copy)>);
+
+impl<T, Copy: Clone> Copies<T, Copy> {
+    fn of(&mut self, source: &Arc<T>, upload: impl FnOnce() -> Copy) -> Copy {
+        self.0
+            .entry(Arc::as_ptr(source).addr())
+            .or_insert_with(|| (Arc::downgrade(source), upload()))
+            .1
+            .clone()
+    }
+
+    fn sweep(&mut self) {
+        self.0.retain(|_, (source, _)| source.strong_count() > 0);
+    }
+}
+
+pub(crate) struct Uploads {
+    gpu: Gpu,
+    layout: wgpu::BindGroupLayout,
+    meshes: Copies<Mesh, Buffers>,
+    textures: Copies<Texture, wgpu::BindGroup>,
+    white: Arc<Texture>,
+}
+
+impl Uploads {
+    /// `layout` binds one texture.
+    pub fn new(gpu: Gpu, layout: wgpu::BindGroupLayout) -> Self {
+        let white = Arc::new(Texture(RgbaImage::from_pixel(1, 1, Rgba([255; 4]))));
+        Self { gpu, layout, meshes: Copies(HashMap::new()), textures: Copies(HashMap::new()), white }
+    }
+
+    /// Forgets what nobody holds any more.
+    pub fn sweep(&mut self) {
+        self.meshes.sweep();
+        self.textures.sweep();
+    }
+
+    pub fn buffer(&self, contents: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        self.gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
+    }
+
+    pub fn mesh(&mut self, mesh: &Arc<Mesh>) -> Buffers {
+        let buffer = |contents, usage| {
+            self.gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+                label: None,
+                contents,
+                usage,
+            })
+        };
+        self.meshes.of(mesh, || Buffers {
+            vertices: buffer(bytemuck::cast_slice(&mesh.vertices), wgpu::BufferUsages::VERTEX),
+            indices: buffer(bytemuck::cast_slice(&mesh.triangles), wgpu::BufferUsages::INDEX),
+            count: 3 * mesh.triangles.len() as u32,
+            centre: mesh.bounds().centre().as_vec3(),
+        })
+    }
+
+    /// With none, it is white.
+    pub fn texture(&mut self, texture: Option<&Arc<Texture>>) -> wgpu::BindGroup {
+        let (texture, Gpu { device, queue, .. }) = (texture.unwrap_or(&self.white), &self.gpu);
+        self.textures.of(texture, || {
+            let most = device.limits().max_texture_dimension_2d;
+            let levels: Vec<RgbaImage> = std::iter::successors(Some(texture.0.clone()), halved)
+                .filter(|level| level.width().max(level.height()) <= most)
+                .collect();
+            let descriptor = wgpu::TextureDescriptor {
+                mip_level_count: levels.len() as u32,
+                // The shader decodes sRGB, which is quicker on a software adapter.
+                ..crate::target::descriptor(
+                    levels[0].dimensions().into(),
+                    wgpu::TextureFormat::Rgba8Unorm,
+                    wgpu::TextureUsages::TEXTURE_BINDING,
+                )
+            };
+            let texels: Vec<u8> = levels.into_iter().flat_map(RgbaImage::into_raw).collect();
+            let view = device
+                .create_texture_with_data(queue, &descriptor, Default::default(), &texels)
+                .create_view(&Default::default());
+            crate::pipelines::bind(device, &self.layout, [wgpu::BindingResource::TextureView(&view)])
+        })
+    }
+}
+
+fn halved(image: &RgbaImage) -> Option<RgbaImage> {
+    let (width, height) = image.dimensions();
+    let mean = |x: u32, y: u32| {
+        let four = [(0, 0), (1, 0), (0, 1), (1, 1)]
+            .map(|(right, down)| image[((2 * x + right).min(width - 1), (2 * y + down).min(height - 1))]);
+        Rgba(std::array::from_fn(|channel| {
+            ((four.iter().map(|texel| u16::from(texel[channel])).sum::<u16>() + 2) / 4) as u8
+        }))
+    };
+    (width.max(height) > 1).then(|| RgbaImage::from_fn((width / 2).max(1), (height / 2).max(1), mean))
+}

@@ -1,0 +1,76 @@
+//! `pitcrew capture reel`.
+
+use std::path::PathBuf;
+
+use pitcrew::Warnings;
+use pitcrew_capture::{Container, Film, ReelOptions, Size};
+use pitcrew_project::Project;
+use serde_json::json;
+
+use super::{DrawFlags, OutputFlag, interruptibly};
+use crate::cli::console::{Console, paths_json, warnings_json};
+use crate::cli::{Failure, Status, seconds};
+
+const EXAMPLES: &str = "\
+Examples:
+  pitcrew capture reel battle
+  pitcrew capture reel feature --size 1920x1080 --quality high --format mp4,webm
+  pitcrew capture reel trailer.toml --size 480x270 --fps 15 --format gif";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// A reel's name in the project, or a script's file
+    #[arg(default_value = "feature")]
+    name: PathBuf,
+    #[command(flatten)]
+    output: OutputFlag,
+    /// In pixels [default: the script's]
+    #[arg(long, value_name = "WxH")]
+    size: Option<Size>,
+    /// Its exact length. The script is cut short, or starts again [default: the script's]
+    #[arg(long, value_name = "S", value_parser = seconds, allow_hyphen_values = true)]
+    seconds: Option<f64>,
+    /// Frames a second [default: the script's]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=120))]
+    fps: Option<u32>,
+    /// Any of mp4, webm, gif and png. The last is a folder of frames, and a WAV
+    #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "mp4")]
+    format: Vec<Container>,
+    #[command(flatten)]
+    draw: DrawFlags,
+}
+
+pub fn run(arguments: &Arguments, project: &Project, console: Console) -> Result<Status, Failure> {
+    let options = ReelOptions {
+        output: arguments.output.folder(),
+        library: arguments.draw.baked.clone(),
+        size: arguments.size,
+        fps: arguments.fps,
+        seconds: arguments.seconds,
+        quality: arguments.draw.quality,
+        containers: arguments.format.clone(),
+    };
+    let warnings = Warnings::default();
+    let film = interruptibly(&arguments.name.to_string_lossy(), |progress| {
+        pitcrew_capture::reel(project, &arguments.name, &options, progress, &warnings)
+    });
+    console.warn(&arguments.name, &warnings.to_vec());
+    let Film { name, files, frames, fps, size, adapter } = film?;
+
+    let seconds = frames as f64 / f64::from(fps);
+    console.say(&format!("{name}: {frames} frames, {seconds:.2} s at {size}, drawn by {adapter}"));
+    files.iter().for_each(|file| console.say(&format!("  wrote {}", file.display())));
+    console.document(&json!({
+        "status": Status::Done as u8,
+        "file": paths_json(&files)[0],
+        "files": paths_json(&files),
+        "frames": frames,
+        "fps": fps,
+        "seconds": seconds,
+        "size": size,
+        "adapter": adapter,
+        "warnings": warnings_json(&warnings.to_vec()),
+    }));
+    Ok(Status::Done)
+}

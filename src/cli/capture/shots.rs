@@ -1,0 +1,117 @@
+//! `pitcrew capture shots` and `pitcrew capture accept`.
+
+use std::path::PathBuf;
+
+use pitcrew_capture::{Accepted, Comparison, ShotOptions, Shots, Size, Verdict};
+use pitcrew_project::Project;
+use serde_json::json;
+
+use super::{DrawFlags, OutputFlag, interruptibly};
+use crate::cli::console::{Console, counted, extend, paths_json};
+use crate::cli::{Failure, Status};
+
+const EXAMPLES: &str = "\
+Examples:
+  pitcrew capture shots
+  pitcrew capture shots --only '*.hero' --size 3840x2160 --quality high --transparent
+  pitcrew capture shots --baseline baseline";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    #[command(flatten)]
+    output: OutputFlag,
+    /// In pixels
+    #[arg(long, value_name = "WxH", default_value_t = Size::default())]
+    size: Size,
+    /// Leave out the background, and keep the shadow
+    #[arg(long)]
+    transparent: bool,
+    /// Take only the shots whose names match, such as 'heron.*'. It may be repeated
+    #[arg(long, value_name = "GLOB")]
+    only: Vec<String>,
+    /// Compare with the pictures in this folder, write report.html, and exit with 1 on a change
+    #[arg(long, value_name = "DIR")]
+    baseline: Option<PathBuf>,
+    /// How many of a shot's pixels may look different
+    #[arg(long, value_name = "PERCENT", default_value = "0.01%", value_parser = percent, requires = "baseline")]
+    threshold: f64,
+    #[command(flatten)]
+    draw: DrawFlags,
+}
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  pitcrew capture accept --baseline baseline")]
+pub struct AcceptArguments {
+    #[command(flatten)]
+    output: OutputFlag,
+    /// The folder to keep them in [default: the one that the run was compared with, else baseline]
+    #[arg(long, value_name = "DIR")]
+    baseline: Option<PathBuf>,
+}
+
+/// As a share.
+fn percent(text: &str) -> Result<f64, String> {
+    let number =
+        text.trim_end_matches('%').trim().parse().ok().filter(|number| (0.0..=100.0).contains(number));
+    number.map(|number: f64| number / 100.0).ok_or_else(|| "give a percentage, from 0% to 100%".to_owned())
+}
+
+pub fn run(arguments: &Arguments, project: &Project, console: Console) -> Result<Status, Failure> {
+    let options = ShotOptions {
+        output: arguments.output.folder(),
+        library: arguments.draw.baked.clone(),
+        size: arguments.size,
+        quality: arguments.draw.quality,
+        transparent: arguments.transparent,
+        only: arguments.only.clone(),
+        baseline: arguments.baseline.clone(),
+        threshold: arguments.threshold,
+    };
+    let Shots { files, adapter, comparison } =
+        interruptibly(&project.name, |progress| pitcrew_capture::shots(project, &options, progress))?;
+    console.say(&format!(
+        "wrote {} to {}, drawn by {adapter}",
+        counted(files.len(), "shot", "shots"),
+        options.output.display()
+    ));
+
+    let (mut document, mut status) = (json!({"files": paths_json(&files), "adapter": adapter}), Status::Done);
+    if let Some(Comparison { changes, mismatches, report }) = comparison {
+        mismatches.iter().for_each(|mismatch| console.warning(mismatch));
+        let changed: Vec<_> = changes.iter().filter(|change| change.verdict != Verdict::Same).collect();
+        console.table(&Vec::from_iter(
+            changed.iter().map(|change| [format!("  {}", change.name), change.detail.clone()]),
+        ));
+        if changed.is_empty() {
+            console.say("they match the baseline");
+        } else {
+            status = Status::LimitNotMet;
+            console.say(&format!(
+                "{} changed; open {}, and keep them with `pitcrew capture accept`",
+                changed.len(),
+                report.display()
+            ));
+        }
+        let report = report.to_string_lossy();
+        extend(
+            &mut document,
+            json!({"changed": changed.len(), "shots": changes, "mismatches": mismatches, "report": report}),
+        );
+    }
+    document["status"] = (status as u8).into();
+    console.document(&document);
+    Ok(status)
+}
+
+pub fn accept(arguments: &AcceptArguments, console: Console) -> Result<Status, Failure> {
+    let Accepted { baseline, shots, removed } =
+        pitcrew_capture::accept(&arguments.output.folder(), arguments.baseline.as_deref())?;
+    console.say(&format!("accepted {} into {}", counted(shots.len(), "shot", "shots"), baseline.display()));
+    removed.iter().for_each(|name| console.say(&format!("  removed {name}, which is no longer taken")));
+    let baseline = baseline.to_string_lossy();
+    console.document(
+        &json!({"status": Status::Done as u8, "baseline": baseline, "accepted": shots, "removed": removed}),
+    );
+    Ok(Status::Done)
+}
