@@ -60,6 +60,14 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none() {
+        // Without it Mesa prints an "error" about Wayland, which does no harm but alarms.
+        // SAFETY: there is no other thread yet.
+        #[expect(unsafe_code)]
+        unsafe {
+            std::env::set_var("XDG_RUNTIME_DIR", "/");
+        }
+    }
     let Arguments { command, project, json, threads } = Arguments::parse();
     let open_project = || Project::open(project.as_deref());
     let console = Console { json };

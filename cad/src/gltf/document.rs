@@ -103,17 +103,22 @@ pub(super) fn parse<'a>(bytes: &'a [u8], warnings: &Warnings) -> Result<(Documen
         scene.entry("nodes").or_insert(Value::Array(Vec::new()));
     }
 
-    let document = Document {
-        accessors: List::parse(&mut root, "accessors", "accessor")?,
-        buffers: List::parse(&mut root, "buffers", "buffer")?,
-        views: List::parse(&mut root, "bufferViews", "buffer view")?,
-        meshes: List::parse(&mut root, "meshes", "mesh")?,
-        nodes: List::parse(&mut root, "nodes", "node")?,
-        scenes: List::parse(&mut root, "scenes", "scene")?,
-        default_scene: root["scene"].as_u64().map(|scene| scene as usize),
-        colours: items_mut(&mut root, "materials").map(|material| base_colour(material)).collect(),
-    };
-    Ok((document, binary_chunk))
+    Ok((Document::of(root)?, binary_chunk))
+}
+
+impl Document {
+    pub fn of(mut root: Value) -> Result<Self> {
+        Ok(Self {
+            accessors: List::parse(&mut root, "accessors", "accessor")?,
+            buffers: List::parse(&mut root, "buffers", "buffer")?,
+            views: List::parse(&mut root, "bufferViews", "buffer view")?,
+            meshes: List::parse(&mut root, "meshes", "mesh")?,
+            nodes: List::parse(&mut root, "nodes", "node")?,
+            scenes: List::parse(&mut root, "scenes", "scene")?,
+            default_scene: root["scene"].as_u64().map(|scene| scene as usize),
+            colours: items_mut(&mut root, "materials").map(|material| base_colour(material)).collect(),
+        })
+    }
 }
 
 type Chunks<'a> = (Cow<'a, [u8]>, Option<Cow<'a, [u8]>>);

@@ -6,7 +6,7 @@ use glam::{DQuat, DVec2, DVec3};
 use gltf::json;
 use gltf::json::mesh::Semantic;
 use gltf::json::validation::Checked;
-use pitcrew_base::{Colour, FileError, Warnings};
+use pitcrew_base::{Colour, FileError};
 use serde_json::Value;
 
 use super::super::buffers::Buffers;
@@ -25,9 +25,9 @@ impl Scene {
 }
 
 fn read(bytes: &[u8]) -> Result<Scene> {
-    let root: Value =
-        serde_json::from_slice(&document::split_glb(bytes)?.0).map_err(|error| fault!("{error}"))?;
-    let (document, binary_chunk) = document::parse(bytes, &Warnings::default())?;
+    let (json, binary_chunk) = document::split_glb(bytes)?;
+    let root: Value = serde_json::from_slice(&json).map_err(|error| fault!("{error}"))?;
+    let document = document::Document::of(root.clone())?;
     let buffers = Buffers::new(&document, binary_chunk, Path::new(""));
     let materials = root["materials"].as_array().into_iter().flatten();
     let materials: Vec<Material> =
