@@ -8,7 +8,8 @@ use pitcrew_kit::Feel;
 use crate::fight::{heavier_class, size_on_floor};
 use crate::{Arena, ArenaError, Controls, Design, Happening, Pilot, Track};
 
-/// The first starts with its spinners at full speed, and brakes once it has landed a hit. The seed turns the second.
+/// The first starts with its spinners at full speed, drives straight, and brakes once it has landed a hit. The seed
+/// turns the second.
 pub fn charge(
     designs: [Arc<Design>; 2],
     feel: Feel,
@@ -31,10 +32,7 @@ pub fn charge(
     while arena.time() < seconds {
         progress.check()?;
         let controls = pilot.controls(&arena.robots()[0], &arena.robots()[1], &feel);
-        arena.control(
-            0,
-            if has_hit { Controls { spin: controls.spin, ..Controls::default() } } else { controls },
-        );
+        arena.control(0, Controls { throttle: if has_hit { 0.0 } else { 1.0 }, steer: 0.0, ..controls });
         has_hit |= track
             .step(&mut arena)?
             .iter()

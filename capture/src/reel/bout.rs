@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use pitcrew_arena::{Ending, Verdict, charge, fight};
+use pitcrew_arena::design::FRAME;
+use pitcrew_arena::{Design, Ending, Snapshot, Track, Verdict, charge, fight};
 use pitcrew_base::Progress;
 use pitcrew_kit::Feel;
 
@@ -19,6 +20,8 @@ const AFTERMATH: f64 = 8.0;
 /// How long a launch lasts, and how long a cut with no end goes on after the verdict.
 const LAUNCH: f64 = 3.0;
 const LINGER: f64 = 3.0;
+/// How many charges a launch is picked from.
+const TAKES: u64 = 8;
 
 pub struct Bout {
     pub replay: Replay,
@@ -56,7 +59,7 @@ impl Bout {
     ) -> Result<Self, CaptureError> {
         let designs = [0, 1].map(|side| figures[side].design().clone());
         let (track, verdict) = if scene.show == Show::Launch {
-            (charge(designs, feel, scene.seed(), LAUNCH + AFTERMATH, progress)?, None)
+            (best_charge(designs, feel, scene.seed(), progress)?, None)
         } else {
             let bout = fight(designs, feel, scene.seed(), AFTERMATH, progress)?;
             (bout.track, Some(bout.verdict))
@@ -128,4 +131,22 @@ impl Bout {
             overlay.banner(ending, Some(&result), 0.8, presence);
         }
     }
+}
+
+/// The take that throws the foe highest. It stands at another angle in each.
+fn best_charge(
+    designs: [Arc<Design>; 2],
+    feel: Feel,
+    seed: u64,
+    progress: &Progress,
+) -> Result<Track, CaptureError> {
+    let take = |take: u64, seconds| charge(designs.clone(), feel, TAKES * seed + take, seconds, progress);
+    let centre = designs[1].links[FRAME].mass.centre;
+    let height = |snapshot: &Snapshot| snapshot.robots[1].links[FRAME].pose().transform_point3(centre).y;
+    let mut best = (0, f64::MIN);
+    for number in 0..TAKES {
+        let highest = take(number, LAUNCH)?.snapshots.iter().map(height).fold(0.0, f64::max);
+        best = if highest > best.1 { (number, highest) } else { best };
+    }
+    Ok(take(best.0, LAUNCH + AFTERMATH)?)
 }
