@@ -97,11 +97,15 @@ impl<'a> Overlay<'a> {
     /// Along the top, with the match's clock between them.
     pub fn health_bars(&mut self, bars: [HealthBar; 2], seconds: f64) {
         let (unit, middle) = (self.unit, self.size.x / 2.0);
+        let mut scrim = Panel::rectangle(Vec2::ZERO, self.size.with_y(104.0 * unit), display(INK, 0.9));
+        scrim.colours[2..].fill(display(INK, 0.0));
+        self.frame.panels.push(scrim);
         let (top, height, length) = (62.0 * unit, 20.0 * unit, middle - (MARGIN + 78.0) * unit);
         for ((bar, colour), side) in bars.into_iter().zip(SIDES).zip([-1.0, 1.0]) {
             let outer = middle + side * (middle - MARGIN * unit);
             let fills = [
-                (1.0, display(INK, 0.78), 3.0 * unit),
+                (1.0, display(GREY, 0.9), 2.5 * unit),
+                (1.0, display(INK, 1.0), 1.0 * unit),
                 (bar.lately, display(WHITE, 0.95), 0.0),
                 (bar.health, display(colour, 1.0), 0.0),
             ];
@@ -119,7 +123,7 @@ impl<'a> Overlay<'a> {
             0.2,
         );
         let (centre, size) = (Vec2::new(middle, top + 2.0 * unit), Vec2::new(104.0, 44.0) * unit);
-        self.bar(centre - size / 2.0, size, display(INK, 0.78), 0.0);
+        self.bar(centre - size / 2.0, size, display(INK, 0.92), 0.0);
         self.frame.panels.push(clock.panel(centre, Vec2::splat(0.5), display(WHITE, 1.0)));
     }
 

@@ -36,6 +36,8 @@ pub struct Material {
     pub glow: f32,
     pub cover: Cover,
     pub is_two_sided: bool,
+    /// Each face is lit evenly and reflects nothing, which is far quicker to draw.
+    pub is_matte: bool,
     /// It multiplies the colour. Its alpha multiplies a decal's opacity, and anything else's roughness.
     pub map: Option<Arc<Texture>>,
     /// A normal in red and green, as in glTF, and in blue what stands in for `metallic`. It needs a `map`.
@@ -114,6 +116,7 @@ impl Material {
             glow: 0.0,
             cover: Cover::Opaque,
             is_two_sided: false,
+            is_matte: false,
             map: None,
             relief: None,
         }

@@ -73,8 +73,7 @@ impl Camera {
 
     /// Where a point is in a picture of some size, in pixels from its top left, if it is in front.
     pub fn pixel(&self, point: Vec3, size: Vec2) -> Option<Vec2> {
-        let clip = self.clip_from_world(size.x / size.y) * point.extend(1.0);
-        (clip.w > 0.0).then(|| (Vec2::new(clip.x, -clip.y) / clip.w + 1.0) * size / 2.0)
+        pixel(self.clip_from_world(size.x / size.y), point, size)
     }
 
     /// The share of the picture's height that a metre takes up at a point.
@@ -98,4 +97,9 @@ impl Camera {
             Lens::Orthographic(_) => (-self.axes()[2]).extend(0.0),
         }
     }
+}
+
+pub(crate) fn pixel(clip_from_world: Mat4, point: Vec3, size: Vec2) -> Option<Vec2> {
+    let clip = clip_from_world * point.extend(1.0);
+    (clip.w > 0.0).then(|| (Vec2::new(clip.x, -clip.y) / clip.w + 1.0) * size / 2.0)
 }

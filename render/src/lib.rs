@@ -13,6 +13,7 @@ mod gpu;
 mod light;
 mod pipelines;
 mod renderer;
+mod shade;
 mod target;
 mod text;
 mod uploads;

@@ -15,10 +15,12 @@ const GOLDEN: f32 = 0.618_034;
 pub struct Lighting {
     /// Toward the key light.
     pub key: Vec3,
-    /// What casts a shadow must be in this box. The smaller it is, the sharper they are.
+    /// What casts a shadow must be in this box. The smaller it is, the sharper they are. None falls below it.
     pub stage: Aabb,
     /// Light has halved this far from the middle of the stage, and beyond it all fades into the backdrop.
     pub pool: f32,
+    /// The diagonal of what is on show. Reflections change across a flat face over about this length.
+    pub subject: f32,
     /// It multiplies all light.
     pub exposure: f32,
     pub flash: Flash,

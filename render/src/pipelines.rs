@@ -21,18 +21,22 @@ pub(crate) struct Features {
     cover: Cover,
     is_blended: bool,
     is_two_sided: bool,
+    is_matte: bool,
     has_map: bool,
     has_relief: bool,
+    has_shadow: bool,
 }
 
 impl Kind {
-    pub fn of(material: &Material, look: Look) -> Self {
+    pub fn of(material: &Material, look: Look, has_shadow: bool) -> Self {
         Self::Solid(Features {
             cover: material.cover,
             is_blended: !material.is_opaque(),
             is_two_sided: material.is_two_sided,
+            is_matte: material.is_matte,
             has_map: material.map.is_some(),
             has_relief: material.relief.is_some() && look != Look::Rough,
+            has_shadow,
         })
     }
 }
@@ -103,6 +107,7 @@ impl Pipelines {
 
     fn make(&self, kind: Kind, look: Look) -> wgpu::RenderPipeline {
         let (features, entries) = match kind {
+            Kind::Solid(features) if features.is_matte => (features, ["matte_vertex", "matte_fragment"]),
             Kind::Solid(features) => (features, ["solid_vertex", "solid_fragment"]),
             Kind::Shadow => (PLAIN, ["shadow_vertex", ""]),
             Kind::Flat { has_map } => {
@@ -129,6 +134,7 @@ impl Pipelines {
             ("COVER", f64::from(features.cover as u8)),
             ("HAS_MAP", f64::from(features.has_map)),
             ("HAS_RELIEF", f64::from(features.has_relief)),
+            ("HAS_SHADOW", f64::from(features.has_shadow)),
             ("HAS_SOFT_SHADOW", f64::from(look != Look::Rough)),
             ("HAS_SKY_SHADOW", f64::from(matches!(look, Look::Layered(_)))),
         ];
@@ -182,6 +188,8 @@ const PLAIN: Features = Features {
     cover: Cover::Opaque,
     is_blended: false,
     is_two_sided: true,
+    is_matte: false,
     has_map: false,
     has_relief: false,
+    has_shadow: false,
 };

@@ -3,10 +3,12 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec3, Vec4};
 use image::RgbaImage;
+use pitcrew_base::Aabb;
 
 use crate::flat::{Quads, Run};
 use crate::light::{Pass, Shadow};
 use crate::pipelines::{Kind, Pipelines, bind};
+use crate::shade::Shade;
 use crate::target::{Download, Target};
 use crate::uploads::{Buffers, Uploads};
 use crate::{Cover, Frame, Gpu, Look, RenderError, Solid, display};
@@ -49,6 +51,7 @@ struct View {
     backdrop: Vec4,
     flash: Vec4,
     flash_colour: Vec4,
+    stage: Vec4,
 }
 
 /// `Solid` in the shader.
@@ -60,8 +63,13 @@ struct Placed {
     finish: Vec4,
 }
 
-/// A solid, with its slot and its buffers.
-type Ready<'a> = (&'a Solid, u32, Buffers);
+struct Ready<'a> {
+    solid: &'a Solid,
+    slot: u32,
+    buffers: Buffers,
+    /// In the world.
+    bounds: Aabb,
+}
 
 impl Renderer {
     pub fn new(gpu: Gpu) -> Self {
@@ -136,12 +144,15 @@ impl Renderer {
         let solids = self.in_order(frame);
         let mut commands = self.gpu.device.create_command_encoder(&Default::default());
 
-        let lights = if pass.count > 1 { 2 } else { 1 };
+        let casters = || solids.iter().filter(|ready| ready.solid.casts_shadow);
+        let (lights, shade) = match pass.count {
+            1 => (1, Shade::of(frame, casters().map(|ready| ready.bounds), 4.0 * view.key.w)),
+            _ => (2, Shade::everywhere(frame)),
+        };
         for (slot, map) in (1..).zip(&target.shadows[..lights]) {
             let mut drawing = begin(&mut commands, map, wgpu::StoreOp::Store, &[]);
             drawing.set_pipeline(&self.pipelines.get(Kind::Shadow, look));
-            let casters = solids.iter().filter(|(solid, ..)| solid.casts_shadow);
-            casters.for_each(|solid| draw(&mut drawing, &uniforms, slot, solid));
+            casters().for_each(|solid| draw(&mut drawing, &uniforms, slot, solid));
         }
 
         let mut quads = Quads::new(frame, view.clip_from_world);
@@ -161,9 +172,10 @@ impl Renderer {
         drawing.set_bind_group(0, &uniforms, &[0, 0]);
         drawing.set_bind_group(1, samplers, &[]);
         drawing.set_bind_group(3, &self.uploads.texture(None), &[]);
-        let (surfaces, clear) = solids.split_at(solids.partition_point(|(solid, ..)| layer(solid) < CLEAR));
+        let (surfaces, clear) = solids.split_at(solids.partition_point(|ready| layer(ready.solid) < CLEAR));
         for (solids, runs) in [(surfaces, blobs), (clear, rest)] {
-            self.draw_solids(&mut drawing, solids, &uniforms, look);
+            self.draw_solids(&mut drawing, solids, &uniforms, &shade, look);
+            drawing.set_scissor_rect(0, 0, frame.size[0], frame.size[1]);
             self.draw_quads(&mut drawing, runs, &corners, look);
         }
         drop(drawing);
@@ -195,13 +207,20 @@ impl Renderer {
     fn in_order<'a>(&mut self, frame: &'a Frame) -> Vec<Ready<'a>> {
         let slots =
             frame.solids.iter().zip(VIEWS as u32..).filter(|(solid, _)| !solid.mesh.triangles.is_empty());
-        let mut solids: Vec<Ready> =
-            slots.map(|(solid, slot)| (solid, slot, self.uploads.mesh(&solid.mesh))).collect();
-        let distance = |(solid, _, buffers): &Ready| match layer(solid) {
-            CLEAR => frame.camera.eye.distance(solid.world_from_mesh.transform_point3(buffers.centre)),
+        let ready = |(solid, slot): (&'a Solid, u32)| {
+            let buffers = self.uploads.mesh(&solid.mesh);
+            let corners = buffers
+                .bounds
+                .corners()
+                .map(|corner| solid.world_from_mesh.transform_point3(corner.as_vec3()));
+            Ready { solid, slot, buffers, bounds: Aabb::of(corners.map(|corner| corner.as_dvec3())) }
+        };
+        let mut solids: Vec<Ready> = slots.map(ready).collect();
+        let distance = |ready: &Ready| match layer(ready.solid) {
+            CLEAR => frame.camera.eye.distance(ready.bounds.centre().as_vec3()),
             _ => 0.0,
         };
-        solids.sort_by(|a, b| layer(a.0).cmp(&layer(b.0)).then(distance(b).total_cmp(&distance(a))));
+        solids.sort_by(|a, b| layer(a.solid).cmp(&layer(b.solid)).then(distance(b).total_cmp(&distance(a))));
         solids
     }
 
@@ -210,13 +229,18 @@ impl Renderer {
         drawing: &mut wgpu::RenderPass,
         solids: &[Ready],
         uniforms: &wgpu::BindGroup,
+        shade: &Shade,
         look: Look,
     ) {
-        for ready @ (Solid { material, .. }, ..) in solids {
-            drawing.set_pipeline(&self.pipelines.get(Kind::of(material, look), look));
+        for ready in solids {
+            let Solid { material, casts_shadow, .. } = ready.solid;
             drawing.set_bind_group(2, &self.uploads.texture(material.map.as_ref()), &[]);
             drawing.set_bind_group(3, &self.uploads.texture(material.relief.as_ref()), &[]);
-            draw(drawing, uniforms, 0, ready);
+            for ([from, to], has_shadow) in shade.patches(ready.bounds, *casts_shadow) {
+                drawing.set_pipeline(&self.pipelines.get(Kind::of(material, look, has_shadow), look));
+                drawing.set_scissor_rect(from.x, from.y, to.x - from.x, to.y - from.y);
+                draw(drawing, uniforms, 0, ready);
+            }
         }
     }
 
@@ -263,7 +287,12 @@ fn begin<'a>(
     })
 }
 
-fn draw(drawing: &mut wgpu::RenderPass, uniforms: &wgpu::BindGroup, view: u32, (_, slot, buffers): &Ready) {
+fn draw(
+    drawing: &mut wgpu::RenderPass,
+    uniforms: &wgpu::BindGroup,
+    view: u32,
+    Ready { slot, buffers, .. }: &Ready,
+) {
     drawing.set_bind_group(0, uniforms, &[view, *slot].map(|slot| slot * SLOT as u32));
     drawing.set_vertex_buffer(0, buffers.vertices.slice(..));
     drawing.set_index_buffer(buffers.indices.slice(..), wgpu::IndexFormat::Uint32);
@@ -283,10 +312,16 @@ impl View {
             eye: frame.camera.viewpoint(),
             key: key.toward.extend(texel(key, 0)),
             sky: sky.toward.extend(texel(sky, 1)),
-            pool: lighting.stage.centre().as_vec3().extend(lighting.pool.powi(-2)),
+            pool: Vec4::X * lighting.pool.powi(-2),
             backdrop: backdrop.extend(lighting.exposure),
             flash: lighting.flash.position.extend(lighting.flash.reach.max(1e-3).powi(-2)),
             flash_colour: lighting.flash.colour.extend(0.0),
+            stage: lighting
+                .stage
+                .centre()
+                .with_y(lighting.stage.min.y)
+                .as_vec3()
+                .extend(lighting.subject.recip()),
         }
     }
 }

@@ -9,6 +9,7 @@ const SHADOWS = 3u;
 
 override HAS_MAP: bool = false;
 override HAS_RELIEF: bool = false;
+override HAS_SHADOW: bool = false;
 override HAS_SOFT_SHADOW: bool = false;
 override HAS_SKY_SHADOW: bool = false;
 
@@ -21,13 +22,15 @@ struct View {
     // Toward each light, and the width of a texel of its shadow map in metres.
     key: vec4f,
     sky: vec4f,
-    // A centre, and one over the square of a radius.
+    // In x, one over the square of the radius of the pool of light.
     pool: vec4f,
     // sRGB, and the exposure.
     backdrop: vec4f,
     // A centre, and one over the square of a radius.
     flash: vec4f,
     flash_colour: vec4f,
+    // The middle of its floor, and one over the size of what is on show.
+    stage: vec4f,
 }
 
 struct Solid {
@@ -46,10 +49,10 @@ struct Solid {
 @group(2) @binding(0) var map: texture_2d<f32>;
 @group(3) @binding(0) var relief: texture_2d<f32>;
 
-const KEY_LIGHT = vec3f(1.0, 0.94, 0.85) * 1.25;
-const RIM_LIGHT = vec3f(0.55, 0.7, 1.0) * 0.45;
-const CEILING = vec3f(0.34, 0.38, 0.46);
-const GROUND = vec3f(0.13, 0.13, 0.14);
+const KEY_LIGHT = vec3f(1.0, 0.94, 0.85) * 1.0;
+const RIM_LIGHT = vec3f(0.55, 0.7, 1.0) * 0.4;
+const CEILING = vec3f(0.17, 0.19, 0.24);
+const GROUND = vec3f(0.1, 0.1, 0.11);
 const LAMPS = vec3f(1.0, 0.97, 0.92) * 3.2;
 
 struct Surface {
@@ -71,8 +74,7 @@ fn in_map(map_from_world: mat4x4f, light: vec4f, position: vec3f, normal: vec3f)
     return (map_from_world * vec4f(clear, 1.0)).xyz * vec3f(0.5, -0.5, 1.0) + vec3f(0.5, 0.5, 0.0);
 }
 
-@vertex
-fn solid_vertex(@location(0) in_mesh: vec3f, @location(1) facing: vec3f, @location(2) uv: vec2f) -> Surface {
+fn placed(in_mesh: vec3f, facing: vec3f, uv: vec2f) -> Surface {
     let position = (solid.world_from_mesh * vec4f(in_mesh, 1.0)).xyz;
     let normal = normalize((solid.world_from_mesh * vec4f(facing, 0.0)).xyz);
     var drawn = position;
@@ -83,17 +85,23 @@ fn solid_vertex(@location(0) in_mesh: vec3f, @location(1) facing: vec3f, @locati
     return Surface(view.clip_from_world * vec4f(drawn, 1.0), position, normal, uv, in_key);
 }
 
-fn lit(depths: texture_depth_2d, at: vec3f) -> f32 {
+@vertex
+fn solid_vertex(@location(0) in_mesh: vec3f, @location(1) facing: vec3f, @location(2) uv: vec2f) -> Surface {
+    return placed(in_mesh, facing, uv);
+}
+
+fn lit(depths: texture_depth_2d, at: vec3f, is_soft: bool) -> f32 {
     let depth = min(at.z, 1.0);
-    if !HAS_SOFT_SHADOW {
+    if !HAS_SHADOW {
+        return 1.0;
+    }
+    if !is_soft {
         return textureSampleCompareLevel(depths, comparing, at.xy, depth);
     }
-    let step = vec2f(0.95, 0.45) / vec2f(textureDimensions(depths));
-    let turned = vec2f(-step.y, step.x);
-    return 0.25 * (textureSampleCompareLevel(depths, comparing, at.xy + step, depth)
-        + textureSampleCompareLevel(depths, comparing, at.xy - step, depth)
-        + textureSampleCompareLevel(depths, comparing, at.xy + turned, depth)
-        + textureSampleCompareLevel(depths, comparing, at.xy - turned, depth));
+    let texel = 1.0 / vec2f(textureDimensions(depths));
+    return (textureSampleCompareLevel(depths, comparing, at.xy + vec2f(1.0, 0.27) * texel, depth)
+        + textureSampleCompareLevel(depths, comparing, at.xy + vec2f(-0.73, 0.73) * texel, depth)
+        + textureSampleCompareLevel(depths, comparing, at.xy + vec2f(-0.27, -1.0) * texel, depth)) / 3.0;
 }
 
 // How much of the sky a point sees, on the mean of all passes.
@@ -101,18 +109,19 @@ fn openness(position: vec3f, normal: vec3f) -> f32 {
     if !HAS_SKY_SHADOW {
         return 1.0;
     }
-    let hidden = 1.0 - lit(sky_depths, in_map(view.sky_from_world, view.sky, position, normal));
+    let hidden = 1.0 - lit(sky_depths, in_map(view.sky_from_world, view.sky, position, normal), true);
     return 1.0 - 0.92 * hidden * saturate(3.0 * dot(normal, view.sky.xyz));
 }
 
-// A dark floor, a dim ceiling, and a ring of four lamps, blurred by roughness.
-fn environment(toward: vec3f, roughness: f32) -> vec3f {
+// A dim ceiling with a ring of four lamps, and a dark floor that has their sheen, all blurred by roughness.
+// `height` is above that floor, in sizes of the subject, whose own shadow darkens what is reflected low down.
+fn environment(toward: vec3f, roughness: f32, height: f32) -> vec3f {
     let blur = 1.0 / (0.2 + 1.5 * roughness * roughness);
-    let ring = saturate(1.0 - abs(toward.y - 0.42) * blur);
+    let ring = saturate(1.0 - abs(abs(toward.y) - 0.42) * blur);
     let diagonal = toward.x * toward.z;
-    let lamps = mix(saturate(9.0 * diagonal * diagonal), 0.5, roughness) * ring * ring * blur * 0.2;
-    let sides = 1.0 + 0.9 * (1.0 - roughness) * (toward.x * toward.x - toward.z * toward.z);
-    return mix(GROUND * sides, CEILING, saturate(0.6 + toward.y * blur)) + LAMPS * lamps;
+    let lamps = mix(saturate(7.0 * diagonal * diagonal), 0.45, roughness * roughness) * ring * ring * blur * 0.2;
+    let floor = (GROUND + 0.4 * LAMPS * lamps) * min(0.25 + 5.0 * height, 1.3);
+    return mix(floor, CEILING + LAMPS * lamps, saturate(0.4 + toward.y * blur));
 }
 
 // The tangents come from how the texture lies on the screen, so meshes need none.
@@ -131,16 +140,31 @@ fn decoded(srgb: vec3f) -> vec3f {
     return srgb * (srgb * (srgb * 0.305306 + 0.682171) + 0.012523);
 }
 
-fn displayed(light: vec3f) -> vec3f {
+fn ambient(normal: vec3f) -> vec3f {
+    let rim = saturate(0.35 * normal.y - 0.9 * dot(normal.xz, view.key.xz) + 0.1);
+    return mix(GROUND, CEILING, 0.6 + 0.4 * normal.y) + RIM_LIGHT * rim;
+}
+
+// The share of the flash's light that gets to the end of a line from it.
+fn flash_falloff(line: vec3f) -> f32 {
+    let far = 1.0 + dot(line, line) * view.flash.w;
+    return 1.0 / (far * far);
+}
+
+// What is shown, once the light has fallen off from the middle of the stage and the tones are mapped.
+fn displayed(reflected: vec3f, colour: vec3f, position: vec3f) -> vec3f {
+    let from_middle = position.xz - view.stage.xz;
+    let outside = dot(from_middle, from_middle) * view.pool.x;
+    let near = 1.0 / (1.0 + 3.0 * outside);
+    let light = (reflected * (0.25 + 0.95 * near) + colour * solid.finish.z) * view.backdrop.w;
     let mapped = saturate(light * (2.51 * light + 0.03) / (light * (2.43 * light + 0.59) + 0.14));
-    let root = sqrt(mapped);
-    return root * 1.14 - mapped * 0.14;
+    return mix(view.backdrop.rgb, sqrt(mapped) * 1.14 - mapped * 0.14, saturate(4.2 * near - 0.2 + solid.finish.z));
 }
 
 @fragment
 fn solid_fragment(surface: Surface) -> @location(0) vec4f {
     var normal = normalize(surface.normal);
-    let key = lit(key_depths, surface.in_key);
+    let key = lit(key_depths, surface.in_key, HAS_SKY_SHADOW || COVER == SHADOWS);
     let open = openness(surface.position, normal);
     if COVER == SHADOWS {
         return vec4f(0.0, 0.0, 0.0, solid.colour.a * (1.0 - mix(key, open, 0.55)));
@@ -178,23 +202,49 @@ fn solid_fragment(surface: Surface) -> @location(0) vec4f {
 
     let grazing = 1.0 - facing;
     let fresnel = grazing * grazing * grazing * grazing * (1.0 - roughness) * (1.0 - roughness);
-    let mirrored = environment(reflect(-toward_eye, normal), roughness);
-    let rim = saturate(0.35 * normal.y - 0.9 * dot(normal.xz, view.key.xz) + 0.1);
-    let ambient = mix(GROUND, CEILING, 0.6 + 0.4 * normal.y) + RIM_LIGHT * rim;
+    // The hall is not infinitely far, so what a flat face reflects changes across it.
+    let offset = (surface.position - view.stage.xyz) * view.stage.w;
+    let parallax = offset * inverseSqrt(1.0 + 4.0 * dot(offset, offset)) * metallic;
+    let mirrored = environment(normalize(reflect(-toward_eye, normal) + parallax), roughness, offset.y);
     // With no map of the sky, the key light's shadow stands in for part of it.
     let shelter = select(0.72 + 0.28 * key, open, HAS_SKY_SHADOW);
-    light += (diffuse * ambient + mix(reflectance, vec3f(1.0), fresnel) * mirrored) * shelter;
+    light += (diffuse * ambient(normal) + mix(reflectance, vec3f(1.0), fresnel) * mirrored) * shelter;
 
     let to_flash = view.flash.xyz - surface.position;
-    let far = 1.0 + dot(to_flash, to_flash) * view.flash.w;
-    light += (colour.rgb + 0.03) * view.flash_colour.rgb * (saturate(0.4 + dot(normal, to_flash) * 6.0) / (far * far));
+    let flash = saturate(0.4 + dot(normal, to_flash) * 6.0) * flash_falloff(to_flash);
+    light += (colour.rgb + 0.03) * view.flash_colour.rgb * flash;
 
-    let from_middle = surface.position.xz - view.pool.xz;
-    let outside = dot(from_middle, from_middle) * view.pool.w;
-    let pool = max(1.0 / (1.0 + outside * outside), saturate(solid.finish.z));
-    let shown = displayed((light * mix(0.5, 1.0, pool) + colour.rgb * solid.finish.z) * view.backdrop.w);
     let opacity = select(colour.a, mix(colour.a, 1.0, 0.6 * fresnel), COVER == GLASS);
-    return vec4f(mix(view.backdrop.rgb, shown, saturate(pool * 1.6)), 1.0) * opacity;
+    return vec4f(displayed(light, colour.rgb, surface.position), 1.0) * opacity;
+}
+
+struct Matte {
+    @builtin(position) clip: vec4f,
+    @location(0) position: vec3f,
+    @location(1) uv: vec2f,
+    @location(2) in_key: vec3f,
+    @location(3) @interpolate(flat, either) ambient: vec3f,
+    @location(4) @interpolate(flat, either) lambert: f32,
+}
+
+@vertex
+fn matte_vertex(@location(0) in_mesh: vec3f, @location(1) facing: vec3f, @location(2) uv: vec2f) -> Matte {
+    let surface = placed(in_mesh, facing, uv);
+    let lambert = saturate(dot(surface.normal, view.key.xyz));
+    return Matte(surface.clip, surface.position, uv, surface.in_key, ambient(surface.normal), lambert);
+}
+
+@fragment
+fn matte_fragment(matte: Matte) -> @location(0) vec4f {
+    var colour = solid.colour;
+    if HAS_MAP {
+        let texel = textureSampleBias(map, tiling, matte.uv, -0.4);
+        colour *= vec4f(decoded(texel.rgb), select(1.0, texel.a, COVER == DECAL));
+    }
+    let flash = view.flash_colour.rgb * flash_falloff(view.flash.xyz - matte.position);
+    let falling = matte.ambient + KEY_LIGHT * (matte.lambert * lit(key_depths, matte.in_key, HAS_SOFT_SHADOW)) + flash;
+    // The constant stands in for the sheen.
+    return vec4f(displayed((colour.rgb + 0.01) * falling, colour.rgb, matte.position), 1.0) * colour.a;
 }
 
 struct Flat {

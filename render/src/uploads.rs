@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
-use glam::Vec3;
 use image::{Rgba, RgbaImage};
+use pitcrew_base::Aabb;
 use wgpu::util::DeviceExt;
 
 use crate::{Gpu, Mesh, Texture};
@@ -14,7 +14,7 @@ pub(crate) struct Buffers {
     pub vertices: wgpu::Buffer,
     pub indices: wgpu::Buffer,
     pub count: u32,
-    pub centre: Vec3,
+    pub bounds: Aabb,
 }
 
 /// By address. The `Weak` keeps that from being used again.
@@ -71,7 +71,7 @@ impl Uploads {
             vertices: buffer(bytemuck::cast_slice(&mesh.vertices), wgpu::BufferUsages::VERTEX),
             indices: buffer(bytemuck::cast_slice(&mesh.triangles), wgpu::BufferUsages::INDEX),
             count: 3 * mesh.triangles.len() as u32,
-            centre: mesh.bounds().centre().as_vec3(),
+            bounds: mesh.bounds(),
         })
     }
 

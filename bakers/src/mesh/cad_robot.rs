@@ -20,6 +20,16 @@ pub(crate) fn files(name: &str, set: &HitboxSet, packing: Packing) -> Outputs {
     })
 }
 
+/// Metalness and roughness. CAD gives only a colour, and builders draw bare metal grey.
+fn finish(Colour(channels): Colour, role: Role) -> (f64, f64) {
+    let [low, high] = [u8::min, u8::max].map(|pick| channels.into_iter().fold(channels[0], pick));
+    match role {
+        _ if high - low < 30 && (90..=225).contains(&high) => (0.92, 0.38),
+        Role::Wheel => (0.0, 0.75),
+        _ => (0.5, 0.42),
+    }
+}
+
 /// Each moving body's node is on its axis. Returns the root.
 pub(super) fn add_to(scene: &mut Scene, name: &str, set: &HitboxSet, detail: Detail) -> Node {
     let (model, error) = (set.model(), detail.error() * set.model().bounds().diagonal());
@@ -32,13 +42,9 @@ pub(super) fn add_to(scene: &mut Scene, name: &str, set: &HitboxSet, detail: Det
             if part.world_from_part.matrix3.determinant() < 0.0 {
                 triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
             }
-            let (metallic, roughness) = if body.role == Role::Wheel { (0.0, 0.75) } else { (0.5, 0.42) };
-            let material = scene.material(Material::plain(
-                "part",
-                part.colour.unwrap_or(Colour([176, 183, 193])),
-                metallic,
-                roughness,
-            ));
+            let colour = part.colour.unwrap_or(Colour([176, 183, 193]));
+            let (metallic, roughness) = finish(colour, body.role);
+            let material = scene.material(Material::plain("part", colour, metallic, roughness));
             add_shaded(
                 primitive_of(&mut primitives, material),
                 &forms::moved(&model.placed_mesh(part), (-origin).into()),

@@ -94,6 +94,13 @@ fn on_side(mesh: &Mesh) -> Vec<u32> {
     (0..mesh.triangles.len() as u32).filter(|&triangle| mesh.corners(triangle as usize)[0].z > 0.0).collect()
 }
 
+/// The faces of something toward +z that can be seen from the ring.
+fn facing_in(mesh: &Mesh) -> Mesh {
+    let is_seen =
+        |&triangle: &u32| mesh.area_vector(triangle as usize).dot(DVec3::new(0.0, 1.0, -1.0)) > 1e-9;
+    mesh.subset(&Vec::from_iter((0..mesh.triangles.len() as u32).filter(is_seen)))
+}
+
 fn stands() -> Vec<(Material, Mesh)> {
     const ROWS: u32 = 4;
     let near = WALL + 0.13;
@@ -108,7 +115,7 @@ fn stands() -> Vec<(Material, Mesh)> {
     let plain = |name, colour, roughness| Material::plain(name, Colour(colour), 0.0, roughness);
     vec![
         (plain("hoarding", [20, 22, 28], 0.35), around(&hoarding, 4, 0.0)),
-        (plain("seat", [44, 58, 92], 0.5), around(&joined(seats), 4, 0.0)),
-        (plain("concrete", [40, 42, 48], 0.9), around(&joined(tiers.chain([aisle])), 4, 0.0)),
+        (plain("seat", [72, 96, 150], 0.5), around(&facing_in(&joined(seats)), 4, 0.0)),
+        (plain("concrete", [58, 61, 70], 0.9), around(&joined(tiers.chain([aisle])), 4, 0.0)),
     ]
 }

@@ -12,15 +12,21 @@ use ffmpeg_sidecar::child::FfmpegChild;
 use ffmpeg_sidecar::command::FfmpegCommand;
 use pitcrew_base::Progress;
 
-use crate::{CaptureError, Size};
+use crate::{CaptureError, Quality, Size};
 
 /// The names of the files in the folder that it works in. No name of a user's reaches its command line.
 pub const SOUNDTRACK: &str = "sound.wav";
 const MASTER: &str = "master.mkv";
 const PALETTE: &str = "palette.png";
 
-const BT_709: &str = "-vf scale=out_color_matrix=bt709:out_range=tv -pix_fmt yuv420p \
+const BT_709: &str = "-vf scale=out_color_matrix=bt709:out_range=tv:flags=bilinear -pix_fmt yuv420p \
     -colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv";
+/// For each quality, how hard x264 and VP9 try.
+const EFFORTS: [(&str, &str); 3] = [
+    ("-preset ultrafast -crf 25", "-deadline realtime -cpu-used 7 -crf 36"),
+    ("-preset veryfast -crf 22", "-deadline good -cpu-used 5 -crf 30"),
+    ("-preset slow -crf 17", "-deadline good -cpu-used 2 -crf 24"),
+];
 /// An encoder's bytes depend on how many threads it has, so that is fixed.
 const REPEATABLE: &str = "-threads 4 -fflags +bitexact -flags +bitexact";
 /// This many of its last lines explain a failure.
@@ -78,16 +84,16 @@ impl Ffmpeg {
         containers: &[Container],
         size: Size,
         fps: u32,
+        quality: Quality,
     ) -> Result<(Self, ChildStdin), CaptureError> {
+        let (x264, vp9) = EFFORTS[quality as usize];
         let output = |container: &Container| {
             let words = match container {
-                Container::Mp4 => format!(
-                    "{BT_709} -c:v libx264 -preset veryfast -crf 20 -c:a aac -b:a 192k -movflags +faststart"
-                ),
+                Container::Mp4 => {
+                    format!("{BT_709} -c:v libx264 {x264} -c:a aac -b:a 192k -movflags +faststart")
+                }
                 Container::Webm => {
-                    format!(
-                        "{BT_709} -c:v libvpx-vp9 -deadline good -cpu-used 5 -row-mt 1 -crf 30 -b:v 0 -c:a libopus -b:a 128k"
-                    )
+                    format!("{BT_709} -c:v libvpx-vp9 {vp9} -row-mt 1 -b:v 0 -c:a libopus -b:a 128k")
                 }
                 Container::Gif => return format!(" -an -c:v ffv1 -pix_fmt bgr0 {MASTER}"),
                 Container::Png => return String::new(),
@@ -109,7 +115,7 @@ impl Ffmpeg {
             .overwrite()
             .args(["-nostats", "-loglevel", "level+error"])
             .args(words.split_whitespace());
-        command.as_inner_mut().current_dir(folder).stdout(Stdio::null());
+        command.as_inner_mut().current_dir(folder);
         let mut child = command
             .spawn()
             .map_err(|error| CaptureError::Ffmpeg(format!("could not be started: {error}")))?;

@@ -57,6 +57,7 @@ pub struct Film {
     pub frames: u64,
     pub fps: u32,
     pub size: Size,
+    pub quality: Quality,
     pub adapter: Adapter,
 }
 
@@ -95,8 +96,15 @@ pub fn reel(
             )
             .into());
     }
-    let mut film =
-        Film { name: file.stem(), files: Vec::new(), frames, fps, size, adapter: gpu.adapter().clone() };
+    let mut film = Film {
+        name: file.stem(),
+        files: Vec::new(),
+        frames,
+        fps,
+        size,
+        quality: options.quality,
+        adapter: gpu.adapter().clone(),
+    };
     let sounds =
         (0..frames.min(timeline.frames())).map(|frame| timeline.cues(frame, size)).flat_map(|cues| {
             cues.starts
@@ -213,8 +221,8 @@ fn encode(
     folder: &Path,
     progress: &Progress,
 ) -> Result<(), CaptureError> {
-    let started =
-        (containers != [Container::Png]).then(|| Ffmpeg::encode(folder, containers, film.size, film.fps));
+    let started = (containers != [Container::Png])
+        .then(|| Ffmpeg::encode(folder, containers, film.size, film.fps, film.quality));
     let (mut ffmpeg, pipe) = started.transpose()?.unzip();
     let stills = containers.contains(&Container::Png).then(|| folder.join(FRAMES));
     progress.begin("drawing", film.frames);

@@ -23,7 +23,7 @@ use crate::stage::wear::Wear;
 use crate::{CaptureError, Origin};
 
 /// How much of a see-through shell is left.
-const GLASS: f32 = 0.13;
+const GLASS: f32 = 0.26;
 /// The share of a `build` in which its parts arrive.
 const ASSEMBLY: [f32; 2] = [0.06, 0.7];
 /// How long a spinner takes to reach full speed, in seconds, and how fast that seems, in radians a second.
@@ -79,11 +79,15 @@ impl Turntable {
                 wear.show(&hits, figure, &props.scars);
                 let worst: glam::DVec3 =
                     hits.iter().map(|hit| (hit.place - figure.bounds.centre()) * hit.damage).sum();
-                (Act::Worn(wear), [libm::atan2(worst.x, worst.z) as f32, 0.5])
+                (Act::Worn(wear), [libm::atan2(worst.x, worst.z) as f32 + 0.5, 0.42])
             }
             _ => (Act::Hero, [0.55, 0.33]),
         };
-        Ok(Self { points: exhibit.turntable(), exhibit, act, seconds: seconds as f32, from })
+        // Smoke and the names of parts need room above it.
+        let mut points = exhibit.turntable();
+        let room = if matches!(act, Act::Worn(_) | Act::Cutaway(_)) { 0.3 * figure.size() } else { 0.0 };
+        points.push(Vec3::Y * (figure.shell_bounds().max.y as f32 + room));
+        Ok(Self { points, exhibit, act, seconds: seconds as f32, from })
     }
 
     /// How long its spinners have had power.

@@ -14,7 +14,7 @@ use crate::stage::figure::Guise;
 use crate::stage::hitboxes::{Hitboxes, Stage};
 use crate::stage::props::{Props, Wants};
 use crate::stage::replay::Take;
-use crate::stage::venue::{Setting, Venue};
+use crate::stage::venue::{HALL, Setting, Venue};
 
 const DRAWING_BOARD: Colour = Colour([24, 28, 36]);
 /// Each plan's name, where it is seen from, and its up.
@@ -91,7 +91,7 @@ impl Studio<'_> {
                 exhibit.world_from_design = spot * exhibit.world_from_design;
                 self.portrait(
                     &exhibit,
-                    Camera { lens: Lens::Perspective(0.62), ..looking_from(0.62, 0.3) },
+                    Camera { lens: Lens::Perspective(0.62), ..looking_from(0.62, 0.36) },
                     Setting::Arena(ring),
                 )
             }
@@ -123,7 +123,7 @@ impl Studio<'_> {
 
     fn portrait(&self, exhibit: &Exhibit, camera: Camera, setting: Setting) -> Frame {
         let (camera, setting) =
-            (camera.framing(&exhibit.points(), self.size.aspect(), 0.76), self.unless_transparent(setting));
+            (camera.framing(&exhibit.points(), self.size.aspect(), 0.8), self.unless_transparent(setting));
         let mut frame = exhibit.empty_frame(camera, setting, self.take());
         exhibit.draw(&mut frame, self.take(), Spin::default(), None, Guise::usual);
         self.props.venue.draw(&mut frame, setting, self.look);
@@ -137,7 +137,7 @@ impl Studio<'_> {
         let points: Vec<Vec3> = hitboxes.all().iter().flat_map(|shape| shape.points()).collect();
         let camera = Camera { eye: from, focus: Vec3::ZERO, up, lens: Lens::Orthographic(1.0) };
         let mut frame = exhibit.empty_frame(
-            camera.framing(&points, self.size.aspect(), 0.76),
+            camera.framing(&points, self.size.aspect(), 0.72),
             Setting::Transparent,
             self.take(),
         );
@@ -146,8 +146,13 @@ impl Studio<'_> {
             (from + 0.7 * up + 0.5 * from.cross(up), exhibit.figure.bounds);
         exhibit.draw(&mut frame, self.take(), Spin::default(), None, Guise::usual);
         frame.blobs.clear();
-        frame.solids.iter_mut().for_each(|solid| solid.casts_shadow = false);
-        hitboxes.in_stage(stage).for_each(|shape| shape.draw(&mut frame, exhibit.pose(), 0.24, 1.0));
+        for solid in &mut frame.solids {
+            // The metal is grey, so that the only colours are the legend's.
+            let shade = 0.04 + 0.16 * solid.material.colour.truncate().element_sum() / 3.0;
+            (solid.material.colour, solid.material.metallic) = (Vec3::splat(shade).extend(1.0), 0.0);
+            solid.casts_shadow = false;
+        }
+        hitboxes.in_stage(stage).for_each(|shape| shape.draw(&mut frame, exhibit.pose(), 0.3, 1.0));
 
         let scale = frame.camera.scale_at(Vec3::ZERO) * frame.extent().y;
         let weapon =
@@ -163,27 +168,27 @@ impl Studio<'_> {
     fn effects(&mut self) -> Frame {
         let effects = &self.props.effects;
         let row = [
-            ("smoke", &effects.smoke, -2.1, 2.5),
-            ("sparks", &effects.sparks, -1.1, 0.055),
+            ("smoke", &effects.smoke, -1.9, 2.5),
+            ("sparks", &effects.sparks, -1.05, 0.055),
             ("blast", &effects.blast, 0.05, 0.13),
-            ("spray", &effects.spray, 1.2, 0.2),
-            ("fire", &effects.fire, 2.1, 2.5),
+            ("spray", &effects.spray, 1.1, 0.13),
+            ("fire", &effects.fire, 1.9, 2.5),
         ];
-        let stage = Aabb { min: DVec3::new(-2.5, 0.0, -0.4), max: DVec3::new(2.5, 1.3, 0.4) };
+        let stage = Aabb { min: DVec3::new(-2.2, 0.0, -0.2), max: DVec3::new(2.2, 1.2, 0.2) };
         let camera = looking_from(0.0, 0.25).framing(
             &stage.corners().map(|corner| corner.as_vec3()),
             self.size.aspect(),
             1.0,
         );
         let mut frame = Venue::for_show(self.size, camera, stage, self.unless_transparent(Setting::Studio));
-        frame.lighting.pool *= 0.5;
+        (frame.backdrop, frame.lighting.pool) = (frame.backdrop.map(|_| HALL), 0.6 * frame.lighting.pool);
         frame.lighting.flash =
             Flash { position: Vec3::Y * 0.3, colour: Vec3::new(2.4, 1.2, 0.4), reach: 0.9 };
         for (seed, (name, effect, x, age)) in (0..).zip(row) {
             effect.play(&mut frame, age, f32::MAX, |_| {
                 Spout::upward(Vec3::new(x, 0.1, 0.0), if name == "blast" { 0.7 } else { 1.0 }, seed)
             });
-            if let Some(pixel) = camera.pixel(Vec3::new(0.85 * x, 0.0, 1.1), frame.extent()) {
+            if let Some(pixel) = camera.pixel(Vec3::new(0.87 * x, 0.0, 0.65), frame.extent()) {
                 Overlay::on(&mut frame, &mut self.typesetter).note(name, pixel);
             }
         }

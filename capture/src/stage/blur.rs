@@ -14,7 +14,7 @@ use super::model::Surface;
 
 const SLICES: usize = 40;
 const SPOKES: usize = 48;
-const SIDES: u32 = 32;
+const SIDES: u32 = 24;
 /// Each ring reaches as far as some share of the spokes do, and has an opacity.
 const RINGS: [(f32, f32); 4] = [(0.8, 1.0), (0.35, 0.62), (0.13, 0.4), (0.0, 0.27)];
 /// How fast the streaks seem to turn, in radians a second. It is far too slow to alias.

@@ -133,7 +133,12 @@ impl Figure {
             let is_textured = piece.levels[0].iter().any(|surface| surface.material.map.is_some());
             let surfaces = dented.unwrap_or(&piece.levels[if is_textured { 0 } else { level }]);
             let solids = surfaces.iter().chain(wear.and_then(|wear| wear.scarred(index)));
-            let solids = solids.map(|surface| surface.at(world_from_design, true));
+            let solids = solids.map(|surface| {
+                let mut solid = surface.at(world_from_design, true);
+                // From afar, relief only sparkles.
+                solid.material.relief.take_if(|_| level > 0);
+                solid
+            });
             frame
                 .solids
                 .extend(solids.filter_map(|solid| faded(solid, opacity * (1.0 - blurred(piece.link)))));
@@ -150,8 +155,8 @@ impl Figure {
         let centre = world_from_design.transform_point3(self.bounds.centre().as_vec3());
         let pixels = frame.camera.scale_at(centre) * self.size() * frame.extent().y;
         let allowed = match look {
-            Look::Rough => 4.0,
-            Look::Smooth => 1.8,
+            Look::Rough => 8.0,
+            Look::Smooth => 2.8,
             Look::Layered(_) => 0.3,
         };
         STRAYS.iter().filter(|&&stray| stray * pixels < allowed).count()

@@ -9,13 +9,14 @@ use pitcrew_base::Colour;
 use pitcrew_render::{Cover, Frame, Line, Material, Mesh, display};
 
 use super::model::Surface;
+use super::ramp;
 
 /// Faces that meet at over about 12 degrees have an edge drawn between them.
 const FLAT: f64 = 0.978;
 
 /// What each kind of link is called, and its colour.
 const KINDS: [(&str, Colour); 4] = [
-    ("frame", Colour([120, 226, 170])),
+    ("frame", Colour([72, 200, 140])),
     ("wheels", Colour([66, 160, 255])),
     ("weapon", Colour([255, 96, 58])),
     ("hinge", Colour([250, 196, 52])),
@@ -97,7 +98,7 @@ impl Shape {
             ))
         };
         let material =
-            Material { cover: Cover::Glass, glow: 0.25, ..Material::plain(KINDS[kind].1, 0.0, 0.7) };
+            Material { cover: Cover::Glass, glow: 0.06, ..Material::plain(KINDS[kind].1, 0.0, 0.7) };
         let edges = sides.into_iter().filter_map(edge).collect();
         let (centre, surface) =
             (mesh.bounds().centre().as_vec3(), Surface::new(Mesh::faceted(&mesh), material));
@@ -121,7 +122,8 @@ impl Shape {
 
         let (colour, width) =
             (display(KINDS[self.kind].1, outline), (frame.extent().min_element() / 560.0).max(1.0));
-        let colour = colour.lerp(glam::Vec4::ONE.with_w(outline), 0.45);
+        // It is lighter than the metal, and darker than a solid face.
+        let colour = colour.lerp(glam::Vec4::splat(1.0 - ramp(fill, 0.4, 0.9)).with_w(outline), 0.5);
         for &(ends, normals) in self.edges.iter().filter(|_| outline > 0.0) {
             let ends = ends.map(|end| world_from_design.transform_point3(end));
             let toward = frame.camera.toward_eye(ends[0]);

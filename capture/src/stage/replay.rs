@@ -166,7 +166,7 @@ impl Replay {
 
     fn smoulder(&self, frame: &mut Frame, robot: usize, time: f64, effects: &Effects) {
         for (effect, health, scale, amount) in
-            [(&effects.smoke, SMOKING, 0.6, 0.55), (&effects.fire, 0.0, 0.8, 1.0)]
+            [(&effects.smoke, SMOKING, 0.65, 0.9), (&effects.fire, 0.0, 0.8, 1.0)]
         {
             let Some(since) = self.fell_to(robot, health) else { continue };
             effect.play(frame, (time - since) as f32, f32::MAX, |ago| {

@@ -8,7 +8,9 @@ use pitcrew_render::{Camera, Cover, Flash, Frame, Lighting, Look, Material, Mesh
 use super::model::{Files, Group, Surface, bounds};
 use crate::Size;
 
-const HALL: Colour = Colour([9, 11, 16]);
+pub const HALL: Colour = Colour([9, 11, 16]);
+/// It is light enough for a black robot to show against.
+const STUDIO: Colour = Colour([36, 42, 55]);
 const FLOOR: &str = "floor and bumpers";
 
 pub struct Venue {
@@ -55,8 +57,9 @@ impl Venue {
         let lighting = Lighting {
             key: Vec3::new(0.42, 1.0, 0.0),
             stage: Aabb { min: (-corner).with_y(0.0), max: corner },
-            pool: 1.5 * ring.half as f32,
-            exposure: 1.0,
+            pool: 1.7 * ring.half as f32,
+            subject: 0.3 * ring.half as f32,
+            exposure: 1.2,
             flash: Flash::default(),
         };
         Frame::new(size.0, camera, lighting, Some(HALL))
@@ -65,14 +68,15 @@ impl Venue {
     /// An empty frame, lit from over the camera's shoulder for what is in a box.
     pub fn for_show(size: Size, camera: Camera, stage: Aabb, setting: Setting) -> Frame {
         let back = (camera.eye - camera.focus).with_y(0.0).normalize_or(Vec3::Z);
-        let pool = match setting {
-            Setting::Arena(ring) => 1.5 * ring.half,
-            Setting::Studio => 1.25 * stage.diagonal(),
-            Setting::Transparent => 1e3 * stage.diagonal(),
+        let (pool, backdrop) = match setting {
+            Setting::Arena(_) => (1.0, Some(HALL)),
+            Setting::Studio => (0.95, Some(STUDIO)),
+            Setting::Transparent => (1e3, None),
         };
-        let key = Quat::from_rotation_y(-0.95) * back + Vec3::Y * 1.15;
-        let lighting = Lighting { key, stage, pool: pool as f32, exposure: 1.0, flash: Flash::default() };
-        Frame::new(size.0, camera, lighting, (setting != Setting::Transparent).then_some(HALL))
+        let key = Quat::from_rotation_y(1.05) * back + Vec3::Y * 1.0;
+        let [subject, pool] = [0.7, pool].map(|share| share * stage.diagonal() as f32);
+        let lighting = Lighting { key, stage, subject, pool, exposure: 1.0, flash: Flash::default() };
+        Frame::new(size.0, camera, lighting, backdrop)
     }
 
     /// Add it last, so that what it is hidden by is not drawn over.
@@ -108,9 +112,13 @@ fn is_layered(look: Look) -> bool {
     matches!(look, Look::Layered(_))
 }
 
-/// Scenery fills most of a picture, so its relief is only for those that may take their time.
+/// Scenery fills most of a picture, so its relief and its reflections are only for those that may take their time.
 fn flatten(scenery: &mut [pitcrew_render::Solid], look: Look) {
-    scenery.iter_mut().filter(|_| !is_layered(look)).for_each(|solid| solid.material.relief = None);
+    for solid in
+        scenery.iter_mut().filter(|solid| !is_layered(look) && solid.material.cover != Cover::Shadows)
+    {
+        (solid.material.relief, solid.material.is_matte) = (None, true);
+    }
 }
 
 /// Level, a unit wide, and with a texture that repeats some times across it.
@@ -168,7 +176,7 @@ impl Showcase {
             venue.draw(&mut frame, Setting::Transparent, look);
         } else {
             let first = frame.solids.len();
-            frame.lighting.pool *= 0.5;
+            (frame.backdrop, frame.lighting.subject) = (Some(HALL), 0.3 * frame.lighting.subject);
             frame.solids.extend(self.floor.iter().map(|surface| surface.at(Affine3A::IDENTITY, false)));
             flatten(&mut frame.solids[first..], look);
         }
