@@ -5,6 +5,7 @@ mod arena;
 mod assemblies;
 mod audit;
 mod bake;
+mod capture;
 mod checker;
 mod command_line;
 mod desk;

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::{ChildStdin, Stdio};
+use std::process::ChildStdin;
 use std::str::FromStr;
 use std::thread::JoinHandle;
 use std::time::Duration;
@@ -68,12 +68,7 @@ pub struct Ffmpeg {
 
 pub fn is_installed() -> bool {
     // One that is there but broken is not missing, and its failure is reported.
-    let spawned = FfmpegCommand::new()
-        .as_inner_mut()
-        .arg("-version")
-        .stdout(Stdio::null())
-        .stderr(Stdio::null())
-        .status();
+    let spawned = FfmpegCommand::new().arg("-version").spawn().map(|child| Ffmpeg { child, log: None });
     !spawned.is_err_and(|error| error.kind() == std::io::ErrorKind::NotFound)
 }
 

@@ -11,6 +11,8 @@ mod model;
 pub mod props;
 pub mod replay;
 mod scar;
+#[cfg(test)]
+mod tests;
 pub mod venue;
 pub mod wear;
 

@@ -111,14 +111,13 @@ impl Replay {
     pub fn camera(&self, time: f64, view: View, subject: usize, aspect: f32, shake: f32) -> Camera {
         let (pair, share) = self.between(time + f64::from(0.8 * LAG));
         let [from, to] = pair.map(|index| self.follows[index].camera(view, subject, self.track.ring, aspect));
-        let jolts = self.events(time - 0.6, time).map(|(seed, event)| {
+        let jolts = self.events(time - 0.6, time).map(|(_, event)| {
             let age = (time - event.time) as f32;
-            let wobble = Vec3::new(47.0, 59.0, 53.0).map(|rate| libm::sinf(rate * age))
-                * if seed % 2 == 0 { 1.0 } else { -1.0 };
+            let wobble = Vec3::new(47.0, 59.0, 53.0).map(|rate| libm::sinf(rate * age));
             wobble * violence(event) * libm::expf(-9.0 * age)
         });
         let focus = from.focus.lerp(to.focus, share);
-        let jolt = jolts.sum::<Vec3>().clamp_length_max(1.5) * shake * 0.012 / from.scale_at(focus);
+        let jolt = jolts.sum::<Vec3>().clamp_length_max(1.2) * shake * 0.012 / from.scale_at(focus);
         Camera { eye: from.eye.lerp(to.eye, share), focus: focus + jolt, ..from }
     }
 

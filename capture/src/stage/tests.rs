@@ -1,0 +1,91 @@
+//! A real fight, staged with the built-in assets. No picture is drawn.
+
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+
+use pitcrew_arena::{Hit, Track, fight};
+use pitcrew_base::Progress;
+use pitcrew_project::Project;
+use pitcrew_render::{Frame, Look, Mesh};
+
+use super::exhibit::{Exhibit, Spin, looking_from};
+use super::figure::Guise;
+use super::follow::View;
+use super::props::{Props, Wants};
+use super::replay::{Replay, Take};
+use super::venue::Setting;
+use super::wear::Wear;
+use crate::Size;
+
+const TAKE: Take = Take { size: Size([1280, 720]), look: Look::Smooth, shutter: 1.0 / 60.0, clock: 0.0 };
+
+static STAGED: LazyLock<(Props, Track)> = LazyLock::new(|| {
+    let (project, progress) = (Project::open(None).expect("it is built in"), Progress::default());
+    let bots =
+        ["heron", "millrace"].map(|name| project.bot(Path::new(name)).expect("it is a preset")).to_vec();
+    let wants = Wants { bots, showcase: false, damage: true };
+    let props = Props::gather(&project, &wants, Path::new("unbaked"), &progress).expect("they bake");
+    let designs = [0, 1].map(|side| props.figures[side].0.design().clone());
+    let track = fight(designs, project.feel, 1, 0.0, &progress).expect("they fit the arena").track;
+    (props, track)
+});
+
+fn hits_on(robot: usize) -> Vec<(f64, Hit)> {
+    STAGED.1.hits().filter(|(event, _)| event.robot == robot).map(|(event, hit)| (event.time, *hit)).collect()
+}
+
+/// The meshes of the scars on a robot after some hits, each with its piece.
+fn scars(robot: usize, hits: &[Hit]) -> Vec<(usize, Mesh)> {
+    let (props, figure) = (&STAGED.0, &STAGED.0.figures[robot].0);
+    let mut wear = Wear::new(figure, false);
+    wear.show(hits, figure, &props.scars);
+    (0..figure.pieces.len()).filter_map(|piece| Some((piece, (*wear.scarred(piece)?.mesh).clone()))).collect()
+}
+
+#[test]
+fn a_scar_lies_where_its_hit_landed_on_that_very_part() {
+    let mut parts = std::collections::BTreeSet::new();
+    for (robot, (figure, _)) in STAGED.0.figures.iter().enumerate() {
+        for (_, hit) in hits_on(robot) {
+            let [(piece, mesh)] = &scars(robot, &[hit])[..] else { panic!("{hit:?} left no scar") };
+            assert_eq!(figure.pieces[*piece].part, Some(hit.part));
+            assert!(mesh.bounds().distance_squared(hit.place).sqrt() < 0.06, "{hit:?}");
+            parts.insert((robot, hit.part));
+        }
+    }
+    assert!(parts.len() > 4);
+}
+
+#[test]
+fn new_scars_take_the_place_of_the_oldest() {
+    let hits: Vec<Hit> = hits_on(0).into_iter().map(|(_, hit)| hit).collect();
+    let other = *hits.iter().find(|hit| hit.part != hits[0].part).expect("two parts were hit");
+    let pieces = |later: usize| scars(0, &[vec![hits[0]], vec![other; later]].concat()).len();
+    assert_eq!([pieces(23), pieces(24)], [2, 1]);
+}
+
+#[test]
+fn a_scar_moves_with_its_part_and_is_gone_before_its_hit() {
+    let (props, track) = &*STAGED;
+    let figures = props.figures.iter().map(|(figure, _)| figure.clone()).collect();
+    let (mut replay, (time, hit)) = (Replay::new(track.clone(), figures, true), hits_on(0)[0]);
+    let link = track.designs[0].parts[hit.part].link;
+    let atlas = props.scars.material.map.as_ref().map(Arc::as_ptr);
+    for (time, is_scarred) in [(time + 0.05, true), (time + 2.0, true), (time - 0.05, false)] {
+        let frame = replay.frame(time, replay.camera(time, View::Wide, 0, 1.8, 0.0), TAKE, props);
+        let mut scars =
+            frame.solids.iter().filter(|solid| solid.material.map.as_ref().map(Arc::as_ptr) == atlas);
+        assert_eq!(scars.any(|scar| scar.world_from_mesh == replay.pose(0, link, time)), is_scarred);
+    }
+}
+
+#[test]
+fn a_fast_rotor_looks_the_same_at_any_angle_and_a_slow_one_does_not() {
+    let exhibit = Exhibit::new(STAGED.0.figures[0].0.clone());
+    let poses = |angle: f32, sweep: f32| {
+        let mut frame: Frame = exhibit.empty_frame(looking_from(0.0, 0.0), Setting::Studio, TAKE);
+        exhibit.draw(&mut frame, TAKE, Spin { angle, sweep }, None, Guise::usual);
+        Vec::from_iter(frame.solids.iter().map(|solid| solid.world_from_mesh))
+    };
+    assert!(poses(0.0, 3.0) == poses(1.0, 3.0) && poses(0.0, 0.01) != poses(1.0, 0.01));
+}

@@ -1,0 +1,101 @@
+//! What is said, and what is left, when capture cannot go on.
+
+use std::process::Output;
+
+use super::STILL;
+use crate::desk::Desk;
+
+fn said(output: &Output) -> (Option<i32>, String) {
+    (output.status.code(), String::from_utf8_lossy(&output.stderr).into_owned())
+}
+
+#[test]
+fn with_no_ffmpeg_a_reel_is_frames_and_a_wav_with_a_warning() {
+    let desk = Desk::with_card();
+    let (status, stderr) = said(&desk.command("capture reel card.toml").env("PATH", "").output().unwrap());
+    assert!(status == Some(0) && stderr.contains("apt-get install ffmpeg"), "{stderr}");
+    assert_eq!(desk.files("screenshots/card.frames").len(), 30);
+    assert_eq!(hound::WavReader::open(desk.path("screenshots/card.wav")).unwrap().duration(), 48_000);
+}
+
+#[test]
+fn with_no_adapter_the_package_is_named_and_an_odd_size_is_caught_sooner() {
+    let desk = Desk::with_card();
+    let run = |words: &str| said(&desk.command(words).env("WGPU_BACKEND", "noop").output().unwrap());
+    for words in ["capture shots", "capture reel card.toml"] {
+        let (status, stderr) = run(words);
+        assert!(status == Some(3) && stderr.contains("mesa-vulkan-drivers"), "{stderr}");
+    }
+    let (status, stderr) = run("capture reel card.toml --size 641x360");
+    assert!(status == Some(2) && stderr.contains("try 642x360"), "{stderr}");
+    assert!(!desk.path("screenshots").exists());
+}
+
+#[test]
+fn a_mistake_in_a_script_is_named_with_its_line() {
+    let desk = Desk::with_card();
+    let fight = "format = 1\n[[scene]]\nshow = 'fight'\nbots = ['heron', 'gavel']\n";
+    for (script, expected) in [
+        (fight.replace("gavel", "gavle"), "line 4: gavle"),
+        (fight.replace(", 'gavel'", ""), "line 4: a `fight` scene takes two `bots`"),
+        (format!("{fight}cut = [{{ until = 'first_hot' }}]"), "did you mean `first_hit`?"),
+        (format!("{fight}cut = [{{ camera = 'drone' }}]"), "line 5"),
+        (format!("{fight}cut = [{{ speed = 0 }}]"), "is not from 0.01 to 10"),
+        (STILL.replace("card.png", "missing.png"), "missing.png"),
+        (STILL.replace("format = 1", "format = 2"), "upgrade"),
+    ] {
+        desk.write("bad.toml", &script);
+        let run = desk.run("capture reel bad.toml");
+        assert!(run.status == 2 && run.stderr.contains(expected), "{script}: {}", run.stderr);
+    }
+    assert!(desk.run("capture reel batle").stderr.contains("did you mean `battle`?"));
+}
+
+#[cfg(unix)]
+mod processes {
+    use std::os::unix::fs::PermissionsExt;
+    use std::process::{Command, Stdio};
+
+    use super::*;
+
+    /// A long reel, whose `ffmpeg` is a shell script. A short one is there already.
+    fn with_ffmpeg(script: &str) -> (Desk, Command) {
+        let desk = Desk::with_card();
+        assert_eq!(desk.run("capture reel card.toml").status, 0);
+        desk.write("bin/ffmpeg", &format!("#!/bin/sh\ncase \"$*\" in *-version) exit; esac\n{script}\n"));
+        std::fs::set_permissions(desk.path("bin/ffmpeg"), PermissionsExt::from_mode(0o755)).unwrap();
+        let mut command = desk.command("capture reel card.toml --seconds 60");
+        command.env("PATH", format!("{}:{}", desk.path("bin").display(), std::env::var("PATH").unwrap()));
+        (desk, command)
+    }
+
+    fn signal(name: &str, process: &str) -> bool {
+        Command::new("sh").args(["-c", &format!("kill -{name} {process}")]).output().unwrap().status.success()
+    }
+
+    #[test]
+    fn if_ffmpeg_dies_its_last_words_are_shown_and_the_earlier_reel_is_whole() {
+        // It says more than a pipe holds before it reads anything.
+        let (desk, mut command) = with_ffmpeg(
+            "seq 100000 >&2; head -c 50000 >reel.mp4; echo 'No space left on device' >&2; exit 1",
+        );
+        let earlier = desk.files("screenshots");
+        let (status, stderr) = said(&command.output().unwrap());
+        assert!(status == Some(3) && stderr.contains("No space left on device"), "{stderr}");
+        assert!(desk.files("screenshots") == earlier);
+    }
+
+    #[test]
+    fn an_interrupt_ends_even_an_ffmpeg_that_is_stuck_and_the_earlier_reel_is_whole() {
+        let (desk, mut command) = with_ffmpeg("echo $$ >pid; mv pid ../../pid; exec sleep 600");
+        let earlier = desk.files("screenshots");
+        let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
+        while !desk.path("pid").exists() && child.try_wait().unwrap().is_none() {
+            std::thread::sleep(std::time::Duration::from_millis(20));
+        }
+        assert!(signal("TERM", &child.id().to_string()));
+        let (status, stderr) = said(&child.wait_with_output().unwrap());
+        assert!(status == Some(130) && stderr.contains("interrupted"), "{stderr}");
+        assert!(!signal("0", desk.text("pid").trim()) && desk.files("screenshots") == earlier);
+    }
+}

@@ -1,0 +1,170 @@
+//! Reels, read back with ffprobe and ffmpeg.
+
+use std::sync::LazyLock;
+
+use serde_json::{Value, json};
+
+use super::distance;
+use crate::desk::Desk;
+
+const FPS: usize = 25;
+const FRAME_BYTES: usize = 160 * 90 * 3;
+/// The hit lands 0.6 s in. What follows it is at half speed.
+const CLASH: &str = "format = 1\nsize = '160x90'\nfps = 25\n\
+    [[scene]]\nshow = 'fight'\nbots = ['heron', 'doorstop']\nseed = 2\nhealth_bars = false\ncut = [\n\
+    { camera = 'mid', from = 'first_hit - 0.6', until = 'first_hit + 0.2' },\n\
+    { camera = 'ringside', until = 'first_hit + 0.4', speed = 0.5 },\n]";
+
+/// It has filmed `CLASH` in every container.
+static FILMED: LazyLock<(Desk, Value)> = LazyLock::new(|| {
+    let desk = Desk::new();
+    desk.write("clash.toml", CLASH);
+    let document = desk.run("capture reel clash.toml --format mp4,webm,gif,png --json").document();
+    (desk, document)
+});
+
+fn streams(desk: &Desk, file: &str) -> Value {
+    let text = desk.ask("ffprobe", &format!("-count_frames -show_streams -of json {file}"));
+    serde_json::from_slice::<Value>(&text).unwrap()["streams"].take()
+}
+
+fn frames(desk: &Desk, file: &str) -> Vec<Vec<u8>> {
+    let bytes = desk.ask("ffmpeg", &format!("-i {file} -f rawvideo -pix_fmt rgb24 -"));
+    bytes.chunks(FRAME_BYTES).map(<[u8]>::to_vec).collect()
+}
+
+/// Left and right.
+fn sound(desk: &Desk, file: &str) -> Vec<[f32; 2]> {
+    let bytes = desk.ask("ffmpeg", &format!("-i {file} -f f32le -"));
+    let samples: Vec<f32> = bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect();
+    samples.as_chunks().0.to_vec()
+}
+
+#[test]
+fn each_container_has_its_streams_and_exactly_the_frames_that_the_cuts_ask_for() {
+    let (desk, document) = &*FILMED;
+    assert_eq!([&document["frames"], &document["file"]], [&json!(30), &json!("screenshots/clash.mp4")]);
+    for (ending, codecs) in [("mp4", &["h264", "aac"][..]), ("webm", &["vp9", "opus"]), ("gif", &["gif"])] {
+        let streams = streams(desk, &format!("screenshots/clash.{ending}"));
+        assert_eq!(
+            Vec::from_iter(streams.as_array().unwrap().iter().map(|it| &it["codec_name"])),
+            Vec::from_iter(codecs)
+        );
+        let video = ["width", "height", "nb_read_frames", "r_frame_rate"].map(|key| &streams[0][key]);
+        assert_eq!(json!(video), json!([160, 90, "30", "25/1"]), "{ending}");
+    }
+    assert_eq!(desk.files("screenshots/clash.frames").len(), 30);
+
+    let [video, audio] = [0, 1].map(|stream| streams(desk, "screenshots/clash.mp4")[stream].take());
+    assert!(["color_space", "color_primaries", "color_transfer"].iter().all(|key| video[key] == "bt709"));
+    assert_eq!(
+        json!([video["duration"], audio["duration"], audio["channels"]]),
+        json!(["1.200000", "1.200000", 2])
+    );
+    let file = std::fs::read(desk.path("screenshots/clash.mp4")).unwrap();
+    let [index, media] =
+        [b"moov", b"mdat"].map(|name| file.array_windows().position(|four| four == name).unwrap());
+    assert!(index < media, "it cannot start until it has all loaded");
+}
+
+#[test]
+fn the_pictures_move_and_come_back_in_the_colours_that_were_drawn() {
+    let desk = &FILMED.0;
+    let (played, drawn) =
+        (frames(desk, "screenshots/clash.mp4"), frames(desk, "screenshots/clash.frames/%06d.png"));
+    assert!(played.array_windows().all(|[before, after]| distance(before, after) > 0.5));
+    let source = |frame: &Vec<u8>| {
+        (0..30).min_by(|&a, &b| distance(frame, &drawn[a]).total_cmp(&distance(frame, &drawn[b])))
+    };
+    assert_eq!(Vec::from_iter(played.iter().filter_map(source)), Vec::from_iter(0..30));
+
+    let desk = Desk::with_card();
+    desk.run("capture reel card.toml --size 160x90");
+    let middle = &frames(&desk, "screenshots/card.mp4")[10][FRAME_BYTES / 2 + 240..][..3];
+    assert!(distance(middle, &[230, 120, 20]) < 3.0, "{middle:?}");
+}
+
+#[test]
+fn an_impact_is_heard_within_a_frame_of_when_it_is_seen_and_nothing_clips() {
+    let (desk, contact) = (&FILMED.0, 15);
+    let sparks = |frame: &Vec<u8>| frame.chunks(3).filter(|pixel| pixel[0] > 235 && pixel[1] > 200).count();
+    let sparks: Vec<usize> = frames(desk, "screenshots/clash.mp4").iter().map(sparks).collect();
+    let seen = (1..20).max_by_key(|&frame| sparks[frame].saturating_sub(sparks[frame - 1])).unwrap();
+    assert!(seen.abs_diff(contact) <= 1, "{sparks:?}");
+
+    for file in ["screenshots/clash.mp4", "screenshots/clash.webm"] {
+        let sound = sound(desk, file);
+        // In tenths of a frame. An impact is far brighter than a motor.
+        let brightness = |slice: &[[f32; 2]]| slice.array_windows().map(|[a, b]| (b[0] - a[0]).abs()).sum();
+        let levels: Vec<f32> = sound.chunks(4800 / FPS).map(brightness).collect();
+        let rise = |&slice: &usize| levels[slice] - levels[slice - 2];
+        let heard = (2..200).max_by(|a, b| rise(a).total_cmp(&rise(b))).unwrap();
+        assert!(heard.abs_diff(10 * seen) <= 10 && heard.abs_diff(10 * contact) <= 2, "{file}: {heard}");
+
+        let peak = sound.iter().flatten().map(|sample| sample.abs()).fold(0.0, f32::max);
+        assert!((0.3..0.99).contains(&peak), "{file}: {peak}");
+        assert!(sound.iter().any(|[left, right]| (left - right).abs() > 0.02), "{file} is not panned");
+    }
+}
+
+#[test]
+fn a_second_run_gives_the_same_files_from_a_baked_library_and_on_one_thread() {
+    let desk = Desk::new();
+    desk.write("clash.toml", CLASH);
+    assert_eq!(desk.run("bake --only bots/heron --only fx/*").status, 0);
+    let mut again = desk.command("capture reel clash.toml --format mp4,webm,gif,png --threads 1");
+    assert!(again.env("PITCREW_SHOT_DIR", "again").output().unwrap().status.success());
+    assert!(desk.files("again") == FILMED.0.files("screenshots"));
+}
+
+#[test]
+fn dents_and_shake_can_be_turned_off_and_each_camera_sees_its_own_picture() {
+    let desk = Desk::new();
+    desk.run("bake --only bots/heron --only bots/doorstop --only fx/* --only sets/arena --only atlas");
+    let film = |settings: &str| {
+        let cut = |camera| {
+            format!("{{ camera = '{camera}', follow = 2, from = 'hardest_hit + 0.1', seconds = 0.04 }}")
+        };
+        let cuts = ["wide", "ringside", "far", "mid", "close"].map(cut).join(", ");
+        let (scene, _) = CLASH.split_once("cut =").unwrap();
+        desk.write("five.toml", &format!("{settings}\n{scene}cut = [{cuts}]"));
+        assert_eq!(desk.run("capture reel five.toml --format png").status, 0);
+        frames(&desk, "screenshots/five.frames/%06d.png")
+    };
+    let [usual, steady, smooth] = ["", "shake = 0", "dents = false"].map(film);
+    assert!(usual.len() == 5 && usual.array_windows().all(|[one, next]| distance(one, next) > 5.0));
+    assert!(usual.iter().zip(&steady).all(|(usual, steady)| usual != steady));
+    assert!(usual[4] != smooth[4] && distance(&usual[4], &smooth[4]) < 1.0);
+}
+
+#[test]
+fn seconds_gives_an_exact_length_whether_the_script_is_shorter_or_longer() {
+    let desk = Desk::with_card();
+    for (seconds, count) in [("0.5", 15), ("2.5", 75)] {
+        assert_eq!(
+            desk.run(&format!("capture reel card.toml --seconds {seconds} -o out --json")).document()["frames"],
+            count
+        );
+        let streams = streams(&desk, "out/card.mp4");
+        assert_eq!(streams[0]["nb_read_frames"], count.to_string());
+        assert_eq!(streams[1]["duration"], format!("{seconds}00000"));
+    }
+}
+
+#[test]
+fn the_built_in_reels_and_the_manuals_play_from_end_to_end_with_no_empty_stretch() {
+    let desk = Desk::new();
+    let (_, example) = include_str!("../../../docs/reels.md").split_once("```toml\n").unwrap();
+    desk.write("example.toml", example.split("```").next().unwrap());
+    for name in ["battle", "feature", "example.toml"] {
+        let document =
+            desk.run(&format!("capture reel {name} --size 160x90 --fps 1 --quality draft --json")).document();
+        let frames = frames(&desk, document["file"].as_str().unwrap());
+        // A scene begins with a dip to black.
+        let is_full = |frame: &Vec<u8>| frame.iter().filter(|&&value| value > 100).count() > FRAME_BYTES / 50;
+        assert!(
+            frames.len() > 8 && frames.array_windows().all(|[one, next]| is_full(one) || is_full(next)),
+            "{name}"
+        );
+    }
+}

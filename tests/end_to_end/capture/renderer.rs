@@ -1,0 +1,67 @@
+//! The renderer alone, with a block over a floor.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, DVec3, Vec3};
+use image::RgbaImage;
+use pitcrew_base::{Aabb, Colour};
+use pitcrew_render::{
+    Camera, Cover, Flash, Frame, Gpu, Lens, Lighting, Look, Material, Mesh, Renderer, Solid,
+};
+
+const BLOCK: Aabb = Aabb { min: DVec3::new(-0.51, 0.9, -0.5), max: DVec3::new(0.51, 1.0, 0.5) };
+
+/// From above, 4 m across, at 25 pixels to the metre. The block's shadow falls a metre to its left.
+fn drawn(block: Material, look: Look) -> RgbaImage {
+    let camera =
+        Camera { eye: Vec3::Y * 5.0, focus: Vec3::ZERO, up: Vec3::NEG_Z, lens: Lens::Orthographic(4.0) };
+    let lighting = Lighting {
+        key: Vec3::new(1.0, 1.0, 0.0),
+        stage: BLOCK.grown(1.0),
+        pool: 50.0,
+        subject: 1.0,
+        exposure: 1.0,
+        flash: Flash::default(),
+    };
+    let solid = |bounds: Aabb, material| Solid {
+        mesh: Arc::new(Mesh::faceted(&pitcrew_base::Mesh::cuboid(bounds))),
+        material,
+        world_from_mesh: Affine3A::IDENTITY,
+        casts_shadow: bounds.max.y > 0.0,
+    };
+    let floor = Aabb { min: DVec3::new(-3.0, -1.0, -3.0), max: DVec3::new(3.0, 0.0, 3.0) };
+    let mut frame = Frame::new([100, 100], camera, lighting, Some(Colour([0; 3])));
+    frame.solids = vec![solid(BLOCK, block), solid(floor, Material::plain(Colour([40, 130, 40]), 0.0, 1.0))];
+    Renderer::new(Gpu::headless().unwrap()).expose(&frame, look).unwrap().develop().unwrap()
+}
+
+fn red() -> Material {
+    Material::plain(Colour([200, 20, 20]), 0.0, 1.0)
+}
+
+#[test]
+fn each_look_casts_a_shadow_and_the_better_ones_smooth_edges_and_soften_it() {
+    for (look, is_smoothed, soft_pixels) in
+        [(Look::Rough, false, 0), (Look::Smooth, true, 0), (Look::Layered(16), true, 4)]
+    {
+        let picture = drawn(red(), look);
+        let [shaded, lit] = [25, 90].map(|x| picture[(x, 50)][1]);
+        assert!(lit > shaded + 25, "{look:?}: {lit} {shaded}");
+        let [inside, edge, outside] = [60, 62, 64].map(|x| picture[(x, 50)][0]);
+        assert_eq!(
+            edge < inside - 10 && edge > outside + 10,
+            is_smoothed,
+            "{look:?}: {inside} {edge} {outside}"
+        );
+        let half_shaded = (0..25).filter(|&x| (shaded + 8..lit - 8).contains(&picture[(x, 50)][1]));
+        assert!(half_shaded.count() >= soft_pixels, "{look:?}");
+    }
+}
+
+#[test]
+fn glass_shows_what_is_behind_it() {
+    let mut glass = Material { cover: Cover::Glass, ..red() };
+    glass.colour.w = 0.3;
+    let [solid, clear] = [red(), glass].map(|material| drawn(material, Look::Smooth)[(55, 50)]);
+    assert!(clear[1] > solid[1] + 40 && clear[0] < solid[0] - 40, "{solid:?} {clear:?}");
+}
