@@ -15,7 +15,7 @@ const GOLDEN: f32 = 0.618_034;
 pub struct Lighting {
     /// Toward the key light.
     pub key: Vec3,
-    /// What casts a shadow must be in this box. The smaller it is, the sharper they are. None falls below it.
+    /// Shadows are cast by what is in or over this box, and none falls below it. The smaller it is, the sharper they are.
     pub stage: Aabb,
     /// Light has halved this far from the middle of the stage, and beyond it all fades into the backdrop.
     pub pool: f32,
@@ -84,10 +84,11 @@ impl Lighting {
         let view = view::look_to_mat4(Vec3::ZERO, -toward, up);
         let seen =
             Aabb::of(self.stage.corners().map(|corner| view.transform_point3(corner.as_vec3()).into()));
-        // The margin keeps the map's edge clear, and the far plane is past any floor that a shadow reaches.
+        // The margin keeps the map's edge clear. Its depth reaches what flies over the stage, and any floor behind.
         let seen = seen.grown(0.02 * seen.diagonal() + 1e-6);
         let (min, max) = (seen.min.as_vec3(), seen.max.as_vec3());
-        let projection = directx::orthographic(min.x, max.x, min.y, max.y, -max.z, max.z - 2.0 * min.z);
+        let beyond = seen.diagonal() as f32 / 2.0;
+        let projection = directx::orthographic(min.x, max.x, min.y, max.y, -max.z - beyond, beyond - min.z);
         Shadow { toward, clip_from_world: projection * view, width: (max - min).truncate().max_element() }
     }
 }

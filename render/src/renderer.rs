@@ -145,7 +145,9 @@ impl Renderer {
         let mut commands = self.gpu.device.create_command_encoder(&Default::default());
 
         let casters = || solids.iter().filter(|ready| ready.solid.casts_shadow);
+        let is_bare = solids.iter().any(|ready| ready.solid.material.cover == Cover::Shadows);
         let (lights, shade) = match pass.count {
+            1 if is_bare => (1, Shade::everywhere(frame)),
             1 => (1, Shade::of(frame, casters().map(|ready| ready.bounds), 4.0 * view.key.w)),
             _ => (2, Shade::everywhere(frame)),
         };

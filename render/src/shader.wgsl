@@ -113,6 +113,22 @@ fn openness(position: vec3f, normal: vec3f) -> f32 {
     return 1.0 - 0.92 * hidden * saturate(3.0 * dot(normal, view.sky.xyz));
 }
 
+// A shadow with no floor under it would show each pass's outline, so it is blurred widely, along a spiral. It fades
+// out before the picture's edge can cut it.
+fn bare_shadow(surface: Surface, normal: vec3f) -> f32 {
+    let in_sky = in_map(view.sky_from_world, view.sky, surface.position, normal);
+    let start = 6.283 * fract(dot(surface.clip.xy, vec2f(0.7549, 0.5698)) + 7.0 * view.sky.x);
+    var light = 0.0;
+    for (var tap = 0.5; tap < 8.0; tap += 1.0) {
+        let aside = vec3f(cos(start + 2.4 * tap), sin(start + 2.4 * tap), 0.0) * sqrt(tap / 8.0);
+        let key = lit(key_depths, surface.in_key + 0.016 * aside, false);
+        light += select(key, mix(key, lit(sky_depths, in_sky + 0.06 * aside, false), 0.55), HAS_SKY_SHADOW) / 8.0;
+    }
+    let clip = view.clip_from_world * vec4f(surface.position, 1.0);
+    let inside = smoothstep(vec2f(0.0), vec2f(0.25), 1.0 - abs(clip.xy / clip.w));
+    return pow(saturate(1.0 - light), 1.5) * inside.x * inside.y;
+}
+
 // A dim ceiling with a ring of four lamps, and a dark floor that has their sheen, all blurred by roughness.
 // `height` is above that floor, in sizes of the subject, whose own shadow darkens what is reflected low down.
 fn environment(toward: vec3f, roughness: f32, height: f32) -> vec3f {
@@ -164,11 +180,11 @@ fn displayed(reflected: vec3f, colour: vec3f, position: vec3f) -> vec3f {
 @fragment
 fn solid_fragment(surface: Surface) -> @location(0) vec4f {
     var normal = normalize(surface.normal);
-    let key = lit(key_depths, surface.in_key, HAS_SKY_SHADOW || COVER == SHADOWS);
-    let open = openness(surface.position, normal);
     if COVER == SHADOWS {
-        return vec4f(0.0, 0.0, 0.0, solid.colour.a * (1.0 - mix(key, open, 0.55)));
+        return vec4f(0.0, 0.0, 0.0, solid.colour.a * bare_shadow(surface, normal));
     }
+    let key = lit(key_depths, surface.in_key, HAS_SKY_SHADOW);
+    let open = openness(surface.position, normal);
     let toward_eye = normalize(view.eye.xyz - surface.position * view.eye.w);
 
     var colour = solid.colour;
@@ -244,7 +260,7 @@ fn matte_fragment(matte: Matte) -> @location(0) vec4f {
     let flash = view.flash_colour.rgb * flash_falloff(view.flash.xyz - matte.position);
     let falling = matte.ambient + KEY_LIGHT * (matte.lambert * lit(key_depths, matte.in_key, HAS_SOFT_SHADOW)) + flash;
     // The constant stands in for the sheen.
-    return vec4f(displayed((colour.rgb + 0.01) * falling, colour.rgb, matte.position), 1.0) * colour.a;
+    return vec4f(displayed((colour.rgb + 0.016) * falling, colour.rgb, matte.position), 1.0) * colour.a;
 }
 
 struct Flat {

@@ -12,7 +12,7 @@ use super::bout::{Bout, Clip};
 use super::script::{Scene, Script, Show};
 use super::turntable::Turntable;
 use crate::overlay::Overlay;
-use crate::sound::Cues;
+use crate::sound::{Cue, Cues};
 use crate::stage::exhibit::looking_from;
 use crate::stage::props::{Props, Wants};
 use crate::stage::ramp;
@@ -197,15 +197,22 @@ impl Timeline {
     }
 
     pub fn cues(&self, frame: u64, size: Size) -> Cues {
-        let Spot { scene, clip, span, .. } = Self::spot(&self.clips, self.script.fps.0, frame);
-        match &self.acts[scene] {
+        let Spot { scene, clip, span, in_scene: [since, _], .. } =
+            Self::spot(&self.clips, self.script.fps.0, frame);
+        let mut cues = match &self.acts[scene] {
             Act::Bout(Bout { replay, .. }) => {
                 let camera = replay.camera(span[0], clip.view, clip.subject, size.aspect(), 0.0);
                 Cues::of_replay(replay, span, &camera, clip.speed)
             }
             Act::Turntable(turntable) => turntable.cues(span.map(|time| time as f32)),
             Act::Showcase | Act::Still(_) => Cues::default(),
+        };
+        let frames_to_title = ((WORDS - since) * self.script.fps.0 as f32 + 0.01).floor();
+        if self.script.scenes[scene].title.is_some() && frames_to_title == 0.0 {
+            let sounds = [("impact_steel_heavy", 0.8), ("spin_up", 0.6)];
+            cues.starts.extend(sounds.map(|(sound, gain)| (Cue::centred(sound, gain), 0.0, 0)));
         }
+        cues
     }
 }
 

@@ -23,7 +23,7 @@ use crate::stage::wear::Wear;
 use crate::{CaptureError, Origin};
 
 /// How much of a see-through shell is left.
-const GLASS: f32 = 0.26;
+const GLASS: f32 = 0.27;
 /// The share of a `build` in which its parts arrive.
 const ASSEMBLY: [f32; 2] = [0.06, 0.7];
 /// How long a spinner takes to reach full speed, in seconds, and how fast that seems, in radians a second.
@@ -175,7 +175,7 @@ impl Turntable {
             Some(turn) => {
                 let (lands, falling) = self.landing(turn, order.len());
                 let left = ((lands - time) / falling).clamp(0.0, 1.0);
-                Guise { shift: Vec3::Y * 0.3 * figure.size() * left * left, opacity: ramp(left, 1.0, 0.6) }
+                Guise { shift: Vec3::Y * 0.2 * figure.size() * left * left, opacity: ramp(left, 1.0, 0.6) }
             }
         };
         self.exhibit.draw(frame, take, self.spin(time, take.shutter), None, guise);
@@ -267,7 +267,7 @@ impl Turntable {
         };
         let due = moments.into_iter().zip(0..).filter(|((time, _), _)| (from..to).contains(time));
         cues.starts.extend(due.map(|((time, sound), turn)| {
-            (Cue::centred(sound, 1.5), ((time - from) / (to - from)).into(), turn)
+            (Cue::centred(sound, 0.9), ((time - from) / (to - from)).into(), turn)
         }));
         cues
     }
@@ -295,7 +295,7 @@ fn assembly_order(figure: &Figure) -> Vec<usize> {
     order
 }
 
-/// One piece of each main kind, from left to right as seen from an angle round from the nose.
+/// The nearest piece of each main kind, from left to right as seen from an angle round from the nose.
 fn worth_naming(figure: &Figure, round: f32) -> Vec<usize> {
     let Origin::Kit(layout) = &figure.entrant.origin else { return Vec::new() };
     let kinds: [fn(&Kind) -> bool; 4] = [
@@ -305,11 +305,14 @@ fn worth_naming(figure: &Figure, round: f32) -> Vec<usize> {
         |kind| matches!(kind, Kind::WeaponMotor(_) | Kind::Actuated(_)),
     ];
     let kind_of = |piece: &Piece| Some(&layout.parts.get(piece.part?)?.part.kind);
-    let mut named: Vec<usize> = kinds
-        .into_iter()
-        .filter_map(|is_it| figure.pieces.iter().position(|piece| kind_of(piece).is_some_and(is_it)))
-        .collect();
-    let across = |piece: usize| figure.pieces[piece].centre().dot(looking_from(round, 0.0).axes()[0]);
-    named.sort_by(|&a, &b| across(a).total_cmp(&across(b)));
+    let [right, _, forward] = looking_from(round, 0.0).axes();
+    let along = |piece: usize, axis: Vec3| figure.pieces[piece].centre().dot(axis);
+    let nearest = |is_it: fn(&Kind) -> bool| {
+        let of_kind =
+            (0..figure.pieces.len()).filter(|&piece| kind_of(&figure.pieces[piece]).is_some_and(is_it));
+        of_kind.min_by(|&a, &b| along(a, forward).total_cmp(&along(b, forward)))
+    };
+    let mut named: Vec<usize> = kinds.into_iter().filter_map(nearest).collect();
+    named.sort_by(|&a, &b| along(a, right).total_cmp(&along(b, right)));
     named
 }

@@ -128,6 +128,8 @@ impl Figure {
         for (index, piece) in self.pieces.iter().enumerate() {
             let Guise { shift, opacity } = guise(index, piece);
             let world_from_design = Affine3A::from_translation(shift) * links[piece.link].world_from_design;
+            // A see-through shell glows, or its colour would turn to mud over a dark floor.
+            let glow = if piece.place == Place::Shell { 1.0 } else { 0.0 };
             let dented = wear.and_then(|wear| wear.dented(index));
             // The shell's own level has the sharp textures.
             let is_textured = piece.levels[0].iter().any(|surface| surface.material.map.is_some());
@@ -141,12 +143,12 @@ impl Figure {
             });
             frame
                 .solids
-                .extend(solids.filter_map(|solid| faded(solid, opacity * (1.0 - blurred(piece.link)))));
+                .extend(solids.filter_map(|solid| faded(solid, opacity * (1.0 - blurred(piece.link)), glow)));
         }
         for (link, blur) in self.blurs.iter().enumerate() {
             let parent = links[self.design().links[link].parent].world_from_design;
             let solids = blur.iter().flat_map(|blur| blur.solids(parent, clock * links[link].sweep.signum()));
-            frame.solids.extend(solids.filter_map(|solid| faded(solid, blurred(link))));
+            frame.solids.extend(solids.filter_map(|solid| faded(solid, blurred(link), 0.0)));
         }
     }
 
@@ -181,11 +183,11 @@ impl Figure {
     }
 }
 
-fn faded(mut solid: Solid, opacity: f32) -> Option<Solid> {
+fn faded(mut solid: Solid, opacity: f32, glow: f32) -> Option<Solid> {
     solid.material.colour.w *= opacity;
     solid.casts_shadow &= opacity > 0.5;
     if opacity < 1.0 && solid.material.cover == Cover::Opaque {
-        solid.material.cover = Cover::Glass;
+        (solid.material.cover, solid.material.glow) = (Cover::Glass, glow * (1.0 - opacity));
     }
     (opacity > 0.004).then_some(solid)
 }

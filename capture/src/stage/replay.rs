@@ -189,7 +189,7 @@ impl Replay {
             Happening::Hit(hit) => (&effects.spray, hit.at, 0.4 + violence(event)),
             Happening::Bite { at, strength, .. } => (&effects.sparks, at, 0.3 + strength as f32),
             // There is one for each step, which is more than the eye wants.
-            Happening::Scrape { at, .. } if seed % 12 == 0 => (&effects.sparks, at, 0.08),
+            Happening::Scrape { at, .. } if seed.is_multiple_of(12) => (&effects.sparks, at, 0.08),
             Happening::Failed { link } | Happening::Lost { link } => {
                 let centre = self.track.designs[robot].links[link].mass.centre.as_vec3();
                 (&effects.sparks, self.pose(robot, link, event.time).transform_point3(centre).as_dvec3(), 0.6)

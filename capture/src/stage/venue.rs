@@ -59,7 +59,7 @@ impl Venue {
             stage: Aabb { min: (-corner).with_y(0.0), max: corner },
             pool: 1.7 * ring.half as f32,
             subject: 0.3 * ring.half as f32,
-            exposure: 1.2,
+            exposure: 1.1,
             flash: Flash::default(),
         };
         Frame::new(size.0, camera, lighting, Some(HALL))
