@@ -56,7 +56,7 @@ pub fn run(arguments: &Arguments, project: &Project, console: Console) -> Result
         pitcrew_capture::reel(project, &arguments.name, &options, progress, &warnings)
     });
     console.warn(&arguments.name, &warnings.to_vec());
-    let Film { name, files, frames, fps, size, adapter } = film?;
+    let Film { name, files, frames, fps, size, adapter, .. } = film?;
 
     let seconds = frames as f64 / f64::from(fps);
     console.say(&format!("{name}: {frames} frames, {seconds:.2} s at {size}, drawn by {adapter}"));
