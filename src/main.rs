@@ -81,7 +81,7 @@ fn main() -> ExitCode {
         Command::Bot(command) => cli::bot::run(&command, &open_project()?, console),
         Command::Fight(arguments) => cli::fight::run(&arguments, &open_project()?, console),
         Command::Drop(arguments) => cli::drop::run(&arguments, &open_project()?, console),
-        Command::Capture(command) => cli::capture::run(&command, open_project, console),
+        Command::Capture(command) => cli::capture::run(&command, &open_project()?, console),
         Command::Schemas => cli::project::schemas(&open_project()?, console),
     });
     ExitCode::from(status.unwrap_or_else(|failure| console.give_up(&failure)) as u8)

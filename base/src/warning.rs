@@ -74,8 +74,14 @@ pub enum Warning {
     ClassDefaults { class: String, taken: Vec<String> },
     #[error("{bot}: {warning}")]
     OfBot { bot: String, warning: Box<Warning> },
+    #[error("{bot} is not legal: {reason}; see `pitcrew bot check`")]
+    NotLegal { bot: String, reason: String },
+    #[error("{bot} is outmatched: its class is {class}, and the fight's is {fight}")]
+    Outmatched { bot: String, class: String, fight: String },
+    #[error("{bot} cannot be read, so it is left out of the showcase; see `pitcrew bot check`")]
+    NotInShowcase { bot: String },
     #[error(
-        "the project has no bot `{wanted}`, so `{used}` stands in; a reel of this name in its reels folder would choose"
+        "the project has no bot `{wanted}`, so `{used}` stands in; name another in the project's own copy of the reel"
     )]
     StandIn { wanted: String, used: String },
     #[error(

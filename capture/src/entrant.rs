@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use pitcrew_arena::Design;
-use pitcrew_base::{FileError, Progress, Warnings};
+use pitcrew_base::{FileError, Progress, Warning, Warnings};
 use pitcrew_cad::ReadOptions;
 use pitcrew_hitbox::RigOptions;
-use pitcrew_kit::{Bot, Layout, Report};
+use pitcrew_kit::{Bot, Layout};
 use pitcrew_project::{BotEntry, BotKind, CadBot, Project};
 
 pub struct Entrant {
@@ -46,11 +46,16 @@ impl Entrant {
         Ok(Self { design: Arc::new(Design { name: entry.name.clone(), ..design }), origin })
     }
 
-    pub fn check(&self) -> Report {
-        match &self.origin {
+    /// The first rule that it breaks.
+    pub fn illegality(&self) -> Option<Warning> {
+        let report = match &self.origin {
             Origin::Kit(layout) => layout.check(),
             Origin::Cad(bot) => bot.check(),
-        }
+        };
+        Some(Warning::NotLegal {
+            bot: self.design.name.clone(),
+            reason: report.errors.first()?.reason.to_string(),
+        })
     }
 
     /// What an audience calls it.

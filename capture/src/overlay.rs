@@ -151,7 +151,7 @@ impl<'a> Overlay<'a> {
 
     /// Words near the top, a share of the way across, with a line down to a pixel.
     pub fn callout(&mut self, text: &str, across: f32, pixel: Vec2, presence: f32) {
-        let (label, unit) = (self.label(text, Weight::Bold, 30.0, 0.22), self.unit);
+        let (label, unit) = (self.label(text, Weight::Bold, 30.0, 0.185), self.unit);
         let (foot, colour) = (Vec2::new(across * self.size.x, 84.0 * unit), display(AMBER, presence));
         self.write(&label, foot, [0.5, 1.05], WHITE, presence);
         self.bar(foot - Vec2::X * label.size().x / 2.0, Vec2::new(label.size().x, 2.0 * unit), colour, 0.0);

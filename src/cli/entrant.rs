@@ -53,12 +53,13 @@ impl Entrant {
             pitcrew_capture::Entrant::of(entry, &options, project, progress, &warnings)
         });
         console.warn(&entry.file.path, &warnings.to_vec());
-        let (report, design) = built.map(|built| (built.check(), built.design))?;
-        if let Some(error) = report.errors.first() {
-            console
-                .warning(&format!("{} is not legal: {}; see `pitcrew bot check`", entry.name, error.reason));
-        }
-        Ok(Self { design, is_legal: report.is_legal(), warnings: warnings_json(&warnings.to_vec()) })
+        let built = built?;
+        let illegality = built.illegality().inspect(|warning| console.warning(&warning.to_string()));
+        Ok(Self {
+            design: built.design,
+            is_legal: illegality.is_none(),
+            warnings: warnings_json(&warnings.to_vec()),
+        })
     }
 }
 

@@ -74,10 +74,8 @@ pub fn run(arguments: &Arguments, project: &Project, console: Console) -> Result
         with_progress_bar(&entry.name, |progress| fight(designs, feel, arguments.seed, 0.0, progress))?;
     let sides = [0, 1].map(|side| Side::of(&bout, side));
     for side in sides.iter().filter(|side| side.class != bout.class.id) {
-        console.warning(&format!(
-            "{} is a {}, and is outmatched in a {} fight",
-            side.name, side.class, bout.class.id
-        ));
+        let [bot, class, fight] = [&side.name, side.class, &bout.class.id].map(str::to_owned);
+        console.warning(&pitcrew::Warning::Outmatched { bot, class, fight }.to_string());
     }
     tell(&bout, &sides, console);
 

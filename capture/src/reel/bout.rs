@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use pitcrew_arena::design::FRAME;
 use pitcrew_arena::{Design, Ending, Snapshot, Track, Verdict, charge, fight};
-use pitcrew_base::Progress;
+use pitcrew_base::{Progress, Warning, Warnings};
 use pitcrew_kit::Feel;
 
 use super::script::{Cut, Mark, Moment, Scene, Show};
@@ -20,6 +20,8 @@ const AFTERMATH: f64 = 8.0;
 /// How long a launch lasts, and how long a cut with no end goes on after the verdict.
 const LAUNCH: f64 = 3.0;
 const LINGER: f64 = 3.0;
+/// The next hit is at least this far off, so that it is not part of the clash that the last cut ended on.
+const CLASH: f64 = 0.2;
 /// How many charges a launch is picked from.
 const TAKES: u64 = 8;
 
@@ -56,6 +58,7 @@ impl Bout {
         feel: Feel,
         has_dents: bool,
         progress: &Progress,
+        warnings: &Warnings,
     ) -> Result<Self, CaptureError> {
         let designs = [0, 1].map(|side| figures[side].design().clone());
         let (track, verdict) = if scene.show == Show::Launch {
@@ -64,18 +67,24 @@ impl Bout {
             let bout = fight(designs, feel, scene.seed(), AFTERMATH, progress)?;
             (bout.track, Some(bout.verdict))
         };
+        for (own, other) in track.designs.iter().zip(track.designs.iter().rev()) {
+            if own.class.scale() < other.class.scale() {
+                let [bot, class, fight] = [&own.name, &own.class.id, &other.class.id].map(String::clone);
+                warnings.push(Warning::Outmatched { bot, class, fight });
+            }
+        }
         let has_bars = verdict.is_some() && scene.health_bars != Some(false);
         Ok(Self { replay: Replay::new(track, figures, has_dents), verdict, has_bars })
     }
 
     /// A hit that never comes is taken to be the end.
-    fn time_of(&self, Moment(mark, offset): Moment, now: f64) -> f64 {
+    fn time_of(&self, Moment(mark, offset): Moment, after: f64) -> f64 {
         let end = self.verdict.map_or(LAUNCH, |verdict| verdict.seconds);
         let mut hits = self.replay.track.hits().filter(|(event, _)| event.time <= end);
         let hit = match mark {
             Mark::Start => return offset.max(0.0),
             Mark::FirstHit => hits.next(),
-            Mark::NextHit => hits.find(|(event, _)| event.time + offset.min(0.0) > now),
+            Mark::NextHit => hits.find(|(event, _)| event.time + offset.min(0.0) > after),
             Mark::HardestHit => hits.max_by(|a, b| a.1.damage.total_cmp(&b.1.damage)),
             Mark::KnockOut => None,
         };
@@ -86,10 +95,12 @@ impl Bout {
     pub fn clips(&self, scene: &Scene, fps: f64) -> Vec<Clip> {
         let whole = [Cut { seconds: scene.seconds, ..Cut::default() }];
         let clip = |now: &mut f64, cut: &Cut| {
-            let from = cut.from.map_or(*now, |from| self.time_of(from, *now));
+            // A cut ends on a whole frame, which may be a little short of its event.
+            let clear = CLASH.max(cut.speed / fps);
+            let from = cut.from.map_or(*now, |from| self.time_of(from, *now + clear));
             let until = cut.until.or(cut.seconds.is_none().then_some(Moment(Mark::KnockOut, LINGER)));
             let to_event =
-                until.map_or(f64::INFINITY, |until| (self.time_of(until, from) - from) / cut.speed);
+                until.map_or(f64::INFINITY, |until| (self.time_of(until, from + clear) - from) / cut.speed);
             let frames = (to_event.min(cut.seconds.unwrap_or(f64::INFINITY)) * fps).round() as u64;
             *now = from + frames as f64 / fps * cut.speed;
             let subject = cut.follow.0 as usize - 1;

@@ -72,28 +72,27 @@ impl Timeline {
         for (index, scene) in script.scenes.iter().enumerate() {
             let entries =
                 (0..scene.bots.len()).map(|role| bot(scene, [index, role], source, project, warnings));
-            casts
-                .push(entries.map(|entry| Ok(wants.bot(entry?))).collect::<Result<Vec<usize>, FileError>>()?);
+            casts.push(
+                entries.map(|entry| Ok(wants.bot(entry?, FOUGHT.contains(&scene.show)))).collect::<Result<
+                    Vec<usize>,
+                    FileError,
+                >>(
+                )?,
+            );
             let blame = |error| source.1.error(&format!("scene.{index}.file"), error);
             stills.push(scene.file.as_ref().map(|name| still(source.0, name).map_err(blame)).transpose()?);
         }
-        let props = Props::gather(project, &wants, library, progress)?;
+        let props = Props::gather(project, &wants, library, progress, warnings)?;
 
         let (mut acts, mut clips, fps) = (Vec::new(), Vec::new(), f64::from(script.fps.0));
         for (index, ((scene, cast), still)) in script.scenes.iter().zip(casts).zip(stills).enumerate() {
-            let (figures, told): (Vec<_>, Vec<_>) =
-                cast.into_iter().map(|bot| props.figures[bot].clone()).unzip();
-            for (figure, told) in figures.iter().zip(told).filter(|_| FOUGHT.contains(&scene.show)) {
-                let bot = &figure.design().name;
-                told.into_iter()
-                    .for_each(|it| warnings.push(Warning::OfBot { bot: bot.clone(), warning: it.into() }));
-            }
+            let figures: Vec<_> = cast.into_iter().map(|bot| props.figures[bot].clone()).collect();
             let seconds = scene.seconds.unwrap_or(USUAL_SECONDS);
             let act = match (scene.show, still) {
                 (_, Some(still)) => Act::Still(Arc::new(still)),
                 (Show::Showcase, _) => Act::Showcase,
                 (Show::Fight | Show::Launch, _) => {
-                    Act::Bout(Bout::run(scene, figures, project.feel, script.dents, progress)?)
+                    Act::Bout(Bout::run(scene, figures, project.feel, script.dents, progress, warnings)?)
                 }
                 _ => Act::Turntable(Turntable::new(
                     scene,
@@ -172,7 +171,7 @@ impl Timeline {
             Act::Showcase => props.showcase.frame(
                 size,
                 0.45 * (along - 0.5),
-                1.0 + 0.15 * along,
+                0.94 + 0.08 * along,
                 false,
                 &props.venue,
                 look,
@@ -186,7 +185,12 @@ impl Timeline {
         match (title, &clip.caption, caption) {
             (Some(title), ..) if in_scene[0] < TITLE_SECONDS => {
                 let left = in_scene[1].min(TITLE_SECONDS - in_scene[0]);
-                overlay.banner(title, caption.as_deref(), 0.8, presence([in_scene[0], left]));
+                overlay.banner(
+                    title,
+                    clip.caption.as_ref().or(caption.as_ref()).map(String::as_str),
+                    0.8,
+                    presence([in_scene[0], left]),
+                );
             }
             (_, Some(caption), _) => overlay.caption(caption, presence(in_clip)),
             (None, None, Some(caption)) => overlay.caption(caption, presence(in_scene)),
@@ -221,7 +225,7 @@ const FOUGHT: [Show; 3] = [Show::Fight, Show::Launch, Show::Worn];
 /// The longest that a title stays, in seconds.
 const TITLE_SECONDS: f32 = 4.0;
 
-/// A built-in reel names the built-in bots. In a project that lacks one, one of its own stands in.
+/// A built-in reel, or a project's copy of one, names the built-in bots. In a project that lacks one, one of its own stands in.
 fn bot(
     scene: &Scene,
     [index, role]: [usize; 2],
@@ -233,9 +237,14 @@ fn bot(
     let is_file = Path::new(name).extension().is_some() && file.embedded.is_none();
     let beside = file.path.with_file_name(name);
     let found = project.bot(if is_file && beside.is_file() { &beside } else { Path::new(name) });
-    let others = project.bots()?;
+    let (others, built_in) = (project.bots()?, Project::built_in_recipes(super::FOLDER)?);
+    let is_built_in = || {
+        let original = built_in.iter().find(|reel| reel.name() == file.name());
+        let script = original.and_then(|reel| Script::read(&reel.toml().ok()?).ok());
+        script.is_some_and(|script| script.scenes.iter().any(|scene| scene.bots.contains(name)))
+    };
     match found {
-        Err(_) if file.embedded.is_some() && !others.is_empty() => {
+        Err(_) if is_built_in() && !others.is_empty() => {
             let stand_in = others[role % others.len()].clone();
             warnings.push(Warning::StandIn { wanted: name.clone(), used: stand_in.name.clone() });
             Ok(stand_in)

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::{Affine3A, FloatExt, Vec3};
+use pitcrew_arena::design::Mount;
 use pitcrew_arena::{Hit, fight};
 use pitcrew_base::Progress;
 use pitcrew_kit::{Feel, Kind};
@@ -19,7 +20,7 @@ use crate::stage::props::Props;
 use crate::stage::ramp;
 use crate::stage::replay::Take;
 use crate::stage::venue::Setting;
-use crate::stage::wear::Wear;
+use crate::stage::wear::{Wear, nearest_on};
 use crate::{CaptureError, Origin};
 
 /// How much of a see-through shell is left.
@@ -47,7 +48,8 @@ enum Act {
     /// The pieces that are named.
     Cutaway(Vec<usize>),
     Hitboxes(Hitboxes),
-    Worn(Wear),
+    /// With where it burns.
+    Worn(Wear, Vec3),
 }
 
 impl Turntable {
@@ -79,13 +81,17 @@ impl Turntable {
                 wear.show(&hits, figure, &props.scars);
                 let worst: glam::DVec3 =
                     hits.iter().map(|hit| (hit.place - figure.bounds.centre()) * hit.damage).sum();
-                (Act::Worn(wear), [libm::atan2(worst.x, worst.z) as f32 + 0.5, 0.42])
+                let round = libm::atan2(worst.x, worst.z) as f32 + 0.5;
+                (
+                    Act::Worn(wear, exhibit.pose().transform_point3(far_side_of_lid(figure, round))),
+                    [round, 0.42],
+                )
             }
             _ => (Act::Hero, [0.55, 0.33]),
         };
         // Smoke and the names of parts need room above it.
         let mut points = exhibit.turntable();
-        let room = if matches!(act, Act::Worn(_) | Act::Cutaway(_)) { 0.3 * figure.size() } else { 0.0 };
+        let room = if matches!(act, Act::Worn(..) | Act::Cutaway(_)) { 0.3 * figure.size() } else { 0.0 };
         points.push(Vec3::Y * (figure.shell_bounds().max.y as f32 + room));
         Ok(Self { points, exhibit, act, seconds: seconds as f32, from })
     }
@@ -97,7 +103,7 @@ impl Turntable {
             Act::Build(_) => 0.8,
             Act::Cutaway(_) => 0.45,
             Act::Hitboxes(_) => 0.6,
-            Act::Worn(_) => return 0.0,
+            Act::Worn(..) => return 0.0,
         };
         (time - start * self.seconds).max(0.0)
     }
@@ -139,9 +145,9 @@ impl Turntable {
                 }
             }
             Act::Hitboxes(hitboxes) => self.hitboxes(&mut frame, hitboxes, time, take, typesetter),
-            Act::Worn(wear) => {
+            Act::Worn(wear, spot) => {
                 exhibit.draw(&mut frame, take, spin, Some(wear), Guise::usual);
-                self.smoulder(&mut frame, time, props);
+                self.smoulder(&mut frame, *spot, time, props);
             }
         }
         props.venue.draw(&mut frame, Setting::Studio, take.look);
@@ -222,15 +228,8 @@ impl Turntable {
         Overlay::on(frame, typesetter).legend(&legend, ramp(along, 0.12, 0.22));
     }
 
-    fn smoulder(&self, frame: &mut Frame, time: f32, props: &Props) {
-        let figure = &self.exhibit.figure;
-        let (scale, bounds) = (figure.design().class.scale() as f32, figure.shell_bounds());
-        // It burns on the far side, so that the smoke hides none of the damage.
-        let away = -Vec3::new(libm::sinf(self.from[0]), 0.0, libm::cosf(self.from[0]))
-            * 0.3
-            * bounds.size().as_vec3();
-        let spot =
-            self.exhibit.pose().transform_point3(bounds.centre().with_y(bounds.max.y).as_vec3() + away);
+    fn smoulder(&self, frame: &mut Frame, spot: Vec3, time: f32, props: &Props) {
+        let scale = self.exhibit.figure.design().class.scale() as f32;
         for (effect, size) in [(&props.effects.smoke, 0.45), (&props.effects.fire, 0.4)] {
             effect.play(frame, time + 4.0, f32::MAX, |_| Spout {
                 amount: 0.6,
@@ -259,7 +258,7 @@ impl Turntable {
                 clicks.chain([(0.08 * self.seconds, "servo")]).collect()
             }
             Act::Hitboxes(_) => vec![(0.1 * self.seconds, "servo"), (0.45 * self.seconds, "ui_confirm")],
-            Act::Worn(_) => {
+            Act::Worn(..) => {
                 cues.loops.push((Cue::centred("fire", 1.2), 0));
                 Vec::new()
             }
@@ -282,6 +281,21 @@ fn name<'a>(figure: &'a Figure, piece: &Piece) -> &'a str {
     }
 }
 
+/// As seen from an angle round from the nose. Smoke from there hides none of the damage.
+fn far_side_of_lid(figure: &Figure, round: f32) -> Vec3 {
+    let bounds = figure.shell_bounds();
+    let away = -Vec3::new(libm::sinf(round), 0.0, libm::cosf(round)) * 0.25 * bounds.size().as_vec3();
+    let over = bounds.centre().with_y(bounds.max.y).as_vec3() + away;
+    let shell =
+        figure.pieces.iter().filter(|piece| piece.place == Place::Shell).flat_map(|piece| &piece.levels[2]);
+    let upward =
+        shell.flat_map(|surface| surface.mesh.corners()).filter(|[corner, ..]| corner.normal.y > 0.7);
+    let spots = upward.map(|corners| nearest_on(corners.map(|corner| corner.position), over));
+    // Height counts for less, so that a tall horn does not win over the lid that is below.
+    let gap = |spot: &Vec3| ((spot - over) * Vec3::new(1.0, 0.2, 1.0)).length();
+    spots.min_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap_or(over)
+}
+
 /// What is inside comes first, and each part comes after the one that it is on.
 fn assembly_order(figure: &Figure) -> Vec<usize> {
     let mut order: Vec<usize> =
@@ -297,22 +311,27 @@ fn assembly_order(figure: &Figure) -> Vec<usize> {
 
 /// The nearest piece of each main kind, from left to right as seen from an angle round from the nose.
 fn worth_naming(figure: &Figure, round: f32) -> Vec<usize> {
-    let Origin::Kit(layout) = &figure.entrant.origin else { return Vec::new() };
-    let kinds: [fn(&Kind) -> bool; 4] = [
-        |kind| matches!(kind, Kind::Battery(_)),
-        |kind| matches!(kind, Kind::Board { .. }),
-        |kind| matches!(kind, Kind::DriveMotor(_)),
-        |kind| matches!(kind, Kind::WeaponMotor(_) | Kind::Actuated(_)),
-    ];
-    let kind_of = |piece: &Piece| Some(&layout.parts.get(piece.part?)?.part.kind);
+    let kind_of = |piece: &Piece| match (&figure.entrant.origin, &figure.design().links[piece.link].mount) {
+        (Origin::Kit(layout), _) => match layout.parts.get(piece.part?)?.part.kind {
+            Kind::Battery(_) => Some(0),
+            Kind::Board { .. } => Some(1),
+            Kind::DriveMotor(_) => Some(2),
+            Kind::WeaponMotor(_) | Kind::Actuated(_) => Some(3),
+            _ => None,
+        },
+        (_, Mount::Frame) => None,
+        (_, Mount::Wheel(_)) => Some(0),
+        (_, Mount::Spinner(_)) => Some(1),
+        (_, Mount::Arm(_)) => Some(2),
+        (_, Mount::Weld) => Some(3),
+    };
     let [right, _, forward] = looking_from(round, 0.0).axes();
     let along = |piece: usize, axis: Vec3| figure.pieces[piece].centre().dot(axis);
-    let nearest = |is_it: fn(&Kind) -> bool| {
-        let of_kind =
-            (0..figure.pieces.len()).filter(|&piece| kind_of(&figure.pieces[piece]).is_some_and(is_it));
+    let nearest = |kind: u8| {
+        let of_kind = (0..figure.pieces.len()).filter(|&piece| kind_of(&figure.pieces[piece]) == Some(kind));
         of_kind.min_by(|&a, &b| along(a, forward).total_cmp(&along(b, forward)))
     };
-    let mut named: Vec<usize> = kinds.into_iter().filter_map(nearest).collect();
+    let mut named: Vec<usize> = (0..4).filter_map(nearest).collect();
     named.sort_by(|&a, &b| along(a, right).total_cmp(&along(b, right)));
     named
 }

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use image::codecs::png::CompressionType;
-use pitcrew_base::{FileError, WriteError, write_files};
+use pitcrew_base::{FileError, write_files};
+use pitcrew_project::Project;
 use pitcrew_render::Texture;
 use serde::Serialize;
 
@@ -112,7 +113,7 @@ impl Change {
 }
 
 /// Makes the pictures of the last run into `output` the baseline. Nothing is drawn.
-pub fn accept(output: &Path, baseline: Option<&Path>) -> Result<Accepted, CaptureError> {
+pub fn accept(project: &Project, output: &Path, baseline: Option<&Path>) -> Result<Accepted, CaptureError> {
     let no_run = || {
         FileError::new(
             output,
@@ -120,11 +121,13 @@ pub fn accept(output: &Path, baseline: Option<&Path>) -> Result<Accepted, Captur
         )
     };
     let run = Record::read(output)?.ok_or_else(no_run)?;
-    let baseline = baseline.or(run.baseline.as_deref()).unwrap_or(Path::new(USUAL));
+    let compared = run.baseline.as_ref().map(|path| project.folder().unwrap_or(Path::new("")).join(path));
+    let baseline = baseline.or(compared.as_deref()).unwrap_or(Path::new(USUAL));
     check_apart(output, baseline)?;
-    let mut stored = Record::read(baseline)?.map(|record| record.shots).unwrap_or_default();
-    let removed: Vec<String> =
-        run.gone.iter().filter(|&name| stored.remove(name).is_some()).cloned().collect();
+    let stored = Record::read(baseline)?;
+    let removed = run.lacks(stored.as_ref());
+    let mut stored = stored.map(|record| record.shots).unwrap_or_default();
+    stored.retain(|name, _| !removed.contains(name));
     stored.extend(run.shots.clone());
 
     let read = |name: &String| {
@@ -136,15 +139,12 @@ pub fn accept(output: &Path, baseline: Option<&Path>) -> Result<Accepted, Captur
     let mut files = run.shots.keys().map(read).collect::<Result<Vec<_>, FileError>>()?;
     files.push(Record::of(stored).file());
     write_files(baseline, &files)?;
-    for path in removed.iter().map(|name| baseline.join(file_name(name))).filter(|path| path.exists()) {
-        std::fs::remove_file(&path).map_err(|source| WriteError::new(&path, source))?;
-    }
+    record::remove(baseline, removed.iter().map(|name| file_name(name)))?;
     Ok(Accepted { baseline: baseline.to_owned(), shots: run.shots.into_keys().collect(), removed })
 }
 
 /// A run that wrote over its own baseline would always pass.
 pub(super) fn check_apart(output: &Path, baseline: &Path) -> Result<(), CaptureError> {
-    let whole = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
     if whole(output) == whole(baseline) {
         return Err(CaptureError::Usage(format!(
             "{} is both the output folder and the baseline; give -o another",
@@ -152,4 +152,17 @@ pub(super) fn check_apart(output: &Path, baseline: &Path) -> Result<(), CaptureE
         )));
     }
     Ok(())
+}
+
+/// From the project's folder if it is in that, so that it holds wherever `accept` is run, and in another checkout.
+pub(super) fn portable(baseline: &Path, project: &Project) -> PathBuf {
+    let (baseline, root) = (whole(baseline), whole(project.folder().unwrap_or(Path::new(""))));
+    baseline.strip_prefix(root).unwrap_or(&baseline).to_owned()
+}
+
+/// With no link and no `..` in as much of it as exists.
+fn whole(path: &Path) -> PathBuf {
+    let path = std::env::current_dir().unwrap_or_default().join(path);
+    let resolve = |start: &Path| Some(start.canonicalize().ok()?.join(path.strip_prefix(start).ok()?));
+    path.ancestors().find_map(resolve).map_or(path.clone(), |whole| whole.components().collect())
 }

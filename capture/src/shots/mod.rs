@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use image::codecs::png::CompressionType;
-use pitcrew_base::{Progress, write_files};
+use pitcrew_base::{Progress, Warnings, write_files};
 use pitcrew_project::Project;
 use pitcrew_render::{Adapter, Gpu, Look, Renderer, Typesetter};
 use wildmatch::WildMatch;
@@ -53,7 +53,12 @@ pub struct Comparison {
 }
 
 /// Nothing is written until every shot is drawn.
-pub fn shots(project: &Project, options: &ShotOptions, progress: &Progress) -> Result<Shots, CaptureError> {
+pub fn shots(
+    project: &Project,
+    options: &ShotOptions,
+    progress: &Progress,
+    warnings: &Warnings,
+) -> Result<Shots, CaptureError> {
     let ShotOptions { output, size, quality, transparent, only, baseline, .. } = options;
     let bots = project.bots()?;
     let all = subjects::all(&bots);
@@ -66,11 +71,7 @@ pub fn shots(project: &Project, options: &ShotOptions, progress: &Progress) -> R
         )));
     }
     baseline.iter().try_for_each(|baseline| baseline::check_apart(output, baseline))?;
-    let stored =
-        baseline.as_deref().map(Record::read).transpose()?.flatten().map(|it| it.shots).unwrap_or_default();
-    let is_taken = |name: &str| only.is_empty() || only.iter().any(|glob| WildMatch::new(glob).matches(name));
-    let is_gone = |name: &&String| is_taken(name) && all.iter().all(|(known, _)| known != *name);
-    let gone: Vec<String> = stored.keys().filter(is_gone).cloned().collect();
+    let stored = baseline.as_deref().map(Record::read).transpose()?.flatten();
 
     let gpu = Gpu::headless()?;
     gpu.check_size(size.0)?;
@@ -81,24 +82,33 @@ pub fn shots(project: &Project, options: &ShotOptions, progress: &Progress) -> R
         transparent: *transparent,
     };
     let mut wants = Wants::default();
-    let taken = all.into_iter().filter(|(name, _)| is_taken(name));
+    let taken = all.into_iter().filter(|(name, _)| record::is_picked(name, only));
     let taken: Vec<(String, Subject<usize>)> =
         taken.map(|(name, subject)| (name, subject.want(&mut wants))).collect();
-    let props = Props::gather(project, &wants, &options.library, progress)?;
+    let props = Props::gather(project, &wants, &options.library, progress, warnings)?;
     let (mut files, mut changes) = draw(&taken, &props, gpu, options, progress)?;
 
     let mut record = Record::of(taken.iter().map(|(name, _)| (name.clone(), conditions.clone())).collect());
+    (record.baseline, record.only) =
+        (baseline.as_ref().map(|it| baseline::portable(it, project)), only.clone());
     let comparison = baseline.as_ref().map(|baseline| {
-        changes.extend(gone.iter().map(|name| Change::gone(name, baseline)));
-        let mismatches = taken.iter().filter_map(|(name, _)| conditions.mismatch(stored.get(name)?));
+        changes.extend(record.lacks(stored.as_ref()).iter().map(|name| Change::gone(name, baseline)));
+        let mismatches =
+            taken.iter().filter_map(|(name, _)| conditions.mismatch(stored.as_ref()?.shots.get(name)?));
         let mismatches = Vec::from_iter(mismatches.collect::<BTreeSet<_>>());
         files
             .push((report::NAME.to_owned(), report::page(&project.name, &changes, &mismatches).into_bytes()));
         Comparison { changes, mismatches, report: output.join(report::NAME) }
     });
-    (record.baseline, record.gone) = (baseline.clone(), gone);
     files.push(record.file());
+    let earlier = Record::read(output).ok().flatten();
     let mut files = write_files(output, &files)?;
+    let old_report = (baseline.is_none() && earlier.as_ref().is_some_and(|it| it.baseline.is_some()))
+        .then_some(report::NAME);
+    record::remove(
+        output,
+        record.lacks(earlier.as_ref()).iter().map(|name| file_name(name)).chain(old_report.map(String::from)),
+    )?;
     files.truncate(taken.len());
     Ok(Shots { files, adapter: conditions.adapter, comparison })
 }

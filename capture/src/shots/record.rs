@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use pitcrew_base::{FileError, without_bom};
+use pitcrew_base::{FileError, WriteError, without_bom};
 use pitcrew_render::Adapter;
 use serde::{Deserialize, Serialize};
+
+use wildmatch::WildMatch;
 
 use crate::{Quality, Size};
 
@@ -17,11 +19,11 @@ pub struct Record {
     format: u32,
     /// By name. Each is `NAME.png`.
     pub shots: BTreeMap<String, Conditions>,
-    /// Of a run's own folder: the baseline that it was compared with, and the shots there that are no longer taken.
+    /// Of a run's own folder: the baseline that it was compared with, from the project's folder, and its `--only`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub baseline: Option<PathBuf>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub gone: Vec<String>,
+    pub only: Vec<String>,
 }
 
 /// All but the project that a shot's pixels depend on.
@@ -37,9 +39,25 @@ pub fn file_name(shot: &str) -> String {
     format!("{shot}.png")
 }
 
+pub fn is_picked(shot: &str, only: &[String]) -> bool {
+    only.is_empty() || only.iter().any(|glob| WildMatch::new(glob).matches(shot))
+}
+
+/// Those that are not there are passed over.
+pub fn remove(folder: &Path, files: impl Iterator<Item = String>) -> Result<(), WriteError> {
+    let mut paths = files.map(|name| folder.join(name)).filter(|path| path.exists());
+    paths.try_for_each(|path| std::fs::remove_file(&path).map_err(|source| WriteError::new(&path, source)))
+}
+
 impl Record {
     pub fn of(shots: BTreeMap<String, Conditions>) -> Self {
-        Self { format: FORMAT, shots, baseline: None, gone: Vec::new() }
+        Self { format: FORMAT, shots, baseline: None, only: Vec::new() }
+    }
+
+    /// The shots of an earlier record that this run would have taken, if the project still had them.
+    pub fn lacks(&self, earlier: Option<&Self>) -> Vec<String> {
+        let names = earlier.into_iter().flat_map(|earlier| earlier.shots.keys());
+        names.filter(|&name| is_picked(name, &self.only) && !self.shots.contains_key(name)).cloned().collect()
     }
 
     /// `None` if the folder has none.
@@ -65,7 +83,7 @@ impl Record {
         // Names become paths that are read, written and removed.
         let is_path =
             |name: &&String| Path::new(&file_name(name)).file_name() != Some(file_name(name).as_ref());
-        match record.shots.keys().chain(&record.gone).find(is_path) {
+        match record.shots.keys().find(is_path) {
             Some(name) => Err(damaged(&format!("`{name}` is not a shot's name"))),
             None => Ok(Some(record)),
         }

@@ -55,9 +55,9 @@ impl Subject<&BotEntry> {
     /// Adds what it needs.
     pub fn want(self, wants: &mut Wants) -> Subject<usize> {
         match self {
-            Self::Hero(bot) => Subject::Hero(wants.bot(bot.clone())),
-            Self::Side(bot) => Subject::Side(wants.bot(bot.clone())),
-            Self::Plan(bot, stage, plan) => Subject::Plan(wants.bot(bot.clone()), stage, plan),
+            Self::Hero(bot) => Subject::Hero(wants.bot(bot.clone(), false)),
+            Self::Side(bot) => Subject::Side(wants.bot(bot.clone(), false)),
+            Self::Plan(bot, stage, plan) => Subject::Plan(wants.bot(bot.clone(), false), stage, plan),
             Self::Effects => {
                 wants.damage = true;
                 Subject::Effects
@@ -80,7 +80,7 @@ pub struct Studio<'a> {
 
 impl Studio<'_> {
     pub fn frame(&mut self, subject: &Subject<usize>) -> Frame {
-        let exhibit = |bot: usize| Exhibit::new(self.props.figures[bot].0.clone());
+        let exhibit = |bot: usize| Exhibit::new(self.props.figures[bot].clone());
         match *subject {
             Subject::Hero(bot) => {
                 // It stands where a corner of the arena is behind it.

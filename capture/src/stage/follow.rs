@@ -123,7 +123,8 @@ impl Follow {
             Camera::level(inside.extend(rise.min(0.95 * height)).xzy(), focus, field)
         };
         match view {
-            View::Wide => panning(Vec3::new(half, 0.85 * height, -0.7 * half), 1.3),
+            // Both have the first robot's end on the left, as its health bar is.
+            View::Wide => panning(Vec3::new(-half, 0.85 * height, -0.7 * half), 1.3),
             View::Ringside => panning(Vec3::new(-half, 0.3 * height, 0.1 * half), 1.1),
             View::Far => chasing(4.0, 2.0),
             View::Mid => chasing(2.8, 1.2),

@@ -17,15 +17,16 @@ use crate::{CaptureError, Entrant};
 
 #[derive(Default)]
 pub struct Wants {
-    pub bots: Vec<BotEntry>,
+    /// Each with whether it fights, which gives more to warn of.
+    pub bots: Vec<(BotEntry, bool)>,
     pub showcase: bool,
     /// Scars and effects.
     pub damage: bool,
 }
 
 pub struct Props {
-    /// One for each bot that was wanted, with what its loading warned of.
-    pub figures: Vec<(Arc<Figure>, Vec<Warning>)>,
+    /// One for each bot that was wanted.
+    pub figures: Vec<Arc<Figure>>,
     pub venue: Venue,
     pub showcase: Showcase,
     pub scars: Scars,
@@ -36,11 +37,14 @@ pub struct Props {
 
 impl Wants {
     /// Returns its index among the figures.
-    pub fn bot(&mut self, entry: BotEntry) -> usize {
-        self.bots.iter().position(|known| known.file.path == entry.file.path).unwrap_or_else(|| {
-            self.bots.push(entry);
+    pub fn bot(&mut self, entry: BotEntry, fights: bool) -> usize {
+        let known = self.bots.iter().position(|(known, _)| known.file.path == entry.file.path);
+        let index = known.unwrap_or_else(|| {
+            self.bots.push((entry, fights));
             self.bots.len() - 1
-        })
+        });
+        self.bots[index].1 |= fights;
+        index
     }
 }
 
@@ -51,29 +55,55 @@ impl Props {
         wants: &Wants,
         library: &Path,
         progress: &Progress,
+        warnings: &Warnings,
     ) -> Result<Self, CaptureError> {
         let for_damage =
             Effects::NAMES.map(|name| Asset::Effect(name.to_owned())).into_iter().chain([Asset::Atlas]);
         let assets: Vec<Asset> = (wants.showcase.then_some(Asset::Showcase).into_iter())
             .chain([Asset::Arena])
             .chain(for_damage.filter(|_| wants.damage))
-            .chain(wants.bots.iter().cloned().map(Asset::Bot))
             .collect();
-        let mut files = Files(pitcrew_bakers::fetch(project, &assets, library, progress)?);
+        let files = Files(pitcrew_bakers::fetch(project, &assets, library, progress)?);
+        let showcase = Showcase::new(&files)?;
+        for bot in project.bots()?.into_iter().filter(|bot| wants.showcase && !showcase.has(&bot.name)) {
+            warnings.push(Warning::NotInShowcase { bot: bot.name });
+        }
 
         progress.begin("loading bots", wants.bots.len() as u64);
-        let load = |entry: &BotEntry| -> Result<_, CaptureError> {
+        let load = |(entry, fights): &(BotEntry, bool)| -> Result<_, CaptureError> {
             progress.check()?;
-            let warnings = Warnings::default();
-            let entrant = Entrant::of(entry, &Default::default(), project, &Progress::default(), &warnings)?;
+            // Each is fetched alone, because two from different folders may have one name.
+            let (unseen, own) = (Progress::default(), Warnings::default());
+            let mut files =
+                Files(pitcrew_bakers::fetch(project, &[Asset::Bot(entry.clone())], library, &unseen)?);
+            let entrant = Entrant::of(entry, &Default::default(), project, &unseen, &own)?;
+            let illegality = entrant.illegality().filter(|_| *fights);
+            let matters = |warning: &Warning| {
+                *fights || !matches!(warning, Warning::ClassDefaults { .. } | Warning::GuessedClass { .. })
+            };
+            let of_bot =
+                |warning: Warning| Warning::OfBot { bot: entry.name.clone(), warning: warning.into() };
+            own.to_vec()
+                .into_iter()
+                .filter(matters)
+                .map(of_bot)
+                .chain(illegality)
+                .for_each(|it| warnings.push(it));
+            let figure = Arc::new(Figure::new(entrant, &files, project)?);
+            files.0.retain(|path, _| path.starts_with("audio/"));
             progress.advance(1);
-            Ok((Arc::new(Figure::new(entrant, &files, project)?), warnings.to_vec()))
+            Ok((figure, files.0))
         };
-        let figures: Vec<_> = wants.bots.par_iter().map(load).collect();
-        let figures = figures.into_iter().collect::<Result<_, _>>()?;
+        let loaded: Vec<_> = wants.bots.par_iter().with_max_len(1).map(load).collect();
+        let (figures, whirs): (_, Vec<_>) = loaded.into_iter().collect::<Result<_, _>>()?;
         let (venue, scars, effects) = (Venue::new(&files)?, Scars::new(&files)?, Effects::new(&files)?);
-        let showcase = Showcase::new(&files)?;
-        files.0.retain(|path, _| path.starts_with("audio/"));
-        Ok(Self { figures, venue, showcase, scars, effects, sounds: files })
+        Ok(Self {
+            figures,
+            venue,
+            showcase,
+            scars,
+            effects,
+            sounds: Files(whirs.into_iter().flatten().collect()),
+        })
     }
 }

@@ -21,11 +21,13 @@ const TAKE: Take = Take { size: Size([1280, 720]), look: Look::Smooth, shutter: 
 
 static STAGED: LazyLock<(Props, Track)> = LazyLock::new(|| {
     let (project, progress) = (Project::open(None).expect("it is built in"), Progress::default());
-    let bots =
-        ["heron", "millrace"].map(|name| project.bot(Path::new(name)).expect("it is a preset")).to_vec();
+    let bots = ["heron", "millrace"]
+        .map(|name| (project.bot(Path::new(name)).expect("it is a preset"), true))
+        .to_vec();
     let wants = Wants { bots, showcase: false, damage: true };
-    let props = Props::gather(&project, &wants, Path::new("unbaked"), &progress).expect("they bake");
-    let designs = [0, 1].map(|side| props.figures[side].0.design().clone());
+    let props = Props::gather(&project, &wants, Path::new("unbaked"), &progress, &Default::default())
+        .expect("they bake");
+    let designs = [0, 1].map(|side| props.figures[side].design().clone());
     let track = fight(designs, project.feel, 1, 0.0, &progress).expect("they fit the arena").track;
     (props, track)
 });
@@ -36,7 +38,7 @@ fn hits_on(robot: usize) -> Vec<(f64, Hit)> {
 
 /// The meshes of the scars on a robot after some hits, each with its piece.
 fn scars(robot: usize, hits: &[Hit]) -> Vec<(usize, Mesh)> {
-    let (props, figure) = (&STAGED.0, &STAGED.0.figures[robot].0);
+    let (props, figure) = (&STAGED.0, &STAGED.0.figures[robot]);
     let mut wear = Wear::new(figure, false);
     wear.show(hits, figure, &props.scars);
     (0..figure.pieces.len()).filter_map(|piece| Some((piece, (*wear.scarred(piece)?.mesh).clone()))).collect()
@@ -45,7 +47,7 @@ fn scars(robot: usize, hits: &[Hit]) -> Vec<(usize, Mesh)> {
 #[test]
 fn a_scar_lies_where_its_hit_landed_on_that_very_part() {
     let mut parts = std::collections::BTreeSet::new();
-    for (robot, (figure, _)) in STAGED.0.figures.iter().enumerate() {
+    for (robot, figure) in STAGED.0.figures.iter().enumerate() {
         for (_, hit) in hits_on(robot) {
             let [(piece, mesh)] = &scars(robot, &[hit])[..] else { panic!("{hit:?} left no scar") };
             assert_eq!(figure.pieces[*piece].part, Some(hit.part));
@@ -67,7 +69,7 @@ fn new_scars_take_the_place_of_the_oldest() {
 #[test]
 fn a_scar_moves_with_its_part_and_is_gone_before_its_hit() {
     let (props, track) = &*STAGED;
-    let figures = props.figures.iter().map(|(figure, _)| figure.clone()).collect();
+    let figures = props.figures.clone();
     let (mut replay, (time, hit)) = (Replay::new(track.clone(), figures, true), hits_on(0)[0]);
     let link = track.designs[0].parts[hit.part].link;
     let atlas = props.scars.material.map.as_ref().map(Arc::as_ptr);
@@ -81,7 +83,7 @@ fn a_scar_moves_with_its_part_and_is_gone_before_its_hit() {
 
 #[test]
 fn a_fast_rotor_looks_the_same_at_any_angle_and_a_slow_one_does_not() {
-    let exhibit = Exhibit::new(STAGED.0.figures[0].0.clone());
+    let exhibit = Exhibit::new(STAGED.0.figures[0].clone());
     let poses = |angle: f32, sweep: f32| {
         let mut frame: Frame = exhibit.empty_frame(looking_from(0.0, 0.0), Setting::Studio, TAKE);
         exhibit.draw(&mut frame, TAKE, Spin { angle, sweep }, None, Guise::usual);

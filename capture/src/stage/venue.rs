@@ -55,7 +55,7 @@ impl Venue {
     pub fn for_fight(size: Size, camera: Camera, ring: Ring) -> Frame {
         let corner = DVec3::new(ring.wall, 0.4 * ring.height, ring.wall);
         let lighting = Lighting {
-            key: Vec3::new(0.42, 1.0, 0.0),
+            key: Vec3::new(-0.2, 1.0, 0.36),
             stage: Aabb { min: (-corner).with_y(0.0), max: corner },
             pool: 1.7 * ring.half as f32,
             subject: 0.3 * ring.half as f32,
@@ -144,6 +144,10 @@ impl Showcase {
         })
     }
 
+    pub fn has(&self, bot: &str) -> bool {
+        self.bots.iter().any(|group| group.name == bot)
+    }
+
     /// Seen from some radians to one side. `fill` is the share of the picture that the bots take.
     pub fn frame(
         &self,
@@ -162,7 +166,8 @@ impl Showcase {
             .chain([DVec3::ZERO, DVec3::splat(0.01)])
             .map(|it| it.as_vec3())
             .collect();
-        let from = Quat::from_rotation_y(turn) * Vec3::new(0.0, 0.55, 1.0);
+        // A tall picture is filled by looking down.
+        let from = Quat::from_rotation_y(turn) * Vec3::new(0.0, (1.0 / size.aspect()).clamp(0.55, 2.5), 1.0);
         let camera = Camera::level(from, Vec3::ZERO, 0.55).framing(&points, size.aspect(), fill);
         let mut frame = Venue::for_show(
             size,

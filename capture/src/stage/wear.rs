@@ -136,7 +136,7 @@ fn blow(hit: &Hit, triangles: impl Iterator<Item = [Vertex; 3]>, figure: &Figure
     Some(Blow { point, outward, along, severity, sharpness: hit.sharpness as f32 })
 }
 
-fn nearest_on([a, b, c]: [Vec3; 3], point: Vec3) -> Vec3 {
+pub fn nearest_on([a, b, c]: [Vec3; 3], point: Vec3) -> Vec3 {
     let (normal, edges) = ((b - a).cross(c - a).normalize_or_zero(), [[a, b], [b, c], [c, a]]);
     if edges.iter().all(|&[from, to]| (to - from).cross(point - from).dot(normal) > 0.0) {
         return point - normal * normal.dot(point - a);

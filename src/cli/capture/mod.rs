@@ -7,7 +7,6 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use pitcrew::Progress;
-use pitcrew_base::FileError;
 use pitcrew_capture::{CaptureError, Quality};
 use pitcrew_project::Project;
 
@@ -48,15 +47,11 @@ impl OutputFlag {
     }
 }
 
-pub fn run(
-    command: &Command,
-    project: impl Fn() -> Result<Project, FileError>,
-    console: Console,
-) -> Result<Status, Failure> {
+pub fn run(command: &Command, project: &Project, console: Console) -> Result<Status, Failure> {
     match command {
-        Command::Shots(arguments) => shots::run(arguments, &project()?, console),
-        Command::Accept(arguments) => shots::accept(arguments, console),
-        Command::Reel(arguments) => reel::run(arguments, &project()?, console),
+        Command::Shots(arguments) => shots::run(arguments, project, console),
+        Command::Accept(arguments) => shots::accept(arguments, project, console),
+        Command::Reel(arguments) => reel::run(arguments, project, console),
     }
 }
 

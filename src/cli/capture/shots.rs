@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
+use pitcrew::Warnings;
 use pitcrew_capture::{Accepted, Comparison, ShotOptions, Shots, Size, Verdict};
 use pitcrew_project::Project;
 use serde_json::json;
 
 use super::{DrawFlags, OutputFlag, interruptibly};
-use crate::cli::console::{Console, counted, extend, paths_json};
+use crate::cli::console::{Console, counted, extend, paths_json, warnings_json};
 use crate::cli::{Failure, Status};
 
 const EXAMPLES: &str = "\
@@ -68,15 +69,22 @@ pub fn run(arguments: &Arguments, project: &Project, console: Console) -> Result
         baseline: arguments.baseline.clone(),
         threshold: arguments.threshold,
     };
-    let Shots { files, adapter, comparison } =
-        interruptibly(&project.name, |progress| pitcrew_capture::shots(project, &options, progress))?;
+    let warnings = Warnings::default();
+    let shots = interruptibly(&project.name, |progress| {
+        pitcrew_capture::shots(project, &options, progress, &warnings)
+    });
+    warnings.to_vec().iter().for_each(|warning| console.warning(&warning.to_string()));
+    let Shots { files, adapter, comparison } = shots?;
     console.say(&format!(
         "wrote {} to {}, drawn by {adapter}",
         counted(files.len(), "shot", "shots"),
         options.output.display()
     ));
 
-    let (mut document, mut status) = (json!({"files": paths_json(&files), "adapter": adapter}), Status::Done);
+    let (mut document, mut status) = (
+        json!({"files": paths_json(&files), "adapter": adapter, "warnings": warnings_json(&warnings.to_vec())}),
+        Status::Done,
+    );
     if let Some(Comparison { changes, mismatches, report }) = comparison {
         mismatches.iter().for_each(|mismatch| console.warning(mismatch));
         let changed: Vec<_> = changes.iter().filter(|change| change.verdict != Verdict::Same).collect();
@@ -104,9 +112,9 @@ pub fn run(arguments: &Arguments, project: &Project, console: Console) -> Result
     Ok(status)
 }
 
-pub fn accept(arguments: &AcceptArguments, console: Console) -> Result<Status, Failure> {
+pub fn accept(arguments: &AcceptArguments, project: &Project, console: Console) -> Result<Status, Failure> {
     let Accepted { baseline, shots, removed } =
-        pitcrew_capture::accept(&arguments.output.folder(), arguments.baseline.as_deref())?;
+        pitcrew_capture::accept(project, &arguments.output.folder(), arguments.baseline.as_deref())?;
     console.say(&format!("accepted {} into {}", counted(shots.len(), "shot", "shots"), baseline.display()));
     removed.iter().for_each(|name| console.say(&format!("  removed {name}, which is no longer taken")));
     let baseline = baseline.to_string_lossy();

@@ -168,3 +168,37 @@ fn the_built_in_reels_and_the_manuals_play_from_end_to_end_with_no_empty_stretch
         );
     }
 }
+
+#[test]
+fn each_cut_that_waits_for_the_next_hit_goes_on_to_a_later_one() {
+    let desk = Desk::new();
+    desk.run("bake --only bots/heron --only bots/doorstop --only fx/* --only sets/arena --only atlas");
+    let length = |waits: usize| {
+        let (scene, _) = CLASH.split_once("cut =").unwrap();
+        desk.write(
+            "hits.toml",
+            &format!("{scene}cut = [{}]", "{ until = 'next_hit', speed = 4 },".repeat(waits)),
+        );
+        desk.run("capture reel hits.toml --size 16x16 --quality draft --json").document()["frames"]
+            .as_u64()
+            .unwrap()
+    };
+    assert!([1, 2, 3].map(length).is_sorted_by(|fewer, more| fewer < more));
+}
+
+#[test]
+fn a_bot_beside_the_script_is_not_mistaken_for_the_projects_of_that_name() {
+    let desk = Desk::new();
+    desk.write(
+        "own/heron.toml",
+        &include_str!("../../../assets/bots/heron.toml").replace("\"blue\"", "'red'"),
+    );
+    let scene = |bot| format!("[[scene]]\nshow = 'hero'\nbots = ['{bot}']\nseconds = 2\n");
+    desk.write("own/two.toml", &format!("format = 1\n{}{}", scene("heron"), scene("heron.toml")));
+    desk.run("capture reel own/two.toml --size 96x54 --fps 1 --format png");
+    let blue = |frame| {
+        let picture = desk.picture(&format!("screenshots/two.frames/00000{frame}.png"));
+        super::share(&picture, |[red, _, blue, _]| blue.saturating_sub(red) > 80)
+    };
+    assert!(blue(2) > 0.03 && blue(4) < 0.005);
+}

@@ -107,3 +107,37 @@ fn a_baseline_from_another_adapter_or_of_another_size_is_explained_and_a_lost_sh
     let kept: Vec<String> = desk.files("baseline").into_iter().map(|(name, _)| name).collect();
     assert_eq!(kept, ["heron.side.png", "maul.side.png", "shots.json"]);
 }
+
+#[test]
+fn accept_finds_the_baseline_from_any_folder_and_nothing_stale_is_left() {
+    let desk = small_project();
+    let shots = "capture shots --only ?????.side --size 32x32 --quality draft";
+    desk.run_in("bots", &format!("{shots} -o ../screenshots --baseline ../kept"));
+    desk.run("capture accept");
+    std::fs::remove_file(desk.path("bots/gavel.toml")).unwrap();
+    desk.run(shots);
+    desk.run("capture accept --baseline kept");
+    for folder in ["kept", "screenshots"] {
+        assert_eq!(
+            Vec::from_iter(desk.files(folder).into_iter().map(|(name, _)| name)),
+            ["heron.side.png", "shots.json"]
+        );
+    }
+}
+
+#[test]
+fn a_bot_that_is_broken_or_gone_is_warned_of_and_the_copied_reels_still_play() {
+    let desk = small_project();
+    let run = desk.run("capture reel battle --size 32x32 --seconds 0.1");
+    assert!(
+        run.status == 0 && run.stderr.contains("no bot `millrace`, so `gavel` stands in"),
+        "{}",
+        run.stderr
+    );
+    desk.write("bots/gavel.toml", "broken");
+    let document = desk.run("capture shots --only showcase --size 32x32 --json").document();
+    assert_eq!(
+        json!([document["warnings"][0]["kind"], document["warnings"][0]["bot"]]),
+        json!(["not_in_showcase", "gavel"])
+    );
+}
