@@ -12,7 +12,7 @@ use pitcrew_project::Project;
 use cli::console::Console;
 use cli::{Failure, Status};
 
-/// Hitboxes from CAD and a robot kit, for robot-combat games.
+/// Hitboxes from CAD, baked assets, and screenshots and reels of real fights, for robot-combat games.
 #[derive(Parser)]
 #[command(version, arg_required_else_help = true, max_term_width = 100, after_help = EXIT_STATUS)]
 struct Arguments {
