@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 use std::sync::Arc;
 
-use pitcrew_base::{Progress, Random};
+use pitcrew_base::{Progress, Random, Warning};
 use pitcrew_kit::{Class, Feel, Ring};
 
 use crate::referee::Referee;
@@ -66,6 +66,14 @@ pub fn fight(
 
 pub(crate) fn heavier_class([first, second]: &[Arc<Design>; 2]) -> &Class {
     if second.class.limit > first.class.limit { &second.class } else { &first.class }
+}
+
+/// Names the one that is of a lighter class than the other.
+pub fn outmatched(designs: &[Arc<Design>; 2]) -> Option<Warning> {
+    let fight = heavier_class(designs);
+    let lighter = designs.iter().find(|design| design.class.limit < fight.limit)?;
+    let [bot, class, fight] = [&lighter.name, &lighter.class.id, &fight.id].map(String::clone);
+    Some(Warning::Outmatched { bot, class, fight })
 }
 
 /// From corner to corner, if it fits in a class's ring.

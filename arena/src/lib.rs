@@ -19,7 +19,7 @@ pub use arena::{Arena, ArenaError};
 pub use charge::charge;
 pub use design::Design;
 pub use drop::{Attitude, Fault, Landing, drop_test};
-pub use fight::{Bout, fight};
+pub use fight::{Bout, fight, outmatched};
 pub use pilot::Pilot;
 pub use referee::{Ending, Verdict};
 pub use robot::{Condition, Controls, Robot, Swing};

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use pitcrew_arena::{Bout, Condition, Ending, fight};
+use pitcrew_arena::{Bout, Condition, Ending, fight, outmatched};
 use pitcrew_kit::{Bot, Class, Feel};
 use pitcrew_project::{BotEntry, BotKind, Project};
 use serde::Serialize;
@@ -70,13 +70,12 @@ pub fn run(arguments: &Arguments, project: &Project, console: Console) -> Result
     let feel =
         Feel { match_seconds: arguments.seconds.unwrap_or(project.feel.match_seconds), ..project.feel };
     let designs = entrants.map(|entrant| entrant.design.clone());
+    if let Some(warning) = outmatched(&designs) {
+        console.warning(&warning.to_string());
+    }
     let bout =
         with_progress_bar(&entry.name, |progress| fight(designs, feel, arguments.seed, 0.0, progress))?;
     let sides = [0, 1].map(|side| Side::of(&bout, side));
-    for side in sides.iter().filter(|side| side.class != bout.class.id) {
-        let [bot, class, fight] = [&side.name, side.class, &bout.class.id].map(str::to_owned);
-        console.warning(&pitcrew::Warning::Outmatched { bot, class, fight }.to_string());
-    }
     tell(&bout, &sides, console);
 
     let side = |(side, entrant): (&Side, &Entrant)| {

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use pitcrew_arena::design::FRAME;
-use pitcrew_arena::{Design, Ending, Snapshot, Track, Verdict, charge, fight};
-use pitcrew_base::{Progress, Warning, Warnings};
+use pitcrew_arena::{Design, Ending, Snapshot, Track, Verdict, charge, fight, outmatched};
+use pitcrew_base::{Progress, Warnings};
 use pitcrew_kit::Feel;
 
 use super::script::{Cut, Mark, Moment, Scene, Show};
@@ -61,18 +61,15 @@ impl Bout {
         warnings: &Warnings,
     ) -> Result<Self, CaptureError> {
         let designs = [0, 1].map(|side| figures[side].design().clone());
+        if let Some(warning) = outmatched(&designs) {
+            warnings.push(warning);
+        }
         let (track, verdict) = if scene.show == Show::Launch {
             (best_charge(designs, feel, scene.seed(), progress)?, None)
         } else {
             let bout = fight(designs, feel, scene.seed(), AFTERMATH, progress)?;
             (bout.track, Some(bout.verdict))
         };
-        for (own, other) in track.designs.iter().zip(track.designs.iter().rev()) {
-            if own.class.scale() < other.class.scale() {
-                let [bot, class, fight] = [&own.name, &own.class.id, &other.class.id].map(String::clone);
-                warnings.push(Warning::Outmatched { bot, class, fight });
-            }
-        }
         let has_bars = verdict.is_some() && scene.health_bars != Some(false);
         Ok(Self { replay: Replay::new(track, figures, has_dents), verdict, has_bars })
     }
