@@ -1,5 +1,6 @@
 //! The scenes in which a camera circles one bot.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::{Affine3A, FloatExt, Vec3};
@@ -309,29 +310,42 @@ fn assembly_order(figure: &Figure) -> Vec<usize> {
     order
 }
 
-/// The nearest piece of each main kind, from left to right as seen from an angle round from the nose.
-fn worth_naming(figure: &Figure, round: f32) -> Vec<usize> {
-    let kind_of = |piece: &Piece| match (&figure.entrant.origin, &figure.design().links[piece.link].mount) {
+/// The kinds of piece that a cutaway labels.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Role {
+    Battery,
+    Board,
+    Drive,
+    Weapon,
+    Arm,
+    Attachment,
+}
+
+fn role(figure: &Figure, piece: &Piece) -> Option<Role> {
+    match (&figure.entrant.origin, &figure.design().links[piece.link].mount) {
         (Origin::Kit(layout), _) => match layout.parts.get(piece.part?)?.part.kind {
-            Kind::Battery(_) => Some(0),
-            Kind::Board { .. } => Some(1),
-            Kind::DriveMotor(_) => Some(2),
-            Kind::WeaponMotor(_) | Kind::Actuated(_) => Some(3),
+            Kind::Battery(_) => Some(Role::Battery),
+            Kind::Board { .. } => Some(Role::Board),
+            Kind::DriveMotor(_) => Some(Role::Drive),
+            Kind::WeaponMotor(_) | Kind::Actuated(_) => Some(Role::Weapon),
             _ => None,
         },
         (_, Mount::Frame) => None,
-        (_, Mount::Wheel(_)) => Some(0),
-        (_, Mount::Spinner(_)) => Some(1),
-        (_, Mount::Arm(_)) => Some(2),
-        (_, Mount::Weld) => Some(3),
-    };
+        (_, Mount::Wheel(_)) => Some(Role::Drive),
+        (_, Mount::Spinner(_)) => Some(Role::Weapon),
+        (_, Mount::Arm(_)) => Some(Role::Arm),
+        (_, Mount::Weld) => Some(Role::Attachment),
+    }
+}
+
+/// The nearest piece in each role, from left to right as seen from an angle round from the nose.
+fn worth_naming(figure: &Figure, round: f32) -> Vec<usize> {
     let [right, _, forward] = looking_from(round, 0.0).axes();
     let along = |piece: usize, axis: Vec3| figure.pieces[piece].centre().dot(axis);
-    let nearest = |kind: u8| {
-        let of_kind = (0..figure.pieces.len()).filter(|&piece| kind_of(&figure.pieces[piece]) == Some(kind));
-        of_kind.min_by(|&a, &b| along(a, forward).total_cmp(&along(b, forward)))
-    };
-    let mut named: Vec<usize> = (0..4).filter_map(nearest).collect();
+    let mut named: Vec<usize> = (0..figure.pieces.len()).collect();
+    named.sort_by(|&a, &b| along(a, forward).total_cmp(&along(b, forward)));
+    let mut seen = BTreeSet::new();
+    named.retain(|&piece| role(figure, &figure.pieces[piece]).is_some_and(|role| seen.insert(role)));
     named.sort_by(|&a, &b| along(a, right).total_cmp(&along(b, right)));
     named
 }
