@@ -1,40 +1,33 @@
-//! Films a script: the soundtrack first, and then the frames, which are encoded while the next are drawn.
+//! Films a script: the soundtrack first, and then the frames.
 
 mod bout;
+mod encode;
 mod ffmpeg;
 mod script;
+mod soundtrack;
 mod timeline;
 mod turntable;
 mod workspace;
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::ChildStdin;
-use std::sync::mpsc;
 
-use image::RgbaImage;
-use image::codecs::png::CompressionType;
-use pitcrew_base::{
-    FileError, Progress, Warning, Warnings, WriteError, checked::Whole, schema_of, suggestion,
-};
+use pitcrew_base::{FileError, Progress, Warning, Warnings, checked::Whole, schema_of, suggestion};
 use pitcrew_project::{File, Project};
 use pitcrew_render::{Adapter, Gpu, Look, Renderer};
 
-use crate::sound::{Bank, Mixer, RATE};
-use crate::stage::ramp;
-use crate::{CaptureError, Quality, Size, picture};
+use crate::sound::Bank;
+use crate::{CaptureError, Quality, Size};
+use encode::{FRAMES, encode};
 pub use ffmpeg::Container;
-use ffmpeg::{Ffmpeg, SOUNDTRACK};
+use ffmpeg::SOUNDTRACK;
 use script::{MAX_SECONDS, Script};
 use timeline::Timeline;
 use workspace::Workspace;
 
 const FOLDER: &str = "reels";
-const FRAMES: &str = "frames";
+
 /// Browsers slow down a GIF that is any quicker.
 const MOST_GIF_FPS: u32 = 50;
-/// How long the sound takes to die away at the very end, in seconds.
-const LAST_FADE: f32 = 0.06;
 
 #[derive(Clone, Debug)]
 pub struct ReelOptions {
@@ -105,15 +98,14 @@ pub fn reel(
         quality: options.quality,
         adapter: gpu.adapter().clone(),
     };
-    let sounds =
-        (0..frames.min(timeline.frames())).map(|frame| timeline.cues(frame, size)).flat_map(|cues| {
-            cues.starts
-                .into_iter()
-                .map(|(cue, ..)| cue.sound)
-                .chain(cues.loops.into_iter().map(|(cue, _)| cue.sound))
-        });
-    let bank = Bank::gather(sounds.collect(), &timeline.props.sounds, project, &options.library, progress)?;
-    write_soundtrack(&timeline, &film, &bank, &workspace.path().join(SOUNDTRACK), progress)?;
+    let bank = Bank::gather(
+        soundtrack::sounds(&timeline, &film),
+        &timeline.props.sounds,
+        project,
+        &options.library,
+        progress,
+    )?;
+    soundtrack::write(&timeline, &film, &bank, &workspace.path().join(SOUNDTRACK), progress)?;
 
     let look = [Look::Rough, Look::Smooth, Look::Layered(8)][options.quality as usize];
     let pictures = (0..frames).map(|frame| timeline.picture(frame, size, look));
@@ -171,126 +163,4 @@ fn containers(
         return Ok(vec![Container::Png]);
     }
     Ok(containers)
-}
-
-fn write_soundtrack(
-    timeline: &Timeline,
-    film: &Film,
-    bank: &Bank,
-    path: &Path,
-    progress: &Progress,
-) -> Result<(), CaptureError> {
-    let failed = |error| WriteError::new(path, std::io::Error::other::<hound::Error>(error));
-    let spec = hound::WavSpec {
-        channels: 2,
-        sample_rate: RATE,
-        bits_per_sample: 16,
-        sample_format: hound::SampleFormat::Int,
-    };
-    let mut wav = hound::WavWriter::create(path, spec).map_err(failed)?;
-    let mut write = |block: Vec<glam::Vec2>| {
-        let mut samples = block.into_iter().flat_map(|both| both.to_array());
-        samples.try_for_each(|sample| wav.write_sample((sample * 32767.0).round() as i16)).map_err(failed)
-    };
-    let (mut mixer, start) = (Mixer::new(bank), |frame: u64| frame * u64::from(RATE) / u64::from(film.fps));
-    let level = |frame: u64| {
-        timeline.level(frame) * ramp((film.frames - frame) as f32 / film.fps as f32, 0.0, LAST_FADE)
-    };
-    progress.begin("mixing", film.frames);
-    for frame in 0..film.frames {
-        progress.check()?;
-        let length = (start(frame + 1) - start(frame)) as usize;
-        write(mixer.mix(timeline.cues(frame, film.size), length, [frame, frame + 1].map(level)))?;
-        progress.advance(1);
-    }
-    write(mixer.finish())?;
-    Ok(wav.finalize().map_err(failed)?)
-}
-
-/// Why frames stopped being taken.
-enum Stop {
-    Pipe,
-    Disk(WriteError),
-}
-
-fn encode(
-    frames: impl Iterator<Item = pitcrew_render::Frame>,
-    (mut renderer, look): (Renderer, Look),
-    film: &Film,
-    containers: &[Container],
-    folder: &Path,
-    progress: &Progress,
-) -> Result<(), CaptureError> {
-    let started = (containers != [Container::Png])
-        .then(|| Ffmpeg::encode(folder, containers, film.size, film.fps, film.quality));
-    let (mut ffmpeg, pipe) = started.transpose()?.unzip();
-    let stills = containers.contains(&Container::Png).then(|| folder.join(FRAMES));
-    progress.begin("drawing", film.frames);
-    let stop = std::thread::scope(|scope| {
-        let (sender, pictures) = mpsc::sync_channel(2);
-        let writer = scope.spawn(|| write_frames(pictures, pipe, stills.as_deref(), progress));
-        let draw = || -> Result<(), CaptureError> {
-            let mut last = None;
-            for frame in frames.map(Some).chain([None]) {
-                let next = frame.map(|frame| renderer.expose(&frame, look)).transpose()?;
-                let Some(exposure) = std::mem::replace(&mut last, next) else { continue };
-                if !hand_over(exposure.develop()?, &sender, progress)? {
-                    break;
-                }
-            }
-            drop(sender);
-            while !writer.is_finished() {
-                progress.check()?;
-                std::thread::sleep(POLL);
-            }
-            Ok(())
-        };
-        // Killing it frees a writer that is blocked on its pipe.
-        draw().inspect_err(|_| ffmpeg.iter_mut().for_each(Ffmpeg::kill))?;
-        Ok::<_, CaptureError>(writer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).err())
-    })?;
-    if let Some(Stop::Disk(error)) = stop {
-        return Err(error.into());
-    }
-    progress.begin("encoding", 0);
-    ffmpeg.map_or(Ok(()), |ffmpeg| ffmpeg.finish(progress))?;
-    if stop.is_some() {
-        return Err(CaptureError::Ffmpeg("ended before it had taken every frame".to_owned()));
-    }
-    if containers.contains(&Container::Gif) { ffmpeg::make_gif(folder, progress) } else { Ok(()) }
-}
-
-const POLL: std::time::Duration = std::time::Duration::from_millis(2);
-
-/// Waits for room, unless it is cancelled. It is false if the writer has stopped.
-fn hand_over(
-    mut picture: RgbaImage,
-    sender: &mpsc::SyncSender<RgbaImage>,
-    progress: &Progress,
-) -> Result<bool, CaptureError> {
-    loop {
-        progress.check()?;
-        match sender.try_send(picture) {
-            Err(mpsc::TrySendError::Full(again)) => picture = again,
-            sent => return Ok(sent.is_ok()),
-        }
-        std::thread::sleep(POLL);
-    }
-}
-
-fn write_frames(
-    pictures: mpsc::Receiver<RgbaImage>,
-    mut pipe: Option<ChildStdin>,
-    stills: Option<&Path>,
-    progress: &Progress,
-) -> Result<(), Stop> {
-    for (picture, number) in pictures.into_iter().zip(1..) {
-        pipe.iter_mut().try_for_each(|pipe| pipe.write_all(&picture)).or(Err(Stop::Pipe))?;
-        if let Some(folder) = stills {
-            let file = (format!("{number:06}.png"), picture::png(picture, CompressionType::Fast));
-            pitcrew_base::write_files(folder, &[file]).map_err(Stop::Disk)?;
-        }
-        progress.advance(1);
-    }
-    Ok(())
 }

@@ -1,0 +1,106 @@
+//! Draws a reel's frames, and hands each to ffmpeg or the disk while the next is drawn.
+
+use std::io::Write;
+use std::path::Path;
+use std::process::ChildStdin;
+use std::sync::mpsc;
+use std::time::Duration;
+
+use image::RgbaImage;
+use image::codecs::png::CompressionType;
+use pitcrew_base::{Progress, WriteError};
+use pitcrew_render::{Frame, Look, Renderer};
+
+use super::Film;
+use super::ffmpeg::{self, Container, Ffmpeg};
+use crate::{CaptureError, picture};
+
+/// The folder of numbered PNGs.
+pub const FRAMES: &str = "frames";
+const POLL: Duration = Duration::from_millis(2);
+
+/// Why frames stopped being taken.
+enum Stop {
+    Pipe,
+    Disk(WriteError),
+}
+
+pub fn encode(
+    frames: impl Iterator<Item = Frame>,
+    (mut renderer, look): (Renderer, Look),
+    film: &Film,
+    containers: &[Container],
+    folder: &Path,
+    progress: &Progress,
+) -> Result<(), CaptureError> {
+    let started = (containers != [Container::Png])
+        .then(|| Ffmpeg::encode(folder, containers, film.size, film.fps, film.quality));
+    let (mut ffmpeg, pipe) = started.transpose()?.unzip();
+    let stills = containers.contains(&Container::Png).then(|| folder.join(FRAMES));
+    progress.begin("drawing", film.frames);
+    let stop = std::thread::scope(|scope| {
+        let (sender, pictures) = mpsc::sync_channel(2);
+        let writer = scope.spawn(|| write_frames(pictures, pipe, stills.as_deref(), progress));
+        let draw = || -> Result<(), CaptureError> {
+            let mut last = None;
+            for frame in frames.map(Some).chain([None]) {
+                let next = frame.map(|frame| renderer.expose(&frame, look)).transpose()?;
+                let Some(exposure) = std::mem::replace(&mut last, next) else { continue };
+                if !hand_over(exposure.develop()?, &sender, progress)? {
+                    break;
+                }
+            }
+            drop(sender);
+            while !writer.is_finished() {
+                progress.check()?;
+                std::thread::sleep(POLL);
+            }
+            Ok(())
+        };
+        // Killing it frees a writer that is blocked on its pipe.
+        draw().inspect_err(|_| ffmpeg.iter_mut().for_each(Ffmpeg::kill))?;
+        Ok::<_, CaptureError>(writer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).err())
+    })?;
+    if let Some(Stop::Disk(error)) = stop {
+        return Err(error.into());
+    }
+    progress.begin("encoding", 0);
+    ffmpeg.map_or(Ok(()), |ffmpeg| ffmpeg.finish(progress))?;
+    if stop.is_some() {
+        return Err(CaptureError::Ffmpeg("ended before it had taken every frame".to_owned()));
+    }
+    if containers.contains(&Container::Gif) { ffmpeg::make_gif(folder, progress) } else { Ok(()) }
+}
+
+/// Waits for room, unless it is cancelled. It is false if the writer has stopped.
+fn hand_over(
+    mut picture: RgbaImage,
+    sender: &mpsc::SyncSender<RgbaImage>,
+    progress: &Progress,
+) -> Result<bool, CaptureError> {
+    loop {
+        progress.check()?;
+        match sender.try_send(picture) {
+            Err(mpsc::TrySendError::Full(again)) => picture = again,
+            sent => return Ok(sent.is_ok()),
+        }
+        std::thread::sleep(POLL);
+    }
+}
+
+fn write_frames(
+    pictures: mpsc::Receiver<RgbaImage>,
+    mut pipe: Option<ChildStdin>,
+    stills: Option<&Path>,
+    progress: &Progress,
+) -> Result<(), Stop> {
+    for (picture, number) in pictures.into_iter().zip(1..) {
+        pipe.iter_mut().try_for_each(|pipe| pipe.write_all(&picture)).or(Err(Stop::Pipe))?;
+        if let Some(folder) = stills {
+            let file = (format!("{number:06}.png"), picture::png(picture, CompressionType::Fast));
+            pitcrew_base::write_files(folder, &[file]).map_err(Stop::Disk)?;
+        }
+        progress.advance(1);
+    }
+    Ok(())
+}
