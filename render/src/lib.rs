@@ -7,6 +7,7 @@
 
 mod asset;
 mod camera;
+mod exposure;
 mod flat;
 mod frame;
 mod gpu;
@@ -16,12 +17,14 @@ mod renderer;
 mod shade;
 mod target;
 mod text;
+mod uniforms;
 mod uploads;
 
 pub use asset::{Cover, Material, Mesh, Texture, Vertex, display, linear};
 pub use camera::{Camera, Lens};
+pub use exposure::Exposure;
 pub use frame::{Blob, Frame, Line, Look, Panel, Solid, Sprite};
 pub use gpu::{Adapter, Gpu, RenderError};
 pub use light::{Flash, Lighting};
-pub use renderer::{Exposure, Renderer};
+pub use renderer::Renderer;
 pub use text::{Label, Typesetter, Weight};

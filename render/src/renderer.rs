@@ -1,22 +1,16 @@
-//! Records a frame's passes, and brings back its pixels.
+//! Records a frame's passes.
 
-use bytemuck::{Pod, Zeroable};
-use glam::{Mat4, Vec3, Vec4};
-use image::RgbaImage;
+use glam::Vec4;
 use pitcrew_base::Aabb;
 
 use crate::flat::{Quads, Run};
-use crate::light::{Pass, Shadow};
+use crate::light::Pass;
 use crate::pipelines::{Kind, Pipelines, bind};
 use crate::shade::Shade;
-use crate::target::{Download, Target};
+use crate::target::Target;
+use crate::uniforms::{self, SLOT, VIEWS, View};
 use crate::uploads::{Buffers, Uploads};
-use crate::{Cover, Frame, Gpu, Look, RenderError, Solid, display};
-
-/// Every block of uniforms takes this many bytes, which any adapter can align to.
-const SLOT: usize = 512;
-/// The slots before the solids': the camera's view, and one from each light.
-const VIEWS: usize = 3;
+use crate::{Cover, Exposure, Frame, Gpu, Look, RenderError, Solid, display};
 
 pub struct Renderer {
     gpu: Gpu,
@@ -24,43 +18,6 @@ pub struct Renderer {
     uploads: Uploads,
     /// For the last size and look.
     target: Option<(Target, wgpu::BindGroup)>,
-}
-
-/// A picture that the device is still drawing.
-pub struct Exposure {
-    gpu: Gpu,
-    size: [u32; 2],
-    is_transparent: bool,
-    /// The passes that have been read, added up. It is empty if there are none.
-    sums: Vec<u16>,
-    passes: u16,
-    last: Download,
-}
-
-/// `View` in the shader.
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
-#[repr(C)]
-struct View {
-    clip_from_world: Mat4,
-    key_from_world: Mat4,
-    sky_from_world: Mat4,
-    eye: Vec4,
-    key: Vec4,
-    sky: Vec4,
-    pool: Vec4,
-    backdrop: Vec4,
-    flash: Vec4,
-    flash_colour: Vec4,
-    stage: Vec4,
-}
-
-/// `Solid` in the shader.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Placed {
-    world_from_mesh: Mat4,
-    colour: Vec4,
-    finish: Vec4,
 }
 
 struct Ready<'a> {
@@ -93,19 +50,10 @@ impl Renderer {
         let (gpu, count) = (self.gpu.clone(), look.passes().min(256));
         let mut draw =
             |index| target.download(&gpu, self.record(frame, Pass { index, count }, &target, &samplers));
-        let (mut last, mut sums) = (draw(0), Vec::new());
-        for index in 1..count {
-            add(std::mem::replace(&mut last, draw(index)), &gpu, frame.size, &mut sums)?;
-        }
+        let mut exposure = Exposure::new(gpu.clone(), frame, draw(0));
+        (1..count).try_for_each(|index| exposure.add(draw(index)))?;
         self.target = Some((target, samplers));
-        Ok(Exposure {
-            gpu,
-            size: frame.size,
-            is_transparent: frame.backdrop.is_none(),
-            sums,
-            passes: count as u16,
-            last,
-        })
+        Ok(exposure)
     }
 
     fn new_target(&self, size: [u32; 2], look: Look) -> (Target, wgpu::BindGroup) {
@@ -140,15 +88,14 @@ impl Renderer {
     ) -> wgpu::CommandEncoder {
         let (shadows, look) = (frame.lighting.shadows(pass), target.look);
         let view = View::of(frame, pass, &shadows, target);
-        let uniforms = self.uniforms(frame, view);
+        let uniforms =
+            uniforms::upload(frame, view, &self.uploads, &self.gpu.device, &self.pipelines.uniforms);
         let solids = self.in_order(frame);
         let mut commands = self.gpu.device.create_command_encoder(&Default::default());
 
         let casters = || solids.iter().filter(|ready| ready.solid.casts_shadow);
-        let is_bare = solids.iter().any(|ready| ready.solid.material.cover == Cover::Shadows);
         let (lights, shade) = match pass.count {
-            1 if is_bare => (1, Shade::everywhere(frame)),
-            1 => (1, Shade::of(frame, casters().map(|ready| ready.bounds), 4.0 * view.key.w)),
+            1 => (1, Shade::of(frame, casters().map(|ready| ready.bounds), 4.0 * view.key_texel())),
             _ => (2, Shade::everywhere(frame)),
         };
         for (slot, map) in (1..).zip(&target.shadows[..lights]) {
@@ -182,27 +129,6 @@ impl Renderer {
         }
         drop(drawing);
         commands
-    }
-
-    fn uniforms(&self, frame: &Frame, view: View) -> wgpu::BindGroup {
-        let mut bytes = vec![0; SLOT * (VIEWS + frame.solids.len())];
-        let views = [view.clip_from_world, view.key_from_world, view.sky_from_world]
-            .map(|clip_from_world| View { clip_from_world, ..view });
-        let solids: Vec<Placed> = frame.solids.iter().map(Placed::of).collect();
-        let blocks = views.iter().map(bytemuck::bytes_of).chain(solids.iter().map(bytemuck::bytes_of));
-        bytes
-            .chunks_mut(SLOT)
-            .zip(blocks)
-            .for_each(|(slot, block)| slot[..block.len()].copy_from_slice(block));
-        let buffer = &self.uploads.buffer(&bytes, wgpu::BufferUsages::UNIFORM);
-        let ranges = [size_of::<View>(), size_of::<Placed>()].map(|size| {
-            wgpu::BindingResource::Buffer(wgpu::BufferBinding {
-                buffer,
-                offset: 0,
-                size: wgpu::BufferSize::new(size as u64),
-            })
-        });
-        bind(&self.gpu.device, &self.pipelines.uniforms, ranges)
     }
 
     /// Opaque solids and decals keep their order. Those that are see-through go from the back to the front.
@@ -299,73 +225,4 @@ fn draw(
     drawing.set_vertex_buffer(0, buffers.vertices.slice(..));
     drawing.set_index_buffer(buffers.indices.slice(..), wgpu::IndexFormat::Uint32);
     drawing.draw_indexed(0..buffers.count, 0, 0..1);
-}
-
-impl View {
-    fn of(frame: &Frame, pass: Pass, [key, sky]: &[Shadow; 2], target: &Target) -> Self {
-        let (lighting, size) = (&frame.lighting, frame.extent());
-        let jitter = Mat4::from_translation((2.0 * pass.jitter() / size).extend(0.0));
-        let texel = |shadow: &Shadow, map: usize| shadow.width / target.shadows[map].texture().width() as f32;
-        let backdrop = frame.backdrop.map_or(Vec3::ZERO, |colour| display(colour, 1.0).truncate());
-        Self {
-            clip_from_world: jitter * frame.camera.clip_from_world(size.x / size.y),
-            key_from_world: key.clip_from_world,
-            sky_from_world: sky.clip_from_world,
-            eye: frame.camera.viewpoint(),
-            key: key.toward.extend(texel(key, 0)),
-            sky: sky.toward.extend(texel(sky, 1)),
-            pool: Vec4::X * lighting.pool.powi(-2),
-            backdrop: backdrop.extend(lighting.exposure),
-            flash: lighting.flash.position.extend(lighting.flash.reach.max(1e-3).powi(-2)),
-            flash_colour: lighting.flash.colour.extend(0.0),
-            stage: lighting
-                .stage
-                .centre()
-                .with_y(lighting.stage.min.y)
-                .as_vec3()
-                .extend(lighting.subject.recip()),
-        }
-    }
-}
-
-impl Placed {
-    fn of(Solid { material, world_from_mesh, .. }: &Solid) -> Self {
-        let finish = Vec4::new(material.metallic, material.roughness, material.glow, 0.0);
-        Self { world_from_mesh: (*world_from_mesh).into(), colour: material.colour, finish }
-    }
-}
-
-fn add(pass: Download, gpu: &Gpu, [width, height]: [u32; 2], sums: &mut Vec<u16>) -> Result<(), RenderError> {
-    sums.resize(4 * width as usize * height as usize, 0);
-    let mut rows = sums.chunks_mut(4 * width as usize);
-    pass.read(gpu, |row| {
-        rows.next()
-            .unwrap_or_default()
-            .iter_mut()
-            .zip(row)
-            .for_each(|(sum, &value)| *sum += u16::from(value));
-    })
-}
-
-impl Exposure {
-    /// Waits for the picture. It is sRGB, and its alpha is not premultiplied.
-    pub fn develop(mut self) -> Result<RgbaImage, RenderError> {
-        let [width, height] = self.size;
-        let mut bytes = Vec::with_capacity(4 * width as usize * height as usize);
-        if self.passes == 1 {
-            self.last.read(&self.gpu, |row| bytes.extend_from_slice(row))?;
-        } else {
-            add(self.last, &self.gpu, self.size, &mut self.sums)?;
-            bytes.extend(self.sums.iter().map(|sum| ((sum + self.passes / 2) / self.passes) as u8));
-        }
-        if self.is_transparent {
-            for pixel in bytes.as_chunks_mut::<4>().0 {
-                // What glows has light and no cover, which straight alpha cannot hold.
-                let alpha = pixel.iter().copied().fold(0, u8::max);
-                *pixel = pixel.map(|value| (255 * u16::from(value) / u16::from(alpha.max(1))) as u8);
-                pixel[3] = alpha;
-            }
-        }
-        Ok(RgbaImage::from_raw(width, height, bytes).expect("every row was read"))
-    }
 }

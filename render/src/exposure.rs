@@ -1,0 +1,69 @@
+//! Brings a frame's passes back from the device, and averages them.
+
+use image::RgbaImage;
+
+use crate::target::Download;
+use crate::{Frame, Gpu, RenderError};
+
+/// A picture that the device is still drawing.
+pub struct Exposure {
+    gpu: Gpu,
+    size: [u32; 2],
+    is_transparent: bool,
+    /// The passes that have been read, added up. It is empty if there are none.
+    sums: Vec<u16>,
+    passes: u16,
+    last: Download,
+}
+
+impl Exposure {
+    pub(crate) fn new(gpu: Gpu, frame: &Frame, first: Download) -> Self {
+        Self {
+            gpu,
+            size: frame.size,
+            is_transparent: frame.backdrop.is_none(),
+            sums: Vec::new(),
+            passes: 1,
+            last: first,
+        }
+    }
+
+    /// Reads the pass before this one, while the device draws this.
+    pub(crate) fn add(&mut self, pass: Download) -> Result<(), RenderError> {
+        self.passes += 1;
+        sum(std::mem::replace(&mut self.last, pass), &self.gpu, self.size, &mut self.sums)
+    }
+
+    /// Waits for the picture. It is sRGB, and its alpha is not premultiplied.
+    pub fn develop(mut self) -> Result<RgbaImage, RenderError> {
+        let [width, height] = self.size;
+        let mut bytes = Vec::with_capacity(4 * width as usize * height as usize);
+        if self.passes == 1 {
+            self.last.read(&self.gpu, |row| bytes.extend_from_slice(row))?;
+        } else {
+            sum(self.last, &self.gpu, self.size, &mut self.sums)?;
+            bytes.extend(self.sums.iter().map(|sum| ((sum + self.passes / 2) / self.passes) as u8));
+        }
+        if self.is_transparent {
+            for pixel in bytes.as_chunks_mut::<4>().0 {
+                // What glows has light and no cover, which straight alpha cannot hold.
+                let alpha = pixel.iter().copied().fold(0, u8::max);
+                *pixel = pixel.map(|value| (255 * u16::from(value) / u16::from(alpha.max(1))) as u8);
+                pixel[3] = alpha;
+            }
+        }
+        Ok(RgbaImage::from_raw(width, height, bytes).expect("every row was read"))
+    }
+}
+
+fn sum(pass: Download, gpu: &Gpu, [width, height]: [u32; 2], sums: &mut Vec<u16>) -> Result<(), RenderError> {
+    sums.resize(4 * width as usize * height as usize, 0);
+    let mut rows = sums.chunks_mut(4 * width as usize);
+    pass.read(gpu, |row| {
+        rows.next()
+            .unwrap_or_default()
+            .iter_mut()
+            .zip(row)
+            .for_each(|(sum, &value)| *sum += u16::from(value));
+    })
+}

@@ -1,0 +1,105 @@
+//! What the shader is told of the view and of each solid.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Mat4, Vec3, Vec4};
+
+use crate::light::{Pass, Shadow};
+use crate::pipelines::bind;
+use crate::target::Target;
+use crate::uploads::Uploads;
+use crate::{Frame, Solid, display};
+
+/// Every block of uniforms takes this many bytes, which any adapter can align to.
+pub const SLOT: usize = 512;
+/// The slots before the solids': the camera's view, and one from each light.
+pub const VIEWS: usize = 3;
+
+/// `View` in the shader.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct View {
+    pub clip_from_world: Mat4,
+    key_from_world: Mat4,
+    sky_from_world: Mat4,
+    eye: Vec4,
+    key: Vec4,
+    sky: Vec4,
+    pool: Vec4,
+    backdrop: Vec4,
+    flash: Vec4,
+    flash_colour: Vec4,
+    stage: Vec4,
+}
+
+/// `Solid` in the shader.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Placed {
+    world_from_mesh: Mat4,
+    colour: Vec4,
+    finish: Vec4,
+}
+
+/// The views and then the solids, each in a slot of its own.
+pub fn upload(
+    frame: &Frame,
+    view: View,
+    uploads: &Uploads,
+    device: &wgpu::Device,
+    layout: &wgpu::BindGroupLayout,
+) -> wgpu::BindGroup {
+    let mut bytes = vec![0; SLOT * (VIEWS + frame.solids.len())];
+    let views = [view.clip_from_world, view.key_from_world, view.sky_from_world]
+        .map(|clip_from_world| View { clip_from_world, ..view });
+    let solids: Vec<Placed> = frame.solids.iter().map(Placed::of).collect();
+    let blocks = views.iter().map(bytemuck::bytes_of).chain(solids.iter().map(bytemuck::bytes_of));
+    bytes.chunks_mut(SLOT).zip(blocks).for_each(|(slot, block)| slot[..block.len()].copy_from_slice(block));
+    let buffer = &uploads.buffer(&bytes, wgpu::BufferUsages::UNIFORM);
+    let ranges = [size_of::<View>(), size_of::<Placed>()].map(|size| {
+        wgpu::BindingResource::Buffer(wgpu::BufferBinding {
+            buffer,
+            offset: 0,
+            size: wgpu::BufferSize::new(size as u64),
+        })
+    });
+    bind(device, layout, ranges)
+}
+
+impl View {
+    /// How wide a texel of the key light's shadow is, in metres.
+    pub fn key_texel(&self) -> f32 {
+        self.key.w
+    }
+
+    pub fn of(frame: &Frame, pass: Pass, [key, sky]: &[Shadow; 2], target: &Target) -> Self {
+        let (lighting, size) = (&frame.lighting, frame.extent());
+        let jitter = Mat4::from_translation((2.0 * pass.jitter() / size).extend(0.0));
+        let texel = |shadow: &Shadow, map: usize| shadow.width / target.shadows[map].texture().width() as f32;
+        let backdrop = frame.backdrop.map_or(Vec3::ZERO, |colour| display(colour, 1.0).truncate());
+        Self {
+            clip_from_world: jitter * frame.camera.clip_from_world(size.x / size.y),
+            key_from_world: key.clip_from_world,
+            sky_from_world: sky.clip_from_world,
+            eye: frame.camera.viewpoint(),
+            key: key.toward.extend(texel(key, 0)),
+            sky: sky.toward.extend(texel(sky, 1)),
+            pool: Vec4::X * lighting.pool.powi(-2),
+            backdrop: backdrop.extend(lighting.exposure),
+            flash: lighting.flash.position.extend(lighting.flash.reach.max(1e-3).powi(-2)),
+            flash_colour: lighting.flash.colour.extend(0.0),
+            stage: lighting
+                .stage
+                .centre()
+                .with_y(lighting.stage.min.y)
+                .as_vec3()
+                .extend(lighting.subject.recip()),
+        }
+    }
+}
+
+impl Placed {
+    fn of(Solid { material, world_from_mesh, .. }: &Solid) -> Self {
+        let finish = Vec4::new(material.metallic, material.roughness, material.glow, 0.0);
+        Self { world_from_mesh: (*world_from_mesh).into(), colour: material.colour, finish }
+    }
+}
