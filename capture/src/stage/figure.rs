@@ -74,8 +74,10 @@ pub struct Appearance<'a> {
 }
 
 impl Piece {
+    /// Of its triangles, since a wedge keeps every vertex of the frame that it was cut from.
     pub fn centre(&self) -> Vec3 {
-        bounds(&self.levels[0]).centre().as_vec3()
+        let corners = self.levels[0].iter().flat_map(|surface| surface.mesh.corners()).flatten();
+        Aabb::of(corners.map(|corner| corner.position.as_dvec3())).centre().as_vec3()
     }
 }
 

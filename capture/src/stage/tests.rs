@@ -3,8 +3,9 @@
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
+use pitcrew_arena::design::Mount;
 use pitcrew_arena::{Hit, Track, fight};
-use pitcrew_base::Progress;
+use pitcrew_base::{Aabb, Progress};
 use pitcrew_project::Project;
 use pitcrew_render::{Frame, Look, Mesh};
 
@@ -90,4 +91,21 @@ fn a_fast_rotor_looks_the_same_at_any_angle_and_a_slow_one_does_not() {
         Vec::from_iter(frame.solids.iter().map(|solid| solid.world_from_mesh))
     };
     assert!(poses(0.0, 3.0) == poses(1.0, 3.0) && poses(0.0, 0.01) != poses(1.0, 0.01));
+}
+
+#[test]
+fn the_centre_of_a_cad_robots_fork_is_within_its_own_bounds() {
+    let project = Project::open(None).expect("it is built in");
+    let bots = vec![(project.bot(Path::new("twin_ring")).expect("it is a sample"), true)];
+    let wants = Wants { bots, showcase: false, damage: false };
+    let props =
+        Props::gather(&project, &wants, Path::new("unbaked"), &Progress::default(), &Default::default())
+            .expect("it bakes");
+    let (figure, design) = (&props.figures[0], props.figures[0].design());
+    let forks: Vec<_> =
+        figure.pieces.iter().filter(|piece| matches!(design.links[piece.link].mount, Mount::Weld)).collect();
+    assert_eq!(forks.len(), 2);
+    for fork in forks {
+        assert!(Aabb::of(design.metal_of(fork.link)).contains(fork.centre().as_dvec3()));
+    }
 }
