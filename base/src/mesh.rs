@@ -57,6 +57,18 @@ impl Mesh {
         Aabb::of(self.positions.iter().copied())
     }
 
+    /// How far along a ray its first triangle is, from either side. It tries them all.
+    pub fn first_hit(&self, ray: crate::Line) -> Option<f64> {
+        let hit = |corners: [DVec3; 3]| {
+            let [a, b, c] = corners.map(|corner| corner - ray.point);
+            let sides = DVec3::from([a.cross(b), b.cross(c), c.cross(a)].map(|side| side.dot(ray.direction)));
+            let is_inside = sides.min_element() >= 0.0 || sides.max_element() <= 0.0;
+            Some(a.cross(b).dot(c) / sides.element_sum())
+                .filter(|&along| is_inside && along > 0.0 && along.is_finite())
+        };
+        self.all_corners().filter_map(hit).reduce(f64::min)
+    }
+
     /// The enclosed volume: negative for an inside-out mesh, and meaningless for a sheet.
     pub fn volume(&self) -> f64 {
         self.volume_of(0..self.triangles.len() as u32)

@@ -19,6 +19,11 @@ pub fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
     }
 }
 
+/// "1 part", or "3 parts".
+pub fn counted(count: usize, one: &str, many: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { many })
+}
+
 /// Keeps a name as text, in HTML or XML.
 pub fn escaped(text: &str) -> String {
     text.replace('&', "&amp;")

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use pitcrew::{Model, Progress, Warning};
-use pitcrew_base::millimetres;
+use pitcrew_base::{counted, millimetres};
 use serde_json::{Value, json};
 
 use super::{Failure, Status};
@@ -117,10 +117,6 @@ pub fn headline(model: &Model) -> String {
 
 pub fn dimensions(size: [f64; 3]) -> String {
     size.map(millimetres).join(" × ")
-}
-
-pub fn counted(count: usize, one: &str, many: &str) -> String {
-    format!("{count} {}", if count == 1 { one } else { many })
 }
 
 /// Runs `work`, with a bar on stderr for as long as it takes, if that is a terminal.

@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use pitcrew_arena::{Bout, Condition, Ending, fight, outmatched};
+use pitcrew_base::counted;
 use pitcrew_kit::{Bot, Class, Feel};
 use pitcrew_project::{BotEntry, BotKind, Project};
 use serde::Serialize;
 use serde_json::json;
 
-use super::console::{Console, counted, extend, with_progress_bar};
+use super::console::{Console, extend, with_progress_bar};
 use super::entrant::{CadFlags, Entrant};
 use super::{Failure, Status, seconds};
 
