@@ -12,12 +12,31 @@ pub struct Assembler<'a> {
 }
 
 /// How a floor part is moved once it is on the grid.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Adjustment {
     /// Off the floor, in metres.
     pub height: f64,
     /// Degrees about x, y and z.
     pub turn: DVec3,
+}
+
+impl Seat {
+    /// On a socket, the roll is the turn about y.
+    pub fn adjustment(&self) -> Adjustment {
+        match *self {
+            Self::Floor { height, turn, .. } => Adjustment { height, turn },
+            Self::Socket { roll, .. } => Adjustment { height: 0.0, turn: DVec3::new(0.0, roll, 0.0) },
+        }
+    }
+}
+
+/// What a bot would be with one part added or moved.
+#[derive(Clone, Debug)]
+pub struct Proposal {
+    pub layout: Layout,
+    pub part: usize,
+    /// Why it may not be so.
+    pub refusal: Option<Refusal>,
 }
 
 impl<'a> Assembler<'a> {
@@ -43,22 +62,48 @@ impl<'a> Assembler<'a> {
 
     /// Adds a part, unless that would break a rule which was kept before. A refusal changes nothing.
     pub fn add(&mut self, fitting: Fitting) -> Result<(), Refusal> {
-        self.layout = self.with(fitting)?;
-        Ok(())
-    }
-
-    /// What the bot would be with one more part.
-    pub fn with(&self, fitting: Fitting) -> Result<Layout, Refusal> {
         let mut bot = self.layout.bot.clone();
         bot.parts.push(fitting);
+        self.accept(self.judge(bot, self.layout.parts.len())?)
+    }
+
+    /// One more part. The first of a kind goes by its id, and the next by `id_2`.
+    pub fn propose(&self, id: &str, seat: Seat) -> Result<Proposal, Refusal> {
+        let mut bot = self.layout.bot.clone();
+        bot.parts.push(Fitting { id: id.to_owned(), name: bot.name_apart(id), seat });
+        self.judge(bot, self.layout.parts.len())
+    }
+
+    /// A part on another seat, with all that it carries.
+    pub fn propose_move(&self, part: usize, seat: Seat) -> Result<Proposal, Refusal> {
+        let mut bot = self.layout.bot.clone();
+        bot.parts[part].seat = seat;
+        self.judge(bot, part)
+    }
+
+    /// The bot without a part and all that it carries.
+    pub fn without(&self, part: usize) -> Bot {
+        let kept =
+            (0..self.layout.parts.len()).filter(|&other| self.layout.chain(other).all(|it| it != part));
+        let mut bot = self.layout.bot.clone();
+        bot.parts = kept.map(|index| bot.parts[index].clone()).collect();
+        bot
+    }
+
+    fn judge(&self, bot: Bot, part: usize) -> Result<Proposal, Refusal> {
         let layout =
             Layout::of(bot, self.catalogue).map_err(|error| Refusal::Unknown { cause: error.cause })?;
-        // A new wheel can tilt the ground under a spinner, so the earlier parts are checked too.
-        let (rules, last) = (building_rules(), layout.parts.len() - 1);
-        let was_sound = |&part: &usize| part == last || rules.check(&self.layout, part).is_empty();
-        let refusal =
-            (0..=last).rev().filter(was_sound).find_map(|part| rules.check(&layout, part).into_iter().next());
-        refusal.map_or(Ok(layout), Err)
+        // A new wheel can tilt the ground under a spinner, so the other parts are checked too.
+        let rules = building_rules();
+        let was_sound = |&other: &usize| other != part && rules.check(&self.layout, other).is_empty();
+        let mut checked = [part].into_iter().chain((0..layout.parts.len()).rev().filter(was_sound));
+        let refusal = checked.find_map(|part| rules.check(&layout, part).into_iter().next());
+        Ok(Proposal { layout, part, refusal })
+    }
+
+    fn accept(&mut self, Proposal { layout, refusal, .. }: Proposal) -> Result<(), Refusal> {
+        self.layout = refusal.map_or(Ok(layout), Err)?;
+        Ok(())
     }
 
     pub fn layout(&self) -> &Layout {
@@ -69,12 +114,8 @@ impl<'a> Assembler<'a> {
         self.layout.bot
     }
 
-    /// The first of a kind goes by its id, and the next by `id_2`.
     fn add_new(&mut self, id: &str, seat: Seat) -> Result<String, Refusal> {
-        let is_free = |name: &str| self.layout.bot.parts.iter().all(|part| part.name() != name);
-        let name =
-            (2..).map(|number| format!("{id}_{number}")).find(|name| is_free(name)).filter(|_| !is_free(id));
-        self.add(Fitting { id: id.to_owned(), name: name.clone(), seat })?;
-        Ok(name.unwrap_or_else(|| id.to_owned()))
+        self.accept(self.propose(id, seat)?)?;
+        Ok(self.layout.name(self.layout.parts.len() - 1).to_owned())
     }
 }

@@ -1,7 +1,7 @@
 //! The stored form of a bot. It says where each part is meant to go; the snap says where that is.
 
 use glam::{DVec2, DVec3};
-use pitcrew_base::{FileError, Format, TomlFile, checked};
+use pitcrew_base::{FileError, Format, TomlFile, checked, toml_edits};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -167,5 +167,22 @@ impl Bot {
 
     pub fn to_toml(&self) -> String {
         toml::to_string(self).expect("a bot holds only what TOML can")
+    }
+
+    /// The same, with the comments and the layout of an `earlier` version's file.
+    pub fn to_toml_like(&self, earlier: &str) -> String {
+        let read = |text: &str| TomlFile::new("", text.as_bytes()).parse::<Self>(FORMAT).ok();
+        let edited =
+            read(earlier).and_then(|was| toml_edits::rewritten(earlier, &was.to_toml(), &self.to_toml()));
+        edited.filter(|text| read(text).as_ref() == Some(self)).unwrap_or_else(|| self.to_toml())
+    }
+
+    /// A name that no part has, if one is called `wanted`.
+    pub(crate) fn name_apart(&self, wanted: &str) -> Option<String> {
+        let is_free = |name: &str| self.parts.iter().all(|part| part.name() != name);
+        (2..)
+            .map(|number| format!("{wanted}_{number}"))
+            .find(|name| is_free(name))
+            .filter(|_| !is_free(wanted))
     }
 }

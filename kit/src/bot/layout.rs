@@ -96,6 +96,20 @@ impl Layout {
         self.bot.parts[part].name()
     }
 
+    /// The bot, with a name of its own for each part that has sockets, so that any can be built on.
+    pub fn with_carriers_named(&self) -> Bot {
+        let mut bot = self.bot.clone();
+        let is_namesake = |&part: &usize| {
+            let others =
+                (0..self.parts.len()).filter(|&other| other != part && self.name(other) == self.name(part));
+            !self.parts[part].part.sockets.is_empty() && others.count() > 0
+        };
+        for part in (0..self.parts.len()).filter(is_namesake) {
+            bot.parts[part].name = bot.name_apart(self.name(part)).or(bot.parts[part].name.take());
+        }
+        bot
+    }
+
     /// A part, the one that it is on, and so on down to the floor.
     pub fn chain(&self, part: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(part), |&part| self.parts[part].parent)

@@ -1,5 +1,6 @@
 //! A bot: as it is stored, as it is laid out, and as it is judged.
 
+mod aim;
 mod assembler;
 mod file;
 mod ground;
@@ -9,7 +10,8 @@ mod report;
 mod rules;
 mod stats;
 
-pub use assembler::{Adjustment, Assembler};
+pub use aim::OpenSocket;
+pub use assembler::{Adjustment, Assembler, Proposal};
 pub use file::{Bot, Fitting, Seat, StickerPlacement};
 pub use ground::Ground;
 pub use layout::{BotError, Layout, Placed};

@@ -1,4 +1,5 @@
 use glam::{DQuat, DVec3};
+use pitcrew_base::Line;
 
 /// Boxes that overlap by less than this, in metres, only touch.
 const TOUCHING: f64 = 1e-4;
@@ -14,6 +15,15 @@ impl OrientedBox {
     /// How far it reaches from its centre, along a unit direction.
     pub fn reach(self, direction: DVec3) -> f64 {
         (self.rotation.inverse() * direction).abs().dot(self.half_extents)
+    }
+
+    /// How far along a ray it begins, if the ray meets it.
+    pub fn first_hit(self, ray: Line) -> Option<f64> {
+        let [from, way] =
+            [ray.point - self.centre, ray.direction].map(|vector| self.rotation.inverse() * vector);
+        let [low, high] = [-self.half_extents, self.half_extents].map(|face| (face - from) / way);
+        let entry = low.min(high).max_element().max(0.0);
+        (entry <= low.max(high).min_element()).then_some(entry)
     }
 
     /// How far one would have to move to clear the other, if they overlap. By separating axes.
