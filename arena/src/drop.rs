@@ -11,7 +11,7 @@ use pitcrew_kit::{Feel, Ring};
 use serde::Serialize;
 
 use crate::design::Mount;
-use crate::{Arena, ArenaError, Design, Robot, STEP};
+use crate::{Arena, ArenaError, Design, Robot, STEP, Track};
 
 /// It has settled when nothing has moved faster than these, in metres and degrees a second, for `STILL_SECONDS` seconds.
 const STILL_SPEED: f64 = 0.001;
@@ -70,9 +70,29 @@ pub struct Landing {
     pub faults: Vec<Fault>,
 }
 
+impl Landing {
+    /// One of its faults, in words.
+    pub fn explain(&self, fault: Fault) -> String {
+        let [sink, hover] = [self.sink, self.hover].map(|metres| 1000.0 * metres);
+        match fault {
+            Fault::Sinking => format!("it sinks {sink:.2} mm into the floor"),
+            Fault::Hovering => format!("it hovers {hover:.2} mm over the floor; try a lower --tolerance"),
+            Fault::Shaking => format!("it is still moving after {} s", self.seconds),
+            Fault::Propped => {
+                "it is propped on its own stopped weapon, with its wheels off the floor".to_owned()
+            }
+        }
+    }
+}
+
 impl Attitude {
     pub const ALL: [Self; 6] =
         [Self::Upright, Self::Inverted, Self::Nose, Self::Tail, Self::Left, Self::Right];
+
+    /// As in "it rests on its nose".
+    pub fn phrase(self) -> &'static str {
+        ["upright", "upside down", "on its nose", "on its tail", "on its left", "on its right"][self as usize]
+    }
 
     /// From upright.
     fn turn(self) -> DQuat {
@@ -101,14 +121,24 @@ pub fn drop_test(
     attitude: Attitude,
     progress: &Progress,
 ) -> Result<Landing, ArenaError> {
+    filmed_drop(design, attitude, progress).map(|(landing, _)| landing)
+}
+
+/// The same, with the Track of its fall.
+pub fn filmed_drop(
+    design: &Arc<Design>,
+    attitude: Attitude,
+    progress: &Progress,
+) -> Result<(Landing, Track), ArenaError> {
     // A little askew, so that it cannot balance where no real robot would.
     let askew = turn(DVec3::new(0.6, 0.0, 0.8), 2_f64.to_radians());
     let mut arena = released(design.clone(), askew * attitude.turn(), 0.15 * design.bounds().diagonal())?;
 
     let (mut recent, mut last_moved) = (VecDeque::new(), 0.0);
+    let mut track = Track::begin(&arena, &design.class);
     while arena.time() - last_moved < STILL_SECONDS && arena.time() < ALLOWED {
         progress.check()?;
-        arena.step()?;
+        track.step(&mut arena)?;
         let poses: Vec<DAffine3> =
             (0..design.links.len()).map(|link| arena.robots()[0].pose_of(link)).collect();
         let before = if recent.len() == SPAN { recent.pop_front() } else { None };
@@ -117,7 +147,7 @@ pub fn drop_test(
         }
         recent.push_back(poses);
     }
-    Ok(landing(&arena, attitude, (arena.time() - last_moved >= STILL_SECONDS).then_some(last_moved)))
+    Ok((landing(&arena, attitude, (arena.time() - last_moved >= STILL_SECONDS).then_some(last_moved)), track))
 }
 
 /// The share of its weight that is on its wheels when it stands upright.
@@ -130,7 +160,7 @@ pub(crate) fn share_on_wheels(design: &Design) -> Option<f64> {
 }
 
 /// An endless floor, with a robot turned from upright and let go at a height.
-fn released(design: Arc<Design>, turn: DQuat, height: f64) -> Result<Arena, ArenaError> {
+pub(crate) fn released(design: Arc<Design>, turn: DQuat, height: f64) -> Result<Arena, ArenaError> {
     let floor = Ring { wall: 20.0 * design.bounds().diagonal(), ..Ring::LIGHTWEIGHT }.blocks().swap_remove(0);
     let mut arena = Arena::of_blocks(&[floor], &design.class, Feel::default(), 0);
     let pose = design.posed(turn, DVec3::Y * height);

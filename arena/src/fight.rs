@@ -7,7 +7,7 @@ use pitcrew_base::{Progress, Random, Warning};
 use pitcrew_kit::{Class, Feel, Ring};
 
 use crate::referee::Referee;
-use crate::{Arena, ArenaError, Controls, Design, Ending, Event, Happening, Pilot, STEP, Track, Verdict};
+use crate::{Arena, ArenaError, Design, Pilot, STEP, Track, Verdict};
 
 #[derive(Clone, Debug)]
 pub struct Bout {
@@ -48,24 +48,15 @@ pub fn fight(
             break verdict;
         }
     };
-    track.snap(&arena);
-    if verdict.ending == Ending::CountOut {
-        let losers = (0..2).filter(|&side| verdict.winner != Some(side));
-        track.events.extend(losers.map(|robot| Event {
-            time: verdict.seconds,
-            robot,
-            what: Happening::CountedOut,
-        }));
-    }
-    (0..2).for_each(|side| arena.control(side, Controls::default()));
-    while arena.time() < verdict.seconds + aftermath {
-        track.step(&mut arena)?;
-    }
+    track.conclude(&arena, verdict);
+    track.play_out(&mut arena, aftermath)?;
     Ok(Bout { class, verdict, track })
 }
 
-pub(crate) fn heavier_class([first, second]: &[Arc<Design>; 2]) -> &Class {
-    if second.class.limit > first.class.limit { &second.class } else { &first.class }
+/// There must be a design.
+pub(crate) fn heavier_class(designs: &[Arc<Design>]) -> &Class {
+    let classes = designs.iter().map(|design| &design.class);
+    classes.fold(&designs[0].class, |first, second| if second.limit > first.limit { second } else { first })
 }
 
 /// Names the one that is of a lighter class than the other.

@@ -10,19 +10,25 @@ mod drop;
 mod fight;
 mod physics;
 mod pilot;
+mod recording;
 mod referee;
 mod robot;
+mod sparring;
+mod stand;
 mod strike;
 mod track;
 
 pub use arena::{Arena, ArenaError};
 pub use charge::charge;
 pub use design::Design;
-pub use drop::{Attitude, Fault, Landing, drop_test};
+pub use drop::{Attitude, Fault, Landing, drop_test, filmed_drop};
 pub use fight::{Bout, fight, outmatched};
 pub use pilot::Pilot;
+pub use recording::{Driver, Recording};
 pub use referee::{Ending, Verdict};
 pub use robot::{Condition, Controls, Robot, Swing};
+pub use sparring::{Sparring, replay};
+pub use stand::Stand;
 pub use track::{Event, Happening, Hit, LinkState, RobotState, Snapshot, Track};
 
 /// How long one step of the physics is, in seconds.

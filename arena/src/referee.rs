@@ -22,6 +22,12 @@ pub struct Verdict {
     pub seconds: f64,
 }
 
+impl Ending {
+    pub fn title(self) -> &'static str {
+        ["Knock-out", "Counted out", "Decision"][self as usize]
+    }
+}
+
 pub(crate) struct Referee([Count; 2]);
 
 /// How long a robot has not driven anywhere for, and where it was when the count began.

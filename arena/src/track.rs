@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DAffine3, DVec3, Quat, Vec3};
 use pitcrew_kit::{Class, Ring, Surface};
 
-use crate::{Arena, ArenaError, Condition, Design, Robot, STEP};
+use crate::{Arena, ArenaError, Condition, Controls, Design, Ending, Robot, STEP, Verdict};
 
 const STEPS_PER_SNAPSHOT: f64 = 2.0;
 
@@ -164,6 +164,28 @@ impl Track {
         }
     }
 
+    /// Marks the moment of a duel's verdict.
+    pub(crate) fn conclude(&mut self, arena: &Arena, verdict: Verdict) {
+        self.snap(arena);
+        let losers =
+            (0..2).filter(|&side| verdict.ending == Ending::CountOut && verdict.winner != Some(side));
+        self.events.extend(losers.map(|robot| Event {
+            time: verdict.seconds,
+            robot,
+            what: Happening::CountedOut,
+        }));
+    }
+
+    /// Goes on for some seconds, with nobody driving.
+    pub(crate) fn play_out(&mut self, arena: &mut Arena, seconds: f64) -> Result<(), ArenaError> {
+        let end = arena.time() + seconds;
+        (0..self.designs.len()).for_each(|robot| arena.control(robot, Controls::default()));
+        while arena.time() < end {
+            self.step(arena)?;
+        }
+        Ok(())
+    }
+
     /// Each hit, with its time and its victim.
     pub fn hits(&self) -> impl Iterator<Item = (&Event, &Hit)> {
         self.events.iter().filter_map(|event| match &event.what {
@@ -174,9 +196,13 @@ impl Track {
 
     /// Sixteen hex digits, from every bit of every snapshot.
     pub fn state_hash(&self) -> String {
+        self.state_hash_until(f64::INFINITY)
+    }
+
+    pub(crate) fn state_hash_until(&self, time: f64) -> String {
         let mut hasher = blake3::Hasher::new();
         let mut bytes = Vec::new();
-        for snapshot in &self.snapshots {
+        for snapshot in self.snapshots.iter().take_while(|snapshot| snapshot.time <= time) {
             bytes.clear();
             for robot in &snapshot.robots {
                 let links = robot.links.iter().flat_map(|link| {

@@ -89,6 +89,10 @@ pub enum Warning {
          `brew install ffmpeg` or `winget install ffmpeg`"
     )]
     NoFfmpeg,
+    #[error(
+        "the fight does not go as it did when it was recorded; a bot, the project's `feel` or Pitcrew has changed since"
+    )]
+    RecordingStrays,
 }
 
 /// "`a`, `b`, `c` and 4 more have".

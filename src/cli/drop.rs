@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use pitcrew_arena::{Attitude, Fault, Landing, drop_test};
+use pitcrew_arena::{Attitude, Landing, drop_test};
 use pitcrew_project::Project;
 use rayon::prelude::*;
 use serde_json::json;
@@ -41,8 +41,8 @@ pub fn run(arguments: &Arguments, project: &Project, console: Console) -> Result
             console.error(&format!(
                 "{}, dropped {}: {}",
                 design.name,
-                phrase(landing.name),
-                cause(fault, landing)
+                landing.name.phrase(),
+                landing.explain(fault)
             ));
         }
     }
@@ -60,8 +60,8 @@ pub fn run(arguments: &Arguments, project: &Project, console: Console) -> Result
 
 fn row(landing: &Landing) -> [String; 6] {
     [
-        phrase(landing.name).to_owned(),
-        phrase(landing.rests).to_owned(),
+        landing.name.phrase().to_owned(),
+        landing.rests.phrase().to_owned(),
         if landing.settled { format!("{:.2} s", landing.seconds) } else { "no".to_owned() },
         length(landing.sink),
         length(landing.hover),
@@ -71,26 +71,4 @@ fn row(landing: &Landing) -> [String; 6] {
 
 fn length(metres: f64) -> String {
     format!("{:.2} mm", 1000.0 * metres)
-}
-
-fn phrase(attitude: Attitude) -> &'static str {
-    match attitude {
-        Attitude::Upright => "upright",
-        Attitude::Inverted => "upside down",
-        Attitude::Nose => "on its nose",
-        Attitude::Tail => "on its tail",
-        Attitude::Left => "on its left",
-        Attitude::Right => "on its right",
-    }
-}
-
-fn cause(fault: Fault, landing: &Landing) -> String {
-    match fault {
-        Fault::Sinking => format!("it sinks {} into the floor", length(landing.sink)),
-        Fault::Hovering => {
-            format!("it hovers {} over the floor; try a lower --tolerance", length(landing.hover))
-        }
-        Fault::Shaking => format!("it is still moving after {} s", landing.seconds),
-        Fault::Propped => "it is propped on its own stopped weapon, with its wheels off the floor".to_owned(),
-    }
 }

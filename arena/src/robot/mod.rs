@@ -13,6 +13,7 @@ use std::sync::Arc;
 use glam::{DAffine3, DMat3, DVec3};
 use pitcrew_base::{Aabb, Line, Moments};
 use pitcrew_kit::Feel;
+use serde::{Deserialize, Serialize};
 
 pub use arm::Swing;
 pub(crate) use bulk::{Bulk, Kick};
@@ -32,7 +33,8 @@ const ROCKING: f64 = 10.0;
 const CALM: f64 = 0.1;
 
 /// All that a player or a pilot can do.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Controls {
     /// From -1 for full reverse to 1. At zero the wheels are braked.
     pub throttle: f64,
