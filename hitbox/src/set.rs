@@ -283,7 +283,8 @@ impl From<Pivot> for pitcrew_base::Line {
 }
 
 impl Hull {
-    pub(crate) fn to_mesh(&self) -> Mesh {
+    #[doc(hidden)]
+    pub fn to_mesh(&self) -> Mesh {
         Mesh {
             positions: self.points.iter().copied().map(DVec3::from).collect(),
             triangles: self.triangles.clone(),

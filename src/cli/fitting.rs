@@ -3,12 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use pitcrew::{Body, FitError, FitOptions, Format, HitboxSet, Progress, Robot, Warnings};
-use pitcrew_base::{millimetres, write_files};
+use pitcrew_base::{counted, millimetres, write_files};
 use serde_json::{Value, json};
 
-use super::console::{
-    Console, counted, extend, failure_json, headline, paths_json, warnings_json, with_progress_bar,
-};
+use super::console::{Console, extend, failure_json, headline, paths_json, warnings_json, with_progress_bar};
 use super::{Failure, ReadFlags, ShapeFlags, Status};
 
 /// A hull with more corners than this may have more than the 255 triangles that Unity takes.
@@ -60,7 +58,9 @@ impl FitFlags {
                     Failure::new(Status::BadInput, format!("{}: {error}", path.display()))
                 })?;
                 progress.begin("writing", 0);
-                Ok(Outcome { files: self.write(path, &set, &warnings)?, set })
+                let files =
+                    pitcrew_hitbox::output_files(&set, &self.format, &self.output, &warnings.to_vec());
+                Ok(Outcome { files: write_files(&self.output, &files)?, set })
             });
         console.warn(path, &warnings.to_vec());
 
@@ -77,23 +77,6 @@ impl FitFlags {
         }
         report["warnings"] = warnings_json(&warnings.to_vec());
         (status, report)
-    }
-
-    fn write(&self, model: &Path, set: &HitboxSet, warnings: &Warnings) -> Result<Vec<PathBuf>, Failure> {
-        let formats =
-            self.format.iter().enumerate().filter(|&(index, format)| !self.format[..index].contains(format));
-        let mut files: Vec<_> =
-            formats.flat_map(|(_, &format)| pitcrew::export(set, format, &warnings.to_vec())).collect();
-        // A corrections file that is already there may hold someone's work.
-        let starter = pitcrew_hitbox::corrections_path(model)
-            .file_name()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned();
-        if set.rig.is_some() && !self.output.join(&starter).exists() {
-            files.push((starter, pitcrew_hitbox::starter_corrections(set).into_bytes()));
-        }
-        Ok(write_files(&self.output, &files)?)
     }
 }
 

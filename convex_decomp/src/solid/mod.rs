@@ -153,6 +153,11 @@ impl Solid {
             .filter(|nearest| nearest.distance <= reach)
     }
 
+    /// To the nearest surface, from inside or out.
+    pub fn distance(&self, point: DVec3) -> f64 {
+        self.nearest(point, 0).distance
+    }
+
     /// Whether any surface is within `reach` of the point.
     pub fn is_near(&self, point: DVec3, reach: f64) -> bool {
         self.bvh.any_within(point, reach * reach)

@@ -1,5 +1,6 @@
 //! Reads a CAD file together with its corrections.
 
+pub mod edit;
 mod schema;
 mod select;
 
@@ -104,8 +105,18 @@ pub fn read_robot(
     let corrections = corrections_path(path.as_ref());
     let text = match corrections.is_file() {
         true => TomlFile::read(&corrections)?,
-        false => TomlFile::new("", format!("format = {FORMAT}").as_bytes()),
+        false => TomlFile::new("", edit::blank_corrections().as_bytes()),
     };
+    read_corrected(path.as_ref(), &text, options, warnings)
+}
+
+/// The same, with corrections that may not have been saved.
+pub fn read_corrected(
+    path: &Path,
+    text: &TomlFile,
+    options: &ReadOptions,
+    warnings: &Warnings,
+) -> Result<Robot, FileError> {
     let file: File = text.parse(FORMAT)?;
 
     let mut options = options.clone();
@@ -114,8 +125,9 @@ pub fn read_robot(
     options.forward = options.forward.or(file.forward.map(|Text(axis)| axis));
     let model = pitcrew_cad::read_model(path, &options, warnings)?;
 
+    let corrections = corrections_path(path);
     let name = corrections.file_name().unwrap_or_default().to_string_lossy();
-    let mut robot = Applying { file: &file, text: &text, name: &name, warnings }.to(model)?;
+    let mut robot = Applying { file: &file, text, name: &name, warnings }.to(model)?;
     (robot.rules.is_up_stated, robot.rules.is_forward_stated) =
         (options.up.is_some(), options.forward.is_some());
     Ok(robot)

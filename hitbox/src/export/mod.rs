@@ -8,6 +8,7 @@ mod starter;
 
 use std::collections::BTreeSet;
 use std::fmt::{self, Write};
+use std::path::Path;
 use std::str::FromStr;
 
 use pitcrew_base::Warning;
@@ -16,7 +17,6 @@ use pitcrew_cad::{GlbNode, Part, Physics, write_glb};
 use crate::picture::palette;
 use crate::{Body, HitboxSet, Shape};
 pub(crate) use html::{figure, page, warning_list};
-pub use starter::starter_corrections;
 
 /// A kind of output file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -100,6 +100,23 @@ pub fn export(set: &HitboxSet, format: Format, warnings: &[Warning]) -> Vec<(Str
         Format::Mjcf => vec![file("mjcf.xml", robotics::mjcf(set).into_bytes())],
         Format::Urdf => robotics::urdf(set),
     }
+}
+
+/// The files of each format, and for a rig, corrections to start from if the output `folder` has none.
+pub fn output_files(
+    set: &HitboxSet,
+    formats: &[Format],
+    folder: &Path,
+    warnings: &[Warning],
+) -> Vec<(String, Vec<u8>)> {
+    let once = formats.iter().enumerate().filter(|&(index, format)| !formats[..index].contains(format));
+    let mut files: Vec<_> = once.flat_map(|(_, &format)| export(set, format, warnings)).collect();
+    // A corrections file that is already there may hold someone's work.
+    let starter = format!("{}.pitcrew.toml", set.model.name());
+    if set.rig.is_some() && !folder.join(&starter).exists() {
+        files.push((starter, starter::starter_corrections(set).into_bytes()));
+    }
+    files
 }
 
 fn parts_of<'a>(set: &'a HitboxSet, body: &'a Body) -> impl Iterator<Item = &'a Part> {

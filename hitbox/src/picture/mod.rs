@@ -14,7 +14,7 @@ pub use parts::numbered_parts_png;
 use raster::{Camera, Raster};
 
 /// Colours that differ most from those just before them: hues a golden angle apart, in three shades.
-pub(crate) fn palette(index: usize) -> Colour {
+pub fn palette(index: usize) -> Colour {
     let hue = (0.58 + index as f64 * 0.381_966).fract() * 6.0;
     let (value, saturation) = [(0.93, 0.60), (0.80, 0.66), (0.97, 0.44)][index % 3];
     Colour([5.0, 3.0, 1.0].map(|channel: f64| {

@@ -1,0 +1,84 @@
+//! Changes the text of a corrections file, and keeps its comments.
+
+use glam::DVec3;
+use pitcrew_base::toml_edits;
+use pitcrew_cad::Model;
+use pitcrew_convex_decomp::Solid;
+use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, TableLike, Value};
+
+use super::FORMAT;
+
+/// What can be said of one part.
+#[derive(Clone, Copy, Debug)]
+pub enum Correction<'a> {
+    Body(&'a str),
+    Material(&'a str),
+    Ignore,
+}
+
+/// The text of a file with no corrections in it.
+pub fn blank_corrections() -> String {
+    format!("format = {FORMAT}\n")
+}
+
+/// The value of a key that is for the whole model, such as `units`.
+pub fn stated(corrections: &str, key: &str) -> Option<String> {
+    Some(corrections.parse::<DocumentMut>().ok()?.get(key)?.as_str()?.to_owned())
+}
+
+/// Sets or removes such a key. `None` if the text is not TOML.
+pub fn with_stated(corrections: &str, key: &str, value: Option<&str>) -> Option<String> {
+    let mut document: DocumentMut = corrections.parse().ok()?;
+    toml_edits::set(document.as_table_mut(), key, value.map(Value::from));
+    Some(document.to_string())
+}
+
+/// Adds a rule for a part of a `fitted` model, which may be one solid of a part of the model that was `read`.
+/// `None` if the text is not a corrections file.
+pub fn corrected(
+    corrections: &str,
+    read: &Model,
+    fitted: &Model,
+    part: usize,
+    correction: Correction,
+) -> Option<String> {
+    let id = &fitted.parts()[part].id;
+    let selector = match read.part_ids().any(|known| known == id) {
+        true => ("id", Value::from(id)),
+        false => ("at", Value::Array(Array::from_iter(point_inside(fitted, part)?.to_array()))),
+    };
+    let (key, value) = match correction {
+        Correction::Body(name) => ("body", Value::from(name)),
+        Correction::Material(name) => ("material", Value::from(name)),
+        Correction::Ignore => ("ignore", Value::from(true)),
+    };
+    let mut document: DocumentMut = corrections.parse().ok()?;
+    let rules = document.entry("part").or_insert(Item::ArrayOfTables(ArrayOfTables::new()));
+
+    // Later rules win, so only the last with this key may be changed where it stands.
+    let tables = rules.as_array_of_tables_mut().into_iter().flat_map(ArrayOfTables::iter_mut);
+    let last = tables.filter(|rule| rule.contains_key(key)).last();
+    if let Some(rule) = last.filter(|rule| rule.get("id").and_then(Item::as_str) == Some(id)) {
+        toml_edits::set(rule as &mut dyn TableLike, key, Some(value));
+    } else {
+        let rule = InlineTable::from_iter([selector, (key, value)]);
+        match rules {
+            Item::ArrayOfTables(rules) => rules.push(rule.into_table()),
+            rules => rules.as_array_mut()?.push(rule),
+        }
+    }
+    Some(document.to_string())
+}
+
+/// As deep in its metal as a few tries find, in the file's own coordinates.
+fn point_inside(model: &Model, part: usize) -> Option<DVec3> {
+    let solid = Solid::new([model.placed_mesh(&model.parts()[part])]).ok()?;
+    let size = solid.bounds().diagonal();
+    let halfway = |(point, normal): (DVec3, DVec3)| {
+        let thickness = solid.first_hit(point - normal * 1e-6 * size, -normal, size)?;
+        Some(point - normal * thickness / 2.0).filter(|&point| solid.contains(point))
+    };
+    let points = solid.surface_points(32).into_iter().filter_map(halfway);
+    let deepest = points.max_by(|&a, &b| solid.distance(a).total_cmp(&solid.distance(b)))?;
+    Some((model.output_from_file().inverse() * deepest * 1e6).round() / 1e6)
+}

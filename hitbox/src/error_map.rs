@@ -1,0 +1,50 @@
+//! How far each point of the shapes' surfaces is from metal.
+
+use std::collections::BTreeMap;
+
+use pitcrew_base::{Mesh, Progress};
+use rayon::prelude::*;
+
+use crate::assembly::solid_of;
+use crate::{FitError, HitboxSet};
+
+/// No side of a triangle is longer than this share of the model's diagonal.
+const FINENESS: f64 = 0.012;
+
+/// For each of the set's shapes: its surface in small triangles, and how far into air each vertex is, in metres.
+pub fn error_map(set: &HitboxSet, progress: &Progress) -> Result<Vec<(Mesh, Vec<f64>)>, FitError> {
+    let (metal, shapes) = (solid_of(&set.model)?, Vec::from_iter(set.shapes()));
+    progress.begin("measuring", shapes.len() as u64);
+    let measure = |shape: &crate::Shape| {
+        progress.check()?;
+        let mesh = divided(shape.hull.to_mesh(), FINENESS * set.model.bounds().diagonal());
+        let excess = |&point| match metal.distance(point) {
+            distance if distance > set.fit.resolution / 4.0 && !metal.contains(point) => distance,
+            _ => 0.0,
+        };
+        let errors = mesh.positions.iter().map(excess).collect();
+        progress.advance(1);
+        Ok((mesh, errors))
+    };
+    shapes.into_par_iter().map(measure).collect()
+}
+
+/// Halves each triangle's longest side, until none is longer than `most`.
+fn divided(Mesh { mut positions, triangles: mut pending }: Mesh, most: f64) -> Mesh {
+    let (mut triangles, mut middles) = (Vec::new(), BTreeMap::new());
+    while let Some([a, b, c]) = pending.pop() {
+        let length = |[from, to, _]: [u32; 3]| positions[from as usize].distance(positions[to as usize]);
+        let longest = |a, b| if length(a) < length(b) { b } else { a };
+        let [a, b, c] = longest(longest([a, b, c], [b, c, a]), [c, a, b]);
+        if length([a, b, c]) <= most {
+            triangles.push([a, b, c]);
+            continue;
+        }
+        let middle = *middles.entry([a.min(b), a.max(b)]).or_insert_with(|| {
+            positions.push(positions[a as usize].midpoint(positions[b as usize]));
+            positions.len() as u32 - 1
+        });
+        pending.extend([[a, middle, c], [middle, b, c]]);
+    }
+    Mesh { positions, triangles }
+}
