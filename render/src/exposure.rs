@@ -3,7 +3,7 @@
 use image::RgbaImage;
 
 use crate::target::Download;
-use crate::{Frame, Gpu, RenderError};
+use crate::{Gpu, RenderError};
 
 /// A picture that the device is still drawing.
 pub struct Exposure {
@@ -17,15 +17,8 @@ pub struct Exposure {
 }
 
 impl Exposure {
-    pub(crate) fn new(gpu: Gpu, frame: &Frame, first: Download) -> Self {
-        Self {
-            gpu,
-            size: frame.size,
-            is_transparent: frame.backdrop.is_none(),
-            sums: Vec::new(),
-            passes: 1,
-            last: first,
-        }
+    pub(crate) fn new(gpu: Gpu, size: [u32; 2], is_transparent: bool, first: Download) -> Self {
+        Self { gpu, size, is_transparent, sums: Vec::new(), passes: 1, last: first }
     }
 
     /// Reads the pass before this one, while the device draws this.

@@ -4,6 +4,9 @@ use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
+use crate::target::Target;
+use crate::{Exposure, Look};
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum RenderError {
     #[error(
@@ -36,6 +39,7 @@ pub struct Gpu {
     pub(crate) device: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
     adapter: Adapter,
+    is_software: bool,
     /// The first error that the device reported.
     fault: Arc<OnceLock<String>>,
 }
@@ -65,11 +69,27 @@ impl Gpu {
         let info = adapter.get_info();
         let driver = format!("{} {}", info.driver, info.driver_info).trim().to_owned();
         let adapter = Adapter { name: info.name, backend: info.backend.to_string(), driver };
-        Ok(Self { device, queue, adapter, fault })
+        Ok(Self { device, queue, adapter, is_software: info.device_type == wgpu::DeviceType::Cpu, fault })
     }
 
     pub fn adapter(&self) -> &Adapter {
         &self.adapter
+    }
+
+    pub fn is_software(&self) -> bool {
+        self.is_software
+    }
+
+    /// An opaque picture that another renderer records the drawing of.
+    pub fn photograph(
+        &self,
+        size: [u32; 2],
+        record: impl FnOnce(&wgpu::Device, &wgpu::Queue, &wgpu::TextureView) -> wgpu::CommandEncoder,
+    ) -> Result<image::RgbaImage, RenderError> {
+        self.check_size(size)?;
+        let target = Target::new(&self.device, size, Look::Rough);
+        let download = target.download(self, record(&self.device, &self.queue, &target.picture));
+        Exposure::new(self.clone(), size, false, download).develop()
     }
 
     pub fn check_size(&self, size: [u32; 2]) -> Result<(), RenderError> {

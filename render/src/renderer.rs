@@ -50,7 +50,7 @@ impl Renderer {
         let (gpu, count) = (self.gpu.clone(), look.passes().min(256));
         let mut draw =
             |index| target.download(&gpu, self.record(frame, Pass { index, count }, &target, &samplers));
-        let mut exposure = Exposure::new(gpu.clone(), frame, draw(0));
+        let mut exposure = Exposure::new(gpu.clone(), frame.size, frame.backdrop.is_none(), draw(0));
         (1..count).try_for_each(|index| exposure.add(draw(index)))?;
         self.target = Some((target, samplers));
         Ok(exposure)
