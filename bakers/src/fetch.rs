@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use pitcrew_base::{FileError, Progress};
-use pitcrew_project::{BotEntry, BotKind, Project};
+use pitcrew_kit::Part;
+use pitcrew_project::{BotEntry, BotKind, File, Project};
 use rayon::prelude::*;
 
 use crate::bake::{Job, Manifest, Outputs};
-use crate::picture::atlas;
+use crate::picture::{atlas, decal, texture};
 use crate::{BakeError, audio, effect, mesh, robot};
 
 /// What one job makes. A recipe that the project lacks comes from the built-in one.
@@ -20,6 +22,16 @@ pub enum Asset {
     Atlas,
     Effect(String),
     Sound(String),
+    Part(Arc<Part>),
+    /// A decal, a texture, a sound or an effect, by the folder that it is in.
+    Recipe(File),
+}
+
+impl Asset {
+    /// The name of its job, and a key that changes whenever its files would. `None` if nothing makes it.
+    pub fn identity(&self, project: &Project) -> Option<[String; 2]> {
+        job(self, project).ok().flatten().map(|job| [job.name.clone(), job.key()])
+    }
 }
 
 /// Each file's contents, by its path in a library. An asset that has no recipe has no files.
@@ -59,5 +71,13 @@ fn job(asset: &Asset, project: &Project) -> Result<Option<Job>, FileError> {
         },
         Asset::Effect(name) => project.recipe("effects", name).as_ref().map(effect::job),
         Asset::Sound(name) => project.recipe("sounds", name).as_ref().map(audio::job),
+        Asset::Part(part) => Some(mesh::part::job(part)),
+        Asset::Recipe(file) => match file.label().split('/').next() {
+            Some("decals") => Some(decal::job(file)),
+            Some("textures") => Some(texture::job(&file.stem(), Some(file.clone()), project)),
+            Some("sounds") => Some(audio::job(file)),
+            Some("effects") => Some(effect::job(file)),
+            _ => None,
+        },
     })
 }

@@ -8,11 +8,15 @@ mod overlay;
 mod picture;
 mod reel;
 mod shots;
-mod sound;
-mod stage;
+pub mod sound;
+pub mod stage;
+mod starter;
 
 pub use entrant::{Entrant, Origin};
 pub use error::CaptureError;
-pub use picture::{Quality, Size};
-pub use reel::{Container, Film, ReelOptions, reel, reel_schema};
-pub use shots::{Accepted, Change, Comparison, ShotOptions, Shots, Verdict, accept, shots};
+pub use picture::{Quality, Size, png};
+pub use reel::{Container, Film, ReelOptions, Timeline, fight_as_reel, has_ffmpeg, reel, reels};
+pub use shots::{
+    Accepted, Change, Comparison, ShotOptions, Shots, USUAL_THRESHOLD, Verdict, accept, review, shots,
+};
+pub use starter::{new_project, project_files, schemas};

@@ -24,7 +24,7 @@ pub enum Quality {
 }
 
 impl Size {
-    pub(crate) fn aspect(self) -> f32 {
+    pub fn aspect(self) -> f32 {
         self.0[0] as f32 / self.0[1] as f32
     }
 }
@@ -89,7 +89,7 @@ impl std::fmt::Display for Quality {
 }
 
 /// It has an alpha channel only if it needs one.
-pub(crate) fn png(image: RgbaImage, compression: CompressionType) -> Vec<u8> {
+pub fn png(image: RgbaImage, compression: CompressionType) -> Vec<u8> {
     let is_opaque = image.pixels().all(|pixel| pixel[3] == u8::MAX);
     let image = DynamicImage::from(image);
     let image = if is_opaque { image.into_rgb8().into() } else { image };

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use pitcrew_base::{FileError, suggestion};
+use pitcrew_kit::{Bot, Layout};
 use serde::Serialize;
 
 use crate::{File, Project};
@@ -10,7 +11,7 @@ use crate::{File, Project};
 pub(crate) const BOTS: &str = "bots";
 pub(crate) const CAD: &str = "cad";
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct BotEntry {
     /// Its file's name, without the ending.
     pub name: String,
@@ -52,6 +53,12 @@ impl Project {
             }
         }
         Ok(bots)
+    }
+
+    /// A kit bot, laid out. `None` for a CAD robot, and for one that cannot be read.
+    pub fn layout(&self, bot: &BotEntry) -> Option<Layout> {
+        let file = Some(&bot.file).filter(|_| bot.kind == BotKind::Kit)?;
+        Bot::load(&file.toml().ok()?, &self.catalogue).ok()
     }
 
     /// A bot of this project by its name, or any bot file or CAD file by its path.

@@ -28,6 +28,11 @@ impl CadBot {
         };
         let set = pitcrew_hitbox::rig(&robot, options, progress, warnings)
             .map_err(|error| FileError::new(&file.path, error))?;
+        Ok(Self::of(&robot, set, warnings))
+    }
+
+    /// For a robot that has been rigged already.
+    pub fn of(robot: &Robot, set: HitboxSet, warnings: &Warnings) -> Self {
         let (stated_mass, stated_class) = robot.weight();
         let weighed: f64 = set.bodies.iter().map(|body| body.mass).sum();
         let class = match stated_class.and_then(|id| Catalogue::built_in().class(id).ok()) {
@@ -37,11 +42,11 @@ impl CadBot {
         if stated_mass.is_none() {
             warnings.push(Warning::GuessedClass { class: class.id.clone() });
         }
-        Ok(Self {
+        Self {
             mass: stated_mass.map_or(weighed.min(class.limit), Mass::kilograms),
             class: class.clone(),
             set,
-        })
+        }
     }
 
     /// With a project's own figures for its class.

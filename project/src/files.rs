@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
 use include_dir::{Dir, include_dir};
 use pitcrew_base::{FileError, TomlFile};
@@ -13,11 +14,13 @@ pub(crate) enum Root {
     Embedded,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct File {
     pub path: PathBuf,
     /// Its contents, if it is in the default project.
     pub embedded: Option<&'static [u8]>,
+    /// Text that has not been saved, and stands in for its contents.
+    edited: Option<Arc<str>>,
 }
 
 impl Root {
@@ -26,7 +29,7 @@ impl Root {
             Self::Folder(folder) => File::on_disk(folder.join(name)),
             Self::Embedded => File {
                 embedded: Some(DEFAULT.get_file(&name).map_or(&[], include_dir::File::contents)),
-                path: name.as_ref().to_owned(),
+                ..File::on_disk(name.as_ref().to_owned())
             },
         }
     }
@@ -57,8 +60,13 @@ impl Root {
 }
 
 impl File {
-    pub(crate) fn on_disk(path: PathBuf) -> Self {
-        Self { path, embedded: None }
+    pub fn on_disk(path: PathBuf) -> Self {
+        Self { path, embedded: None, edited: None }
+    }
+
+    /// As it would be with this text saved in it.
+    pub fn edited(self, text: &str) -> Self {
+        Self { edited: Some(text.into()), ..self }
     }
 
     pub(crate) fn exists(&self) -> bool {
@@ -96,6 +104,9 @@ impl File {
     }
 
     pub fn bytes(&self) -> Result<Cow<'static, [u8]>, FileError> {
+        if let Some(text) = &self.edited {
+            return Ok(text.as_bytes().to_vec().into());
+        }
         match self.embedded {
             _ if !self.exists() => Err(FileError::new(&self.path, "there is no such file")),
             Some(bytes) => Ok(bytes.into()),
@@ -106,7 +117,8 @@ impl File {
     }
 
     pub fn toml(&self) -> Result<TomlFile, FileError> {
-        self.embedded
+        let in_memory = self.edited.as_deref().map(str::as_bytes).or(self.embedded);
+        in_memory
             .map_or_else(|| TomlFile::read(&self.path), |bytes| Ok(TomlFile::new(self.path.display(), bytes)))
     }
 }

@@ -78,6 +78,15 @@ impl Project {
                 None => Root::Embedded,
             },
         };
+        Self::of(root)
+    }
+
+    /// The default project, wherever the current folder is.
+    pub fn built_in() -> Self {
+        Self::of(Root::Embedded).expect("a test reads the default project")
+    }
+
+    fn of(root: Root) -> Result<Self, FileError> {
         let manifest: Manifest = root.file(MANIFEST).toml()?.parse(FORMAT)?;
         let catalogue = match root.file(CATALOGUE) {
             file if file.exists() => Catalogue::built_in().with(&file.toml()?)?,

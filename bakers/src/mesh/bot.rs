@@ -41,6 +41,14 @@ pub(crate) fn job(project: &Project, entry: &BotEntry) -> Job {
     })
 }
 
+/// A bot's painted shell and its stickers, with none of its parts, as a GLB. It is quick enough for an editor.
+pub fn shell_glb(project: &Project, entry: &BotEntry) -> Result<Vec<u8>, FileError> {
+    let (bot, mut scene) = (KitBot::read(project, entry, &mut Inputs::of_baker(VERSION))?, Scene::default());
+    let children = bot.shell(&mut scene, Detail::Full, 0.0);
+    scene.roots = vec![Node { children, ..Node::named(&bot.name) }];
+    Ok(scene.to_glb(Packing::Plain))
+}
+
 impl KitBot {
     pub fn read(project: &Project, entry: &BotEntry, inputs: &mut Inputs) -> Result<Self, FileError> {
         let text = entry.file.toml()?;

@@ -73,6 +73,13 @@ fn stays_near(these: &Solid, those: &Solid, error: f64) -> bool {
         .all(|point| those.is_near(point, error))
 }
 
+/// A welded mesh, smooth where it is round and sharp at its edges.
+pub fn shaded(mesh: &Mesh) -> Primitive {
+    let mut primitive = Primitive::default();
+    add_shaded(&mut primitive, mesh, &mesh.triangles, None);
+    primitive
+}
+
 /// Adds some triangles over a welded mesh's vertices. Each corner takes the normal that the whole mesh has on
 /// that side of it, so a coarse cylinder is still round and a chamfer still sharp. With a `tile` length, a
 /// texture is projected along the nearest axis.

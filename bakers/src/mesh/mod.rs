@@ -7,7 +7,7 @@ mod detail;
 mod dressing;
 mod forms;
 mod machinery;
-mod part;
+pub mod part;
 pub mod showcase;
 mod surfaces;
 mod thumbnail;
@@ -20,6 +20,7 @@ use rayon::prelude::*;
 
 use crate::bake::{Job, Outputs};
 use detail::Detail;
+pub use detail::shaded;
 
 /// It is for every model, since they share their parts.
 pub(crate) const VERSION: u32 = 2;

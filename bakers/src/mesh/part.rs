@@ -50,7 +50,7 @@ impl Finish {
     }
 }
 
-pub(super) fn job(part: &Arc<Part>) -> Job {
+pub(crate) fn job(part: &Arc<Part>) -> Job {
     let (name, part) = (format!("parts/{}", part.id), part.clone());
     Inputs::of_baker(VERSION).job(name.clone(), |inputs| {
         add_input(inputs, &part);

@@ -101,16 +101,18 @@ impl Texture {
 pub(crate) fn jobs(project: &Project) -> Result<Vec<Job>, FileError> {
     let mut names: BTreeSet<String> = project.recipes("textures")?.iter().map(File::stem).collect();
     names.extend(project.catalogue.armours.iter().map(|armour| armour.id.clone()));
-    let job = |name: String| {
-        Inputs::of_baker(VERSION).job(format!("textures/{name}"), |inputs| {
-            let texture = Texture::read(&name, project.recipe("textures", &name), project, inputs)?;
-            Ok(Box::new(move || {
-                let maps = ["colour", "roughness", "normal"]
-                    .into_iter()
-                    .zip(texture.maps(texture.recipe.size.0 as usize, None));
-                Ok(maps.map(|(map, png)| (format!("textures/{name}.{map}.png"), png)).collect())
-            }))
-        })
-    };
-    Ok(names.into_iter().map(job).collect())
+    Ok(names.iter().map(|name| job(name, project.recipe("textures", name), project)).collect())
+}
+
+pub(crate) fn job(name: &str, file: Option<File>, project: &Project) -> Job {
+    let stem = format!("textures/{name}");
+    Inputs::of_baker(VERSION).job(stem.clone(), |inputs| {
+        let texture = Texture::read(name, file, project, inputs)?;
+        Ok(Box::new(move || {
+            let maps = ["colour", "roughness", "normal"]
+                .into_iter()
+                .zip(texture.maps(texture.recipe.size.0 as usize, None));
+            Ok(maps.map(|(map, png)| (format!("{stem}.{map}.png"), png)).collect())
+        }))
+    })
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use pitcrew_arena::design::FRAME;
-use pitcrew_arena::{Design, Ending, Snapshot, Track, Verdict, charge, fight, outmatched};
+use pitcrew_arena::{Design, Recording, Snapshot, Track, Verdict, charge, fight, outmatched, replay};
 use pitcrew_base::{Progress, Warnings};
 use pitcrew_kit::Feel;
 
@@ -27,8 +27,10 @@ const TAKES: u64 = 8;
 
 pub struct Bout {
     pub replay: Replay,
-    /// A launch has none.
+    /// A launch has none, nor has a recording that stops short.
     verdict: Option<Verdict>,
+    /// When it is over, in seconds.
+    end: f64,
     has_bars: bool,
 }
 
@@ -55,8 +57,8 @@ impl Bout {
     pub fn run(
         scene: &Scene,
         figures: Vec<Arc<Figure>>,
-        feel: Feel,
-        has_dents: bool,
+        recording: Option<Recording>,
+        (feel, has_dents): (Feel, bool),
         progress: &Progress,
         warnings: &Warnings,
     ) -> Result<Self, CaptureError> {
@@ -64,19 +66,21 @@ impl Bout {
         if let Some(warning) = outmatched(&designs) {
             warnings.push(warning);
         }
-        let (track, verdict) = if scene.show == Show::Launch {
-            (best_charge(designs, feel, scene.seed(), progress)?, None)
-        } else {
-            let bout = fight(designs, feel, scene.seed(), AFTERMATH, progress)?;
-            (bout.track, Some(bout.verdict))
+        let (track, verdict) = match &recording {
+            Some(recording) => replay(designs, feel, recording, AFTERMATH, progress, warnings)?,
+            None if scene.show == Show::Launch => (best_charge(designs, feel, scene.seed(), progress)?, None),
+            None => fight(designs, feel, scene.seed(), AFTERMATH, progress)
+                .map(|bout| (bout.track, Some(bout.verdict)))?,
         };
-        let has_bars = verdict.is_some() && scene.health_bars != Some(false);
-        Ok(Self { replay: Replay::new(track, figures, has_dents), verdict, has_bars })
+        let end =
+            verdict.map(|verdict| verdict.seconds).or(recording.map(|it| it.seconds())).unwrap_or(LAUNCH);
+        let has_bars = scene.show == Show::Fight && scene.health_bars != Some(false);
+        Ok(Self { replay: Replay::new(track, figures, has_dents), verdict, end, has_bars })
     }
 
     /// A hit that never comes is taken to be the end.
     fn time_of(&self, Moment(mark, offset): Moment, after: f64) -> f64 {
-        let end = self.verdict.map_or(LAUNCH, |verdict| verdict.seconds);
+        let end = self.end;
         let mut hits = self.replay.track.hits().filter(|(event, _)| event.time <= end);
         let hit = match mark {
             Mark::Start => return offset.max(0.0),
@@ -116,27 +120,23 @@ impl Bout {
 
     /// The bars, the clock and in the end the result.
     pub fn score(&self, overlay: &mut Overlay, time: f64) {
-        let Some(verdict) = self.verdict.filter(|_| self.has_bars) else { return };
+        if !self.has_bars {
+            return;
+        }
         let name = |side: usize| self.replay.figures[side].entrant.title();
-        let health =
-            |side: usize, time: f64| self.replay.snapshot(time.min(verdict.seconds)).robots[side].health;
+        let health = |side: usize, time: f64| self.replay.snapshot(time.min(self.end)).robots[side].health;
         let bar = |side| {
             let lately =
                 (0..12).map(|step| health(side, time - 0.3 - 0.03 * f64::from(step))).sum::<f32>() / 12.0;
             HealthBar { name: name(side), health: health(side, time), lately }
         };
-        overlay.health_bars([0, 1].map(bar), time.min(verdict.seconds));
+        overlay.health_bars([0, 1].map(bar), time.min(self.end));
 
-        let presence = ramp((time - verdict.seconds) as f32, 0.9, 1.25);
-        if presence > 0.0 {
-            let ending = match verdict.ending {
-                Ending::KnockOut => "Knock-out",
-                Ending::CountOut => "Counted out",
-                Ending::Decision => "Decision",
-            };
+        let presence = ramp((time - self.end) as f32, 0.9, 1.25);
+        if let Some(verdict) = self.verdict.filter(|_| presence > 0.0) {
             let result =
                 verdict.winner.map_or("A draw".to_owned(), |winner| format!("{} wins", name(winner)));
-            overlay.banner(ending, Some(&result), 0.8, presence);
+            overlay.banner(verdict.ending.title(), Some(&result), 0.8, presence);
         }
     }
 }

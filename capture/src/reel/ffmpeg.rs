@@ -66,7 +66,7 @@ pub struct Ffmpeg {
     log: Option<JoinHandle<VecDeque<String>>>,
 }
 
-pub fn is_installed() -> bool {
+pub fn has_ffmpeg() -> bool {
     // One that is there but broken is not missing, and its failure is reported.
     let spawned = FfmpegCommand::new().arg("-version").spawn().map(|child| Ffmpeg { child, log: None });
     !spawned.is_err_and(|error| error.kind() == std::io::ErrorKind::NotFound)

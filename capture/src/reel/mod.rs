@@ -3,6 +3,7 @@
 mod bout;
 mod encode;
 mod ffmpeg;
+mod saved;
 mod script;
 mod soundtrack;
 mod timeline;
@@ -18,10 +19,11 @@ use pitcrew_render::{Adapter, Gpu, Look, Renderer};
 use crate::sound::Bank;
 use crate::{CaptureError, Quality, Size};
 use encode::{FRAMES, encode};
-pub use ffmpeg::Container;
 use ffmpeg::SOUNDTRACK;
+pub use ffmpeg::{Container, has_ffmpeg};
+pub use saved::fight_as_reel;
 use script::{MAX_SECONDS, Script};
-use timeline::Timeline;
+pub use timeline::Timeline;
 use workspace::Workspace;
 
 const FOLDER: &str = "reels";
@@ -98,14 +100,9 @@ pub fn reel(
         quality: options.quality,
         adapter: gpu.adapter().clone(),
     };
-    let bank = Bank::gather(
-        soundtrack::sounds(&timeline, &film),
-        &timeline.props.sounds,
-        project,
-        &options.library,
-        progress,
-    )?;
-    soundtrack::write(&timeline, &film, &bank, &workspace.path().join(SOUNDTRACK), progress)?;
+    let bank = Bank::gather(soundtrack::sounds(&timeline, &film), project, &options.library, progress)?;
+    let bank = bank.with_whirs(&timeline.props.sounds);
+    soundtrack::write(&timeline, &film, bank, &workspace.path().join(SOUNDTRACK), progress)?;
 
     let look = [Look::Rough, Look::Smooth, Look::Layered(8)][options.quality as usize];
     let pictures = (0..frames).map(|frame| timeline.picture(frame, size, look));
@@ -123,11 +120,18 @@ pub fn reel(
     Ok(film)
 }
 
+/// The project's own, and then the built-in ones that it has no namesake for.
+pub fn reels(project: &Project) -> Result<Vec<File>, FileError> {
+    let (own, mut built_in) = (project.recipes(FOLDER)?, Project::built_in_recipes(FOLDER)?);
+    built_in.retain(|reel| own.iter().all(|own| !own.stem().eq_ignore_ascii_case(&reel.stem())));
+    Ok([own, built_in].concat())
+}
+
 fn find(project: &Project, name: &Path) -> Result<File, FileError> {
     if name.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")) {
-        return Ok(File { path: name.to_owned(), embedded: None });
+        return Ok(File::on_disk(name.to_owned()));
     }
-    let files = [project.recipes(FOLDER)?, Project::built_in_recipes(FOLDER)?].concat();
+    let files = reels(project)?;
     let (name, stems) =
         (name.to_string_lossy(), files.iter().map(File::stem).collect::<std::collections::BTreeSet<_>>());
     files.into_iter().find(|file| file.stem().eq_ignore_ascii_case(&name)).ok_or_else(|| {
@@ -158,7 +162,7 @@ fn containers(
             "a GIF plays at most {MOST_GIF_FPS} frames a second, and this has {fps}; lower --fps"
         )));
     }
-    if containers != [Container::Png] && !ffmpeg::is_installed() {
+    if containers != [Container::Png] && !has_ffmpeg() {
         warnings.push(Warning::NoFfmpeg);
         return Ok(vec![Container::Png]);
     }

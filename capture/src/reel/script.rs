@@ -45,6 +45,8 @@ pub struct Scene {
     pub file: Option<String>,
     /// As for `pitcrew fight`.
     pub seed: Option<Whole<0, { u32::MAX }>>,
+    /// For a `fight` that was driven in the garage, its recording beside this file.
+    pub recording: Option<String>,
     /// How long it is on the screen, if it has no cuts.
     #[serde(default, deserialize_with = "seconds")]
     pub seconds: Option<f64>,
@@ -213,6 +215,7 @@ impl Scene {
         let unused = [
             ("file", self.file.is_some() && show != Show::Still),
             ("seed", self.seed.is_some() && !is_bout && show != Show::Worn),
+            ("recording", self.recording.is_some() && show != Show::Fight),
             ("health_bars", self.health_bars.is_some() && show != Show::Fight),
             ("cut", !self.cuts.is_empty() && !is_bout),
         ];
@@ -223,6 +226,9 @@ impl Scene {
             Some((key, _)) => Err((key, format!("a `{name}` scene has no use for `{key}`"))),
             None if show == Show::Still && self.file.is_none() => {
                 Err(("file", "a `still` scene needs a `file`".to_owned()))
+            }
+            None if self.seed.is_some() && self.recording.is_some() => {
+                Err(("seed", "a `recording` has its own seed; take this one out".to_owned()))
             }
             None if self.seconds.is_some() && !self.cuts.is_empty() => Err((
                 "seconds",

@@ -28,7 +28,7 @@ pub fn sounds(timeline: &Timeline, film: &Film) -> BTreeSet<String> {
 pub fn write(
     timeline: &Timeline,
     film: &Film,
-    bank: &Bank,
+    bank: Bank,
     path: &Path,
     progress: &Progress,
 ) -> Result<(), CaptureError> {

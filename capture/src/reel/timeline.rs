@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec4};
+use pitcrew_arena::Recording;
 use pitcrew_base::{Aabb, FileError, Progress, TomlFile, Warning, Warnings};
 use pitcrew_project::{BotEntry, File, Project};
 use pitcrew_render::{Frame, Look, Panel, Texture, Typesetter};
@@ -58,7 +59,19 @@ struct Spot<'a> {
 pub type Source<'a> = (&'a File, &'a TomlFile);
 
 impl Timeline {
-    pub fn stage(
+    /// A script as it stands, to be looked through.
+    pub fn of(
+        file: &File,
+        project: &Project,
+        library: &Path,
+        progress: &Progress,
+        warnings: &Warnings,
+    ) -> Result<Self, CaptureError> {
+        let text = file.toml()?;
+        Self::stage(Script::read(&text)?, (file, &text), project, library, progress, warnings)
+    }
+
+    pub(super) fn stage(
         script: Script,
         source: Source,
         project: &Project,
@@ -92,7 +105,11 @@ impl Timeline {
                 (_, Some(still)) => Act::Still(Arc::new(still)),
                 (Show::Showcase, _) => Act::Showcase,
                 (Show::Fight | Show::Launch, _) => {
-                    Act::Bout(Bout::run(scene, figures, project.feel, script.dents, progress, warnings)?)
+                    let blame = |error| source.1.error(&format!("scene.{index}.recording"), error);
+                    let read = |name: &String| Recording::read(&source.0.beside(name)?.toml()?);
+                    let recording = scene.recording.as_ref().map(read).transpose().map_err(blame)?;
+                    let rules = (project.feel, script.dents);
+                    Act::Bout(Bout::run(scene, figures, recording, rules, progress, warnings)?)
                 }
                 _ => Act::Turntable(Turntable::new(
                     scene,
@@ -120,6 +137,23 @@ impl Timeline {
     /// Past this many, it starts again.
     pub fn frames(&self) -> u64 {
         self.clips.iter().map(|(_, clip)| clip.frames).sum()
+    }
+
+    pub fn fps(&self) -> u32 {
+        self.script.fps.0
+    }
+
+    pub fn size(&self) -> Size {
+        self.script.size
+    }
+
+    /// What each stretch between two cuts shows, in a word, and how many frames it lasts.
+    pub fn chapters(&self) -> Vec<(String, u64)> {
+        let name = |scene: usize, clip: &Clip| match self.acts[scene] {
+            Act::Bout(_) => clip.view.name().to_owned(),
+            _ => format!("{:?}", self.script.scenes[scene].show),
+        };
+        self.clips.iter().map(|(scene, clip)| (name(*scene, clip), clip.frames)).collect()
     }
 
     fn spot<'a>(clips: &'a [(usize, Clip)], fps: u32, frame: u64) -> Spot<'a> {

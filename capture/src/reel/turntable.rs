@@ -223,7 +223,7 @@ impl Turntable {
                 Some(Stage::Sectors) => (1.0 - ramp(swept, 0.7, 1.0), links[shape.link].world_from_design),
                 None => (1.0, links[shape.link].world_from_design),
             };
-            shape.draw(frame, pose, share * fill, share * outline);
+            shape.outline.draw(frame, pose, share * fill, share * outline);
         }
         let legend = hitboxes.legend(if swept < 0.5 { Stage::Sectors } else { Stage::Bands });
         Overlay::on(frame, typesetter).legend(&legend, ramp(along, 0.12, 0.22));

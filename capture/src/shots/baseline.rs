@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use image::codecs::png::CompressionType;
-use pitcrew_base::{FileError, write_files};
-use pitcrew_project::Project;
+use pitcrew_base::{FileError, Progress, write_files};
+use pitcrew_project::{File, Project};
 use pitcrew_render::Texture;
 use serde::Serialize;
 
@@ -14,6 +14,8 @@ use crate::{CaptureError, picture};
 
 /// Where pictures are accepted into, if neither the command nor the run names a baseline.
 const USUAL: &str = "baseline";
+/// The share of a shot's pixels that may look different, if no other is given.
+pub const USUAL_THRESHOLD: f64 = 0.000_1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -37,7 +39,7 @@ pub struct Change {
     pub detail: String,
     /// PNG files: expected, actual and difference. One that is the same has none.
     #[serde(skip)]
-    pub(super) pictures: [Option<Vec<u8>>; 3],
+    pub pictures: [Option<Vec<u8>>; 3],
 }
 
 #[derive(Clone, Debug)]
@@ -110,6 +112,22 @@ impl Change {
             pictures,
         }
     }
+}
+
+/// The pictures of the last run into `output`, compared with a baseline as it is now. Nothing is drawn.
+pub fn review(output: &Path, baseline: &Path, progress: &Progress) -> Result<Vec<Change>, CaptureError> {
+    let Some(run) = Record::read(output)? else { return Ok(Vec::new()) };
+    let compare = |name: &String| {
+        progress.check()?;
+        let file = File::on_disk(output.join(file_name(name)));
+        let png = file.bytes()?;
+        let Texture(actual) = Texture::decode(&png).map_err(|error| FileError::new(&file.path, error))?;
+        Ok(Change::of(name, &actual, &png, baseline, USUAL_THRESHOLD))
+    };
+    let mut changes = run.shots.keys().map(compare).collect::<Result<Vec<_>, CaptureError>>()?;
+    changes
+        .extend(run.lacks(Record::read(baseline)?.as_ref()).iter().map(|name| Change::gone(name, baseline)));
+    Ok(changes)
 }
 
 /// Makes the pictures of the last run into `output` the baseline. Nothing is drawn.

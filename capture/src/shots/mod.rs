@@ -17,7 +17,7 @@ use wildmatch::WildMatch;
 
 use crate::stage::props::{Props, Wants};
 use crate::{CaptureError, Quality, Size, picture};
-pub use baseline::{Accepted, Change, Verdict, accept};
+pub use baseline::{Accepted, Change, USUAL_THRESHOLD, Verdict, accept, review};
 use record::{Conditions, Record, file_name};
 use subjects::{Studio, Subject};
 

@@ -134,7 +134,7 @@ impl Studio<'_> {
     fn plan(&mut self, exhibit: Exhibit, stage: Stage, (view, from, up): (&str, Vec3, Vec3)) -> Frame {
         let exhibit = Exhibit { world_from_design: DAffine3::IDENTITY, ..exhibit };
         let hitboxes = Hitboxes::of(exhibit.figure.design());
-        let points: Vec<Vec3> = hitboxes.all().iter().flat_map(|shape| shape.points()).collect();
+        let points: Vec<Vec3> = hitboxes.all().iter().flat_map(|shape| shape.outline.points()).collect();
         let camera = Camera { eye: from, focus: Vec3::ZERO, up, lens: Lens::Orthographic(1.0) };
         let mut frame = exhibit.empty_frame(
             camera.framing(&points, self.size.aspect(), 0.72),
@@ -152,7 +152,7 @@ impl Studio<'_> {
             (solid.material.colour, solid.material.metallic) = (Vec3::splat(shade).extend(1.0), 0.0);
             solid.casts_shadow = false;
         }
-        hitboxes.in_stage(stage).for_each(|shape| shape.draw(&mut frame, exhibit.pose(), 0.3, 1.0));
+        hitboxes.in_stage(stage).for_each(|shape| shape.outline.draw(&mut frame, exhibit.pose(), 0.3, 1.0));
 
         let scale = frame.camera.scale_at(Vec3::ZERO) * frame.extent().y;
         let weapon =

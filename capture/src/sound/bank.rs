@@ -12,13 +12,13 @@ use crate::CaptureError;
 use crate::stage::props::Files;
 
 /// Each sound's variants: mono, at the mixer's rate.
+#[derive(Clone, Default)]
 pub struct Bank(BTreeMap<String, Vec<Arc<[f32]>>>);
 
 impl Bank {
-    /// `whirs` were baked with their robots. A name that has no recipe is silent.
+    /// A name that has no recipe is silent.
     pub fn gather(
         names: BTreeSet<String>,
-        whirs: &Files,
         project: &Project,
         library: &Path,
         progress: &Progress,
@@ -27,13 +27,22 @@ impl Bank {
         let baked = pitcrew_bakers::fetch(project, &assets, library, progress)?;
         let variants = |name: String| {
             let stem = format!("audio/{name}.");
-            let own = baked.iter().chain(&whirs.0).filter(|(path, _)| path.starts_with(&stem));
+            let own = baked.iter().filter(|(path, _)| path.starts_with(&stem));
             let decode = |(path, bytes): (&String, &Vec<u8>)| {
                 samples(bytes).map_err(|error| FileError::new(Path::new(path), error))
             };
             own.map(decode).collect::<Result<_, _>>().map(|variants| (name, variants))
         };
         Ok(Self(names.into_iter().map(variants).collect::<Result<_, _>>()?))
+    }
+
+    /// With a CAD robot's whirs too.
+    pub fn with_whirs(mut self, whirs: &Files) -> Self {
+        let whir = |(path, wav): (&String, &Vec<u8>)| {
+            Some((path.strip_prefix("audio/")?.strip_suffix(".wav")?.to_owned(), vec![samples(wav).ok()?]))
+        };
+        self.0.extend(whirs.0.iter().filter_map(whir));
+        self
     }
 
     pub fn get(&self, name: &str, variant: u64) -> Option<&Arc<[f32]>> {
@@ -47,6 +56,6 @@ impl Bank {
     }
 }
 
-fn samples(wav: &[u8]) -> Result<Arc<[f32]>, hound::Error> {
+pub fn samples(wav: &[u8]) -> Result<Arc<[f32]>, hound::Error> {
     hound::WavReader::new(wav)?.samples::<i16>().map(|sample| Ok(f32::from(sample?) / 32768.0)).collect()
 }

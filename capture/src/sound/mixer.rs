@@ -15,8 +15,8 @@ const CEILING: f32 = 0.72;
 /// How much of its gain the limiter gets back in a second.
 const RELEASE: f32 = 2.0;
 
-pub struct Mixer<'a> {
-    bank: &'a Bank,
+pub struct Mixer {
+    bank: Bank,
     once: Vec<Playing>,
     loops: BTreeMap<(u64, String), Playing>,
     /// The limiter looks a frame ahead, so it holds one back. This is that, and the gain at its start.
@@ -56,8 +56,8 @@ impl Playing {
     }
 }
 
-impl<'a> Mixer<'a> {
-    pub fn new(bank: &'a Bank) -> Self {
+impl Mixer {
+    pub fn new(bank: Bank) -> Self {
         Self { bank, once: Vec::new(), loops: BTreeMap::new(), held: (Vec::new(), 1.0) }
     }
 
@@ -133,7 +133,7 @@ mod tests {
     }
 
     fn mixed(bank: &Bank, cues: impl Fn(usize) -> Cues) -> Vec<Vec2> {
-        let mut mixer = Mixer::new(bank);
+        let mut mixer = Mixer::new(bank.clone());
         let mut all: Vec<Vec2> = (0..30).flat_map(|frame| mixer.mix(cues(frame), 1600, [1.0; 2])).collect();
         all.extend(mixer.finish());
         all

@@ -4,7 +4,7 @@ mod bank;
 mod cues;
 mod mixer;
 
-pub use bank::Bank;
+pub use bank::{Bank, samples};
 pub use cues::Voice;
 pub use mixer::{Mixer, RATE};
 

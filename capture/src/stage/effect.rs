@@ -65,17 +65,8 @@ pub struct Spout {
 impl Effects {
     pub const NAMES: [&str; 5] = ["sparks", "spray", "smoke", "fire", "blast"];
 
-    /// One that was not baked draws nothing.
     pub fn new(files: &Files) -> Result<Self, FileError> {
-        let [sparks, spray, smoke, fire, blast] = Self::NAMES.map(|name| {
-            let path = format!("fx/{name}.json");
-            let emitters =
-                if files.0.contains_key(&path) { files.json::<Baked>(&path)?.emitters } else { Vec::new() };
-            let with_sheet = |emitter: Emitter| {
-                files.texture(&format!("fx/{}", emitter.sheet)).map(|sheet| (emitter, Arc::new(sheet)))
-            };
-            emitters.into_iter().map(with_sheet).collect::<Result<_, _>>().map(Effect)
-        });
+        let [sparks, spray, smoke, fire, blast] = Self::NAMES.map(|name| Effect::new(name, files));
         Ok(Self { sparks: sparks?, spray: spray?, smoke: smoke?, fire: fire?, blast: blast? })
     }
 }
@@ -87,6 +78,27 @@ impl Spout {
 }
 
 impl Effect {
+    /// It draws nothing if it was not baked.
+    pub fn new(name: &str, files: &Files) -> Result<Self, FileError> {
+        let path = format!("fx/{name}.json");
+        let emitters =
+            if files.0.contains_key(&path) { files.json::<Baked>(&path)?.emitters } else { Vec::new() };
+        let with_sheet = |emitter: Emitter| {
+            files.texture(&format!("fx/{}", emitter.sheet)).map(|sheet| (emitter, Arc::new(sheet)))
+        };
+        emitters.into_iter().map(with_sheet).collect::<Result<_, _>>().map(Self)
+    }
+
+    /// Whether it goes on after its bursts.
+    pub fn is_steady(&self) -> bool {
+        self.0.iter().any(|(emitter, _)| emitter.rate > 0.0)
+    }
+
+    /// The longest that a particle lives, in seconds.
+    pub fn lifetime(&self) -> f32 {
+        self.0.iter().map(|(emitter, _)| emitter.life[1]).fold(0.0, f32::max)
+    }
+
     /// Its bursts, `age` seconds after they began.
     pub fn burst(&self, frame: &mut Frame, spout: Spout, age: f32) {
         self.play(frame, age, 0.0, |_| spout);

@@ -26,6 +26,14 @@ pub enum View {
     Close,
 }
 
+impl View {
+    pub const ALL: [Self; 5] = [Self::Wide, Self::Ringside, Self::Far, Self::Mid, Self::Close];
+
+    pub fn name(self) -> &'static str {
+        ["Wide", "Ringside", "Far", "Mid", "Close"][self as usize]
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Subject {
     pub position: Vec3,
@@ -145,8 +153,7 @@ mod tests {
             size: 0.7,
         };
         let mut follow = Follow::new(&[subject(0.0)]);
-        let views = [View::Wide, View::Ringside, View::Far, View::Mid, View::Close];
-        let cameras = |follow: &Follow| views.map(|view| follow.camera(view, 0, Ring::LIGHTWEIGHT, 1.78));
+        let cameras = |follow: &Follow| View::ALL.map(|view| follow.camera(view, 0, Ring::LIGHTWEIGHT, 1.78));
         for step in 1..600 {
             let before = cameras(&follow);
             follow.update(&[subject(step as f32 / 120.0)], 1.0 / 120.0);

@@ -1,21 +1,14 @@
 //! A robot's colliders, drawn over it.
 
-use std::collections::BTreeMap;
-
-use glam::{Affine3A, DVec3, Vec3};
+use glam::Vec3;
 use pitcrew_arena::Design;
 use pitcrew_arena::design::{Convex, Link, Mount};
 use pitcrew_base::Colour;
-use pitcrew_render::{Cover, Frame, Line, Material, Mesh, display};
 
-use super::model::Surface;
-use super::ramp;
+use super::outline::Outline;
 
-/// Faces that meet at over about 12 degrees have an edge drawn between them.
-const FLAT: f64 = 0.978;
-
-/// What each kind of link is called, and its colour.
-const KINDS: [(&str, Colour); 4] = [
+/// What each kind of link is called, and its colour, in the order of a hitbox set's roles.
+pub const KINDS: [(&str, Colour); 4] = [
     ("frame", Colour([72, 200, 140])),
     ("wheels", Colour([66, 160, 255])),
     ("weapon", Colour([255, 96, 58])),
@@ -38,9 +31,7 @@ pub struct Shape {
     /// `None` if it is there in both.
     pub stage: Option<Stage>,
     pub centre: Vec3,
-    surface: Surface,
-    /// The ends of each, and the normals of the faces on its two sides.
-    edges: Vec<([Vec3; 2], [Vec3; 2])>,
+    pub outline: Outline,
 }
 
 impl Hitboxes {
@@ -81,57 +72,7 @@ impl Hitboxes {
 impl Shape {
     fn of(convex: &Convex, link: usize, kind: usize, stage: Option<Stage>) -> Self {
         let mesh = convex.mesh();
-        let mut sides: BTreeMap<[u32; 2], Vec<DVec3>> = BTreeMap::new();
-        for (index, &[a, b, c]) in mesh.triangles.iter().enumerate() {
-            for [from, to] in [[a, b], [b, c], [c, a]] {
-                sides
-                    .entry([from.min(to), from.max(to)])
-                    .or_default()
-                    .push(mesh.area_vector(index).normalize_or_zero());
-            }
-        }
-        let edge = |(ends, normals): ([u32; 2], Vec<DVec3>)| {
-            let normals: [DVec3; 2] = normals.try_into().ok()?;
-            Some((
-                ends.map(|end| mesh.positions[end as usize].as_vec3()),
-                normals.map(|normal| normal.as_vec3()),
-            ))
-        };
-        let material =
-            Material { cover: Cover::Glass, glow: 0.06, ..Material::plain(KINDS[kind].1, 0.0, 0.7) };
-        let edges = sides.into_iter().filter_map(edge).collect();
-        let (centre, surface) =
-            (mesh.bounds().centre().as_vec3(), Surface::new(Mesh::faceted(&mesh), material));
-        Self { link, kind, stage, centre, surface, edges }
-    }
-
-    pub fn points(&self) -> impl Iterator<Item = Vec3> {
-        self.surface.mesh.vertices.iter().map(|vertex| vertex.position)
-    }
-
-    /// `fill` is the opacity of its faces, and `outline` of its creases and its silhouette.
-    pub fn draw(&self, frame: &mut Frame, world_from_design: Affine3A, fill: f32, outline: f32) {
-        // A face that lies in the metal's own would flicker.
-        let nearer = Affine3A::from_translation(
-            -frame.camera.axes()[2] * 0.002 * frame.camera.eye.distance(frame.camera.focus),
-        );
-        let mut solid = self.surface.at(nearer * world_from_design, false);
-        (solid.material.colour.w, solid.casts_shadow) = (fill, fill > 0.5);
-        solid.material.cover = if fill < 1.0 { Cover::Glass } else { Cover::Opaque };
-        frame.solids.extend((fill > 0.0).then_some(solid));
-
-        let (colour, width) =
-            (display(KINDS[self.kind].1, outline), (frame.extent().min_element() / 560.0).max(1.0));
-        // It is lighter than the metal, and darker than a solid face.
-        let colour = colour.lerp(glam::Vec4::splat(1.0 - ramp(fill, 0.4, 0.9)).with_w(outline), 0.5);
-        for &(ends, normals) in self.edges.iter().filter(|_| outline > 0.0) {
-            let ends = ends.map(|end| world_from_design.transform_point3(end));
-            let toward = frame.camera.toward_eye(ends[0]);
-            let [one, other] =
-                normals.map(|normal| world_from_design.transform_vector3(normal).dot(toward) > 1e-4);
-            if one != other || (one && f64::from(normals[0].dot(normals[1])) < FLAT) {
-                frame.lines.push(Line { ends, width, colour });
-            }
-        }
+        let centre = mesh.bounds().centre().as_vec3();
+        Self { link, kind, stage, centre, outline: Outline::new(&mesh, KINDS[kind].1) }
     }
 }

@@ -7,10 +7,11 @@ pub mod exhibit;
 pub mod figure;
 pub mod follow;
 pub mod hitboxes;
-mod model;
+pub mod model;
+pub mod outline;
 pub mod props;
 pub mod replay;
-mod scar;
+pub mod scar;
 #[cfg(test)]
 mod tests;
 pub mod venue;

@@ -30,6 +30,14 @@ pub struct Group {
 }
 
 impl Surface {
+    /// A part as it is in the CAD.
+    pub fn of_cad(part: &pitcrew_base::Mesh, material: Material) -> Self {
+        Self::new(
+            mesh(&pitcrew_bakers::shaded(part), DAffine3::IDENTITY),
+            Material { is_two_sided: true, ..material },
+        )
+    }
+
     pub fn new(mesh: Mesh, material: Material) -> Self {
         Self { mesh: Arc::new(mesh), material }
     }

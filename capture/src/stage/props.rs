@@ -72,27 +72,9 @@ impl Props {
         progress.begin("loading bots", wants.bots.len() as u64);
         let load = |(entry, fights): &(BotEntry, bool)| -> Result<_, CaptureError> {
             progress.check()?;
-            // Each is fetched alone, because two from different folders may have one name.
-            let (unseen, own) = (Progress::default(), Warnings::default());
-            let mut files =
-                Files(pitcrew_bakers::fetch(project, &[Asset::Bot(entry.clone())], library, &unseen)?);
-            let entrant = Entrant::of(entry, &Default::default(), project, &unseen, &own)?;
-            let illegality = entrant.illegality().filter(|_| *fights);
-            let matters = |warning: &Warning| {
-                *fights || !matches!(warning, Warning::ClassDefaults { .. } | Warning::GuessedClass { .. })
-            };
-            let of_bot =
-                |warning: Warning| Warning::OfBot { bot: entry.name.clone(), warning: warning.into() };
-            own.to_vec()
-                .into_iter()
-                .filter(matters)
-                .map(of_bot)
-                .chain(illegality)
-                .for_each(|it| warnings.push(it));
-            let figure = Arc::new(Figure::new(entrant, &files, project)?);
-            files.0.retain(|path, _| path.starts_with("audio/"));
+            let (figure, whirs) = figure(entry, *fights, project, library, warnings)?;
             progress.advance(1);
-            Ok((figure, files.0))
+            Ok((figure, whirs.0))
         };
         let loaded: Vec<_> = wants.bots.par_iter().with_max_len(1).map(load).collect();
         let (figures, whirs): (_, Vec<_>) = loaded.into_iter().collect::<Result<_, _>>()?;
@@ -106,4 +88,27 @@ impl Props {
             sounds: Files(whirs.into_iter().flatten().collect()),
         })
     }
+}
+
+/// One bot, and its whirs if it is from CAD. One that `fights` has more to be warned of.
+pub fn figure(
+    entry: &BotEntry,
+    fights: bool,
+    project: &Project,
+    library: &Path,
+    warnings: &Warnings,
+) -> Result<(Arc<Figure>, Files), CaptureError> {
+    // Each is fetched alone, because two from different folders may have one name.
+    let (unseen, own) = (Progress::default(), Warnings::default());
+    let mut files = Files(pitcrew_bakers::fetch(project, &[Asset::Bot(entry.clone())], library, &unseen)?);
+    let entrant = Entrant::of(entry, &Default::default(), project, &unseen, &own)?;
+    let illegality = entrant.illegality().filter(|_| fights);
+    let matters = |warning: &Warning| {
+        fights || !matches!(warning, Warning::ClassDefaults { .. } | Warning::GuessedClass { .. })
+    };
+    let of_bot = |warning: Warning| Warning::OfBot { bot: entry.name.clone(), warning: warning.into() };
+    own.to_vec().into_iter().filter(matters).map(of_bot).chain(illegality).for_each(|it| warnings.push(it));
+    let figure = Arc::new(Figure::new(entrant, &files, project)?);
+    files.0.retain(|path, _| path.starts_with("audio/"));
+    Ok((figure, files))
 }

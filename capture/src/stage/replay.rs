@@ -44,30 +44,32 @@ pub struct Take {
 impl Replay {
     /// There is a figure for each of the Track's robots.
     pub fn new(track: Track, figures: Vec<Arc<Figure>>, has_dents: bool) -> Self {
-        let hits_on = |robot| {
-            track
-                .hits()
-                .filter(|(event, _)| event.robot == robot)
-                .map(|(event, hit)| (event.time, *hit))
-                .unzip()
-        };
-        let subjects = |[before, after]: [&Snapshot; 2]| -> Vec<Subject> {
-            let subject = |(robot, figure): (usize, &Arc<Figure>)| {
-                let [from, to] = [before, after]
-                    .map(|it| it.robots[robot].links[FRAME].pose().transform_point3(figure.bounds.centre()));
-                let velocity = (to - from) / (after.time - before.time).max(1e-6);
-                Subject { position: to.as_vec3(), velocity: velocity.as_vec3(), size: figure.size() }
-            };
-            figures.iter().enumerate().map(subject).collect()
-        };
-        let mut follows = vec![Follow::new(&subjects([&track.snapshots[0]; 2]))];
-        for [before, after] in track.snapshots.array_windows() {
-            let mut follow = follows[follows.len() - 1].clone();
-            follow.update(&subjects([before, after]), (after.time - before.time) as f32);
-            follows.push(follow);
-        }
+        let follows = vec![Follow::new(&subjects(&figures, [&track.snapshots[0]; 2]))];
         let wears = figures.iter().map(|figure| Wear::new(figure, has_dents)).collect();
-        Self { hits: (0..figures.len()).map(hits_on).collect(), wears, follows, track, figures }
+        let mut replay =
+            Self { hits: vec![Default::default(); figures.len()], wears, follows, track, figures };
+        replay.catch_up();
+        replay
+    }
+
+    /// Takes in what has been added to a Track that is still being played.
+    pub fn catch_up(&mut self) {
+        for [before, after] in self.track.snapshots[self.follows.len() - 1..].array_windows() {
+            let mut follow = self.follows[self.follows.len() - 1].clone();
+            follow.update(&subjects(&self.figures, [before, after]), (after.time - before.time) as f32);
+            self.follows.push(follow);
+        }
+        for (robot, hits) in self.hits.iter_mut().enumerate() {
+            let own = self.track.hits().filter(|(event, _)| event.robot == robot);
+            hits.extend(own.skip(hits.0.len()).map(|(event, hit)| (event.time, *hit)));
+        }
+    }
+
+    /// Drops the snapshots before a time, so that a drive with no end does not fill the memory.
+    pub fn forget_before(&mut self, time: f64) {
+        let [first, _] = self.between(time).0;
+        self.track.snapshots.drain(..first);
+        self.follows.drain(..first);
     }
 
     /// The snapshots on each side of a time, and how far it is from the one to the other.
@@ -215,6 +217,16 @@ impl Replay {
                 Flash { position, colour: Vec3::new(1.0, 0.55, 0.2) * glow, reach: 0.55 * scale };
         }
     }
+}
+
+fn subjects(figures: &[Arc<Figure>], [before, after]: [&Snapshot; 2]) -> Vec<Subject> {
+    let subject = |(robot, figure): (usize, &Arc<Figure>)| {
+        let [from, to] = [before, after]
+            .map(|it| it.robots[robot].links[FRAME].pose().transform_point3(figure.bounds.centre()));
+        let velocity = (to - from) / (after.time - before.time).max(1e-6);
+        Subject { position: to.as_vec3(), velocity: velocity.as_vec3(), size: figure.size() }
+    };
+    figures.iter().enumerate().map(subject).collect()
 }
 
 /// How much of a shock an event is, from 0 to about 1.

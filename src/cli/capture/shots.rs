@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use pitcrew::Warnings;
+use pitcrew_base::counted;
 use pitcrew_capture::{Accepted, Comparison, ShotOptions, Shots, Size, Verdict};
 use pitcrew_project::Project;
 use serde_json::json;
 
 use super::{DrawFlags, OutputFlag, interruptibly};
-use crate::cli::console::{Console, counted, extend, paths_json, warnings_json};
+use crate::cli::console::{Console, extend, paths_json, warnings_json};
 use crate::cli::{Failure, Status};
 
 const EXAMPLES: &str = "\
@@ -34,9 +35,9 @@ pub struct Arguments {
     /// Compare with the pictures in this folder, write report.html, and exit with 1 on a change
     #[arg(long, value_name = "DIR")]
     baseline: Option<PathBuf>,
-    /// How many of a shot's pixels may look different
-    #[arg(long, value_name = "PERCENT", default_value = "0.01%", value_parser = percent, requires = "baseline")]
-    threshold: f64,
+    /// How many of a shot's pixels may look different [default: 0.01%]
+    #[arg(long, value_name = "PERCENT", value_parser = percent, requires = "baseline")]
+    threshold: Option<f64>,
     #[command(flatten)]
     draw: DrawFlags,
 }
@@ -67,7 +68,7 @@ pub fn run(arguments: &Arguments, project: &Project, console: Console) -> Result
         transparent: arguments.transparent,
         only: arguments.only.clone(),
         baseline: arguments.baseline.clone(),
-        threshold: arguments.threshold,
+        threshold: arguments.threshold.unwrap_or(pitcrew_capture::USUAL_THRESHOLD),
     };
     let warnings = Warnings::default();
     let shots = interruptibly(&project.name, |progress| {
