@@ -14,10 +14,10 @@ use cli::{Failure, Status};
 
 /// Hitboxes from CAD, baked assets, and screenshots and reels of real fights, for robot-combat games.
 #[derive(Parser)]
-#[command(version, arg_required_else_help = true, max_term_width = 100, after_help = EXIT_STATUS)]
+#[command(version, max_term_width = 100, after_help = EXIT_STATUS)]
 struct Arguments {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
     /// The project's folder [default: the one in or above the current folder, else the built-in one]
     #[arg(long, global = true, value_name = "DIR", help_heading = "Every command")]
     project: Option<PathBuf>,
@@ -33,6 +33,9 @@ const EXIT_STATUS: &str = "Exit status: 0 done; 1 a check or a stated limit was 
 
 #[derive(Subcommand)]
 enum Command {
+    /// Open the desktop hub, as `pitcrew` alone does
+    #[cfg(feature = "hub")]
+    Hub(cli::hub::Arguments),
     /// Fit convex hitboxes to CAD files
     Hitbox(cli::hitbox::Arguments),
     /// Sort a robot's parts into moving bodies, and fit hitboxes to each
@@ -71,7 +74,9 @@ fn main() -> ExitCode {
     let Arguments { command, project, json, threads } = Arguments::parse();
     let open_project = || Project::open(project.as_deref());
     let console = Console { json };
-    let status = start_threads(threads).and_then(|()| match command {
+    let status = start_threads(threads).and_then(|()| match command.map_or_else(usual_command, Ok)? {
+        #[cfg(feature = "hub")]
+        Command::Hub(arguments) => cli::hub::run(arguments, open_project()?, console),
         Command::Hitbox(arguments) => cli::hitbox::run(&arguments, console),
         Command::Rig(arguments) => cli::rig::run(&arguments, console),
         Command::Audit(arguments) => cli::audit::run(&arguments, console),
@@ -85,6 +90,16 @@ fn main() -> ExitCode {
         Command::Schemas => cli::project::schemas(&open_project()?, console),
     });
     ExitCode::from(status.unwrap_or_else(|failure| console.give_up(&failure)) as u8)
+}
+
+fn usual_command() -> Result<Command, Failure> {
+    #[cfg(feature = "hub")]
+    return Ok(Command::Hub(Default::default()));
+    #[cfg(not(feature = "hub"))]
+    Err(Failure::new(
+        Status::BadInput,
+        "this build has no hub, so it needs a command; `pitcrew --help` lists them",
+    ))
 }
 
 fn start_threads(threads: Option<NonZeroUsize>) -> Result<(), Failure> {

@@ -1,1 +1,42 @@
-//! The desktop hub.
+//! The desktop hub. It holds view state only, and calls the other crates for the work. Internal: the supported API
+//! is the `pitcrew` crate's.
+//!
+//! `shell` is the window round the `tabs`. Each tab draws itself from [`shared::Shared`], starts slow work through
+//! `work`, and asks the shell for whatever concerns another tab.
+
+mod look;
+mod shared;
+mod shell;
+mod speaker;
+mod tabs;
+mod view;
+mod work;
+
+use std::path::PathBuf;
+
+pub use eframe::egui;
+pub use shell::{Hub, Theme, open_window, screenshot};
+pub use tabs::Tab;
+
+/// How the hub starts.
+pub struct Options {
+    pub project: pitcrew_project::Project,
+    /// By default, the one that was last open.
+    pub tab: Option<Tab>,
+    /// A CAD file or a bot to open.
+    pub file: Option<PathBuf>,
+    /// By default, the one that was last chosen.
+    pub theme: Option<Theme>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum HubError {
+    #[error("there is no display to open the hub on. `pitcrew --help` lists the commands, which need none")]
+    NoDisplay,
+    #[error("the hub's window failed: {0}. `pitcrew --help` lists the commands, which need no window")]
+    Window(String),
+    #[error(transparent)]
+    Render(#[from] pitcrew_render::RenderError),
+    #[error("there is no folder for the hub's own files: {0}")]
+    NoFolder(String),
+}

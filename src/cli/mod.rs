@@ -10,6 +10,8 @@ mod entrant;
 pub mod fight;
 mod fitting;
 pub mod hitbox;
+#[cfg(feature = "hub")]
+pub mod hub;
 pub mod parts;
 pub mod project;
 pub mod rig;

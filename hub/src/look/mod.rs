@@ -1,0 +1,28 @@
+//! The hub's colours and type, and the widgets that every tab is made of.
+
+mod controls;
+mod layout;
+mod messages;
+mod theme;
+
+use eframe::egui::{Pos2, Rect};
+
+pub use controls::*;
+pub use layout::*;
+pub use lucide_icons::Icon;
+pub use messages::*;
+pub use theme::*;
+
+/// All of a texture.
+pub const WHOLE: Rect = Rect { min: Pos2::ZERO, max: Pos2::new(1.0, 1.0) };
+
+/// `impact_steel` as "Impact steel".
+pub fn in_words(name: &str) -> String {
+    let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// As `1:05`.
+pub fn minutes(seconds: f64) -> String {
+    format!("{}:{:02}", seconds as u64 / 60, seconds as u64 % 60)
+}

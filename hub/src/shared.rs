@@ -1,0 +1,154 @@
+//! What every tab is given.
+
+use std::path::PathBuf;
+
+use eframe::egui;
+use pitcrew_bakers::{BakeOptions, State};
+use pitcrew_base::counted;
+use pitcrew_project::{BotEntry, File};
+
+use crate::Tab;
+use crate::look::Tone;
+use crate::shell::{Dialog, Notices};
+use crate::speaker::Speaker;
+use crate::view::Darkroom;
+use crate::work::{CommandLine, Document, Failure, Jobs, Watch, Workers, Workspace};
+
+pub struct Shared {
+    pub egui: egui::Context,
+    pub workspace: Workspace,
+    /// Where work goes when no project is open.
+    pub scratch: PathBuf,
+    /// Projects' folders, the latest first.
+    pub recent: Vec<PathBuf>,
+    pub workers: Workers,
+    pub jobs: Jobs,
+    pub darkroom: Darkroom,
+    pub speaker: Speaker,
+    pub notices: Notices,
+    pub requests: Vec<Request>,
+    /// The tab that the keyboard goes to.
+    pub focus: Tab,
+}
+
+/// What a tab or a menu asks the shell to do, once the frame is drawn.
+#[derive(Clone, Debug)]
+pub enum Request {
+    Show(Tab),
+    Ask(Dialog),
+    NewProject(PathBuf),
+    OpenProject(PathBuf),
+    /// A project, a bot or a CAD file, by what it is.
+    OpenAnything(PathBuf),
+    OpenModel(File),
+    ExportTo(PathBuf),
+    NewBot,
+    EditBot(File),
+    /// A new bot that starts as this one.
+    CopyBot(File),
+    Drive(BotEntry),
+    ShowReel(String),
+    TakeShots,
+    Save(Tab),
+    Quit,
+}
+
+/// The seconds between the frames of an animation. One that was not ticked on the last frame goes on from where it was.
+#[derive(Default)]
+pub struct Clock(Option<(u64, f64)>);
+
+impl Clock {
+    /// No step is longer, so that a stall does not become a leap.
+    const LONGEST: f64 = 0.25;
+
+    /// It asks for the next frame too.
+    pub fn tick(&mut self, shared: &Shared) -> f64 {
+        // With no GPU, drawing the window more often would only slow the pictures in it.
+        shared.egui.request_repaint_after_secs(if shared.darkroom.is_slow() { 0.08 } else { 0.0 });
+        let (frame, now) = (shared.egui.cumulative_frame_nr(), shared.egui.time());
+        let last = self.0.replace((frame, now)).filter(|(last, _)| frame <= last + 1);
+        last.map_or(0.0, |(_, then)| (now - then).min(Self::LONGEST))
+    }
+}
+
+impl Shared {
+    pub const BAKE: &str = "Bake the library";
+
+    pub fn ask(&mut self, request: Request) {
+        self.requests.push(request);
+    }
+
+    /// Whether a tab may take keys as its own.
+    pub fn has_keys(&self, tab: Tab) -> bool {
+        let is_modal = self.egui.memory(|memory| memory.top_modal_layer().is_some());
+        self.focus == tab && !is_modal && !self.egui.text_edit_focused() && !self.egui.any_popup_open()
+    }
+
+    /// A failure becomes a notice.
+    pub fn attempt<T>(&mut self, result: Result<T, impl ToString>) -> Option<T> {
+        result.map_err(|error| self.notices.post(Tone::Bad, error.to_string(), None)).ok()
+    }
+
+    /// Starts a job whose end is announced.
+    pub fn run(
+        &mut self,
+        title: impl Into<String>,
+        command: CommandLine,
+        work: impl FnOnce(&Workspace, &Watch) -> Result<(), Failure> + Send + 'static,
+    ) {
+        let workspace = self.workspace.clone();
+        self.jobs.keep(title.into(), command, self.workers.start(move |watch| work(&workspace, watch)));
+    }
+
+    /// One asset, by the name of its job, or else all.
+    pub fn bake(&mut self, only: Option<String>) {
+        let title = only.as_ref().map_or(Self::BAKE.to_owned(), |name| format!("Bake {name}"));
+        self.run(title, CommandLine::of("bake").flag("--only", only.as_ref()), |workspace, watch| {
+            let options = BakeOptions { only: Vec::from_iter(only), ..BakeOptions::default() };
+            let outcomes =
+                pitcrew_bakers::bake(&workspace.project, &workspace.library(), &options, &watch.progress)?;
+            let that_are = |state| outcomes.iter().filter(move |outcome| outcome.state == state);
+            let (baked, cached) =
+                (counted(that_are(State::Baked).count(), "asset", "assets"), that_are(State::Cached).count());
+            watch.tell(format!("{baked} baked, {cached} up to date"), Some(workspace.library()));
+            let failures: Vec<&str> =
+                that_are(State::Failed).filter_map(|outcome| outcome.reason.as_deref()).collect();
+            if failures.is_empty() { Ok(()) } else { Err(failures.join("\n").into()) }
+        });
+    }
+
+    /// Call it before writing in the project.
+    pub fn make_writable(&mut self) -> Result<(), Failure> {
+        if self.workspace.is_built_in() {
+            self.workspace.make_writable()?;
+            let text = "No project was open, so your work is kept in a scratch project.";
+            self.notices.post(Tone::Plain, text, Some(self.workspace.folder.clone()));
+        }
+        Ok(())
+    }
+
+    pub fn save(&mut self, document: &mut Document) -> Result<(), Failure> {
+        if document.path.starts_with(&self.workspace.folder) {
+            self.make_writable()?;
+        }
+        let kept = document.save()?;
+        let name = self.workspace.short(&document.path);
+        match kept.map(|path| self.workspace.short(&path)) {
+            Some(kept) => {
+                let text = format!(
+                    "Saved {name}. Another program had changed it too, and that version is kept as {kept}."
+                );
+                self.notices.post(Tone::Caution, text, None);
+            }
+            None => self.notices.post(Tone::Good, format!("Saved {name}"), None),
+        }
+        self.refresh();
+        Ok(())
+    }
+
+    /// Takes in any change to the project's files.
+    pub fn refresh(&mut self) {
+        let refreshed = self.workspace.refresh();
+        self.attempt(refreshed);
+    }
+}

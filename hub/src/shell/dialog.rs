@@ -1,0 +1,80 @@
+//! Ways of picking a file: the system's own dialogs, and dropping one on the window.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use eframe::egui::{self, Align2, Ui};
+use pitcrew_project::File;
+use rfd::FileDialog;
+
+use crate::look::{self, Palette};
+use crate::shared::Request;
+use crate::work::Failure;
+
+/// Nobody cancels a dialog this quickly, so it never opened.
+const TOO_QUICK: Duration = Duration::from_millis(250);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialog {
+    NewProject,
+    OpenProject,
+    OpenModel,
+    OpenBot,
+    DriveFile,
+    ExportFolder,
+}
+
+impl Dialog {
+    /// It waits for an answer. `None` if that is to cancel.
+    pub(super) fn show(self, folder: Option<PathBuf>) -> Result<Option<Request>, Failure> {
+        let (dialog, opened) =
+            (folder.into_iter().fold(FileDialog::new(), FileDialog::set_directory), Instant::now());
+        // Filters heed case on Linux.
+        let endings = |endings: &[&str]| {
+            Vec::from_iter(endings.iter().flat_map(|it| [(*it).to_owned(), it.to_uppercase()]))
+        };
+        let (cad, bots) = (endings(&["glb", "gltf", "stl", "obj", "3mf"]), endings(&["toml"]));
+        let request = match self {
+            Self::NewProject => dialog
+                .set_title("Pick or make a folder for the new project")
+                .pick_folder()
+                .map(Request::NewProject),
+            Self::OpenProject => {
+                dialog.set_title("Open a project's folder").pick_folder().map(Request::OpenProject)
+            }
+            Self::ExportFolder => {
+                dialog.set_title("Pick a folder to export to").pick_folder().map(Request::ExportTo)
+            }
+            Self::OpenModel => {
+                let path = dialog.set_title("Open a CAD file").add_filter("CAD files", &cad).pick_file();
+                path.map(File::on_disk).map(Request::OpenModel)
+            }
+            Self::OpenBot => dialog
+                .set_title("Open a bot")
+                .add_filter("Bots", &bots)
+                .pick_file()
+                .map(File::on_disk)
+                .map(Request::EditBot),
+            Self::DriveFile => {
+                let dialog = dialog
+                    .set_title("Pick a robot to drive")
+                    .add_filter("Bots and CAD files", &[bots, cad].concat());
+                dialog.pick_file().map(Request::OpenAnything)
+            }
+        };
+        if request.is_none() && opened.elapsed() < TOO_QUICK {
+            return Err("no file dialog could be opened. Install `xdg-desktop-portal` or `zenity`, or drop a file or a folder on the window".into());
+        }
+        Ok(request)
+    }
+}
+
+/// Over everything, while a file is held over the window.
+pub(super) fn paint_drop_target(ui: &Ui) {
+    let painter =
+        ui.ctx().layer_painter(egui::LayerId::new(egui::Order::Foreground, egui::Id::unique("drop")));
+    let (rect, palette) = (ui.ctx().content_rect().shrink(16.0), Palette::of(ui));
+    painter.rect(rect, 12, palette.wash.gamma_multiply(0.9), (2.0, palette.accent), egui::StrokeKind::Inside);
+    let text = "Drop a CAD file, a bot or a project's folder";
+    painter.text(rect.center(), Align2::CENTER_CENTER, text, look::bold_font(22.0), palette.strong);
+}

@@ -1,0 +1,98 @@
+//! Carries out what the tabs and the menus ask for.
+
+use std::path::{Path, PathBuf};
+
+use eframe::egui::ViewportCommand;
+use pitcrew_project::{BotKind, File};
+
+use super::Hub;
+use crate::Tab;
+use crate::shared::Request;
+use crate::tabs::Tabs;
+use crate::work::{Failure, Workspace};
+
+const MOST_RECENT: usize = 8;
+
+impl Hub {
+    pub(super) fn serve_requests(&mut self) {
+        while !self.shared.requests.is_empty() {
+            let request = self.shared.requests.remove(0);
+            self.shared.egui.request_repaint();
+            if self.losses(&request).is_empty() { self.serve(request) } else { self.held = Some(request) }
+        }
+    }
+
+    /// It does not ask about unsaved work.
+    pub(super) fn serve(&mut self, request: Request) {
+        let tab = match request {
+            Request::Show(tab) => Some(tab),
+            Request::OpenModel(_) => Some(Tab::Hitboxes),
+            Request::NewBot | Request::EditBot(_) | Request::CopyBot(_) => Some(Tab::Workshop),
+            Request::Drive(_) => Some(Tab::Garage),
+            Request::ShowReel(_) | Request::TakeShots => Some(Tab::Capture),
+            _ => None,
+        };
+        let served = self.try_to_serve(request);
+        if let Some(tab) = self.shared.attempt(served).and(tab) {
+            self.show(tab);
+        }
+    }
+
+    fn try_to_serve(&mut self, request: Request) -> Result<(), Failure> {
+        let (shared, tabs) = (&mut self.shared, &mut self.tabs);
+        match request {
+            Request::Show(_) => {}
+            Request::Ask(dialog) => {
+                let folder =
+                    Some(shared.workspace.folder.clone()).filter(|_| !shared.workspace.is_built_in());
+                self.dialog.get_or_insert_with(|| shared.workers.start(move |_| dialog.show(folder)));
+            }
+            Request::NewProject(folder) => {
+                pitcrew_capture::new_project(&folder)?;
+                self.open_project(&folder)?;
+            }
+            Request::OpenProject(folder) => self.open_project(&folder)?,
+            Request::OpenAnything(path) => {
+                let request = self.to_open(path);
+                self.shared.requests.insert(0, request);
+            }
+            Request::OpenModel(file) => tabs.hitboxes.open(&file, shared)?,
+            Request::ExportTo(folder) => tabs.hitboxes.export.folder = Some(folder),
+            Request::NewBot => tabs.workshop = Default::default(),
+            Request::EditBot(file) => tabs.workshop.open(&file, false, shared)?,
+            Request::CopyBot(file) => tabs.workshop.open(&file, true, shared)?,
+            Request::Drive(bot) => tabs.garage.drive(bot),
+            Request::ShowReel(name) => tabs.capture.show_reel(name),
+            Request::TakeShots => tabs.capture.take_shots(shared),
+            Request::Save(tab) => tabs.get(tab).save(shared)?,
+            Request::Quit => {
+                self.is_closing = true;
+                shared.jobs.running().for_each(|job| job.watch.progress.cancel());
+                shared.egui.send_viewport_cmd(ViewportCommand::Close);
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn open_project(&mut self, folder: &Path) -> Result<(), Failure> {
+        (self.shared.workspace, self.tabs) = (Workspace::open(folder)?, Tabs::default());
+        let (recent, folder) = (&mut self.shared.recent, &self.shared.workspace.folder);
+        recent.retain(|other| other != folder);
+        // The settings are text.
+        recent.splice(..0, folder.to_str().map(PathBuf::from));
+        recent.truncate(MOST_RECENT);
+        Ok(())
+    }
+
+    /// What is not known is taken for CAD, whose reader says best what is wrong with it.
+    fn to_open(&self, path: PathBuf) -> Request {
+        match self.shared.workspace.project.bot(&path) {
+            _ if path.is_dir() => Request::OpenProject(path),
+            _ if path.ends_with("pitcrew.toml") => Request::OpenProject(path.with_file_name("")),
+            Ok(bot) if self.shared.focus == Tab::Garage => Request::Drive(bot),
+            Ok(bot) if bot.kind == BotKind::Kit => Request::EditBot(bot.file),
+            Ok(bot) => Request::OpenModel(bot.file),
+            Err(_) => Request::OpenModel(File::on_disk(path)),
+        }
+    }
+}

@@ -1,0 +1,239 @@
+//! Takes screenshots, shows how they differ from the baseline, and accepts them.
+
+use std::path::PathBuf;
+
+use eframe::egui::{self, Align2, Rect, TextureHandle, TextureOptions, Ui, vec2};
+use pitcrew_base::counted;
+use pitcrew_capture::{Change, Quality, ShotOptions, Size, USUAL_THRESHOLD, Verdict};
+use pitcrew_project::File;
+use pitcrew_render::Texture;
+
+use super::{quality_ui, unusual};
+use crate::look::{self, Icon, Palette, Tone};
+use crate::shared::Shared;
+use crate::view::{Same, egui_image};
+use crate::work::{CommandLine, Failure, Latest, Workspace};
+
+pub const TAKE_SHOTS: &str = "Take screenshots";
+const BASELINE: &str = "baseline";
+/// No side of a picture is larger, in pixels, so that any adapter can hold it.
+const LARGEST: u32 = 2048;
+
+/// As in [`Change::pictures`].
+type Pictures = [Option<TextureHandle>; 3];
+
+#[derive(Default)]
+pub struct Shots {
+    quality: Quality,
+    /// A glob for the names of those to take.
+    only: String,
+    /// Those that have changed are first. It is for a folder, and for how many jobs have written in it.
+    review: Latest<(PathBuf, u64), Same<Vec<Change>>>,
+    selected: usize,
+    pictures: Latest<(Same<Vec<Change>>, usize), Pictures>,
+}
+
+impl Shots {
+    fn only(&self) -> Option<String> {
+        Some(self.only.trim().to_owned()).filter(|only| !only.is_empty())
+    }
+
+    fn command(&self) -> CommandLine {
+        let command = CommandLine::of("capture shots").flag("--baseline", Some(BASELINE));
+        command.flag("--quality", unusual(self.quality)).flag("--only", self.only())
+    }
+
+    pub fn take(&self, shared: &mut Shared) {
+        if shared.jobs.titled(TAKE_SHOTS).is_some_and(|job| job.is_running()) {
+            return;
+        }
+        let (quality, only) = (self.quality, Vec::from_iter(self.only()));
+        shared.run(TAKE_SHOTS, self.command(), move |workspace, watch| {
+            let (output, library, baseline) =
+                (workspace.screenshots(), workspace.library(), Some(workspace.folder.join(BASELINE)));
+            let options = ShotOptions {
+                output,
+                library,
+                size: Size::default(),
+                quality,
+                transparent: false,
+                only,
+                baseline,
+                threshold: USUAL_THRESHOLD,
+            };
+            let shots =
+                pitcrew_capture::shots(&workspace.project, &options, &watch.progress, &watch.warnings)?;
+            let changes = shots
+                .comparison
+                .iter()
+                .flat_map(|it| &it.changes)
+                .filter(|change| change.verdict != Verdict::Same)
+                .count();
+            let mismatches: String =
+                shots.comparison.iter().flat_map(|it| &it.mismatches).map(|it| format!("; {it}")).collect();
+            watch.tell(
+                format!("{}, {changes} to review{mismatches}", counted(shots.files.len(), "shot", "shots")),
+                Some(options.output),
+            );
+            Ok(())
+        });
+    }
+
+    pub fn panel_ui(&mut self, ui: &mut Ui, shared: &mut Shared) {
+        self.review.want((shared.workspace.folder.clone(), shared.jobs.announced), |_| {
+            let workspace = shared.workspace.clone();
+            shared.workers.start(move |watch| {
+                watch.progress.begin("comparing", 0);
+                let mut changes = pitcrew_capture::review(
+                    &workspace.screenshots(),
+                    &workspace.folder.join(BASELINE),
+                    &watch.progress,
+                )?;
+                changes.sort_by_key(|change| change.verdict == Verdict::Same);
+                Ok(Same::new(changes))
+            })
+        });
+        look::foot(ui, |ui| {
+            quality_ui(ui, &mut self.quality);
+            let field = egui::TextEdit::singleline(&mut self.only)
+                .hint_text("All, or heron.* or *.hero")
+                .desired_width(f32::INFINITY);
+            look::row(ui, "Only", |ui| ui.add(field).accessible_name("Shots to take"));
+            if look::job_button(ui, shared.jobs.titled(TAKE_SHOTS), |ui| {
+                look::primary(ui, Icon::Camera, TAKE_SHOTS)
+            }) {
+                self.take(shared);
+            }
+            look::command(ui, &self.command());
+        });
+        let Some(changes) = self.review.value().cloned() else { return };
+        match changes.iter().filter(|change| change.verdict != Verdict::Same).count() {
+            0 if changes.is_empty() => {}
+            0 => look::callout(ui, Tone::Good, "They all match the baseline."),
+            count => accepting_ui(ui, count, self.review.fresh().is_some(), shared),
+        }
+        look::scrolling(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            for (index, change) in changes.iter().enumerate() {
+                let (tone, icon, _) = mark(change.verdict);
+                if look::list_row(ui, index == self.selected, icon, Palette::of(ui).tone(tone), &change.name)
+                    .clicked()
+                {
+                    self.selected = index;
+                }
+            }
+        });
+    }
+
+    pub fn view_ui(&mut self, ui: &mut Ui, shared: &Shared) {
+        let Some(changes) = self
+            .review
+            .value()
+            .filter(|changes| !changes.is_empty() && self.review.error().is_none())
+            .cloned()
+        else {
+            return look::middle(ui, |ui, rect| match self.review.fresh() {
+                None => look::awaiting(ui, rect, "Looking for screenshots", &mut self.review),
+                Some(_) => look::vacancy(ui, rect, Icon::Camera, "No screenshots yet", |ui| {
+                    ui.weak("Take some, and accept them as the baseline. After that, any that change are shown here beside the old ones.");
+                }),
+            });
+        };
+        self.selected = self.selected.min(changes.len() - 1);
+        self.pictures.want((changes.clone(), self.selected), |(changes, index)| {
+            let (changes, index, workspace, egui) =
+                (changes.clone(), *index, shared.workspace.clone(), shared.egui.clone());
+            shared.workers.start(move |_| pictures(&changes[index], &workspace, &egui))
+        });
+        let change = &changes[self.selected];
+        look::bar(ui, egui::Panel::top("shot"), |ui| {
+            ui.horizontal(|ui| {
+                let (tone, _, verdict) = mark(change.verdict);
+                ui.label(look::bold(&change.name, 14.0));
+                ui.colored_label(Palette::of(ui).tone(tone), verdict);
+                ui.weak(look::in_words(&change.detail));
+            });
+        });
+        look::middle(ui, |ui, rect| {
+            match self.pictures.value().filter(|_| self.pictures.error().is_none()) {
+                Some(pictures) => paint_pictures(ui, rect.shrink(8.0), pictures),
+                None => look::awaiting(ui, rect, "Opening it", &mut self.pictures),
+            }
+        });
+    }
+}
+
+fn mark(verdict: Verdict) -> (Tone, Icon, &'static str) {
+    match verdict {
+        Verdict::Same => (Tone::Good, Icon::Check, "Unchanged"),
+        Verdict::Changed => (Tone::Caution, Icon::Diff, "Changed"),
+        Verdict::New => (Tone::Plain, Icon::Plus, "New"),
+        Verdict::Gone => (Tone::Bad, Icon::Minus, "Gone"),
+    }
+}
+
+fn accepting_ui(ui: &mut Ui, count: usize, is_current: bool, shared: &mut Shared) {
+    look::sides(
+        ui,
+        |ui| _ = ui.label(look::bold(format!("{count} to review"), 13.0)),
+        |ui| {
+            let button =
+                ui.add_enabled_ui(is_current, |ui| look::button(ui, Icon::CheckCheck, "Accept all")).inner;
+            if button.on_hover_text("Make these pictures the baseline.").clicked() {
+                shared.run(
+                    "Accept screenshots",
+                    CommandLine::of("capture accept").flag("--baseline", Some(BASELINE)),
+                    |workspace, watch| {
+                        let accepted = pitcrew_capture::accept(
+                            &workspace.project,
+                            &workspace.screenshots(),
+                            Some(&workspace.folder.join(BASELINE)),
+                        )?;
+                        watch.tell(
+                            format!("{} in the baseline", counted(accepted.shots.len(), "shot", "shots")),
+                            Some(accepted.baseline),
+                        );
+                        Ok(())
+                    },
+                );
+            }
+        },
+    );
+}
+
+fn pictures(change: &Change, workspace: &Workspace, egui: &egui::Context) -> Result<Pictures, Failure> {
+    let mut pngs = change.pictures.clone();
+    if change.verdict == Verdict::Same {
+        pngs[1] = Some(
+            File::on_disk(workspace.screenshots().join(format!("{}.png", change.name))).bytes()?.into_owned(),
+        );
+    }
+    Ok(pngs.map(|png| {
+        let image = image::DynamicImage::from(Texture::decode(&png?).ok()?.0);
+        let image = if image.width().max(image.height()) > LARGEST {
+            image.thumbnail(LARGEST, LARGEST)
+        } else {
+            image
+        };
+        let options = TextureOptions::LINEAR.with_mipmap_mode(Some(egui::TextureFilter::Linear));
+        Some(egui.load_texture("shot", egui_image(&image.into_rgba8()), options))
+    }))
+}
+
+/// One fills the space, and more go two to a row.
+fn paint_pictures(ui: &mut Ui, rect: Rect, pictures: &Pictures) {
+    let names = ["Baseline", "Now", "What changed"];
+    let shown: Vec<_> = names
+        .into_iter()
+        .zip(pictures)
+        .filter_map(|(name, picture)| Some((name, picture.as_ref()?)))
+        .collect();
+    let cell = rect.size() / vec2(shown.len().min(2) as f32, shown.len().div_ceil(2) as f32);
+    for (index, (name, picture)) in shown.iter().enumerate() {
+        let corner = rect.min + cell * if index < 2 { vec2(index as f32, 0.0) } else { vec2(0.5, 1.0) };
+        let place = look::paint_fitted(ui, Rect::from_min_size(corner, cell).shrink(6.0), picture, false);
+        if shown.len() > 1 {
+            ui.push_id(name, |ui| look::floating(ui, place, Align2::LEFT_TOP, |ui| _ = ui.small(*name)));
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Writes the fit for an engine.
+
+use std::path::PathBuf;
+
+use eframe::egui::Ui;
+use pitcrew_base::{counted, write_files};
+use pitcrew_hitbox::Format;
+
+use super::fitting::Fitting;
+use crate::look::{self, Icon};
+use crate::shared::{Request, Shared};
+use crate::shell::Dialog;
+use crate::work::CommandLine;
+
+/// The command's own default is first.
+const TARGETS: [(&str, &[Format]); 8] = [
+    ("Any engine: JSON and GLB", &[Format::Json, Format::Glb, Format::Html]),
+    ("Godot", &[Format::Godot]),
+    ("Unreal", &[Format::Unreal]),
+    ("Unity", &[Format::Unity]),
+    ("MuJoCo", &[Format::Mjcf]),
+    ("URDF", &[Format::Urdf]),
+    ("OBJ", &[Format::Obj]),
+    ("Draft KHR physics", &[Format::Khr]),
+];
+
+#[derive(Default)]
+pub struct Export {
+    /// By default, `hitboxes` in the project.
+    pub folder: Option<PathBuf>,
+    /// An index into [`TARGETS`].
+    target: usize,
+}
+
+impl Export {
+    pub fn ui(&mut self, ui: &mut Ui, fitting: &mut Fitting, shared: &mut Shared) {
+        let targets = TARGETS.iter().map(|(name, _)| (*name).to_owned()).enumerate();
+        self.target =
+            look::row(ui, "Export for", |ui| look::picker(ui, "Export for", TARGETS[self.target].0, targets))
+                .unwrap_or(self.target);
+        let folder = self.folder.clone().unwrap_or_else(|| shared.workspace.folder.join("hitboxes"));
+        ui.horizontal(|ui| {
+            let text = if fitting.corrections.is_edited() { "Save and export" } else { "Export" };
+            if ui
+                .add_enabled_ui(fitting.finished().is_some(), |ui| look::primary(ui, Icon::Download, text))
+                .inner
+                .clicked()
+            {
+                self.start(fitting, folder.clone(), shared);
+            }
+            let place = format!("to {}", folder.file_name().unwrap_or_default().to_string_lossy());
+            let button = eframe::egui::Button::new((Icon::Folder.unicode().to_string(), place))
+                .frame_when_inactive(false);
+            if ui.add(button.truncate()).on_hover_text(folder.display().to_string()).clicked() {
+                shared.ask(Request::Ask(Dialog::ExportFolder));
+            }
+        });
+        look::command(ui, &self.command(fitting, shared));
+    }
+
+    fn command(&self, fitting: &Fitting, shared: &Shared) -> CommandLine {
+        let formats = Vec::from_iter(TARGETS[self.target].1.iter().map(Format::to_string)).join(",");
+        let folder = self.folder.as_ref().map(|folder| shared.workspace.short(folder));
+        fitting.command(shared).flag("--format", Some(formats).filter(|_| self.target > 0)).flag("-o", folder)
+    }
+
+    /// The corrections are saved first, so that the command gives the same files.
+    fn start(&self, fitting: &mut Fitting, folder: PathBuf, shared: &mut Shared) {
+        let saved =
+            if fitting.corrections.is_edited() { shared.save(&mut fitting.corrections) } else { Ok(()) };
+        let Some(scene) = shared.attempt(saved).and(fitting.finished()).cloned() else { return };
+        let formats = TARGETS[self.target].1;
+        shared.run(
+            format!("Export {}", fitting.name()),
+            self.command(fitting, shared),
+            move |workspace, watch| {
+                let files = pitcrew_hitbox::output_files(
+                    scene.set.as_ref().ok_or("it has no fit")?,
+                    formats,
+                    &folder,
+                    &scene.warnings,
+                );
+                let written = counted(write_files(&folder, &files)?.len(), "file", "files");
+                watch.tell(format!("wrote {written} to {}", workspace.short(&folder)), Some(folder));
+                Ok(())
+            },
+        );
+    }
+}

@@ -1,0 +1,149 @@
+//! Reads a model and fits it again whenever its corrections or the settings change.
+
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+use pitcrew_base::{TomlFile, counted, millimetres};
+use pitcrew_hitbox::edit::{self, Correction};
+use pitcrew_hitbox::{FitOptions, RigOptions};
+use pitcrew_project::File;
+
+use super::scene::Scene;
+use crate::shared::Shared;
+use crate::view::Same;
+use crate::work::{CommandLine, Document, Failure, Latest, Watch};
+
+pub struct Fitting {
+    pub path: PathBuf,
+    pub corrections: Document,
+    pub settings: Settings,
+    /// When the model was last saved.
+    modified: Option<SystemTime>,
+    /// The metal alone.
+    pub read: Latest<(String, Option<SystemTime>), Same<Scene>>,
+    pub fitted: Latest<(Same<Scene>, Settings), Same<Scene>>,
+}
+
+/// The flags of `pitcrew rig` or `pitcrew hitbox`.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Settings {
+    pub is_rigged: bool,
+    pub tolerance_mm: Option<f64>,
+    pub max_hulls: Option<usize>,
+    pub merges: bool,
+}
+
+impl Fitting {
+    pub fn new(path: PathBuf, corrections: Document) -> Self {
+        let settings = Settings { is_rigged: true, tolerance_mm: None, max_hulls: None, merges: false };
+        let mut fitting = Self {
+            path,
+            corrections,
+            settings,
+            modified: None,
+            read: Latest::default(),
+            fitted: Latest::default(),
+        };
+        fitting.refresh();
+        fitting
+    }
+
+    pub fn name(&self) -> String {
+        File::on_disk(self.path.clone()).name()
+    }
+
+    pub fn refresh(&mut self) {
+        self.modified = self.path.metadata().and_then(|metadata| metadata.modified()).ok();
+        self.corrections.refresh();
+    }
+
+    pub fn update(&mut self, shared: &mut Shared) {
+        self.read.want((self.corrections.text.clone(), self.modified), |(text, _)| {
+            let name = File::on_disk(self.corrections.path.clone()).name();
+            let (path, text) = (self.path.clone(), TomlFile::new(name, text.as_bytes()));
+            shared.workers.start(move |watch| {
+                watch.progress.begin("reading", 0);
+                let robot =
+                    pitcrew_hitbox::read_corrected(&path, &text, &Default::default(), &watch.warnings)?;
+                Ok(Same::new(Scene::new(robot.into(), None, watch.warnings.to_vec())))
+            })
+        });
+        let Some(read) = self.read.fresh().cloned() else { return };
+        let (title, command) = (format!("Fit {}", self.name()), self.command(shared));
+        self.fitted.want((read, self.settings), |(read, settings)| {
+            let (read, settings) = (read.clone(), *settings);
+            shared.jobs.list(title, command, shared.workers.start(move |watch| fit(&read, settings, watch)))
+        });
+    }
+
+    /// The last that was made, with hitboxes if any has had them.
+    pub fn scene(&self) -> Option<&Same<Scene>> {
+        self.fitted.value().or(self.read.value())
+    }
+
+    /// The one for the corrections and the settings as they are now.
+    pub fn finished(&self) -> Option<&Same<Scene>> {
+        self.read.fresh().and(self.fitted.fresh())
+    }
+
+    pub fn error(&self) -> Option<&str> {
+        self.read.error().or(self.fitted.error())
+    }
+
+    pub fn running(&self) -> Option<&Watch> {
+        self.read.running().or(self.fitted.running().filter(|_| self.read.error().is_none()))
+    }
+
+    pub fn command(&self, shared: &Shared) -> CommandLine {
+        self.command_as(if self.settings.is_rigged { "rig" } else { "hitbox" }, shared)
+    }
+
+    /// Another subcommand that takes the same model and flags.
+    pub fn command_as(&self, subcommand: &str, shared: &Shared) -> CommandLine {
+        CommandLine::of(subcommand)
+            .word(shared.workspace.short(&self.path))
+            .flag("--tolerance", self.settings.tolerance())
+            .flag("--max-hulls", self.settings.max_hulls)
+            .switch("--merge", self.settings.merges)
+    }
+
+    /// Says the same of each of some parts of the scene.
+    pub fn correct(&mut self, parts: &[usize], correction: Correction) -> Result<(), Failure> {
+        let Some(scene) = self.scene() else { return Ok(()) };
+        let add = |text: String, &part| {
+            edit::corrected(&text, scene.robot.model(), scene.model(), part, correction)
+        };
+        let text = parts.iter().try_fold(self.corrections.text.clone(), add);
+        self.corrections.text = text.ok_or("that could not be added to the corrections; check their text")?;
+        Ok(())
+    }
+}
+
+impl Settings {
+    fn tolerance(self) -> Option<String> {
+        self.tolerance_mm.map(|millimetres| format!("{millimetres}mm"))
+    }
+}
+
+fn fit(read: &Scene, settings: Settings, watch: &Watch) -> Result<Same<Scene>, Failure> {
+    let (Watch { progress, warnings, .. }, mut fit) = (watch, FitOptions::default());
+    read.warnings.iter().for_each(|warning| warnings.push(warning.clone()));
+    fit.tolerance = settings.tolerance().map(|text| text.parse()).transpose()?;
+    (fit.max_hulls, fit.merge) = (settings.max_hulls, settings.merges);
+    let set = if settings.is_rigged {
+        let mut options = RigOptions::default();
+        options.fit = fit;
+        pitcrew_hitbox::rig(&read.robot, &options, progress, warnings)?
+    } else {
+        pitcrew_hitbox::fit_hitboxes(&read.robot, &fit, progress, warnings)?
+    };
+    watch.tell(
+        format!(
+            "{}, within {} mm",
+            counted(set.shapes().count(), "shape", "shapes"),
+            millimetres(set.fit.error)
+        ),
+        None,
+    );
+    Ok(Same::new(Scene::new(read.robot.clone(), Some(set), warnings.to_vec())))
+}

@@ -1,0 +1,195 @@
+//! The panel beside the views: how to fit, what the file means, and the drop test.
+
+use std::sync::Arc;
+
+use eframe::egui::{RichText, Slider, SliderClamping, Ui};
+use pitcrew_arena::Design;
+use pitcrew_base::millimetres;
+use pitcrew_hitbox::{HitboxSet, edit};
+use pitcrew_kit::Catalogue;
+use pitcrew_project::CadBot;
+
+use super::fitting::Fitting;
+use super::scene::Scene;
+use super::views::{Motion, Views};
+use crate::Tab;
+use crate::look::{self, Icon, Palette, Tone};
+use crate::shared::{Request, Shared};
+use crate::tabs::drops::{self, Drops};
+use crate::view::Same;
+use crate::work::Latest;
+
+const AXES: [&str; 6] = ["x", "y", "z", "-x", "-y", "-z"];
+
+#[derive(Default)]
+pub struct Panel {
+    page: Page,
+    /// The fit that a drop test was asked for.
+    dropped: Option<Same<Scene>>,
+    drops: Latest<Same<Scene>, Same<Drops>>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Page {
+    #[default]
+    Fit,
+    Corrections,
+    Drop,
+}
+
+impl Panel {
+    pub fn ui(&mut self, ui: &mut Ui, fitting: &mut Fitting, views: &mut Views, shared: &mut Shared) {
+        look::segmented(
+            ui,
+            &mut self.page,
+            &[(Page::Fit, "Fit"), (Page::Corrections, "Corrections"), (Page::Drop, "Drop test")],
+        );
+        if self.dropped.take_if(|dropped| fitting.scene() != Some(dropped)).is_some() {
+            self.drops = Latest::default();
+        }
+        if matches!(views.motion, Motion::Falling(..)) && (self.page != Page::Drop || self.dropped.is_none())
+        {
+            views.start(Motion::Still);
+        }
+        look::scrolling(ui, |ui| match self.page {
+            Page::Fit => fit_ui(ui, fitting, views),
+            Page::Corrections => corrections_ui(ui, fitting, shared),
+            Page::Drop => self.drop_ui(ui, fitting, views, shared),
+        });
+    }
+
+    fn drop_ui(&mut self, ui: &mut Ui, fitting: &Fitting, views: &mut Views, shared: &mut Shared) {
+        look::hint(
+            ui,
+            "It is dropped each way up under real physics. Good hitboxes leave it resting on its metal.",
+        );
+        let Some(scene) = self.dropped.clone() else {
+            let rigged = fitting.finished().filter(|_| fitting.settings.is_rigged);
+            let button = ui.add_enabled_ui(rigged.is_some(), |ui| {
+                look::primary(ui, Icon::ArrowDownToLine, "Run the drop test")
+            });
+            if button.inner.on_disabled_hover_text("It needs a finished fit, with moving bodies.").clicked() {
+                self.dropped = rigged.cloned();
+            }
+            return;
+        };
+        let has_come = self.drops.want(scene, |scene| {
+            let (scene, project) = (scene.clone(), shared.workspace.project.clone());
+            let task = shared.workers.start(move |watch| {
+                let set = scene.set.clone().ok_or("it has no fit")?;
+                let bot = CadBot::of(&scene.robot, set, &watch.warnings).in_catalogue(&project.catalogue);
+                let design =
+                    Design::of_cad(bot.set.model().name(), &bot.set, &bot.class, bot.mass, &watch.warnings);
+                drops::run(&Arc::new(design), watch).map(Same::new)
+            });
+            let command = fitting.command_as("drop", shared);
+            shared.jobs.list(format!("Drop {}", fitting.name()), command, task)
+        });
+        look::status(ui, &mut self.drops);
+        if let Some(drops) = self.drops.fresh() {
+            let shown = if let Motion::Falling(_, index) = views.motion { Some(index) } else { None };
+            if let Some(index) = drops::list(ui, drops, shown).or(has_come.then_some(0)) {
+                views.start(Motion::Falling(drops.clone(), index));
+            }
+            look::hint(ui, "Click a drop to watch it.");
+        }
+    }
+}
+
+fn fit_ui(ui: &mut Ui, fitting: &mut Fitting, views: &mut Views) {
+    let Some(scene) = fitting.scene().cloned() else { return };
+    let (settings, diagonal_mm) = (&mut fitting.settings, 1000.0 * scene.model().bounds().diagonal());
+    ui.add_space(4.0);
+    ui.checkbox(&mut settings.is_rigged, "Find wheels, weapons and hinges");
+    ui.checkbox(&mut settings.merges, "Let a shape span parts")
+        .on_hover_text("It fills sealed insides too, for the fewest shapes.");
+
+    look::section(ui, "Tolerance");
+    let mut tolerance = settings.tolerance_mm.unwrap_or(diagonal_mm / 100.0);
+    let slider =
+        Slider::new(&mut tolerance, diagonal_mm / 500.0..=diagonal_mm / 10.0).logarithmic(true).suffix(" mm");
+    let slider = slider
+        .clamping(SliderClamping::Never)
+        .update_while_editing(false)
+        .custom_formatter(|mm, _| millimetres(mm / 1000.0));
+    if look::slider(ui, "Tolerance", slider)
+        .on_hover_text("The furthest that a hitbox may reach into air.")
+        .changed()
+    {
+        settings.tolerance_mm =
+            millimetres(tolerance / 1000.0).parse().ok().filter(|&mm| mm > 0.0).or(settings.tolerance_mm);
+    }
+
+    let (mut has_budget, count) =
+        (settings.max_hulls.is_some(), scene.set.as_ref().map_or(32, |set| set.shapes().count()));
+    if ui.checkbox(&mut has_budget, "Keep to a budget of shapes").changed() {
+        settings.max_hulls = has_budget.then_some(count);
+    }
+    if let Some(budget) = &mut settings.max_hulls {
+        let slider = Slider::new(budget, 1..=1000)
+            .logarithmic(true)
+            .clamping(SliderClamping::Never)
+            .update_while_editing(false);
+        look::slider(ui, "Budget", slider);
+    }
+    if let Some(set) = &scene.set {
+        ui.scope(|ui| {
+            ui.multiply_opacity(if fitting.finished().is_some() { 1.0 } else { 0.5 });
+            result_ui(ui, set, &scene, views);
+        });
+    }
+}
+
+fn result_ui(ui: &mut Ui, set: &HitboxSet, scene: &Scene, views: &mut Views) {
+    look::section(ui, "Result");
+    let colour = Palette::of(ui).tone(if set.fit.is_within_tolerance { Tone::Good } else { Tone::Bad });
+    look::figure(ui, "Shapes", look::bold(set.shapes().count().to_string(), 13.0));
+    let error = if set.fit.error < set.fit.resolution {
+        format!("under {}", millimetres(set.fit.resolution))
+    } else {
+        millimetres(set.fit.error)
+    };
+    look::figure(ui, "Error", RichText::new(format!("{error} mm")).font(look::bold_font(13.0)).color(colour));
+    look::figure(ui, "Size", format!("{} mm", set.model().size().map(millimetres).join(" × ")));
+    look::figure(ui, "Mass", format!("{:.3} kg", set.bodies.iter().map(|body| body.mass).sum::<f64>()));
+    if look::button(ui, Icon::Crosshair, "Show the worst point").clicked() {
+        views.jump_to_worst(scene);
+    }
+    if !set.fit.is_within_tolerance {
+        look::callout(ui, Tone::Bad, "The budget forces more error than the tolerance allows. Raise either.");
+    }
+    ui.add_space(4.0);
+    look::warnings(ui, &scene.warnings);
+}
+
+fn corrections_ui(ui: &mut Ui, fitting: &mut Fitting, shared: &mut Shared) {
+    let corrections = &mut fitting.corrections;
+    let classes: Vec<&str> = Catalogue::built_in().classes.iter().map(|class| class.id.as_str()).collect();
+    ui.add_space(4.0);
+    for (key, values) in
+        [("units", &["mm", "cm", "m", "in"][..]), ("up", &AXES), ("forward", &AXES), ("class", &classes)]
+    {
+        const UNSTATED: &str = "Work it out";
+        let (name, stated) = (look::in_words(key), edit::stated(&corrections.text, key));
+        let choices = [None]
+            .into_iter()
+            .chain(values.iter().copied().map(Some))
+            .map(|it| (it, it.unwrap_or(UNSTATED).to_owned()));
+        let picked = look::row(ui, &name, |ui| {
+            look::picker(ui, &name, stated.as_deref().unwrap_or(UNSTATED), choices)
+        });
+        if let Some(text) = picked.and_then(|value| edit::with_stated(&corrections.text, key, value)) {
+            corrections.text = text;
+        }
+    }
+    look::section(ui, &corrections.path.file_name().unwrap_or_default().to_string_lossy());
+    look::hint(ui, "It is kept beside the model, and every command reads it.");
+    look::source_editor(ui, &mut corrections.text, "Corrections");
+    if ui
+        .add_enabled_ui(corrections.is_edited(), |ui| look::button(ui, Icon::Save, "Save the corrections"))
+        .inner
+        .clicked()
+    {
+        shared.ask(Request::Save(Tab::Hitboxes));
+    }
+}

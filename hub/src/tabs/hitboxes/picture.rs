@@ -1,0 +1,165 @@
+//! What one of the four views shows.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use glam::{DAffine3, DVec3, FloatExt, Vec2};
+use image::{Rgba, RgbaImage};
+use pitcrew_base::{Colour, Line as Axis};
+use pitcrew_capture::Size;
+use pitcrew_capture::stage::hitboxes::Stage;
+use pitcrew_capture::stage::model::Surface;
+use pitcrew_capture::stage::single;
+use pitcrew_hitbox::HitboxSet;
+use pitcrew_render::{Frame, Line, Look, Material, Mesh, Texture, Vertex, display, linear};
+
+use super::scene::{Scene, role_colour};
+use crate::view::{self, Orbit, Picture, Same, Side};
+use crate::work::{Failure, Watch};
+
+const SELECTED: Colour = Colour([255, 196, 40]);
+/// From no error to the most. They grow lighter all the way, so their order can be seen without their hues.
+const HEAT: [[u8; 3]; 5] = [[38, 52, 104], [112, 52, 148], [206, 62, 96], [250, 138, 40], [255, 240, 130]];
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Layer {
+    Metal,
+    #[default]
+    Both,
+    Shapes,
+    Error,
+}
+
+/// What the views share.
+#[derive(Clone, PartialEq)]
+pub struct Sight {
+    pub orbit: Orbit,
+    pub layer: Layer,
+    pub stage: Stage,
+    /// Parts, by their ids, which last through a refit.
+    pub hidden: BTreeSet<String>,
+    pub selected: BTreeSet<String>,
+    /// One for each body, or none while all are as they are drawn.
+    pub poses: Vec<DAffine3>,
+    pub shows_axes: bool,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct View {
+    pub scene: Same<Scene>,
+    pub heat: Option<Same<HeatMap>>,
+    pub sight: Sight,
+    pub side: Side,
+    pub backdrop: Colour,
+}
+
+/// A surface for each of a set's shapes.
+pub struct HeatMap(Vec<Surface>);
+
+impl Default for Sight {
+    fn default() -> Self {
+        let (orbit, layer, hidden, selected, poses) = Default::default();
+        Self { orbit, layer, stage: Stage::Sectors, hidden, selected, poses, shows_axes: false }
+    }
+}
+
+/// For a share of the most error.
+pub fn heat_colour(share: f32) -> Colour {
+    let along = share.clamp(0.0, 0.999) * (HEAT.len() - 1) as f32;
+    let [from, to] = [0, 1].map(|next| HEAT[along as usize + next].map(f32::from));
+    Colour([0, 1, 2].map(|channel| from[channel].lerp(to[channel], along.fract()) as u8))
+}
+
+impl HeatMap {
+    pub fn of(set: &HitboxSet, watch: &Watch) -> Result<Self, Failure> {
+        // Textures wrap round, so only the middle half is used.
+        let ramp = RgbaImage::from_fn(256, 1, |x, _| {
+            let Colour([red, green, blue]) = heat_colour(x as f32 / 128.0 - 0.5);
+            Rgba([red, green, blue, 255])
+        });
+        let material = Material {
+            map: Some(Arc::new(Texture(ramp))),
+            glow: 0.12,
+            ..Material::plain(Colour([190; 3]), 0.0, 1.0)
+        };
+        let most = set.fit.error.max(set.fit.resolution);
+        let surface = |(mesh, errors): (pitcrew_base::Mesh, Vec<f64>)| {
+            let mut faceted = Mesh::faceted(&mesh);
+            let paint = |(vertex, &corner): (&mut Vertex, &u32)| {
+                vertex.uv = Vec2::new(0.25 + 0.5 * (errors[corner as usize] / most).min(1.0) as f32, 0.5);
+            };
+            faceted.vertices.iter_mut().zip(mesh.triangles.as_flattened()).for_each(paint);
+            Surface::new(faceted, material.clone())
+        };
+        Ok(Self(pitcrew_hitbox::error_map(set, &watch.progress)?.into_iter().map(surface).collect()))
+    }
+}
+
+impl Picture for View {
+    fn frame(&self, size: Size, _: Look) -> Frame {
+        let (scene, sight, bounds) = (&*self.scene, &self.sight, self.scene.model().bounds());
+        let mut frame =
+            view::studio(size, sight.orbit.camera(self.side, size.aspect()), bounds, Some(self.backdrop));
+        let is_shown: Vec<bool> = scene.parts.iter().map(|part| !sight.hidden.contains(&part.id)).collect();
+        let has_metal = scene.set.is_none() || matches!(sight.layer, Layer::Metal | Layer::Both);
+        for (part, _) in scene.parts.iter().zip(&is_shown).filter(|&(_, &is_shown)| is_shown && has_metal) {
+            let mut solid = part.surface.at(single(self.pose(part.body)), false);
+            if sight.selected.contains(&part.id) {
+                (solid.material.colour, solid.material.glow) = (linear(SELECTED).extend(1.0), 0.15);
+            }
+            frame.solids.push(solid);
+        }
+        self.add_shapes(&mut frame, &is_shown);
+        if sight.shows_axes {
+            self.add_axes(&mut frame);
+        }
+        if self.side == Side::Free {
+            view::floor_grid(&mut frame, scene.floor(), bounds.diagonal() / 14.0, 0.9 * bounds.diagonal());
+        }
+        frame
+    }
+}
+
+impl View {
+    fn pose(&self, body: usize) -> DAffine3 {
+        self.sight.poses.get(body).copied().unwrap_or_default()
+    }
+
+    fn add_shapes(&self, frame: &mut Frame, is_shown: &[bool]) {
+        let Sight { layer, stage, selected, .. } = &self.sight;
+        let stage = if *layer == Layer::Error { Stage::Sectors } else { *stage };
+        for (index, shape) in self.scene.shapes.iter().enumerate() {
+            if shape.stage.is_some_and(|own| own != stage) || !shape.parts.iter().any(|&part| is_shown[part])
+            {
+                continue;
+            }
+            let (pose, heat) =
+                (single(self.pose(shape.body)), self.heat.as_ref().and_then(|heat| heat.0.get(index)));
+            let is_selected = shape.parts.iter().any(|&part| selected.contains(&self.scene.parts[part].id));
+            let is_dimmed = !selected.is_empty() && !is_selected;
+            match (layer, heat) {
+                (Layer::Metal, _) => {}
+                (Layer::Error, Some(surface)) => frame.solids.push(surface.at(pose, false)),
+                (Layer::Both, _) if is_dimmed => shape.outline.draw(frame, pose, 0.06, 0.35),
+                (Layer::Both, _) => {
+                    shape.outline.draw(frame, pose, if is_selected { 0.1 } else { 0.22 }, 1.0)
+                }
+                _ if is_dimmed => shape.outline.draw(frame, pose, 0.1, 0.5),
+                _ => shape.outline.draw(frame, pose, 1.0, 1.0),
+            }
+        }
+    }
+
+    fn add_axes(&self, frame: &mut Frame) {
+        let (overhang, width) =
+            (0.12 * self.scene.model().bounds().diagonal(), (frame.extent().min_element() / 220.0).max(1.5));
+        for (index, body) in self.scene.bodies().iter().enumerate() {
+            let Some(joint) = &body.joint else { continue };
+            let half = joint.bands.iter().map(|band| band.from.abs().max(band.to.abs())).fold(0.0, f64::max)
+                + overhang;
+            let axis = Axis::from(joint.axis).transformed(self.pose(index));
+            let ends = [-half, half].map(|along| axis.at(along)).map(DVec3::as_vec3);
+            frame.lines.push(Line { ends, width, colour: display(role_colour(body.role), 1.0) });
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! A model and its hitboxes, ready to be drawn and picked from.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::{DAffine3, DVec3};
+use pitcrew_arena::design::{Convex, Cylinder};
+use pitcrew_base::{Aabb, Colour, Line, Mesh, Warning};
+use pitcrew_cad::Model;
+use pitcrew_capture::stage::hitboxes::{KINDS, Stage};
+use pitcrew_capture::stage::model::Surface;
+use pitcrew_capture::stage::outline::Outline;
+use pitcrew_hitbox::{Body, HitboxSet, Robot, Role};
+use pitcrew_render::Material;
+
+pub struct Scene {
+    pub robot: Arc<Robot>,
+    pub set: Option<HitboxSet>,
+    pub warnings: Vec<Warning>,
+    /// One for each of the model's.
+    pub parts: Vec<Part>,
+    /// The set's, in order, and then the weapons' bands.
+    pub shapes: Vec<Shape>,
+}
+
+pub struct Part {
+    pub id: String,
+    pub body: usize,
+    pub bounds: Aabb,
+    pub surface: Surface,
+}
+
+pub struct Shape {
+    pub body: usize,
+    /// A band has all of its body's.
+    pub parts: Vec<usize>,
+    /// `None` if it is there in both.
+    pub stage: Option<Stage>,
+    pub outline: Outline,
+}
+
+pub fn role_colour(role: Role) -> Colour {
+    KINDS[role as usize].1
+}
+
+impl Scene {
+    pub fn new(robot: Arc<Robot>, set: Option<HitboxSet>, warnings: Vec<Warning>) -> Self {
+        let mut scene = Self { robot, set, warnings, parts: Vec::new(), shapes: Vec::new() };
+        let (model, bodies) = (scene.model(), scene.bodies());
+        let owners =
+            bodies.iter().enumerate().flat_map(|(index, body)| body.parts.iter().map(move |id| (id, index)));
+        let owners: BTreeMap<&String, usize> = owners.collect();
+        let part = |part: &pitcrew_cad::Part| Part {
+            id: part.id.clone(),
+            body: owners.get(&part.id).copied().unwrap_or_default(),
+            bounds: model.bounds_of(part),
+            surface: Surface::of_cad(
+                &model.placed_mesh(part),
+                Material::plain(muted(part.colour), 0.15, 0.55),
+            ),
+        };
+        (scene.parts, scene.shapes) =
+            (model.parts().iter().map(part).collect(), scene.set.iter().flat_map(shapes).collect());
+        scene
+    }
+
+    pub fn model(&self) -> &Model {
+        self.set.as_ref().map_or(self.robot.model(), HitboxSet::model)
+    }
+
+    pub fn bodies(&self) -> &[Body] {
+        self.set.as_ref().map_or(&[], |set| &set.bodies)
+    }
+
+    /// The height that it stands at.
+    pub fn floor(&self) -> DVec3 {
+        self.model().bounds().centre().with_y(self.model().bounds().min.y)
+    }
+
+    /// Where each body is after its rotor has turned for some seconds. A hinge swings between its stops.
+    pub fn spun(&self, seconds: f64) -> Vec<DAffine3> {
+        let turn = |body: &Body| {
+            body.joint.as_ref().map_or(DAffine3::IDENTITY, |joint| {
+                let swing = (1.5 * seconds).sin();
+                let angle = joint
+                    .range
+                    .map_or(2.0 * seconds, |[low, high]| swing * if swing > 0.0 { high } else { -low });
+                Line::from(joint.axis).turn(angle)
+            })
+        };
+        let parent = |body| self.set.as_ref()?.parent_of(body).map(|parent| turn(&self.bodies()[parent]));
+        self.bodies().iter().map(|body| parent(body).unwrap_or_default() * turn(body)).collect()
+    }
+
+    /// The first part on a ray, of those that are shown.
+    pub fn pick(&self, ray: Line, poses: &[DAffine3], is_shown: impl Fn(&Part) -> bool) -> Option<&Part> {
+        let hit = |(part, placed): (&Part, &pitcrew_cad::Part)| {
+            let ray = ray.transformed(poses.get(part.body).copied().unwrap_or_default().inverse());
+            Mesh::cuboid(part.bounds.grown(1e-9)).first_hit(ray).filter(|_| is_shown(part))?;
+            self.model().meshes()[placed.mesh].first_hit(ray.transformed(placed.world_from_part.inverse()))
+        };
+        let hits = self.parts.iter().zip(self.model().parts()).filter_map(|pair| Some((pair.0, hit(pair)?)));
+        hits.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(part, _)| part)
+    }
+}
+
+/// Toward grey, so that the hitboxes' colours are the ones that are seen, and a black part has shading.
+fn muted(colour: Option<Colour>) -> Colour {
+    Colour(colour.map_or([150; 3], |Colour(channels)| channels.map(|value| 62 + value / 2)))
+}
+
+fn shapes(set: &HitboxSet) -> Vec<Shape> {
+    let indices: BTreeMap<&str, usize> = set.model().part_ids().zip(0..).collect();
+    let parts = |ids: &[String]| ids.iter().filter_map(|id| indices.get(id.as_str()).copied()).collect();
+    let (mut shapes, mut bands) = (Vec::new(), Vec::new());
+    for (index, body) in set.bodies.iter().enumerate() {
+        let swept = body.joint.as_ref().filter(|_| body.role == Role::Weapon);
+        for shape in &body.shapes {
+            let colour = if set.rig.is_some() {
+                role_colour(body.role)
+            } else {
+                pitcrew_hitbox::palette(shapes.len())
+            };
+            let outline = Outline::new(&shape.hull.to_mesh(), colour);
+            shapes.push(Shape {
+                body: index,
+                parts: parts(&shape.parts),
+                stage: swept.map(|_| Stage::Sectors),
+                outline,
+            });
+        }
+        for (joint, band) in
+            swept.into_iter().flat_map(|joint| joint.bands.iter().map(move |band| (joint, band)))
+        {
+            let axis = Line::from(joint.axis);
+            let axis = Line { point: axis.at(band.from.midpoint(band.to)), ..axis };
+            let mesh = Convex::Cylinder(Cylinder {
+                axis,
+                radius: band.radius,
+                half_length: (band.to - band.from) / 2.0,
+            })
+            .mesh();
+            let outline = Outline::new(&mesh, role_colour(body.role));
+            bands.push(Shape { body: index, parts: parts(&body.parts), stage: Some(Stage::Bands), outline });
+        }
+    }
+    shapes.extend(bands);
+    shapes
+}

@@ -1,0 +1,248 @@
+//! The four views, what floats over them, and what moves in them.
+
+use eframe::egui::{self, Align2, FontId, Key, Rect, Ui, vec2};
+use glam::{DAffine3, DVec3};
+use pitcrew_arena::design::FRAME;
+use pitcrew_base::{Aabb, millimetres};
+use pitcrew_capture::stage::hitboxes::Stage;
+use pitcrew_hitbox::Role;
+
+use super::fitting::Fitting;
+use super::picture::{HeatMap, Layer, Sight, View, heat_colour};
+use super::scene::Scene;
+use super::tree::Tree;
+use crate::Tab;
+use crate::look::{self, Icon, Palette, Tone};
+use crate::shared::{Clock, Shared};
+use crate::tabs::drops::Drops;
+use crate::view::{Same, Side, Viewport};
+use crate::work::Latest;
+
+const SIDES: [(Side, &str); 4] =
+    [(Side::Free, "Orbit"), (Side::Front, "Front"), (Side::Right, "Side"), (Side::Top, "Top")];
+/// A drop is played at this share of its speed, since a small robot's is over in a blink.
+const SLOW_MOTION: f64 = 0.4;
+
+#[derive(Default)]
+pub struct Views {
+    pub sight: Sight,
+    pub motion: Motion,
+    /// How long the motion has gone on, in seconds.
+    seconds: f64,
+    clock: Clock,
+    /// The box that the views were last framed for.
+    framed: Option<Aabb>,
+    heat: Latest<Same<Scene>, Same<HeatMap>>,
+    viewports: [Viewport<View>; 4],
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub enum Motion {
+    #[default]
+    Still,
+    Spinning,
+    /// One of some drops.
+    Falling(Same<Drops>, usize),
+}
+
+impl Views {
+    pub fn start(&mut self, motion: Motion) {
+        (self.motion, self.seconds) = (motion, 0.0);
+    }
+
+    /// Looks closely at where the hitboxes reach furthest into air, from outside.
+    pub fn jump_to_worst(&mut self, scene: &Scene) {
+        let Some(set) = &scene.set else { return };
+        let (worst, bounds) = (DVec3::from(set.fit.worst_point), scene.model().bounds());
+        let outward = ((worst - bounds.centre()) / bounds.size().max(DVec3::splat(1e-9)))
+            .normalize_or(DVec3::Y)
+            .as_vec3();
+        self.sight.orbit.angles = [outward.x.atan2(outward.z), outward.y.asin().clamp(-1.2, 1.2)];
+        self.sight
+            .orbit
+            .close_in(worst, (20.0 * set.fit.error).clamp(0.15 * bounds.diagonal(), bounds.diagonal()));
+        (self.sight.layer, self.motion) = (Layer::Error, Motion::Still);
+    }
+
+    pub fn ui(&mut self, ui: &mut Ui, rect: Rect, fitting: &mut Fitting, tree: &mut Tree, shared: &Shared) {
+        let Some(scene) = fitting.scene().cloned() else {
+            return look::awaiting(ui, rect, &format!("Reading {}", fitting.name()), &mut fitting.read);
+        };
+        let bounds = scene.model().bounds();
+        let wants_all = shared.has_keys(Tab::Hitboxes) && look::pressed(ui, Key::Home);
+        if self.framed.replace(bounds) != Some(bounds) || wants_all {
+            self.sight.orbit = self.sight.orbit.framing(bounds);
+        }
+        self.advance(&scene, shared);
+        if self.sight.layer == Layer::Error && scene.set.is_some() {
+            self.heat.want(scene.clone(), |scene| {
+                let scene = scene.clone();
+                shared.workers.start(move |watch| {
+                    Ok(Same::new(HeatMap::of(scene.set.as_ref().ok_or("it has no fit")?, watch)?))
+                })
+            });
+        }
+
+        let (main, strip) = rect
+            .split_top_bottom_at_y((rect.bottom() - (0.29 * rect.height()).min(rect.width() / 3.0)).round());
+        let third = |index: f32| {
+            Rect::from_x_y_ranges(
+                (strip.lerp_inside(vec2(index / 3.0, 0.0)).x.round() + index.min(1.0))
+                    ..=strip.lerp_inside(vec2((index + 1.0) / 3.0, 0.0)).x.round(),
+                strip.top() + 1.0..=strip.bottom(),
+            )
+        };
+        let rects = [main, third(0.0), third(1.0), third(2.0)];
+        ui.painter().rect_filled(strip, 0, Palette::of(ui).chrome);
+        (0..SIDES.len()).for_each(|index| self.take_mouse(ui, index, rects[index], &scene, tree));
+        (0..SIDES.len()).for_each(|index| self.paint(ui, index, rects[index], &scene, shared));
+        self.overlays_ui(ui, main, &scene, fitting);
+    }
+
+    fn advance(&mut self, scene: &Scene, shared: &Shared) {
+        self.sight.shows_axes = self.motion == Motion::Spinning;
+        self.sight.poses = match &self.motion {
+            Motion::Still => Vec::new(),
+            Motion::Spinning => {
+                self.seconds += self.clock.tick(shared);
+                scene.spun(self.seconds)
+            }
+            Motion::Falling(drops, index) => {
+                let track = &drops[*index].1;
+                let shown =
+                    track.snapshots.partition_point(|snapshot| snapshot.time < self.seconds * SLOW_MOTION);
+                if shown < track.snapshots.len() {
+                    self.seconds += self.clock.tick(shared);
+                }
+                let links = &track.snapshots[shown.min(track.snapshots.len() - 1)].robots[0].links;
+                let link = |name: &String| {
+                    track.designs[0].links.iter().position(|link| link.name == *name).unwrap_or(FRAME)
+                };
+                scene
+                    .bodies()
+                    .iter()
+                    .map(|body| DAffine3::from_translation(scene.floor()) * links[link(&body.name)].pose())
+                    .collect()
+            }
+        };
+    }
+
+    fn take_mouse(&mut self, ui: &mut Ui, index: usize, rect: Rect, scene: &Scene, tree: &mut Tree) {
+        let ((side, name), sight) = (SIDES[index], &mut self.sight);
+        let response = self.viewports[index].sense(ui, rect, &format!("{name} view"));
+        sight.orbit.steer(&response, side);
+        if let Some(ray) = response
+            .interact_pointer_pos()
+            .filter(|_| response.clicked())
+            .and_then(|at| self.viewports[index].ray(at))
+        {
+            let part = scene.pick(ray, &sight.poses, |part| !sight.hidden.contains(&part.id));
+            tree.pick(part, scene, sight, ui.input(|input| input.modifiers.command));
+        }
+    }
+
+    fn paint(&mut self, ui: &mut Ui, index: usize, rect: Rect, scene: &Same<Scene>, shared: &Shared) {
+        let ((side, name), palette, viewport) = (SIDES[index], Palette::of(ui), &mut self.viewports[index]);
+        let heat = self.heat.fresh().filter(|_| self.sight.layer == Layer::Error).cloned();
+        viewport.paint(
+            ui,
+            View {
+                scene: scene.clone(),
+                heat,
+                sight: self.sight.clone(),
+                side,
+                backdrop: palette.backdrop(),
+            },
+            shared,
+        );
+        let painter = ui.painter_at(rect);
+        if side != Side::Free {
+            painter.text(
+                rect.min + vec2(8.0, 6.0),
+                Align2::LEFT_TOP,
+                name,
+                FontId::proportional(11.5),
+                palette.weak,
+            );
+        }
+        let fit = scene
+            .set
+            .as_ref()
+            .map(|set| set.fit)
+            .filter(|_| self.sight.layer == Layer::Error && self.motion == Motion::Still);
+        if let Some(place) = fit.and_then(|fit| viewport.place_of(DVec3::from(fit.worst_point).as_vec3())) {
+            painter.circle_stroke(place, 10.0, (4.0, egui::Color32::BLACK));
+            painter.circle_stroke(place, 10.0, (2.0, egui::Color32::WHITE));
+        }
+    }
+
+    fn overlays_ui(&mut self, ui: &mut Ui, rect: Rect, scene: &Scene, fitting: &Fitting) {
+        look::floating(ui, rect, Align2::LEFT_TOP, |ui| {
+            ui.horizontal(|ui| {
+                let layers = [
+                    (Layer::Metal, "Metal"),
+                    (Layer::Both, "Both"),
+                    (Layer::Shapes, "Hitboxes"),
+                    (Layer::Error, "Error"),
+                ];
+                look::segmented(ui, &mut self.sight.layer, &layers);
+                if look::icon_button(ui, Icon::Scan, "Frame it all (Home)").clicked() {
+                    self.framed = None;
+                }
+            });
+        });
+        if let Some(set) = scene.set.as_ref().filter(|_| self.sight.layer == Layer::Error) {
+            look::floating(ui, rect, Align2::LEFT_BOTTOM, |ui| {
+                ui.horizontal(|ui| {
+                    legend_ui(ui, set.fit.error.max(set.fit.resolution));
+                    if look::button(ui, Icon::Crosshair, "Jump to the worst").clicked() {
+                        self.jump_to_worst(scene);
+                    }
+                });
+            });
+        } else if scene.bodies().len() > 1 {
+            look::floating(ui, rect, Align2::LEFT_BOTTOM, |ui| {
+                _ = ui.horizontal(|ui| self.rotors_ui(ui, scene))
+            });
+        }
+        match (
+            fitting.running().or(self.heat.running().filter(|_| self.sight.layer == Layer::Error)),
+            fitting.error(),
+        ) {
+            (Some(watch), _) => look::floating(ui, rect, Align2::RIGHT_TOP, |ui| {
+                ui.set_width(130.0);
+                look::progress(ui, watch);
+            }),
+            (_, Some(error)) => {
+                look::floating(ui, rect, Align2::CENTER_CENTER, |ui| look::remark(ui, Tone::Bad, error))
+            }
+            _ => {}
+        }
+    }
+
+    fn rotors_ui(&mut self, ui: &mut Ui, scene: &Scene) {
+        let mut is_spinning = self.motion == Motion::Spinning;
+        if look::toggle(ui, &mut is_spinning, Icon::RefreshCw, "Spin the rotors").changed() {
+            self.start(if is_spinning { Motion::Spinning } else { Motion::Still });
+        }
+        if scene.bodies().iter().any(|body| body.role == Role::Weapon) {
+            ui.weak("Weapon").on_hover_text("A game uses a weapon's sectors while it is slow, and the bands that it sweeps once it is fast.");
+            look::segmented(
+                ui,
+                &mut self.sight.stage,
+                &[(Stage::Sectors, "Sectors"), (Stage::Bands, "Swept bands")],
+            );
+        }
+    }
+}
+
+fn legend_ui(ui: &mut Ui, most: f64) {
+    const STEPS: u8 = 40;
+    ui.small("0");
+    let (_, bar) = ui.allocate_space(vec2(3.0 * f32::from(STEPS), 10.0));
+    for step in (0..STEPS).map(f32::from) {
+        let swatch = Rect::from_min_size(bar.min + vec2(3.0 * step, 0.0), vec2(3.5, bar.height()));
+        ui.painter().rect_filled(swatch, 0, look::colour32(heat_colour(step / f32::from(STEPS - 1))));
+    }
+    ui.small(format!("{} mm into air", millimetres(most)));
+}

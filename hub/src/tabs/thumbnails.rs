@@ -1,0 +1,108 @@
+//! Small pictures of assets. Only those that are on the screen are made, a few at a time.
+
+use std::collections::BTreeMap;
+
+use eframe::egui::{self, Align2, Color32, FontId, Rect, TextureHandle, TextureOptions, Ui, pos2};
+use pitcrew_bakers::Asset;
+use pitcrew_capture::Size;
+use pitcrew_render::Look;
+
+use super::specimen::{Glimpse, Specimen};
+use crate::look::{self, Icon, Palette};
+use crate::shared::Shared;
+use crate::view::{Darkroom, Picture, egui_image};
+use crate::work::{Failure, Latest};
+
+const AT_ONCE: usize = 2;
+/// In points.
+const SIZE: [f32; 2] = [144.0, 108.0];
+
+/// By name. Each is for a key that changes when its asset does.
+#[derive(Default)]
+pub struct Thumbnails(BTreeMap<String, Latest<String, Thumbnail>>);
+
+enum Thumbnail {
+    Picture { texture: TextureHandle, on_chequers: bool },
+    Wave(Vec<f32>),
+}
+
+impl Thumbnails {
+    pub fn paint(&mut self, ui: &Ui, rect: Rect, [name, key]: [&str; 2], asset: &Asset, shared: &Shared) {
+        let running =
+            self.0.values().filter_map(Latest::running).filter(|watch| watch.ending.get().is_none()).count();
+        let latest = self.0.entry(name.to_owned()).or_default();
+        if running < AT_ONCE || latest.running().is_some() {
+            latest.want(key.to_owned(), |_| {
+                let (asset, workspace, darkroom, egui) =
+                    (asset.clone(), shared.workspace.clone(), shared.darkroom.clone(), shared.egui.clone());
+                shared.workers.start(move |watch| {
+                    Thumbnail::of(Specimen::of(&asset, &workspace, watch)?, &darkroom, &egui)
+                })
+            });
+        }
+        let mark = |icon: Icon, colour| {
+            ui.painter().text(
+                rect.center(),
+                Align2::CENTER_CENTER,
+                icon.unicode(),
+                FontId::proportional(20.0),
+                colour,
+            )
+        };
+        match latest.value() {
+            _ if latest.error().is_some() => _ = mark(Icon::CircleX, Palette::of(ui).bad),
+            Some(Thumbnail::Picture { texture, on_chequers }) => {
+                _ = look::paint_fitted(ui, rect, texture, *on_chequers)
+            }
+            Some(Thumbnail::Wave(peaks)) => paint_wave(ui, rect.shrink(6.0), peaks, Palette::of(ui).accent),
+            None => _ = mark(Icon::Ellipsis, Palette::of(ui).weak),
+        }
+    }
+}
+
+impl Thumbnail {
+    fn of(specimen: Specimen, darkroom: &Darkroom, egui: &egui::Context) -> Result<Self, Failure> {
+        let size = Size(SIZE.map(|side| (side * egui.pixels_per_point()) as u32));
+        let (image, on_chequers) = match specimen {
+            Specimen::Sounds(variants) => return Ok(Self::Wave(peaks(&variants[0], 48))),
+            Specimen::Pictures(pictures) => {
+                let side = size.0[1].min(pictures[0].1.width());
+                (egui_image(&image::imageops::thumbnail(&pictures[0].1, side, side)), true)
+            }
+            Specimen::Scene(scene) => {
+                let mut frame = Glimpse::of(&scene).frame(size, Look::Smooth);
+                let points = scene
+                    .surfaces
+                    .iter()
+                    .flat_map(|surface| &surface.mesh.vertices)
+                    .map(|vertex| vertex.position);
+                if let points @ [_, ..] = &Vec::from_iter(points)[..] {
+                    frame.camera = frame.camera.framing(points, size.aspect(), 0.9);
+                }
+                (darkroom.develop(&frame, Look::Smooth)?, false)
+            }
+        };
+        Ok(Self::Picture {
+            texture: egui.load_texture("thumbnail", image, TextureOptions::LINEAR),
+            on_chequers,
+        })
+    }
+}
+
+/// The loudest sample in each of some stretches, as a share of the loudest of all.
+pub fn peaks(samples: &[f32], count: usize) -> Vec<f32> {
+    let loudest = |stretch: &[f32]| stretch.iter().fold(1e-6_f32, |most, sample| most.max(sample.abs()));
+    let whole = loudest(samples);
+    samples
+        .chunks(samples.len().div_ceil(count.max(1)).max(1))
+        .map(|stretch| loudest(stretch) / whole)
+        .collect()
+}
+
+pub fn paint_wave(ui: &Ui, rect: Rect, peaks: &[f32], colour: Color32) {
+    let step = rect.width() / peaks.len() as f32;
+    for (index, peak) in peaks.iter().enumerate() {
+        let (x, half) = (rect.left() + step * (index as f32 + 0.5), (peak * rect.height() / 2.0).max(0.5));
+        ui.painter().line_segment([-half, half].map(|y| pos2(x, rect.center().y + y)), (0.7 * step, colour));
+    }
+}

@@ -1,0 +1,68 @@
+//! The catalogue's parts, to be picked up.
+
+use eframe::egui::{Ui, vec2};
+use pitcrew_bakers::Asset;
+use pitcrew_kit::{Kind, Part};
+
+use super::hand::{Hand, Holding};
+use crate::look;
+use crate::shared::Shared;
+use crate::tabs::thumbnails::Thumbnails;
+
+/// Each with a word of advice.
+const DRAWERS: [(&str, &str); 4] = [
+    ("Drive", "Stand a motor against each side, then put a wheel on its axle."),
+    ("Power", "It needs one control board and a battery. Ballast is only weight."),
+    ("Spinners", "A spinner goes on a weapon motor. Brackets and extenders lift it clear."),
+    ("Arms", "These are fixed over the floor, and may hang outside the frame."),
+];
+
+fn drawer_of(part: &Part) -> usize {
+    match part.kind {
+        Kind::DriveMotor(_) | Kind::Wheel { .. } => 0,
+        Kind::Board { .. } | Kind::Battery(_) | Kind::Ballast => 1,
+        Kind::WeaponMotor(_) | Kind::Extender | Kind::Bracket | Kind::Spinner(_) => 2,
+        Kind::Fixed { .. } | Kind::Actuated(_) => 3,
+    }
+}
+
+pub fn palette_ui(ui: &mut Ui, hand: &mut Hand, thumbnails: &mut Thumbnails, shared: &Shared) {
+    look::segmented(ui, &mut hand.drawer, &Vec::from_iter(DRAWERS.iter().map(|(name, _)| *name).enumerate()));
+    look::hint(ui, DRAWERS[hand.drawer].1);
+    let (drawer, stamp) = (hand.drawer, shared.workspace.stamp.to_string());
+    let parts = shared.workspace.project.catalogue.parts.iter().filter(|part| drawer_of(part) == drawer);
+    look::tiles(ui, 88.0, parts, |ui, part, width| {
+        let holding = Holding::Part(part.clone());
+        let paint = |ui: &Ui, rect| {
+            thumbnails.paint(
+                ui,
+                rect,
+                [&format!("parts/{}", part.id), &stamp],
+                &Asset::Part(part.clone()),
+                shared,
+            )
+        };
+        if look::tile(ui, vec2(width, 100.0), &part.name, hand.holding == holding, paint)
+            .on_hover_text(facts(part))
+            .clicked()
+        {
+            hand.take(holding);
+        }
+    });
+}
+
+pub fn facts(part: &Part) -> String {
+    let special = match (&part.kind, part.motor(), part.bite()) {
+        (Kind::Battery(pack), ..) => format!(", {} V, up to {} W", pack.volts, pack.peak_watts),
+        (Kind::Wheel { grip }, ..) => {
+            format!(", {:.0} mm across, grip {grip}", 2000.0 * part.collider.radius())
+        }
+        (_, Some(motor), _) => format!(
+            ", {} rpm and {} N·m at {} V, {} V at most",
+            motor.rpm, motor.torque, motor.volts, motor.max_volts
+        ),
+        (.., Some(bite)) => format!(", damage {:.0}", bite.potential()),
+        _ => String::new(),
+    };
+    format!("{} kg{special}", part.mass)
+}

@@ -1,0 +1,242 @@
+//! Placing, selecting, moving, turning and removing parts and stickers. The kit decides where each may go.
+
+use std::sync::Arc;
+
+use eframe::egui::{Key, PointerButton, Response, Ui};
+use glam::DVec3;
+use pitcrew_base::Line;
+use pitcrew_capture::sound::Bank;
+use pitcrew_kit::placement::Point;
+use pitcrew_kit::{Adjustment, Assembler, Bot, Layout, OpenSocket, Part, Proposal, Seat, StickerPlacement};
+
+use super::Step;
+use super::inspector::adjust_by_keys;
+use crate::Tab;
+use crate::look;
+use crate::shared::Shared;
+use crate::work::{Latest, Workspace};
+
+const SNAP: &str = "ui_snap";
+const REFUSE: &str = "ui_refuse";
+
+#[derive(Default)]
+pub struct Hand {
+    pub holding: Holding,
+    /// Which of the palette's drawers is open.
+    pub drawer: usize,
+    /// For a new part. A new sticker takes its turn about y.
+    pub adjustment: Adjustment,
+    /// While the selection is being dragged: how far its seat is from where it was grasped.
+    grip: Option<DVec3>,
+    /// Why the last change to the selection was not made.
+    pub refusal: Option<String>,
+    sounds: Latest<Workspace, Bank>,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub enum Holding {
+    #[default]
+    Nothing,
+    /// A new one from the catalogue.
+    Part(Arc<Part>),
+    Sticker(String),
+    /// One of the bot's, by its index.
+    PlacedPart(usize),
+    PlacedSticker(usize),
+}
+
+/// What the mouse is doing over the view, with rays in the bot's frame.
+pub struct Pointer {
+    ray: Option<Line>,
+    /// Where a drag has just begun.
+    grasp: Option<Line>,
+    clicks: bool,
+    lets_go: bool,
+    cancels: bool,
+}
+
+/// What to draw: the bot as it would be.
+pub struct Sight {
+    pub layout: Layout,
+    /// The part or the sticker that stands out, and whether it is still only a ghost.
+    pub focus: Holding,
+    pub is_ghost: bool,
+    pub refusal: Option<String>,
+    pub sockets: Vec<OpenSocket>,
+}
+
+impl Pointer {
+    pub fn of(response: &Response, ray_at: impl Fn(eframe::egui::Pos2) -> Option<Line>) -> Self {
+        let start = response.ctx.input(|input| input.pointer.press_origin());
+        Self {
+            ray: response.interact_pointer_pos().or(response.hover_pos()).and_then(&ray_at),
+            grasp: start.filter(|_| response.drag_started_by(PointerButton::Primary)).and_then(&ray_at),
+            clicks: response.clicked(),
+            lets_go: !response.dragged(),
+            cancels: response.secondary_clicked(),
+        }
+    }
+}
+
+impl Hand {
+    /// Taking what is already held puts it down.
+    pub fn take(&mut self, holding: Holding) {
+        self.holding = if self.holding == holding { Holding::Nothing } else { holding };
+        (self.adjustment, self.grip, self.refusal) = Default::default();
+    }
+
+    /// Call it when the bot's parts may have other indices.
+    pub fn forget_the_bot(&mut self) {
+        if matches!(self.holding, Holding::PlacedPart(_) | Holding::PlacedSticker(_)) {
+            self.take(Holding::Nothing);
+        }
+    }
+
+    pub fn is_dragging(&self) -> bool {
+        self.grip.is_some()
+    }
+
+    pub fn advice(&self, step: Step) -> &'static str {
+        match (&self.holding, step) {
+            (Holding::Part(_), _) => {
+                "Click to place it.  R turns it.  E and Q raise and lower it.  Esc puts it down."
+            }
+            (Holding::Sticker(_), _) => "Click the shell to stick it on.  R turns it.  Esc puts it down.",
+            (Holding::PlacedPart(_), _) => {
+                "Drag it to move it.  R turns it.  E and Q raise and lower it.  Delete removes it."
+            }
+            (Holding::PlacedSticker(_), _) => "Drag it to move it.  R turns it.  Delete removes it.",
+            (_, Step::Components) => "Pick a part on the left, or click one on the bot.  Drag to look round.",
+            (_, Step::Paint) => "Pick a sticker on the left, or click one on the shell.  Drag to look round.",
+            _ => "Drag to look round.  Scroll to zoom.",
+        }
+    }
+
+    /// One frame's work in the view. `layout` is the bot's.
+    pub fn work(
+        &mut self,
+        ui: &Ui,
+        pointer: &Pointer,
+        bot: &mut Bot,
+        layout: &Layout,
+        step: Step,
+        shared: &mut Shared,
+    ) -> Sight {
+        self.sounds.want(shared.workspace.clone(), |workspace| {
+            let (workspace, names) = (workspace.clone(), [SNAP, REFUSE].map(String::from).into());
+            shared.workers.start(move |watch| {
+                Ok(Bank::gather(names, &workspace.project, &workspace.library(), &watch.progress)?)
+            })
+        });
+        let is_holding_new = matches!(self.holding, Holding::Part(_) | Holding::Sticker(_));
+        if pointer.cancels || (shared.has_keys(Tab::Workshop) && look::pressed(ui, Key::Escape)) {
+            self.take(Holding::Nothing);
+        } else if let Some(ray) = pointer.ray.filter(|_| pointer.clicks && !is_holding_new) {
+            self.take(Holding::Nothing);
+            self.holding = match step {
+                Step::Components => layout.part_at(ray).map(Holding::PlacedPart),
+                Step::Paint => layout.sticker_at(ray).map(Holding::PlacedSticker),
+                _ => None,
+            }
+            .unwrap_or_default();
+        }
+        if is_holding_new && shared.has_keys(Tab::Workshop) {
+            adjust_by_keys(ui, &mut self.adjustment);
+        }
+        let mut sight = Sight {
+            layout: layout.clone(),
+            focus: self.holding.clone(),
+            is_ghost: false,
+            refusal: self.refusal.clone(),
+            sockets: Vec::new(),
+        };
+        let is_done = match self.holding {
+            Holding::Part(_) | Holding::PlacedPart(_) => self.carry_part(pointer, &mut sight, shared),
+            Holding::Sticker(_) | Holding::PlacedSticker(_) => {
+                self.carry_sticker(pointer, &mut sight, shared)
+            }
+            Holding::Nothing => None,
+        };
+        if is_done == Some(true) {
+            let sound = self
+                .sounds
+                .value()
+                .and_then(|sounds| sounds.get(if sight.refusal.is_some() { REFUSE } else { SNAP }, 0));
+            sound.into_iter().for_each(|sound| shared.speaker.play(sound));
+            match &sight.refusal {
+                None => bot.clone_from(&sight.layout.bot),
+                Some(refusal) => self.refusal = self.grip.map(|_| refusal.clone()),
+            }
+            shared.egui.request_repaint();
+        }
+        self.grip.take_if(|_| pointer.lets_go);
+        sight
+    }
+
+    /// Makes a ghost of it where the pointer is. Returns whether that is where it should stay.
+    fn carry_part(&mut self, pointer: &Pointer, sight: &mut Sight, shared: &Shared) -> Option<bool> {
+        let layout = &sight.layout;
+        let (part, moving, adjustment) = match self.holding {
+            Holding::Part(ref part) => (part, None, self.adjustment),
+            Holding::PlacedPart(index) => {
+                let seat = &layout.bot.parts.get(index)?.seat;
+                if let Some(grasp) = pointer.grasp.filter(|&grasp| layout.part_at(grasp) == Some(index)) {
+                    let from_grasp = |at: glam::DVec2| {
+                        Some((DVec3::new(at.x, 0.0, at.y) - layout.floor_at(grasp)?).with_y(0.0))
+                    };
+                    self.grip =
+                        if let Seat::Floor { at, .. } = *seat { from_grasp(at) } else { Some(DVec3::ZERO) };
+                    self.refusal = None;
+                }
+                (&layout.parts[index].part, self.grip.and(Some(Some(index)))?, seat.adjustment())
+            }
+            _ => return None,
+        };
+        sight.sockets = layout.open_sockets(part, moving);
+        let ray = pointer.ray.map(|ray| Line { point: ray.point + self.grip.unwrap_or_default(), ..ray })?;
+        let (seat, assembler) = (layout.seat_at(ray, part, moving, adjustment)?, assembler(layout, shared)?);
+        match moving.map_or_else(
+            || assembler.propose(&part.id, seat.clone()),
+            |index| assembler.propose_move(index, seat.clone()),
+        ) {
+            Ok(Proposal { layout, part, refusal }) => {
+                (sight.layout, sight.focus, sight.is_ghost) = (layout, Holding::PlacedPart(part), true);
+                sight.refusal = refusal.map(|refusal| refusal.to_string());
+            }
+            Err(refusal) => sight.refusal = Some(refusal.to_string()),
+        }
+        Some(if moving.is_some() { pointer.lets_go } else { pointer.clicks })
+    }
+
+    /// The same, for a sticker.
+    fn carry_sticker(&mut self, pointer: &Pointer, sight: &mut Sight, shared: &Shared) -> Option<bool> {
+        let (layout, mut bot) = (&sight.layout, sight.layout.bot.clone());
+        let index = match &self.holding {
+            Holding::Sticker(id) => {
+                bot.stickers.push(StickerPlacement {
+                    id: id.clone(),
+                    at: Point(DVec3::ZERO),
+                    turn: self.adjustment.turn.y,
+                    scale: None,
+                });
+                bot.stickers.len() - 1
+            }
+            &Holding::PlacedSticker(index) => {
+                self.grip = self.grip.or(pointer
+                    .grasp
+                    .filter(|&grasp| layout.sticker_at(grasp) == Some(index))
+                    .map(|_| DVec3::ZERO));
+                self.grip.and(Some(index))?
+            }
+            _ => return None,
+        };
+        bot.stickers.get_mut(index)?.at = Point(layout.skin_at(pointer.ray?)?);
+        sight.layout = Layout::of(bot, &shared.workspace.project.catalogue).ok()?;
+        (sight.focus, sight.is_ghost) = (Holding::PlacedSticker(index), true);
+        Some(if self.grip.is_some() { pointer.lets_go } else { pointer.clicks })
+    }
+}
+
+pub fn assembler<'a>(layout: &Layout, shared: &'a Shared) -> Option<Assembler<'a>> {
+    Assembler::new(layout.bot.clone(), &shared.workspace.project.catalogue).ok()
+}

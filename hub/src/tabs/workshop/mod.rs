@@ -1,0 +1,281 @@
+//! Builds a bot from the kit, a step at a time.
+
+mod bench;
+mod chassis;
+mod components;
+mod figures;
+mod file;
+mod finish;
+mod footprint;
+mod hand;
+mod inspector;
+mod picture;
+
+use eframe::egui::{self, RichText, Ui};
+use glam::{DVec2, DVec3};
+use pitcrew_kit::{Bot, Chassis, Footprint};
+
+use super::thumbnails::Thumbnails;
+use super::{Pane, Unsaved};
+use crate::Tab;
+use crate::look::{self, Icon, Palette, Tone};
+use crate::shared::{Request, Shared};
+use crate::work::{Document, Failure, History};
+use bench::Bench;
+use hand::Hand;
+
+pub struct Workshop {
+    build: Build,
+    history: History<Build>,
+    /// As it was opened or last saved.
+    saved: Bot,
+    /// A new bot has none until it is saved.
+    file: Option<Document>,
+    step: Step,
+    hand: Hand,
+    bench: Bench,
+    board: footprint::Board,
+    trial: figures::Trial,
+    thumbnails: Thumbnails,
+}
+
+/// All that undo covers.
+#[derive(Clone, PartialEq)]
+struct Build {
+    bot: Bot,
+    /// The corners of a footprint that is not closed yet. Until it is, the bot's own is not shown.
+    sketch: Option<Vec<DVec2>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Step {
+    Footprint,
+    Height,
+    Armour,
+    Components,
+    Paint,
+    Test,
+}
+
+impl Step {
+    const ALL: [Self; 6] =
+        [Self::Footprint, Self::Height, Self::Armour, Self::Components, Self::Paint, Self::Test];
+
+    fn title(self) -> &'static str {
+        ["Footprint", "Height", "Armour", "Components", "Paint", "Validate and test"][self as usize]
+    }
+}
+
+impl Default for Workshop {
+    fn default() -> Self {
+        let footprint =
+            Footprint::try_from(footprint::OUTLINES[0].1.to_vec()).expect("it is a rectangle on the grid");
+        let chassis = Chassis { armour: "aluminium".to_owned(), height: 0.1, footprint };
+        Self::of(
+            Build { bot: Bot::new("New bot", "lightweight", chassis), sketch: Some(Vec::new()) },
+            Step::Footprint,
+        )
+    }
+}
+
+impl Workshop {
+    fn of(build: Build, step: Step) -> Self {
+        let (file, hand, bench, board, trial, thumbnails) = Default::default();
+        Self {
+            history: History::of(&build),
+            saved: build.bot.clone(),
+            build,
+            step,
+            file,
+            hand,
+            bench,
+            board,
+            trial,
+            thumbnails,
+        }
+    }
+
+    /// Where in the window a point of the bot is.
+    pub fn place_of(&self, point: DVec3) -> Option<egui::Pos2> {
+        if self.step == Step::Footprint {
+            Some(self.board.place_of(DVec2::new(point.x, point.z)))
+        } else {
+            self.bench.place_of(point)
+        }
+    }
+
+    fn go_to(&mut self, step: Step) {
+        self.step = step;
+        self.hand.take(hand::Holding::Nothing);
+        self.bench.is_see_through = step == Step::Components;
+    }
+
+    fn steps_ui(&mut self, ui: &mut Ui) {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        let is_roomy = ui.available_width() > 660.0;
+        for (number, step) in (1..).zip(Step::ALL) {
+            if number > 1 {
+                ui.label(RichText::new(Icon::ChevronRight.unicode()).weak());
+            }
+            let mark =
+                RichText::new(format!("{number}")).font(look::bold_font(13.0)).color(Palette::of(ui).accent);
+            let button = egui::Button::selectable(
+                self.step == step,
+                (mark, if is_roomy || self.step == step { step.title() } else { "" }),
+            );
+            let response = ui
+                .add_enabled(self.build.sketch.is_none() || number == 1, button)
+                .accessible_name(step.title());
+            if response.on_disabled_hover_text("Draw a footprint first.").clicked() {
+                self.go_to(step);
+            }
+        }
+    }
+
+    /// From right to left.
+    fn tools_ui(&mut self, ui: &mut Ui, shared: &mut Shared) {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        if ui.add_enabled_ui(self.can_save(), |ui| look::button(ui, Icon::Save, "Save")).inner.clicked() {
+            let saved = self.write(shared);
+            shared.attempt(saved);
+        }
+        ui.menu_button((Icon::FolderOpen.unicode().to_string(), "Bots"), |ui| file::menu_ui(ui, shared))
+            .response
+            .accessible_name("Bots");
+        let [can_undo, can_redo] = self.history();
+        for (icon, name, can, is_back) in
+            [(Icon::Redo2, "Redo", can_redo, false), (Icon::Undo2, "Undo", can_undo, true)]
+        {
+            if ui.add_enabled_ui(can, |ui| look::icon_button(ui, icon, name)).inner.clicked() {
+                self.step(is_back);
+            }
+        }
+    }
+
+    fn step_ui(&mut self, ui: &mut Ui, shared: &mut Shared) {
+        let judged = self.bench.judged();
+        look::foot(ui, |ui| {
+            judged
+                .iter()
+                .for_each(|judged| self.hand.inspector_ui(ui, &mut self.build.bot, &judged.layout, shared));
+            if let Some(&next) = Step::ALL.get(self.step as usize + 1) {
+                let text = format!("Next: {}", next.title().to_lowercase());
+                if ui
+                    .add_enabled_ui(self.build.sketch.is_none(), |ui| {
+                        look::primary(ui, Icon::ArrowRight, &text)
+                    })
+                    .inner
+                    .clicked()
+                {
+                    self.go_to(next);
+                }
+            }
+        });
+        ui.label(look::bold(self.step.title(), 17.0));
+        let Self { build, hand, thumbnails, .. } = self;
+        ui.push_id(self.step as usize, |ui| {
+            look::scrolling(ui, |ui| match (self.step, &judged) {
+                (Step::Footprint, _) => footprint::panel_ui(ui, build, &mut self.board, thumbnails, shared),
+                (Step::Height, _) => chassis::height_ui(ui, &mut build.bot),
+                (Step::Armour, _) => chassis::armour_ui(ui, &mut build.bot, shared),
+                (Step::Components, _) => components::palette_ui(ui, hand, thumbnails, shared),
+                (Step::Paint, _) => finish::panel_ui(ui, &mut build.bot, hand, thumbnails, shared),
+                (Step::Test, Some(judged)) => {
+                    let entry = file::entry(&build.bot, self.file.as_ref(), shared);
+                    self.trial.ui(ui, judged, entry, shared);
+                }
+                (Step::Test, None) => {}
+            });
+        });
+    }
+}
+
+impl Pane for Workshop {
+    fn ui(&mut self, ui: &mut Ui, shared: &mut Shared) {
+        if self.build.sketch.is_some() {
+            self.step = Step::Footprint;
+        }
+        self.bench.update(&self.build.bot, shared);
+        look::bar(ui, egui::Panel::top("steps"), |ui| {
+            let (row, steps) = (
+                ui.available_rect_before_wrap().with_max_y(ui.cursor().top() + 24.0),
+                ui.available_width() - 240.0,
+            );
+            self.tools_ui(
+                &mut ui.new_child(
+                    egui::UiBuilder::new()
+                        .max_rect(row)
+                        .layout(egui::Layout::right_to_left(egui::Align::Center)),
+                ),
+                shared,
+            );
+            ui.allocate_ui(egui::vec2(steps.max(0.0), 24.0), |ui| ui.horizontal(|ui| self.steps_ui(ui)));
+        });
+        look::side(ui, egui::Panel::left("step"), 312.0, |ui| self.step_ui(ui, shared));
+        let judged = self.bench.judged().filter(|_| self.build.sketch.is_none());
+        look::side(ui, egui::Panel::right("figures"), 256.0, |ui| {
+            look::scrolling(ui, |ui| figures::ui(ui, &mut self.build.bot, judged.as_deref(), shared));
+        });
+        look::middle(ui, |ui, rect| match self.bench.error() {
+            _ if self.step == Step::Footprint => {
+                self.board.ui(ui, rect, &mut self.build, judged.as_deref(), shared)
+            }
+            Some(error) => look::floating(ui, rect, egui::Align2::CENTER_CENTER, |ui| {
+                look::remark(ui, Tone::Bad, &error)
+            }),
+            None => self.bench.ui(ui, rect, &mut self.build.bot, &mut self.hand, self.step, shared),
+        });
+        self.history.watch(&self.build, ui.ctx());
+        if self.bench.judged().is_some_and(|judged| judged.layout.bot != self.build.bot)
+            && self.bench.error().is_none()
+        {
+            ui.ctx().request_repaint();
+        }
+    }
+
+    fn demonstrate(&mut self, shared: &mut Shared) {
+        let own = shared.workspace.star().filter(|bot| shared.workspace.project.layout(bot).is_some());
+        match own.or(file::presets().first()).filter(|_| self.build.sketch.is_some()) {
+            Some(bot) => shared.ask(Request::EditBot(bot.file.clone())),
+            None => self.bench.settle_for(f64::INFINITY),
+        }
+    }
+
+    fn unsaved(&self) -> Vec<Unsaved> {
+        let (bot, path) = (&self.build.bot, self.file.as_ref().map(|file| file.path.clone()));
+        let unsaved = || Unsaved {
+            tab: Tab::Workshop,
+            title: format!("The bot {}", bot.name),
+            path,
+            text: bot.to_toml(),
+        };
+        Vec::from_iter((*bot != self.saved).then(unsaved))
+    }
+
+    fn save(&mut self, shared: &mut Shared) -> Result<(), Failure> {
+        if self.build.bot == self.saved { Ok(()) } else { self.write(shared) }
+    }
+
+    fn restore(&mut self, Unsaved { path, text, .. }: Unsaved, shared: &mut Shared) -> Result<(), Failure> {
+        // Its file may have gone, or have been a built-in one.
+        if path.is_none_or(|path| self.open(&pitcrew_project::File::on_disk(path), false, shared).is_err()) {
+            *self = Self::default();
+        }
+        let layout = Bot::load(
+            &pitcrew_base::TomlFile::new("the unsaved bot", text.as_bytes()),
+            &shared.workspace.project.catalogue,
+        )?;
+        self.build = Build { bot: layout.bot, sketch: None };
+        self.go_to(Step::Components);
+        Ok(())
+    }
+
+    fn history(&self) -> [bool; 2] {
+        self.history.steps(&self.build)
+    }
+
+    fn step(&mut self, is_back: bool) {
+        self.history.step(&mut self.build, is_back);
+        self.hand.forget_the_bot();
+    }
+}

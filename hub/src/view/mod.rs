@@ -1,0 +1,43 @@
+//! Pictures of 3D scenes, in the window.
+
+mod darkroom;
+mod orbit;
+mod studio;
+mod viewport;
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+pub use darkroom::{Darkroom, egui_image};
+pub use orbit::{Orbit, Side};
+pub use studio::{floor_grid, studio};
+pub use viewport::{Picture, Viewport};
+
+/// Something shared that is too large to compare, and so is equal only to itself.
+pub struct Same<T>(Arc<T>);
+
+impl<T> Same<T> {
+    pub fn new(value: T) -> Self {
+        Self(Arc::new(value))
+    }
+}
+
+impl<T> Clone for Same<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<T> PartialEq for Same<T> {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl<T> Deref for Same<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}

@@ -1,0 +1,117 @@
+//! One piece of work, on a thread of its own.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, OnceLock, mpsc};
+
+use eframe::egui;
+use pitcrew_base::{Progress, Warnings};
+
+/// Fitting recurses deeply.
+const STACK_BYTES: usize = 32 << 20;
+
+pub type Failure = Box<dyn std::error::Error + Send + Sync>;
+
+/// What the window sees of a task.
+#[derive(Default)]
+pub struct Watch {
+    pub progress: Progress,
+    pub warnings: Warnings,
+    /// What it did, in a few words, and a file or a folder to look at.
+    pub report: OnceLock<(String, Option<PathBuf>)>,
+    pub ending: OnceLock<Ending>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Ending {
+    Done,
+    Failed(String),
+    Cancelled,
+}
+
+/// It is cancelled when it is dropped.
+pub struct Task<T> {
+    pub watch: Arc<Watch>,
+    result: mpsc::Receiver<Result<T, String>>,
+}
+
+/// Starts tasks, and wakes the window when one ends.
+#[derive(Clone)]
+pub struct Workers {
+    egui: egui::Context,
+    started: Arc<AtomicUsize>,
+    ended: Arc<AtomicUsize>,
+}
+
+impl Watch {
+    pub fn tell(&self, summary: impl Into<String>, output: Option<PathBuf>) {
+        self.report.get_or_init(|| (summary.into(), output));
+    }
+}
+
+impl Workers {
+    pub fn new(egui: egui::Context) -> Self {
+        Self { egui, started: Arc::default(), ended: Arc::default() }
+    }
+
+    /// A panic in the work is a failure like any other.
+    pub fn start<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Watch) -> Result<T, Failure> + Send + 'static,
+    ) -> Task<T> {
+        let (watch, (sender, result)) = (Arc::<Watch>::default(), mpsc::channel());
+        let finish = {
+            let (workers, watch) = (self.clone(), watch.clone());
+            move |result: Result<T, String>| {
+                let ending = match &result {
+                    Ok(_) => Ending::Done,
+                    Err(_) if watch.progress.check().is_err() => Ending::Cancelled,
+                    Err(message) => Ending::Failed(message.clone()),
+                };
+                watch.ending.get_or_init(|| ending);
+                // Nobody listens if the task has been dropped.
+                let _ = sender.send(result);
+                workers.egui.request_repaint();
+                workers.ended.fetch_add(1, SeqCst);
+            }
+        };
+        self.started.fetch_add(1, SeqCst);
+        let (own_watch, own_finish) = (watch.clone(), finish.clone());
+        let run = move || {
+            let result =
+                catch_unwind(AssertUnwindSafe(|| work(&own_watch).map_err(|error| error.to_string())));
+            own_finish(result.unwrap_or_else(|panic| Err(apology(&*panic))));
+        };
+        if let Err(error) = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(run) {
+            finish(Err(format!("the work could not be started: {error}")));
+        }
+        Task { watch, result }
+    }
+
+    pub fn are_idle(&self) -> bool {
+        self.ended.load(SeqCst) == self.started()
+    }
+
+    pub fn started(&self) -> usize {
+        self.started.load(SeqCst)
+    }
+}
+
+fn apology(panic: &(dyn std::any::Any + Send)) -> String {
+    let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+    format!("this is a bug in Pitcrew: {}", cause.unwrap_or("it stopped with no reason"))
+}
+
+impl<T> Task<T> {
+    /// It gives its result once.
+    pub fn poll(&self) -> Option<Result<T, String>> {
+        self.result.try_recv().ok()
+    }
+}
+
+impl<T> Drop for Task<T> {
+    fn drop(&mut self) {
+        self.watch.progress.cancel();
+    }
+}

@@ -1,0 +1,124 @@
+//! The open project, and the folder that its work goes in.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use pitcrew_base::{FileError, write_files};
+use pitcrew_project::{BotEntry, BotKind, Project};
+
+use super::Failure;
+
+/// How far below a project's folder its files are looked for.
+const DEEPEST: usize = 4;
+
+#[derive(Clone)]
+pub struct Workspace {
+    pub project: Arc<Project>,
+    /// It is empty if they cannot be listed, which a bake reports.
+    pub bots: Arc<[BotEntry]>,
+    /// In full. For the built-in project it is a scratch folder, which becomes a project when something is saved.
+    pub folder: PathBuf,
+    /// It changes when a file of the project does.
+    pub stamp: u64,
+}
+
+impl PartialEq for Workspace {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.folder, self.stamp) == (&other.folder, other.stamp)
+    }
+}
+
+impl Workspace {
+    pub fn open(folder: &Path) -> Result<Self, FileError> {
+        // On Windows a canonical path has a prefix that people do not know.
+        let whole = if cfg!(windows) {
+            std::path::absolute(folder)
+        } else {
+            Path::new(".").join(folder).canonicalize()
+        };
+        let folder = whole.unwrap_or_else(|_| folder.to_owned());
+        Ok(Self::of(stamp(&folder), Project::open(Some(&folder))?, folder))
+    }
+
+    pub fn built_in(scratch: PathBuf) -> Self {
+        Self::of(0, Project::built_in(), scratch)
+    }
+
+    fn of(stamp: u64, project: Project, folder: PathBuf) -> Self {
+        Self { bots: project.bots().unwrap_or_default().into(), project: Arc::new(project), folder, stamp }
+    }
+
+    pub fn is_built_in(&self) -> bool {
+        self.project.folder().is_none()
+    }
+
+    pub fn name(&self) -> String {
+        match &self.project.name {
+            _ if self.is_built_in() => "Built-in project".to_owned(),
+            name if name.is_empty() => {
+                self.folder.file_name().unwrap_or_default().to_string_lossy().into_owned()
+            }
+            name => name.clone(),
+        }
+    }
+
+    pub fn library(&self) -> PathBuf {
+        self.folder.join("baked")
+    }
+
+    pub fn screenshots(&self) -> PathBuf {
+        self.folder.join("screenshots")
+    }
+
+    /// From the project's folder, if it is in that.
+    pub fn short(&self, path: &Path) -> String {
+        path.strip_prefix(&self.folder).unwrap_or(path).display().to_string()
+    }
+
+    /// The one to show first. A spinner has the most to show.
+    pub fn star(&self) -> Option<&BotEntry> {
+        let spins = |bot: &&BotEntry| {
+            self.project.layout(bot).is_some_and(|it| it.stats().weapons.iter().any(|it| it.rpm.is_some()))
+        };
+        self.bots.iter().find(spins).or(self.bots.first())
+    }
+
+    /// Reads the project again if its files have changed. If they are now broken, it stays as it was.
+    pub fn refresh(&mut self) -> Result<(), FileError> {
+        let now = stamp(&self.folder);
+        if !self.is_built_in() && std::mem::replace(&mut self.stamp, now) != now {
+            *self = Self::open(&self.folder)?;
+        }
+        Ok(())
+    }
+
+    /// Turns the built-in project into one that can be saved in. No file in the scratch folder is overwritten.
+    pub fn make_writable(&mut self) -> Result<(), Failure> {
+        if self.is_built_in() {
+            let mut files = pitcrew_capture::project_files("Scratch project")?;
+            for bot in self.bots.iter().filter(|bot| bot.kind == BotKind::Cad) {
+                files.push((bot.file.label(), bot.file.bytes()?.into_owned()));
+            }
+            files.retain(|(name, _)| !self.folder.join(name).exists());
+            write_files(&self.folder, &files)?;
+            *self = Self::open(&self.folder)?;
+        }
+        Ok(())
+    }
+}
+
+fn stamp(root: &Path) -> u64 {
+    let (mut sum, mut pending) = (0_u64, vec![(root.to_owned(), 0)]);
+    while let Some((folder, depth)) = pending.pop() {
+        let paths = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+        for path in paths.filter(|path| Project::may_read(path.strip_prefix(root).unwrap_or(path))) {
+            let Ok(metadata) = path.metadata() else { continue };
+            let mut hasher = DefaultHasher::new();
+            (&path, metadata.len(), metadata.modified().ok()).hash(&mut hasher);
+            sum = sum.wrapping_add(hasher.finish());
+            pending.extend((metadata.is_dir() && depth < DEEPEST).then_some((path, depth + 1)));
+        }
+    }
+    sum
+}
