@@ -5,6 +5,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use glam::Vec2;
 use maudio::audio::sample_rate::SampleRate;
+use maudio::backend::Backend;
+use maudio::context::ContextBuilder;
 use maudio::device::Device;
 use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
 use pitcrew_capture::sound::RATE;
@@ -54,7 +56,7 @@ impl Speaker {
     fn open(&mut self) -> Option<MutexGuard<'_, VecDeque<Vec2>>> {
         if !self.is_muted && self.device.is_none() {
             let queue = self.queue.clone();
-            self.device = Some(self.workers.start(|_| Ok(device(queue)?)));
+            self.device = Some(self.workers.start_alone(|_| Ok(device(queue)?)));
         }
         (!self.is_muted).then(|| lock(&self.queue))
     }
@@ -66,15 +68,22 @@ fn lock(queue: &Queue) -> MutexGuard<'_, VecDeque<Vec2>> {
 
 fn device(queue: Queue) -> maudio::MaResult<Device<f32>> {
     const { assert!(RATE == 48_000) };
+    // ALSA and JACK print screenfuls of errors when they have no card or no server.
+    let alsa = std::fs::read_dir("/dev/snd")
+        .is_ok_and(|nodes| nodes.flatten().any(|it| it.file_name().to_string_lossy().starts_with("pcm")));
+    let backends = [Backend::Wasapi, Backend::CoreAudio, Backend::PulseAudio]
+        .into_iter()
+        .chain(alsa.then_some(Backend::Alsa));
+    let context = ContextBuilder::new().preferred_backends(backends).build()?;
     let mut builder = DeviceBuilder::playback().f32();
-    let mut device =
-        builder.playback_channels(2).sample_rate(SampleRate::Sr48000).with_callback(move |_, out| {
-            let mut queue = lock(&queue);
-            out.as_chunks_mut()
-                .0
-                .iter_mut()
-                .for_each(|both| *both = queue.pop_front().unwrap_or_default().to_array());
-        })?;
+    let builder = builder.context(&context).playback_channels(2).sample_rate(SampleRate::Sr48000);
+    let mut device = builder.with_callback(move |_, out| {
+        let mut queue = lock(&queue);
+        out.as_chunks_mut()
+            .0
+            .iter_mut()
+            .for_each(|both| *both = queue.pop_front().unwrap_or_default().to_array());
+    })?;
     device.device_start()?;
     Ok(device)
 }

@@ -31,21 +31,22 @@ pub fn fight_as_reel(
             }
         });
     }
-    // JSON's strings and lists are TOML's too.
+    // JSON's strings are TOML's too.
     let script = format!(
         r#"# A fight that was driven in the garage.
 format = 1
 
 [[scene]]
 show = "fight"
-bots = {}
+bots = [{}, {}]
 recording = {}
 cut = [
   {{ camera = "{}" }},
   {{ camera = "ringside", from = "hardest_hit - 0.4", until = "hardest_hit + 0.7", speed = 0.35, caption = "Replay" }},
 ]
 "#,
-        json!(names),
+        json!(names[0]),
+        json!(names[1]),
         json!(files[0].0),
         view.name().to_lowercase(),
     );

@@ -85,10 +85,17 @@ pub fn matches(search: &str, text: &str) -> bool {
     plain(text).contains(plain(search).trim())
 }
 
-/// TOML, as text.
+/// TOML as text, with the lines' numbers that errors go by.
 pub fn source_editor(ui: &mut Ui, text: &mut String, name: &str) {
-    ui.add(TextEdit::multiline(text).code_editor().desired_width(f32::INFINITY).desired_rows(6))
-        .accessible_name(name);
+    let editor = TextEdit::multiline(text).code_editor().desired_width(f32::INFINITY).desired_rows(6);
+    let output = editor.margin(egui::Margin { left: 30, ..egui::Margin::same(4) }).show(ui);
+    let rows = &output.galley.rows;
+    let firsts = (0..rows.len()).filter(|&row| row == 0 || rows[row - 1].ends_with_newline);
+    for (number, row) in (1..).zip(firsts) {
+        let place = output.galley_pos + vec2(-8.0, rows[row].pos.y + 1.0);
+        ui.painter().text(place, Align2::RIGHT_TOP, number, FontId::monospace(10.5), Palette::of(ui).weak);
+    }
+    output.response.response.accessible_name(name);
 }
 
 /// A row of a list, as wide as that.

@@ -33,11 +33,7 @@ pub fn foot(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 
 /// All that is left, with no margin.
 pub fn middle(ui: &mut Ui, contents: impl FnOnce(&mut Ui, Rect)) {
-    CentralPanel::no_frame().show(ui, |ui| {
-        let rect = ui.max_rect();
-        ui.painter().rect_filled(rect, 0, Palette::of(ui).stage);
-        contents(ui, rect);
-    });
+    CentralPanel::no_frame().show(ui, |ui| contents(ui, ui.max_rect()));
 }
 
 pub fn scrolling(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
@@ -46,6 +42,7 @@ pub fn scrolling(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 
 /// A column of at most some width, in the middle of a page that scrolls.
 pub fn page(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui)) {
+    ui.painter().rect_filled(ui.available_rect_before_wrap(), 0, Palette::of(ui).panel);
     scrolling(ui, |ui| {
         let room = ui.available_rect_before_wrap();
         let column = room.shrink2(vec2(((room.width() - width) / 2.0).max(20.0), 0.0));
@@ -129,7 +126,7 @@ pub fn meter(ui: &mut Ui, name: &str, value: impl Into<RichText>, share: f64, co
 
 pub fn gauge(ui: &mut Ui, share: f64, colour: egui::Color32) {
     let (_, rail) = ui.allocate_space(vec2(ui.available_width(), 5.0));
-    ui.painter().rect_filled(rail, 3, Palette::of(ui).control);
+    ui.painter().rect_filled(rail, 3, Palette::of(ui).weak.gamma_multiply(0.25));
     ui.painter().rect_filled(
         rail.with_max_x(rail.left() + rail.width() * share.clamp(0.0, 1.0) as f32),
         3,

@@ -8,6 +8,9 @@ use pitcrew_base::Warning;
 use super::{Icon, PRIMARY, Palette, Tone, button, gauge, icon_button, vacancy};
 use crate::work::{CommandLine, Job, Latest, Watch};
 
+/// How often progress is drawn.
+pub const PROGRESS_SECONDS: f32 = 0.4;
+
 impl Tone {
     pub fn icon(self) -> Icon {
         [Icon::Info, Icon::CircleCheck, Icon::TriangleAlert, Icon::CircleX][self as usize]
@@ -82,9 +85,9 @@ pub fn command(ui: &mut Ui, command: &CommandLine) {
     });
 }
 
-/// How far a task has got. The window is drawn a few times a second while this is shown.
+/// How far a task has got.
 pub fn progress(ui: &mut Ui, watch: &Watch) {
-    ui.ctx().request_repaint_after_secs(0.25);
+    ui.ctx().request_repaint_after_secs(PROGRESS_SECONDS);
     gauge(ui, watch.progress.fraction().max(0.02), PRIMARY);
     let stage = Some(watch.progress.stage()).filter(|stage| !stage.is_empty());
     hint(ui, &super::in_words(&stage.unwrap_or("starting".to_owned())));

@@ -42,10 +42,10 @@ const fn hex(rgb: u32) -> Color32 {
 pub const PRIMARY: Color32 = hex(0x2563eb);
 pub const BRAND: Color32 = hex(0xf2701d);
 
-pub const DARK: Palette = Palette {
+const DARK: Palette = Palette {
     chrome: hex(0x0f1115),
     panel: hex(0x181b21),
-    stage: hex(0x23272f),
+    stage: hex(0x2c313b),
     card: hex(0x20242c),
     control: hex(0x2d323c),
     hovered: hex(0x3a414e),
@@ -63,7 +63,7 @@ pub const DARK: Palette = Palette {
 const LIGHT: Palette = Palette {
     chrome: hex(0xe6e9ee),
     panel: hex(0xf8f9fb),
-    stage: hex(0xdfe3e9),
+    stage: hex(0xd9dee6),
     card: hex(0xffffff),
     control: hex(0xe4e7ed),
     hovered: hex(0xd3d8e1),
@@ -80,7 +80,11 @@ const LIGHT: Palette = Palette {
 
 impl Palette {
     pub fn of(ui: &Ui) -> &'static Self {
-        if ui.visuals().dark_mode { &DARK } else { &LIGHT }
+        Self::in_use(ui.visuals())
+    }
+
+    pub fn in_use(visuals: &egui::Visuals) -> &'static Self {
+        if visuals.dark_mode { &DARK } else { &LIGHT }
     }
 
     pub fn tone(&self, tone: Tone) -> Color32 {
@@ -108,12 +112,13 @@ pub fn bold(text: impl Into<String>, size: f32) -> RichText {
 /// The fonts can be used from the next frame on.
 pub fn install(egui: &egui::Context) {
     let mut fonts = FontDefinitions::default();
-    let faces = [
-        ("regular", notosans::REGULAR_TTF),
-        ("bold", notosans::BOLD_TTF),
-        ("icons", lucide_icons::LUCIDE_FONT_BYTES),
-    ];
+    let faces = [("regular", notosans::REGULAR_TTF), ("bold", notosans::BOLD_TTF)];
     fonts.font_data.extend(faces.map(|(name, bytes)| (name.to_owned(), FontData::from_static(bytes).into())));
+    let tweak = egui::FontTweak { y_offset_factor: 0.08, ..Default::default() };
+    fonts.font_data.insert(
+        "icons".to_owned(),
+        FontData::from_static(lucide_icons::LUCIDE_FONT_BYTES).tweak(tweak).into(),
+    );
     let spares =
         [&fonts.families[&FontFamily::Proportional][..], &fonts.families[&FontFamily::Monospace]].concat();
     for (family, face) in [(FontFamily::Proportional, "regular"), (bold_font(1.0).family, "bold")] {
@@ -139,6 +144,14 @@ fn apply(palette: &Palette, style: &mut egui::Style) {
     (spacing.interact_size, spacing.slider_rail_height) = (vec2(44.0, 24.0), 5.0);
     (spacing.menu_margin, spacing.window_margin) = (Margin::same(6), Margin::same(18));
     spacing.combo_height = 420.0;
+    // A bar that hides would not show that there is more.
+    spacing.scroll = egui::style::ScrollStyle {
+        bar_width: 8.0,
+        foreground_color: false,
+        dormant_background_opacity: 0.0,
+        ..egui::style::ScrollStyle::thin()
+    };
+    spacing.scroll.floating_width = 4.0;
 
     let visuals = &mut style.visuals;
     (visuals.panel_fill, visuals.window_fill) = (palette.panel, palette.card);

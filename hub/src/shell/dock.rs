@@ -69,6 +69,11 @@ impl TabViewer for Viewer<'_> {
         false
     }
 
+    /// The window is cleared to the stage's colour. With no GPU, each layer over all of it costs a tenth of a second.
+    fn clear_background(&self, _: &Tab) -> bool {
+        false
+    }
+
     fn scroll_bars(&self, _: &Tab) -> [bool; 2] {
         [false; 2]
     }

@@ -127,7 +127,7 @@ impl Hub {
                     || (command == Command::Mute && self.shared.speaker.is_muted);
                 let keys = shortcut.map(|shortcut| ui.ctx().format_shortcut(&shortcut)).unwrap_or_default();
                 let button = Button::new(name).selected(is_on).shortcut_text(keys);
-                if ui.add_enabled(self.can(command), button).clicked() {
+                if ui.add_enabled(self.can(command), button).accessible_name(name).clicked() {
                     self.carry_out(command);
                 }
             }

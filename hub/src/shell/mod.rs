@@ -54,9 +54,9 @@ impl Hub {
     /// Call it before the first frame. Settings and unsaved work are kept in the folder `home`.
     pub fn new(egui: &egui::Context, options: Options, home: &Path) -> Self {
         look::install(egui);
-        let (stored, workers) = (Settings::read(home), Workers::new(egui.clone()));
+        let (stored, scratch) = (Settings::read(home), home.join("scratch"));
+        let workers = Workers::new(egui.clone(), scratch.clone());
         egui.set_zoom_factor(stored.zoom);
-        let scratch = home.join("scratch");
         let shared = Shared {
             egui: egui.clone(),
             workspace: Workspace::built_in(scratch.clone()),

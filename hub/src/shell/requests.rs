@@ -45,7 +45,7 @@ impl Hub {
             Request::Ask(dialog) => {
                 let folder =
                     Some(shared.workspace.folder.clone()).filter(|_| !shared.workspace.is_built_in());
-                self.dialog.get_or_insert_with(|| shared.workers.start(move |_| dialog.show(folder)));
+                self.dialog.get_or_insert_with(|| shared.workers.start_alone(move |_| dialog.show(folder)));
             }
             Request::NewProject(folder) => {
                 pitcrew_capture::new_project(&folder)?;
@@ -77,6 +77,7 @@ impl Hub {
     pub(super) fn open_project(&mut self, folder: &Path) -> Result<(), Failure> {
         (self.shared.workspace, self.tabs) = (Workspace::open(folder)?, Tabs::default());
         let (recent, folder) = (&mut self.shared.recent, &self.shared.workspace.folder);
+        self.shared.workers.folder.clone_from(folder);
         recent.retain(|other| other != folder);
         // The settings are text.
         recent.splice(..0, folder.to_str().map(PathBuf::from));

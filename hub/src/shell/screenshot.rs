@@ -9,6 +9,7 @@ use pitcrew_capture::Size;
 use pitcrew_render::Gpu;
 
 use super::Hub;
+use crate::look::Palette;
 use crate::{HubError, Options};
 
 /// The picture is taken when no task has started for this many frames, which lets a layout find its sizes.
@@ -62,6 +63,8 @@ fn paint(egui: &egui::Context, mut output: FullOutput, size: Size, gpu: &Gpu) ->
     let screen =
         egui_wgpu::ScreenDescriptor { size_in_pixels: size.0, pixels_per_point: output.pixels_per_point };
     let shapes = egui.tessellate(std::mem::take(&mut output.shapes), screen.pixels_per_point);
+    let [r, g, b, a] =
+        Palette::in_use(&egui.global_style().visuals).stage.to_normalized_gamma_f32().map(f64::from);
     let picture = gpu.photograph(size.0, |device, queue, view| {
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
         let mut renderer = egui_wgpu::Renderer::new(device, view.texture().format(), options);
@@ -70,8 +73,10 @@ fn paint(egui: &egui::Context, mut output: FullOutput, size: Size, gpu: &Gpu) ->
         }
         let mut commands = device.create_command_encoder(&Default::default());
         renderer.update_buffers(device, queue, &mut commands, &shapes, &screen);
-        let ops =
-            wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store: wgpu::StoreOp::Store };
+        let ops = wgpu::Operations {
+            load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }),
+            store: wgpu::StoreOp::Store,
+        };
         let target =
             Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops });
         let pass = commands.begin_render_pass(&wgpu::RenderPassDescriptor {

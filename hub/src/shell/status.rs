@@ -16,7 +16,7 @@ pub fn bar(ui: &mut Ui, shared: &mut Shared) {
 
 fn running(ui: &mut Ui, shared: &mut Shared) {
     let Some(job) = shared.jobs.running().next() else { return };
-    ui.ctx().request_repaint_after_secs(0.25);
+    ui.ctx().request_repaint_after_secs(look::PROGRESS_SECONDS);
     if look::icon_button(ui, Icon::X, &format!("Cancel: {}", job.title)).clicked() {
         job.watch.progress.cancel();
     }

@@ -6,9 +6,10 @@ use eframe::egui;
 use etcetera::BaseStrategy;
 
 use super::{Hub, Settings};
+use crate::look::{BRAND, Palette};
 use crate::{HubError, Options};
 
-/// How long cancelled jobs are given to clear up after themselves, once the window has gone.
+/// How long cancelled tasks are given to clear up after themselves, once the window has gone.
 const LAST_WAIT: Duration = Duration::from_secs(5);
 
 /// It returns when the window is closed.
@@ -25,12 +26,18 @@ pub fn open_window(options: Options) -> Result<(), HubError> {
         .with_icon(icon())
         .with_inner_size(Settings::read(&home).window)
         .with_min_inner_size([900.0, 560.0]);
-    let native = eframe::NativeOptions { viewport, ..Default::default() };
-    let ended = eframe::run_native(
-        "Pitcrew",
-        native,
-        Box::new(|it| Ok(Box::new(Hub::new(&it.egui_ctx, options, &home)))),
-    );
+    let native = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
+    let mut workers = None;
+    let start = |context: &eframe::CreationContext| -> Result<Box<dyn eframe::App>, _> {
+        let hub = Hub::new(&context.egui_ctx, options, &home);
+        workers = Some(hub.shared.workers.clone());
+        Ok(Box::new(hub))
+    };
+    let ended = eframe::run_native("Pitcrew", native, Box::new(start));
+    let since = Instant::now();
+    while workers.as_ref().is_some_and(|workers| !workers.are_idle()) && since.elapsed() < LAST_WAIT {
+        std::thread::sleep(Duration::from_millis(20));
+    }
     ended.map_err(|error| match error {
         eframe::Error::WinitEventLoop(_) => HubError::NoDisplay,
         eframe::Error::Wgpu(_) => pitcrew_render::RenderError::NoAdapter.into(),
@@ -43,18 +50,15 @@ impl eframe::App for Hub {
         Hub::ui(self, ui);
     }
 
-    fn on_exit(&mut self) {
-        let since = Instant::now();
-        while self.shared.jobs.writing().next().is_some() && since.elapsed() < LAST_WAIT {
-            std::thread::sleep(Duration::from_millis(20));
-        }
+    fn clear_color(&self, visuals: &egui::Visuals) -> [f32; 4] {
+        Palette::in_use(visuals).stage.to_normalized_gamma_f32()
     }
 }
 
 /// A hexagonal nut.
 fn icon() -> egui::IconData {
     const SIDE: u32 = 128;
-    let [red, green, blue, _] = crate::look::BRAND.to_array();
+    let [red, green, blue, _] = BRAND.to_array();
     let image = image::RgbaImage::from_fn(SIDE, SIDE, |x, y| {
         let point = (glam::Vec2::new(x as f32, y as f32) + 0.5 - SIDE as f32 / 2.0).abs();
         let depth = (54.0 - point.x.max(0.5 * point.x + 0.866 * point.y)).min(point.length() - 26.0);

@@ -10,7 +10,7 @@ use pitcrew_capture::Size;
 use pitcrew_capture::stage::effect::{Effect, Spout};
 use pitcrew_capture::stage::model::{Files, Surface, bounds};
 use pitcrew_capture::stage::venue::HALL;
-use pitcrew_render::{Cover, Frame, Look};
+use pitcrew_render::{Cover, Frame, Look, Sprite};
 
 use crate::view::{self, Orbit, Picture, Same, Side};
 use crate::work::{Failure, Watch, Workspace};
@@ -93,10 +93,14 @@ impl Scene {
             Self { surfaces: Vec::new(), effect: Some(effect), bounds: Aabb::of([DVec3::ZERO]).grown(0.05) };
         let far = Orbit::default().framing(scene.bounds.grown(50.0));
         let frame = scene.frame(Size::default(), far, scene.best_moment(), None);
+        // Small sparks fly far, and would leave the rest a speck.
+        let radius = |sprite: &Sprite| f64::from(sprite.half_axes[0].length());
+        let mean = frame.sprites.iter().map(radius).sum::<f64>() / frame.sprites.len() as f64;
         let boxes = frame
             .sprites
             .iter()
-            .map(|it| Aabb::of([it.centre.as_dvec3()]).grown(0.5 * f64::from(it.half_axes[0].length())));
+            .filter(|it| radius(it) > 0.9 * mean)
+            .map(|it| Aabb::of([it.centre.as_dvec3()]).grown(0.5 * radius(it)));
         scene.bounds = boxes.fold(scene.bounds, Aabb::union);
         scene
     }

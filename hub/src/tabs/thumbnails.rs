@@ -13,7 +13,7 @@ use crate::shared::Shared;
 use crate::view::{Darkroom, Picture, egui_image};
 use crate::work::{Failure, Latest};
 
-const AT_ONCE: usize = 2;
+const AT_ONCE: usize = 4;
 /// In points.
 const SIZE: [f32; 2] = [144.0, 108.0];
 

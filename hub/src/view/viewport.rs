@@ -57,7 +57,7 @@ impl<P: Picture> Viewport<P> {
         let has_come = self.drawing.want(order, |(picture, size, _)| {
             let (picture, darkroom) = (picture.clone(), shared.darkroom.clone());
             let (size, look) = if is_draft { (shrunk(*size), Look::Rough) } else { (*size, Look::Smooth) };
-            shared.workers.start(move |_| {
+            shared.workers.start_alone(move |_| {
                 let frame = picture.frame(size, look);
                 Ok((darkroom.develop(&frame, look)?.into(), frame.camera))
             })

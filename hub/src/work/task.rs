@@ -39,6 +39,8 @@ pub struct Task<T> {
 /// Starts tasks, and wakes the window when one ends.
 #[derive(Clone)]
 pub struct Workers {
+    /// The project's. It is left out of the paths in errors.
+    pub folder: PathBuf,
     egui: egui::Context,
     started: Arc<AtomicUsize>,
     ended: Arc<AtomicUsize>,
@@ -51,12 +53,28 @@ impl Watch {
 }
 
 impl Workers {
-    pub fn new(egui: egui::Context) -> Self {
-        Self { egui, started: Arc::default(), ended: Arc::default() }
+    pub fn new(egui: egui::Context, folder: PathBuf) -> Self {
+        Self { folder, egui, started: Arc::default(), ended: Arc::default() }
     }
 
-    /// A panic in the work is a failure like any other.
+    /// It has a thread pool to itself. In a shared one, a short task would wait for the whole of a long one.
     pub fn start<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Watch) -> Result<T, Failure> + Send + 'static,
+    ) -> Task<T> {
+        let threads = rayon::current_num_threads();
+        self.start_alone(move |watch| {
+            give_way();
+            rayon::ThreadPoolBuilder::new()
+                .num_threads(threads)
+                .stack_size(STACK_BYTES)
+                .build()?
+                .install(|| work(watch))
+        })
+    }
+
+    /// For work that uses one thread. A panic in it is a failure like any other.
+    pub fn start_alone<T: Send + 'static>(
         &self,
         work: impl FnOnce(&Watch) -> Result<T, Failure> + Send + 'static,
     ) -> Task<T> {
@@ -78,12 +96,14 @@ impl Workers {
         };
         self.started.fetch_add(1, SeqCst);
         let (own_watch, own_finish) = (watch.clone(), finish.clone());
+        let folder = format!("{}{}", self.folder.display(), std::path::MAIN_SEPARATOR);
         let run = move || {
-            let result =
-                catch_unwind(AssertUnwindSafe(|| work(&own_watch).map_err(|error| error.to_string())));
+            let result = catch_unwind(AssertUnwindSafe(|| {
+                work(&own_watch).map_err(|error| error.to_string().replace(&folder, ""))
+            }));
             own_finish(result.unwrap_or_else(|panic| Err(apology(&*panic))));
         };
-        if let Err(error) = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(run) {
+        if let Err(error) = std::thread::Builder::new().spawn(run) {
             finish(Err(format!("the work could not be started: {error}")));
         }
         Task { watch, result }
@@ -96,6 +116,13 @@ impl Workers {
     pub fn started(&self) -> usize {
         self.started.load(SeqCst)
     }
+}
+
+/// Lowers this thread's priority, and that of those it starts. With no GPU, the window needs the same cores.
+fn give_way() {
+    // Elsewhere this would lower the whole process's.
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::nice(10);
 }
 
 fn apology(panic: &(dyn std::any::Any + Send)) -> String {

@@ -223,7 +223,7 @@ impl Reels {
             + if self.is_playing { self.clock.tick(shared) * staged.fps } else { 0.0 };
 
         let (rect, response) = ui.allocate_exact_size(
-            vec2((ui.available_width() - 96.0).max(40.0), 36.0),
+            vec2((ui.available_width() - 104.0).max(40.0), 36.0),
             Sense::click_and_drag(),
         );
         if let Some(pointer) = response.interact_pointer_pos() {

@@ -247,12 +247,18 @@ impl Garage {
 impl Pane for Garage {
     fn ui(&mut self, ui: &mut Ui, shared: &mut Shared) {
         look::bar(ui, egui::Panel::top("garage"), |ui| {
+            let is_one_row = ui.available_width() > 860.0;
+            if !is_one_row {
+                ui.horizontal(|ui| self.pickers_ui(ui, shared));
+            }
             ui.horizontal(|ui| {
                 let row = egui::UiBuilder::new()
                     .max_rect(ui.max_rect())
                     .layout(egui::Layout::right_to_left(egui::Align::Center));
                 self.actions_ui(&mut ui.new_child(row), shared);
-                self.pickers_ui(ui, shared);
+                if is_one_row {
+                    self.pickers_ui(ui, shared);
+                }
             });
         });
         self.load(shared);

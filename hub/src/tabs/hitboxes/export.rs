@@ -14,7 +14,7 @@ use crate::work::CommandLine;
 
 /// The command's own default is first.
 const TARGETS: [(&str, &[Format]); 8] = [
-    ("Any engine: JSON and GLB", &[Format::Json, Format::Glb, Format::Html]),
+    ("Any engine", &[Format::Json, Format::Glb, Format::Html]),
     ("Godot", &[Format::Godot]),
     ("Unreal", &[Format::Unreal]),
     ("Unity", &[Format::Unity]),
@@ -48,7 +48,7 @@ impl Export {
             {
                 self.start(fitting, folder.clone(), shared);
             }
-            let place = format!("to {}", folder.file_name().unwrap_or_default().to_string_lossy());
+            let place = format!("to {}/", folder.file_name().unwrap_or_default().to_string_lossy());
             let button = eframe::egui::Button::new((Icon::Folder.unicode().to_string(), place))
                 .frame_when_inactive(false);
             if ui.add(button.truncate()).on_hover_text(folder.display().to_string()).clicked() {

@@ -7,6 +7,7 @@ mod picture;
 mod scene;
 mod tree;
 mod views;
+mod worst;
 
 use eframe::egui::{self, Ui};
 use pitcrew_base::{TomlFile, write_files};

@@ -133,6 +133,7 @@ fn fit_ui(ui: &mut Ui, fitting: &mut Fitting, views: &mut Views) {
         look::slider(ui, "Budget", slider);
     }
     if let Some(set) = &scene.set {
+        ui.add_space(10.0);
         ui.scope(|ui| {
             ui.multiply_opacity(if fitting.finished().is_some() { 1.0 } else { 0.5 });
             result_ui(ui, set, &scene, views);
@@ -160,6 +161,9 @@ fn result_ui(ui: &mut Ui, set: &HitboxSet, scene: &Scene, views: &mut Views) {
     }
     ui.add_space(4.0);
     look::warnings(ui, &scene.warnings);
+    if !scene.warnings.is_empty() {
+        look::hint(ui, "If it has the wrong size or stands the wrong way, say so under Corrections.");
+    }
 }
 
 fn corrections_ui(ui: &mut Ui, fitting: &mut Fitting, shared: &mut Shared) {

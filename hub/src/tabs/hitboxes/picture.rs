@@ -42,6 +42,8 @@ pub struct Sight {
     /// One for each body, or none while all are as they are drawn.
     pub poses: Vec<DAffine3>,
     pub shows_axes: bool,
+    /// In the heat map, shapes that hide the worst point are only outlined.
+    pub uncovers_worst: bool,
 }
 
 #[derive(Clone, PartialEq)]
@@ -59,7 +61,16 @@ pub struct HeatMap(Vec<Surface>);
 impl Default for Sight {
     fn default() -> Self {
         let (orbit, layer, hidden, selected, poses) = Default::default();
-        Self { orbit, layer, stage: Stage::Sectors, hidden, selected, poses, shows_axes: false }
+        Self {
+            orbit,
+            layer,
+            stage: Stage::Sectors,
+            hidden,
+            selected,
+            poses,
+            shows_axes: false,
+            uncovers_worst: false,
+        }
     }
 }
 
@@ -128,6 +139,10 @@ impl View {
     fn add_shapes(&self, frame: &mut Frame, is_shown: &[bool]) {
         let Sight { layer, stage, selected, .. } = &self.sight;
         let stage = if *layer == Layer::Error { Stage::Sectors } else { *stage };
+        let (worst, camera) = (self.scene.worst.as_ref().filter(|_| self.sight.uncovers_worst), frame.camera);
+        let hides_worst = |shape| {
+            worst.is_some_and(|it| it.is_behind(shape, camera.toward_eye(it.point.as_vec3()).as_dvec3()))
+        };
         for (index, shape) in self.scene.shapes.iter().enumerate() {
             if shape.stage.is_some_and(|own| own != stage) || !shape.parts.iter().any(|&part| is_shown[part])
             {
@@ -139,11 +154,10 @@ impl View {
             let is_dimmed = !selected.is_empty() && !is_selected;
             match (layer, heat) {
                 (Layer::Metal, _) => {}
+                (Layer::Error, _) if hides_worst(index) => shape.outline.draw(frame, pose, 0.0, 0.3),
                 (Layer::Error, Some(surface)) => frame.solids.push(surface.at(pose, false)),
                 (Layer::Both, _) if is_dimmed => shape.outline.draw(frame, pose, 0.06, 0.35),
-                (Layer::Both, _) => {
-                    shape.outline.draw(frame, pose, if is_selected { 0.1 } else { 0.22 }, 1.0)
-                }
+                (Layer::Both, _) => shape.outline.draw(frame, pose, if is_selected { 0.1 } else { 0.3 }, 1.0),
                 _ if is_dimmed => shape.outline.draw(frame, pose, 0.1, 0.5),
                 _ => shape.outline.draw(frame, pose, 1.0, 1.0),
             }

@@ -13,6 +13,8 @@ use pitcrew_capture::stage::outline::Outline;
 use pitcrew_hitbox::{Body, HitboxSet, Robot, Role};
 use pitcrew_render::Material;
 
+use super::worst::Worst;
+
 pub struct Scene {
     pub robot: Arc<Robot>,
     pub set: Option<HitboxSet>,
@@ -21,6 +23,7 @@ pub struct Scene {
     pub parts: Vec<Part>,
     /// The set's, in order, and then the weapons' bands.
     pub shapes: Vec<Shape>,
+    pub worst: Option<Worst>,
 }
 
 pub struct Part {
@@ -45,7 +48,8 @@ pub fn role_colour(role: Role) -> Colour {
 
 impl Scene {
     pub fn new(robot: Arc<Robot>, set: Option<HitboxSet>, warnings: Vec<Warning>) -> Self {
-        let mut scene = Self { robot, set, warnings, parts: Vec::new(), shapes: Vec::new() };
+        let worst = set.as_ref().and_then(Worst::of);
+        let mut scene = Self { robot, set, worst, warnings, parts: Vec::new(), shapes: Vec::new() };
         let (model, bodies) = (scene.model(), scene.bodies());
         let owners =
             bodies.iter().enumerate().flat_map(|(index, body)| body.parts.iter().map(move |id| (id, index)));
@@ -72,7 +76,7 @@ impl Scene {
         self.set.as_ref().map_or(&[], |set| &set.bodies)
     }
 
-    /// The height that it stands at.
+    /// The point on the floor under its middle.
     pub fn floor(&self) -> DVec3 {
         self.model().bounds().centre().with_y(self.model().bounds().min.y)
     }
@@ -106,7 +110,7 @@ impl Scene {
 
 /// Toward grey, so that the hitboxes' colours are the ones that are seen, and a black part has shading.
 fn muted(colour: Option<Colour>) -> Colour {
-    Colour(colour.map_or([150; 3], |Colour(channels)| channels.map(|value| 62 + value / 2)))
+    Colour(colour.map_or([112; 3], |Colour(channels)| channels.map(|value| 56 + value / 3)))
 }
 
 fn shapes(set: &HitboxSet) -> Vec<Shape> {

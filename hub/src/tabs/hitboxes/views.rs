@@ -15,7 +15,7 @@ use crate::Tab;
 use crate::look::{self, Icon, Palette, Tone};
 use crate::shared::{Clock, Shared};
 use crate::tabs::drops::Drops;
-use crate::view::{Same, Side, Viewport};
+use crate::view::{Orbit, Same, Side, Viewport};
 use crate::work::Latest;
 
 const SIDES: [(Side, &str); 4] =
@@ -52,15 +52,13 @@ impl Views {
 
     /// Looks closely at where the hitboxes reach furthest into air, from outside.
     pub fn jump_to_worst(&mut self, scene: &Scene) {
-        let Some(set) = &scene.set else { return };
-        let (worst, bounds) = (DVec3::from(set.fit.worst_point), scene.model().bounds());
-        let outward = ((worst - bounds.centre()) / bounds.size().max(DVec3::splat(1e-9)))
-            .normalize_or(DVec3::Y)
-            .as_vec3();
-        self.sight.orbit.angles = [outward.x.atan2(outward.z), outward.y.asin().clamp(-1.2, 1.2)];
-        self.sight
-            .orbit
-            .close_in(worst, (20.0 * set.fit.error).clamp(0.15 * bounds.diagonal(), bounds.diagonal()));
+        let Some(worst) = &scene.worst else { return };
+        // A little askew, so that the face is seen in its place.
+        let outward = worst.outward.as_vec3();
+        self.sight.orbit.angles =
+            [outward.x.atan2(outward.z) - 0.35, (outward.y.asin() + 0.3).clamp(-1.1, 1.1)];
+        self.sight.orbit.close_in(worst.point, 0.35 * scene.model().bounds().diagonal());
+        self.sight.uncovers_worst = true;
         (self.sight.layer, self.motion) = (Layer::Error, Motion::Still);
     }
 
@@ -71,7 +69,7 @@ impl Views {
         let bounds = scene.model().bounds();
         let wants_all = shared.has_keys(Tab::Hitboxes) && look::pressed(ui, Key::Home);
         if self.framed.replace(bounds) != Some(bounds) || wants_all {
-            self.sight.orbit = self.sight.orbit.framing(bounds);
+            (self.sight.orbit, self.sight.uncovers_worst) = (Orbit::default().framing(bounds), false);
         }
         self.advance(&scene, shared);
         if self.sight.layer == Layer::Error && scene.set.is_some() {
@@ -85,15 +83,9 @@ impl Views {
 
         let (main, strip) = rect
             .split_top_bottom_at_y((rect.bottom() - (0.29 * rect.height()).min(rect.width() / 3.0)).round());
-        let third = |index: f32| {
-            Rect::from_x_y_ranges(
-                (strip.lerp_inside(vec2(index / 3.0, 0.0)).x.round() + index.min(1.0))
-                    ..=strip.lerp_inside(vec2((index + 1.0) / 3.0, 0.0)).x.round(),
-                strip.top() + 1.0..=strip.bottom(),
-            )
-        };
+        let edge = |index: f32| strip.lerp_inside(vec2(index / 3.0, 0.0)).x.round();
+        let third = |index: f32| Rect::from_x_y_ranges(edge(index)..=edge(index + 1.0), strip.y_range());
         let rects = [main, third(0.0), third(1.0), third(2.0)];
-        ui.painter().rect_filled(strip, 0, Palette::of(ui).chrome);
         (0..SIDES.len()).for_each(|index| self.take_mouse(ui, index, rects[index], &scene, tree));
         (0..SIDES.len()).for_each(|index| self.paint(ui, index, rects[index], &scene, shared));
         self.overlays_ui(ui, main, &scene, fitting);
@@ -157,6 +149,7 @@ impl Views {
         );
         let painter = ui.painter_at(rect);
         if side != Side::Free {
+            painter.rect_stroke(rect, 0, (1.0, palette.panel), egui::StrokeKind::Inside);
             painter.text(
                 rect.min + vec2(8.0, 6.0),
                 Align2::LEFT_TOP,
@@ -202,7 +195,12 @@ impl Views {
             });
         } else if scene.bodies().len() > 1 {
             look::floating(ui, rect, Align2::LEFT_BOTTOM, |ui| {
-                _ = ui.horizontal(|ui| self.rotors_ui(ui, scene))
+                let rotors = |ui: &mut Ui| self.rotors_ui(ui, scene);
+                if rect.width() > 400.0 {
+                    ui.horizontal(rotors)
+                } else {
+                    ui.vertical(rotors)
+                };
             });
         }
         match (

@@ -41,7 +41,9 @@ pub fn ui(ui: &mut Ui, bot: &mut Bot, judged: Option<&Judged>, shared: &Shared) 
     {
         bot.class = class;
     }
-    let Some(Judged { layout, stats, report }) = judged else { return };
+    let Some(Judged { layout, stats, report }) = judged else {
+        return look::hint(ui, "Its mass, power and speed are shown here once it has a footprint.");
+    };
     let (palette, limit) = (Palette::of(ui), layout.class.limit);
     let colour = |share: f64, over| if share > 1.0 { over } else { palette.accent };
     look::section(ui, "Figures");

@@ -135,10 +135,7 @@ impl Workshop {
     /// From right to left.
     fn tools_ui(&mut self, ui: &mut Ui, shared: &mut Shared) {
         ui.spacing_mut().item_spacing.x = 4.0;
-        if ui.add_enabled_ui(self.can_save(), |ui| look::button(ui, Icon::Save, "Save")).inner.clicked() {
-            let saved = self.write(shared);
-            shared.attempt(saved);
-        }
+        self.save_ui(ui, "Save", shared);
         ui.menu_button((Icon::FolderOpen.unicode().to_string(), "Bots"), |ui| file::menu_ui(ui, shared))
             .response
             .accessible_name("Bots");
@@ -149,6 +146,13 @@ impl Workshop {
             if ui.add_enabled_ui(can, |ui| look::icon_button(ui, icon, name)).inner.clicked() {
                 self.step(is_back);
             }
+        }
+    }
+
+    fn save_ui(&mut self, ui: &mut Ui, text: &str, shared: &mut Shared) {
+        if ui.add_enabled_ui(self.can_save(), |ui| look::button(ui, Icon::Save, text)).inner.clicked() {
+            let saved = self.write(shared);
+            shared.attempt(saved);
         }
     }
 
@@ -169,6 +173,8 @@ impl Workshop {
                 {
                     self.go_to(next);
                 }
+            } else {
+                self.save_ui(ui, "Save the bot", shared);
             }
         });
         ui.label(look::bold(self.step.title(), 17.0));
@@ -245,7 +251,7 @@ impl Pane for Workshop {
         let (bot, path) = (&self.build.bot, self.file.as_ref().map(|file| file.path.clone()));
         let unsaved = || Unsaved {
             tab: Tab::Workshop,
-            title: format!("The bot {}", bot.name),
+            title: format!("{}, in the workshop", bot.name),
             path,
             text: bot.to_toml(),
         };

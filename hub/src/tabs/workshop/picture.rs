@@ -20,7 +20,7 @@ use crate::work::{Failure, Watch, Workspace};
 const FITS: Colour = Colour([70, 220, 130]);
 const REFUSED: Colour = Colour([255, 60, 50]);
 const SELECTED: Colour = Colour([255, 196, 40]);
-const EDGE: Colour = Colour([120, 165, 235]);
+const EDGE: Colour = Colour([86, 138, 228]);
 
 /// Each part of the catalogue, by its id.
 pub struct Models(BTreeMap<String, Vec<Surface>>);
@@ -182,7 +182,7 @@ impl Picture for View {
             points.array_windows().for_each(|&ends| self.add_line(&mut frame, ends, SELECTED, 1.3));
         }
         // An arrow on the floor shows which way is forward.
-        let nose = DVec3::Z * (skin.max.z + 0.3);
+        let nose = DVec3::Z * (skin.max.z + 0.2);
         let arrow = [-0.05, 0.05].map(|x| [nose, nose + DVec3::new(x, 0.0, -0.05)].map(DVec3::as_vec3));
         frame.lines.extend(arrow.map(|ends| Line {
             ends,
