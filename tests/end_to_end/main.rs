@@ -10,6 +10,8 @@ mod checker;
 mod command_line;
 mod desk;
 mod hard_meshes;
+#[cfg(feature = "hub")]
+mod hub;
 mod physics;
 mod projects;
 mod properties;

@@ -7,6 +7,7 @@ mod drive;
 mod matches;
 mod rest;
 mod ring;
+mod sparring;
 mod spinners;
 
 use std::collections::BTreeMap;

@@ -1,5 +1,6 @@
 //! `MODEL.pitcrew.toml`.
 
+use pitcrew_hitbox::edit;
 use serde_json::{Value, json};
 
 use super::workshop::Build;
@@ -34,6 +35,29 @@ fn parts_are_picked_by_id_glob_or_point() {
             "{pick}"
         );
     }
+}
+
+#[test]
+fn one_solid_of_a_part_is_corrected_by_a_point_inside_it() {
+    let build = Build::spinner();
+    let mut parts = build.parts();
+    let shaft = parts.remove(parts.iter().position(|(name, _)| *name == "shaft").unwrap()).1;
+    parts.iter_mut().find(|(name, _)| *name == "disc").unwrap().1.append(&shaft);
+    let desk = desk("# Mine.");
+    desk.put("robot.obj", &parts);
+    let (mut options, (progress, warnings)) = (pitcrew::RigOptions::default(), Default::default());
+    options.fit.tolerance = "3%".parse().ok();
+    let robot = pitcrew::read_robot(desk.path("robot.obj"), &Default::default(), &warnings).unwrap();
+    let set = pitcrew::rig(&robot, &options, &progress, &warnings).unwrap();
+    let is_shaft = |id: &str| id.starts_with("disc/") && set.bodies[0].parts.iter().any(|part| part == id);
+
+    let (text, shaft) = (desk.text("robot.pitcrew.toml"), set.model().part_ids().position(is_shaft).unwrap());
+    let text =
+        edit::corrected(&text, robot.model(), set.model(), shaft, edit::Correction::Body("weapon")).unwrap();
+    assert!(text.contains("# Mine.") && text.contains("at = ["), "{text}");
+    desk.write("robot.pitcrew.toml", &text);
+    assert_eq!(desk.run("rig robot.obj --tolerance 3% --format json").stderr, "");
+    assert_eq!(body(&desk.json("hitboxes/robot.hitbox.json"), "weapon")["parts"], json!(["disc"]));
 }
 
 #[test]

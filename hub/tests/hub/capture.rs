@@ -1,0 +1,70 @@
+use pitcrew_hub::Tab;
+use pitcrew_hub::egui::Key;
+
+use crate::user::Desk;
+
+#[test]
+fn a_fight_in_the_garage_is_saved_as_a_reel_that_plays_as_it_went() {
+    let desk = Desk::with(&["bots/heron.toml", "bots/sparring_brick.toml"]);
+    let mut user = desk.open(Tab::Jobs);
+    user.tap("Garage tab").watch_for("WASD").window.key_press(Key::Space);
+    assert!(user.play(10).figure("Weapon") > 500.0);
+    user.window.key_press(Key::F);
+    user.watch_for("Brick").window.key_down(Key::W);
+    user.play(4).window.key_up(Key::W);
+    [Key::P, Key::C].into_iter().for_each(|key| user.window.key_press(key));
+    user.play(2).expect("The AI is driving").expect("Close camera");
+    while user.play(1).figure("Health") == 100.0 {}
+
+    user.window.key_press(Key::R);
+    assert_eq!(user.play(2).figure("Health"), 100.0);
+    user.window.key_down(Key::A);
+    user.play(3).window.key_up(Key::A);
+    user.play(12)
+        .click("Save as a reel")
+        .expect("Fight 1")
+        .expect("pitcrew capture reel fight_1")
+        .expect("Timeline");
+    assert!(!user.sees("does not go as it did"));
+
+    let copy = "reels/fight_1/1/heron.toml";
+    desk.write(copy, desk.text(copy).replace("titanium", "plastic"));
+    user.window.event(pitcrew_hub::egui::Event::WindowFocused(true));
+    user.wait().expect("does not go as it did");
+}
+
+#[test]
+fn a_render_is_cancelled_while_the_window_goes_on_and_leaves_nothing() {
+    let desk = Desk::with(&["bots/heron.toml"]);
+    desk.write(
+        "reels/long.toml",
+        "format = 1\n[[scene]]\nshow = \"hero\"\nbots = [\"heron\"]\nseconds = 600\n",
+    );
+    let mut user = desk.open(Tab::Capture);
+    user.slide("Timeline", 0.5).expect("300.0 / 600.0 s");
+    user.tap("Render").tap("Jobs tab").watch_for("Drawing").expect("pitcrew capture reel long");
+    user.click("Cancel").expect("Cancelled");
+    assert_eq!(std::fs::read_dir(desk.path("screenshots")).map_or(0, Iterator::count), 0);
+}
+
+#[test]
+fn a_changed_shot_is_reviewed_and_accepted() {
+    let (desk, bot) = (Desk::with(&["bots/heron.toml"]), "bots/heron.toml");
+    desk.write("reels/short.toml", "format = 1\n[[scene]]\nshow = \"hero\"\nbots = [\"heron\"]\n");
+    let mut user = desk.open(Tab::Capture);
+    user.click("Screenshots")
+        .expect("No screenshots yet")
+        .click("Draft")
+        .type_into("Shots to take", "heron.hero");
+    user.click("Take screenshots").expect("New").click("Accept all").expect("They all match the baseline");
+
+    desk.write(bot, desk.text(bot).replace("\"blue\"", "\"red\""));
+    user.click("Take screenshots")
+        .expect("1 to review")
+        .expect("What changed")
+        .click("Accept all")
+        .expect("Unchanged");
+    let [taken, kept] = ["screenshots", "baseline"]
+        .map(|folder| std::fs::read(desk.path(&format!("{folder}/heron.hero.png"))).unwrap());
+    assert!(taken == kept);
+}

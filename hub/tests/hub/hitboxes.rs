@@ -1,0 +1,71 @@
+use pitcrew_hitbox::{Format, RigOptions};
+use pitcrew_hub::Tab;
+use pitcrew_hub::egui::Key;
+use serde_json::Value;
+
+use crate::user::Desk;
+
+const ROBOT: &str = "cad/waist_drum.glb";
+const CORRECTIONS: &str = "cad/waist_drum.pitcrew.toml";
+
+#[test]
+fn a_robot_is_imported_refitted_corrected_and_exported_as_its_command_would() {
+    let desk = Desk::with(&[ROBOT]);
+    desk.write(CORRECTIONS, "# Weighed on the day.\nformat = 1\nclass = \"beetleweight\"  # 3 lb\n");
+    let mut user = desk.open(Tab::Docs);
+    user.drop_file(ROBOT).expect("pitcrew rig cad").expect("weapon");
+    let close = user.figure("Shapes");
+    user.slide("Tolerance", 0.85);
+    assert!(user.figure("Shapes") < close, "a looser fit takes fewer shapes");
+
+    user.type_into("Search parts", "outer race <1>");
+    assert!(!user.sees("Tire"));
+    user.click("Bearing outer race <1>").click("Body").click("frame").click("Save and export");
+
+    let corrections = desk.text(CORRECTIONS);
+    assert!(
+        corrections.starts_with("# Weighed on the day.\nformat = 1\nclass = \"beetleweight\"  # 3 lb\n"),
+        "{corrections}"
+    );
+    let written = desk.text("hitboxes/waist_drum.hitbox.json");
+    let frame = &serde_json::from_str::<Value>(&written).unwrap()["bodies"][0];
+    assert!(frame["parts"].as_array().unwrap().contains(&"Bearing outer race <1>".into()));
+
+    let command = user.words().into_iter().find(|text| text.starts_with("pitcrew rig")).unwrap();
+    let (mut options, (progress, warnings)) = (RigOptions::default(), Default::default());
+    options.fit.tolerance = Some(command.split_once(" --tolerance ").unwrap().1.parse().unwrap());
+    let robot = pitcrew_hitbox::read_robot(desk.path(ROBOT), &Default::default(), &warnings).unwrap();
+    let set = pitcrew_hitbox::rig(&robot, &options, &progress, &warnings).unwrap();
+    assert!(pitcrew_hitbox::export(&set, Format::Json, &[])[0].1 == written.as_bytes());
+}
+
+#[test]
+fn parts_are_picked_isolated_and_left_out_and_the_fit_is_measured_and_dropped() {
+    let mut user = Desk::with(&[ROBOT]).open(Tab::Hitboxes);
+    user.click("waist_drum.glb");
+    // The top view's middle is over the lid.
+    let (mass, top) = (user.figure("Mass"), user.middle_of("Top view") - pitcrew_hub::egui::vec2(30.0, 0.0));
+    user.type_into("Search parts", "plate").click_at(top).click("Isolate").expect("Hide Top Plate");
+    user.type_into("Search parts", "drum").expect("Show Drum").click("Show all parts").expect("Hide Drum");
+    user.press(Key::Delete);
+    assert!(user.figure("Mass") < mass);
+    user.press_with_ctrl(Key::Z);
+    assert_eq!(user.figure("Mass"), mass);
+
+    user.click("Keep to a budget of shapes").click("Let a shape span parts").type_into("Budget", "12");
+    assert!(user.figure("Shapes") <= 12.0);
+    user.expect("--max-hulls 12 --merge").click("Show the worst point").expect("mm into air");
+    user.click("Drop test").click("Run the drop test").expect("Upright: rests upright");
+}
+
+#[test]
+fn a_bad_file_is_a_message_and_the_next_one_opens() {
+    let desk = Desk::with(&[ROBOT]);
+    desk.write("page.glb", "<!doctype html><title>Sign in</title>");
+    desk.write("bots/broken.toml", "format = 1\nname = 3\n");
+    let mut user = desk.open(Tab::Hitboxes);
+    user.drop_file("page.glb").expect("That did not work").expect("page.glb: ");
+    user.drop_file("bots/broken.toml").expect("broken.toml: line 2");
+    user.drop_file(ROBOT).click("Corrections").type_into("Corrections", "format = 1\nup = \"sideways\"");
+    user.expect("waist_drum.pitcrew.toml: line 2").expect("Hide Drum");
+}

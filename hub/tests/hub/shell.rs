@@ -1,0 +1,103 @@
+use pitcrew_hub::Tab;
+use pitcrew_hub::egui::{Key, ViewportCommand, vec2};
+use pitcrew_project::Project;
+
+use crate::user::{Desk, User};
+
+const BOT: &str = "bots/gavel.toml";
+
+fn with_unsaved_bot(desk: &Desk) -> User {
+    let mut user = desk.open(Tab::Jobs);
+    user.drop_file(BOT).type_into("Bot name", "Mallet");
+    user
+}
+
+#[test]
+fn closing_with_unsaved_work_asks_first() {
+    let desk = Desk::with(&[BOT]);
+    let mut user = with_unsaved_bot(&desk);
+    let sends = |user: &User, command| {
+        user.window.output().viewport_output.values().any(|it| it.commands.contains(&command))
+    };
+    let input = user.window.input_mut();
+    input
+        .viewports
+        .entry(input.viewport_id)
+        .or_default()
+        .events
+        .push(pitcrew_hub::egui::ViewportEvent::Close);
+    assert!(sends(user.play(1), ViewportCommand::CancelClose));
+    user.wait().expect("Mallet, in the workshop").click("Go back");
+    assert!(!user.sees("Save your work first?") && !desk.text(BOT).contains("Mallet"));
+
+    user.press_with_ctrl(Key::Q).click("Save all");
+    assert!(desk.text(BOT).contains("name = \"Mallet\""));
+    drop(user);
+    assert!(!desk.open(Tab::Jobs).sees("unsaved"));
+}
+
+#[test]
+fn unsaved_work_survives_a_crash_and_is_not_offered_while_its_hub_lives() {
+    let desk = Desk::with(&[BOT]);
+    let doomed = with_unsaved_bot(&desk);
+    assert!(!desk.open(Tab::Jobs).sees("unsaved"));
+    drop(doomed);
+
+    let mut user = desk.start(Project::built_in(), Some(Tab::Jobs));
+    user.expect("Mallet, in the workshop").click("Restore it").expect("Test game").click("Save");
+    assert!(desk.text(BOT).contains("name = \"Mallet\""));
+}
+
+#[test]
+fn the_layout_is_remembered_and_can_be_reset() {
+    let desk = Desk::with(&[]);
+    let mut user = desk.open(Tab::Jobs);
+    let (tab, middle) = (user.middle_of("Docs tab"), pitcrew_hub::egui::pos2(640.0, 465.0));
+    user.drag(tab, middle + vec2(110.0, 0.0)).click("Jobs tab");
+    let shows_both = |user: &User| user.sees("Nothing has run yet") && user.sees("Search the manual");
+    assert!(shows_both(&user));
+
+    let mut user = desk.start(desk.project(), None);
+    assert!(shows_both(&user));
+    assert!(!shows_both(user.click("View").click("Reset the layout")));
+
+    desk.write("../home/hub.toml", "format = 1\n[layout]\ntabs = [\"jobs\", \"jobs\"]\nshown = 9\n");
+    desk.open(Tab::Docs).expect("Search the manual").expect("Garage tab");
+}
+
+#[test]
+fn home_tells_what_is_stale_and_bakes_it_and_then_nothing_is_drawn() {
+    let (desk, decal) = (Desk::with(&["decals/star.toml", "bots/sparring_brick.toml"]), "decals/star.toml");
+    let mut user = desk.open(Tab::Home);
+    user.expect("is baked yet").expect("Showcase").click("Bake the library").expect("are up to date");
+    desk.write(decal, desk.text(decal) + "\n# Edited.\n");
+    user.window.event(pitcrew_hub::egui::Event::WindowFocused(true));
+    user.wait().expect("decals/star: decals/star.toml changed").click("Dismiss");
+
+    user.window.remove_cursor();
+    for tab in ["Home", "Hitboxes", "Workshop", "Garage", "Docs"] {
+        user.tap(&format!("{tab} tab")).window.remove_cursor();
+        user.wait().play(20);
+        assert!(!user.window.ctx.has_requested_repaint(), "{tab}: {:?}", user.window.ctx.repaint_causes());
+    }
+}
+
+#[test]
+fn with_no_project_work_is_saved_in_a_scratch_one_that_opens_next_time() {
+    let desk = Desk::with(&[]);
+    let mut user = desk.start(Project::built_in(), Some(Tab::Workshop));
+    user.expect("Built-in project").click("Heron").click("Save").expect("scratch project");
+    assert!(desk.text("../home/scratch/bots/heron_2.toml").contains("name = \"Heron\""));
+    desk.start(Project::built_in(), Some(Tab::Jobs)).expect("Scratch project");
+}
+
+#[test]
+fn the_manual_is_searched_and_its_links_are_followed() {
+    let mut user = Desk::with(&[]).open(Tab::Docs);
+    user.click("Hitboxes")
+        .click("output files")
+        .expect("output_from_file")
+        .type_into("Search the manual", "MuJoCo")
+        .expect("Engines");
+    assert!(!user.sees("The catalogue"));
+}
