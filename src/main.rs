@@ -76,7 +76,7 @@ fn main() -> ExitCode {
     let console = Console { json };
     let status = start_threads(threads).and_then(|()| match command.map_or_else(usual_command, Ok)? {
         #[cfg(feature = "hub")]
-        Command::Hub(arguments) => cli::hub::run(arguments, open_project()?, console),
+        Command::Hub(arguments) => cli::hub::run(arguments, open_project(), console),
         Command::Hitbox(arguments) => cli::hitbox::run(&arguments, console),
         Command::Rig(arguments) => cli::rig::run(&arguments, console),
         Command::Audit(arguments) => cli::audit::run(&arguments, console),

@@ -20,7 +20,8 @@ pub use tabs::Tab;
 
 /// How the hub starts.
 pub struct Options {
-    pub project: pitcrew_project::Project,
+    /// If it could not be opened, the hub says why and goes on without it.
+    pub project: Result<pitcrew_project::Project, pitcrew_base::FileError>,
     /// By default, the one that was last open.
     pub tab: Option<Tab>,
     /// A CAD file or a bot to open.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use pitcrew_base::write_files;
+use pitcrew_base::{FileError, write_files};
 use pitcrew_capture::Size;
 use pitcrew_hub::{HubError, Options, Tab, Theme};
 use pitcrew_project::Project;
@@ -41,11 +41,17 @@ fn png_path(text: &str) -> Result<PathBuf, &'static str> {
     Some(PathBuf::from(text)).filter(is_png).ok_or("a screenshot is a PNG, so its name must end in .png")
 }
 
-pub fn run(arguments: Arguments, project: Project, console: Console) -> Result<Status, Failure> {
+pub fn run(
+    arguments: Arguments,
+    project: Result<Project, FileError>,
+    console: Console,
+) -> Result<Status, Failure> {
     let Arguments { file, tab, theme, screenshot, size } = arguments;
     if let Some(missing) = file.as_ref().filter(|file| !file.exists()) {
-        return Err(pitcrew_base::FileError::new(missing, "there is no such file").into());
+        return Err(FileError::new(missing, "there is no such file").into());
     }
+    // No one is there to read a message in a screenshot.
+    let project = if screenshot.is_some() { Ok(project?) } else { project };
     let (options, mut document) =
         (Options { project, tab, file, theme }, json!({"status": Status::Done as u8}));
     match screenshot {

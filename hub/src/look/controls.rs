@@ -85,10 +85,31 @@ pub fn matches(search: &str, text: &str) -> bool {
     plain(text).contains(plain(search).trim())
 }
 
+/// egui keeps a field's undo by its place on the screen, so this forgets it whenever the text has been changed
+/// from elsewhere. It could otherwise bring back another file's.
+pub fn text_field(
+    ui: &mut Ui,
+    text: &mut String,
+    field: impl FnOnce(&mut String) -> TextEdit<'_>,
+) -> egui::text_edit::TextEditOutput {
+    let id = ui.next_auto_id();
+    if ui.data(|data| data.get_temp(id)) != Some(egui::util::hash(&*text))
+        && let Some(mut state) = TextEdit::load_state(ui.ctx(), id)
+    {
+        state.clear_undoer();
+        state.store(ui.ctx(), id);
+    }
+    let output = field(text).id(id).show(ui);
+    ui.data_mut(|data| data.insert_temp(id, egui::util::hash(&*text)));
+    output
+}
+
 /// TOML as text, with the lines' numbers that errors go by.
 pub fn source_editor(ui: &mut Ui, text: &mut String, name: &str) {
-    let editor = TextEdit::multiline(text).code_editor().desired_width(f32::INFINITY).desired_rows(6);
-    let output = editor.margin(egui::Margin { left: 30, ..egui::Margin::same(4) }).show(ui);
+    let output = text_field(ui, text, |text| {
+        let editor = TextEdit::multiline(text).code_editor().desired_width(f32::INFINITY).desired_rows(6);
+        editor.margin(egui::Margin { left: 30, ..egui::Margin::same(4) })
+    });
     let rows = &output.galley.rows;
     let firsts = (0..rows.len()).filter(|&row| row == 0 || rows[row - 1].ends_with_newline);
     for (number, row) in (1..).zip(firsts) {

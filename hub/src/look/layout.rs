@@ -5,13 +5,34 @@ use eframe::egui::{
     Sense, Stroke, Ui, UiBuilder, Vec2, vec2,
 };
 
-use super::{Icon, Palette, bold};
+use super::{Icon, Palette, bold, icon_button};
 
-/// A panel that may be resized, and takes at most two fifths of the tab.
+const NARROWEST_SIDE: f32 = 200.0;
+/// A side panel folds away when it would leave less than this for the middle.
+const NARROWEST_MIDDLE: f32 = 280.0;
+
+/// A panel that may be resized, and takes at most two fifths of the tab. In a narrow tab it is a strip
+/// until it is asked for.
 pub fn side(ui: &mut Ui, panel: Panel, width: f32, contents: impl FnOnce(&mut Ui)) {
-    let (frame, most) =
-        (Frame::new().fill(Palette::of(ui).panel).inner_margin(12), (0.4 * ui.max_rect().width()).max(200.0));
-    panel.frame(frame).resizable(true).default_size(width).size_range(200.0..=most).show(ui, |ui| {
+    let (frame, room) = (Frame::new().fill(Palette::of(ui).panel), ui.available_width() - NARROWEST_MIDDLE);
+    let (id, is_cramped) = (ui.make_persistent_id(("unfolded", width as u32)), room < NARROWEST_SIDE);
+    let is_unfolded = ui.data(|data| data.get_temp(id)).unwrap_or(false);
+    let toggle = |ui: &mut Ui, name: &str| {
+        if icon_button(ui, Icon::PanelsTopLeft, name).clicked() {
+            ui.data_mut(|data| data.insert_temp(id, !is_unfolded));
+        }
+    };
+    if is_cramped && !is_unfolded {
+        let strip = panel.frame(frame.inner_margin(4)).resizable(false).exact_size(38.0);
+        strip.show(ui, |ui| toggle(ui, "Show the panel"));
+        return;
+    }
+    let most = (0.4 * ui.max_rect().width()).min(room).max(NARROWEST_SIDE);
+    let panel = panel.frame(frame.inner_margin(12)).resizable(true).default_size(width);
+    panel.size_range(NARROWEST_SIDE..=most).show(ui, |ui| {
+        if is_cramped {
+            toggle(ui, "Fold the panel away");
+        }
         // Nothing that is too wide may widen the panel.
         let room = ui.available_rect_before_wrap();
         contents(&mut ui.new_child(UiBuilder::new().max_rect(room)));
@@ -31,9 +52,13 @@ pub fn foot(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     Panel::bottom("foot").frame(frame).resizable(false).show(ui, contents);
 }
 
-/// All that is left, with no margin.
+/// All that is left, with no margin. A view has no scale in a sliver, so that stays blank.
 pub fn middle(ui: &mut Ui, contents: impl FnOnce(&mut Ui, Rect)) {
-    CentralPanel::no_frame().show(ui, |ui| contents(ui, ui.max_rect()));
+    CentralPanel::no_frame().show(ui, |ui| {
+        if ui.max_rect().size().min_elem() >= 48.0 {
+            contents(ui, ui.max_rect());
+        }
+    });
 }
 
 pub fn scrolling(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {

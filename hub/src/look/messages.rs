@@ -3,7 +3,7 @@
 use eframe::egui::{
     self, Color32, FontId, Frame, Label, Margin, Rect, RichText, TextFormat, Ui, text::LayoutJob,
 };
-use pitcrew_base::Warning;
+use pitcrew_base::{Cancelled, Warning};
 
 use super::{Icon, PRIMARY, Palette, Tone, button, gauge, icon_button, vacancy};
 use crate::work::{CommandLine, Job, Latest, Watch};
@@ -76,7 +76,8 @@ pub fn command(ui: &mut Ui, command: &CommandLine) {
                 ui.add_space(5.0);
                 ui.add(
                     Label::new(RichText::new(command.to_string()).monospace().weak()).wrap().selectable(true),
-                );
+                )
+                .on_hover_text("It does the same with the saved files, in the project's folder.");
             });
             if icon_button(ui, Icon::Copy, "Copy the command").clicked() {
                 ui.ctx().copy_text(command.to_string());
@@ -115,7 +116,7 @@ pub fn status<Key: PartialEq, T>(ui: &mut Ui, latest: &mut Latest<Key, T>) {
             _ = ui.allocate_ui(egui::vec2(ui.available_width().min(260.0), 40.0), |ui| progress(ui, watch))
         }
         (None, Some(error)) => {
-            callout(ui, Tone::Bad, error);
+            callout(ui, if error == Cancelled.to_string() { Tone::Plain } else { Tone::Bad }, error);
             if button(ui, Icon::RotateCw, "Try again").clicked() {
                 latest.try_again();
             }

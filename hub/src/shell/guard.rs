@@ -56,8 +56,8 @@ impl Hub {
             },
         );
         if saves {
-            let saved =
-                at_stake(&request).iter().try_for_each(|&tab| self.tabs.get(tab).save(&mut self.shared));
+            let unsaved = self.tabs.unsaved(at_stake(&request));
+            let saved = unsaved.iter().try_for_each(|work| self.tabs.get(work.tab).save(&mut self.shared));
             goes_on = self.shared.attempt(saved).is_some();
         }
         if saves || goes_on || stays {

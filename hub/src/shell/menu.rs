@@ -157,7 +157,7 @@ impl Hub {
     fn can(&mut self, command: Command) -> bool {
         let tab = self.tabs.get(self.shared.focus);
         match command {
-            Command::Save => !tab.unsaved().is_empty(),
+            Command::Save => !tab.unsaved().is_empty() || self.shared.egui.text_edit_focused(),
             Command::Undo => tab.history()[0],
             Command::Redo => tab.history()[1],
             Command::Bake => !self.shared.jobs.titled(Shared::BAKE).is_some_and(|job| job.is_running()),

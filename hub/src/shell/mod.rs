@@ -85,7 +85,9 @@ impl Hub {
         };
         egui.set_theme(hub.theme);
         let scratch = Some(scratch).filter(|scratch| scratch.join("pitcrew.toml").is_file());
-        let project = options.project.folder().map(Path::to_owned).or(scratch).map(Request::OpenProject);
+        let folder =
+            hub.shared.attempt(options.project).and_then(|project| project.folder().map(Path::to_owned));
+        let project = folder.or(scratch).map(Request::OpenProject);
         let file = options.file.map(|file| Request::OpenAnything(std::path::absolute(&file).unwrap_or(file)));
         let tab = Request::Show(options.tab.unwrap_or(hub.stored.tab));
         hub.shared
@@ -96,14 +98,21 @@ impl Hub {
     }
 
     pub fn ui(&mut self, ui: &mut Ui) {
+        let typed_in = ui.memory(|memory| memory.focused()).filter(|_| ui.ctx().text_edit_focused());
         self.take_events(ui);
         self.announce_jobs();
         self.menu_bar(ui);
+        // A number is taken when its field loses the keyboard, which must be before anything is saved or closed.
+        let interrupted = typed_in.filter(|_| !self.shared.requests.is_empty());
+        interrupted.inspect(|&field| ui.memory_mut(|memory| memory.surrender_focus(field)));
         status::bar(ui, &mut self.shared);
         self.dock_ui(ui);
         self.shared.notices.ui(ui);
         self.guard_ui(ui);
         self.recovery_ui(ui);
+        if let (Some(field), [Request::Save(_)]) = (interrupted, &self.shared.requests[..]) {
+            ui.memory_mut(|memory| memory.request_focus(field));
+        }
         self.serve_requests();
         self.remember(ui);
     }
@@ -134,7 +143,7 @@ impl Hub {
         }
         if is_back {
             self.shared.refresh();
-            Tab::ALL.into_iter().for_each(|tab| self.tabs.get(tab).refresh());
+            Tab::ALL.into_iter().for_each(|tab| self.tabs.get(tab).refresh(&mut self.shared));
         }
         if wants_to_close && !self.is_closing {
             ui.ctx().send_viewport_cmd(ViewportCommand::CancelClose);

@@ -76,6 +76,7 @@ impl Hub {
 
     pub(super) fn open_project(&mut self, folder: &Path) -> Result<(), Failure> {
         (self.shared.workspace, self.tabs) = (Workspace::open(folder)?, Tabs::default());
+        self.shared.jobs.leave_behind();
         let (recent, folder) = (&mut self.shared.recent, &self.shared.workspace.folder);
         self.shared.workers.folder.clone_from(folder);
         recent.retain(|other| other != folder);

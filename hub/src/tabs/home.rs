@@ -67,7 +67,7 @@ impl Pane for Home {
         look::middle(ui, |ui, rect| self.showcase_ui(ui, rect, shared));
     }
 
-    fn refresh(&mut self) {
+    fn refresh(&mut self, _: &mut Shared) {
         self.machine.try_again();
         self.staleness.try_again();
     }

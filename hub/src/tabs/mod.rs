@@ -80,7 +80,7 @@ pub trait Pane {
     }
 
     /// Takes in what other programs have saved.
-    fn refresh(&mut self) {}
+    fn refresh(&mut self, _: &mut Shared) {}
 
     /// Whether there is a step to undo, and one to redo.
     fn history(&self) -> [bool; 2] {

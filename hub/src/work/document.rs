@@ -1,5 +1,7 @@
 //! A text file that is being edited.
 
+use std::fs::Permissions;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use pitcrew_base::{TomlFile, WriteError, write_files};
@@ -34,31 +36,47 @@ impl Document {
     /// Takes in what another program has saved, unless there are edits here too.
     pub fn refresh(&mut self) {
         if let Some(theirs) = self.changed_on_disk().filter(|_| !self.is_edited()) {
-            *self = Self::new(self.path.clone(), &theirs);
+            *self = Self::new(self.path.clone(), TomlFile::new("", &theirs).text());
         }
     }
 
     /// If another program has changed the file meanwhile, that version is kept beside it, and its path is returned.
+    /// A link is saved through, and the file keeps its permissions.
     pub fn save(&mut self) -> Result<Option<PathBuf>, WriteError> {
-        let folder = self.path.parent().unwrap_or(Path::new(""));
-        let name = self.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let failure = |cause| WriteError::new(&self.path, cause);
+        let path = if self.path.is_symlink() {
+            self.path.canonicalize().map_err(failure)?
+        } else {
+            self.path.clone()
+        };
+        let permissions = path.metadata().ok().map(|metadata| metadata.permissions());
+        if permissions.as_ref().is_some_and(Permissions::readonly) {
+            return Err(failure(io::Error::other("it is read-only")));
+        }
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let spare =
             (1..).map(|number| format!("{name}.{number}.bak")).find(|spare| !folder.join(spare).exists());
-        let theirs = spare.zip(self.changed_on_disk().map(String::into_bytes));
+        let theirs = spare.zip(self.changed_on_disk());
         let ours = if self.has_crlf { self.text.replace('\n', "\r\n") } else { self.text.clone() };
         let mut written =
             write_files(folder, &Vec::from_iter(theirs.into_iter().chain([(name, ours.into_bytes())])))?;
+        permissions
+            .into_iter()
+            .try_for_each(|permissions| std::fs::set_permissions(&path, permissions))
+            .map_err(failure)?;
         self.saved.clone_from(&self.text);
         written.pop();
         Ok(written.pop())
     }
 
-    fn changed_on_disk(&self) -> Option<String> {
+    /// The file, if it is not as it was opened or last saved.
+    pub fn changed_on_disk(&self) -> Option<Vec<u8>> {
         // A new project's copy of a built-in file has one more line.
         let lines = |text: &str| {
             text.lines().filter(|line| !line.starts_with("#:schema")).map(str::to_owned).collect::<Vec<_>>()
         };
-        let theirs = TomlFile::read(&self.path).ok()?.text().to_owned();
-        (lines(&theirs) != lines(&self.saved)).then_some(theirs)
+        let theirs = self.path.is_file().then(|| std::fs::read(&self.path))?.ok()?;
+        (lines(TomlFile::new("", &theirs).text()) != lines(&self.saved)).then_some(theirs)
     }
 }

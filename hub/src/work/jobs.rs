@@ -14,6 +14,8 @@ pub struct Job {
     pub watch: Arc<Watch>,
     /// That of a job which no tab waits for. Its end is announced.
     own_task: Option<Task<()>>,
+    /// It is for a project that has since been closed.
+    is_left_behind: bool,
 }
 
 #[derive(Default)]
@@ -34,13 +36,19 @@ impl Jobs {
     /// Lists a task that a tab holds, in place of the last one with its title.
     pub fn list<T>(&mut self, title: String, command: CommandLine, task: Task<T>) -> Task<T> {
         self.all.retain(|job| job.title != title);
-        self.add(Job { title, command, watch: task.watch.clone(), own_task: None });
+        self.add(Job { title, command, watch: task.watch.clone(), own_task: None, is_left_behind: false });
         task
     }
 
     /// Lists a task, and keeps it until it ends.
     pub fn keep(&mut self, title: String, command: CommandLine, task: Task<()>) {
-        self.add(Job { title, command, watch: task.watch.clone(), own_task: Some(task) });
+        self.add(Job {
+            title,
+            command,
+            watch: task.watch.clone(),
+            own_task: Some(task),
+            is_left_behind: false,
+        });
     }
 
     fn add(&mut self, job: Job) {
@@ -72,8 +80,14 @@ impl Jobs {
         self.running().filter(|job| job.own_task.is_some())
     }
 
+    /// The open project's last job with a title.
     pub fn titled(&self, title: &str) -> Option<&Job> {
-        self.newest_first().find(|job| job.title == title)
+        self.newest_first().find(|job| job.title == title && !job.is_left_behind)
+    }
+
+    /// Call it when another project is opened. The jobs so far go on, and stay in the list.
+    pub fn leave_behind(&mut self) {
+        self.all.iter_mut().for_each(|job| job.is_left_behind = true);
     }
 
     pub fn clear_ended(&mut self) {

@@ -37,3 +37,41 @@ fn a_change_that_another_program_saved_meanwhile_is_kept() {
     user.press_with_ctrl(Key::S).expect("beep.toml.1.bak");
     assert_eq!([desk.text(RECIPE), desk.text("sounds/beep.toml.1.bak")], [BEEP.replace("0.5", "2"), theirs]);
 }
+
+#[test]
+fn a_number_that_is_still_being_typed_is_saved() {
+    let desk = desk();
+    let mut user = desk.open(Tab::Library);
+    user.begin_typing("seconds", "2").click("Save and bake");
+    assert_eq!(desk.text(RECIPE), BEEP.replace("0.5", "2"));
+    user.begin_typing("seconds", "3").press_with_ctrl(Key::S);
+    assert_eq!(desk.text(RECIPE), BEEP.replace("0.5", "3"));
+}
+
+#[test]
+fn undo_in_one_recipes_text_never_brings_back_anothers() {
+    let desk = desk();
+    desk.write("sounds/boop.toml", BEEP.replace("beep", "boop"));
+    let mut user = desk.open(Tab::Library);
+    user.click("Text").click("Recipe").click("audio/boop").click("Recipe").press_with_ctrl(Key::Z);
+    user.press_with_ctrl(Key::S);
+    assert_eq!(desk.text("sounds/boop.toml"), BEEP.replace("beep", "boop"));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_link_is_saved_through_and_a_read_only_file_is_left_alone() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let (desk, real) = (desk(), "../beep.toml");
+    let set_mode = |mode| std::fs::set_permissions(desk.path(real), PermissionsExt::from_mode(mode)).unwrap();
+    std::fs::rename(desk.path(RECIPE), desk.path(real)).unwrap();
+    symlink(desk.path(real), desk.path(RECIPE)).unwrap();
+    set_mode(0o440);
+    let mut user = desk.open(Tab::Library);
+    user.type_into("seconds", "2").press_with_ctrl(Key::S).expect("read-only");
+    set_mode(0o640);
+    user.press_with_ctrl(Key::S);
+    assert_eq!(desk.text(real), BEEP.replace("0.5", "2"));
+    assert_eq!(desk.path(real).metadata().unwrap().permissions().mode() & 0o777, 0o640);
+}

@@ -101,3 +101,13 @@ fn the_manual_is_searched_and_its_links_are_followed() {
         .expect("Engines");
     assert!(!user.sees("The catalogue"));
 }
+
+#[test]
+fn a_narrow_tab_folds_its_panels_away() {
+    let mut user = Desk::with(&[]).open(Tab::Workshop);
+    user.window.set_size(vec2(100.0, 600.0));
+    assert!(!user.wait().sees("Footprint grid"));
+    user.window.set_size(vec2(640.0, 600.0));
+    assert!(!user.wait().expect("Footprint grid").sees("Bot name"));
+    user.click("Show the panel").expect("Bot name");
+}

@@ -69,8 +69,10 @@ impl Desk {
     }
 
     pub fn start(&self, project: Project, tab: Option<Tab>) -> User {
-        let (mut options, home) =
-            (Some(Options { project, tab, file: None, theme: None }), self.0.path().join("home"));
+        let (mut options, home) = (
+            Some(Options { project: Ok(project), tab, file: None, theme: None }),
+            self.0.path().join("home"),
+        );
         let frame = move |ui: &mut egui::Ui, hub: &mut Option<Hub>| match hub {
             Some(hub) => hub.ui(ui),
             None => *hub = options.take().map(|options| Hub::new(ui.ctx(), options, &home)),
@@ -188,11 +190,17 @@ impl User {
     /// In place of what the field held.
     #[track_caller]
     pub fn type_into(&mut self, name: &str, text: &str) -> &mut Self {
+        self.begin_typing(name, text).press(Key::Enter)
+    }
+
+    /// The field keeps the keyboard.
+    #[track_caller]
+    pub fn begin_typing(&mut self, name: &str, text: &str) -> &mut Self {
         self.control(name).focus();
         self.window.run_steps(2);
         self.window.key_press_modifiers(Modifiers::COMMAND, Key::A);
         self.window.event(egui::Event::Text(text.to_owned()));
-        self.press(Key::Enter)
+        self.wait()
     }
 
     /// Clicks a slider's rail, a share of the way along.

@@ -68,12 +68,11 @@ impl Reels {
         }
     }
 
+    /// The first stands in for one that has gone.
     fn file(&self) -> Option<File> {
-        self.files
-            .value()?
-            .iter()
-            .find(|file| self.selected.as_ref().is_none_or(|name| *name == file.stem()))
-            .cloned()
+        let selected = self.files.value()?.iter().find(|file| self.selected == Some(file.stem()));
+        let stand_ins = if self.selected.is_some() { self.files.fresh() } else { self.files.value() };
+        selected.or_else(|| stand_ins?.first()).cloned()
     }
 
     pub fn panel_ui(&mut self, ui: &mut Ui, shared: &mut Shared) {
@@ -163,8 +162,11 @@ impl Reels {
 
     pub fn view_ui(&mut self, ui: &mut Ui, shared: &mut Shared) {
         let Some(file) = self.file() else {
-            return look::middle(ui, |ui, rect| {
-                look::awaiting(ui, rect, "Looking for reels", &mut self.files)
+            return look::middle(ui, |ui, rect| match self.files.fresh() {
+                Some(_) => look::vacancy(ui, rect, Icon::Clapperboard, "This project has no reels", |ui| {
+                    ui.weak("Save a fight in the garage as one.");
+                }),
+                None => look::awaiting(ui, rect, "Looking for reels", &mut self.files),
             });
         };
         self.staged.want((file, shared.workspace.clone()), |(file, workspace)| {

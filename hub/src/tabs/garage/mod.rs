@@ -21,8 +21,8 @@ use session::{Contender, Keys, Moment, Session, Venue};
 pub struct Garage {
     own: Slot,
     rival: Slot,
-    /// The project as it was when the tab was last opened, so that saving a reel does not restart a fight.
-    workspace: Option<(Workspace, u64)>,
+    /// The project as it was when the fight began, so that no change to its files ends one.
+    workspace: Option<Workspace>,
     venue: Latest<Workspace, Same<Venue>>,
     session: Option<Session>,
     /// A round to begin as soon as its robots are loaded, and whether it has an opponent.
@@ -99,11 +99,16 @@ impl Garage {
     }
 
     fn load(&mut self, shared: &Shared) {
-        let frame = shared.egui.cumulative_frame_nr();
-        let kept =
-            self.workspace.take().filter(|(_, seen)| frame <= seen + 1).map(|(workspace, _)| workspace);
-        let (workspace, _) =
-            &*self.workspace.insert((kept.unwrap_or_else(|| shared.workspace.clone()), frame));
+        let is_in_fight = self.next_round.is_none() && self.session.as_ref().is_some_and(Session::has_rival);
+        if let Some(old) = self.workspace.take_if(|old| !is_in_fight && *old != shared.workspace) {
+            // The built-in project's robots have files of their own once it has been saved.
+            for picked in [&mut self.own.picked, &mut self.rival.picked] {
+                if let Some(listed) = picked.take_if(|picked| old.bots.contains(picked)) {
+                    *picked = shared.workspace.bots.iter().find(|bot| bot.name == listed.name).cloned();
+                }
+            }
+        }
+        let workspace = &*self.workspace.get_or_insert_with(|| shared.workspace.clone());
         let own = self.own.picked.take().or_else(|| workspace.star().cloned());
         self.rival.picked = self.rival.picked.take().or_else(|| usual_rival(own.as_ref()?, workspace));
         self.own.picked = own;
@@ -252,6 +257,7 @@ impl Pane for Garage {
                 ui.horizontal(|ui| self.pickers_ui(ui, shared));
             }
             ui.horizontal(|ui| {
+                ui.set_min_height(24.0);
                 let row = egui::UiBuilder::new()
                     .max_rect(ui.max_rect())
                     .layout(egui::Layout::right_to_left(egui::Align::Center));

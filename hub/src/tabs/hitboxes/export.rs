@@ -30,6 +30,8 @@ pub struct Export {
     pub folder: Option<PathBuf>,
     /// An index into [`TARGETS`].
     target: usize,
+    /// It waits for the fit, which the same click may have changed by ending a typed number.
+    is_due: bool,
 }
 
 impl Export {
@@ -39,15 +41,14 @@ impl Export {
             look::row(ui, "Export for", |ui| look::picker(ui, "Export for", TARGETS[self.target].0, targets))
                 .unwrap_or(self.target);
         let folder = self.folder.clone().unwrap_or_else(|| shared.workspace.folder.join("hitboxes"));
+        if (fitting.finished().is_some() || fitting.running().is_none()) && std::mem::take(&mut self.is_due) {
+            self.start(fitting, folder.clone(), shared);
+        }
         ui.horizontal(|ui| {
             let text = if fitting.corrections.is_edited() { "Save and export" } else { "Export" };
-            if ui
-                .add_enabled_ui(fitting.finished().is_some(), |ui| look::primary(ui, Icon::Download, text))
-                .inner
-                .clicked()
-            {
-                self.start(fitting, folder.clone(), shared);
-            }
+            let can_export = !self.is_due && fitting.error().is_none();
+            self.is_due |=
+                ui.add_enabled_ui(can_export, |ui| look::primary(ui, Icon::Download, text)).inner.clicked();
             let place = format!("to {}/", folder.file_name().unwrap_or_default().to_string_lossy());
             let button = eframe::egui::Button::new((Icon::Folder.unicode().to_string(), place))
                 .frame_when_inactive(false);

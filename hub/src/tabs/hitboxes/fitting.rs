@@ -15,6 +15,8 @@ use crate::work::{CommandLine, Document, Failure, Latest, Watch};
 
 pub struct Fitting {
     pub path: PathBuf,
+    /// What commands call it, in place of a path that is only temporary.
+    pub alias: Option<String>,
     pub corrections: Document,
     pub settings: Settings,
     /// When the model was last saved.
@@ -38,6 +40,7 @@ impl Fitting {
         let settings = Settings { is_rigged: true, tolerance_mm: None, max_hulls: None, merges: false };
         let mut fitting = Self {
             path,
+            alias: None,
             corrections,
             settings,
             modified: None,
@@ -101,7 +104,7 @@ impl Fitting {
     /// Another subcommand that takes the same model and flags.
     pub fn command_as(&self, subcommand: &str, shared: &Shared) -> CommandLine {
         CommandLine::of(subcommand)
-            .word(shared.workspace.short(&self.path))
+            .word(self.alias.clone().unwrap_or_else(|| shared.workspace.short(&self.path)))
             .flag("--tolerance", self.settings.tolerance())
             .flag("--max-hulls", self.settings.max_hulls)
             .switch("--merge", self.settings.merges)

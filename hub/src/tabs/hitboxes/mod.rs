@@ -100,6 +100,9 @@ impl Pane for Hitboxes {
         {
             let opened = self.open(&bot.file, shared);
             shared.attempt(opened);
+            if let Some(opened) = self.opened.as_mut().filter(|_| bot.file.embedded.is_some()) {
+                opened.fitting.alias = Some(bot.file.label());
+            }
         }
     }
 
@@ -128,7 +131,7 @@ impl Pane for Hitboxes {
         Ok(())
     }
 
-    fn refresh(&mut self) {
+    fn refresh(&mut self, _: &mut Shared) {
         self.opened.iter_mut().for_each(|opened| opened.fitting.refresh());
     }
 

@@ -169,7 +169,7 @@ impl Views {
         }
     }
 
-    fn overlays_ui(&mut self, ui: &mut Ui, rect: Rect, scene: &Scene, fitting: &Fitting) {
+    fn overlays_ui(&mut self, ui: &mut Ui, rect: Rect, scene: &Scene, fitting: &mut Fitting) {
         look::floating(ui, rect, Align2::LEFT_TOP, |ui| {
             ui.horizontal(|ui| {
                 let layers = [
@@ -205,7 +205,7 @@ impl Views {
         }
         match (
             fitting.running().or(self.heat.running().filter(|_| self.sight.layer == Layer::Error)),
-            fitting.error(),
+            fitting.read.error(),
         ) {
             (Some(watch), _) => look::floating(ui, rect, Align2::RIGHT_TOP, |ui| {
                 ui.set_width(130.0);
@@ -213,6 +213,12 @@ impl Views {
             }),
             (_, Some(error)) => {
                 look::floating(ui, rect, Align2::CENTER_CENTER, |ui| look::remark(ui, Tone::Bad, error))
+            }
+            _ if fitting.fitted.error().is_some() => {
+                look::floating(ui, rect, Align2::CENTER_CENTER, |ui| {
+                    ui.set_max_width(320.0);
+                    look::status(ui, &mut fitting.fitted);
+                });
             }
             _ => {}
         }

@@ -94,7 +94,7 @@ impl Pane for Library {
         Ok(())
     }
 
-    fn refresh(&mut self) {
+    fn refresh(&mut self, _: &mut Shared) {
         self.recipes.values_mut().for_each(Document::refresh);
     }
 
@@ -167,9 +167,10 @@ impl Library {
     fn inspector_ui(&mut self, ui: &mut Ui, shared: &mut Shared) {
         let Some(item) = &self.selected else { return };
         let mut recipe = self.recipe.as_ref().and_then(|path| self.recipes.get_mut(path));
+        let mut is_saving = false;
         look::foot(ui, |ui| {
             ui.horizontal(|ui| match &mut recipe {
-                Some(recipe) => saving_ui(ui, recipe, shared),
+                Some(recipe) => is_saving = saving_ui(ui, recipe),
                 None => links_ui(ui, &item.asset, shared),
             });
             look::command(ui, &CommandLine::of("bake").flag("--only", Some(&item.name)));
@@ -192,22 +193,26 @@ impl Library {
                     look::source_editor(ui, &mut recipe.text, "Recipe");
                 }
                 recipe.history.watch(&recipe.text, ui.ctx());
+                if is_saving {
+                    let saved = save(recipe, shared);
+                    shared.attempt(saved);
+                }
             }
             None => look::hint(ui, item.shelf.source()),
         });
     }
 }
 
-fn saving_ui(ui: &mut Ui, recipe: &mut Document, shared: &mut Shared) {
-    ui.add_enabled_ui(recipe.is_edited(), |ui| {
-        if look::primary(ui, Icon::Save, "Save and bake").clicked() {
-            let saved = save(recipe, shared);
-            shared.attempt(saved);
-        }
+/// Returns whether to save, which must wait until the form has taken a number that is being typed.
+fn saving_ui(ui: &mut Ui, recipe: &mut Document) -> bool {
+    let buttons = ui.add_enabled_ui(recipe.is_edited() || ui.ctx().text_edit_focused(), |ui| {
+        let is_saving = look::primary(ui, Icon::Save, "Save and bake").clicked();
         if look::button(ui, Icon::RotateCcw, "Revert").clicked() {
             recipe.revert();
         }
+        is_saving
     });
+    buttons.inner
 }
 
 fn links_ui(ui: &mut Ui, asset: &Asset, shared: &mut Shared) {

@@ -26,8 +26,10 @@ pub struct Trial {
 /// There is nothing to judge until the footprint is closed.
 pub fn ui(ui: &mut Ui, bot: &mut Bot, judged: Option<&Judged>, shared: &Shared) {
     look::row(ui, "Name", |ui| {
-        ui.add(TextEdit::singleline(&mut bot.name).char_limit(60).desired_width(f32::INFINITY))
-            .accessible_name("Bot name")
+        let field = look::text_field(ui, &mut bot.name, |name| {
+            TextEdit::singleline(name).char_limit(60).desired_width(f32::INFINITY)
+        });
+        field.response.response.accessible_name("Bot name")
     });
     let classes = shared
         .workspace
@@ -84,15 +86,26 @@ fn verdict_ui(ui: &mut Ui, report: &Report) {
 }
 
 impl Trial {
-    pub fn ui(&mut self, ui: &mut Ui, judged: &Same<Judged>, entry: BotEntry, shared: &mut Shared) {
+    pub fn ui(
+        &mut self,
+        ui: &mut Ui,
+        judged: &Same<Judged>,
+        entry: BotEntry,
+        is_saved: bool,
+        shared: &mut Shared,
+    ) {
         ui.label(match judged.report.errors.len() {
             0 => "It keeps every rule, and is ready to fight.",
             _ => "It breaks the rules that are listed on the right. You can still try it.",
         });
-        look::command(ui, &CommandLine::of("bot check").word(&entry.name));
+        let file = shared.workspace.short(&entry.file.path);
+        look::command(ui, &CommandLine::of("bot check").word(&file));
+        if !is_saved {
+            look::hint(ui, "Commands read the file, so save the bot first.");
+        }
         look::section(ui, "Test drive");
         look::hint(ui, "It goes to the garage as it is now, saved or not.");
-        let command = CommandLine::of("drop").word(&entry.name);
+        let command = CommandLine::of("drop").word(file);
         if look::primary(ui, Tab::Garage.icon(), "Drive it").clicked() {
             shared.ask(Request::Drive(entry));
         }

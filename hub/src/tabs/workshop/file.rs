@@ -25,6 +25,16 @@ impl Workshop {
         Ok(())
     }
 
+    /// Takes in what another program has saved, unless there are edits here too.
+    pub(super) fn reread(&mut self, shared: &Shared) -> Result<(), Failure> {
+        let unedited = self.file.as_ref().filter(|_| self.build.bot == self.saved);
+        let Some(file) = unedited.filter(|file| file.changed_on_disk().is_some()) else { return Ok(()) };
+        let (file, step) = (File::on_disk(file.path.clone()), self.step);
+        self.open(&file, false, shared)?;
+        self.go_to(step);
+        Ok(())
+    }
+
     pub(super) fn can_save(&self) -> bool {
         self.build.bot != self.saved || (self.file.is_none() && self.build.sketch.is_none())
     }
@@ -76,7 +86,7 @@ pub fn menu_ui(ui: &mut Ui, shared: &mut Shared) {
     let own = bots.iter().filter(|bot| bot.kind == BotKind::Kit);
     let own = own.map(|bot| (Icon::Bot, look::in_words(&bot.name), Request::EditBot(bot.file.clone())));
     let others = [
-        (Icon::Plus, "New bot", Request::NewBot),
+        (Icon::Plus, "Start a new bot", Request::NewBot),
         (Icon::FolderOpen, "Open a file…", Request::Ask(Dialog::OpenBot)),
     ];
     eframe::egui::ScrollArea::vertical().max_height(480.0).show(ui, |ui| {

@@ -46,7 +46,7 @@ pub fn panel_ui(ui: &mut Ui, bot: &mut Bot, hand: &mut Hand, thumbnails: &mut Th
         look::section(ui, title);
         look::hint(ui, advice);
         let stickers = project.catalogue.stickers.iter().filter(|sticker| sticker.mask == are_masks);
-        look::tiles(ui, 64.0, stickers, |ui, sticker, width| {
+        look::tiles(ui, 76.0, stickers, |ui, sticker, width| {
             let (holding, recipe) =
                 (Holding::Sticker(sticker.id.clone()), project.recipe("decals", &sticker.id));
             let paint = |ui: &Ui, rect| {

@@ -149,10 +149,11 @@ impl Workshop {
         }
     }
 
-    fn save_ui(&mut self, ui: &mut Ui, text: &str, shared: &mut Shared) {
-        if ui.add_enabled_ui(self.can_save(), |ui| look::button(ui, Icon::Save, text)).inner.clicked() {
-            let saved = self.write(shared);
-            shared.attempt(saved);
+    fn save_ui(&self, ui: &mut Ui, text: &str, shared: &mut Shared) {
+        // A number that is being typed is not in the bot yet.
+        let can_save = self.can_save() || ui.ctx().text_edit_focused();
+        if ui.add_enabled_ui(can_save, |ui| look::button(ui, Icon::Save, text)).inner.clicked() {
+            shared.ask(Request::Save(Tab::Workshop));
         }
     }
 
@@ -188,7 +189,8 @@ impl Workshop {
                 (Step::Paint, _) => finish::panel_ui(ui, &mut build.bot, hand, thumbnails, shared),
                 (Step::Test, Some(judged)) => {
                     let entry = file::entry(&build.bot, self.file.as_ref(), shared);
-                    self.trial.ui(ui, judged, entry, shared);
+                    let is_saved = self.file.is_some() && build.bot == self.saved;
+                    self.trial.ui(ui, judged, entry, is_saved, shared);
                 }
                 (Step::Test, None) => {}
             });
@@ -259,7 +261,7 @@ impl Pane for Workshop {
     }
 
     fn save(&mut self, shared: &mut Shared) -> Result<(), Failure> {
-        if self.build.bot == self.saved { Ok(()) } else { self.write(shared) }
+        if self.can_save() { self.write(shared) } else { Ok(()) }
     }
 
     fn restore(&mut self, Unsaved { path, text, .. }: Unsaved, shared: &mut Shared) -> Result<(), Failure> {
@@ -274,6 +276,11 @@ impl Pane for Workshop {
         self.build = Build { bot: layout.bot, sketch: None };
         self.go_to(Step::Components);
         Ok(())
+    }
+
+    fn refresh(&mut self, shared: &mut Shared) {
+        let reread = self.reread(shared);
+        shared.attempt(reread);
     }
 
     fn history(&self) -> [bool; 2] {
