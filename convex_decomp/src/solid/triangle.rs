@@ -68,17 +68,34 @@ impl Triangle {
         (self.0[1] - self.0[0]).cross(self.0[2] - self.0[0]).length() / 2.0
     }
 
-    /// Split at the middle of the longest edge.
-    pub fn halves(&self) -> [Self; 2] {
+    /// The same corners in the same order round it, from the start of its longest edge.
+    #[inline]
+    fn longest_edge_first(&self) -> [DVec3; 3] {
         let [a, b, c] = self.0;
         let (ab, bc, ca) = (a.distance_squared(b), b.distance_squared(c), c.distance_squared(a));
-        let [a, b, c] = if ab >= bc.max(ca) {
+        if ab >= bc.max(ca) {
             [a, b, c]
         } else if bc >= ca {
             [b, c, a]
         } else {
             [c, a, b]
-        };
+        }
+    }
+
+    /// Square directions: along its longest edge, across that, and out of its plane.
+    pub fn axes(&self) -> [DVec3; 3] {
+        let [a, b, c] = self.longest_edge_first();
+        let along = (b - a).normalize_or(DVec3::X);
+        let normal =
+            Some(along.cross(c - a)).filter(|normal| normal.length_squared() > 1e-16 * a.distance_squared(b));
+        let normal = normal.and_then(DVec3::try_normalize).unwrap_or_else(|| along.any_orthonormal_vector());
+        [along, normal.cross(along), normal]
+    }
+
+    /// Split at the middle of the longest edge.
+    #[inline]
+    pub fn halves(&self) -> [Self; 2] {
+        let [a, b, c] = self.longest_edge_first();
         let middle = a.midpoint(b);
         [Self([a, middle, c]), Self([middle, b, c])]
     }
