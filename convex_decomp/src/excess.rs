@@ -10,11 +10,13 @@ use pitcrew_base::Aabb;
 
 use crate::fit::Metal;
 use crate::ranked::Ranked;
-use crate::solid::{Nearest, Side, Triangle};
+use crate::solid::{Ball, Nearest, Side, Triangle};
 use crate::{Hull, Shape, Solid};
 
 /// A search ends when no patch can be worse than this times the worst point found.
 pub(crate) const PRECISION: f64 = 1.01;
+/// A point that is surely nearer to metal than this share of the limit needs no closer look.
+const SUSPECT: f64 = 0.9;
 
 /// The point of some surface that is furthest from metal.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,7 +29,7 @@ pub struct Excess {
 #[derive(Clone, Copy)]
 pub(crate) struct Patch {
     pub triangle: Triangle,
-    /// The surface nearest to its centre.
+    /// The surface nearest to its centre, or where there is no `side`, one that is near enough.
     pub nearest: Nearest,
     /// Where its centre is, if that was worth finding out.
     side: Option<Side>,
@@ -39,6 +41,11 @@ pub(crate) struct Patch {
 }
 
 impl Patch {
+    fn ball(&self) -> Ball {
+        let Nearest { triangle, distance } = self.nearest;
+        Ball { centre: self.triangle.centre(), radius: distance, triangle: Some(triangle), side: self.side }
+    }
+
     /// The distance of the centre from metal, or zero where that is too small to matter.
     pub fn depth(&self) -> f64 {
         if self.side == Some(Side::Air) && !self.is_sealed { self.nearest.distance } else { 0.0 }
@@ -106,8 +113,8 @@ fn examine(
     let furthest_corner =
         |measure: &dyn Fn(DVec3) -> f64| triangle.0.into_iter().map(measure).fold(0.0, f64::max).sqrt();
     let radius = furthest_corner(&|corner| corner.distance_squared(centre));
-    if radius < floor && solid.triangle(guess).distance_squared(centre) <= (floor - radius) * (floor - radius)
-    {
+    let mut nearest = solid.to_triangle(centre, guess);
+    if nearest.distance + radius <= floor {
         return None;
     }
     let sealed = metal.sealed.as_ref().filter(|sealed| sealed.contains(centre));
@@ -115,23 +122,38 @@ fn examine(
         return None;
     }
 
-    let mut side = None;
-    let nearest = match solid.nearest_within(centre, guess, radius.max(floor)) {
-        Some(nearest) => nearest,
-        None if *side.insert(solid.side_of(centre)) == Side::Metal => return None,
-        None => solid.nearest(centre, guess),
-    };
-    let target = solid.triangle(nearest.triangle);
-    let mut bound = furthest_corner(&|corner| target.distance_squared(corner)).min(nearest.distance + radius);
-    if side.is_none() && nearest.distance > floor / 4.0 && bound > floor {
-        // Two empty balls that overlap are on the same side of a closed surface.
-        let overlaps = |parent: &&Patch| {
-            parent.triangle.centre().distance(centre) + solid.rounding()
-                < parent.nearest.distance + nearest.distance
-        };
-        let inherited = parent.filter(|_| solid.is_closed()).filter(overlaps).and_then(|parent| parent.side);
-        side = inherited.or_else(|| Some(solid.side_of(centre)));
+    let (ball, mut bound) = (solid.ball_near(centre, floor.max(radius)), f64::INFINITY);
+    if ball.side == Some(Side::Metal) {
+        bound = furthest_corner(&|corner| corner.distance_squared(ball.centre)) - ball.radius;
+        if bound <= floor {
+            return None;
+        }
     }
+    let remembered =
+        ball.triangle.filter(|&other| other != guess).map(|other| solid.to_triangle(centre, other));
+    nearest = remembered.filter(|other| other.distance < nearest.distance).unwrap_or(nearest);
+
+    // Only a centre that may be too far is worth a search, or a patch that a poor guess keeps from settling.
+    let mut side = ball.side_of(centre);
+    let is_searched =
+        side != Some(Side::Metal) && (nearest.distance > SUSPECT * floor || radius < floor / 5.0);
+    if is_searched {
+        nearest = match solid.nearest_within(centre, nearest.triangle, radius.max(floor)) {
+            Some(nearest) => nearest,
+            None if *side.get_or_insert_with(|| solid.side_of(centre)) == Side::Metal => return None,
+            None => solid.nearest(centre, nearest.triangle),
+        };
+    }
+    bound = bound.min(nearest.distance + radius);
+    if bound > floor {
+        let target = solid.triangle(nearest.triangle);
+        bound = bound.min(furthest_corner(&|corner| target.distance_squared(corner)));
+    }
+    let is_far = nearest.distance > floor * if ball.side.is_some() { SUSPECT } else { 0.25 };
+    let side = side.filter(|_| is_searched).or_else(|| {
+        let known = [Some(ball), parent.map(Patch::ball)].into_iter().flatten();
+        (is_searched && is_far && bound > floor).then(|| solid.side_among(known, centre, nearest.distance))
+    });
     match side {
         Some(Side::Metal) => bound = bound.min(radius - nearest.distance),
         // The winding number hardly changes over a small share of the way to the hole's rim.
@@ -153,8 +175,19 @@ fn examine(
 
 /// Proves that the hull's surface is within `tolerance` of metal, or finds a point that is not, or nearly.
 pub(crate) fn violation(metal: &Metal, hull: &Hull, tolerance: f64) -> Option<Excess> {
+    violation_on(metal, hull, hull.faces_by_area(), tolerance)
+}
+
+/// Like [`violation`], for some of the hull's faces.
+pub(crate) fn violation_on(
+    metal: &Metal,
+    hull: &Hull,
+    faces: impl Iterator<Item = usize>,
+    tolerance: f64,
+) -> Option<Excess> {
     let mut found = None;
-    explore(metal, faces_of(hull), tolerance, |patch, _| {
+    let faces = faces.map(|face| (face, Triangle(hull.mesh().corners(face))));
+    explore(metal, faces, tolerance, |patch, _| {
         if patch.depth() * PRECISION <= tolerance {
             return Next::Halve;
         }

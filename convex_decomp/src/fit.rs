@@ -1,10 +1,13 @@
 //! The one test that every shape passes: under the vertex cap, inside the fences, and near the metal.
 
 use glam::DVec3;
+use pitcrew_base::Aabb;
 
+use crate::air::Air;
 use crate::cell::Cell;
 use crate::excess::{self, Excess};
 use crate::sealed::Sealed;
+use crate::solid::Side;
 use crate::spread::spread_point;
 use crate::{Hull, Options, Plane, Solid};
 
@@ -16,7 +19,11 @@ pub(crate) struct Metal<'a> {
 
 impl Metal<'_> {
     pub fn contains(&self, point: DVec3) -> bool {
-        self.sealed.as_ref().is_some_and(|sealed| sealed.contains(point)) || self.solid.contains(point)
+        self.is_sealed(point) || self.solid.contains(point)
+    }
+
+    fn is_sealed(&self, point: DVec3) -> bool {
+        self.sealed.as_ref().is_some_and(|sealed| sealed.contains(point))
     }
 
     /// The cell's corners that have metal just inside them. Cuts follow faces, so a corner often lies
@@ -36,7 +43,10 @@ impl Metal<'_> {
         }
         // A point on a face is on either side, so it says nothing.
         let side =
-            |point: DVec3| (!solid.is_near(point, 10.0 * rounding)).then(|| solid.winding(point) > 0.5);
+            |point: DVec3| match solid.ball_near(point, solid.bounds().diagonal() / 64.0).side_of(point) {
+                Some(side) => Some(side == Side::Metal),
+                None => (!solid.is_near(point, 10.0 * rounding)).then(|| solid.winding(point) > 0.5),
+            };
         let doorway = |[mut inside, mut outside]: [DVec3; 2]| {
             while inside.distance(outside) > rounding {
                 let middle = inside.midpoint(outside);
@@ -45,7 +55,7 @@ impl Metal<'_> {
             Some(inside)
         };
         let mut doorways = Vec::new();
-        for [from, to] in cell.edges() {
+        for [from, to] in cell.edges().filter(|&ends| solid.may_have_doorway_in(Aabb::of(ends))) {
             let steps = (0..=STEPS).map(|step| from.lerp(to, f64::from(step) / f64::from(STEPS)));
             let steps: Vec<(DVec3, bool)> = steps.filter_map(|point| Some((point, side(point)?))).collect();
             doorways.extend(steps.windows(2).filter_map(|pair| match *pair {
@@ -60,7 +70,16 @@ impl Metal<'_> {
 
     /// Whether the point is in air, and further than `tolerance` from metal.
     pub fn is_far_from(&self, point: DVec3, tolerance: f64) -> bool {
-        !self.solid.is_near(point, tolerance) && !self.contains(point)
+        let (solid, ball) = (self.solid, self.solid.ball_near(point, tolerance));
+        let is_near = |triangle| solid.to_triangle(point, triangle).distance < tolerance;
+        match ball.side {
+            Some(Side::Metal) if ball.depth_of(point) > -tolerance => false,
+            Some(Side::Air) if ball.depth_of(point) > tolerance => !self.is_sealed(point),
+            _ if ball.triangle.is_some_and(is_near) || solid.is_near(point, tolerance) => false,
+            _ => {
+                !self.is_sealed(point) && solid.side_among([ball].into_iter(), point, tolerance) == Side::Air
+            }
+        }
     }
 }
 
@@ -108,14 +127,30 @@ impl Fitter<'_> {
         }
     }
 
+    /// Checks only those faces of a hull round `base` that are new. That is much quicker than a fit, and
+    /// if it finds no air there nearly always is one.
+    pub fn air_met_by_growing(&self, base: &Hull, grown: &Hull) -> Option<Air> {
+        let (tolerance, rounding) = (self.options.tolerance, self.metal.solid.rounding());
+        let is_new: Vec<bool> = grown.points().iter().map(|&point| !base.contains(point, rounding)).collect();
+        let has_new =
+            |&face: &usize| grown.mesh().triangles[face].iter().any(|&corner| is_new[corner as usize]);
+        let found =
+            excess::violation_on(&self.metal, grown, grown.faces_by_area().filter(has_new), tolerance)?;
+        Some(Air { centre: found.at, radius: found.distance - tolerance / excess::PRECISION })
+    }
+
     /// A quick look at some places between two sets of points. It finds most pairs that no hull can join.
-    pub fn spans_air(&self, a: &[DVec3], b: &[DVec3]) -> bool {
+    pub fn air_between(&self, a: &[DVec3], b: &[DVec3]) -> Option<Air> {
         const PROBES: usize = 12;
+        let tolerance = self.options.tolerance;
         let pick = |points: &[DVec3], share: f64| points[(share * points.len() as f64) as usize];
-        (0..PROBES).map(spread_point).any(|at| {
-            self.metal
-                .is_far_from(pick(a, at.x).lerp(pick(b, at.y), 0.3 + 0.4 * at.z), self.options.tolerance)
-        })
+        let probe = |at: DVec3| pick(a, at.x).lerp(pick(b, at.y), 0.3 + 0.4 * at.z);
+        let centre = (0..PROBES)
+            .map(spread_point)
+            .map(probe)
+            .find(|&point| self.metal.is_far_from(point, tolerance))?;
+        let clearance = self.metal.solid.ball_near(centre, tolerance).depth_of(centre);
+        Some(Air { centre, radius: (clearance - tolerance).max(0.0) })
     }
 
     /// The hull's worst point, for a hull that is known to fit.

@@ -4,6 +4,7 @@
 //! [`decompose`] cuts a [`Solid`] until the hull of every piece is within the tolerance of the metal, then
 //! joins pieces for as long as that stays true. Nothing is remeshed, and nothing depends on thread timing.
 
+mod air;
 mod cell;
 mod compare;
 mod cover;

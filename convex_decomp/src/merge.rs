@@ -68,8 +68,8 @@ fn proposals(fitter: &Fitter, groups: &[Option<Group>], fresh: std::ops::Range<u
     pairs.sort_unstable();
     pairs.dedup();
     let propose = |pair| {
-        let [a, b] =
-            both(groups, pair).filter(|[a, b]| !fitter.spans_air(a.tight.points(), b.tight.points()))?;
+        let [a, b] = both(groups, pair)
+            .filter(|[a, b]| fitter.air_between(a.tight.points(), b.tight.points()).is_none())?;
         Some(Ranked { rank: b.tight.volume() - a.volume_added_by(fitter, b.tight.points()), item: pair })
     };
     pairs.into_par_iter().filter_map(propose).collect()
@@ -78,5 +78,9 @@ fn proposals(fitter: &Fitter, groups: &[Option<Group>], fresh: std::ops::Range<u
 /// The tight and the fitted hull of two groups together, if they fit.
 fn fit(fitter: &Fitter, [a, b]: [&Group; 2]) -> Option<(Hull, Hull)> {
     let tight = a.hull_with(fitter, b.tight.points());
+    let larger = if a.tight.volume() > b.tight.volume() { a } else { b };
+    if fitter.air_met_by_growing(&larger.tight, &tight).is_some() {
+        return None;
+    }
     fitter.fit(&tight).ok().map(|fitted| (tight, fitted))
 }

@@ -1,4 +1,4 @@
-use glam::{DAffine3, DVec3};
+use glam::{DAffine3, DMat3, DVec3};
 use pitcrew_base::Aabb;
 
 /// The points where `normal · point = offset`. The unit normal points to the side called above, or outside.
@@ -47,4 +47,13 @@ impl Plane {
         let normal = to_from_plane.transform_vector3(self.normal).normalize();
         Self::through(to_from_plane.transform_point3(self.normal * self.offset), normal)
     }
+}
+
+/// Square axes: along the first normal, and towards the next that is well across it.
+pub(crate) fn frame_of(mut normals: impl Iterator<Item = DVec3>) -> DMat3 {
+    let x = normals.next().unwrap_or(DVec3::X);
+    let across = normals.find(|normal| normal.dot(x).abs() < 0.7);
+    let y = across
+        .map_or_else(|| x.any_orthonormal_vector(), |normal| normal.reject_from_normalized(x).normalize());
+    DMat3::from_cols(x, y, x.cross(y))
 }

@@ -6,11 +6,15 @@
 
 use glam::{DVec3, UVec3};
 use pitcrew_base::Aabb;
+use rayon::prelude::*;
 
 use crate::Solid;
+use crate::solid::Nearest;
 
 /// The most voxels to use. A tolerance too fine for them fills nothing.
 const MAX_VOXELS: f64 = 8e6;
+/// How many layers of voxels a thread takes at a time.
+const SLAB: u32 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Voxel {
@@ -51,7 +55,14 @@ impl Sealed {
         let origin = solid.bounds().centre() - counts.as_dvec3() * step / 2.0;
         let voxels = vec![Voxel::Unvisited; counts.element_product() as usize];
         let mut grid = Self { origin, step, counts, voxels };
-        grid.mark_walls(solid, 0.98 * tolerance, UVec3::ZERO, counts, 0);
+        let slabs = (0..counts.z).into_par_iter().step_by(SLAB as usize).map(|z| {
+            let (slab, mut walls) = ([UVec3::Z * z, counts.with_z(counts.z.min(z + SLAB))], Vec::new());
+            grid.find_walls(solid, 0.98 * tolerance, slab, 0, &mut walls);
+            walls
+        });
+        for [low, high] in slabs.collect::<Vec<_>>().into_iter().flatten() {
+            block(low, high).for_each(|voxel| grid.set(voxel, Voxel::Wall));
+        }
 
         for seed in block(UVec3::ZERO, counts) {
             if grid.at(seed) == Voxel::Unvisited {
@@ -103,20 +114,32 @@ impl Sealed {
         boxes
     }
 
-    /// Marks the voxels from `low` up to `high` that lie wholly within `reach` of a surface.
-    fn mark_walls(&mut self, solid: &Solid, reach: f64, low: UVec3, high: UVec3, guess: u32) {
+    /// Lists blocks of the voxels from `low` up to `high` that lie wholly within `reach` of a surface.
+    fn find_walls(
+        &self,
+        solid: &Solid,
+        reach: f64,
+        [low, high]: [UVec3; 2],
+        guess: u32,
+        walls: &mut Vec<[UVec3; 2]>,
+    ) {
         let bounds = self.bounds_of(low, high);
-        let voxel_radius = self.step * 3_f64.sqrt() / 2.0;
-        let nearest = solid.nearest(bounds.centre(), guess);
+        let centre_reach = reach - self.step * 3_f64.sqrt() / 2.0;
         let to_furthest_centre = bounds.grown(-self.step / 2.0).diagonal() / 2.0;
-        if nearest.distance + to_furthest_centre + voxel_radius <= reach {
-            block(low, high).for_each(|voxel| self.set(voxel, Voxel::Wall));
-        } else if nearest.distance - to_furthest_centre + voxel_radius <= reach && high - low != UVec3::ONE {
-            let axis = (high - low).max_position();
-            let half = UVec3::AXES[axis] * ((high - low)[axis] / 2);
-            let rest = UVec3::AXES[axis] * (high - low)[axis] - half;
-            self.mark_walls(solid, reach, low, high - rest, nearest.triangle);
-            self.mark_walls(solid, reach, low + half, high, nearest.triangle);
+        let is_wall = |nearest: &Nearest| nearest.distance + to_furthest_centre <= centre_reach;
+        let nearest = Some(solid.to_triangle(bounds.centre(), guess)).filter(is_wall);
+        match nearest
+            .or_else(|| solid.nearest_within(bounds.centre(), guess, centre_reach + to_furthest_centre))
+        {
+            Some(nearest) if is_wall(&nearest) => walls.push([low, high]),
+            Some(nearest) if high - low != UVec3::ONE => {
+                let axis = (high - low).max_position();
+                let half = UVec3::AXES[axis] * ((high - low)[axis] / 2);
+                let rest = UVec3::AXES[axis] * (high - low)[axis] - half;
+                self.find_walls(solid, reach, [low, high - rest], nearest.triangle, walls);
+                self.find_walls(solid, reach, [low + half, high], nearest.triangle, walls);
+            }
+            _ => {}
         }
     }
 

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use super::search::Grain;
 use super::witness::Witnesses;
 use crate::piece::Piece;
+use crate::plane::frame_of;
 use crate::solid::Edge;
 use crate::{Hull, Plane, Solid};
 
@@ -71,17 +72,8 @@ impl Features {
             .collect();
         creases.sort_unstable_by(|a, b| b.1.weight.total_cmp(&a.1.weight).then(a.0.cmp(&b.0)));
 
-        let x = faces.first().map_or(DVec3::X, |(plane, _)| plane.normal);
-        let across = faces.iter().map(|(plane, _)| plane.normal).find(|normal| normal.dot(x).abs() < 0.7);
-        let y = across.map_or_else(
-            || x.any_orthonormal_vector(),
-            |normal| normal.reject_from_normalized(x).normalize(),
-        );
-        Self {
-            faces,
-            creases: creases.into_iter().map(|(_, crease)| crease).collect(),
-            frame: DMat3::from_cols(x, y, x.cross(y)),
-        }
+        let frame = frame_of(faces.iter().map(|(plane, _)| plane.normal));
+        Self { faces, creases: creases.into_iter().map(|(_, crease)| crease).collect(), frame }
     }
 
     /// Distinct planes that pass through the hull: the most promising of each kind.

@@ -11,7 +11,7 @@ use crate::piece::Piece;
 use crate::{Hull, Plane};
 
 /// How much the volume of the two hulls counts, beside the far air that they hold.
-const VOLUME_WEIGHT: f64 = 0.2;
+const VOLUME_WEIGHT: f64 = 0.6;
 
 /// How roughly cuts are tried out.
 #[derive(Clone, Copy)]

@@ -8,6 +8,7 @@ use glam::{DAffine3, DVec3};
 use pitcrew_base::{Aabb, Mesh};
 
 use crate::Plane;
+use crate::plane::frame_of;
 pub use quickhull::Flat;
 
 /// A closed convex mesh whose corners are some of the points that it was made from.
@@ -118,6 +119,14 @@ impl Hull {
     /// Across the middle of the longest side of its box.
     pub(crate) fn halving_plane(&self) -> Plane {
         Plane::through(self.bounds.centre(), DVec3::AXES[self.bounds.size().max_position()])
+    }
+
+    /// Across the middle of its length, in the directions that its largest sides suggest.
+    pub(crate) fn waist(&self) -> Plane {
+        let frame = frame_of(self.main_sides(6).into_iter().map(|(normal, _)| normal));
+        let axes = [frame.x_axis, frame.y_axis, frame.z_axis];
+        let widths = DVec3::from(axes.map(|axis| self.width(axis)));
+        Plane::supporting(self.points(), axes[widths.max_position()]).raised(-widths.max_element() / 2.0)
     }
 
     fn width(&self, normal: DVec3) -> f64 {

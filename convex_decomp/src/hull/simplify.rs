@@ -34,10 +34,10 @@ impl Hull {
             cell = cell.clipped(Plane::supporting(self.points(), normal), slack);
         }
 
-        let boxed = self.survey(&fenced(self.bounds), &[], slack);
-        let (mut best, mut corners) = (boxed, Vec::new());
+        let (mut best, mut corners) = (Vec::new(), Vec::new());
+        self.survey(fenced(self.bounds).positions(), &mut best, slack);
+        self.survey(cell.positions(), &mut corners, slack);
         for _ in 0..max_vertices.saturating_mul(4) {
-            corners = self.survey(&cell, &corners, slack);
             let worst = highest(&corners);
             if corners.len() <= max_vertices
                 && (worst.height < highest(&best).height || best.len() > max_vertices)
@@ -47,32 +47,30 @@ impl Hull {
             if worst.height <= 2.0 * slack || corners.len() > max_vertices + OVERRUN {
                 break;
             }
-            cell = cell.clipped(Plane::supporting(self.points(), worst.normal), slack);
+            let plane = Plane::supporting(self.points(), worst.normal);
+            cell = cell.clipped(plane, slack);
+            corners.retain(|corner| plane.height(corner.position) <= slack);
+            let on_plane = cell.positions().filter(|&position| plane.height(position) >= -2.0 * slack);
+            self.survey(on_plane, &mut corners, slack);
         }
         let points: Vec<DVec3> = best.iter().map(|corner| corner.position).collect();
         Self::of(&points).unwrap_or_else(|_| self.clone())
     }
 
-    /// The cell's distinct corners, each with the face of this hull that it is furthest beyond.
-    fn survey(&self, cell: &Cell, known: &[Corner], slack: f64) -> Vec<Corner> {
-        let mut corners: Vec<Corner> = Vec::new();
-        for position in cell.positions() {
+    /// Adds each position that is not yet a corner, with the face of this hull that it is furthest beyond.
+    fn survey(&self, positions: impl Iterator<Item = DVec3>, corners: &mut Vec<Corner>, slack: f64) {
+        for position in positions {
             if corners.iter().any(|corner| corner.position.distance_squared(position) <= slack * slack) {
                 continue;
             }
-            corners.push(known.iter().copied().find(|corner| corner.position == position).unwrap_or_else(
-                || {
-                    let mut corner = Corner { position, height: f64::NEG_INFINITY, normal: DVec3::Y };
-                    for plane in &self.planes {
-                        if plane.height(position) > corner.height {
-                            (corner.height, corner.normal) = (plane.height(position), plane.normal);
-                        }
-                    }
-                    corner
-                },
-            ));
+            let mut corner = Corner { position, height: f64::NEG_INFINITY, normal: DVec3::Y };
+            for plane in &self.planes {
+                if plane.height(position) > corner.height {
+                    (corner.height, corner.normal) = (plane.height(position), plane.normal);
+                }
+            }
+            corners.push(corner);
         }
-        corners
     }
 }
 

@@ -4,6 +4,7 @@
 //! plus the solid angle that the open edges make with the ray's far side, as in "antipodal" winding numbers.
 
 use glam::DVec3;
+use pitcrew_base::Aabb;
 
 use super::Solid;
 use crate::spread::spread_direction;
@@ -52,6 +53,11 @@ impl Solid {
     /// Whether a surface is the only way from metal to air.
     pub(crate) fn is_closed(&self) -> bool {
         self.cracks.is_empty()
+    }
+
+    /// Away from every crack, only a surface parts metal from air.
+    pub(crate) fn may_have_doorway_in(&self, region: Aabb) -> bool {
+        self.round_cracks.gap(region) == 0.0
     }
 
     /// How many more shells a ray leaves than it enters.

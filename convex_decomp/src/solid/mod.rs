@@ -2,6 +2,7 @@
 
 mod bvh;
 mod facets;
+mod field;
 mod inside;
 mod rims;
 mod sheets;
@@ -13,6 +14,8 @@ use pitcrew_base::{Aabb, Mesh, Moments};
 
 use bvh::Bvh;
 pub(crate) use facets::{Edge, Facets};
+pub(crate) use field::Ball;
+use field::Field;
 pub(crate) use inside::Side;
 pub use rims::Rim;
 use surfaces::Surfaces;
@@ -42,8 +45,12 @@ pub struct Solid {
     is_sheet: Vec<bool>,
     /// The open edges of the shells that are solids.
     cracks: Vec<[DVec3; 2]>,
+    /// Their box, with room to spare.
+    round_cracks: Aabb,
     bounds: Aabb,
+    diagonal: f64,
     bvh: Bvh,
+    field: Field,
     pub(crate) facets: Facets,
 }
 
@@ -81,11 +88,25 @@ impl Solid {
         }
         let open =
             (0..twins.len()).filter(|&half_edge| twins[half_edge].is_none() && !is_sheet[half_edge / 3]);
-        let cracks = open
+        let cracks: Vec<[DVec3; 2]> = open
             .map(|edge| [edge % 3, (edge + 1) % 3].map(|corner| mesh.corners(edge / 3)[corner]))
             .collect();
         let (bvh, facets) = rayon::join(|| Bvh::new(&mesh), || Facets::find(&mesh, &twins));
-        Ok(Self { mesh, source_ends, source_volumes, is_sheet, cracks, bounds, bvh, facets })
+        let round_cracks = Aabb::of(cracks.iter().flatten().copied()).grown(0.01 * bounds.diagonal());
+        let (diagonal, field) = (bounds.diagonal(), Field::default());
+        Ok(Self {
+            mesh,
+            source_ends,
+            source_volumes,
+            is_sheet,
+            cracks,
+            round_cracks,
+            bounds,
+            diagonal,
+            bvh,
+            field,
+            facets,
+        })
     }
 
     pub fn mesh(&self) -> &Mesh {
@@ -129,12 +150,17 @@ impl Solid {
 
     /// Points this close to a plane are on it: a little above the rounding of a CAD file's `f32`s.
     pub(crate) fn rounding(&self) -> f64 {
-        5e-6 * self.bounds.diagonal()
+        5e-6 * self.diagonal
     }
 
     #[inline]
     pub(crate) fn triangle(&self, index: u32) -> Triangle {
         Triangle(self.mesh.corners(index as usize))
+    }
+
+    #[inline]
+    pub(crate) fn to_triangle(&self, point: DVec3, triangle: u32) -> Nearest {
+        Nearest { triangle, distance: self.triangle(triangle).distance_squared(point).sqrt() }
     }
 
     /// The search is quicker the nearer that the triangle `guess` is.
