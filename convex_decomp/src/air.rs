@@ -2,10 +2,7 @@
 
 use glam::DVec3;
 
-use crate::solid::Triangle;
-
-/// A search that takes longer than this is grazing the ball.
-const MOST_STEPS: usize = 16;
+use crate::gjk::{comes_within, lowest};
 
 /// Every point of it is further than the tolerance from metal.
 #[derive(Clone, Copy, Debug)]
@@ -15,36 +12,10 @@ pub(crate) struct Air {
 }
 
 impl Air {
-    /// Whether the hull of two sets of points together surely enters the ball, by the method of Gilbert,
-    /// Johnson and Keerthi (1988).
+    /// Whether the hull of two sets of points together surely enters the ball.
     pub fn is_between(self, first: &[DVec3], second: &[DVec3]) -> bool {
-        let mut corners = [second[0] - self.centre; 3];
-        let mut nearest = corners[0];
-        for _ in 0..MOST_STEPS {
-            let distance = nearest.length();
-            if distance <= self.radius {
-                return true;
-            }
-            let lowest = |(least, lowest): (f64, DVec3), point: &DVec3| {
-                if point.dot(nearest) < least { (point.dot(nearest), *point) } else { (least, lowest) }
-            };
-            let new = first.iter().chain(second).fold((f64::INFINITY, DVec3::ZERO), lowest).1 - self.centre;
-            if new.dot(nearest) > self.radius * distance {
-                return false;
-            }
-            let [a, b, c] = corners;
-            let volumes = [new.cross(a).dot(b), new.cross(b).dot(c), new.cross(c).dot(a), -a.cross(b).dot(c)];
-            if volumes.iter().all(|&volume| volume > 0.0) || volumes.iter().all(|&volume| volume < 0.0) {
-                return true;
-            }
-            for face in [[a, new, b], [b, new, c], [c, new, a]] {
-                let point = Triangle(face).closest_point(DVec3::ZERO);
-                if point.length_squared() < nearest.length_squared() {
-                    (corners, nearest) = (face, point);
-                }
-            }
-        }
-        false
+        let lowest = |direction| lowest(first.iter().chain(second), direction) - self.centre;
+        comes_within(self.radius, second[0] - self.centre, lowest).unwrap_or(false)
     }
 }
 

@@ -94,7 +94,7 @@ pub(crate) enum Misfit {
     TooFar(Excess),
     /// No hull round it meets both the vertex cap and the fences.
     TooManyCorners,
-    /// It leaves the envelope, and this cut would help.
+    /// It leaves the envelope or enters a keep-out volume, and this cut would help.
     Breach(Plane),
 }
 
@@ -120,6 +120,11 @@ impl Fitter<'_> {
         }
         if let Some(cut) = self.options.envelope.as_ref().and_then(|envelope| envelope.breach(&hull)) {
             return Err(Misfit::Breach(cut));
+        }
+        if let Some(keep_out) =
+            self.options.keep_outs.iter().find(|keep_out| keep_out.is_entered_by(hull.points()))
+        {
+            return Err(Misfit::Breach(keep_out.cut_for(tight)));
         }
         match excess::violation(&self.metal, &hull, tolerance) {
             Some(excess) => Err(Misfit::TooFar(excess)),

@@ -13,8 +13,10 @@ mod dissolve;
 mod envelope;
 mod excess;
 mod fit;
+mod gjk;
 mod group;
 mod hull;
+mod keep_out;
 mod merge;
 mod piece;
 mod plane;
@@ -34,11 +36,12 @@ pub use cover::is_covered;
 pub use envelope::{Band, Envelope};
 pub use excess::{Excess, resolution, union_excess};
 pub use hull::Hull;
+pub use keep_out::KeepOut;
 pub use plane::Plane;
 pub use primitive::fit_cylinder;
 pub use sealed::finest_filling;
 pub use shape::{Primitive, Shape};
-pub use solid::{Rim, Solid, SolidError};
+pub use solid::{Hole, Rim, Solid, SolidError};
 
 use fit::{Fitter, Metal};
 use piece::Piece;
@@ -63,6 +66,8 @@ pub struct Options {
     /// Treat air that is walled in, to within gaps about as wide as the tolerance, as metal.
     pub fill_sealed: bool,
     pub envelope: Option<Envelope>,
+    /// None may have [metal in it](KeepOut::metal_in).
+    pub keep_outs: Vec<KeepOut>,
     /// Cover only the metal below this plane.
     pub only_below: Option<Plane>,
 }
@@ -81,6 +86,7 @@ impl Options {
             fences: Plane::sides_of(bounds.grown(Self::REACH * bounds.diagonal())).to_vec(),
             fill_sealed: false,
             envelope: None,
+            keep_outs: Vec::new(),
             only_below: None,
         }
     }
@@ -101,7 +107,7 @@ pub fn decompose(solid: &Solid, options: &Options, progress: &Progress) -> Resul
     }
     // A solid with a small face missing is a sheet, but its inside is still metal.
     if options.fill_sealed || !solid.sources_with_sheets().is_empty() {
-        fitter.metal.sealed = Sealed::find(solid, options.tolerance);
+        fitter.metal.sealed = Sealed::find(solid, options.tolerance, &options.keep_outs);
     }
     let mut whole = Piece::whole(&fitter.metal);
     if let Some(plane) = options.only_below {

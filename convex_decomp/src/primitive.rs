@@ -37,9 +37,12 @@ pub fn fit_cylinder(solid: &Solid, options: &Options, axis: Line, band: Band) ->
 }
 
 fn as_shape(fitter: &Fitter, primitive: Primitive) -> Option<Shape> {
-    let Options { fences, primitive_tolerance, envelope, .. } = fitter.options;
+    let Options { fences, primitive_tolerance, envelope, keep_outs, .. } = fitter.options;
     let hull = hull_form(fitter, primitive);
-    if !hull.is_within(fences) || excess::violation(&fitter.metal, &hull, *primitive_tolerance).is_some() {
+    if !hull.is_within(fences)
+        || keep_outs.iter().any(|keep_out| keep_out.is_entered_by(hull.points()))
+        || excess::violation(&fitter.metal, &hull, *primitive_tolerance).is_some()
+    {
         return None;
     }
     let sources = (0..fitter.metal.solid.source_count()).collect();

@@ -8,8 +8,8 @@ use glam::{DVec3, UVec3};
 use pitcrew_base::Aabb;
 use rayon::prelude::*;
 
-use crate::Solid;
 use crate::solid::Nearest;
+use crate::{KeepOut, Solid};
 
 /// The most voxels to use. A tolerance too fine for them fills nothing.
 const MAX_VOXELS: f64 = 8e6;
@@ -44,8 +44,8 @@ fn least_step(bounds: Aabb) -> f64 {
 }
 
 impl Sealed {
-    /// `None` when no air is walled in.
-    pub fn find(solid: &Solid, tolerance: f64) -> Option<Self> {
+    /// `None` when no air is walled in. Air that reaches into a keep-out volume is left open.
+    pub fn find(solid: &Solid, tolerance: f64, keep_outs: &[KeepOut]) -> Option<Self> {
         let size = solid.bounds().size();
         let step = (tolerance / 2.0).max(least_step(solid.bounds()));
         if tolerance < finest_filling(solid.bounds()) || size.min_element() <= 2.0 * tolerance {
@@ -69,9 +69,14 @@ impl Sealed {
                 let region = grid.flood(seed);
                 let is_open =
                     region.iter().any(|&voxel| voxel.min_element() == 0 || (voxel + 1).cmpeq(counts).any());
+                let is_kept_clear = |keep_out: &KeepOut| {
+                    let boxes =
+                        region.iter().map(|&voxel| grid.bounds_of(voxel, voxel + 1).grown(step / 2.0));
+                    boxes.map(Aabb::corners).any(|corners| keep_out.is_entered_by(&corners))
+                };
                 if solid.contains(grid.bounds_of(seed, seed + 1).centre()) {
                     region.into_iter().for_each(|voxel| grid.set(voxel, Voxel::Wall));
-                } else if is_open {
+                } else if is_open || keep_outs.iter().any(is_kept_clear) {
                     region.into_iter().for_each(|voxel| grid.set(voxel, Voxel::Outside));
                 }
             }

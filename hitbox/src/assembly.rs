@@ -87,17 +87,17 @@ impl Assembly {
                 Plane::through(axis.at(band.to), -axis.direction),
             ]
         });
-        let fit = |(solid, fences): (&Solid, Vec<Plane>)| {
-            let options = Options { fences, fill_sealed: self.fills_sealed, ..options.clone() };
+        let fit = |(solid, options): (&Solid, Options)| {
+            let options = Options { fill_sealed: self.fills_sealed, ..options };
             let Some(ends) = ends else { return decompose(solid, &options, progress) };
             let beyond = ends
                 .map(|end| decompose(solid, &Options { only_below: Some(end), ..options.clone() }, progress));
             Ok(beyond.into_iter().collect::<Result<Vec<_>, _>>()?.concat())
         };
         let mut shapes = if self.is_merged {
-            fit((&self.solids[0], options.fences.clone()))?
+            fit((&self.solids[0], options.clone()))?
         } else {
-            let by_mesh = self.solids.par_iter().zip(self.fences_by_mesh(options)).with_max_len(1).map(fit);
+            let by_mesh = self.solids.par_iter().zip(self.options_by_mesh(options)).with_max_len(1).map(fit);
             self.place(&by_mesh.collect::<Result<Vec<_>, _>>()?, options, progress)?
         };
         shapes
@@ -107,21 +107,25 @@ impl Assembly {
         Ok(shapes)
     }
 
-    /// A mesh is fitted once, in its own frame, so it must respect the fences near every one of its copies.
-    fn fences_by_mesh(&self, options: &Options) -> Vec<Vec<Plane>> {
-        let mut by_mesh = vec![Vec::<Plane>::new(); self.model.meshes().len()];
+    /// A mesh is fitted once, in its own frame, so it must respect the fences and the keep-out volumes near
+    /// every one of its copies.
+    fn options_by_mesh(&self, options: &Options) -> Vec<Options> {
+        let unbounded = Options { fences: Vec::new(), keep_outs: Vec::new(), ..options.clone() };
+        let mut by_mesh = vec![unbounded; self.model.meshes().len()];
         for part in self.model.parts() {
-            let reach = self.model.bounds_of(part).grown(options.tolerance).corners();
-            for fence in
-                options.fences.iter().filter(|fence| reach.iter().any(|&corner| fence.height(corner) > 0.0))
+            let (reach, part_from_world) =
+                (self.model.bounds_of(part).grown(options.tolerance), part.world_from_part.inverse());
+            let Options { fences, keep_outs, .. } = &mut by_mesh[part.mesh];
+            let is_near = |fence: &&Plane| reach.corners().iter().any(|&corner| fence.height(corner) > 0.0);
+            for fence in options.fences.iter().filter(is_near).map(|fence| fence.transformed(part_from_world))
             {
-                let fence = fence.transformed(part.world_from_part.inverse());
-                match by_mesh[part.mesh].iter_mut().find(|known| known.normal.abs_diff_eq(fence.normal, 1e-9))
-                {
+                match fences.iter_mut().find(|known| known.normal.abs_diff_eq(fence.normal, 1e-9)) {
                     Some(known) => known.offset = known.offset.min(fence.offset),
-                    None => by_mesh[part.mesh].push(fence),
+                    None => fences.push(fence),
                 }
             }
+            let near = options.keep_outs.iter().filter(|volume| volume.bounds().gap(reach) == 0.0);
+            keep_outs.extend(near.map(|volume| volume.transformed(part_from_world)));
         }
         by_mesh
     }

@@ -1,7 +1,7 @@
 //! Fits one body, inside its own box, above the floors, and for a rotor inside its bands.
 
 use pitcrew_base::{Aabb, Cancelled, Line, Mesh, Progress};
-use pitcrew_convex_decomp::{Band, Options, Plane, Shape, Solid, fit_cylinder};
+use pitcrew_convex_decomp::{Band, KeepOut, Options, Plane, Shape, Solid, fit_cylinder};
 
 use crate::assembly::Assembly;
 use crate::bands::Profile;
@@ -19,6 +19,7 @@ pub(crate) struct Limits {
     pub model_bounds: Aabb,
     /// The floors that the robot rests on, facing down.
     pub floors: Vec<Plane>,
+    pub keep_outs: Vec<KeepOut>,
 }
 
 pub(crate) struct BodyFitter {
@@ -136,6 +137,7 @@ impl BodyFitter {
             max_vertices: limits.max_vertices,
             primitive_tolerance: limits.usual_tolerance.min(tolerance),
             fences: fences.map(|fence| fence.raised(Options::REACH * diagonal)).collect(),
+            keep_outs: limits.keep_outs.clone(),
             ..Options::new(self.bounds, tolerance)
         }
     }

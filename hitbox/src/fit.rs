@@ -13,7 +13,7 @@ use crate::budget::{self, Attempt};
 use crate::mass::{self, Weighed};
 use crate::plan::{BodyPlan, Plan};
 use crate::record::{self, FittedBody};
-use crate::{Fit, HitboxSet, Robot, Role, pose};
+use crate::{Fit, HitboxSet, Robot, Role, holes, pose};
 
 const DEFAULT_TOLERANCE: Length = Length::PercentOfDiagonal(1.0);
 /// Closer than this, the rounding in a CAD file's own numbers would decide the cuts.
@@ -32,11 +32,13 @@ pub struct FitOptions {
     pub max_vertices: usize,
     /// Lets a shape span parts and fill sealed insides, for the fewest shapes.
     pub merge: bool,
+    /// Holes that are less wide than this count as metal, though not for mass.
+    pub fill_holes: Option<Length>,
 }
 
 impl Default for FitOptions {
     fn default() -> Self {
-        Self { tolerance: None, max_hulls: None, max_vertices: 32, merge: false }
+        Self { tolerance: None, max_hulls: None, max_vertices: 32, merge: false, fill_holes: None }
     }
 }
 
@@ -110,6 +112,7 @@ pub fn fit_hitboxes(
         model: robot.model.clone(),
         rules: robot.rules.parts.clone(),
         bodies,
+        keep_outs: robot.rules.keep_outs.clone(),
         mass: robot.rules.mass,
         rig: None,
     };
@@ -117,7 +120,7 @@ pub fn fit_hitboxes(
 }
 
 pub(crate) fn fit_plan(
-    plan: Plan,
+    mut plan: Plan,
     options: &FitOptions,
     progress: &Progress,
     warnings: &Warnings,
@@ -127,12 +130,18 @@ pub(crate) fn fit_plan(
         (options.tolerance.is_some() || options.max_hulls.is_none()).then_some(limits.usual_tolerance);
 
     progress.begin("preparing", 0);
-    let fitters: Vec<_> =
-        plan.bodies.par_iter().map(|body| BodyFitter::new(&plan, body, options, &limits)).collect();
-    let fitters = fitters.into_iter().collect::<Result<Vec<_>, _>>()?;
+    let mut fitters = prepare(&plan, options, &limits)?;
     let (volumes, masses) = weigh(&plan, &fitters, warnings);
     if plan.rig.is_some() {
         limits.floors = floors(&plan, masses.iter().copied().sum());
+    }
+    let plugged = options.fill_holes.map(|limit| {
+        holes::filled(&plan.model, limit.resolve(limits.model_bounds.diagonal()), &plan.keep_outs)
+    });
+    let (plugged, holes) = plugged.filter(|(_, holes)| !holes.is_empty()).unzip();
+    let as_drawn = plugged.map(|plugged| std::mem::replace(&mut plan.model, plugged));
+    if as_drawn.is_some() {
+        fitters = prepare(&plan, options, &limits)?;
     }
 
     let attempt = fit_shapes(&fitters, options, wanted, &limits, progress)?;
@@ -166,7 +175,14 @@ pub(crate) fn fit_plan(
             mass: sum(&masses, body),
         });
     let bodies = bodies.collect();
-    Ok(record::hitbox_set(plan, bodies, fit, &limits.floors))
+    plan.model = as_drawn.unwrap_or(plan.model);
+    Ok(record::hitbox_set(plan, bodies, fit, &limits.floors, holes.unwrap_or_default()))
+}
+
+fn prepare(plan: &Plan, options: &FitOptions, limits: &Limits) -> Result<Vec<BodyFitter>, FitError> {
+    let fitters: Vec<_> =
+        plan.bodies.par_iter().map(|body| BodyFitter::new(plan, body, options, limits)).collect();
+    fitters.into_iter().collect()
 }
 
 fn fit_shapes(
@@ -217,6 +233,7 @@ fn limits(plan: &Plan, options: &FitOptions) -> Result<Limits, FitError> {
         finest_tolerance: finest,
         model_bounds,
         floors: Vec::new(),
+        keep_outs: plan.keep_outs.clone(),
     })
 }
 

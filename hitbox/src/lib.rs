@@ -9,6 +9,7 @@ mod corrections;
 mod error_map;
 mod export;
 mod fit;
+mod holes;
 mod mass;
 mod picture;
 mod plan;
@@ -26,4 +27,6 @@ pub use fit::{FitError, FitOptions, fit_hitboxes};
 pub use mass::{Mass, MassError};
 pub use picture::{numbered_parts_png, palette, thumbnail_png};
 pub use rig::{RigOptions, WeaponChoice, rig};
-pub use set::{Band, Body, Drive, Fit, HitboxSet, Hull, Joint, Pivot, Pose, Primitive, Rig, Role, Shape};
+pub use set::{
+    Band, Body, Drive, FilledHole, Fit, HitboxSet, Hull, Joint, Pivot, Pose, Primitive, Rig, Role, Shape,
+};

@@ -3,6 +3,7 @@
 use glam::{DAffine3, DMat3};
 use pitcrew_base::Line;
 use pitcrew_cad::Model;
+use pitcrew_convex_decomp::KeepOut;
 
 use crate::corrections::PartRule;
 use crate::{Drive, Mass, Role};
@@ -13,6 +14,7 @@ pub(crate) struct Plan {
     pub rules: Vec<PartRule>,
     /// The frame is first.
     pub bodies: Vec<BodyPlan>,
+    pub keep_outs: Vec<KeepOut>,
     pub mass: Option<Mass>,
     pub rig: Option<RigPlan>,
 }
@@ -52,6 +54,7 @@ impl Plan {
 
     pub fn turned(mut self, turn: DMat3) -> Self {
         self.model = self.model.turned(turn);
+        self.keep_outs.iter_mut().for_each(|volume| *volume = volume.transformed(DAffine3::from_mat3(turn)));
         for joint in self.bodies.iter_mut().filter_map(|body| body.joint.as_mut()) {
             joint.axis = joint.axis.transformed(DAffine3::from_mat3(turn));
         }

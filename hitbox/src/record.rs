@@ -6,7 +6,9 @@ use pitcrew_convex_decomp::{self as decomp, Plane};
 
 use crate::plan::{BodyPlan, Plan};
 use crate::set::FORMAT;
-use crate::{Band, Body, Fit, HitboxSet, Hull, Joint, Pivot, Pose, Primitive, Rig, Role, Shape, pose};
+use crate::{
+    Band, Body, FilledHole, Fit, HitboxSet, Hull, Joint, Pivot, Pose, Primitive, Rig, Role, Shape, pose,
+};
 
 /// Engines clamp a turn to about this many radians a step, and past it a tooth skips through what it should hit.
 const TURN_PER_STEP: f64 = std::f64::consts::FRAC_PI_4;
@@ -22,12 +24,24 @@ pub(crate) struct FittedBody {
 }
 
 /// `floors` are the upright and the inverted one of a rig.
-pub(crate) fn hitbox_set(plan: Plan, bodies: Vec<FittedBody>, fit: Fit, floors: &[Plane]) -> HitboxSet {
+pub(crate) fn hitbox_set(
+    plan: Plan,
+    bodies: Vec<FittedBody>,
+    fit: Fit,
+    floors: &[Plane],
+    holes: Vec<FilledHole>,
+) -> HitboxSet {
     let rounding = Rounding::for_size(plan.model.bounds().diagonal());
     let poses = ["upright", "inverted"]
         .into_iter()
         .zip(floors)
         .map(|(name, &floor)| resting(name, floor, &plan, rounding));
+    let hole = |hole: FilledHole| FilledHole {
+        centre: rounding.of_point(hole.centre.into()),
+        axis: Rounding::for_size(0.1).of_point(hole.axis.into()),
+        width: rounding.of(hole.width),
+        ..hole
+    };
     HitboxSet {
         format: FORMAT,
         output_from_file: plan
@@ -54,6 +68,7 @@ pub(crate) fn hitbox_set(plan: Plan, bodies: Vec<FittedBody>, fit: Fit, floors: 
             .zip(bodies)
             .map(|(planned, fitted)| body(&plan, planned, fitted, rounding))
             .collect(),
+        filled_holes: holes.into_iter().map(hole).collect(),
         model: plan.model,
     }
 }

@@ -22,8 +22,24 @@ pub struct HitboxSet {
     pub rig: Option<Rig>,
     /// The frame is first.
     pub bodies: Vec<Body>,
+    /// What [`FitOptions::fill_holes`](crate::FitOptions::fill_holes) took for metal.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub filled_holes: Vec<FilledHole>,
     #[serde(skip)]
     pub(crate) model: Model,
+}
+
+/// A hole that was treated as metal.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct FilledHole {
+    /// The id of the part that it is in.
+    pub part: String,
+    pub centre: [f64; 3],
+    /// A unit direction along it.
+    pub axis: [f64; 3],
+    /// At its widest.
+    pub width: f64,
 }
 
 /// What is known of a rigged robot as a whole.

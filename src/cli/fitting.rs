@@ -123,7 +123,24 @@ fn summary(Outcome { set, files }: &Outcome) -> Vec<String> {
         .iter()
         .filter(|file| file.parent() == folder)
         .map(|file| format!("  wrote   {}", file.display()));
-    [headline(model), shapes, error].into_iter().chain(rig_summary(set)).chain(files).collect()
+    [headline(model), shapes, error]
+        .into_iter()
+        .chain(holes_summary(set))
+        .chain(rig_summary(set))
+        .chain(files)
+        .collect()
+}
+
+/// A line for each part's holes of one width.
+fn holes_summary(set: &HitboxSet) -> Vec<String> {
+    let mut holes = Vec::from_iter(set.filled_holes.iter().map(|hole| (&hole.part, millimetres(hole.width))));
+    holes.sort();
+    let total = (!holes.is_empty()).then(|| format!("  filled  {}", counted(holes.len(), "hole", "holes")));
+    let alike = holes.chunk_by(PartialEq::eq).map(|alike| {
+        let (part, width) = &alike[0];
+        format!("          {} of {width} mm in {part}", alike.len())
+    });
+    total.into_iter().chain(alike).collect()
 }
 
 fn rig_summary(set: &HitboxSet) -> Vec<String> {
@@ -154,6 +171,9 @@ fn details(Outcome { set, files }: &Outcome) -> Value {
         "files": paths_json(files),
     });
     extend(&mut details, json!(set.fit));
+    if !set.filled_holes.is_empty() {
+        details["filled_holes"] = json!(set.filled_holes);
+    }
     if let Some(rig) = &set.rig {
         let body = |body: &Body| json!({"name": body.name, "role": body.role, "parts": body.parts, "shapes": body.shapes.len(), "mass": body.mass});
         extend(

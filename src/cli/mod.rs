@@ -98,12 +98,16 @@ pub struct ShapeFlags {
     /// Let a shape span parts and fill sealed insides, for the fewest shapes
     #[arg(long)]
     merge: bool,
+    /// Treat holes that are less wide than this as metal, and list them
+    #[arg(long, value_name = "LEN", allow_hyphen_values = true)]
+    fill_holes: Option<Length>,
 }
 
 impl ShapeFlags {
     pub fn options(&self) -> FitOptions {
         let mut options = FitOptions::default();
-        (options.tolerance, options.merge) = (self.tolerance, self.merge);
+        (options.tolerance, options.merge, options.fill_holes) =
+            (self.tolerance, self.merge, self.fill_holes);
         (options.max_hulls, options.max_vertices) = (self.max_hulls, self.max_vertices);
         options
     }

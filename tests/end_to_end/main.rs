@@ -12,6 +12,7 @@ mod desk;
 mod hard_meshes;
 #[cfg(feature = "hub")]
 mod hub;
+mod openings;
 mod physics;
 mod projects;
 mod properties;

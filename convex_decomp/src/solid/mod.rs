@@ -3,6 +3,7 @@
 mod bvh;
 mod facets;
 mod field;
+mod holes;
 mod inside;
 mod rims;
 mod sheets;
@@ -16,6 +17,7 @@ use bvh::Bvh;
 pub(crate) use facets::{Edge, Facets};
 pub(crate) use field::Ball;
 use field::Field;
+pub use holes::Hole;
 pub(crate) use inside::Side;
 pub use rims::Rim;
 use surfaces::Surfaces;

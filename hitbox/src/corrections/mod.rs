@@ -1,6 +1,7 @@
 //! Reads a CAD file together with its corrections.
 
 pub mod edit;
+mod keep_out;
 mod schema;
 mod select;
 
@@ -9,6 +10,7 @@ use std::path::{Path, PathBuf};
 use glam::{DAffine3, DQuat, DVec3};
 use pitcrew_base::{FileError, Length, Line, Mesh, TomlFile, Warning, Warnings, weld};
 use pitcrew_cad::{Model, ReadOptions};
+use pitcrew_convex_decomp::KeepOut;
 
 use crate::mass::Material;
 use crate::{Drive, Mass, Role};
@@ -31,6 +33,7 @@ pub(crate) struct Rules {
     /// One for each of the model's parts.
     pub parts: Vec<PartRule>,
     pub bodies: Vec<BodyRule>,
+    pub keep_outs: Vec<KeepOut>,
     pub mass: Option<Mass>,
     pub class: Option<String>,
     pub drive: Drive,
@@ -168,6 +171,12 @@ impl Applying<'_> {
         if kept.len() < is_kept.len() {
             robot.rules.parts = kept.iter().map(|&part| robot.rules.parts[part].clone()).collect();
             robot.model = robot.model.subset(&kept);
+        }
+        for (index, stated) in self.file.keep_out.iter().enumerate() {
+            robot
+                .rules
+                .keep_outs
+                .push(keep_out::placed(&robot.model, stated).map_err(at("keep_out", index))?);
         }
         let class = self.file.class.as_deref().map(Mass::of_class).transpose();
         let class = class.map_err(|error| self.text.error("class", error))?;

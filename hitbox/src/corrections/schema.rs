@@ -33,6 +33,7 @@ pub(super) struct File {
     pub wheel: Vec<Wheel>,
     pub part: Vec<Part>,
     pub body: Vec<Body>,
+    pub keep_out: Vec<KeepOut>,
     pub drive: Drive,
 }
 
@@ -86,6 +87,14 @@ pub(super) struct Body {
     pub torque: Option<f64>,
     #[serde(default, deserialize_with = "checked::some_positive")]
     pub rpm: Option<f64>,
+}
+
+/// Air that no shape enters, whatever the tolerance.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "snake_case")]
+pub(super) enum KeepOut {
+    Box { min: Point, max: Point },
+    Cylinder { centre: Point, axis: Direction, radius: Text<Length>, length: Text<Length> },
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]

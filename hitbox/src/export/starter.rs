@@ -36,6 +36,10 @@ const GUIDE: &str = r#"# mass = "1.36kg"            # or: class = "beetleweight"
 # radius = "25mm"
 # width = "12mm"
 
+# Air that no shape enters, whatever the tolerance.
+# [[keep_out]]
+# box = { min = [0, 0, 0], max = [10, 10, 10] }
+
 # [drive]
 # top_speed = 3.0            # metres a second
 # torque = 0.4               # newton metres at each wheel

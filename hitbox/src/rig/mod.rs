@@ -171,7 +171,9 @@ fn plan(robot: &Robot, survey: &Survey, moving: &[Moving], turn: DMat3) -> Resul
             parent: body.parent.clone(),
         }
     }));
-    Ok(Plan { model: model.turned(turn), rules, bodies, mass: robot.rules.mass, rig: None })
+    let keep_outs =
+        robot.rules.keep_outs.iter().map(|volume| volume.transformed(DAffine3::from_mat3(turn))).collect();
+    Ok(Plan { model: model.turned(turn), rules, bodies, keep_outs, mass: robot.rules.mass, rig: None })
 }
 
 /// A found axis runs from the middle of its body, along the positive side of the nearest world axis.

@@ -1,0 +1,58 @@
+//! Places a `[[keep_out]]` in the model.
+
+use std::f64::consts::PI;
+
+use glam::DVec3;
+use pitcrew_base::Aabb;
+use pitcrew_cad::Model;
+use pitcrew_convex_decomp::{KeepOut, Solid};
+
+use super::schema::{self, Text};
+use super::{line, near};
+
+/// A cylinder stands as a prism of this many sides round it.
+const SIDES: usize = 96;
+
+/// Metal must be covered, so a volume that holds any is refused.
+pub(super) fn placed(model: &Model, stated: &schema::KeepOut) -> Result<KeepOut, String> {
+    let keep_out = KeepOut::new(&corners(model, stated)?, model.bounds())
+        .ok_or("it is too thin; every side must be over 0.08% of the model's diagonal")?;
+    if keep_out.bounds().gap(model.bounds()) > 0.0 {
+        return Err("it misses the model; points are in the model file's own units".to_owned());
+    }
+    for part in model.parts().iter().filter(|part| model.bounds_of(part).gap(keep_out.bounds()) == 0.0) {
+        let solid = Solid::new([model.placed_mesh(part)]).ok();
+        if let Some(point) = solid.and_then(|solid| keep_out.metal_in(&solid)) {
+            let point = model.output_from_file().inverse() * point;
+            return Err(format!("`{}` has metal inside it, at {point:.3}; make it smaller", part.id));
+        }
+    }
+    Ok(keep_out)
+}
+
+fn corners(model: &Model, stated: &schema::KeepOut) -> Result<Vec<DVec3>, String> {
+    // What is far outside changes nothing, and would only cost precision.
+    let reach = 3.0 * model.bounds().diagonal();
+    Ok(match stated {
+        schema::KeepOut::Box { min, max } => {
+            let (output_from_file, room) = (model.output_from_file(), model.bounds().grown(reach));
+            let room = Aabb::of(room.corners().map(|corner| output_from_file.inverse() * corner));
+            let whole = Aabb::of([min.0, max.0]);
+            let used = if whole.gap(room) > 0.0 {
+                whole
+            } else {
+                Aabb { min: whole.min.max(room.min), max: whole.max.min(room.max) }
+            };
+            used.corners().map(|corner| output_from_file * corner).to_vec()
+        }
+        schema::KeepOut::Cylinder { centre, axis, radius, length } => {
+            let axis = near(model, line(model, centre.0, axis.0))?;
+            let [radius, length] =
+                [radius, length].map(|Text(length)| length.resolve(model.bounds().diagonal()));
+            let (radius, half) = (radius / libm::cos(PI / SIDES as f64), (length / 2.0).min(2.0 * reach));
+            axis.spokes(SIDES)
+                .flat_map(|spoke| [-half, half].map(|at| axis.at(at) + spoke * radius))
+                .collect()
+        }
+    })
+}
