@@ -78,9 +78,5 @@ fn proposals(fitter: &Fitter, groups: &[Option<Group>], fresh: std::ops::Range<u
 /// The tight and the fitted hull of two groups together, if they fit.
 fn fit(fitter: &Fitter, [a, b]: [&Group; 2]) -> Option<(Hull, Hull)> {
     let tight = a.hull_with(fitter, b.tight.points());
-    let larger = if a.tight.volume() > b.tight.volume() { a } else { b };
-    if fitter.air_met_by_growing(&larger.tight, &tight).is_some() {
-        return None;
-    }
     fitter.fit(&tight).ok().map(|fitted| (tight, fitted))
 }

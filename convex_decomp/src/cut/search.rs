@@ -39,6 +39,11 @@ pub(super) fn best_plane(fitter: &Fitter, piece: &Piece, tight: &Hull, misfit: M
     let features = Features::of(fitter.metal.solid, piece);
     let (witnesses, outline) =
         rayon::join(|| Witnesses::gather(fitter, tight, misfit, features.frame), || Outline::of(piece));
+    // With no hollow to open, only the vertex cap is in the way. Every cut would then score alike.
+    let has_hollow = witnesses.all.iter().any(|witness| !witness.chords.is_empty());
+    if !has_hollow && tight.points().len() > fitter.options.max_vertices {
+        return Some(tight.waist());
+    }
     let volume = tight.volume();
 
     let cost = |plane: Plane| {

@@ -15,8 +15,6 @@ use crate::{Hull, Plane};
 const HEIRS: usize = 16;
 /// How many times over a piece may be halved to find takers for it.
 const HALVINGS: u32 = 14;
-/// How many cuts one plan may make in all.
-const MOST_CUTS: u32 = 200;
 /// How many of a piece's corners are tried for a taker before it is cut.
 const CORNERS_TRIED: usize = 16;
 
@@ -36,6 +34,16 @@ enum Care {
     Quick,
     /// All that a shape must pass.
     Full,
+}
+
+impl Care {
+    /// How many cuts one plan may make. A full test is slow, and one that the vertex cap fails teaches nothing.
+    fn most_cuts(self) -> u32 {
+        match self {
+            Self::Quick => 200,
+            Self::Full => 10,
+        }
+    }
 }
 
 /// The neighbours that would grow, if between them they can take all of the victim.
@@ -73,7 +81,7 @@ fn share_out(fitter: &Fitter, groups: &[Option<Group>], victim: usize, care: Car
             continue;
         }
         cuts += 1;
-        if halvings == HALVINGS || cuts > MOST_CUTS || !may_be_taken(fitter, &mut heirs, &hull) {
+        if halvings == HALVINGS || cuts > care.most_cuts() || !may_be_taken(fitter, &mut heirs, &hull) {
             return None;
         }
         let halves = piece.split(hull.waist(), fitter.metal.solid.rounding());
