@@ -62,7 +62,7 @@ mod processes {
     fn with_ffmpeg(script: &str) -> (Desk, Command) {
         let desk = Desk::with_card();
         assert_eq!(desk.run("capture reel card.toml").status, 0);
-        desk.write("bin/ffmpeg", &format!("#!/bin/sh\ncase \"$*\" in *-version) exit; esac\n{script}\n"));
+        desk.write("bin/ffmpeg", &format!("#!/bin/sh\ncase \"$*\" in *-version*) exit; esac\n{script}\n"));
         std::fs::set_permissions(desk.path("bin/ffmpeg"), PermissionsExt::from_mode(0o755)).unwrap();
         let mut command = desk.command("capture reel card.toml --seconds 60");
         command.env("PATH", format!("{}:{}", desk.path("bin").display(), std::env::var("PATH").unwrap()));
