@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use crate::Solid;
 use crate::gjk::{comes_within, lowest};
 
 /// Every point of it is further than the tolerance from metal.
@@ -12,6 +13,30 @@ pub(crate) struct Air {
 }
 
 impl Air {
+    /// A large ball that holds a point of far air. It is moved straight out from the nearest surface, and
+    /// back for each other surface that it then meets.
+    pub fn round(point: DVec3, solid: &Solid, tolerance: f64) -> Self {
+        let near = solid.nearest(point, solid.ball_near(point, tolerance).triangle.unwrap_or(0));
+        let foot = solid.triangle(near.triangle).closest_point(point);
+        let (away, least) = ((point - foot) / near.distance, (near.distance - tolerance).max(0.0));
+        let mut out = near.distance + 4.0 * tolerance;
+        for _ in 0..4 {
+            let centre = foot + away * out;
+            let other = solid.nearest(centre, near.triangle);
+            let radius = other.distance - tolerance;
+            if radius >= centre.distance(point) + 0.8 * least {
+                return Self { centre, radius };
+            }
+            // Where a ball would touch both surfaces.
+            let across = solid.triangle(other.triangle).closest_point(centre) - foot;
+            out = across.length_squared() / (2.0 * across.dot(away));
+            if !out.is_finite() || out <= near.distance {
+                break;
+            }
+        }
+        Self { centre: point, radius: least }
+    }
+
     /// Whether the hull of two sets of points together surely enters the ball.
     pub fn is_between(self, first: &[DVec3], second: &[DVec3]) -> bool {
         let lowest = |direction| lowest(first.iter().chain(second), direction) - self.centre;
@@ -22,8 +47,8 @@ impl Air {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Hull;
     use crate::spread::spread_point;
-    use crate::{Hull, Solid};
 
     #[test]
     fn it_agrees_with_the_hull_that_it_saves_building() {

@@ -11,6 +11,9 @@ use crate::solid::Side;
 use crate::spread::spread_point;
 use crate::{Hull, Options, Plane, Solid};
 
+/// How many times a hull is simplified again, each time with one more of its faces.
+const MOST_FACES_KEPT: usize = 4;
+
 /// All that must be covered: a solid, and any air sealed inside it that is to be filled.
 pub(crate) struct Metal<'a> {
     pub solid: &'a Solid,
@@ -104,17 +107,36 @@ impl Fitter<'_> {
         let hull = Hull::thick(points, self.options.min_thickness);
         // Far more corners than can be written only slow every later step.
         let plenty = self.options.max_vertices.max(32).saturating_mul(4);
-        if hull.points().len() / 3 > plenty { hull.simplified(plenty, &self.options.fences) } else { hull }
+        if hull.points().len() / 3 > plenty {
+            hull.simplified(plenty, &self.options.fences, &[])
+        } else {
+            hull
+        }
     }
 
     /// The hull that would be written for `tight`, if that keeps the promise.
     pub fn fit(&self, tight: &Hull) -> Result<Hull, Misfit> {
         let Options { tolerance, max_vertices, ref fences, .. } = *self.options;
-        let hull = if tight.points().len() <= max_vertices {
-            tight.clone()
-        } else {
-            tight.simplified(max_vertices, fences)
-        };
+        if tight.points().len() <= max_vertices {
+            return self.check(tight.clone(), tight);
+        }
+        let mut kept = Vec::new();
+        loop {
+            let verdict = self.check(tight.simplified(max_vertices, fences, &kept), tight);
+            let Err(Misfit::TooFar(Excess { at, distance })) = verdict else { return verdict };
+            // If it was simplifying that reached too far, the face that it did without is needed.
+            let (face, limit) = (tight.face_under(at), tolerance / excess::PRECISION);
+            let is_tight_too_far = distance - face.height(at) > limit
+                || self.metal.is_far_from(at - face.normal * face.height(at), limit);
+            if is_tight_too_far || kept.len() == MOST_FACES_KEPT {
+                return verdict;
+            }
+            kept.push(Plane::supporting(tight.points(), face.normal));
+        }
+    }
+
+    fn check(&self, hull: Hull, tight: &Hull) -> Result<Hull, Misfit> {
+        let Options { tolerance, max_vertices, .. } = *self.options;
         if hull.points().len() > max_vertices {
             return Err(Misfit::TooManyCorners);
         }
@@ -141,7 +163,7 @@ impl Fitter<'_> {
             |&face: &usize| grown.mesh().triangles[face].iter().any(|&corner| is_new[corner as usize]);
         let found =
             excess::violation_on(&self.metal, grown, grown.faces_by_area().filter(has_new), tolerance)?;
-        Some(Air { centre: found.at, radius: found.distance - tolerance / excess::PRECISION })
+        Some(Air::round(found.at, self.metal.solid, tolerance / excess::PRECISION))
     }
 
     /// A quick look at some places between two sets of points. It finds most pairs that no hull can join.
@@ -154,8 +176,7 @@ impl Fitter<'_> {
             .map(spread_point)
             .map(probe)
             .find(|&point| self.metal.is_far_from(point, tolerance))?;
-        let clearance = self.metal.solid.ball_near(centre, tolerance).depth_of(centre);
-        Some(Air { centre, radius: (clearance - tolerance).max(0.0) })
+        Some(Air::round(centre, self.metal.solid, tolerance))
     }
 
     /// The hull's worst point, for a hull that is known to fit.

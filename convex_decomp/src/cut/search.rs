@@ -30,7 +30,7 @@ impl Grain {
     }
 }
 
-/// The plane that leaves the least far air inside the hulls of the two sides.
+/// The plane that leaves the least far air inside the hulls of the two sides, and shares it most evenly.
 pub(super) fn best_plane(fitter: &Fitter, piece: &Piece, tight: &Hull, misfit: Misfit) -> Option<Plane> {
     if let Misfit::Breach(cut) = misfit {
         return Some(cut);
@@ -49,7 +49,9 @@ pub(super) fn best_plane(fitter: &Fitter, piece: &Piece, tight: &Hull, misfit: M
     let cost = |plane: Plane| {
         let sides = outline.split(&fitter.metal, piece, plane, grain.band);
         let side_cost = |(points, side): (&Vec<_>, Plane)| match Hull::rough(points, grain.slack) {
-            Ok(hull) => witnesses.left_in(&hull, side, grain) + VOLUME_WEIGHT * hull.volume() / volume,
+            Ok(hull) => {
+                witnesses.left_in(&hull, side, grain).powi(2) + VOLUME_WEIGHT * hull.volume() / volume
+            }
             Err(_) => 0.0,
         };
         let cuts_something = sides.iter().all(|points| !points.is_empty());

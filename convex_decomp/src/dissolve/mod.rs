@@ -1,45 +1,110 @@
-//! Removes a group by sharing its metal out among its neighbours, whose hulls grow and may overlap.
+//! Removes groups by sharing their metal out among their neighbours, whose hulls grow and may overlap.
 //!
-//! Cuts run right across a piece, so they leave groups that no one neighbour can take whole.
+//! Cuts run right across a piece, so they leave groups that no one neighbour can take whole. Most groups
+//! that cannot go have only a small core that is out of reach, so two are then tried together, with one
+//! new hull for both cores.
 
+mod heir;
 mod plan;
 
+use glam::DVec3;
 use pitcrew_base::{Cancelled, Progress};
 use rayon::prelude::*;
 
 use crate::fit::Fitter;
-use crate::group::Group;
+use crate::group::{Group, nearest};
+use plan::{Estate, Stuck};
 
-/// Groups tried at once. It is fixed, so that the result does not depend on the number of threads.
+/// Groups, and pairs, tried at once. These are fixed, so that the result does not depend on the number of
+/// threads. Few pairs succeed, so few of their plans are spoilt by another's.
 const BATCH: usize = 4;
+const PAIR_BATCH: usize = 32;
+/// How many of the nearest groups each one is paired with.
+const PARTNERS: usize = 8;
+/// Pairs cost far more than single groups for each hull that they save. So a simple part tries
+/// none and stays quick, and each group beyond these earns some tries, up to a limit.
+const FEW_GROUPS: usize = 18;
+const TRIES_EACH: usize = 10;
+const MOST_TRIES: usize = 400;
 
-/// Tries each group once, the smallest first.
+/// Tries each group once, and then some pairs, the smallest first.
 pub(crate) fn all_it_can(
     fitter: &Fitter,
     groups: Vec<Group>,
     progress: &Progress,
 ) -> Result<Vec<Group>, Cancelled> {
-    let volumes: Vec<f64> = groups.iter().map(|group| group.tight.volume()).collect();
-    let mut queue: Vec<usize> = (0..groups.len()).collect();
-    queue.sort_by(|&a, &b| volumes[b].total_cmp(&volumes[a]));
+    let singles = (0..groups.len()).map(Estate::One).collect();
     let mut groups: Vec<Option<Group>> = groups.into_iter().map(Some).collect();
+    let singles = smallest_first(singles, &groups);
+    let failures = settle(fitter, &mut groups, singles, BATCH, progress)?;
+
+    let mut cores = vec![Vec::new(); groups.len()];
+    for (estate, Stuck(core)) in failures {
+        cores[estate.groups()[0]] = core;
+    }
+    let mut pairs = smallest_first(pairs(&groups, &cores), &groups);
+    pairs.truncate(MOST_TRIES.min(TRIES_EACH * groups.iter().flatten().count().saturating_sub(FEW_GROUPS)));
+    settle(fitter, &mut groups, pairs, PAIR_BATCH, progress)?;
+    Ok(groups.into_iter().flatten().collect())
+}
+
+fn pairs(groups: &[Option<Group>], cores: &[Vec<DVec3>]) -> Vec<Estate> {
+    let with_partners = |one: usize| {
+        nearest(groups, one, PARTNERS).into_iter().map(move |other| [one.min(other), one.max(other)])
+    };
+    let mut pairs: Vec<[usize; 2]> = (0..groups.len()).flat_map(with_partners).collect();
+    pairs.retain(|pair| pair.iter().all(|&index| !cores[index].is_empty()));
+    pairs.sort_unstable();
+    pairs.dedup();
+    pairs
+        .into_iter()
+        .map(|[a, b]| Estate::Two { pair: [a, b], cores: [&cores[a][..], &cores[b]].concat() })
+        .collect()
+}
+
+fn smallest_first(mut estates: Vec<Estate>, groups: &[Option<Group>]) -> Vec<Estate> {
+    let volumes: Vec<f64> =
+        groups.iter().map(|group| group.as_ref().map_or(0.0, |group| group.tight.volume())).collect();
+    let volume = |estate: &Estate| estate.groups().iter().map(|&index| volumes[index]).sum::<f64>();
+    estates.sort_by(|a, b| volume(a).total_cmp(&volume(b)));
+    estates
+}
+
+/// Shares out each estate that can be, in order, and returns those that could not.
+fn settle(
+    fitter: &Fitter,
+    groups: &mut [Option<Group>],
+    mut queue: Vec<Estate>,
+    batch_size: usize,
+    progress: &Progress,
+) -> Result<Vec<(Estate, Stuck)>, Cancelled> {
+    let mut failures = Vec::new();
     while !queue.is_empty() {
         progress.check()?;
-        let batch = queue.split_off(queue.len().saturating_sub(BATCH));
-        let plans: Vec<_> = batch.par_iter().map(|&victim| plan::heirs_of(fitter, &groups, victim)).collect();
-        let (mut changed, mut stale) = (Vec::new(), Vec::new());
-        for (victim, heirs) in batch.into_iter().zip(plans).rev() {
-            let Some(heirs) = heirs else { continue };
-            let touched: Vec<usize> = heirs.iter().map(|heir| heir.index).chain([victim]).collect();
+        let batch: Vec<Estate> = queue.drain(..batch_size.min(queue.len())).collect();
+        let plans: Vec<_> =
+            batch.par_iter().with_max_len(1).map(|estate| plan::heirs_of(fitter, groups, estate)).collect();
+        let (mut changed, mut spoilt) = (Vec::new(), Vec::new());
+        for (estate, plan) in batch.into_iter().zip(plans) {
+            let heirs = match plan {
+                Ok(heirs) => heirs,
+                Err(stuck) => {
+                    failures.push((estate, stuck));
+                    continue;
+                }
+            };
+            let touched =
+                Vec::from_iter(heirs.iter().map(|(index, _)| index).chain(estate.groups()).copied());
             if touched.iter().any(|index| changed.contains(index)) {
-                stale.push(victim);
+                spoilt.push(estate);
                 continue;
             }
             changed.extend(touched);
-            groups[victim] = None;
-            heirs.into_iter().for_each(|heir| groups[heir.index] = Some(heir.group));
+            estate.groups().iter().for_each(|&index| groups[index] = None);
+            heirs.into_iter().for_each(|(index, group)| groups[index] = Some(group));
         }
-        queue.extend(stale.into_iter().rev());
+        queue.splice(..0, spoilt);
+        queue.retain(|estate| estate.groups().iter().all(|&index| groups[index].is_some()));
     }
-    Ok(groups.into_iter().flatten().collect())
+    Ok(failures)
 }

@@ -1,144 +1,156 @@
-//! Works out whether one group's neighbours can take all of it between them.
+//! Works out whether the neighbours of one group, or of two, can take all of the metal between them.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use glam::DVec3;
 use rayon::prelude::*;
 
-use crate::air::Air;
+use super::heir::{Care, Heir, Lot};
+use crate::Hull;
 use crate::fit::Fitter;
 use crate::group::{Group, nearest};
-use crate::piece::Piece;
-use crate::{Hull, Plane};
 
-/// How many of the nearest groups may take a share.
-const HEIRS: usize = 16;
-/// How many times over a piece may be halved to find takers for it.
-const HALVINGS: u32 = 14;
+/// How many of the nearest groups to each one that goes may take a share.
+const HEIRS: usize = 14;
 /// How many of a piece's corners are tried for a taker before it is cut.
 const CORNERS_TRIED: usize = 16;
+/// How many cuts one plan may make. A full test is slow, and one that the vertex cap fails teaches nothing.
+const MOST_CUTS: u32 = 200;
+const MOST_CAREFUL_CUTS: u32 = 10;
+/// How many times in one plan an heir may give back what it took, to reach what no other can.
+const FRESH_STARTS: u32 = 6;
 
-/// A neighbour, as it would be with what it has been given so far.
-pub(super) struct Heir {
-    pub index: usize,
-    pub group: Group,
-    has_grown: bool,
-    /// What has stopped it from growing, the latest last.
-    obstacles: Vec<Air>,
+/// The groups that are to go.
+pub(super) enum Estate {
+    One(usize),
+    /// A new hull starts from the `cores`, and takes the first one's place.
+    Two {
+        pair: [usize; 2],
+        cores: Vec<DVec3>,
+    },
 }
 
-/// How much is checked each time that an heir grows.
-#[derive(Clone, Copy, PartialEq)]
-enum Care {
-    /// Only its new faces.
-    Quick,
-    /// All that a shape must pass.
-    Full,
-}
-
-impl Care {
-    /// How many cuts one plan may make. A full test is slow, and one that the vertex cap fails teaches nothing.
-    fn most_cuts(self) -> u32 {
+impl Estate {
+    pub fn groups(&self) -> &[usize] {
         match self {
-            Self::Quick => 200,
-            Self::Full => 10,
+            Self::One(index) => std::slice::from_ref(index),
+            Self::Two { pair, .. } => pair,
+        }
+    }
+
+    /// How many times over a piece may be halved to find takers for it.
+    fn most_halvings(&self) -> u32 {
+        match self {
+            Self::One(_) => 12,
+            Self::Two { .. } => 9,
         }
     }
 }
 
-/// The neighbours that would grow, if between them they can take all of the victim.
+/// Points of an estate that no heir could reach. There are none if a plan failed for another reason.
+#[derive(Default)]
+pub(super) struct Stuck(pub Vec<DVec3>);
+
+/// The groups that would grow, each with its index, if between them they can take all of the estate.
 ///
 /// Most plans fail, so the full test waits for the end. If it then fails, the plan is made again with it.
-pub(super) fn heirs_of(fitter: &Fitter, groups: &[Option<Group>], victim: usize) -> Option<Vec<Heir>> {
-    let fitted = |mut heir: Heir| {
-        heir.group.fitted = fitter.fit(&heir.group.tight).ok()?;
-        Some(heir)
-    };
-    let hopeful = share_out(fitter, groups, victim, Care::Quick)?;
-    let proved: Option<Vec<Heir>> = hopeful.into_par_iter().map(fitted).collect();
-    proved.or_else(|| share_out(fitter, groups, victim, Care::Full))
+pub(super) fn heirs_of(
+    fitter: &Fitter,
+    groups: &[Option<Group>],
+    estate: &Estate,
+) -> Result<Vec<(usize, Group)>, Stuck> {
+    for care in [Care::Quick, Care::Full] {
+        let mut heirs = heirs(fitter, groups, estate).ok_or_else(Stuck::default)?;
+        share_out(fitter, groups, estate, &mut heirs, care)?;
+        let grown = heirs.into_par_iter().filter(Heir::has_grown);
+        if let Some(proved) = grown.map(|heir| Some((heir.index, heir.into_group(fitter)?))).collect() {
+            return Ok(proved);
+        }
+    }
+    Err(Stuck::default())
+}
+
+/// `None` if no one hull can hold both cores.
+fn heirs<'a>(fitter: &Fitter, groups: &'a [Option<Group>], estate: &Estate) -> Option<Vec<Heir<'a>>> {
+    let mut heirs = Vec::new();
+    if let Estate::Two { pair, cores } = estate {
+        let hull = fitter.hull(cores);
+        fitter.fit(&hull).ok()?;
+        heirs.push(Heir::new(pair[0], &[], Cow::Owned(hull)));
+    }
+    for index in estate.groups().iter().flat_map(|&gone| nearest(groups, gone, HEIRS)) {
+        let group = groups[index].as_ref()?;
+        if !estate.groups().contains(&index) && heirs.iter().all(|heir| heir.index != index) {
+            heirs.push(Heir::new(index, &group.pieces, Cow::Borrowed(&group.tight)));
+        }
+    }
+    Some(heirs)
 }
 
 /// Gives each piece to the heir that it enlarges least, or else its halves to any.
-fn share_out(fitter: &Fitter, groups: &[Option<Group>], victim: usize, care: Care) -> Option<Vec<Heir>> {
-    let group = groups[victim].as_ref()?;
-    let heir = |index: usize| {
-        Some(Heir { index, group: groups[index].clone()?, has_grown: false, obstacles: Vec::new() })
-    };
-    let mut heirs: Vec<Heir> = nearest(groups, victim, HEIRS).into_iter().filter_map(heir).collect();
-    if !may_be_taken(fitter, &mut heirs, &group.tight) {
-        return None;
+fn share_out(
+    fitter: &Fitter,
+    groups: &[Option<Group>],
+    estate: &Estate,
+    heirs: &mut [Heir],
+    care: Care,
+) -> Result<(), Stuck> {
+    let mut pending = Vec::new();
+    for group in estate.groups().iter().filter_map(|&index| groups[index].as_ref()) {
+        out_of_reach(fitter, heirs, &group.tight).map_or(Ok(()), Err)?;
+        pending.extend(group.pieces.iter().rev().map(|piece| Lot { piece: Arc::clone(piece), halvings: 0 }));
     }
-    let mut pending: Vec<_> = group.pieces.iter().rev().map(|piece| (Arc::clone(piece), 0)).collect();
-    let mut cuts = 0;
-    while let Some((piece, halvings)) = pending.pop() {
-        let extremes = piece.extremes(&fitter.metal);
+    let (mut cuts_left, mut starts_left) = match care {
+        Care::Quick => (MOST_CUTS, FRESH_STARTS),
+        Care::Full => (MOST_CAREFUL_CUTS, 0),
+    };
+    while let Some(lot) = pending.pop() {
+        let extremes = lot.piece.extremes(&fitter.metal);
         if extremes.is_empty() {
             continue;
         }
         let hull = fitter.hull(&extremes);
-        if offers(fitter, &mut heirs, &hull).any(|index| heirs[index].take(fitter, &piece, &hull, care)) {
+        if let Some((index, grown)) = taker(fitter, heirs, hull.points(), care) {
+            heirs[index].take(lot, grown);
             continue;
         }
-        cuts += 1;
-        if halvings == HALVINGS || cuts > care.most_cuts() || !may_be_taken(fitter, &mut heirs, &hull) {
-            return None;
+        let is_small = lot.halvings >= estate.most_halvings();
+        let stuck =
+            if is_small { Some(Stuck(hull.points().to_vec())) } else { out_of_reach(fitter, heirs, &hull) };
+        match stuck {
+            Some(stuck) if starts_left == 0 => return Err(stuck),
+            Some(stuck) => {
+                let given_back =
+                    heirs.iter_mut().find_map(|heir| heir.start_again_with(fitter, &stuck.0, care));
+                pending.extend(given_back.ok_or(stuck)?);
+                pending.push(lot);
+                starts_left -= 1;
+            }
+            None if cuts_left == 0 => return Err(Stuck(vec![hull.centre()])),
+            None => {
+                let halves = lot.piece.split(hull.waist(), fitter.metal.solid.rounding()).into_iter().rev();
+                pending.extend(halves.map(|half| Lot { piece: Arc::new(half), halvings: lot.halvings + 1 }));
+                cuts_left -= 1;
+            }
         }
-        let halves = piece.split(hull.waist(), fitter.metal.solid.rounding());
-        pending.extend(halves.into_iter().rev().map(|half| (Arc::new(half), halvings + 1)));
     }
-    heirs.retain(|heir| heir.has_grown);
-    Some(heirs)
+    Ok(())
 }
 
-/// No cutting helps if a corner is out of every heir's reach.
-fn may_be_taken(fitter: &Fitter, heirs: &mut [Heir], hull: &Hull) -> bool {
+/// A corner that no heir can reach, however the hull is cut.
+fn out_of_reach(fitter: &Fitter, heirs: &mut [Heir], hull: &Hull) -> Option<Stuck> {
     let mut corners = hull.points().iter().step_by(hull.points().len().div_ceil(CORNERS_TRIED));
-    corners.all(|&corner| heirs.iter_mut().any(|heir| heir.may_reach(fitter, &[corner])))
+    let corner = corners.find(|&&corner| !heirs.iter_mut().any(|heir| heir.may_reach(fitter, &[corner])))?;
+    Some(Stuck(vec![*corner]))
 }
 
-/// The heirs that may be able to take a hull, the one that it would enlarge least first.
-fn offers(fitter: &Fitter, heirs: &mut [Heir], hull: &Hull) -> impl Iterator<Item = usize> + use<> {
+/// Of the heirs that can take the points, the one that they enlarge least, and what it becomes.
+fn taker(fitter: &Fitter, heirs: &mut [Heir], points: &[DVec3], care: Care) -> Option<(usize, Hull)> {
     let offer = |(index, heir): (usize, &mut Heir)| {
-        heir.may_reach(fitter, hull.points()).then(|| (heir.growth_to(fitter, hull.points()), index))
+        heir.may_reach(fitter, points).then(|| (heir.growth_to(fitter, points), index))
     };
     let mut offers: Vec<(f64, usize)> = heirs.iter_mut().enumerate().filter_map(offer).collect();
     offers.sort_by(|a, b| a.0.total_cmp(&b.0));
-    offers.into_iter().map(|(_, index)| index)
-}
-
-impl Heir {
-    fn may_reach(&mut self, fitter: &Fitter, points: &[DVec3]) -> bool {
-        let own = self.group.tight.points();
-        let known = self.obstacles.iter().rposition(|air| air.is_between(own, points));
-        let found =
-            known.map(|index| self.obstacles.remove(index)).or_else(|| fitter.air_between(own, points));
-        self.obstacles.extend(found);
-        found.is_none()
-    }
-
-    /// Roughly the volume that its faces would sweep to get round some points.
-    fn growth_to(&self, fitter: &Fitter, points: &[DVec3]) -> f64 {
-        let (hull, rounding) = (&self.group.tight, fitter.metal.solid.rounding());
-        let rises =
-            hull.planes().iter().map(|face| Plane::supporting(points, face.normal).offset - face.offset);
-        let risen = rises.enumerate().filter(|&(_, rise)| rise > rounding);
-        risen.map(|(face, rise)| rise * hull.mesh().area_vector(face).length()).sum()
-    }
-
-    /// Returns whether it could. With [`Care::Quick`], its fitted hull is left behind.
-    fn take(&mut self, fitter: &Fitter, piece: &Arc<Piece>, hull: &Hull, care: Care) -> bool {
-        let tight = self.group.hull_with(fitter, hull.points());
-        if let Some(air) = fitter.air_met_by_growing(&self.group.tight, &tight) {
-            self.obstacles.push(air);
-            return false;
-        }
-        if care == Care::Full {
-            let Ok(fitted) = fitter.fit(&tight) else { return false };
-            self.group.fitted = fitted;
-        }
-        self.group.pieces.push(Arc::clone(piece));
-        (self.group.tight, self.has_grown) = (tight, true);
-        true
-    }
+    offers.into_iter().find_map(|(_, index)| Some((index, heirs[index].grown_to(fitter, points, care)?)))
 }

@@ -94,6 +94,12 @@ impl Hull {
         self.planes.iter().map(|plane| plane.height(point)).fold(f64::NEG_INFINITY, f64::max)
     }
 
+    /// The face that the point is furthest beyond.
+    pub(crate) fn face_under(&self, point: DVec3) -> Plane {
+        let higher = |a: Plane, b: &Plane| if b.height(point) > a.height(point) { *b } else { a };
+        self.planes.iter().fold(self.planes[0], higher)
+    }
+
     pub fn contains(&self, point: DVec3, slack: f64) -> bool {
         self.bounds.grown(slack).contains(point)
             && self.planes.iter().all(|plane| plane.height(point) <= slack)
@@ -227,7 +233,7 @@ mod tests {
         let (tight, fences) =
             (Hull::of(&points).unwrap(), Plane::sides_of(Aabb::of(points.clone()).grown(0.01)));
         for cap in [8, 11, 32, 100] {
-            let simple = tight.simplified(cap, &fences);
+            let simple = tight.simplified(cap, &fences, &[]);
             assert!(simple.points().len() <= cap && simple.is_within(&fences));
             assert!(points.iter().all(|&point| simple.contains(point, 1e-5)));
         }

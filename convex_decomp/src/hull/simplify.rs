@@ -17,15 +17,15 @@ const OVERRUN: usize = 6;
 impl Hull {
     /// A hull round this one, inside the fences, with at most `max_vertices` corners.
     ///
-    /// Where the fences leave no such hull, the answer breaks the cap; a smaller piece will then do.
-    pub(crate) fn simplified(&self, max_vertices: usize, fences: &[Plane]) -> Self {
+    /// It stays below each of the `kept` planes. Where those and the fences leave no such hull, the answer
+    /// breaks the cap; a smaller piece will then do.
+    pub(crate) fn simplified(&self, max_vertices: usize, fences: &[Plane], kept: &[Plane]) -> Self {
         let slack = SAME_CORNER * self.bounds.diagonal();
-        let clip = |cell: Cell, plane: &Plane| cell.clipped(*plane, slack);
         let fenced = |aabb: Aabb| {
+            let fences = fences.iter().map(|fence| fence.raised(-2.0 * slack));
             fences
-                .iter()
-                .map(|fence| fence.raised(-2.0 * slack))
-                .fold(Cell::cuboid(aabb), |cell, fence| clip(cell, &fence))
+                .chain(kept.iter().copied())
+                .fold(Cell::cuboid(aabb), |cell, plane| cell.clipped(plane, slack))
         };
 
         let mut cell = fenced(self.bounds.grown(self.bounds.diagonal()));
