@@ -82,9 +82,11 @@ fn keep_steadiest(points: &mut Vec<Point>) {
     for kept in 0..SOLVED {
         let rank = |point: &Point| {
             let gaps = points[..kept].iter().map(|other| other.local_p1.distance(point.local_p1));
+            // A corner that is all but down may be about to bear a load.
+            let worth = if point.dist < LEVEL { 2.0 } else { 1.0 };
             match gaps.reduce(f32::min) {
                 None if point.dist < urgent => (f32::MAX, -point.dist),
-                gap => (point.data.impulse, gap.unwrap_or(0.0) - LOWNESS * point.dist),
+                gap => (point.data.impulse, gap.unwrap_or(0.0) * worth - LOWNESS * point.dist),
             }
         };
         let best = (kept..points.len()).map(|index| (rank(&points[index]), index));
