@@ -1,5 +1,6 @@
 //! Puts a hitbox set into a rapier 0.36 world.
 
+use rapier3d::parry::shape::{Compound, CompoundFlags};
 use rapier3d::prelude::*;
 
 use crate::{Body, HitboxSet, Primitive, Shape};
@@ -55,6 +56,16 @@ pub fn collider(shape: &Shape) -> Option<ColliderBuilder> {
             &shape.hull.triangles,
         ),
     }
+}
+
+/// All of a body's shapes as one collider, in which a face that two shapes share is internal. With
+/// [`FitOptions::no_overlap`](crate::FitOptions::no_overlap), what slides over it then catches on no seam.
+/// `None` if it has no shape that rapier takes.
+pub fn compound(body: &Body) -> Option<ColliderBuilder> {
+    let shapes = Vec::from_iter(body.shapes.iter().filter_map(collider).map(|one| (one.position, one.shape)));
+    let compound = (!shapes.is_empty())
+        .then(|| Compound::with_flags(shapes, CompoundFlags::FIX_INTERNAL_EDGES, None))?;
+    Some(ColliderBuilder::new(SharedShape::new(compound)))
 }
 
 fn mass(body: &Body) -> MassProperties {

@@ -35,6 +35,10 @@ pub enum Warning {
     JoinedFaces { count: usize },
     #[error("--merge fills no sealed insides of this model at a tolerance under {finest_mm} mm")]
     NotFilled { finest_mm: String },
+    #[error(
+        "the shapes of `{body}` do not overlap, but at {count} seam(s) their faces differ, so something sliding there could catch; a higher --max-vertices leaves fewer"
+    )]
+    UnmatchedSeams { body: String, count: usize },
     #[error("{file}: {rule} matches nothing")]
     UnmatchedRule { file: String, rule: String },
     #[error("from its wheels and shape, the file's up was taken to be {up} and its forward {forward}")]

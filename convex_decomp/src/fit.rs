@@ -9,10 +9,11 @@ use crate::excess::{self, Excess};
 use crate::sealed::Sealed;
 use crate::solid::Side;
 use crate::spread::spread_point;
-use crate::{Hull, Options, Plane, Solid};
+use crate::{Hull, Options, Plane, Solid, partition};
 
-/// How many times a hull is simplified again, each time with one more of its faces.
-const MOST_FACES_KEPT: usize = 4;
+/// A hull may be simplified again, with one more of its faces, once for each this many corners in the cap.
+/// Under a low cap, one face more only moves the trouble elsewhere.
+const CORNERS_FOR_A_RETRY: usize = 16;
 
 /// All that must be covered: a solid, and any air sealed inside it that is to be filled.
 pub(crate) struct Metal<'a> {
@@ -116,11 +117,37 @@ impl Fitter<'_> {
 
     /// The hull that would be written for `tight`, if that keeps the promise.
     pub fn fit(&self, tight: &Hull) -> Result<Hull, Misfit> {
-        let Options { tolerance, max_vertices, ref fences, .. } = *self.options;
-        if tight.points().len() <= max_vertices {
+        if tight.points().len() <= self.options.max_vertices {
             return self.check(tight.clone(), tight);
         }
-        let mut kept = Vec::new();
+        self.simplify(tight, Vec::new())
+    }
+
+    /// The same, but where shapes may not overlap it stays inside the cuts that made it.
+    pub fn fit_within(&self, tight: &Hull, walls: &[Plane]) -> Result<Hull, Misfit> {
+        let is_inside = |wall: &Plane| !partition::passes(self, tight, *wall);
+        // Where many cuts meet, no piece is small enough to meet the cap inside them all.
+        let is_speck = tight.bounds().diagonal() < 4.0 * self.options.min_thickness;
+        if !self.options.no_overlap
+            || is_speck
+            || (tight.points().len() <= self.options.max_vertices && walls.iter().all(is_inside))
+        {
+            return self.fit(tight);
+        }
+        let plain = self.simplify(tight, walls.to_vec())?;
+        Ok(self.simplify(tight, [walls, &partition::rims(self, tight, walls)].concat()).unwrap_or(plain))
+    }
+
+    /// The hull of the points, if it fits with no simplifying or thickening.
+    pub fn fit_exactly(&self, points: &[DVec3]) -> Option<Hull> {
+        let hull = Hull::of(points).ok()?.tidied_to(self.metal.solid.rounding());
+        hull.is_as_thick_as(self.options.min_thickness / 2.0).then(|| self.check(hull.clone(), &hull).ok())?
+    }
+
+    /// A simpler hull that fits, and stays below the `kept` planes.
+    fn simplify(&self, tight: &Hull, mut kept: Vec<Plane>) -> Result<Hull, Misfit> {
+        let Options { tolerance, max_vertices, ref fences, .. } = *self.options;
+        let most_kept = kept.len() + max_vertices / CORNERS_FOR_A_RETRY;
         loop {
             let verdict = self.check(tight.simplified(max_vertices, fences, &kept), tight);
             let Err(Misfit::TooFar(Excess { at, distance })) = verdict else { return verdict };
@@ -128,7 +155,7 @@ impl Fitter<'_> {
             let (face, limit) = (tight.face_under(at), tolerance / excess::PRECISION);
             let is_tight_too_far = distance - face.height(at) > limit
                 || self.metal.is_far_from(at - face.normal * face.height(at), limit);
-            if is_tight_too_far || kept.len() == MOST_FACES_KEPT {
+            if is_tight_too_far || kept.len() == most_kept {
                 return verdict;
             }
             kept.push(Plane::supporting(tight.points(), face.normal));

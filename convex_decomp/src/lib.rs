@@ -18,6 +18,7 @@ mod group;
 mod hull;
 mod keep_out;
 mod merge;
+mod partition;
 mod piece;
 mod plane;
 mod primitive;
@@ -37,6 +38,7 @@ pub use envelope::{Band, Envelope};
 pub use excess::{Excess, resolution, union_excess};
 pub use hull::Hull;
 pub use keep_out::KeepOut;
+pub use partition::snags;
 pub use plane::Plane;
 pub use primitive::fit_cylinder;
 pub use sealed::finest_filling;
@@ -49,6 +51,8 @@ use sealed::Sealed;
 
 /// A box has this many corners, so no lower cap could always be met.
 pub const FEWEST_VERTICES: usize = 8;
+/// A box that is held inside slanting cuts has more, however small it is.
+pub const FEWEST_VERTICES_APART: usize = 16;
 
 /// What the shapes must satisfy. Lengths are in the solid's units.
 #[derive(Clone, Debug)]
@@ -65,6 +69,8 @@ pub struct Options {
     pub fences: Vec<Plane>,
     /// Treat air that is walled in, to within gaps about as wide as the tolerance, as metal.
     pub fill_sealed: bool,
+    /// Shapes only touch, and share whole faces where they can. It needs [`FEWEST_VERTICES_APART`].
+    pub no_overlap: bool,
     pub envelope: Option<Envelope>,
     /// None may have [metal in it](KeepOut::metal_in).
     pub keep_outs: Vec<KeepOut>,
@@ -85,6 +91,7 @@ impl Options {
             min_thickness: (0.0002 * bounds.diagonal()).min(tolerance / 2.0),
             fences: Plane::sides_of(bounds.grown(Self::REACH * bounds.diagonal())).to_vec(),
             fill_sealed: false,
+            no_overlap: false,
             envelope: None,
             keep_outs: Vec::new(),
             only_below: None,
@@ -115,8 +122,12 @@ pub fn decompose(solid: &Solid, options: &Options, progress: &Progress) -> Resul
     }
     let leaves = cut::until_all_fit(&fitter, whole, progress, steps / 2)?;
     let groups = merge::fewest(&fitter, leaves, progress)?;
-    let groups = dissolve::all_it_can(&fitter, groups, progress)?;
-    let groups = tight.and_then(|tight| sectors::fewer_than(groups.len(), &fitter, &tight)).unwrap_or(groups);
+    let finish = if options.no_overlap { partition::matched } else { dissolve::all_it_can };
+    let groups = finish(&fitter, groups, progress)?;
+    let groups = match tight.and_then(|tight| sectors::fewer_than(groups.len(), &fitter, &tight)) {
+        Some(sectors) if options.no_overlap => partition::matched(&fitter, sectors, progress)?,
+        sectors => sectors.unwrap_or(groups),
+    };
     let shapes = groups.into_par_iter().map(|group| group.into_shape(&fitter)).collect();
     progress.advance(steps - steps / 2);
     Ok(shapes)

@@ -5,9 +5,9 @@ use std::collections::BinaryHeap;
 use pitcrew_base::{Cancelled, Progress};
 use rayon::prelude::*;
 
-use crate::Hull;
 use crate::fit::Fitter;
 use crate::group::{Group, nearest};
+use crate::partition;
 use crate::ranked::Ranked;
 
 /// How many of the nearest groups each one is tried with.
@@ -38,17 +38,13 @@ pub(crate) fn fewest(
 
         let fits: Vec<_> = batch
             .into_par_iter()
-            .filter_map(|pair| Some((pair, fit(fitter, both(&groups, pair)?)?)))
+            .filter_map(|pair| Some((pair, joined(fitter, both(&groups, pair)?)?)))
             .collect();
         let first_new = groups.len();
-        for (pair, (tight, fitted)) in fits {
-            if both(&groups, pair).is_some() {
-                let pieces = pair
-                    .into_iter()
-                    .filter_map(|index| groups[index].take())
-                    .flat_map(|group| group.pieces)
-                    .collect();
-                groups.push(Some(Group { pieces, tight, fitted }));
+        for (pair, joined) in fits {
+            if both(&groups, pair).is_some() && has_room(fitter, &groups, pair, &joined) {
+                pair.into_iter().for_each(|index| groups[index] = None);
+                groups.push(Some(joined));
             }
         }
         fresh = first_new..groups.len();
@@ -75,8 +71,16 @@ fn proposals(fitter: &Fitter, groups: &[Option<Group>], fresh: std::ops::Range<u
     pairs.into_par_iter().filter_map(propose).collect()
 }
 
-/// The tight and the fitted hull of two groups together, if they fit.
-fn fit(fitter: &Fitter, [a, b]: [&Group; 2]) -> Option<(Hull, Hull)> {
-    let tight = a.hull_with(fitter, b.tight.points());
-    fitter.fit(&tight).ok().map(|fitted| (tight, fitted))
+/// Two groups as one, if that fits.
+fn joined(fitter: &Fitter, [a, b]: [&Group; 2]) -> Option<Group> {
+    let (tight, pieces) = (a.hull_with(fitter, b.tight.points()), [&a.pieces[..], &b.pieces].concat());
+    let walls = pieces.iter().filter(|_| fitter.options.no_overlap).flat_map(|piece| &piece.walls);
+    let walls = Vec::from_iter(walls.copied().filter(|&wall| !partition::passes(fitter, &tight, wall)));
+    Some(Group { fitted: fitter.fit_within(&tight, &walls).ok()?, tight, pieces })
+}
+
+/// Whether the hull of a pair may stand among the other groups.
+fn has_room(fitter: &Fitter, groups: &[Option<Group>], pair: Pair, joined: &Group) -> bool {
+    let mut others = (0..groups.len()).filter(|index| !pair.contains(index)).flat_map(|index| &groups[index]);
+    !fitter.options.no_overlap || others.all(|other| !partition::overlap(fitter, joined, other))
 }

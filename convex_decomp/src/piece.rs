@@ -15,6 +15,8 @@ use crate::solid::Edge;
 #[derive(Clone, Debug)]
 pub(crate) struct Piece {
     pub cell: Cell,
+    /// The cuts that made the cell, facing out.
+    pub walls: Vec<Plane>,
     /// The vertices of the polygons.
     pub points: Vec<DVec3>,
     /// The corners of every polygon, one polygon after another.
@@ -53,7 +55,7 @@ impl<'a> Polygon<'a> {
 impl Piece {
     pub fn whole(metal: &Metal) -> Self {
         let (solid, bounds) = (metal.solid, metal.solid.bounds());
-        let mut piece = Self::empty(Cell::cuboid(bounds.grown(0.01 * bounds.diagonal())));
+        let mut piece = Self::empty(Cell::cuboid(bounds.grown(0.01 * bounds.diagonal())), Vec::new());
         piece.add(solid.mesh(), |half_edge| solid.facets.edges[half_edge], Some);
         for aabb in metal.sealed.iter().flat_map(|sealed| sealed.boxes()) {
             let aabb = pitcrew_base::Aabb { min: aabb.min.max(bounds.min), max: aabb.max.min(bounds.max) };
@@ -62,8 +64,8 @@ impl Piece {
         piece
     }
 
-    fn empty(cell: Cell) -> Self {
-        Self { cell, points: Vec::new(), corners: Vec::new(), polygons: Vec::new() }
+    fn empty(cell: Cell, walls: Vec<Plane>) -> Self {
+        Self { cell, walls, points: Vec::new(), corners: Vec::new(), polygons: Vec::new() }
     }
 
     fn add(&mut self, mesh: &Mesh, edge: impl Fn(usize) -> Edge, origin: impl Fn(u32) -> Option<u32>) {
@@ -95,7 +97,10 @@ impl Piece {
         let snapped = |height: f64| if height.abs() <= rounding { 0.0 } else { height };
         let heights: Vec<f64> = self.points.iter().map(|&point| snapped(plane.height(point))).collect();
         let mut halves = [(plane, 1.0), (plane.flipped(), -1.0)].map(|(plane, sign)| Half {
-            piece: Self::empty(self.cell.clipped(plane, 1e-3 * rounding)),
+            piece: Self::empty(
+                self.cell.clipped(plane, 1e-3 * rounding),
+                [&self.walls[..], &[plane]].concat(),
+            ),
             source: &self.points,
             heights: &heights,
             sign,

@@ -33,7 +33,11 @@ pub(crate) fn fewer_than(to_beat: usize, fitter: &Fitter, tight: &Hull) -> Optio
             .filter(|(points, _)| !points.is_empty());
         let groups = filled.map(|(extremes, piece)| {
             let tight = fitter.hull(&extremes);
-            Some(Group { fitted: fitter.fit(&tight).ok()?, tight, pieces: vec![Arc::new(piece)] })
+            Some(Group {
+                fitted: fitter.fit_within(&tight, &piece.walls).ok()?,
+                tight,
+                pieces: vec![Arc::new(piece)],
+            })
         });
         groups.collect()
     })

@@ -12,6 +12,7 @@ use crate::{FitError, FitOptions, Role, plugs};
 #[derive(Clone)]
 pub(crate) struct Limits {
     pub max_vertices: usize,
+    pub no_overlap: bool,
     /// The tolerance that was asked for, or the default. A budget may loosen the fit beyond it, but a part
     /// becomes a primitive only within it.
     pub usual_tolerance: f64,
@@ -61,8 +62,13 @@ impl BodyFitter {
     ) -> Result<Self, FitError> {
         let model = &plan.model;
         let swept = body.joint.map(|joint| Swept::of(plan, body, joint.axis, limits));
-        let own_tolerance =
+        let stated =
             |part: usize| plan.rules[part].tolerance.map(|length| length.resolve(model.bounds().diagonal()));
+        // Shapes that are fitted apart could overlap, so then all of the body takes its finest tolerance.
+        let or_usual = |own: &Option<f64>| own.unwrap_or(limits.usual_tolerance);
+        let finest =
+            body.parts.iter().map(|&part| stated(part)).min_by(|a, b| or_usual(a).total_cmp(&or_usual(b)));
+        let own_tolerance = |part: usize| if limits.no_overlap { finest.flatten() } else { stated(part) };
         let mut assemblies: Vec<(Option<f64>, Assembly)> = Vec::new();
         for tolerance in body.parts.iter().map(|&part| own_tolerance(part)) {
             if let Some(given) = tolerance.filter(|&given| given < limits.finest_tolerance) {
@@ -71,7 +77,7 @@ impl BodyFitter {
             if assemblies.iter().all(|(known, _)| *known != tolerance) {
                 let parts =
                     body.parts.iter().copied().filter(|&part| own_tolerance(part) == tolerance).collect();
-                let mut assembly = Assembly::new(model, parts, options.merge)?;
+                let mut assembly = Assembly::new(model, parts, options.merges())?;
                 if let Some(Swept { axis, bands, is_binding: true, .. }) = &swept {
                     assembly = assembly.plugged(|part| plugs::of(model, part, *axis, bands))?;
                 }
@@ -135,6 +141,7 @@ impl BodyFitter {
             Plane::sides_of(self.bounds).into_iter().chain(limits.floors.iter().copied()).chain(ends);
         Options {
             max_vertices: limits.max_vertices,
+            no_overlap: limits.no_overlap,
             primitive_tolerance: limits.usual_tolerance.min(tolerance),
             fences: fences.map(|fence| fence.raised(Options::REACH * diagonal)).collect(),
             keep_outs: limits.keep_outs.clone(),

@@ -3,7 +3,8 @@
 use glam::DVec3;
 use pitcrew_base::{Cancelled, Length, Moments, Progress, Warning, Warnings, millimetres};
 use pitcrew_convex_decomp::{
-    Excess, FEWEST_VERTICES, Hull, Plane, Shape, SolidError, finest_filling, resolution, union_excess,
+    Excess, FEWEST_VERTICES, FEWEST_VERTICES_APART, Hull, Plane, Shape, SolidError, finest_filling,
+    resolution, snags, union_excess,
 };
 use rayon::prelude::*;
 
@@ -32,13 +33,30 @@ pub struct FitOptions {
     pub max_vertices: usize,
     /// Lets a shape span parts and fill sealed insides, for the fewest shapes.
     pub merge: bool,
+    /// No two shapes of one body overlap, and where the outside runs flat from one to the next they share a
+    /// whole face. It implies `merge`, and needs a `max_vertices` of 16 or more.
+    pub no_overlap: bool,
     /// Holes that are less wide than this count as metal, though not for mass.
     pub fill_holes: Option<Length>,
 }
 
 impl Default for FitOptions {
     fn default() -> Self {
-        Self { tolerance: None, max_hulls: None, max_vertices: 32, merge: false, fill_holes: None }
+        Self {
+            tolerance: None,
+            max_hulls: None,
+            max_vertices: 32,
+            merge: false,
+            no_overlap: false,
+            fill_holes: None,
+        }
+    }
+}
+
+impl FitOptions {
+    /// Parts may overlap, so their shapes can be kept apart only if they are fitted as one.
+    pub(crate) fn merges(&self) -> bool {
+        self.merge || self.no_overlap
     }
 }
 
@@ -49,6 +67,11 @@ pub enum FitError {
     #[error("--max-vertices {given} is too few; a hull needs room for {FEWEST_VERTICES}")]
     #[non_exhaustive]
     TooFewVertices { given: usize },
+    #[error(
+        "--max-vertices {given} is too few for --no-overlap, which needs room for {FEWEST_VERTICES_APART}"
+    )]
+    #[non_exhaustive]
+    TooFewVerticesForNoOverlap { given: usize },
     #[error("--max-hulls {given} is too few; the least that would do is {least}")]
     #[non_exhaustive]
     TooFewHulls { given: usize, least: usize },
@@ -145,15 +168,7 @@ pub(crate) fn fit_plan(
     }
 
     let attempt = fit_shapes(&fitters, options, wanted, &limits, progress)?;
-    let finest = finest_filling(fitters[0].bounds);
-    if options.merge && attempt.tolerance < finest {
-        warnings.push(Warning::NotFilled { finest_mm: millimetres(finest) });
-    }
-    for (body, shapes) in plan.bodies.iter().zip(&attempt.bodies) {
-        if body.role == Role::Wheel && shapes[0].primitive.is_none() {
-            warnings.push(Warning::OpenWheel { body: body.name.clone() });
-        }
-    }
+    warn_of(&attempt, &plan, &fitters, options, warnings);
 
     progress.begin("measuring", 0);
     let worst = worst_point(&plan, &fitters, &attempt)?;
@@ -217,9 +232,35 @@ fn fit_shapes(
     Ok(attempt)
 }
 
+fn warn_of(
+    attempt: &Attempt,
+    plan: &Plan,
+    fitters: &[BodyFitter],
+    options: &FitOptions,
+    warnings: &Warnings,
+) {
+    let finest = finest_filling(fitters[0].bounds);
+    if options.merge && attempt.tolerance < finest {
+        warnings.push(Warning::NotFilled { finest_mm: millimetres(finest) });
+    }
+    for ((body, fitter), shapes) in plan.bodies.iter().zip(fitters).zip(&attempt.bodies) {
+        if body.role == Role::Wheel && shapes[0].primitive.is_none() {
+            warnings.push(Warning::OpenWheel { body: body.name.clone() });
+        }
+        if options.no_overlap
+            && let count @ 1.. = snags(shapes, fitter.bounds.diagonal())
+        {
+            warnings.push(Warning::UnmatchedSeams { body: body.name.clone(), count });
+        }
+    }
+}
+
 fn limits(plan: &Plan, options: &FitOptions) -> Result<Limits, FitError> {
     if options.max_vertices < FEWEST_VERTICES {
         return Err(FitError::TooFewVertices { given: options.max_vertices });
+    }
+    if options.no_overlap && options.max_vertices < FEWEST_VERTICES_APART {
+        return Err(FitError::TooFewVerticesForNoOverlap { given: options.max_vertices });
     }
     let model_bounds = plan.model.bounds();
     let [finest, given] = [FINEST_TOLERANCE, options.tolerance.unwrap_or(DEFAULT_TOLERANCE)]
@@ -229,6 +270,7 @@ fn limits(plan: &Plan, options: &FitOptions) -> Result<Limits, FitError> {
     }
     Ok(Limits {
         max_vertices: options.max_vertices,
+        no_overlap: options.no_overlap,
         usual_tolerance: given,
         finest_tolerance: finest,
         model_bounds,

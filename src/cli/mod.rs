@@ -98,6 +98,10 @@ pub struct ShapeFlags {
     /// Let a shape span parts and fill sealed insides, for the fewest shapes
     #[arg(long)]
     merge: bool,
+    /// Let a body's shapes only touch, and share whole faces, so that nothing sliding over them catches.
+    /// It implies --merge
+    #[arg(long)]
+    no_overlap: bool,
     /// Treat holes that are less wide than this as metal, and list them
     #[arg(long, value_name = "LEN", allow_hyphen_values = true)]
     fill_holes: Option<Length>,
@@ -109,6 +113,7 @@ impl ShapeFlags {
         (options.tolerance, options.merge, options.fill_holes) =
             (self.tolerance, self.merge, self.fill_holes);
         (options.max_hulls, options.max_vertices) = (self.max_hulls, self.max_vertices);
+        options.no_overlap = self.no_overlap;
         options
     }
 }

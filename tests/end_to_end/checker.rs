@@ -118,9 +118,26 @@ fn assert_sound(shape: &Shape, max_vertices: usize, slack: f64) {
 
     let faces = faces(shape);
     assert!(faces.iter().all(|face| normal(face).length() > 0.0), "a face has no area");
-    assert!(points.iter().all(|&point| hull_holds(&faces, point.into(), slack)), "a hull is not convex");
+    for face in &faces {
+        let is_below = points.iter().all(|&point| hull_holds(&[*face], point.into(), slack));
+        assert!(is_below, "a hull is not convex at {face:?}: {points:?}");
+    }
     let volume: f64 = faces.iter().map(|face| normal(face).dot(face[0] - faces[0][0])).sum();
     assert!(volume > 0.0, "a hull is flat");
+}
+
+/// No point of a shape is more than `slack` inside another of the same body.
+pub fn assert_apart(set: &HitboxSet, slack: f64) {
+    for body in &set.bodies {
+        let hulls: Vec<Vec<Triangle>> = body.shapes.iter().map(faces).collect();
+        let centre = |hull: &Vec<Triangle>| hull.iter().flatten().sum::<DVec3>() / (3 * hull.len()) as f64;
+        let surface =
+            Random(1).on(&hulls.concat()).into_iter().map(|(point, outward)| point - outward * 2.0 * slack);
+        for point in surface.chain(hulls.iter().map(centre)) {
+            let holders = hulls.iter().filter(|hull| hull_holds(hull, point, -slack)).count();
+            assert!(holders <= 1, "{holders} shapes of `{}` overlap at {point}", body.name);
+        }
+    }
 }
 
 pub fn assert_promise(metal: &[Triangle], set: &HitboxSet, options: &FitOptions) {
@@ -134,6 +151,10 @@ pub fn assert_promise(metal: &[Triangle], set: &HitboxSet, options: &FitOptions)
     for shape in set.shapes() {
         assert_sound(shape, options.max_vertices, slack);
         crate::physics::assert_loads(shape);
+    }
+
+    if options.no_overlap {
+        assert_apart(set, slack);
     }
 
     let is_covered = |point: DVec3| {

@@ -341,3 +341,16 @@ fn a_sealed_void_is_filled_and_is_not_counted_as_metal() {
     assert!(holds(&fitted.set.bodies[0].shapes[0], DVec3::splat(0.05), 0.0));
     assert!((fitted.set.bodies[0].volume - (1e-3 - 0.08_f64.powi(3))).abs() < 1e-12);
 }
+
+/// It needs enough hulls for pairs of them to be dissolved.
+#[test]
+fn a_sieve_gets_the_same_shapes_at_any_thread_count() {
+    let lines = Vec::from_iter((0..=11).map(|line| f64::from(line) + 0.3 * f64::from(line * line % 3)));
+    let sieve = crate::solids::cells([&lines, &[0.0, 0.5], &lines], |x, _, z| (x + 2 * z) % 5 != 0);
+    let [one, three] = [1, 3].map(|threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| fit(&sieve, &within(0.15)))
+    });
+    assert!(one.count() > 20, "{}", one.count());
+    assert_eq!(one.set.bodies, three.set.bodies);
+}

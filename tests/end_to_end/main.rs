@@ -12,6 +12,7 @@ mod desk;
 mod hard_meshes;
 #[cfg(feature = "hub")]
 mod hub;
+mod no_overlap;
 mod openings;
 mod physics;
 mod projects;

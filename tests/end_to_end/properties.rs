@@ -94,6 +94,12 @@ proptest! {
     }
 
     #[test]
+    fn shapes_that_may_not_overlap_do_not(meshes in vec(solid(), 1..3), mut settings in settings()) {
+        (settings.no_overlap, settings.max_vertices) = (true, settings.max_vertices.max(16));
+        fit_parts(&Vec::from_iter(meshes.into_iter().map(|mesh| ("part", mesh))), &settings);
+    }
+
+    #[test]
     fn a_hull_cap_always_holds(mesh in solid(), mut settings in settings(), cap in 1..12_usize, alone: bool) {
         (settings.max_hulls, settings.merge) = (Some(cap), true);
         settings.tolerance = settings.tolerance.filter(|_| !alone);

@@ -49,7 +49,7 @@ fn cut(
     }
     let tight = fitter.hull(&extremes);
     let size = tight.bounds().diagonal();
-    let misfit = match fitter.fit(&tight) {
+    let misfit = match fitter.fit_within(&tight, &piece.walls) {
         Ok(fitted) => {
             progress.advance(steps);
             return Ok(vec![Group { pieces: vec![Arc::new(piece)], tight, fitted }]);

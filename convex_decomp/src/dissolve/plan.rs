@@ -48,7 +48,7 @@ impl Estate {
     }
 }
 
-/// Points of an estate that no heir could reach. There are none if a plan failed for another reason.
+/// Points of an estate that air kept every heir from. There are none if a plan failed for another reason.
 #[derive(Default)]
 pub(super) struct Stuck(pub Vec<DVec3>);
 
@@ -60,15 +60,13 @@ pub(super) fn heirs_of(
     groups: &[Option<Group>],
     estate: &Estate,
 ) -> Result<Vec<(usize, Group)>, Stuck> {
-    for care in [Care::Quick, Care::Full] {
+    let plan = |care| {
         let mut heirs = heirs(fitter, groups, estate).ok_or_else(Stuck::default)?;
         share_out(fitter, groups, estate, &mut heirs, care)?;
         let grown = heirs.into_par_iter().filter(Heir::has_grown);
-        if let Some(proved) = grown.map(|heir| Some((heir.index, heir.into_group(fitter)?))).collect() {
-            return Ok(proved);
-        }
-    }
-    Err(Stuck::default())
+        Ok(grown.map(|heir| Some((heir.index, heir.into_group(fitter)?))).collect::<Option<_>>())
+    };
+    plan(Care::Quick)?.or_else(|| plan(Care::Full).ok()?).ok_or_else(Stuck::default)
 }
 
 /// `None` if no one hull can hold both cores.

@@ -45,10 +45,10 @@ impl Hull {
             let normal = match Self::of(&points) {
                 Err(Flat { normal }) => normal,
                 Ok(hull) => {
-                    let normal = hull.planes[hull.largest_face()].normal;
-                    if hull.width(normal) >= 0.99 * min_thickness {
+                    if hull.is_as_thick_as(min_thickness) {
                         return hull;
                     }
+                    let normal = hull.planes[hull.largest_face()].normal;
                     points = hull.mesh.positions.into();
                     normal
                 }
@@ -109,6 +109,21 @@ impl Hull {
     pub(crate) fn exit(&self, origin: DVec3, direction: DVec3) -> f64 {
         let ahead = self.planes.iter().filter(|plane| plane.normal.dot(direction) > 1e-3);
         ahead.map(|plane| -plane.height(origin) / plane.normal.dot(direction)).fold(f64::INFINITY, f64::min)
+    }
+
+    /// Across its largest face, give or take 1%.
+    pub(crate) fn is_as_thick_as(&self, thickness: f64) -> bool {
+        self.width(self.planes[self.largest_face()].normal) >= 0.99 * thickness
+    }
+
+    /// The corners of the part of it that is below the plane. Those within `slack` of it stay as they are.
+    pub(crate) fn points_below(&self, plane: Plane, slack: f64) -> Vec<DVec3> {
+        let edges = self.mesh.all_corners().flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]);
+        let crossings = edges.filter_map(|[from, to]| {
+            let [low, high] = [from, to].map(|end| plane.height(end));
+            (low < -slack && high > slack).then(|| from.lerp(to, low / (low - high)))
+        });
+        self.points().iter().copied().filter(|&point| plane.height(point) <= slack).chain(crossings).collect()
     }
 
     pub(crate) fn is_within(&self, fences: &[Plane]) -> bool {

@@ -33,11 +33,18 @@ pub struct Settings {
     pub tolerance_mm: Option<f64>,
     pub max_hulls: Option<usize>,
     pub merges: bool,
+    pub no_overlap: bool,
 }
 
 impl Fitting {
     pub fn new(path: PathBuf, corrections: Document) -> Self {
-        let settings = Settings { is_rigged: true, tolerance_mm: None, max_hulls: None, merges: false };
+        let settings = Settings {
+            is_rigged: true,
+            tolerance_mm: None,
+            max_hulls: None,
+            merges: false,
+            no_overlap: false,
+        };
         let mut fitting = Self {
             path,
             alias: None,
@@ -108,6 +115,7 @@ impl Fitting {
             .flag("--tolerance", self.settings.tolerance())
             .flag("--max-hulls", self.settings.max_hulls)
             .switch("--merge", self.settings.merges)
+            .switch("--no-overlap", self.settings.no_overlap)
     }
 
     /// Says the same of each of some parts of the scene.
@@ -132,7 +140,7 @@ fn fit(read: &Scene, settings: Settings, watch: &Watch) -> Result<Same<Scene>, F
     let (Watch { progress, warnings, .. }, mut fit) = (watch, FitOptions::default());
     read.warnings.iter().for_each(|warning| warnings.push(warning.clone()));
     fit.tolerance = settings.tolerance().map(|text| text.parse()).transpose()?;
-    (fit.max_hulls, fit.merge) = (settings.max_hulls, settings.merges);
+    (fit.max_hulls, fit.merge, fit.no_overlap) = (settings.max_hulls, settings.merges, settings.no_overlap);
     let set = if settings.is_rigged {
         let mut options = RigOptions::default();
         options.fit = fit;

@@ -103,6 +103,9 @@ fn fit_ui(ui: &mut Ui, fitting: &mut Fitting, views: &mut Views) {
     ui.checkbox(&mut settings.is_rigged, "Find wheels, weapons and hinges");
     ui.checkbox(&mut settings.merges, "Let a shape span parts")
         .on_hover_text("It fills sealed insides too, for the fewest shapes.");
+    ui.checkbox(&mut settings.no_overlap, "Keep shapes from overlapping").on_hover_text(
+        "For floors and forks that things slide over. It takes more shapes, which may span parts.",
+    );
 
     look::section(ui, "Tolerance");
     let mut tolerance = settings.tolerance_mm.unwrap_or(diagonal_mm / 100.0);
