@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use pitcrew_base::{Cancelled, Progress};
 
-use crate::fit::Fitter;
+use crate::fit::{Fitter, Misfit};
 use crate::group::Group;
 use crate::piece::Piece;
 use search::best_plane;
@@ -53,6 +53,11 @@ fn cut(
         Ok(fitted) => {
             progress.advance(steps);
             return Ok(vec![Group { pieces: vec![Arc::new(piece)], tight, fitted }]);
+        }
+        // In a torn mesh, a point can seem to be in metal though all round it is air. No cut would ever free it.
+        Err(Misfit::TooFar(_)) if piece.points.is_empty() && size < 2.0 * fitter.options.tolerance => {
+            progress.advance(steps);
+            return Ok(Vec::new());
         }
         Err(misfit) => misfit,
     };
