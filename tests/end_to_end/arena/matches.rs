@@ -3,8 +3,7 @@ use rayon::prelude::*;
 
 use super::*;
 
-/// Each bot has at least this many matches. In a dozen, one that wins four in five often wins them all.
-const MATCHES_EACH: usize = 20;
+const SEEDS: u64 = 3;
 
 fn fought(designs: [Arc<Design>; 2], feel: Feel, seed: u64) -> Bout {
     fight(designs, feel, seed, 0.0, &Progress::default()).unwrap()
@@ -23,10 +22,11 @@ fn stays_in(bout: &Bout) -> bool {
     })
 }
 
-fn round_robin(designs: &[Arc<Design>]) {
-    let seeds = MATCHES_EACH.div_ceil(designs.len() - 1);
-    let pairs = (0..designs.len()).flat_map(|a| (0..a).map(move |b| [a, b]));
-    let matches: Vec<_> = pairs.flat_map(|pair| (0..seeds as u64).map(move |seed| (pair, seed))).collect();
+/// With two `legs`, each pair meets from both ends.
+fn round_robin(designs: &[Arc<Design>], legs: usize) {
+    let pairs =
+        (0..designs.len()).flat_map(|a| (0..a).flat_map(move |b| [[a, b], [b, a]].into_iter().take(legs)));
+    let matches: Vec<_> = pairs.flat_map(|pair| (0..SEEDS).map(move |seed| (pair, seed))).collect();
     let play = |(pair, seed): ([usize; 2], u64)| {
         let bout = fought(pair.map(|bot| designs[bot].clone()), Feel::default(), seed);
         assert!(stays_in(&bout), "{pair:?}, seed {seed}");
@@ -38,18 +38,19 @@ fn round_robin(designs: &[Arc<Design>]) {
     assert!(2 * results.iter().filter(|result| result.1 == Ending::KnockOut).count() >= results.len());
     for (bot, design) in designs.iter().enumerate() {
         let wins = results.iter().filter(|result| result.2 == Some(bot)).count();
-        assert!(wins < (designs.len() - 1) * seeds, "{} won them all", design.name);
+        assert!(wins < (designs.len() - 1) * legs * SEEDS as usize, "{} won them all", design.name);
     }
 }
 
 #[test]
 fn a_round_robin_of_the_presets_is_brisk_decisive_and_open() {
-    round_robin(&PRESETS.map(design));
+    round_robin(&PRESETS.map(design), 1);
 }
 
 #[test]
 fn a_round_robin_of_the_samples_is_brisk_decisive_and_open() {
-    round_robin(&SAMPLES.map(design));
+    // Two legs give each the 24 matches that a preset has.
+    round_robin(&SAMPLES.map(design), 2);
 }
 
 #[test]
