@@ -21,7 +21,7 @@ pub fn weld(mesh: &Mesh) -> Mesh {
         .zip(&mesh.positions)
         .map(|(index, &point)| *first_at.entry(bits(point)).or_insert(index))
         .collect();
-    let mut welded = renumbered(mesh, &same_bits);
+    let mut welded = one_sided(renumbered(mesh, &same_bits));
 
     let mut balance = EdgeBalance::of(&welded);
     if balance.0.values().any(|&net| net != 0) {
@@ -35,6 +35,27 @@ pub fn weld(mesh: &Mesh) -> Mesh {
 fn renumbered(mesh: &Mesh, new_index: &[u32]) -> Mesh {
     let triangles = mesh.triangles.iter().map(|triangle| triangle.map(|index| new_index[index as usize]));
     Mesh::compact(&mesh.positions, triangles.filter(|[a, b, c]| a != b && b != c && c != a))
+}
+
+/// Some programs write every face twice, back to back, which encloses nothing. Keeps the first half of the copies.
+fn one_sided(mesh: Mesh) -> Mesh {
+    let from_lowest = |[a, b, c]: [u32; 3]| [a, b, c].min([b, c, a]).min([c, a, b]);
+    let back_of = |[a, b, c]: [u32; 3]| from_lowest([c, b, a]);
+    let faces = || mesh.triangles.iter().copied().map(from_lowest);
+    // This settles nearly every mesh without a table.
+    if !faces().next().map(back_of).is_some_and(|back| faces().any(|face| face == back)) {
+        return mesh;
+    }
+    let mut copies: FxHashMap<[u32; 3], usize> = FxHashMap::default();
+    faces().for_each(|face| *copies.entry(face).or_default() += 1);
+    if faces().any(|face| copies.get(&back_of(face)) != copies.get(&face)) {
+        return mesh;
+    }
+    let is_kept = |&triangle: &[u32; 3]| {
+        let left = copies.entry(from_lowest(triangle).min(back_of(triangle))).or_default();
+        left.checked_sub(1).map(|fewer| *left = fewer).is_some()
+    };
+    Mesh::compact(&mesh.positions, mesh.triangles.iter().copied().filter(is_kept))
 }
 
 /// For each edge, how many more triangles run along it from its lower vertex than from its higher.
@@ -124,6 +145,17 @@ mod tests {
             Mesh { positions: noisy, triangles: (0..12).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]).collect() };
         let welded = weld(&soup);
         assert_eq!((welded.positions.len(), welded.triangles.len()), (8, 12));
+    }
+
+    #[test]
+    fn only_a_mesh_that_is_two_sided_all_over_loses_its_backs() {
+        let mut two_sided = cube();
+        two_sided.triangles.extend(cube().triangles.iter().map(|&[a, b, c]| [b, a, c]));
+        assert_eq!(weld(&two_sided), weld(&cube()));
+
+        let mut with_solid = two_sided.clone();
+        with_solid.append(&Mesh::cuboid(Aabb { min: DVec3::splat(2.0), max: DVec3::splat(3.0) }));
+        assert_eq!(weld(&with_solid).triangles.len(), 36);
     }
 
     #[test]
