@@ -42,7 +42,7 @@ pub(crate) struct Patch {
 
 impl Patch {
     fn ball(&self) -> Ball {
-        let Nearest { triangle, distance } = self.nearest;
+        let Nearest { triangle, distance, .. } = self.nearest;
         Ball { centre: self.triangle.centre(), radius: distance, triangle: Some(triangle), side: self.side }
     }
 
@@ -138,16 +138,22 @@ fn examine(
     let is_searched =
         side != Some(Side::Metal) && (nearest.distance > SUSPECT * floor || radius < floor / 5.0);
     if is_searched {
-        nearest = match solid.nearest_within(centre, nearest.triangle, radius.max(floor)) {
-            Some(nearest) => nearest,
-            None if *side.get_or_insert_with(|| solid.side_of(centre)) == Side::Metal => return None,
-            None => solid.nearest(centre, nearest.triangle),
-        };
+        let reach = radius.max(floor);
+        nearest = solid.improve(centre, nearest, reach);
+        if nearest.distance > reach {
+            if *side.get_or_insert_with(|| solid.side_of(centre)) == Side::Metal {
+                return None;
+            }
+            nearest = solid.improve(centre, nearest, f64::INFINITY);
+        }
     }
     bound = bound.min(nearest.distance + radius);
     if bound > floor {
         let target = solid.triangle(nearest.triangle);
-        bound = bound.min(furthest_corner(&|corner| target.distance_squared(corner)));
+        let furthest_so_far = |furthest: f64, corner| {
+            Some(furthest.max(target.distance_squared(corner).sqrt())).filter(|furthest| *furthest < bound)
+        };
+        bound = triangle.0.into_iter().try_fold(0.0, furthest_so_far).unwrap_or(bound);
     }
     let is_far = nearest.distance > floor * if ball.side.is_some() { SUSPECT } else { 0.25 };
     let side = side.filter(|_| is_searched).or_else(|| {
@@ -156,8 +162,7 @@ fn examine(
     });
     match side {
         Some(Side::Metal) => bound = bound.min(radius - nearest.distance),
-        // The winding number hardly changes over a small share of the way to the hole's rim.
-        Some(Side::Doorway) if radius < nearest.distance / 20.0 => return None,
+        Some(Side::Doorway(clear)) if 100.0 * radius < f64::from(clear) * nearest.distance => return None,
         _ => {}
     }
     // Sealed air beside outside air is within the tolerance of metal; only a measurement looks this closely.

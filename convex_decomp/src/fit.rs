@@ -22,10 +22,6 @@ pub(crate) struct Metal<'a> {
 }
 
 impl Metal<'_> {
-    pub fn contains(&self, point: DVec3) -> bool {
-        self.is_sealed(point) || self.solid.contains(point)
-    }
-
     fn is_sealed(&self, point: DVec3) -> bool {
         self.sealed.as_ref().is_some_and(|sealed| sealed.contains(point))
     }
@@ -34,8 +30,9 @@ impl Metal<'_> {
     /// on the surface itself, with the metal in another cell.
     pub fn corners_within(&self, cell: &Cell) -> impl Iterator<Item = DVec3> {
         let nudge = 6.0 * self.solid.rounding();
+        let must_cover = |point| self.is_sealed(point) || self.solid.has_in_core(point);
         cell.inward_corners()
-            .filter_map(move |(corner, inward)| self.contains(corner + inward * nudge).then_some(corner))
+            .filter_map(move |(corner, inward)| must_cover(corner + inward * nudge).then_some(corner))
     }
 
     /// Where the cell's edges leave a solid through a hole in its surface. No triangle marks those places.
@@ -49,9 +46,13 @@ impl Metal<'_> {
         let side =
             |point: DVec3| match solid.ball_near(point, solid.bounds().diagonal() / 64.0).side_of(point) {
                 Some(side) => Some(side == Side::Metal),
-                None => (!solid.is_near(point, 10.0 * rounding)).then(|| solid.winding(point) > 0.5),
+                None => (!solid.is_near(point, 10.0 * rounding)).then(|| solid.has_in_core(point)),
             };
         let doorway = |[mut inside, mut outside]: [DVec3; 2]| {
+            let (towards, length) = (outside - inside).normalize_and_length();
+            if solid.first_hit(inside, towards, length).is_some() {
+                return None;
+            }
             while inside.distance(outside) > rounding {
                 let middle = inside.midpoint(outside);
                 *(if side(middle)? { &mut inside } else { &mut outside }) = middle;

@@ -253,6 +253,47 @@ fn a_mesh_with_cracks_is_a_solid() {
     assert!(!has_sheet_warning(&fitted));
 }
 
+/// A thick tube round a deep bore: its bottom, outside, top and bore, each meshed alone and a hair out of place.
+fn torn_tube() -> [Mesh; 4] {
+    let profile = [[0.01, 0.0], [0.08, 0.0], [0.08, 0.2], [0.01, 0.2], [0.01, 0.0]];
+    [0, 1, 2, 3].map(|face| {
+        moved(&turned(&profile[face..face + 2], 24), [3e-5 * face as f64, 0.0, 2e-5 * face as f64])
+    })
+}
+
+#[test]
+fn a_deep_bore_that_was_meshed_apart_stays_open() {
+    let fitted = fit(&joined(torn_tube()), &within(0.003));
+    assert!(!has_sheet_warning(&fitted));
+    assert!(is_clear(&fitted.set, DVec3::Y * -0.1, DVec3::Y * 0.3, 0.005));
+    let whole = tube(0.08, 0.01, 0.2, 24).volume();
+    assert!((fitted.set.bodies[0].volume / whole - 1.0).abs() < 0.01);
+}
+
+#[test]
+fn a_torn_mesh_with_a_face_turned_over_fits_much_as_a_sound_one() {
+    let (sound, mut faces) = (joined(torn_tube()), torn_tube());
+    faces[2].flip_all();
+    let options = within(0.003);
+    let robot = read(&[("part", joined(faces))], &Warnings::default()).unwrap();
+    let set = pitcrew::fit_hitboxes(&robot, &options, &Default::default(), &Warnings::default()).unwrap();
+    crate::checker::assert_promise(&sound.all_corners().collect::<Vec<_>>(), &set, &options);
+    assert!(set.shapes().count() <= 2 * fit(&sound, &options).count());
+}
+
+#[test]
+fn a_thin_wall_with_holes_in_both_sides_needs_few_hulls() {
+    let mut ring = turned(
+        &[[0.09, 0.0], [0.1, 0.0], [0.1, 0.03], [0.1, 0.06], [0.09, 0.06], [0.09, 0.03], [0.09, 0.0]],
+        48,
+    );
+    let sound = fit_default(&ring).count();
+    ring.triangles = (0..).zip(&ring.triangles).filter(|(i, _)| i % 61 != 7).map(|(_, kept)| *kept).collect();
+    let fitted = fit_default(&ring);
+    assert!(!has_sheet_warning(&fitted));
+    assert!(fitted.count() <= 2 * sound, "{} for {sound}", fitted.count());
+}
+
 #[test]
 fn a_solid_with_a_small_face_missing_is_still_filled() {
     let lines = [0.0, 0.049, 0.051, 0.1, 0.2];

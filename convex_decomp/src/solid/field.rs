@@ -85,7 +85,7 @@ impl Solid {
     /// Where a point is that no surface comes within `clearance` of. Two empty balls that overlap are on
     /// the same side of a closed surface, which saves casting a ray.
     pub(crate) fn side_among(&self, balls: impl Iterator<Item = Ball>, point: DVec3, clearance: f64) -> Side {
-        let overlaps = |ball: &Ball| self.is_closed() && ball.depth_of(point) + clearance > self.rounding();
+        let overlaps = |ball: &Ball| self.is_closed() && ball.depth_of(point) + clearance > self.play;
         balls.filter(overlaps).find_map(|ball| ball.side).unwrap_or_else(|| self.side_of(point))
     }
 
@@ -93,11 +93,11 @@ impl Solid {
     /// negative in metal, and zero where the side is in doubt.
     #[cold]
     fn survey(&self, centre: DVec3, step: f64) -> u64 {
-        let nearest = self.bvh.nearest(centre, (REACH * step) * (REACH * step));
+        let nearest = self.bvh.nearest(centre, (REACH * step) * (REACH * step), None);
         let (triangle, distance) =
             nearest.map_or((1, REACH * step), |(id, squared)| (id + 2, squared.sqrt()));
         // A full ball could bulge through a hole in the surface.
-        let radius = if self.is_closed() { distance - self.rounding() } else { distance / 2.0 };
+        let radius = if self.is_closed() { (distance - self.play).max(0.0) } else { distance / 2.0 };
         let signed = match self.winding(centre) {
             _ if distance <= self.rounding() => 0.0,
             ..0.15 => radius,

@@ -3,7 +3,7 @@
 //! In a closed solid that is the balance of any ray's exits and entries. With cracks it is that balance
 //! plus the solid angle that the open edges make with the ray's far side, as in "antipodal" winding numbers.
 
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 use pitcrew_base::Aabb;
 
 use super::Solid;
@@ -11,16 +11,18 @@ use crate::spread::spread_direction;
 
 /// Metal begins at this winding number. It is a half across a flat hole, and a hull may close that hole.
 const METAL: f64 = 0.48;
-/// Where this many rays agree, no opening is near, and the open edges need not be summed.
-const AGREEING_RAYS: usize = 6;
+/// Shapes must cover what has this winding number. Under a bent hole the two levels are curved, and
+/// flat faces need room to pass between them.
+const CORE: f64 = 0.6;
 
 /// Where a point is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Side {
     Air,
     Metal,
-    /// In metal, but so near a hole that air may begin with no surface between.
-    Doorway,
+    /// In metal, but so near a hole that air may begin with no surface between. None is within this many
+    /// hundredths of the distance to the nearest surface.
+    Doorway(u8),
 }
 
 impl Solid {
@@ -29,10 +31,16 @@ impl Solid {
         self.side_of(point) != Side::Air
     }
 
+    /// Whether the point is in metal, and not just inside a hole in its surface.
+    pub(crate) fn has_in_core(&self, point: DVec3) -> bool {
+        self.winding(point) >= CORE
+    }
+
     pub(crate) fn side_of(&self, point: DVec3) -> Side {
         match self.winding(point) {
             ..METAL => Side::Air,
-            ..0.85 => Side::Doorway,
+            // It changes fastest in the middle of a round hole, by a half over the distance to the rim.
+            winding @ ..0.85 => Side::Doorway((5.0 + 150.0 * (winding - 0.5).max(0.0)) as u8),
             _ => Side::Metal,
         }
     }
@@ -42,12 +50,18 @@ impl Solid {
         if !self.bounds.grown(self.rounding()).contains(point) {
             return 0.0;
         }
-        let balance = self.balance(point, spread_direction(0));
-        let agrees = |ray| (self.balance(point, spread_direction(ray)) > 0) == (balance > 0);
-        if self.cracks.is_empty() || (1..AGREEING_RAYS).all(agrees) {
+        let ahead = spread_direction(0);
+        let balance = self.balance(point, ahead);
+        if self.cracks.is_empty() {
             return balance.into();
         }
-        f64::from(balance) + self.seen_through_cracks(point, spread_direction(0))
+        // Where rays along three axes agree, no opening is near, and the open edges need not be summed.
+        let (across, up) = ahead.any_orthonormal_pair();
+        let agrees = |direction| (self.balance(point, direction) > 0) == (balance > 0);
+        if [-ahead, across, -across, up, -up].into_iter().all(agrees) {
+            return balance.into();
+        }
+        f64::from(balance) + self.seen_through_cracks(point, ahead)
     }
 
     /// Whether a surface is the only way from metal to air.
@@ -62,23 +76,28 @@ impl Solid {
 
     /// How many more shells a ray leaves than it enters.
     fn balance(&self, origin: DVec3, direction: DVec3) -> i32 {
-        let mut balance = 0;
-        self.bvh.cast(origin, direction, f64::INFINITY, |triangle, _, leaving| {
-            if !self.is_sheet[triangle as usize] {
-                balance += if leaving { 1 } else { -1 };
-            }
-            f64::INFINITY
-        });
-        balance
+        let is_wall = |triangle: u32| !self.is_sheet[triangle as usize];
+        let of_slivers = self.slivers.as_ref().map_or(0, |bvh| bvh.balance(origin, direction, |_| true));
+        self.bvh.balance(origin, direction, is_wall) + of_slivers
     }
 
     /// What a ray's balance lacks of the true winding number.
     fn seen_through_cracks(&self, origin: DVec3, direction: DVec3) -> f64 {
-        let half_angles = self.cracks.iter().map(|ends| {
+        // Half of each edge's solid angle is the argument of a complex number, and arguments add when
+        // numbers are multiplied. That leaves one arctangent, and the whole turns to count.
+        let (mut product, mut turns) = (DVec2::X, 0.0);
+        for ends in &self.cracks {
             let [a, b] = ends.map(|end| (end - origin).normalize_or_zero());
-            libm::atan2(-direction.dot(a.cross(b)), 1.0 + a.dot(b) - direction.dot(a + b))
-        });
-        half_angles.sum::<f64>() / std::f64::consts::TAU
+            let factor = DVec2::new(1.0 + a.dot(b) - direction.dot(a + b), -direction.dot(a.cross(b)));
+            let next = product.rotate(factor);
+            let was_above = product.y >= 0.0;
+            if (next.y >= 0.0) != was_above && (factor.y >= 0.0) == was_above {
+                turns += if was_above { 1.0 } else { -1.0 };
+            }
+            let size = next.abs().max_element();
+            product = if (1e-100..1e100).contains(&size) { next } else { next.normalize_or(product) };
+        }
+        turns + libm::atan2(product.y, product.x) / std::f64::consts::TAU
     }
 }
 
@@ -97,6 +116,25 @@ mod tests {
         let solid = Solid::new([can]).unwrap();
         assert!(!solid.is_closed());
         let sides = [0.5, 0.99, 0.9999, 1.02, 1.5].map(|y| solid.side_of(DVec3::new(0.01, y, 0.02)));
-        assert_eq!(sides, [Side::Metal, Side::Doorway, Side::Doorway, Side::Air, Side::Air]);
+        use Side::{Air, Doorway, Metal};
+        assert!(matches!(sides, [Metal, Doorway(10..), Doorway(5), Air, Air]), "{sides:?}");
+    }
+
+    #[test]
+    fn open_edges_give_the_winding_number_that_every_triangle_does() {
+        let ball: Vec<[f64; 2]> = (0..=40).map(|i| libm::sincos(0.0785 * f64::from(i)).into()).collect();
+        let mut mesh = pitcrew_base::weld(&Mesh::lathe(&ball, 60));
+        mesh.triangles = (0..).zip(&mesh.triangles).filter(|(i, _)| i % 37 != 0).map(|(_, t)| *t).collect();
+        let solid = Solid::new([mesh]).unwrap();
+        assert!(solid.cracks.len() > 100);
+        for point in (0..200).map(|i| 2.0 * crate::spread::spread_point(i) - 1.0) {
+            let half_angles = solid.mesh.all_corners().map(|corners| {
+                let [a, b, c] = corners.map(|corner| (corner - point).normalize());
+                libm::atan2(a.dot(b.cross(c)), 1.0 + a.dot(b) + b.dot(c) + c.dot(a))
+            });
+            let (expected, ray) = (half_angles.sum::<f64>() / std::f64::consts::TAU, spread_direction(7));
+            let found = f64::from(solid.balance(point, ray)) + solid.seen_through_cracks(point, ray);
+            assert!((found - expected).abs() < 1e-3, "{found} for {expected} at {point}");
+        }
     }
 }

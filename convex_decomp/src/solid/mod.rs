@@ -6,6 +6,7 @@ mod field;
 mod holes;
 mod inside;
 mod rims;
+mod seams;
 mod sheets;
 mod surfaces;
 mod triangle;
@@ -20,8 +21,12 @@ use field::Field;
 pub use holes::Hole;
 pub(crate) use inside::Side;
 pub use rims::Rim;
-use surfaces::Surfaces;
+use seams::Seams;
+use surfaces::{Surfaces, open_edges};
 pub(crate) use triangle::Triangle;
+
+/// A little above the rounding of a CAD file's `f32`s, as a share of the diagonal.
+const ROUNDING: f64 = 5e-6;
 
 /// Why some meshes cannot be fitted.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -45,7 +50,11 @@ pub struct Solid {
     source_volumes: Vec<Moments>,
     /// For each triangle, whether it is part of a sheet, which has no inside.
     is_sheet: Vec<bool>,
-    /// The open edges of the shells that are solids.
+    /// The slivers that close the hairline cracks in the shells that are solids.
+    slivers: Option<Bvh>,
+    /// The most that an empty ball can pass through a closed surface: by a hairline, or by rounding.
+    play: f64,
+    /// The edges that the slivers leave open.
     cracks: Vec<[DVec3; 2]>,
     /// Their box, with room to spare.
     round_cracks: Aabb,
@@ -61,6 +70,14 @@ pub struct Solid {
 pub(crate) struct Nearest {
     pub triangle: u32,
     pub distance: f64,
+    squared: f64,
+}
+
+impl Nearest {
+    #[inline]
+    fn new(triangle: u32, squared: f64) -> Self {
+        Self { triangle, distance: squared.sqrt(), squared }
+    }
 }
 
 impl Solid {
@@ -88,11 +105,10 @@ impl Solid {
         if (0..mesh.triangles.len()).all(|triangle| mesh.area_vector(triangle) == DVec3::ZERO) {
             return Err(SolidError::NoSurface);
         }
-        let open =
-            (0..twins.len()).filter(|&half_edge| twins[half_edge].is_none() && !is_sheet[half_edge / 3]);
-        let cracks: Vec<[DVec3; 2]> = open
-            .map(|edge| [edge % 3, (edge + 1) % 3].map(|corner| mesh.corners(edge / 3)[corner]))
-            .collect();
+        let solid = (0..is_sheet.len() as u32).filter(|&triangle| !is_sheet[triangle as usize]);
+        let Seams { slivers, width, open: cracks } =
+            Seams::close(open_edges(&mesh, &twins, solid), bounds.diagonal());
+        let slivers = (!slivers.triangles.is_empty()).then(|| Bvh::new(&slivers));
         let (bvh, facets) = rayon::join(|| Bvh::new(&mesh), || Facets::find(&mesh, &twins));
         let round_cracks = Aabb::of(cracks.iter().flatten().copied()).grown(0.01 * bounds.diagonal());
         let (diagonal, field) = (bounds.diagonal(), Field::default());
@@ -101,6 +117,8 @@ impl Solid {
             source_ends,
             source_volumes,
             is_sheet,
+            slivers,
+            play: width.max(ROUNDING * diagonal),
             cracks,
             round_cracks,
             bounds,
@@ -150,9 +168,9 @@ impl Solid {
         self.source_ends.partition_point(|&end| end <= triangle)
     }
 
-    /// Points this close to a plane are on it: a little above the rounding of a CAD file's `f32`s.
+    /// Points this close to a plane are on it.
     pub(crate) fn rounding(&self) -> f64 {
-        5e-6 * self.diagonal
+        ROUNDING * self.diagonal
     }
 
     #[inline]
@@ -162,23 +180,24 @@ impl Solid {
 
     #[inline]
     pub(crate) fn to_triangle(&self, point: DVec3, triangle: u32) -> Nearest {
-        Nearest { triangle, distance: self.triangle(triangle).distance_squared(point).sqrt() }
+        Nearest::new(triangle, self.triangle(triangle).distance_squared(point))
     }
 
     /// The search is quicker the nearer that the triangle `guess` is.
     pub(crate) fn nearest(&self, point: DVec3, guess: u32) -> Nearest {
-        let guess = (guess, self.triangle(guess).distance_squared(point));
-        let (triangle, distance_squared) = self.bvh.nearest(point, guess.1).unwrap_or(guess);
-        Nearest { triangle, distance: distance_squared.sqrt() }
+        self.improve(point, self.to_triangle(point, guess), f64::INFINITY)
     }
 
-    /// Like [`Solid::nearest`], but gives up beyond `reach`. Deep in a round part, every triangle is about as near.
+    /// The nearest triangle, if it is within `reach`, or else the guess. A short reach saves time deep in a
+    /// round part, where every triangle is about as near.
+    pub(crate) fn improve(&self, point: DVec3, guess: Nearest, reach: f64) -> Nearest {
+        let nearer = self.bvh.nearest(point, guess.squared.min(reach * reach), Some(guess.triangle));
+        nearer.map_or(guess, |(triangle, squared)| Nearest::new(triangle, squared))
+    }
+
+    /// Like [`Solid::nearest`], but gives up beyond `reach`.
     pub(crate) fn nearest_within(&self, point: DVec3, guess: u32, reach: f64) -> Option<Nearest> {
-        let guess = (guess, self.triangle(guess).distance_squared(point));
-        let (triangle, distance_squared) =
-            self.bvh.nearest(point, guess.1.min(reach * reach)).unwrap_or(guess);
-        Some(Nearest { triangle, distance: distance_squared.sqrt() })
-            .filter(|nearest| nearest.distance <= reach)
+        Some(self.improve(point, self.to_triangle(point, guess), reach)).filter(|near| near.distance <= reach)
     }
 
     /// To the nearest surface, from inside or out.

@@ -7,6 +7,8 @@ use glam::DVec3;
 use pitcrew_base::Mesh;
 
 use super::bvh::Bvh;
+use super::seams::{HAIRLINE, Seams};
+use super::surfaces::open_edges;
 use crate::spread::{over_triangles, spread_direction};
 
 /// Points tried over all of a mesh's open shells, and at least on each.
@@ -29,7 +31,7 @@ pub(super) enum Open {
 }
 
 /// Sorts a mesh's open shells, each given by its triangles.
-pub(super) fn sort(mesh: &Mesh, open_shells: &[&[u32]]) -> Vec<Open> {
+pub(super) fn sort(mesh: &Mesh, twins: &[Option<u32>], open_shells: &[&[u32]]) -> Vec<Open> {
     let area_of =
         |triangles: &[u32]| triangles.iter().map(|&t| mesh.area_vector(t as usize).length()).sum::<f64>();
     let total_area: f64 = open_shells.iter().map(|shell| area_of(shell)).sum();
@@ -39,32 +41,47 @@ pub(super) fn sort(mesh: &Mesh, open_shells: &[&[u32]]) -> Vec<Open> {
         let points = over_triangles(mesh, shell, count);
         let beside_opening = points.iter().enumerate().filter(|&(index, &(point, _))| {
             let lines = (0..LINES_PER_POINT).map(|line| spread_direction(index * LINES_PER_POINT + line));
-            lines.filter(|&direction| leaks(walls, point - direction * 2.0 * span, direction)).count()
-                >= LEAKING_LINES
+            let leaks =
+                |&direction: &_| walls.balance(point - direction * 2.0 * span, direction, |_| true) != 0;
+            lines.filter(leaks).count() >= LEAKING_LINES
         });
         beside_opening.count() as f64 <= SHEET_SHARE * count as f64
     };
 
     // Each is tried alone first, since every line through a panel nearby would leak.
-    let is_whole: Vec<bool> =
+    let mut is_whole: Vec<bool> =
         open_shells.iter().map(|shell| is_tight(shell, &Bvh::new(&mesh.subset(shell)))).collect();
     if !is_whole.contains(&false) {
         return vec![Open::Holed; open_shells.len()];
     }
-    let all = Bvh::new(&mesh.subset(&open_shells.concat()));
+    // The wall of a deep bore is tight alone too, but its rims lie on the faces that it was torn from.
+    let leaky = open_shells.iter().zip(&is_whole).filter(|(_, is_whole)| !**is_whole);
+    let leaky = Bvh::new(&mesh.subset(&Vec::from_iter(leaky.flat_map(|(shell, _)| shell.iter().copied()))));
+    for (shell, is_whole) in open_shells.iter().zip(&mut is_whole).filter(|(_, is_whole)| **is_whole) {
+        let rims = open_edges(mesh, twins, shell.iter().copied());
+        let is_torn =
+            |[from, to]: &&[DVec3; 2]| leaky.any_within(from.midpoint(*to), (HAIRLINE * span).powi(2));
+        *is_whole = 2 * rims.iter().filter(is_torn).count() <= rims.len();
+    }
+    let sewn = |triangles: &[u32]| {
+        let mut walls = mesh.subset(triangles);
+        walls.append(&Seams::close(open_edges(mesh, twins, triangles.iter().copied()), span).slivers);
+        Bvh::new(&walls)
+    };
+    let all = sewn(&open_shells.concat());
     let sort = |(shell, is_whole): (&&[u32], bool)| match is_whole {
         true => Open::Holed,
         false if is_tight(shell, &all) => Open::Scrap,
         false => Open::Sheet,
     };
-    open_shells.iter().zip(is_whole).map(sort).collect()
-}
+    let mut kinds: Vec<Open> = open_shells.iter().zip(is_whole).map(sort).collect();
 
-fn leaks(bvh: &Bvh, origin: DVec3, direction: DVec3) -> bool {
-    let mut balance = 0;
-    bvh.cast(origin, direction, f64::INFINITY, |_, _, leaving| {
-        balance += if leaving { 1 } else { -1 };
-        f64::INFINITY
-    });
-    balance != 0
+    // Some of the walls that they leant on may be sheets, which are none. Scraps that gape without those
+    // would spread metal through the air all round them.
+    let scraps = open_shells.iter().zip(&kinds).filter(|(_, kind)| **kind == Open::Scrap);
+    let scraps: Vec<u32> = scraps.flat_map(|(shell, _)| shell.iter().copied()).collect();
+    if kinds.contains(&Open::Sheet) && !scraps.is_empty() && !is_tight(&scraps, &sewn(&scraps)) {
+        kinds.iter_mut().filter(|kind| **kind == Open::Scrap).for_each(|kind| *kind = Open::Sheet);
+    }
+    kinds
 }

@@ -1,5 +1,6 @@
 //! Finds what one source mesh's shells are, and turns them outward.
 
+use glam::DVec3;
 use pitcrew_base::{Aabb, Mesh, Moments, Topology};
 
 use super::sheets::{self, Open};
@@ -21,7 +22,7 @@ impl Surfaces {
             (with_closed(true).collect(), with_closed(false).collect());
 
         let (mut is_sheet, mut scraps) = (vec![false; mesh.triangles.len()], Vec::new());
-        for (shell, kind) in open.iter().zip(sheets::sort(mesh, &open)) {
+        for (shell, kind) in open.iter().zip(sheets::sort(mesh, &twins, &open)) {
             match kind {
                 Open::Holed => solids.push(shell),
                 Open::Scrap => scraps.extend(*shell),
@@ -44,6 +45,17 @@ impl Surfaces {
         flip(mesh, &mut twins, &voids.concat());
         Self { twins, is_sheet, volume }
     }
+}
+
+/// The edges of these triangles that have no twin.
+pub(super) fn open_edges(
+    mesh: &Mesh,
+    twins: &[Option<u32>],
+    triangles: impl Iterator<Item = u32>,
+) -> Vec<[DVec3; 2]> {
+    let half_edges = triangles.flat_map(|triangle| (0..3).map(move |side| 3 * triangle as usize + side));
+    let ends = |edge: usize| [edge % 3, (edge + 1) % 3].map(|corner| mesh.corners(edge / 3)[corner]);
+    half_edges.filter(|&edge| twins[edge].is_none()).map(ends).collect()
 }
 
 /// Flips whole shells. A flip reverses the order of a triangle's half-edges.

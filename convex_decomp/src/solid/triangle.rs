@@ -5,7 +5,9 @@ pub(crate) struct Triangle(pub [DVec3; 3]);
 
 impl Triangle {
     /// By Voronoi region, as in Ericson's "Real-Time Collision Detection", section 5.1.5.
-    #[inline]
+    ///
+    /// This is the hottest code of a fit, and a call would cost as much as the first regions do.
+    #[inline(always)]
     pub fn closest_point(&self, point: DVec3) -> DVec3 {
         let [a, b, c] = self.0;
         let (ab, ac) = (b - a, c - a);
@@ -40,7 +42,7 @@ impl Triangle {
         a + ab * ratio(weight_b, sum) + ac * ratio(weight_c, sum)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn distance_squared(&self, point: DVec3) -> f64 {
         self.closest_point(point).distance_squared(point)
     }

@@ -25,6 +25,11 @@ pub(super) struct Boxes {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Frames([Vectors; 3]);
 
+/// The two shorter edges of four triangles, each in its own frame: the outward normal's x and y, and the
+/// offset. They cut off the half of a triangle's box that it does not fill.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Slopes([Vectors; 2]);
+
 /// They are out of reach of every point and ray.
 impl Default for Boxes {
     fn default() -> Self {
@@ -41,11 +46,26 @@ impl Boxes {
     }
 
     #[inline]
-    pub fn distances_squared(&self, point: &Vectors) -> Vec4 {
+    fn gaps(&self, point: &Vectors) -> Vectors {
         let gap =
             |axis: usize| (self.min[axis] - point[axis]).max(point[axis] - self.max[axis]).max(Vec4::ZERO);
-        let (x, y, z) = (gap(0), gap(1), gap(2));
+        [gap(0), gap(1), gap(2)]
+    }
+
+    #[inline]
+    pub fn distances_squared(&self, point: &Vectors) -> Vec4 {
+        let [x, y, z] = self.gaps(point);
         x * x + y * y + z * z
+    }
+
+    /// No more than the squared distance to what is both in each box and under its slopes.
+    #[inline]
+    pub fn distances_squared_under(&self, slopes: &Slopes, point: &Vectors) -> Vec4 {
+        let [x, y, z] = self.gaps(point);
+        let [left, right] =
+            slopes.0.map(|[along, across, offset]| along * point[0] + across * point[1] - offset);
+        let over = left.max(right).max(Vec4::ZERO);
+        (x * x + y * y).max(over * over) + z * z
     }
 
     /// How far a ray goes before it is in each. `slowness` is from [`slowness`].
@@ -79,5 +99,20 @@ impl Frames {
     pub fn local(&self, vector: &Vectors) -> Vectors {
         let along = |axis: &Vectors| axis[0] * vector[0] + axis[1] * vector[1] + axis[2] * vector[2];
         [along(&self.0[0]), along(&self.0[1]), along(&self.0[2])]
+    }
+}
+
+impl Slopes {
+    /// `corners` are in the triangle's frame, where its longest edge runs along x and it lies towards +y.
+    pub fn set(&mut self, lane: usize, corners: [DVec3; 3]) {
+        let mut corners = corners.map(DVec3::truncate);
+        corners.sort_by(|a, b| a.x.total_cmp(&b.x));
+        for (slope, edge) in self.0.iter_mut().zip(corners.windows(2)) {
+            let normal = (edge[1] - edge[0]).perp().normalize_or_zero();
+            let offset = corners.iter().map(|corner| corner.dot(normal)).fold(f64::MIN, f64::max) + PADDING;
+            for (part, value) in slope.iter_mut().zip([normal.x, normal.y, offset]) {
+                part[lane] = value as f32;
+            }
+        }
     }
 }

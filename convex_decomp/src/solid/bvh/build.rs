@@ -46,8 +46,9 @@ impl Bvh {
             let corners = triangle.0.map(|corner| self.scaled(corner));
             let axes = Triangle(corners).axes();
             leaf.frames.set(lane, axes);
-            leaf.boxes
-                .set(lane, Aabb::of(corners.map(|corner| DVec3::from(axes.map(|axis| axis.dot(corner))))));
+            let local = corners.map(|corner| DVec3::from(axes.map(|axis| axis.dot(corner))));
+            leaf.boxes.set(lane, Aabb::of(local));
+            leaf.slopes.set(lane, local);
             self.triangles.push((triangle, id));
         }
         self.leaves.push(leaf);

@@ -9,7 +9,7 @@ mod build;
 use glam::{DVec3, Vec4};
 
 use super::Triangle;
-use boxes::{Boxes, Frames, slowness, splat};
+use boxes::{Boxes, Frames, Slopes, slowness, splat};
 
 /// No branch is deeper than this, so a query's stack has a fixed size.
 const MAX_DEPTH: usize = 32;
@@ -26,6 +26,7 @@ struct Branch {
 struct Leaf {
     frames: Frames,
     boxes: Boxes,
+    slopes: Slopes,
     /// Its first triangle.
     first: u32,
 }
@@ -102,15 +103,19 @@ impl Bvh {
         self.walk(
             key_for(limit_squared),
             |branch| branch.boxes.distances_squared(&point),
-            |leaf| leaf.boxes.distances_squared(&leaf.frames.local(&point)),
+            |leaf| leaf.boxes.distances_squared_under(&leaf.slopes, &leaf.frames.local(&point)),
             |triangle, id| key_for(visit(triangle, id)),
         );
     }
 
-    /// The nearest triangle and its squared distance, if that is under `limit_squared`.
-    pub fn nearest(&self, point: DVec3, mut limit_squared: f64) -> Option<(u32, f64)> {
+    /// The nearest triangle and its squared distance, if that is under `limit_squared`. The triangle
+    /// `except` is known not to be.
+    pub fn nearest(&self, point: DVec3, mut limit_squared: f64, except: Option<u32>) -> Option<(u32, f64)> {
         let mut best = None;
         self.around(point, limit_squared, |triangle, id| {
+            if except == Some(id) {
+                return limit_squared;
+            }
             let distance_squared = triangle.distance_squared(point);
             if distance_squared < limit_squared {
                 (best, limit_squared) = (Some((id, distance_squared)), distance_squared);
@@ -160,6 +165,18 @@ impl Bvh {
             },
         );
     }
+
+    /// How many more of the triangles that `count` a ray meets from behind than from in front.
+    pub fn balance(&self, origin: DVec3, direction: DVec3, count: impl Fn(u32) -> bool) -> i32 {
+        let mut balance = 0;
+        self.cast(origin, direction, f64::INFINITY, |triangle, _, from_behind| {
+            if count(triangle) {
+                balance += if from_behind { 1 } else { -1 };
+            }
+            f64::INFINITY
+        });
+        balance
+    }
 }
 
 #[cfg(test)]
@@ -186,7 +203,7 @@ mod tests {
                 let direction = spread_direction(index + 1000);
                 let origin = target - direction * size * [1e-4, 0.3, 1e3][index % 3];
                 let least = all().map(|triangle| triangle.distance_squared(origin)).fold(f64::MAX, f64::min);
-                assert_eq!(bvh.nearest(origin, f64::INFINITY).map(|(_, squared)| squared), Some(least));
+                assert_eq!(bvh.nearest(origin, f64::INFINITY, None).map(|(_, squared)| squared), Some(least));
                 let mut hits = 0;
                 bvh.cast(origin, direction, f64::INFINITY, |_, _, _| {
                     hits += 1;
