@@ -58,7 +58,7 @@ impl Camera {
         Self { eye, focus, lens, ..self }
     }
 
-    pub fn clip_from_world(&self, aspect: f32) -> Mat4 {
+    pub(crate) fn clip_from_world(&self, aspect: f32) -> Mat4 {
         let ([_, up, forward], distance) = (self.axes(), self.eye.distance(self.focus).max(1e-4));
         let (near, far) = (distance / DEPTH_RANGE, distance * DEPTH_RANGE);
         let projection = match self.lens {

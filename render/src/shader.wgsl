@@ -91,7 +91,8 @@ fn solid_vertex(@location(0) in_mesh: vec3f, @location(1) facing: vec3f, @locati
 }
 
 fn lit(depths: texture_depth_2d, at: vec3f, is_soft: bool) -> f32 {
-    let depth = min(at.z, 1.0);
+    // Scenery can cross the map's edge, and would then shade all that lies beyond it.
+    let depth = select(min(at.z, 1.0), -1.0, any(abs(at.xy - 0.5) > vec2f(0.5)));
     if !HAS_SHADOW {
         return 1.0;
     }
