@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::de::Error;
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 
 /// Two numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, JsonSchema)]
@@ -24,6 +24,10 @@ pub fn some_positive<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Optio
 
 pub fn not_negative<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
     that(deserializer, |value| value >= 0.0, "is below zero")
+}
+
+pub fn some_not_negative<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
+    not_negative(deserializer).map(Some)
 }
 
 pub fn share<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
@@ -54,7 +58,7 @@ pub fn that<'de, D: Deserializer<'de>>(
 }
 
 /// A whole number in a range. By default it is `DEFAULT`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[schemars(inline, extend("minimum" = MIN, "maximum" = MAX))]
 pub struct Whole<const MIN: u32, const MAX: u32, const DEFAULT: u32 = MIN>(pub u32);
 

@@ -31,5 +31,5 @@ pub use random::Random;
 pub use shells::{Shell, Topology};
 pub use text::{counted, decode_text, escaped, html_page, suggestion, without_bom};
 pub use toml_file::{FileError, Format, TomlFile, schema_of};
-pub use warning::{Warning, Warnings};
+pub use warning::{FFMPEG_ADVICE, Warning, Warnings};
 pub use weld::weld;

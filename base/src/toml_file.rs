@@ -133,6 +133,15 @@ impl TomlFile {
         self.error_at(start, cause)
     }
 
+    /// The line of each entry of a list at the top level. Unlike [`Self::error`], it reads the file only once.
+    pub fn lines_of_entries(&self, key: &str) -> Vec<usize> {
+        let (breaks, root) =
+            (Vec::from_iter(self.text.match_indices('\n').map(|(at, _)| at)), self.root().ok());
+        let entries = root.as_ref().and_then(|root| root.get_ref().get(key)?.get_ref().as_array());
+        let line = |entry: &Spanned<DeValue>| 1 + breaks.partition_point(|&at| at < entry.span().start);
+        entries.into_iter().flatten().map(line).collect()
+    }
+
     fn root(&self) -> Result<Spanned<DeValue<'_>>, toml::de::Error> {
         DeTable::parse(&self.text).map(|table| Spanned::new(table.span(), DeValue::Table(table.into_inner())))
     }

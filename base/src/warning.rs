@@ -2,6 +2,8 @@ use std::sync::{Mutex, PoisonError};
 
 use serde::Serialize;
 
+pub const FFMPEG_ADVICE: &str = "`apt-get install ffmpeg`, `brew install ffmpeg` or `winget install ffmpeg`";
+
 /// Something that the user should know, but that did not stop the work.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, thiserror::Error)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -39,6 +41,11 @@ pub enum Warning {
         "the shapes of `{body}` do not overlap, but at {count} seam(s) their faces differ, so something sliding there could catch; a higher --max-vertices leaves fewer"
     )]
     UnmatchedSeams { body: String, count: usize },
+    #[error(
+        "{} at the origin, as if each were exported alone; `[[place]]` in the corrections says where each goes",
+        list(files, "lies", "all lie")
+    )]
+    OwnOrigins { files: Vec<String> },
     #[error("{file}: {rule} matches nothing")]
     UnmatchedRule { file: String, rule: String },
     #[error("from its wheels and shape, the file's up was taken to be {up} and its forward {forward}")]
@@ -82,16 +89,18 @@ pub enum Warning {
     NotLegal { bot: String, reason: String },
     #[error("{bot} is outmatched: its class is {class}, and the fight's is {fight}")]
     Outmatched { bot: String, class: String, fight: String },
+    #[error(
+        "{robot} stops {stop_m} m from its target, and {}, so it will not land a blow; lower its role's `stop_within`",
+        range_m.as_ref().map_or("has no ranged weapon".to_owned(), |range| format!("shoots only {range} m"))
+    )]
+    StopsOutOfRange { robot: String, stop_m: String, range_m: Option<String> },
     #[error("{bot} cannot be read, so it is left out of the showcase; see `pitcrew bot check`")]
     NotInShowcase { bot: String },
     #[error(
         "the project has no bot `{wanted}`, so `{used}` stands in; name another in the project's own copy of the reel"
     )]
     StandIn { wanted: String, used: String },
-    #[error(
-        "ffmpeg was not found, so the reel is PNG frames and a WAV; install it with `apt-get install ffmpeg`, \
-         `brew install ffmpeg` or `winget install ffmpeg`"
-    )]
+    #[error("ffmpeg was not found, so the reel is PNG frames and a WAV; install it with {FFMPEG_ADVICE}")]
     NoFfmpeg,
     #[error(
         "the fight does not go as it did when it was recorded; a bot, the project's `feel` or Pitcrew has changed since"
