@@ -17,7 +17,8 @@ pub enum Axis {
 impl Axis {
     const ALL: [Self; 6] = [Self::X, Self::Y, Self::Z, Self::NegativeX, Self::NegativeY, Self::NegativeZ];
 
-    fn direction(self) -> DVec3 {
+    #[doc(hidden)]
+    pub fn direction(self) -> DVec3 {
         [DVec3::X, DVec3::Y, DVec3::Z, DVec3::NEG_X, DVec3::NEG_Y, DVec3::NEG_Z][self as usize]
     }
 

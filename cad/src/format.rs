@@ -7,19 +7,35 @@ use crate::error::{Result, bail, quoted};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
     Gltf,
+    Step,
     Stl,
     Obj,
     ThreeMf,
 }
 
+pub(crate) const ENDINGS: [(&str, Format); 7] = [
+    ("glb", Format::Gltf),
+    ("gltf", Format::Gltf),
+    ("step", Format::Step),
+    ("stp", Format::Step),
+    ("stl", Format::Stl),
+    ("obj", Format::Obj),
+    ("3mf", Format::ThreeMf),
+];
+
 /// How other kinds of file begin, and the ending under which that is right.
-const SIGNATURES: [(&[u8], &str, Option<Format>); 11] = [
+const SIGNATURES: [(&[u8], &str, Option<Format>); 12] = [
     (b"glTF\x02\0\0\0", "a GLB file; rename it to end in .glb", Some(Format::Gltf)),
     (b"PK\x03\x04", "a ZIP archive; unpack it, or if it is a 3MF file, rename it", Some(Format::ThreeMf)),
     (b"version https://git-lfs", "a Git LFS pointer; fetch the real file with `git lfs pull`", None),
     (b"<!doctype html", "a web page; download the raw file instead", None),
     (b"<html", "a web page; download the raw file instead", None),
-    (b"ISO-10303-21", "a STEP file; export it as glTF, STL, OBJ or 3MF", None),
+    (b"ISO-10303-21", "a STEP file; rename it to end in .step", Some(Format::Step)),
+    (
+        b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1",
+        "a SolidWorks or Inventor file; export it from there as STEP",
+        None,
+    ),
     (b"Kaydara FBX", "an FBX file; export it as glTF, STL, OBJ or 3MF", None),
     (b"\x89PNG", "a PNG picture", None),
     (b"\xff\xd8\xff", "a JPEG picture", None),
@@ -27,24 +43,38 @@ const SIGNATURES: [(&[u8], &str, Option<Format>); 11] = [
     (b"\x1f\x8b\x08", "a gzip archive; unpack it", None),
 ];
 
+/// The endings of CAD programs' own files.
+const NATIVE: [(&[&str], &str); 10] = [
+    (&["sldprt", "sldasm"], "SolidWorks"),
+    (&["f3d", "f3z"], "Fusion"),
+    (&["ipt", "iam"], "Inventor"),
+    (&["catpart", "catproduct"], "CATIA"),
+    (&["fcstd"], "FreeCAD"),
+    (&["scad"], "OpenSCAD"),
+    (&["3dm"], "Rhino"),
+    (&["skp"], "SketchUp"),
+    (&["dwg"], "AutoCAD"),
+    (&["blend"], "Blender"),
+];
+
 impl Format {
     pub fn by_ending(path: &Path) -> Option<Self> {
-        match ending(path).as_str() {
-            "glb" | "gltf" => Some(Self::Gltf),
-            "stl" => Some(Self::Stl),
-            "obj" => Some(Self::Obj),
-            "3mf" => Some(Self::ThreeMf),
-            _ => None,
-        }
+        let wanted = ending(path);
+        ENDINGS.into_iter().find(|(ending, _)| *ending == wanted).map(|(_, format)| format)
     }
 
     pub fn of(path: &Path, bytes: &[u8]) -> Result<Self> {
         let ending = ending(path);
         let Some(format) = Self::by_ending(path) else {
-            bail!(
-                "{} files cannot be read; export it as .glb, .gltf, .stl, .obj or .3mf",
-                quoted(&format!(".{ending}"))
-            );
+            match NATIVE.iter().find(|(endings, _)| endings.contains(&ending.as_str())) {
+                Some((_, program)) => {
+                    bail!("it is a native {program} file; export it from there as STEP, STL or glTF")
+                }
+                None => bail!(
+                    "{} files cannot be read; export it as .step, .glb, .gltf, .stl, .obj or .3mf",
+                    quoted(&format!(".{ending}"))
+                ),
+            }
         };
         let start = pitcrew_base::without_bom(bytes).trim_ascii_start();
         if bytes.trim_ascii().is_empty() {
@@ -58,6 +88,11 @@ impl Format {
             let matches =
                 start.get(..signature.len()).is_some_and(|start| start.eq_ignore_ascii_case(signature));
             if matches && belongs_to != Some(format) {
+                // Fusion's archives are ZIP files, and the first name in one is near its start.
+                let is_fusion =
+                    start[..start.len().min(4096)].windows(11).any(|bytes| bytes == b"FusionAsset");
+                let what =
+                    if is_fusion { "a native Fusion file; export it from there as STEP" } else { what };
                 bail!("it ends in .{ending}, but it is {what}");
             }
         }

@@ -1,6 +1,7 @@
 //! Reads CAD files into a [`Model`] of named parts, and writes glTF. Internal: the supported API is the
 //! `pitcrew` crate's.
 
+mod assembly;
 mod axis;
 mod error;
 mod format;
@@ -11,6 +12,7 @@ mod obj;
 mod scene;
 mod slice;
 mod solids;
+mod step;
 mod stl;
 mod text;
 mod three_mf;
@@ -19,12 +21,14 @@ use std::path::Path;
 
 use pitcrew_base::{Colour, FileError, Unit, Warnings};
 
+pub use assembly::{Folder, Placed, folder_name};
 pub use axis::{Axis, AxisError};
 pub use gltf::display;
 pub use gltf::{Collider, GlbNode, Hinge, Physics, RigidBody, write_glb, write_physics_glb};
 pub use model::{Model, Part};
 pub use slice::slice;
 pub use solids::split_into_solids;
+pub use step::Converter;
 pub use stl::write_stl;
 
 use error::Fault;
@@ -37,9 +41,11 @@ pub struct ReadOptions {
     pub unit: Option<Unit>,
     pub up: Option<Axis>,
     pub forward: Option<Axis>,
+    /// Whether a folder may be read, as one model of the STL files in it.
+    pub assembly: bool,
 }
 
-/// Reads a glTF, GLB, STL, OBJ or 3MF file, as its ending says.
+/// Reads a glTF, GLB, STEP, STL, OBJ or 3MF file, as its ending says.
 pub fn read_model(
     path: impl AsRef<Path>,
     options: &ReadOptions,
@@ -60,6 +66,7 @@ pub fn parse_model(
         let folder = path.parent().unwrap_or(Path::new(""));
         let scene = match Format::of(path, bytes)? {
             Format::Gltf => gltf::read(bytes, folder, warnings)?,
+            Format::Step => step::read(bytes, warnings)?,
             Format::Stl => stl::read(bytes)?,
             Format::Obj => obj::read(bytes, folder, warnings)?,
             Format::ThreeMf => three_mf::read(bytes)?,
@@ -72,6 +79,11 @@ pub fn parse_model(
 /// Whether a file's ending is one that can be read.
 pub fn is_model(path: &Path) -> bool {
     Format::by_ending(path).is_some()
+}
+
+/// Those that can be read, in small letters.
+pub fn endings() -> [&'static str; 7] {
+    format::ENDINGS.map(|(ending, _)| ending)
 }
 
 /// The names of the other files that a model's shape and colours come from.

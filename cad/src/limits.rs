@@ -3,6 +3,7 @@
 use std::path::{Component, Path};
 
 use crate::error::{Result, bail, fault, quoted};
+use crate::format::Format;
 
 pub const MAX_FILE_BYTES: u64 = 2 << 30;
 /// Counting every copy of a repeated part.
@@ -29,6 +30,9 @@ pub fn read_file(path: &Path) -> Result<Vec<u8>> {
     }
     if metadata.len() > MAX_FILE_BYTES {
         bail!("it is {} bytes long, and the most that can be read is {MAX_FILE_BYTES}", metadata.len());
+    }
+    if Format::by_ending(path) == Some(Format::Stl) {
+        crate::stl::check_header(path)?;
     }
     std::fs::read(path).map_err(unreadable)
 }

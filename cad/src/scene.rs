@@ -94,7 +94,6 @@ impl Scene {
         let dropped = self.meshes.par_iter_mut().map(|mesh| {
             let before = mesh.triangles.len();
             *mesh = weld(mesh);
-            Topology::repair(mesh);
             before - mesh.triangles.len()
         });
         if let count @ 1.. = dropped.sum() {
@@ -118,10 +117,13 @@ impl Scene {
         }
     }
 
-    /// Some programs write a part for each face. Those close up only together, and are not parts.
+    /// Mends which way each part faces. Some programs write a part for each face. Those close up only together, and
+    /// are not parts.
     fn join_faces(&mut self, warnings: &Warnings) {
         let open_edges =
             |mesh: &mut Mesh| Topology::repair(mesh).twins.iter().filter(|twin| twin.is_none()).count();
+        // A face alone has no inside, so mending it may turn it over. They are joined as they were written.
+        let as_written = self.meshes.clone();
         let open: Vec<usize> = self.meshes.par_iter_mut().map(open_edges).collect();
         let faces: Vec<&Instance> =
             self.instances.iter().filter(|instance| open[instance.mesh] > 0).collect();
@@ -129,7 +131,7 @@ impl Scene {
             return;
         }
         let mut whole = Mesh::default();
-        faces.iter().for_each(|face| whole.append(&self.meshes[face.mesh].transformed(face.file_from_mesh)));
+        faces.iter().for_each(|face| whole.append(&as_written[face.mesh].transformed(face.file_from_mesh)));
         if !whole.positions.iter().all(|point| point.abs().max_element() < LARGEST_COORDINATE) {
             return;
         }

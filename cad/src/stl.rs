@@ -1,5 +1,9 @@
 //! STL, binary and text.
 
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
 use glam::DVec3;
 use pitcrew_base::{Mesh, decode_text};
 
@@ -26,6 +30,18 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Scene> {
         scene.add(None, None, read_binary(bytes)?);
     }
     Ok(scene)
+}
+
+/// Refuses a binary file of too many triangles by its header, before it is read into memory.
+pub(crate) fn check_header(path: &Path) -> Result<()> {
+    let whole_count = || {
+        let length = path.metadata().ok()?.len();
+        let mut header = [0; HEADER_BYTES];
+        File::open(path).ok()?.read_exact(&mut header).ok()?;
+        stated_count(&header)
+            .filter(|&count| HEADER_BYTES as u64 + FACET_BYTES as u64 * count as u64 == length)
+    };
+    limits::check(whole_count().unwrap_or(0), MAX_TRIANGLES, "triangles")
 }
 
 fn stated_count(bytes: &[u8]) -> Option<usize> {

@@ -18,7 +18,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// CAD files: glTF, GLB, STL, OBJ or 3MF
+    /// CAD files: STEP, glTF, GLB, STL, OBJ or 3MF
     #[arg(required = true, value_name = "MODEL")]
     models: Vec<PathBuf>,
     #[command(flatten)]
@@ -43,9 +43,11 @@ pub fn run(arguments: &Arguments, console: Console) -> Result<Status, Failure> {
 fn refuse_shared_stems(models: &[PathBuf]) -> Result<(), Failure> {
     let mut first_with = HashMap::new();
     for path in models {
-        if let Some(first) =
-            first_with.insert(path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase(), path)
-        {
+        let stem = match path.is_dir() {
+            true => pitcrew_cad::folder_name(path),
+            false => path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+        };
+        if let Some(first) = first_with.insert(stem.to_lowercase(), path) {
             let (first, second) = (first.display(), path.display());
             let message = format!(
                 "{first} and {second} have the same stem, so their outputs would collide; rename one, or use a separate -o for each"

@@ -10,14 +10,15 @@ use super::{Failure, Status, WeaponFlag};
 
 const EXAMPLES: &str = "\
 Examples:
-  pitcrew rig robot.glb
+  pitcrew rig robot.step
+  pitcrew rig stl_files --assembly
   pitcrew rig robot.glb --weapon Drum --class beetleweight
   pitcrew rig robot.glb --merge --max-hulls 26 --format json,godot";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// A CAD file: glTF, GLB, STL, OBJ or 3MF
+    /// A CAD file: STEP, glTF, GLB, STL, OBJ or 3MF
     model: PathBuf,
     #[command(flatten)]
     weapon: WeaponFlag,

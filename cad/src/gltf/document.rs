@@ -4,11 +4,12 @@ use std::borrow::Cow;
 
 use gltf::json;
 use pitcrew_base::{Warning, Warnings, decode_text};
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
 
 use crate::Colour;
 use crate::error::{Result, bail, fault, quoted};
+use crate::limits::{self, MAX_NODES};
 
 /// Extensions that are handled, or that cannot change the shape, by how their names begin.
 const UNDERSTOOD: [&str; 14] = [
@@ -84,11 +85,11 @@ pub(super) fn parse<'a>(bytes: &'a [u8], warnings: &Warnings) -> Result<(Documen
             quoted(json.lines().next().unwrap_or_default())
         );
     }
-    let mut root: Value = serde_json::from_str(json.trim_end_matches(['\0', '\x1a'])).map_err(|error| {
-        match error.is_eof() {
-            true => fault!("it is cut short: {error}"),
-            false => fault!("its JSON is damaged: {error}"),
-        }
+    let json = json.trim_end_matches(['\0', '\x1a']);
+    limits::check(count_nodes(json), MAX_NODES, "nodes")?;
+    let mut root: Value = serde_json::from_str(json).map_err(|error| match error.is_eof() {
+        true => fault!("it is cut short: {error}"),
+        false => fault!("its JSON is damaged: {error}"),
     })?;
     match root["asset"]["version"].as_str() {
         Some(version) if version.starts_with('2') => {}
@@ -104,6 +105,15 @@ pub(super) fn parse<'a>(bytes: &'a [u8], warnings: &Warnings) -> Result<(Documen
     }
 
     Ok((Document::of(root)?, binary_chunk))
+}
+
+/// It takes no memory, where each node that is parsed takes a kilobyte. It is 0 for JSON that is damaged.
+fn count_nodes(json: &str) -> usize {
+    #[derive(serde::Deserialize)]
+    struct Outline {
+        nodes: Vec<IgnoredAny>,
+    }
+    serde_json::from_str(json).map_or(0, |Outline { nodes }| nodes.len())
 }
 
 impl Document {

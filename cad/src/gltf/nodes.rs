@@ -51,7 +51,14 @@ pub(super) fn walk(document: &Document, buffers: &Buffers, warnings: &Warnings) 
         if scene.meshes[mesh].triangles.is_empty() {
             continue;
         }
-        let names = [own_name, source.name.as_deref(), inherited_name, node.name.as_deref()];
+        let mesh_name = source.name.as_deref();
+        let names = [
+            own_name,
+            mesh_name.filter(|name| is_meaningful(name)),
+            inherited_name,
+            mesh_name,
+            node.name.as_deref(),
+        ];
         let name = names.into_iter().flatten().find(|name| !name.trim().is_empty());
         for node_from_copy in copies(buffers, node).within(place)? {
             let file_from_mesh = file_from_node * node_from_copy;
@@ -105,13 +112,14 @@ fn parentless_nodes(document: &Document) -> Result<Vec<usize>> {
     Ok(parentless)
 }
 
-/// Whether a person chose the name. STEP occurrences come out as `NAUO7` or `=>[0:1:1:4]`, and other
-/// exporters number their nodes.
+/// Whether a person chose the name. STEP occurrences come out as `NAUO7` or `=>[0:1:1:4]`, and its
+/// bodies as `SOLID`. Other exporters number their nodes.
 fn is_meaningful(name: &str) -> bool {
     let stem = name.trim().trim_end_matches(|c: char| c.is_ascii_digit() || "_-.: ".contains(c));
     let is_numbered = stem.len() < name.trim().len();
     let is_generic = ["nauo", "node", "nodes"].iter().any(|word| stem.eq_ignore_ascii_case(word));
-    !(name.trim().is_empty() || name.starts_with("=>") || (is_numbered && is_generic))
+    let is_a_type = ["SOLID", "SHELL", "COMPOUND"].contains(&name);
+    !(name.trim().is_empty() || is_a_type || name.starts_with("=>") || (is_numbered && is_generic))
 }
 
 fn parent_from_node(node: &Node) -> Result<DAffine3> {

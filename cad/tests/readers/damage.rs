@@ -75,7 +75,7 @@ fn no_changed_byte_gives_a_model_that_is_not_finite() {
 
 #[test]
 fn a_file_that_is_something_else_is_named_for_what_it_is() {
-    for ending in ["glb", "gltf", "stl", "obj", "3mf"] {
+    for ending in ["glb", "gltf", "stl", "obj", "3mf", "step"] {
         let name = format!("robot.{ending}");
         assert_refused(&name, "", "empty");
         assert_refused(&name, "<!DOCTYPE html><html>", "web page");
@@ -87,7 +87,14 @@ fn a_file_that_is_something_else_is_named_for_what_it_is() {
     assert_refused("robot.obj", binary_stl(&[slab()]), "not an OBJ");
     assert_refused("robot.gltf", r#"{"name": "package"}"#, "not a glTF");
     assert_refused("robot.3mf", zipped(&[("notes.txt", "")]), "not a whole 3MF");
-    assert_refused("robot.sldprt", "x", "export it as");
+    assert_refused("robot.SLDPRT", "x", "a native SolidWorks file");
+    assert_refused("robot.f3d", "x", "a native Fusion file");
+    assert_refused("robot.xyz", "x", "export it as");
+    assert_refused("robot.step", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1\0", "a SolidWorks or Inventor file");
+    assert_refused("robot.step", zipped(&[("FusionAssetName[Active]/a", "")]), "a native Fusion file");
+    assert_refused("robot.step", "solid", "not a STEP file");
+    assert_refused("robot.step", "ISO-10303-21;\nHEADER;", "cut short");
+    assert_refused("robot.stl", "ISO-10303-21;", "rename it to end in .step");
 }
 
 #[test]
@@ -136,6 +143,23 @@ fn a_bad_gltf_names_the_cause() {
     };
     assert_refused("robot.glb", packed("count", 1 << 40), "more than");
     assert_refused("robot.glb", packed("byteStride", 260), "stride of 260");
+}
+
+#[test]
+fn a_file_that_is_over_a_limit_is_refused_before_it_is_parsed() {
+    // Were it parsed, it would be refused for having no version.
+    assert_refused(
+        "robot.gltf",
+        format!("{{\"nodes\": [{}0]}}", "0,".repeat(1_000_000)),
+        "more than 1000000 nodes",
+    );
+
+    let folder = tempfile::tempdir().unwrap();
+    let (path, count) = (folder.path().join("scan.stl"), 40_000_000_u32);
+    std::fs::write(&path, [&[0; 80][..], &count.to_le_bytes()].concat()).unwrap();
+    std::fs::File::options().write(true).open(&path).unwrap().set_len(84 + 50 * u64::from(count)).unwrap();
+    let error = pitcrew_cad::read_model(&path, &Default::default(), &Default::default()).unwrap_err();
+    assert!(error.cause.contains("more than 20000000 triangles"), "{error}");
 }
 
 #[test]

@@ -167,6 +167,17 @@ fn an_stl_with_a_solid_for_each_face_is_joined() {
 }
 
 #[test]
+fn the_faces_of_solids_that_touch_keep_the_way_that_they_face() {
+    let boxes = [[[1.0; 3], [2.0; 3]], [[2.0, 1.0, 1.0], [3.0, 2.0, 2.0]]];
+    let faces = boxes.iter().flat_map(|&[min, max]| {
+        (0..6).map(move |side| text_stl("face", &block(min, max).subset(&[2 * side, 2 * side + 1])) + "\n")
+    });
+    let model = read("pair.stl", String::from_iter(faces));
+    let volumes = Vec::from_iter(model.parts().iter().map(|part| model.placed_mesh(part).volume()));
+    assert!(volumes.len() == 2 && volumes.iter().all(|volume| (volume - 1.0).abs() < 1e-9), "{volumes:?}");
+}
+
+#[test]
 fn a_loosely_written_text_stl_is_read_and_a_misnamed_one_is_explained() {
     let text = text_stl("slab", &slab());
     assert_eq!(ids(&read("slab.stl", format!("# by hand\n{}", text.replace("end", "end ")))), ["slab"]);

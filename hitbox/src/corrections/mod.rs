@@ -1,5 +1,6 @@
 //! Reads a CAD file together with its corrections.
 
+mod assembly;
 pub mod edit;
 mod keep_out;
 mod schema;
@@ -93,13 +94,18 @@ pub fn corrections_schema() -> schemars::Schema {
     pitcrew_base::schema_of::<File>()
 }
 
-/// Where a CAD file's corrections are: `robot.pitcrew.toml`, beside `robot.glb`.
+/// Where a CAD file's corrections are: `robot.pitcrew.toml`, beside `robot.glb` or a folder called `robot`.
 pub fn corrections_path(model: &Path) -> PathBuf {
-    model.with_extension("pitcrew.toml")
+    let of_folder = || format!("{}.pitcrew.toml", pitcrew_cad::folder_name(model));
+    match model.is_dir() {
+        true if model.file_name().is_some() => model.with_file_name(of_folder()),
+        true => model.join("..").join(of_folder()),
+        false => model.with_extension("pitcrew.toml"),
+    }
 }
 
-/// Reads a glTF, GLB, STL, OBJ or 3MF file, and the corrections beside it if there are any. The options
-/// win over the corrections.
+/// Reads a glTF, GLB, STEP, STL, OBJ or 3MF file, or if the options allow it a folder of STL files, and the
+/// corrections beside it if there are any. The options win over the corrections.
 pub fn read_robot(
     path: impl AsRef<Path>,
     options: &ReadOptions,
@@ -126,7 +132,11 @@ pub fn read_corrected(
     options.unit = options.unit.or(file.units.map(|Text(unit)| unit));
     options.up = options.up.or(file.up.map(|Text(axis)| axis));
     options.forward = options.forward.or(file.forward.map(|Text(axis)| axis));
-    let model = pitcrew_cad::read_model(path, &options, warnings)?;
+    let model = match path.is_dir() {
+        true => assembly::read(path, &file.place, text, &options, warnings)?,
+        false if file.place.is_empty() => pitcrew_cad::read_model(path, &options, warnings)?,
+        false => return Err(text.error("place", "`place` is for a folder that is read with --assembly")),
+    };
 
     let corrections = corrections_path(path);
     let name = corrections.file_name().unwrap_or_default().to_string_lossy();

@@ -29,12 +29,36 @@ pub(super) struct File {
     /// The hit points that a knock-out takes.
     #[serde(deserialize_with = "checked::some_positive")]
     pub health: Option<f64>,
+    pub place: Vec<Place>,
     pub split: Vec<Split>,
     pub wheel: Vec<Wheel>,
     pub part: Vec<Part>,
     pub body: Vec<Body>,
     pub keep_out: Vec<KeepOut>,
     pub drive: Drive,
+}
+
+/// One copy of a file of an assembly. It is centred, flipped, turned, moved and mirrored, in that order.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Place {
+    /// Its name in the folder. The ending may be left off.
+    pub file: String,
+    /// The part's id. By default, the file's name.
+    pub name: Option<String>,
+    /// Whether the middle of its box stands in for its origin.
+    #[serde(default)]
+    pub centred: bool,
+    /// It is reflected along this axis of its own, as a left hand becomes a right.
+    pub flip: Option<Text<Axis>>,
+    /// Degrees about x, then about y, then about z.
+    #[serde(default, deserialize_with = "checked::list")]
+    pub turn: [f64; 3],
+    /// Where its origin goes.
+    pub at: Option<Point>,
+    /// Each axis adds a reflection of the copies so far, across the assembly's origin.
+    #[serde(default)]
+    pub mirror: Vec<Text<Axis>>,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]

@@ -78,6 +78,8 @@ pub enum Attachment {
     HullCollider(usize),
     /// In lux.
     Sun(Colour, f64),
+    /// A point, in candela.
+    Lamp(Colour, f64),
     /// Its vertical field of view, in radians.
     Camera(f64),
 }
@@ -223,8 +225,9 @@ impl Writer {
             Attachment::BoxCollider(size) => json!({"type": "box", "box": {"size": size}}),
             Attachment::CylinderCollider { radius, height } => super::physics::cylinder(radius, height),
             Attachment::HullCollider(mesh) => json!({"type": "convex", "convex": {"mesh": mesh}}),
-            Attachment::Sun(colour, lux) => {
-                let light = json!({"type": "directional", "color": colour.to_linear(), "intensity": lux});
+            Attachment::Sun(colour, intensity) | Attachment::Lamp(colour, intensity) => {
+                let kind = if let Attachment::Sun(..) = attachment { "directional" } else { "point" };
+                let light = json!({"type": kind, "color": colour.to_linear(), "intensity": intensity});
                 return node["extensions"]["KHR_lights_punctual"]["light"] =
                     push(&mut self.lights, light).into();
             }

@@ -1,0 +1,118 @@
+//! One model from a folder of STL files, each of which may have an origin of its own.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use glam::{DAffine3, DVec3};
+use pitcrew_base::{Aabb, FileError, Mesh, Warning, Warnings};
+
+use crate::error::Fault;
+use crate::format::Format;
+use crate::limits::{self, MAX_PARTS, MAX_TRIANGLES};
+use crate::scene::{Instance, Scene, Up};
+use crate::{Axis, Model, ReadOptions, stl};
+
+/// The files of a folder, by name.
+pub struct Folder<'a> {
+    path: &'a Path,
+    files: Vec<(String, Mesh)>,
+}
+
+/// One copy of one of a folder's files.
+pub struct Placed {
+    pub file: usize,
+    pub name: String,
+    /// It may turn, mirror and move.
+    pub assembly_from_file: DAffine3,
+}
+
+impl<'a> Folder<'a> {
+    /// Hidden files, other kinds of file and folders within it are left out.
+    pub fn read(path: &'a Path) -> Result<Self, FileError> {
+        let names = stl_names(path)
+            .map_err(|error| FileError::new(path, format!("it could not be read: {error}")))?;
+        let (mut files, mut triangles) = (Vec::new(), 0);
+        for name in names {
+            let mesh =
+                read_stl(&path.join(&name)).map_err(|fault| FileError::new(&path.join(&name), fault))?;
+            triangles += mesh.triangles.len();
+            limits::check(triangles, MAX_TRIANGLES, "triangles")
+                .map_err(|fault| FileError::new(path, fault))?;
+            files.push((name.to_string_lossy().into_owned(), mesh));
+        }
+        match files.is_empty() {
+            true => Err(FileError::new(path, "it has no .stl file to make an assembly of")),
+            false => Ok(Self { path, files }),
+        }
+    }
+
+    pub fn has_stl(path: &Path) -> bool {
+        stl_names(path).is_ok_and(|names| !names.is_empty())
+    }
+
+    /// Each one's name, with its ending, and the box round it.
+    pub fn files(&self) -> impl Iterator<Item = (&str, Aabb)> {
+        self.files.iter().map(|(name, mesh)| (name.as_str(), mesh.bounds()))
+    }
+
+    /// A file that has no copy among the `placed` stays where it is, under its own name.
+    pub fn assemble(
+        self,
+        placed: &[Placed],
+        options: &ReadOptions,
+        warnings: &Warnings,
+    ) -> Result<Model, FileError> {
+        let (mut scene, mut at_origin) = (Scene::new(None, Up::Customary(Axis::Z)), Vec::new());
+        let count = self.files.len();
+        for (file, (name, mesh)) in self.files.into_iter().enumerate() {
+            let copies = placed.iter().filter(|copy| copy.file == file);
+            let mut copies = Vec::from_iter(copies.map(|copy| (copy.name.clone(), copy.assembly_from_file)));
+            if copies.is_empty() {
+                let bounds = mesh.bounds();
+                at_origin.extend(
+                    bounds.grown(0.01 * bounds.diagonal()).contains(DVec3::ZERO).then(|| name.clone()),
+                );
+                copies.push((name[..name.len() - ".stl".len()].to_owned(), DAffine3::IDENTITY));
+            }
+            let instance = |(name, file_from_mesh)| Instance {
+                name: Some(name),
+                colour: None,
+                mesh: file,
+                file_from_mesh,
+            };
+            scene.instances.extend(copies.into_iter().map(instance));
+            scene.meshes.push(mesh);
+        }
+        if at_origin.len() > 1 && 2 * at_origin.len() > count {
+            warnings.push(Warning::OwnOrigins { files: at_origin });
+        }
+        let name = folder_name(self.path);
+        let model = limits::check(scene.instances.len(), MAX_PARTS, "parts")
+            .and_then(|()| scene.into_model(&name, options, warnings));
+        model.map_err(|fault| FileError::new(self.path, fault))
+    }
+}
+
+/// Even of `.`.
+pub fn folder_name(path: &Path) -> String {
+    let whole =
+        if path.file_name().is_some() { path.to_owned() } else { path.canonicalize().unwrap_or_default() };
+    whole.file_name().map_or("assembly".into(), |name| name.to_string_lossy().into_owned())
+}
+
+fn stl_names(folder: &Path) -> std::io::Result<Vec<OsString>> {
+    let names = std::fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name()));
+    let mut names = names.collect::<std::io::Result<Vec<_>>>()?;
+    names.retain(|name| {
+        Format::by_ending(name.as_ref()) == Some(Format::Stl) && !name.as_encoded_bytes().starts_with(b".")
+    });
+    names.sort();
+    Ok(names)
+}
+
+fn read_stl(path: &Path) -> Result<Mesh, Fault> {
+    let (bytes, mut whole) = (limits::read_file(path)?, Mesh::default());
+    Format::of(path, &bytes)?;
+    stl::read(&bytes)?.meshes.iter().for_each(|mesh| whole.append(mesh));
+    Ok(whole)
+}

@@ -1,0 +1,129 @@
+//! Finds OpenCASCADE, and runs it as another program. It is LGPL and large, so it is not linked.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use crate::error::{Result, bail, fault, quoted};
+
+/// The names that OpenCASCADE's Draw goes by, and that Python does.
+const DRAWS: [&str; 2] = ["occt-draw", "DRAWEXE"];
+const PYTHONS: [&str; 3] = ["python3", "python", "py"];
+const CASCADIO: &str =
+    "import cascadio; cascadio.step_to_glb('in.step', 'out.glb', 0.05, 0.35, use_parallel=False)";
+
+const NAMED_DRAW: &str = "PITCREW_OCCT";
+const TIME_LIMIT: &str = "PITCREW_STEP_SECONDS";
+const USUAL_SECONDS: f64 = 600.0;
+
+/// What to do when there is none.
+const ADVICE: &str = "install OpenCASCADE: on Debian or Ubuntu, `apt-get install occt-draw libocct-draw-dev \
+    occt-misc`; anywhere, `pip install cascadio numpy`";
+
+/// A program that turns STEP into GLB.
+#[derive(Clone, Debug)]
+pub enum Converter {
+    Draw(OsString),
+    /// A Python that has the `cascadio` package.
+    Cascadio(&'static str),
+}
+
+impl Converter {
+    /// `PITCREW_OCCT` names a Draw that goes by another name. An error says what to do.
+    pub fn find() -> std::result::Result<Self, String> {
+        if let Some(named) = std::env::var_os(NAMED_DRAW).map(PathBuf::from) {
+            // It is run in another folder.
+            let whole = std::path::absolute(&named).ok().filter(|_| named.components().count() > 1);
+            let draw = Self::Draw(whole.unwrap_or(named).into());
+            let fault = format!("mend {NAMED_DRAW}: {draw} could not be run, or lacks its plugins");
+            return if draw.works() { Ok(draw) } else { Err(fault) };
+        }
+        let draws = DRAWS.into_iter().map(|draw| Self::Draw(draw.into()));
+        draws.chain(PYTHONS.map(Self::Cascadio)).find(Self::works).ok_or_else(|| ADVICE.to_owned())
+    }
+
+    /// Debian packs Draw's plugins apart from it, so it is asked for one of their commands.
+    fn works(&self) -> bool {
+        let words: &[&str] = match self {
+            Self::Draw(_) => {
+                &["-b", "-c", "pload MODELING XDE OCAF; puts [llength [info commands WriteGltf]]"]
+            }
+            Self::Cascadio(_) => &["-c", "import cascadio; print(1)"],
+        };
+        let asked = self.command().args(words).output();
+        asked.is_ok_and(|it| String::from_utf8_lossy(&it.stdout).lines().any(|line| line.trim() == "1"))
+    }
+
+    fn command(&self) -> Command {
+        let mut command = match self {
+            Self::Draw(program) => Command::new(program),
+            Self::Cascadio(python) => Command::new(python),
+        };
+        command.stdin(Stdio::null());
+        command
+    }
+
+    /// It works on a copy in a folder of its own, so no name of a user's reaches a script.
+    pub(super) fn convert(&self, step: &[u8]) -> Result<Vec<u8>> {
+        let failed = |error: std::io::Error| fault!("{self} could not be run: {error}");
+        let folder = tempfile::tempdir().map_err(failed)?;
+        std::fs::write(folder.path().join("in.step"), step).map_err(failed)?;
+        std::fs::write(folder.path().join("convert.tcl"), include_str!("convert.tcl")).map_err(failed)?;
+        let limit = time_limit()?;
+        if !self.run(folder.path(), limit).map_err(failed)? {
+            bail!(
+                "{self} was stopped after {} s; export less of it, or raise {TIME_LIMIT}",
+                limit.as_secs_f64()
+            );
+        }
+        // Draw exits with 0 whatever happens, so the file is the only sign of success.
+        std::fs::read(folder.path().join("out.glb")).map_err(|_| {
+            let log = std::fs::read(folder.path().join("log")).unwrap_or_default();
+            let log = String::from_utf8_lossy(&log);
+            let lines =
+                || log.lines().map(|line| line.trim_matches([' ', '*'])).filter(|line| !line.is_empty());
+            let cause =
+                lines().find_map(|line| Some(line.split_once("Parsing: ")?.1)).or(lines().next_back());
+            fault!(
+                "{self} got no solid out of it, so it may be damaged or empty: {}",
+                quoted(cause.unwrap_or(""))
+            )
+        })
+    }
+
+    /// Returns whether it ended in time.
+    fn run(&self, folder: &Path, limit: Duration) -> std::io::Result<bool> {
+        let words: &[&str] = match self {
+            Self::Draw(_) => &["-b", "-f", "convert.tcl"],
+            Self::Cascadio(_) => &["-c", CASCADIO],
+        };
+        let (log, mut command) = (File::create(folder.join("log"))?, self.command());
+        command.args(words).current_dir(folder).stderr(log.try_clone()?).stdout(log);
+        let (mut child, start) = (command.spawn()?, Instant::now());
+        while child.try_wait()?.is_none() {
+            if start.elapsed() > limit {
+                child.kill()?;
+                return child.wait().map(|_| false);
+            }
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        Ok(true)
+    }
+}
+
+impl std::fmt::Display for Converter {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Draw(program) => write!(f, "OpenCASCADE ({})", program.display()),
+            Self::Cascadio(python) => write!(f, "OpenCASCADE (cascadio, in {python})"),
+        }
+    }
+}
+
+fn time_limit() -> Result<Duration> {
+    let Ok(text) = std::env::var(TIME_LIMIT) else { return Ok(Duration::from_secs_f64(USUAL_SECONDS)) };
+    let limit = text.trim().parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    limit.ok_or_else(|| fault!("{TIME_LIMIT} is {}, which is not a number of seconds", quoted(&text)))
+}
