@@ -40,6 +40,8 @@ pub struct Feel {
     pub gyroscopic: f64,
     /// Whether a robot with a spinner or an arm can pop back on to its wheels.
     pub self_righting: bool,
+    /// Whether a robot's blasts and blows hurt its own team.
+    pub friendly_fire: bool,
     /// The AI steers as hard as it can at a foe this far off its nose, in degrees.
     #[serde(deserialize_with = "checked::positive")]
     pub full_lock: f64,
@@ -75,6 +77,7 @@ impl Default for Feel {
             flipper_launch: 1.0,
             gyroscopic: 0.6,
             self_righting: true,
+            friendly_fire: true,
             full_lock: 50.0,
             firing_cone: 25.0,
         }

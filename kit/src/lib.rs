@@ -1,4 +1,4 @@
-//! The robot kit: a catalogue of parts, bots made of them, and the rules that they are built by. It has no
+//! The robot kit: a catalogue, bots and sets made from it, and the rules that they are built by. It has no
 //! physics and no GPU. Internal: the supported API is the `pitcrew` crate's.
 //!
 //! A bot's own frame has its origin under its floor plate, with +Y up, +Z forward and so +X to its left.
@@ -10,11 +10,14 @@ mod chassis;
 mod damage;
 mod feel;
 pub mod placement;
-mod ring;
+pub mod set;
+mod tactics;
+mod team_match;
 
 pub use bot::*;
 pub use catalogue::*;
 pub use chassis::{Chassis, Footprint, FootprintError};
 pub use damage::{Bite, Face};
 pub use feel::{Feel, Handling};
-pub use ring::{Block, Ring, Surface};
+pub use tactics::Tactics;
+pub use team_match::{Entry, MAX_ROBOTS, Match, TEAM_COLOURS, Team};

@@ -61,22 +61,24 @@ impl Project {
         Bot::load(&file.toml().ok()?, &self.catalogue).ok()
     }
 
-    /// A bot of this project by its name, or any bot file or CAD file by its path.
+    /// A bot of this project by its name, or any bot file, CAD file or folder of STL files by its path.
     pub fn bot(&self, wanted: &Path) -> Result<BotEntry, FileError> {
         if let Some(entry) = BotEntry::of(File::on_disk(wanted.to_owned())) {
             return Ok(entry);
         }
         let (name, bots) = (wanted.to_string_lossy(), self.bots()?);
-        let unknown = || match wanted.is_file() {
-            true => "it is not a bot's .toml, or a .glb, .gltf, .stl, .obj or .3mf".to_owned(),
-            false => format!(
-                "the project has no such bot; {}",
-                suggestion(&name, bots.iter().map(|bot| bot.name.as_str()))
-            ),
-        };
-        bots.iter()
-            .find(|bot| bot.name.eq_ignore_ascii_case(&name))
-            .cloned()
-            .ok_or_else(|| FileError::new(wanted, unknown()))
+        match bots.iter().find(|bot| bot.name.eq_ignore_ascii_case(&name)) {
+            Some(bot) => Ok(bot.clone()),
+            // The reader of CAD says best what is wrong with any other file.
+            None if wanted.exists() => {
+                let file = File::on_disk(wanted.to_owned());
+                let name = if wanted.is_dir() { pitcrew_cad::folder_name(wanted) } else { file.stem() };
+                Ok(BotEntry { name, kind: BotKind::Cad, file })
+            }
+            None => {
+                let others = suggestion(&name, bots.iter().map(|bot| bot.name.as_str()));
+                Err(FileError::new(wanted, format!("the project has no such bot; {others}")))
+            }
+        }
     }
 }

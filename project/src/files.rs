@@ -103,6 +103,14 @@ impl File {
         Ok(if self.embedded.is_some() { Root::Embedded.file(path) } else { Self::on_disk(path) })
     }
 
+    /// The path of a file beside this one, if a name is that of one. Otherwise it is the name.
+    pub fn nearby(&self, name: &str) -> PathBuf {
+        let is_file = Path::new(name).extension().is_some() && self.embedded.is_none();
+        Some(self.path.with_file_name(name))
+            .filter(|beside| is_file && beside.is_file())
+            .unwrap_or(name.into())
+    }
+
     pub fn bytes(&self) -> Result<Cow<'static, [u8]>, FileError> {
         if let Some(text) = &self.edited {
             return Ok(text.as_bytes().to_vec().into());

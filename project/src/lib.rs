@@ -1,14 +1,16 @@
-//! A project's folder, or the embedded default: its catalogue and its bots, by name. Internal: the supported
+//! A project's folder, or the embedded default: its catalogue, bots, sets and matches, by name. Internal: the supported
 //! API is the `pitcrew` crate's.
 
 mod bots;
 mod cad_bot;
 mod files;
+mod matches;
+mod sets;
 mod starter;
 
 use std::path::Path;
 
-use pitcrew_base::{FileError, Format};
+use pitcrew_base::{FileError, Format, suggestion};
 use pitcrew_cad::display::Packing;
 use pitcrew_kit::{Catalogue, Feel};
 use schemars::JsonSchema;
@@ -18,6 +20,8 @@ pub use bots::{BotEntry, BotKind};
 pub use cad_bot::CadBot;
 pub use files::File;
 use files::Root;
+pub use matches::{Fixture, MATCHES};
+pub use sets::{ARENA, BLUEPRINTS, CadPiece, SETS, SetSource};
 pub use starter::{schema_files, starter_files};
 
 const MANIFEST: &str = "pitcrew.toml";
@@ -88,10 +92,11 @@ impl Project {
 
     fn of(root: Root) -> Result<Self, FileError> {
         let manifest: Manifest = root.file(MANIFEST).toml()?.parse(FORMAT)?;
-        let catalogue = match root.file(CATALOGUE) {
+        let mut catalogue = match root.file(CATALOGUE) {
             file if file.exists() => Catalogue::built_in().with(&file.toml()?)?,
             _ => Catalogue::built_in().clone(),
         };
+        sets::add_models(&mut catalogue, &root)?;
         let packing = [Packing::Plain, Packing::Quantised, Packing::Meshopt][manifest.packing as usize];
         Ok(Self { name: manifest.name, catalogue, packing, feel: manifest.feel, root })
     }
@@ -108,6 +113,26 @@ impl Project {
         Root::Embedded.list(folder)
     }
 
+    /// The project's own, and then the built-in ones that it has no namesake for.
+    pub fn all_recipes(&self, folder: &str) -> Result<Vec<File>, FileError> {
+        let (own, mut built_in) = (self.recipes(folder)?, Self::built_in_recipes(folder)?);
+        built_in.retain(|recipe| own.iter().all(|own| !own.stem().eq_ignore_ascii_case(&recipe.stem())));
+        Ok([own, built_in].concat())
+    }
+
+    /// One of those by its name, or any TOML file by its path. `kind` is what an error calls it.
+    pub fn find_recipe(&self, folder: &str, kind: &str, wanted: &Path) -> Result<File, FileError> {
+        if wanted.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")) {
+            return Ok(File::on_disk(wanted.to_owned()));
+        }
+        let (name, files) = (wanted.to_string_lossy(), self.all_recipes(folder)?);
+        let stems: std::collections::BTreeSet<String> = files.iter().map(File::stem).collect();
+        files.into_iter().find(|file| file.stem().eq_ignore_ascii_case(&name)).ok_or_else(|| {
+            let others = suggestion(&name, stems.iter().map(String::as_str));
+            FileError::new(wanted, format!("the project has no such {kind}; {others}"))
+        })
+    }
+
     /// One recipe by its name: the project's own, or else the default project's.
     pub fn recipe(&self, folder: &str, name: &str) -> Option<File> {
         [&self.root, &Root::Embedded]
@@ -118,7 +143,7 @@ impl Project {
 
     /// Whether a path in a project's folder is one that recipes or bots come from.
     pub fn may_read(path: &Path) -> bool {
-        [MANIFEST, CATALOGUE, bots::CAD]
+        [MANIFEST, CATALOGUE, bots::CAD, sets::PIECES, BLUEPRINTS]
             .into_iter()
             .chain(starter::FOLDERS.map(|(folder, _)| folder))
             .any(|own| path.starts_with(own))

@@ -1,19 +1,22 @@
 //! The files of a new project, and the schemas that let editors complete them.
 
 use pitcrew_base::{FileError, schema_of};
-use pitcrew_kit::{Bot, Catalogue};
+use pitcrew_kit::set::{BlueprintFile, SetFile};
+use pitcrew_kit::{Bot, Catalogue, Match};
 use serde_json::{Value, json};
 
 use crate::bots::BOTS;
 use crate::files::Root;
-use crate::{CATALOGUE, FORMAT, MANIFEST, Manifest};
+use crate::{CATALOGUE, FORMAT, MANIFEST, MATCHES, Manifest, SETS};
 
 const SAMPLE_ROBOT: &str = "cad/waist_drum.glb";
 const WORKFLOW: &str = ".github/workflows/capture.yml";
 
 /// The folders that are copied from the default project, each with the name of its files' schema.
-pub(crate) const FOLDERS: [(&str, &str); 6] = [
+pub(crate) const FOLDERS: [(&str, &str); 8] = [
     (BOTS, "bot"),
+    (SETS, "set"),
+    (MATCHES, "match"),
     ("decals", "decal"),
     ("textures", "texture"),
     ("effects", "effect"),
@@ -62,10 +65,13 @@ pub fn schema_files(catalogue: &Catalogue, more: Vec<(&str, Value)>) -> Vec<(Str
             .into_iter()
             .for_each(|field| field["anyOf"] = json!([{"enum": ids}, {"type": "string"}]));
     }
-    let schemas: [(&str, Value); 4] = [
+    let schemas: [(&str, Value); 7] = [
         ("project", schema_of::<Manifest>().into()),
         ("catalogue", schema_of::<Catalogue>().into()),
         ("bot", bot),
+        ("set", schema_of::<SetFile>().into()),
+        ("blueprint", schema_of::<BlueprintFile>().into()),
+        ("match", schema_of::<Match>().into()),
         ("corrections", pitcrew_hitbox::corrections_schema().into()),
     ];
     let file = |(name, schema): (&str, Value)| {

@@ -19,6 +19,7 @@ pub struct OpenSocket {
     pub on: String,
     pub name: String,
     pub position: DVec3,
+    roll_step: Option<f64>,
 }
 
 impl Layout {
@@ -32,16 +33,16 @@ impl Layout {
                 |rider| matches!(&self.bot.parts[rider].seat, Seat::Socket { socket, .. } if socket == name),
             )
         };
-        let (fits, mut open) = (part.fits(), Vec::new());
+        let mut open = Vec::new();
         for carrier in staying() {
             let Some(pose) = self.parts[carrier].pose else { continue };
             let sockets = self.parts[carrier].part.sockets.iter();
-            let free =
-                sockets.filter(|socket| fits.contains(&&*socket.kind) && !is_taken(carrier, &socket.name));
+            let free = sockets.filter(|socket| part.goes_on(socket) && !is_taken(carrier, &socket.name));
             open.extend(free.map(|socket| OpenSocket {
                 on: self.name(carrier).to_owned(),
                 name: socket.name.clone(),
                 position: pose.place(socket.position.0),
+                roll_step: socket.roll_step,
             }));
         }
         open
@@ -61,7 +62,10 @@ impl Layout {
         });
         let near = self.open_sockets(part, moving).into_iter().filter(|socket| gap(socket) < reach);
         Some(match near.min_by(|a, b| gap(a).total_cmp(&gap(b))) {
-            Some(OpenSocket { on, name, .. }) => Seat::Socket { on, socket: name, roll: turn.y },
+            Some(OpenSocket { on, name, roll_step, .. }) => {
+                let roll = roll_step.map_or(turn.y, |step| (turn.y / step).round() * step);
+                Seat::Socket { on, socket: name, roll }
+            }
             None => Seat::Floor { at: on_grid(self.floor_at(ray)?.xz()), height, turn },
         })
     }

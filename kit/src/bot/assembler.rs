@@ -95,9 +95,9 @@ impl<'a> Assembler<'a> {
             Layout::of(bot, self.catalogue).map_err(|error| Refusal::Unknown { cause: error.cause })?;
         // A new wheel can tilt the ground under a spinner, so the other parts are checked too.
         let rules = building_rules();
-        let was_sound = |&other: &usize| other != part && rules.check(&self.layout, other).is_empty();
+        let was_sound = |&other: &usize| other != part && rules.check(&self.layout, &other).is_empty();
         let mut checked = [part].into_iter().chain((0..layout.parts.len()).rev().filter(was_sound));
-        let refusal = checked.find_map(|part| rules.check(&layout, part).into_iter().next());
+        let refusal = checked.find_map(|part| rules.check(&layout, &part).into_iter().next());
         Ok(Proposal { layout, part, refusal })
     }
 

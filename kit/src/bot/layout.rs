@@ -116,7 +116,7 @@ impl Layout {
     }
 
     /// The motor that turns a part, if one does.
-    pub fn motor_of(&self, part: usize) -> Option<&Kind> {
+    pub(crate) fn motor_of(&self, part: usize) -> Option<&Kind> {
         let mut carriers = self.chain(part).skip(1).map(|carrier| &self.parts[carrier].part);
         carriers.find(|carrier| carrier.motor().is_some()).map(|motor| &motor.kind)
     }

@@ -35,7 +35,7 @@ impl Layout {
                 volts: stats.volts,
                 max_volts: motor.max_volts,
             });
-            let faults = rules.check(self, index).into_iter().map(Fault::Building).chain(overvolted);
+            let faults = rules.check(self, &index).into_iter().map(Fault::Building).chain(overvolted);
             errors.extend(faults.map(|fault| about(format!("part.{index}"), fault)));
         }
         let count = self.parts.iter().filter(|placed| matches!(placed.part.kind, Kind::Board { .. })).count();

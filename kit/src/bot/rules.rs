@@ -47,16 +47,16 @@ fn seat(kind: &str) -> String {
     if kind == FLOOR { "the floor".to_owned() } else { format!("a socket of type `{kind}`") }
 }
 
-pub fn building_rules() -> Rules<Layout, Refusal> {
+pub fn building_rules() -> Rules<Layout, usize, Refusal> {
     Rules::default()
-        .with(|layout, part| Vec::from_iter(seat_is_real_right_and_free(layout, part)))
-        .with(|layout, part| Vec::from_iter(sits_where_it_snaps(layout, part)))
-        .with(|layout, part| Vec::from_iter(is_on_the_grid_and_in_the_frame(layout, part)))
+        .with(seat_is_real_right_and_free)
+        .with(sits_where_it_snaps)
+        .with(is_on_the_grid_and_in_the_frame)
         .with(clips_nothing)
-        .with(|layout, part| Vec::from_iter(spinner_clears_the_ground(layout, part)))
+        .with(spinner_clears_the_ground)
 }
 
-fn seat_is_real_right_and_free(layout: &Layout, index: usize) -> Option<Refusal> {
+fn seat_is_real_right_and_free(layout: &Layout, &index: &usize) -> Option<Refusal> {
     let (part, placed) = (layout.name(index).to_owned(), &layout.parts[index]);
     let wrong_seat = |given: &str| {
         let fits: Vec<String> = placed.part.fits().into_iter().map(str::to_owned).collect();
@@ -81,7 +81,7 @@ fn seat_is_real_right_and_free(layout: &Layout, index: usize) -> Option<Refusal>
         let suggestion = suggestion(&socket, parent.sockets.iter().map(|socket| socket.name.as_str()));
         return Some(Refusal::NoSuchSocket { part, on, socket, suggestion });
     };
-    wrong_seat(&found.kind).or_else(|| {
+    wrong_seat(&found.kind).filter(|_| !placed.part.goes_on(found)).or_else(|| {
         let is_there =
             |seat: &Seat| matches!(seat, Seat::Socket { on: a, socket: b, .. } if (a, b) == (&on, &socket));
         let by = layout.bot.parts[..index].iter().find(|earlier| is_there(&earlier.seat))?.name().to_owned();
@@ -90,7 +90,7 @@ fn seat_is_real_right_and_free(layout: &Layout, index: usize) -> Option<Refusal>
 }
 
 /// A file stores no poses, so this guards against a program that moves a part itself.
-fn sits_where_it_snaps(layout: &Layout, index: usize) -> Option<Refusal> {
+fn sits_where_it_snaps(layout: &Layout, &index: &usize) -> Option<Refusal> {
     let (pose, snapped) = (layout.parts[index].pose?, layout.snapped(index)?);
     let distance = pose.position.distance(snapped.position);
     let angle = 2.0 * libm::asin((pose.rotation * snapped.rotation.inverse()).xyz().length().min(1.0));
@@ -101,7 +101,7 @@ fn sits_where_it_snaps(layout: &Layout, index: usize) -> Option<Refusal> {
     })
 }
 
-fn is_on_the_grid_and_in_the_frame(layout: &Layout, index: usize) -> Option<Refusal> {
+fn is_on_the_grid_and_in_the_frame(layout: &Layout, &index: &usize) -> Option<Refusal> {
     let (part, placed, chassis) = (layout.name(index).to_owned(), &layout.parts[index], &layout.bot.chassis);
     let Seat::Floor { at, .. } = layout.bot.parts[index].seat else { return None };
     if !placement::is_on_grid(at) {
@@ -124,7 +124,7 @@ fn is_on_the_grid_and_in_the_frame(layout: &Layout, index: usize) -> Option<Refu
 }
 
 /// The later part of each pair is blamed.
-fn clips_nothing(layout: &Layout, index: usize) -> Vec<Refusal> {
+fn clips_nothing(layout: &Layout, &index: &usize) -> Vec<Refusal> {
     let clip = |other: usize| {
         let depth = layout.parts[index].bounds()?.overlap(layout.parts[other].bounds()?)?;
         Some(Refusal::Clips {
@@ -136,7 +136,7 @@ fn clips_nothing(layout: &Layout, index: usize) -> Vec<Refusal> {
     (0..index).filter_map(clip).collect()
 }
 
-fn spinner_clears_the_ground(layout: &Layout, index: usize) -> Option<Refusal> {
+fn spinner_clears_the_ground(layout: &Layout, &index: &usize) -> Option<Refusal> {
     let Kind::Spinner(_) = layout.parts[index].part.kind else { return None };
     let clearance = layout.clearance(index, layout.ground()?)?;
     (clearance < SPINNER_CLEARANCE - SLACK)

@@ -43,7 +43,7 @@ pub struct WeaponStats {
 }
 
 impl Layout {
-    pub fn batteries(&self) -> impl Iterator<Item = Battery> {
+    pub(crate) fn batteries(&self) -> impl Iterator<Item = Battery> {
         self.parts.iter().filter_map(|placed| match placed.part.kind {
             Kind::Battery(battery) => Some(battery),
             _ => None,
@@ -82,6 +82,7 @@ impl Layout {
         let demands = parts().map(|part| match part.kind {
             Kind::Board { watts } => watts,
             Kind::Actuated(actuator) => actuator.watts,
+            Kind::Ranged(gun) => gun.watts,
             _ => part.motor().map_or(0.0, |motor| motor.at(volts).watts),
         });
         let (speeds, weapons) = (self.wheel_speeds(), self.weapons());

@@ -1,7 +1,8 @@
-//! Everything that a bot can be made of. A bot's file holds only the ids.
+//! Everything that a bot or a set can be made of. Their files hold only the ids.
 
 mod class;
 mod finish;
+mod gun;
 mod part;
 
 use std::sync::{Arc, LazyLock};
@@ -12,16 +13,22 @@ use serde::Deserialize;
 
 pub use class::Class;
 pub use finish::{Armour, Paint, Sticker};
+pub use gun::{Gun, Shot};
 pub use part::{Actuator, Battery, FLOOR, Form, Hinge, Kind, Motor, Part, Spinner};
+
+use crate::set::{GROUND, Look, Piece};
 
 const FORMAT: u32 = 1;
 
 static BUILT_IN: LazyLock<Catalogue> = LazyLock::new(|| {
     let file = TomlFile::new("the built-in catalogue", include_bytes!("../../../assets/catalogue.toml"));
-    file.parse(FORMAT).expect("a test reads the built-in catalogue")
+    let pieces = TomlFile::new("the built-in pieces", include_bytes!("../../../assets/pieces.toml"));
+    file.parse(FORMAT)
+        .and_then(|parts: Catalogue| parts.with(&pieces))
+        .expect("a test reads the built-in catalogue")
 });
 
-/// A catalogue of parts and materials. A project's own adds to the built-in one.
+/// A catalogue of parts, pieces and materials. A project's own adds to the built-in one.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Catalogue {
@@ -37,6 +44,8 @@ pub struct Catalogue {
     pub paints: Vec<Paint>,
     #[serde(default, rename = "sticker")]
     pub stickers: Vec<Sticker>,
+    #[serde(default, rename = "piece")]
+    pub pieces: Vec<Arc<Piece>>,
 }
 
 /// An id that the catalogue does not have.
@@ -66,6 +75,7 @@ macro_rules! entries {
 }
 
 entries!(Arc<Part>: "part", Armour: "armour", Class: "class", Paint: "paint", Sticker: "sticker");
+entries!(Arc<Piece>: "piece", Look: "look");
 
 fn find<'a, T: Entry>(entries: &'a [T], id: &str) -> Result<&'a T, UnknownId> {
     let unknown = || UnknownId {
@@ -110,6 +120,10 @@ impl Catalogue {
         add(&mut all.classes, new.classes, file)?;
         add(&mut all.paints, new.paints, file)?;
         add(&mut all.stickers, new.stickers, file)?;
+        add(&mut all.pieces, new.pieces.clone(), file)?;
+        for (index, piece) in new.pieces.iter().enumerate() {
+            all.check(piece).map_err(|(key, cause)| file.error(&format!("piece.{index}.{key}"), cause))?;
+        }
 
         let sockets = all.parts.iter().flat_map(|part| &part.sockets).map(|socket| socket.kind.as_str());
         let mut seats: Vec<&str> = sockets.chain([FLOOR]).collect();
@@ -119,6 +133,53 @@ impl Catalogue {
             part.check(&seats).map_err(|(key, cause)| file.error(&format!("part.{index}.{key}"), cause))?;
         }
         Ok(all)
+    }
+
+    /// Finds names in a piece that nothing has. An error has the key to blame.
+    fn check(&self, piece: &Piece) -> Result<(), (&'static str, String)> {
+        for id in piece.looks.iter().flatten() {
+            self.look(id).map_err(|error| ("looks", error.to_string()))?;
+        }
+        let tags = self.pieces.iter().flat_map(|piece| &piece.tags).map(String::as_str);
+        let kinds: Vec<&str> = self.categories().into_iter().chain(tags).chain([GROUND]).collect();
+        match piece.only_on.iter().find(|kind| !kinds.contains(&kind.as_str())) {
+            Some(kind) => Err((
+                "only_on",
+                format!("no piece has the category or tag `{kind}`; {}", suggestion(kind, kinds)),
+            )),
+            None => Ok(()),
+        }
+    }
+
+    pub fn piece(&self, id: &str) -> Result<&Arc<Piece>, UnknownId> {
+        find(&self.pieces, id)
+    }
+
+    /// Of the pieces, in the order that each first comes.
+    pub fn categories(&self) -> Vec<&str> {
+        let mut seen = std::collections::BTreeSet::new();
+        self.pieces.iter().map(|piece| piece.category.as_str()).filter(|&it| seen.insert(it)).collect()
+    }
+
+    /// What a piece can be finished in: each paint, and each armour.
+    pub fn looks(&self) -> impl Iterator<Item = Look> {
+        let look = |[id, name]: [&String; 2], colour, [metallic, roughness]: [f64; 2]| Look {
+            id: id.clone(),
+            name: name.clone(),
+            colour,
+            metallic,
+            roughness,
+        };
+        let paints = self.paints.iter().map(move |it| look([&it.id, &it.name], it.colour, [0.0, 0.5]));
+        paints.chain(
+            self.armours
+                .iter()
+                .map(move |it| look([&it.id, &it.name], it.colour, [it.metallic, it.roughness])),
+        )
+    }
+
+    pub fn look(&self, id: &str) -> Result<Arc<Look>, UnknownId> {
+        find(&Vec::from_iter(self.looks()), id).cloned().map(Arc::new)
     }
 
     pub fn part(&self, id: &str) -> Result<&Arc<Part>, UnknownId> {

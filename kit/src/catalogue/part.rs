@@ -2,8 +2,8 @@ use pitcrew_base::{Colour, checked, suggestion};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::Bite;
-use crate::placement::{Collider, Direction, Point, Socket};
+use crate::placement::{Collider, Direction, Join, Point, Socket};
+use crate::{Bite, Gun};
 
 /// In a part's `fits`, the floor of the chassis.
 pub const FLOOR: &str = "floor";
@@ -65,6 +65,8 @@ pub enum Kind {
     },
     /// A weapon that swings on a hinge when it is fired.
     Actuated(Actuator),
+    /// A weapon that shoots, from a turret.
+    Ranged(Gun),
     Ballast,
 }
 
@@ -175,9 +177,13 @@ impl Part {
             (Some(stated), _) => stated.iter().map(String::as_str).collect(),
             (None, Kind::Wheel { .. }) => vec!["axle"],
             (None, Kind::Extender | Kind::Spinner(_)) => vec!["mount"],
-            (None, Kind::WeaponMotor(_)) => vec![FLOOR, "deck"],
+            (None, Kind::WeaponMotor(_) | Kind::Ranged(_)) => vec![FLOOR, "deck"],
             (None, _) => vec![FLOOR],
         }
+    }
+
+    pub fn goes_on(&self, socket: &Socket) -> bool {
+        socket.accepts(&self.id, &self.fits())
     }
 
     pub fn socket(&self, name: &str) -> Option<&Socket> {
@@ -196,6 +202,7 @@ impl Part {
         match self.kind {
             Kind::Spinner(Spinner { bite, .. })
             | Kind::Fixed { bite, .. }
+            | Kind::Ranged(Gun { bite, .. })
             | Kind::Actuated(Actuator { bite, .. }) => Some(bite),
             _ => None,
         }
@@ -215,6 +222,9 @@ impl Part {
             return Err(("sockets", format!("two sockets are called `{}`", socket.name)));
         }
         let (key, cause) = match self.kind {
+            _ if self.sockets.iter().any(|socket| socket.up.is_some() || socket.join == Join::Flush) => {
+                ("sockets", "a part sits on the middle of its socket, so that takes no `up` or `join`")
+            }
             _ if self.fits().is_empty() => ("fits", "it fits nothing, so it could never be placed"),
             Kind::DriveMotor(motor) | Kind::WeaponMotor(motor) if motor.max_volts < motor.volts => {
                 ("kind", "`max_volts` is under `volts`")
@@ -233,6 +243,10 @@ impl Part {
             Kind::Actuated(actuator) if !(1.0..=360.0).contains(&actuator.stroke.abs()) => {
                 ("kind", "`stroke` must be from 1 to 360 degrees, either way")
             }
+            Kind::Ranged(_) if !matches!(self.collider, Collider::Cylinder { .. }) => {
+                ("collider", "a turret's collider is a cylinder")
+            }
+            Kind::Ranged(gun) if let Some(flaw) = gun.flaw() => ("kind", flaw),
             _ => return Ok(()),
         };
         Err((key, cause.to_owned()))

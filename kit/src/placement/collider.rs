@@ -30,7 +30,7 @@ pub(crate) fn size<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D:
     )
 }
 
-fn sizes<'de, D: Deserializer<'de>>(deserializer: D) -> Result<[f64; 3], D::Error> {
+pub(crate) fn sizes<'de, D: Deserializer<'de>>(deserializer: D) -> Result<[f64; 3], D::Error> {
     #[derive(Deserialize)]
     struct Size(#[serde(deserialize_with = "size")] f64);
     Ok(checked::list::<_, Size, 3>(deserializer)?.map(|Size(size)| size))
@@ -57,7 +57,7 @@ impl Collider {
     }
 
     /// How far it reaches from its centre along a unit direction, at any angle about its own y.
-    pub fn swept_reach(self, pose: Pose, direction: DVec3) -> f64 {
+    pub(crate) fn swept_reach(self, pose: Pose, direction: DVec3) -> f64 {
         let own = pose.rotation.inverse() * direction;
         self.radius() * own.xz().length() + self.half_extents().y * own.y.abs()
     }

@@ -1,12 +1,20 @@
-//! Where a piece goes, and the rules that it must pass there. Nothing here knows of robots.
+//! Where a piece goes, and the rules that it must pass there. Bots and sets are both built on it. It knows of
+//! neither, and reads no input.
 
 mod collider;
 mod oriented_box;
 mod rules;
 mod snap;
+mod socket;
+mod solid;
 
 pub use collider::Collider;
-pub(crate) use collider::size;
+pub(crate) use collider::{size, sizes};
 pub use oriented_box::OrientedBox;
 pub use rules::Rules;
-pub use snap::{Direction, GRID, Point, Pose, Socket, Spot, is_on_grid, on_grid, snap, turn};
+pub use snap::{Direction, GRID, Point, Pose, Spot, edges_on_grid, is_on_grid, on_grid, snap, turn, turned};
+pub use socket::{Join, Mounted, Socket};
+pub use solid::Solid;
+
+/// Solids that overlap by less than this only touch, and sockets that are this close are joined. In metres.
+pub const TOLERANCE: f64 = 0.002;

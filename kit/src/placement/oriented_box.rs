@@ -1,5 +1,5 @@
 use glam::{DQuat, DVec3};
-use pitcrew_base::Line;
+use pitcrew_base::{Aabb, Line};
 
 /// Boxes that overlap by less than this, in metres, only touch.
 const TOUCHING: f64 = 1e-4;
@@ -15,6 +15,23 @@ impl OrientedBox {
     /// How far it reaches from its centre, along a unit direction.
     pub fn reach(self, direction: DVec3) -> f64 {
         (self.rotation.inverse() * direction).abs().dot(self.half_extents)
+    }
+
+    pub fn aabb(self) -> Aabb {
+        let reach = glam::DMat3::from_quat(self.rotation).abs() * self.half_extents;
+        Aabb { min: self.centre - reach, max: self.centre + reach }
+    }
+
+    /// With `origin` moved to zero, and then resized about that.
+    pub(crate) fn carried(self, origin: DVec3, scale: f64) -> Self {
+        Self { centre: (self.centre - origin) * scale, half_extents: self.half_extents * scale, ..self }
+    }
+
+    /// It is zero within.
+    pub fn distance(self, point: DVec3) -> f64 {
+        ((self.rotation.inverse() * (point - self.centre)).abs() - self.half_extents)
+            .max(DVec3::ZERO)
+            .length()
     }
 
     /// How far along a ray it begins, if the ray meets it.

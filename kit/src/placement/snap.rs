@@ -3,8 +3,10 @@ use pitcrew_base::checked;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::Collider;
+use super::{Collider, Mounted, Socket};
 
+/// From y to its opposite, any half turn would do. This one keeps z forward.
+const HALF_TURN: DQuat = DQuat::from_xyzw(0.0, 0.0, 1.0, 0.0);
 const STEPS_PER_METRE: f64 = 20.0;
 /// In metres.
 pub const GRID: f64 = 1.0 / STEPS_PER_METRE;
@@ -18,10 +20,25 @@ pub fn is_on_grid(point: DVec2) -> bool {
     point.abs_diff_eq(on_grid(point), 1e-6)
 }
 
+/// The nearest centre for a footprint at which, along each axis, one of its edges is on a line of a grid.
+pub fn edges_on_grid(centre: DVec2, half: DVec2, cell: f64) -> DVec2 {
+    let [low, high] = [-half, half].map(|edge| ((centre + edge) / cell).round() * cell - edge);
+    DVec2::select((low - centre).abs().cmple((high - centre).abs()), low, high)
+}
+
 /// A right-handed turn, in radians, with the same bits on every machine.
 pub fn turn(axis: DVec3, angle: f64) -> DQuat {
     let (sin, cos) = libm::sincos(angle / 2.0);
     DQuat::from_vec4((axis * sin).extend(cos))
+}
+
+/// Degrees about z, then x, then y.
+pub fn turned(degrees: DVec3) -> DQuat {
+    about(DVec3::Y, degrees.y) * about(DVec3::X, degrees.x) * about(DVec3::Z, degrees.z)
+}
+
+fn about(axis: DVec3, degrees: f64) -> DQuat {
+    turn(axis, degrees.to_radians())
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -61,20 +78,6 @@ impl<'de> Deserialize<'de> for Direction {
     }
 }
 
-/// A place on one piece that takes one other.
-#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Socket {
-    pub name: String,
-    /// It takes a piece that lists this in its `fits`.
-    #[serde(rename = "type")]
-    pub kind: String,
-    /// In its piece's own frame.
-    pub position: Point,
-    /// Outward. It becomes the y of the piece that it takes.
-    pub direction: Direction,
-}
-
 /// Where a piece is to go. Angles are degrees.
 #[derive(Clone, Copy, Debug)]
 pub enum Spot<'a> {
@@ -83,24 +86,24 @@ pub enum Spot<'a> {
     Floor { at: DVec2, level: f64, turn: DVec3 },
     /// Its underside is flush on a socket of the piece at `parent`, rolled about the socket's direction.
     Socket { parent: Pose, socket: &'a Socket, roll: f64 },
+    /// A socket of its own, the `plug`, faces one of another piece, and is rolled about that.
+    Joined { host: Mounted<'a>, plug: &'a Socket, roll: f64 },
 }
 
 /// The one function that places a piece, for presets, files and editors alike. `anchor` is an x and a z in
 /// the piece's own frame.
 pub fn snap(collider: Collider, anchor: DVec2, spot: Spot) -> Pose {
     let depth = collider.half_extents().y;
-    let about = |axis: DVec3, degrees: f64| turn(axis, degrees.to_radians());
     match spot {
         Spot::Floor { at, level, turn } => {
-            let rotation = about(DVec3::Y, turn.y) * about(DVec3::X, turn.x) * about(DVec3::Z, turn.z);
+            let rotation = turned(turn);
             let pivot = DVec3::new(at.x, level + depth, at.y);
             Pose { position: pivot - rotation * DVec3::new(anchor.x, 0.0, anchor.y), rotation }
         }
         Spot::Socket { parent, socket, roll } => {
-            // From y to its opposite, any half turn would do. This one keeps z forward.
             let direction = socket.direction.0;
             let onto = if direction.y < -0.999_999 {
-                DQuat::from_xyzw(0.0, 0.0, 1.0, 0.0)
+                HALF_TURN
             } else {
                 DQuat::from_rotation_arc(DVec3::Y, direction)
             };
@@ -108,6 +111,12 @@ pub fn snap(collider: Collider, anchor: DVec2, spot: Spot) -> Pose {
                 position: parent.place(socket.position.0 + direction * depth),
                 rotation: parent.rotation * onto * about(DVec3::Y, roll),
             }
+        }
+        Spot::Joined { host, plug, roll } => {
+            let facing = host.piece.rotation * host.socket.frame() * about(DVec3::Y, roll);
+            let rotation = facing * HALF_TURN * plug.frame().inverse();
+            let piece = collider.bounds(Pose { position: DVec3::ZERO, rotation });
+            Pose { position: host.gap_from(Mounted { piece, socket: plug }), rotation }
         }
     }
 }

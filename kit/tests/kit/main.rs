@@ -7,6 +7,7 @@ mod files;
 mod legality;
 mod presets;
 mod rules;
+mod set;
 
 use pitcrew_base::{FileError, TomlFile};
 use pitcrew_kit::{Adjustment, Assembler, Bot, Catalogue, Chassis, Layout};

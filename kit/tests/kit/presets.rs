@@ -39,18 +39,18 @@ fn every_preset_and_opponent_can_be_built_by_hand() {
 }
 
 #[test]
-fn the_nine_presets_differ_in_paint_and_outline_and_cover_every_kind_of_weapon() {
+fn the_twelve_presets_differ_in_paint_and_outline_and_cover_every_kind_of_weapon() {
     let (opponents, presets): (Vec<Layout>, Vec<Layout>) =
         shipped().into_iter().partition(|layout| layout.bot.sparring);
-    assert!(presets.len() == 9 && opponents.len() >= 3);
-    assert_eq!(presets.iter().map(|layout| &layout.bot.paint).collect::<BTreeSet<_>>().len(), 9);
+    assert!(presets.len() == 12 && opponents.len() >= 3);
+    assert_eq!(presets.iter().map(|layout| &layout.bot.paint).collect::<BTreeSet<_>>().len(), 12);
     assert_eq!(
         presets
             .iter()
             .map(|layout| format!("{:?}", layout.bot.chassis.footprint))
             .collect::<BTreeSet<_>>()
             .len(),
-        9
+        12
     );
 
     let forms: Vec<Form> = (presets.iter().flat_map(|layout| &layout.parts))

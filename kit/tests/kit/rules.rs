@@ -162,14 +162,12 @@ fn smaller_wheels_in_front_tilt_the_ground() {
 
 #[test]
 fn a_caller_can_add_a_rule_or_make_a_list_for_another_scene() {
-    let no_wheels = |layout: &Layout, part: usize| {
-        Vec::from_iter(
-            layout.name(part).contains("wheel").then(|| Refusal::Unknown { cause: "walkers only".into() }),
-        )
+    let no_wheels = |layout: &Layout, &part: &usize| {
+        layout.name(part).contains("wheel").then(|| Refusal::Unknown { cause: "walkers only".into() })
     };
     let (rules, layout) = (building_rules().with(no_wheels), runner_with(&[]));
-    assert_eq!([0, 1].map(|part| rules.check(&layout, part).len()), [0, 1]);
-    let costs = Rules::default()
-        .with(|costs: &Vec<u32>, piece| Vec::from_iter((costs[piece] > 5).then_some("too dear")));
-    assert_eq!(costs.check(&vec![1, 9], 1), ["too dear"]);
+    assert_eq!([0, 1].map(|part| rules.check(&layout, &part).len()), [0, 1]);
+    let costs =
+        Rules::default().with(|costs: &Vec<u32>, &piece: &usize| (costs[piece] > 5).then_some("too dear"));
+    assert_eq!(costs.check(&vec![1, 9], &1), ["too dear"]);
 }

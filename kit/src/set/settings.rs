@@ -1,0 +1,69 @@
+//! All that a set has besides its pieces.
+
+use std::collections::BTreeMap;
+
+use pitcrew_base::checked;
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer, Serialize};
+
+use super::Piece;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Settings {
+    pub name: String,
+    pub description: String,
+    /// A fight resizes it to its class's arena.
+    pub resize: bool,
+    pub rules: HouseRules,
+}
+
+/// What may be built in one set.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct HouseRules {
+    /// The side of the grid's cells, in metres. At 0 there is no grid.
+    #[serde(deserialize_with = "grid")]
+    pub grid: f64,
+    /// Whether pieces that go on the grid may be taken off it.
+    pub off_grid: bool,
+    /// The widest gap under a corner that still counts as resting, in metres.
+    #[serde(deserialize_with = "checked::share")]
+    pub support: f64,
+    /// The most that all the pieces may cost.
+    pub budget: Option<u32>,
+    /// The most pieces that one owner may have.
+    pub most_per_owner: Option<u32>,
+    /// The most of each piece, by its id.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub most_of_piece: BTreeMap<String, u32>,
+    /// The most in each category.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub most_of_category: BTreeMap<String, u32>,
+}
+
+fn grid<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+    let is_sound = |side: f64| side == 0.0 || (0.01..=10.0).contains(&side);
+    checked::that(deserializer, is_sound, "is not 0, or from 0.01 to 10; lengths are metres")
+}
+
+impl Default for HouseRules {
+    fn default() -> Self {
+        let (budget, most_per_owner, most_of_piece, most_of_category) = Default::default();
+        Self {
+            grid: 0.5,
+            off_grid: true,
+            support: 0.1,
+            budget,
+            most_per_owner,
+            most_of_piece,
+            most_of_category,
+        }
+    }
+}
+
+impl HouseRules {
+    /// The side of the cells that a piece lines up with, if it does.
+    pub fn grid_of(&self, piece: &Piece) -> Option<f64> {
+        (self.grid > 0.0 && piece.allows(super::Mode::Grid)).then(|| piece.grid.unwrap_or(self.grid))
+    }
+}

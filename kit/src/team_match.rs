@@ -1,0 +1,160 @@
+//! A match between teams, as it is stored. See docs/matches.md.
+
+use std::collections::BTreeMap;
+
+use pitcrew_base::checked::Whole;
+use pitcrew_base::{Colour, FileError, Format, TomlFile, suggestion};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Catalogue, Feel, Tactics};
+
+const FORMAT: u32 = 1;
+
+/// Each takes one of the physics' 32 collision groups, and the set takes the last.
+pub const MAX_ROBOTS: usize = 31;
+
+/// For teams that name none, in order. There are no more teams than this.
+pub const TEAM_COLOURS: [Colour; 6] = [
+    Colour([236, 56, 46]),
+    Colour([44, 128, 250]),
+    Colour([64, 196, 96]),
+    Colour([250, 204, 40]),
+    Colour([168, 92, 240]),
+    Colour([36, 204, 204]),
+];
+
+/// A match between teams of robots.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Match {
+    format: Format<FORMAT>,
+    #[serde(default)]
+    pub description: String,
+    /// A name in the project, or a file beside this one. By default, `arena`.
+    pub set: Option<String>,
+    /// How long until the judges decide, in place of the project's.
+    pub seconds: Option<f64>,
+    /// Whether a robot's blasts and blows hurt its own team, in place of the project's.
+    pub friendly_fire: Option<bool>,
+    /// Ways to fight, by name.
+    #[serde(default, rename = "role")]
+    pub roles: BTreeMap<String, Tactics>,
+    #[serde(rename = "team")]
+    pub teams: Vec<Team>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Team {
+    pub name: String,
+    /// Of its bars and rings.
+    pub colour: Option<Colour>,
+    /// One of the catalogue's, for all of its kit bots.
+    pub paint: Option<String>,
+    #[serde(rename = "robot")]
+    pub entries: Vec<Entry>,
+}
+
+/// One robot of a team, or several that are alike.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Entry {
+    /// A name in the project, or a file beside this one.
+    pub bot: String,
+    /// In place of the bot's own.
+    pub name: Option<String>,
+    pub role: Option<String>,
+    #[serde(default)]
+    pub count: Whole<1, 30>,
+}
+
+impl Team {
+    /// What an overlay calls a team of this name.
+    pub fn key(name: &str) -> String {
+        let words = name.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
+        Vec::from_iter(words).join("_").to_lowercase()
+    }
+}
+
+impl Match {
+    pub fn read(file: &TomlFile, catalogue: &Catalogue) -> Result<Self, FileError> {
+        let read: Self = file.parse(FORMAT)?;
+        read.check(catalogue).map_err(|(key, cause)| file.error(&key, cause))?;
+        Ok(read)
+    }
+
+    pub fn to_toml(&self) -> String {
+        toml::to_string(self).expect("a match holds only what TOML can")
+    }
+
+    /// The project's, with what this match says instead.
+    pub fn feel(&self, usual: Feel) -> Feel {
+        Feel {
+            match_seconds: self.seconds.unwrap_or(usual.match_seconds),
+            friendly_fire: self.friendly_fire.unwrap_or(usual.friendly_fire),
+            ..usual
+        }
+    }
+
+    pub fn tactics_of(&self, entry: &Entry) -> Tactics {
+        entry.role.as_ref().and_then(|role| self.roles.get(role)).copied().unwrap_or_default()
+    }
+
+    /// Team by team.
+    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.teams.iter().flat_map(|team| &team.entries)
+    }
+
+    /// An error has the key to blame.
+    fn check(&self, catalogue: &Catalogue) -> Result<(), (String, String)> {
+        let (teams, robots) = (self.teams.len(), self.entries().map(|it| it.count.0 as usize).sum::<usize>());
+        if let Some((seconds, Err(cause))) = self.seconds.map(|it| (it, Feel::check_seconds(it))) {
+            return Err(("seconds".to_owned(), format!("`seconds`: {seconds} {cause}")));
+        }
+        if !(2..=TEAM_COLOURS.len()).contains(&teams) {
+            let cause = format!("a match has from 2 to {} teams, and this has {teams}", TEAM_COLOURS.len());
+            return Err(("team".to_owned(), cause));
+        }
+        if robots > MAX_ROBOTS {
+            let cause = format!("a match has at most {MAX_ROBOTS} robots, and this has {robots}");
+            return Err(("team".to_owned(), cause));
+        }
+        (0..teams).try_for_each(|index| {
+            self.check_team(index, catalogue).map_err(|(key, cause)| (format!("team.{index}.{key}"), cause))
+        })
+    }
+
+    fn check_team(&self, index: usize, catalogue: &Catalogue) -> Result<(), (String, String)> {
+        let (team, fault) = (&self.teams[index], |key: &str, cause: String| Err((key.to_owned(), cause)));
+        let key = Team::key(&team.name);
+        if key.is_empty() {
+            return fault("name", "a team's name needs a letter or a digit".to_owned());
+        }
+        if self.teams[..index].iter().any(|earlier| Team::key(&earlier.name) == key) {
+            return fault("name", format!("there is already a team called `{}`", team.name));
+        }
+        if (0..self.teams.len()).any(|other| other != index && key == format!("team{}", other + 1)) {
+            return fault(
+                "name",
+                format!("an overlay calls another team `{key}`; rename this one, or move it"),
+            );
+        }
+        if let Some(Err(error)) = team.paint.as_ref().map(|paint| catalogue.paint(paint)) {
+            return fault("paint", error.to_string());
+        }
+        if team.entries.is_empty() {
+            return fault("robot", format!("the team `{}` has no robot", team.name));
+        }
+        for (number, entry) in team.entries.iter().enumerate() {
+            if let Some(role) = entry.role.as_ref().filter(|&role| !self.roles.contains_key(role)) {
+                let others = suggestion(role, self.roles.keys().map(String::as_str));
+                return fault(
+                    &format!("robot.{number}.role"),
+                    format!("there is no [role.{role}]; {others}"),
+                );
+            }
+        }
+        Ok(())
+    }
+}
