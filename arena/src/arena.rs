@@ -4,18 +4,22 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
 use pitcrew_base::{Cancelled, Random};
-use pitcrew_kit::{Block, Class, Feel, Ring};
+use pitcrew_kit::set::Block;
+use pitcrew_kit::{Class, Feel, MAX_ROBOTS};
 
-use crate::physics::{MAX_ROBOTS, Physics, Touch};
+use crate::gunnery::Gunnery;
+use crate::physics::{Physics, Touch};
 use crate::strike::Strikes;
-use crate::{Controls, Design, Event, Happening, Robot, STEP};
+use crate::{Controls, Design, Event, Happening, Robot, STEP, Solids};
 
 /// A step's contacts are a bump if they change a robot's speed by this share of its class's top speed.
 const BUMP: f64 = 0.1;
 
 pub struct Arena {
     physics: Physics,
+    solids: Solids,
     robots: Vec<Robot>,
+    gunnery: Gunnery,
     feel: Feel,
     random: Random,
     steps: u64,
@@ -27,9 +31,13 @@ pub enum ArenaError {
     #[error("an arena holds at most {MAX_ROBOTS} robots")]
     Full,
     #[error(
-        "{name} is {size:.2} m {measure}, and the {class} arena takes {most:.2} m; check its units, its mass and its class"
+        "{name} is {size:.2} m {measure}, and the set `{set}` takes {most:.2} m in a {class} fight; check its units, its mass and its class"
     )]
-    TooBig { name: String, measure: &'static str, size: f64, class: String, most: f64 },
+    TooBig { name: String, measure: &'static str, size: f64, set: String, class: String, most: f64 },
+    #[error(
+        "the floor of the set `{set}` has no clear spot for {name}, which is {size:.2} m from corner to corner"
+    )]
+    NoRoom { name: String, size: f64, set: String },
     #[error("the physics broke down after {0:.2} s; look for a part with an unlikely mass, size or speed")]
     Unstable(f64),
     #[error(transparent)]
@@ -37,18 +45,22 @@ pub enum ArenaError {
 }
 
 impl Arena {
-    /// A class's own ring, with nobody in it.
-    pub fn new(class: &Class, feel: Feel, seed: u64) -> Self {
-        Self::of_blocks(&Ring::of(class).blocks(), class, feel, seed)
-    }
-
-    /// The class sets how fine the physics is.
-    pub fn of_blocks(blocks: &[Block], class: &Class, feel: Feel, seed: u64) -> Self {
+    /// With nobody in it. The class sets how fine the physics is.
+    pub fn new(blocks: &[Block], class: &Class, feel: Feel, seed: u64) -> Self {
         let physics = Physics::new(blocks, class.scale());
-        Self { physics, robots: Vec::new(), feel, random: Random::new([seed]), steps: 0, touches: Vec::new() }
+        Self {
+            physics,
+            solids: Solids::new(blocks),
+            gunnery: Gunnery::default(),
+            robots: Vec::new(),
+            feel,
+            random: Random::new([seed]),
+            steps: 0,
+            touches: Vec::new(),
+        }
     }
 
-    /// Returns the robot's index.
+    /// Returns the robot's index. It is in a team of its own, which has that number too.
     pub fn spawn(&mut self, design: Arc<Design>, world_from_design: DAffine3) -> Result<usize, ArenaError> {
         let index = Some(self.robots.len()).filter(|&index| index < MAX_ROBOTS).ok_or(ArenaError::Full)?;
         self.robots.push(Robot::spawn(index, design, world_from_design, &mut self.physics));
@@ -57,6 +69,10 @@ impl Arena {
 
     pub fn robots(&self) -> &[Robot] {
         &self.robots
+    }
+
+    pub fn solids(&self) -> &Solids {
+        &self.solids
     }
 
     pub fn feel(&self) -> &Feel {
@@ -73,6 +89,19 @@ impl Arena {
         self.robots[robot].controls = controls;
     }
 
+    pub fn enlist(&mut self, robot: usize, team: usize) {
+        self.robots[robot].team = team;
+    }
+
+    /// Gives a robot its target.
+    pub fn aim(&mut self, robot: usize, target: Option<usize>) {
+        self.robots[robot].target = target;
+    }
+
+    pub(crate) fn count_out(&mut self, robot: usize) {
+        self.robots[robot].is_counted_out = true;
+    }
+
     /// Puts a robot's spinners at a share of their top speed, at once.
     pub fn spin_up(&mut self, robot: usize, share: f64) {
         let robot = &mut self.robots[robot];
@@ -87,7 +116,7 @@ impl Arena {
 
     /// Goes on by [`STEP`], and returns what happened.
     pub fn step(&mut self) -> Result<Vec<Event>, ArenaError> {
-        let Self { physics, robots, feel, random, .. } = self;
+        let Self { physics, solids, robots, gunnery, feel, random, .. } = self;
         robots.iter_mut().for_each(|robot| robot.act(physics, feel));
         if !physics.step(robots.iter().all(Robot::is_calm)) {
             return Err(ArenaError::Unstable(self.time()));
@@ -96,7 +125,9 @@ impl Arena {
         robots.iter_mut().for_each(|robot| robot.sense(physics, &touches));
         let bumps: Vec<_> =
             robots.iter().enumerate().map(|(index, robot)| bump(index, robot, &touches)).collect();
-        Strikes { robots, physics, feel, random }.resolve(&touches);
+        let mut strikes = Strikes { robots, physics, feel, random };
+        strikes.resolve(&touches);
+        gunnery.step(&mut strikes, solids);
         (self.steps, self.touches) = (self.steps + 1, touches);
 
         let (time, mut events) = (self.time(), Vec::new());

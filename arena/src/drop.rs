@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DQuat, DVec3};
 use pitcrew_base::Progress;
+use pitcrew_kit::Feel;
 use pitcrew_kit::placement::turn;
-use pitcrew_kit::{Feel, Ring};
+use pitcrew_kit::set::{Block, Ring, Surface};
 use serde::Serialize;
 
 use crate::design::Mount;
@@ -135,7 +136,7 @@ pub fn filmed_drop(
     let mut arena = released(design.clone(), askew * attitude.turn(), 0.15 * design.bounds().diagonal())?;
 
     let (mut recent, mut last_moved) = (VecDeque::new(), 0.0);
-    let mut track = Track::begin(&arena, &design.class);
+    let mut track = Track::begin(&arena, open_floor(design));
     while arena.time() - last_moved < STILL_SECONDS && arena.time() < ALLOWED {
         progress.check()?;
         track.step(&mut arena)?;
@@ -159,10 +160,16 @@ pub(crate) fn share_on_wheels(design: &Design) -> Option<f64> {
     share_borne(&arena, |mount| matches!(mount, Mount::Wheel(_)))
 }
 
+/// So wide that a dropped robot never meets its edge.
+fn open_floor(design: &Design) -> Ring {
+    let half = 20.0 * design.bounds().diagonal() + 1.0;
+    Ring::bare([half; 2].into(), half)
+}
+
 /// An endless floor, with a robot turned from upright and let go at a height.
 pub(crate) fn released(design: Arc<Design>, turn: DQuat, height: f64) -> Result<Arena, ArenaError> {
-    let floor = Ring { wall: 20.0 * design.bounds().diagonal(), ..Ring::LIGHTWEIGHT }.blocks().swap_remove(0);
-    let mut arena = Arena::of_blocks(&[floor], &design.class, Feel::default(), 0);
+    let floor = Block::level(Surface::Floor, open_floor(&design).half.x, 0.0);
+    let mut arena = Arena::new(&[floor], &design.class, Feel::default(), 0);
     let pose = design.posed(turn, DVec3::Y * height);
     arena.spawn(design, pose)?;
     Ok(arena)

@@ -1,33 +1,45 @@
 //! Fights and drop tests, stepped with no display. Internal: the supported API is the `pitcrew` crate's.
 //!
-//! A [`Design`] is spawned in an [`Arena`] and driven through [`Controls`], by a player or a [`Pilot`].
-//! [`fight`] does that for two of them under a referee, and records a [`Track`].
+//! A [`Design`] is spawned in an [`Arena`] and driven through [`Controls`], by a player or the [`ai`].
+//! A [`Battle`] does that for some [`Squad`]s under a referee, and records a [`Track`].
 
+pub mod ai;
 mod arena;
+mod battle;
 mod charge;
 pub mod design;
 mod drop;
 mod fight;
+mod flight;
+mod gunnery;
+mod lineup;
 mod physics;
-mod pilot;
+mod possession;
 mod recording;
 mod referee;
 mod robot;
+mod roster;
+mod solids;
 mod sparring;
+mod squad;
 mod stand;
 mod strike;
 mod track;
 
 pub use arena::{Arena, ArenaError};
+pub use battle::Battle;
 pub use charge::charge;
 pub use design::Design;
 pub use drop::{Attitude, Fault, Landing, drop_test, filmed_drop};
-pub use fight::{Bout, fight, outmatched};
-pub use pilot::Pilot;
-pub use recording::{Driver, Recording};
+pub use fight::{Bout, fight};
+pub use flight::Flight;
+pub use recording::Recording;
 pub use referee::{Ending, Verdict};
-pub use robot::{Condition, Controls, Robot, Swing};
-pub use sparring::{Sparring, replay};
+pub use robot::{Condition, Controls, Readiness, Robot, Swing};
+pub use roster::{Call, Roster};
+pub use solids::Solids;
+pub use sparring::{Driver, Sparring, replay};
+pub use squad::{Member, Side, Squad, cautions, class_of};
 pub use stand::Stand;
 pub use track::{Event, Happening, Hit, LinkState, RobotState, Snapshot, Track};
 

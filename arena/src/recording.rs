@@ -8,13 +8,6 @@ use crate::{Controls, STEP, Track};
 const FORMAT: u32 = 1;
 const MAX_SECONDS: f64 = 3600.0;
 
-/// Who has the controls.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Driver {
-    Player(Controls),
-    Ai,
-}
-
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Recording {
@@ -23,7 +16,8 @@ pub struct Recording {
     pub(crate) steps: u64,
     /// Of the Track, up to the last step.
     pub(crate) state_hash: String,
-    #[serde(rename = "start")]
+    /// A match has none, since its seed says where everyone starts.
+    #[serde(default, rename = "start", skip_serializing_if = "Vec::is_empty")]
     pub(crate) starts: Vec<Start>,
     /// In order. Each holds until the next.
     #[serde(rename = "input")]
@@ -43,8 +37,17 @@ pub(crate) struct Start {
 #[serde(deny_unknown_fields)]
 struct Input {
     step: u64,
+    /// The one that is driven, from 0.
+    #[serde(default)]
+    robot: usize,
     /// With none, the AI drives.
     controls: Option<Controls>,
+}
+
+impl Input {
+    fn player(&self) -> Option<(usize, Controls)> {
+        Some((self.robot, self.controls?))
+    }
 }
 
 impl Recording {
@@ -59,8 +62,8 @@ impl Recording {
         };
         let (key, cause) = match &recording {
             _ if recording.seconds() > MAX_SECONDS => ("steps", "it is over an hour long"),
-            Self { starts, .. } if starts.len() != 2 => {
-                ("start", "it needs a [[start]] for each of two bots")
+            Self { starts, .. } if ![0, 2].contains(&starts.len()) => {
+                ("start", "it needs a [[start]] for each of two bots, or none")
             }
             Self { inputs, .. } if !inputs.is_sorted_by_key(|it| it.step) => {
                 ("input", "its inputs are out of order")
@@ -80,10 +83,10 @@ impl Recording {
     }
 
     /// One more step.
-    pub(crate) fn add(&mut self, driver: Driver) {
-        let controls = if let Driver::Player(controls) = driver { Some(controls) } else { None };
-        if self.inputs.last().is_none_or(|last| last.controls != controls) {
-            self.inputs.push(Input { step: self.steps, controls });
+    pub(crate) fn add(&mut self, player: Option<(usize, Controls)>) {
+        if self.inputs.last().is_none_or(|last| last.player() != player) {
+            let (robot, controls) = player.unzip();
+            self.inputs.push(Input { step: self.steps, robot: robot.unwrap_or(0), controls });
         }
         self.steps += 1;
     }
@@ -93,10 +96,10 @@ impl Recording {
     }
 
     /// One for each step.
-    pub(crate) fn drivers(&self) -> impl Iterator<Item = Driver> {
+    pub(crate) fn players(&self) -> impl Iterator<Item = Option<(usize, Controls)>> {
         (0..self.steps).map(|step| {
             let latest = self.inputs[..self.inputs.partition_point(|input| input.step <= step)].last();
-            latest.and_then(|input| input.controls).map_or(Driver::Ai, Driver::Player)
+            latest.and_then(Input::player)
         })
     }
 }

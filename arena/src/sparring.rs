@@ -1,100 +1,111 @@
-//! A robot that someone drives, alone or against a pilot. What they do is recorded, so that it can be played again.
+//! A battle in which someone drives a robot of the first squad. What they do is recorded, so that it can be played
+//! again.
 
-use std::sync::Arc;
-
-use glam::{DVec2, Vec3Swizzles};
+use glam::DVec2;
 use pitcrew_base::{Progress, Random, Warning, Warnings};
-use pitcrew_kit::{Class, Feel};
+use pitcrew_kit::Feel;
+use pitcrew_kit::set::{Pad, Ring, Site};
 
-use crate::fight::{heavier_class, size_on_floor};
-use crate::recording::{Driver, Recording, Start};
-use crate::referee::Referee;
-use crate::{Arena, ArenaError, Controls, Design, Pilot, Robot, Track, Verdict};
+use crate::lineup::Lineup;
+use crate::possession::Possession;
+use crate::recording::{Recording, Start};
+use crate::squad::members;
+use crate::{ArenaError, Battle, Controls, Robot, Squad, Track, class_of};
 
-/// The driven robot is the first, and any opponent the second.
+/// Who has the controls of the player's robot.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Driver {
+    Player(Controls),
+    Ai,
+}
+
 pub struct Sparring {
-    arena: Arena,
-    class: Class,
-    pilots: Vec<Pilot>,
-    /// There is none without an opponent.
-    referee: Option<Referee>,
-    verdict: Option<Verdict>,
+    battle: Battle,
+    ring: Ring,
+    possession: Possession,
     recording: Recording,
 }
 
 impl Sparring {
-    /// The driven robot is put where it `was`, or else at its own end. An opponent faces it from across the floor.
+    /// One robot, or two teams of one. The first is put where it `was`, or else at its own end. An opponent faces it
+    /// from across the floor.
     pub fn new(
-        own: Arc<Design>,
+        squads: &[Squad],
         was: Option<&Self>,
-        opponent: Option<Arc<Design>>,
+        site: &Site,
         feel: Feel,
         seed: u32,
     ) -> Result<(Self, Track), ArenaError> {
-        let designs: Vec<_> = [own].into_iter().chain(opponent).collect();
-        let half = heavier_class(&designs).arena() / 2.0;
-        let home = Start { at: [0.0, -0.68 * half], heading: 0.0 };
-        let own = was.map_or(home, |was| Start::of(&was.robots()[0], half / was.class.arena() * 2.0));
+        let site_now = site.for_class(class_of(squads));
+        let (half, pads) = (site_now.ring.half, &site_now.pads[..]);
+        let on_pad = |pad: &Pad| Start { at: pad.at.into(), heading: pad.heading };
+        let home = pads.first().map_or(Start { at: [0.0, -0.68 * half.y], heading: 0.0 }, on_pad);
+        let own = was.map_or(home, |was| Start::of(&was.battle.robots()[0], half / was.ring.half));
         let away = -DVec2::from(own.at).normalize_or(DVec2::NEG_Y);
         let opposite = Start { at: (away * 0.68 * half).into(), heading: libm::atan2(-away.x, -away.y) };
-        let starts = [own, opposite].into_iter().take(designs.len()).collect();
-        Self::begin(designs, feel, Recording::new(seed, starts))
+        let starts = [own, opposite].into_iter().take(squads.len()).collect();
+        Self::begin(squads, site, feel, Recording::new(seed, starts))
+    }
+
+    /// Everyone starts as in [`fight`](crate::fight).
+    pub fn of_match(
+        squads: &[Squad],
+        site: &Site,
+        feel: Feel,
+        seed: u32,
+    ) -> Result<(Self, Track), ArenaError> {
+        Self::begin(squads, site, feel, Recording::new(seed, Vec::new()))
     }
 
     fn begin(
-        designs: Vec<Arc<Design>>,
+        squads: &[Squad],
+        site: &Site,
         feel: Feel,
         recording: Recording,
     ) -> Result<(Self, Track), ArenaError> {
-        let (class, mut random) = (heavier_class(&designs).clone(), Random::new([recording.seed.into()]));
-        let mut arena = Arena::new(&class, feel, random.bits());
-        for (design, start) in designs.iter().zip(&recording.starts) {
-            let room = (class.arena() - size_on_floor(design, &class)?) / 2.0;
-            arena.spawn(
-                design.clone(),
-                design.standing(start.at.map(|it| it.clamp(-room, room)), start.heading),
-            )?;
-        }
-        let pilots = designs.iter().map(|design| Pilot::new(design, random.bits())).collect();
-        let (referee, track) =
-            ((designs.len() == 2).then(|| Referee::new(&arena)), Track::begin(&arena, &class));
-        Ok((Self { arena, class, pilots, referee, verdict: None, recording }, track))
+        let (battle, track) = if recording.starts.len() == members(squads).count() {
+            let mut random = Random::new([recording.seed.into()]);
+            let mut lineup = Lineup::new(site, class_of(squads), feel, random.bits());
+            for (member, start) in members(squads).zip(&recording.starts) {
+                lineup.stand(&member.design, start.at.into(), start.heading)?;
+            }
+            Battle::of(lineup, squads, random)
+        } else {
+            Battle::new(squads, site, feel, recording.seed.into())?
+        };
+        let possession = Possession::of(track.sides[0].robots.clone());
+        Ok((Self { battle, ring: track.ring, possession, recording }, track))
     }
 
-    /// Goes on by [`STEP`](crate::STEP). After the verdict nobody drives, and with no opponent the AI does not.
+    /// Goes on by [`STEP`](crate::STEP). If the player's robot goes out, they are given the next.
     pub fn step(&mut self, driver: Driver, track: &mut Track) -> Result<(), ArenaError> {
-        let is_on = self.verdict.is_none();
-        for side in 0..self.pilots.len() {
-            let controls = match (self.arena.robots(), driver) {
-                _ if !is_on => Controls::default(),
-                (_, Driver::Player(controls)) if side == 0 => controls,
-                (both @ [_, _], _) => {
-                    self.pilots[side].controls(&both[side], &both[1 - side], self.arena.feel())
-                }
-                _ => Controls::default(),
-            };
-            self.arena.control(side, controls);
-        }
-        track.step(&mut self.arena)?;
-        if let Some(referee) = self.referee.as_mut().filter(|_| is_on) {
-            self.recording.add(driver);
-            self.verdict =
-                referee.watch(&self.arena).inspect(|&verdict| track.conclude(&self.arena, verdict));
+        let controls = if let Driver::Player(controls) = driver { Some(controls) } else { None };
+        self.play(controls.map(|controls| (self.possessed(), controls)), track)?;
+        if self.battle.robots()[self.possessed()].is_out() {
+            self.possess_next();
         }
         Ok(())
     }
 
-    pub fn robots(&self) -> &[Robot] {
-        self.arena.robots()
+    fn play(&mut self, player: Option<(usize, Controls)>, track: &mut Track) -> Result<(), ArenaError> {
+        if track.sides.len() > 1 && self.battle.verdict().is_none() {
+            self.recording.add(player);
+        }
+        self.battle.step(player, track)
     }
 
-    /// In seconds.
-    pub fn time(&self) -> f64 {
-        self.arena.time()
+    pub fn battle(&self) -> &Battle {
+        &self.battle
     }
 
-    pub fn verdict(&self) -> Option<Verdict> {
-        self.verdict
+    /// The player's robot.
+    pub fn possessed(&self) -> usize {
+        self.possession.robot()
+    }
+
+    /// Gives the player the next robot of their squad that is not out, and the AI the one that they had.
+    pub fn possess_next(&mut self) {
+        self.possession.pass_on(self.battle.robots());
     }
 
     /// The fight so far. There is none without an opponent.
@@ -105,34 +116,37 @@ impl Sparring {
 }
 
 impl Start {
-    /// Where a robot is, on a floor that is `scale` times as wide.
-    fn of(robot: &Robot, scale: f64) -> Self {
-        let (middle, nose) = (robot.pose().transform_point3(robot.bounds().centre()), robot.forward());
-        Self { at: (middle.xz() * scale).into(), heading: libm::atan2(nose.x, nose.z) }
+    /// Where a robot is, on a floor that is `scale` times as wide and as long.
+    fn of(robot: &Robot, scale: DVec2) -> Self {
+        Self {
+            at: (robot.place() * scale).into(),
+            heading: libm::atan2(robot.forward().x, robot.forward().z),
+        }
     }
 }
 
 /// Plays a recording. If that stops short of a verdict, the fight ends there with none. It warns if it turns out
 /// otherwise than when it was recorded.
 pub fn replay(
-    designs: [Arc<Design>; 2],
+    squads: &[Squad],
+    site: &Site,
     feel: Feel,
     recording: &Recording,
     aftermath: f64,
     progress: &Progress,
     warnings: &Warnings,
-) -> Result<(Track, Option<Verdict>), ArenaError> {
+) -> Result<Track, ArenaError> {
     let blank = Recording::new(recording.seed, recording.starts.clone());
-    let (mut sparring, mut track) = Sparring::begin(designs.into(), feel, blank)?;
+    let (mut sparring, mut track) = Sparring::begin(squads, site, feel, blank)?;
     progress.begin("fighting", recording.steps);
-    for driver in recording.drivers() {
+    for player in recording.players() {
         progress.check()?;
-        sparring.step(driver, &mut track)?;
+        sparring.play(player, &mut track)?;
         progress.advance(1);
     }
     if sparring.recording.sealed(&track).state_hash != recording.state_hash {
         warnings.push(Warning::RecordingStrays);
     }
-    track.play_out(&mut sparring.arena, aftermath)?;
-    Ok((track, sparring.verdict))
+    sparring.battle.play_out(&mut track, aftermath)?;
+    Ok(track)
 }

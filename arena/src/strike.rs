@@ -4,7 +4,8 @@
 
 use glam::DVec3;
 use pitcrew_base::{Line, Random};
-use pitcrew_kit::{Feel, Surface};
+use pitcrew_kit::Feel;
+use pitcrew_kit::set::Surface;
 
 use crate::design::{Arm, Mount, Spinner};
 use crate::physics::{Owner, Physics, Piece, Touch};
@@ -47,6 +48,18 @@ pub struct Strikes<'a> {
     pub physics: &'a mut Physics,
     pub feel: &'a Feel,
     pub random: &'a mut Random,
+}
+
+/// A weapon's contact with a robot.
+pub struct Blow {
+    pub weapon: Piece,
+    pub struck: Piece,
+    /// From where it lands, into the victim.
+    pub into: Line,
+    /// Of the weapon's full damage.
+    pub share: f64,
+    /// See [`Hit::strength`].
+    pub strength: f64,
 }
 
 impl Strikes<'_> {
@@ -134,6 +147,8 @@ impl Strikes<'_> {
             // A weak bite hardly throws it, so a robot that presses never gets far enough off to recover.
             let throw = self.feel.bumper_throw * speed * strength;
             let leap = (DVec3::Y * BUMPER_RISE - touch.normal.with_y(0.0) * BUMPER_RECOIL) * throw;
+            // The step that finds a contact may have only begun to stop it.
+            let leap = leap - touch.normal * robot.velocity().dot(touch.normal).max(0.0);
             (self.feel.bumper_cost, leap, -along.with_y(0.0) * throw / 2.0)
         };
         let mut kick = through_bearing(&bulk, axis, at, shove * bulk.mass);
@@ -181,14 +196,23 @@ impl Strikes<'_> {
     }
 
     fn wound(&mut self, touch: &Touch, struck: Piece, strength: f64) {
-        let (Piece { robot: attacker, link: weapon, .. }, at) = (touch.piece, touch.point);
+        let into = Line { point: touch.point, direction: touch.normal };
+        self.land(Blow { weapon: touch.piece, struck, into, share: strength, strength });
+    }
+
+    pub fn may_hurt(&self, attacker: usize, victim: usize) -> bool {
+        self.feel.friendly_fire || self.robots[attacker].team() != self.robots[victim].team()
+    }
+
+    pub fn land(&mut self, Blow { weapon, struck, into, share, strength }: Blow) {
+        let (Piece { robot: attacker, link: weapon }, at) = (weapon, into.point);
         let (from, to) = (&self.robots[attacker], &self.robots[struck.robot]);
         let Some(bite) = from.design().links[weapon].bite else { return };
-        let towards = from.pose_of(weapon).matrix3.transpose() * touch.normal;
+        let towards = from.pose_of(weapon).matrix3.transpose() * into.direction;
         // The kit's figures are for equals. A bigger robot's weapon is worse by the area that it strikes.
         let odds = (from.design().class.scale() / to.design().class.scale()).powi(2);
-        let damage = bite.blow(towards, to.design().hardness) * strength * odds * self.feel.damage;
-        if damage <= 0.0 {
+        let damage = bite.blow(towards, to.design().hardness) * share * odds * self.feel.damage;
+        if damage <= 0.0 || !self.may_hurt(attacker, struck.robot) {
             return;
         }
         let design_from_world = to.pose_of(struck.link).inverse();
@@ -198,7 +222,7 @@ impl Strikes<'_> {
             weapon,
             part: to.design().part_at(struck.link, place),
             place,
-            direction: design_from_world.transform_vector3(touch.normal),
+            direction: design_from_world.transform_vector3(into.direction),
             at,
             damage,
             strength,

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec3, Quat, Vec3};
-use pitcrew_kit::{Class, Ring, Surface};
+use pitcrew_kit::set::{Ring, Surface};
 
-use crate::{Arena, ArenaError, Condition, Controls, Design, Ending, Robot, STEP, Verdict};
+use crate::{Arena, ArenaError, Call, Condition, Controls, Design, Flight, Robot, STEP, Side, Verdict};
 
 const STEPS_PER_SNAPSHOT: f64 = 2.0;
 
@@ -14,10 +14,17 @@ pub struct Track {
     pub ring: Ring,
     /// One for each robot. Events name robots, links and parts by their indices here.
     pub designs: Vec<Arc<Design>>,
+    /// What each robot is called.
+    pub names: Vec<String>,
+    /// The teams. There are none unless it is a fight.
+    pub sides: Vec<Side>,
     /// In order of time, 120 to the second.
     pub snapshots: Vec<Snapshot>,
     /// In order of time.
     pub events: Vec<Event>,
+    /// The roster's, each with its time.
+    pub calls: Vec<(f64, Call)>,
+    pub verdict: Option<Verdict>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -30,6 +37,7 @@ pub struct Snapshot {
 pub struct RobotState {
     /// The share of its hit points that is left.
     pub health: f32,
+    pub target: Option<usize>,
     pub links: Vec<LinkState>,
 }
 
@@ -78,6 +86,18 @@ pub enum Happening {
     Fired {
         link: usize,
     },
+    /// Its turret fired. Shells are numbered from 0.
+    Shot {
+        link: usize,
+        shell: u32,
+        flight: Flight,
+    },
+    /// Its shell met something, or burst in the air.
+    Impact {
+        link: usize,
+        shell: u32,
+        at: DVec3,
+    },
     Failed {
         link: usize,
     },
@@ -105,7 +125,7 @@ pub struct Hit {
     pub at: DVec3,
     /// In hit points.
     pub damage: f64,
-    /// The share of the weapon's best blow.
+    /// The share of the weapon's best blow. For a shot, how grave it is to this victim.
     pub strength: f64,
     /// From 0 for a blunt weapon to 1 for one that only pierces.
     pub sharpness: f64,
@@ -131,6 +151,7 @@ impl Snapshot {
         };
         let state = |robot: &Robot| RobotState {
             health: robot.health() as f32,
+            target: robot.target(),
             links: (0..robot.design().links.len()).map(|index| link(robot, index)).collect(),
         };
         Self { time, robots: robots.iter().map(state).collect() }
@@ -138,12 +159,16 @@ impl Snapshot {
 }
 
 impl Track {
-    pub(crate) fn begin(arena: &Arena, class: &Class) -> Self {
+    pub(crate) fn begin(arena: &Arena, ring: Ring) -> Self {
         Self {
-            ring: Ring::of(class),
+            ring,
             designs: arena.robots().iter().map(|robot| robot.design().clone()).collect(),
             snapshots: vec![Snapshot::of(arena.time(), arena.robots())],
+            names: arena.robots().iter().map(|robot| robot.design().name.clone()).collect(),
+            sides: Vec::new(),
             events: Vec::new(),
+            calls: Vec::new(),
+            verdict: None,
         }
     }
 
@@ -164,18 +189,6 @@ impl Track {
         }
     }
 
-    /// Marks the moment of a duel's verdict.
-    pub(crate) fn conclude(&mut self, arena: &Arena, verdict: Verdict) {
-        self.snap(arena);
-        let losers =
-            (0..2).filter(|&side| verdict.ending == Ending::CountOut && verdict.winner != Some(side));
-        self.events.extend(losers.map(|robot| Event {
-            time: verdict.seconds,
-            robot,
-            what: Happening::CountedOut,
-        }));
-    }
-
     /// Goes on for some seconds, with nobody driving.
     pub(crate) fn play_out(&mut self, arena: &mut Arena, seconds: f64) -> Result<(), ArenaError> {
         let end = arena.time() + seconds;
@@ -186,8 +199,26 @@ impl Track {
         Ok(())
     }
 
+    /// Whether it is more than one against one.
+    pub fn is_team_match(&self) -> bool {
+        self.designs.len() > 2
+    }
+
+    /// Each robot that was knocked out or counted out before the fight was over, with when. They are in order.
+    pub fn outs(&self) -> Vec<(usize, f64)> {
+        let end = self.verdict.map_or(f64::INFINITY, |verdict| verdict.seconds);
+        let is_out = |event: &&Event| matches!(event.what, Happening::KnockedOut | Happening::CountedOut);
+        let mut outs: Vec<(usize, f64)> = Vec::new();
+        for event in self.events.iter().take_while(|event| event.time <= end).filter(is_out) {
+            if outs.iter().all(|&(robot, _)| robot != event.robot) {
+                outs.push((event.robot, event.time));
+            }
+        }
+        outs
+    }
+
     /// Each hit, with its time and its victim.
-    pub fn hits(&self) -> impl Iterator<Item = (&Event, &Hit)> {
+    pub fn hits(&self) -> impl Iterator<Item = (&Event, &Hit)> + Clone {
         self.events.iter().filter_map(|event| match &event.what {
             Happening::Hit(hit) => Some((event, hit)),
             _ => None,

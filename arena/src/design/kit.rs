@@ -8,7 +8,9 @@ use pitcrew_kit::placement::Direction;
 use pitcrew_kit::{Bite, Chassis, Face, Kind, Layout};
 
 use super::solid::volume;
-use super::{Arm, Convex, Cylinder, Design, FRAME, Link, Motor, Mount, Part, Solid, Spinner, Wheel, forms};
+use super::{
+    Arm, Convex, Cylinder, Design, FRAME, Link, Motor, Mount, Part, Solid, Spinner, Turret, Wheel, forms,
+};
 
 impl Design {
     /// Its parts are the layout's, in order, and then the chassis. One that hangs from nothing has no metal.
@@ -53,8 +55,9 @@ impl Design {
         let design_from_part = DAffine3::from_rotation_translation(pose.rotation, pose.position);
 
         let mut link = placed.parent.map_or(FRAME, |parent| self.parts[parent].link);
-        // Whatever is on a wheel or a spinner is one with it.
-        let is_carried = matches!(self.links[link].mount, Mount::Wheel(_) | Mount::Spinner(_));
+        // Whatever is on a wheel, a spinner or a turret is one with it.
+        let is_carried =
+            matches!(self.links[link].mount, Mount::Wheel(_) | Mount::Spinner(_) | Mount::Turret(_));
         if let Some(mount) = mount(layout, index, design_from_part).filter(|_| !is_carried) {
             let turned = |face: Face| Face { direction: Direction(pose.rotation * face.direction.0), ..face };
             self.links.push(Link {
@@ -124,6 +127,9 @@ fn mount(layout: &Layout, index: usize, design_from_part: DAffine3) -> Option<Mo
                 motor: Motor { torque: actuator.torque, speed: actuator.speed.to_radians() },
                 launch_speed: actuator.launch_speed,
             })
+        }
+        Kind::Ranged(gun) if layout.volts() > 0.0 => {
+            Mount::Turret(Turret { axis, barrel: design_from_part.transform_vector3(DVec3::Z * radius), gun })
         }
         _ => return None,
     })

@@ -9,7 +9,7 @@ mod solid;
 
 use glam::{DAffine3, DQuat, DVec3};
 use pitcrew_base::{Aabb, Line, Moments};
-use pitcrew_kit::{Bite, Class, Handling};
+use pitcrew_kit::{Bite, Class, Gun, Handling};
 
 pub use solid::{Convex, Cylinder, Solid};
 
@@ -64,6 +64,7 @@ pub enum Mount {
     Wheel(Wheel),
     Spinner(Spinner),
     Arm(Arm),
+    Turret(Turret),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -103,6 +104,16 @@ pub struct Arm {
     pub launch_speed: f64,
 }
 
+/// It is round, so to the physics it is welded on. Only its aim and its picture turn.
+#[derive(Clone, Copy, Debug)]
+pub struct Turret {
+    /// Through its middle, where its shots start.
+    pub axis: Line,
+    /// From there to its muzzle, at rest.
+    pub barrel: DVec3,
+    pub gun: Gun,
+}
+
 impl Wheel {
     fn leftward(axis: Line) -> Line {
         Line { direction: axis.direction * axis.direction.x.signum(), ..axis }
@@ -137,11 +148,17 @@ impl Arm {
 }
 
 impl Mount {
+    /// Whether it shares its parent's body.
+    pub(crate) fn is_rigid(&self) -> bool {
+        matches!(self, Self::Weld | Self::Turret(_))
+    }
+
     pub fn axis(&self) -> Option<Line> {
         match *self {
             Self::Frame | Self::Weld => None,
             Self::Wheel(Wheel { axis, .. })
             | Self::Spinner(Spinner { axis, .. })
+            | Self::Turret(Turret { axis, .. })
             | Self::Arm(Arm { axis, .. }) => Some(axis),
         }
     }
@@ -151,6 +168,14 @@ impl Design {
     /// In kilograms.
     pub fn mass(&self) -> f64 {
         self.links.iter().map(|link| link.mass.amount).sum()
+    }
+
+    /// Each with its link.
+    pub fn turrets(&self) -> impl Iterator<Item = (usize, &Turret)> {
+        self.links.iter().enumerate().filter_map(|(index, link)| match &link.mount {
+            Mount::Turret(turret) => Some((index, turret)),
+            _ => None,
+        })
     }
 
     pub fn bounds(&self) -> Aabb {

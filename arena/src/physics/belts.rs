@@ -1,6 +1,6 @@
 //! Colliders whose surface turns while they stand still.
 
-use rapier3d::prelude::{ContactModificationContext, PhysicsHooks, Vector};
+use rapier3d::prelude::{ContactModificationContext, Vector};
 
 /// In the world's frame.
 #[derive(Clone, Copy)]
@@ -16,8 +16,8 @@ pub struct Belt {
 #[derive(Default)]
 pub struct Belts(pub Vec<Option<Belt>>);
 
-impl PhysicsHooks for Belts {
-    fn modify_solver_contacts(&self, context: &mut ContactModificationContext) {
+impl Belts {
+    pub fn convey(&self, context: &mut ContactModificationContext) {
         let belts = [context.collider1, context.collider2]
             .map(|handle| self.0[context.colliders[handle].user_data as usize]);
         let Some(manifold) = context.rigid_mut() else { return };

@@ -1,11 +1,12 @@
 //! The only user of rapier. It takes and gives `f64`, and knows nothing of fights.
 
 mod belts;
+mod seams;
 mod slab;
 
 use glam::{DAffine3, DQuat, DVec3};
 use pitcrew_base::{Line, Moments, principal_axes};
-use pitcrew_kit::{Block, Surface};
+use pitcrew_kit::set::{Block, Surface};
 use rapier3d::parry::query::{DefaultQueryDispatcher, QueryDispatcher};
 use rapier3d::prelude::*;
 pub use rapier3d::prelude::{
@@ -14,9 +15,6 @@ pub use rapier3d::prelude::{
 
 use crate::design::{Convex, Cylinder};
 use crate::{GRAVITY, STEP};
-
-/// Each robot takes one of rapier's 32 groups, and the ring takes the first.
-pub const MAX_ROBOTS: usize = 31;
 
 /// The lesser coefficient of a pair is used, so this leaves it to the tyre or the metal.
 const RING_FRICTION: f32 = 100.0;
@@ -31,7 +29,28 @@ pub struct Physics {
     world: PhysicsWorld,
     /// A collider's user data is an index into this.
     owners: Vec<Owner>,
+    hooks: Hooks,
+}
+
+/// What is done to contacts before they are solved.
+struct Hooks {
     belts: belts::Belts,
+    seams: seams::Seams,
+}
+
+impl PhysicsHooks for Hooks {
+    fn modify_solver_contacts(&self, context: &mut ContactModificationContext) {
+        self.belts.convey(context);
+        // The set's blocks are the first colliders, so their user data are their indices.
+        let [first, second] =
+            [context.collider1, context.collider2].map(|it| context.colliders[it].user_data as usize);
+        let Some(manifold) = context.rigid_mut() else { return };
+        let normal = manifold.normal.as_dvec3();
+        manifold.solver_contacts.retain(|contact| {
+            !self.seams.is_buried(first, contact.anchor1.as_dvec3(), normal)
+                && !self.seams.is_buried(second, contact.anchor2.as_dvec3(), -normal)
+        });
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -105,12 +124,20 @@ impl Physics {
             friction_model: FrictionModel::Coulomb,
             ..IntegrationParameters::default()
         };
-        let mut physics = Self { world, owners: Vec::new(), belts: belts::Belts::default() };
-        for block in blocks {
-            let half = (block.bounds.size() / 2.0).as_vec3();
-            let collider = ColliderBuilder::cuboid(half.x, half.y, half.z)
-                .translation(block.bounds.centre().as_vec3())
+        let (shapes, blocks): (Vec<_>, Vec<_>) =
+            blocks.iter().filter_map(|it| Some((block_shape(it)?, it.clone()))).unzip();
+        let hooks = Hooks { belts: belts::Belts::default(), seams: seams::Seams::of(&blocks) };
+        let mut physics = Self { world, owners: Vec::new(), hooks };
+        for (index, (block, (pose, shape))) in blocks.iter().zip(shapes).enumerate() {
+            let has_seam = physics.hooks.seams.has_any(index);
+            let collider = ColliderBuilder::new(shape)
+                .position(pose)
                 .friction(RING_FRICTION)
+                .active_hooks(if has_seam {
+                    ActiveHooks::MODIFY_SOLVER_CONTACTS
+                } else {
+                    ActiveHooks::empty()
+                })
                 .collision_groups(groups(Group::GROUP_1));
             let collider = physics.owned(collider, Owner::Ring(block.surface));
             physics.world.colliders.insert(collider);
@@ -124,7 +151,7 @@ impl Physics {
         let settings = &mut self.world.integration_parameters;
         (settings.num_internal_pgs_iterations, settings.num_internal_stabilization_iterations) =
             if is_calm { (8, 2) } else { (2, 1) };
-        self.world.step_with_events(&self.belts, &());
+        self.world.step_with_events(&self.hooks, &());
         self.world.quarantine().is_empty()
     }
 
@@ -231,7 +258,7 @@ impl Physics {
 
     fn owned(&mut self, collider: ColliderBuilder, owner: Owner) -> ColliderBuilder {
         self.owners.push(owner);
-        self.belts.0.push(None);
+        self.hooks.belts.0.push(None);
         collider.user_data(self.owners.len() as u128 - 1).friction_combine_rule(CoefficientCombineRule::Min)
     }
 
@@ -245,7 +272,7 @@ impl Physics {
         collider.set_active_hooks(ActiveHooks::MODIFY_SOLVER_CONTACTS);
         let [spin, slide] = [speed, slide].map(|rate| (axis.direction * rate).as_vec3());
         let belt = belts::Belt { point: axis.point.as_vec3(), spin, slide };
-        self.belts.0[collider.user_data as usize] = Some(belt);
+        self.hooks.belts.0[collider.user_data as usize] = Some(belt);
     }
 
     pub fn disown(&mut self, collider: ColliderHandle) {
@@ -261,6 +288,24 @@ impl Physics {
         let (pose, shape) = to_cylinder(cylinder);
         let filter = QueryFilter::new().groups(groups(group_of(robot)));
         self.world.intersect_shape(pose, &shape, filter).next().is_none()
+    }
+
+    /// The first piece that a ray meets within a distance, of the robots that are wanted, and how far off it is.
+    pub fn first_piece(
+        &self,
+        ray: Line,
+        within: f64,
+        is_wanted: impl Fn(usize) -> bool,
+    ) -> Option<(f64, Piece)> {
+        let piece = |collider: &Collider| match self.owners[collider.user_data as usize] {
+            Owner::Robot(piece) if is_wanted(piece.robot) => Some(piece),
+            _ => None,
+        };
+        let (ray, is_in) =
+            (Ray::new(ray.point.as_vec3(), ray.direction.as_vec3()), |_, it: &Collider| piece(it).is_some());
+        let (collider, distance) =
+            self.world.cast_ray(&ray, within as f32, true, QueryFilter::new().predicate(&is_in))?;
+        Some((distance.into(), piece(&self.world.colliders[collider])?))
     }
 
     /// Joins two bodies that share a frame, in which the axis is given.
@@ -307,6 +352,7 @@ impl Physics {
     }
 }
 
+/// The ring takes the first of rapier's 32 groups.
 fn group_of(robot: usize) -> Group {
     Group::from_bits_truncate(2 << robot)
 }
@@ -318,6 +364,15 @@ fn groups(own: Group) -> InteractionGroups {
 
 fn to_pose(pose: DAffine3) -> Pose {
     Pose::from_parts(pose.translation.as_vec3(), DQuat::from_mat3(&pose.matrix3).normalize().as_quat())
+}
+
+fn block_shape(Block { bounds, hull, .. }: &Block) -> Option<(Pose, SharedShape)> {
+    let (pose, half) =
+        (DAffine3::from_rotation_translation(bounds.rotation, bounds.centre), bounds.half_extents.as_vec3());
+    match hull {
+        Some(hull) => to_shape(&Convex::Hull(hull.clone())),
+        None => Some((to_pose(pose), SharedShape::cuboid(half.x, half.y, half.z))),
+    }
 }
 
 fn to_shape(convex: &Convex) -> Option<(Pose, SharedShape)> {

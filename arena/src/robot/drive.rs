@@ -116,7 +116,7 @@ impl Robot {
             && self.limbs[link].condition == Condition::Working
     }
 
-    pub fn can_drive(&self) -> bool {
+    pub(crate) fn can_drive(&self) -> bool {
         (0..self.limbs.len()).any(|link| self.is_driven(link))
     }
 

@@ -5,18 +5,20 @@ mod bulk;
 mod drive;
 mod righting;
 mod rotor;
+mod turret;
 mod wear;
 
 use std::f64::consts::TAU;
 use std::sync::Arc;
 
-use glam::{DAffine3, DMat3, DVec3};
+use glam::{DAffine3, DMat3, DVec2, DVec3, Vec3Swizzles};
 use pitcrew_base::{Aabb, Line, Moments};
 use pitcrew_kit::Feel;
 use serde::{Deserialize, Serialize};
 
 pub use arm::Swing;
 pub(crate) use bulk::{Bulk, Kick};
+pub use turret::Readiness;
 pub use wear::Condition;
 
 use crate::design::{Design, FRAME, Mount};
@@ -44,6 +46,8 @@ pub struct Controls {
     pub spin: f64,
     /// Fires each arm that is idle.
     pub fire: bool,
+    /// Fires each turret that has a shot at the robot's target.
+    pub shoot: bool,
     pub self_right: bool,
 }
 
@@ -51,6 +55,10 @@ pub struct Robot {
     index: usize,
     design: Arc<Design>,
     bounds: Aabb,
+    pub(crate) team: usize,
+    /// What its turrets face, and the AI drives at.
+    pub(crate) target: Option<usize>,
+    pub(crate) is_counted_out: bool,
     pub(crate) controls: Controls,
     hit_points: f64,
     /// One for each of the design's links.
@@ -86,7 +94,7 @@ struct Limb {
     condition: Condition,
     /// Seconds until its weapon can strike again.
     cooldown: f64,
-    /// The turning that a wheel or a fast spinner has on top of its body's.
+    /// The turning that a wheel, a turret or a fast spinner has on top of its body's.
     whirl: Option<Whirl>,
     works: Works,
 }
@@ -115,6 +123,7 @@ enum Works {
     None,
     Rotor(rotor::Rotor),
     Arm(arm::Action),
+    Turret(Readiness),
 }
 
 impl Robot {
@@ -122,6 +131,9 @@ impl Robot {
         let mut robot = Self {
             index,
             bounds: design.bounds(),
+            team: index,
+            target: None,
+            is_counted_out: false,
             controls: Controls::default(),
             hit_points: design.hit_points,
             limbs: Vec::new(),
@@ -140,20 +152,20 @@ impl Robot {
     fn add_limb(&mut self, index: usize, pose: DAffine3, physics: &mut Physics) {
         let link = &self.design.links[index];
         let parent = self.limbs.get(link.parent).map(|parent| parent.body);
-        let body =
-            parent.filter(|_| matches!(link.mount, Mount::Weld)).unwrap_or_else(|| physics.add_body(pose));
+        let body = parent.filter(|_| link.mount.is_rigid()).unwrap_or_else(|| physics.add_body(pose));
         let (works, range) = match &link.mount {
             Mount::Spinner(spinner) => {
                 let band = Piece { robot: self.index, link: index };
                 (Works::Rotor(rotor::Rotor::new(spinner, body, band, physics)), None)
             }
             Mount::Arm(arm) => (Works::Arm(arm::Action::default()), Some(arm.range)),
+            Mount::Turret(_) => (Works::Turret(Readiness::NoTarget), None),
             _ => (Works::None, None),
         };
         self.limbs.push(Limb {
             body,
             joint: parent
-                .zip(link.mount.axis())
+                .zip(link.mount.axis().filter(|_| !link.mount.is_rigid()))
                 .map(|(parent, axis)| physics.add_hinge(parent, body, axis, range)),
             collider: self.add_solids(index, body, physics),
             mass: Moments::NONE,
@@ -194,7 +206,7 @@ impl Robot {
     /// Obeys its controls for the step to come.
     pub(crate) fn act(&mut self, physics: &mut Physics, feel: &Feel) {
         let design = self.design.clone();
-        let controls = if self.is_knocked_out() { Controls::default() } else { self.controls };
+        let controls = if self.is_out() { Controls::default() } else { self.controls };
         let is_on_floor = self.footing.grips && !self.footing.foe;
         self.drive.obey(
             controls,
@@ -209,7 +221,7 @@ impl Robot {
                 Mount::Wheel(wheel) => self.turn_wheel(index, wheel, physics),
                 Mount::Spinner(spinner) => self.turn_rotor(index, spinner, controls.spin, feel, physics),
                 Mount::Arm(arm) => self.swing_arm(index, arm, controls.fire, physics),
-                Mount::Frame | Mount::Weld => {}
+                Mount::Frame | Mount::Weld | Mount::Turret(_) => {}
             }
         }
         if controls.self_right && feel.self_righting && self.can_self_right() {
@@ -259,6 +271,14 @@ impl Robot {
         &self.design
     }
 
+    pub fn team(&self) -> usize {
+        self.team
+    }
+
+    pub fn target(&self) -> Option<usize> {
+        self.target
+    }
+
     /// The box round its design.
     pub fn bounds(&self) -> Aabb {
         self.bounds
@@ -267,6 +287,16 @@ impl Robot {
     /// Its width or its length, whichever is more.
     pub fn size(&self) -> f64 {
         self.bounds.size().x.max(self.bounds.size().z)
+    }
+
+    /// Of the circle that it needs to turn round in.
+    pub fn radius(&self) -> f64 {
+        self.bounds.size().xz().length() / 2.0
+    }
+
+    /// The x and z of the middle of its box.
+    pub fn place(&self) -> DVec2 {
+        self.pose().transform_point3(self.bounds.centre()).xz()
     }
 
     /// The frame's, from the design into the world.
@@ -336,7 +366,7 @@ impl Robot {
         speed < CALM * self.design.class.top_speed() && self.controls.throttle == 0.0
     }
 
-    pub fn is_touching_foe(&self) -> bool {
+    pub(crate) fn is_touching_foe(&self) -> bool {
         self.footing.foe
     }
 
@@ -366,6 +396,7 @@ impl Robot {
             Works::None => limb.condition == Condition::Working,
             Works::Rotor(_) => self.is_swept(link),
             Works::Arm(action) => action.can_strike(),
+            Works::Turret(_) => false,
         };
         is_moving && self.is_on(link) && limb.cooldown <= 0.0 && self.design.links[link].bite.is_some()
     }

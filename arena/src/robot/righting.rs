@@ -10,11 +10,13 @@ use crate::{GRAVITY, Happening};
 const WAIT: f64 = 1.2;
 
 impl Robot {
-    /// It must be stranded on the ring, with wheels to land on, and a spinner or an arm that has power.
+    /// It must be stranded on the ring, with wheels to land on, and a spinner, an arm or a turret that has power.
     pub fn can_self_right(&self) -> bool {
         let has_power = |link: usize| {
             self.condition_of(link) == Condition::Working
-                && (self.charge_of(link).is_some() || self.swing_of(link).is_some())
+                && (self.charge_of(link).is_some()
+                    || self.swing_of(link).is_some()
+                    || self.readiness_of(link).is_some())
         };
         self.stranded > WAIT && self.footing.ring && self.can_drive() && (0..self.limbs.len()).any(has_power)
     }

@@ -2,7 +2,7 @@
 
 use super::Robot;
 use crate::Happening;
-use crate::design::{FRAME, Mount};
+use crate::design::FRAME;
 use crate::physics::Physics;
 
 /// A link stops working when this share of its hit points is left.
@@ -23,8 +23,13 @@ impl Robot {
         self.hit_points / self.design.hit_points
     }
 
-    pub fn is_knocked_out(&self) -> bool {
+    pub(crate) fn is_knocked_out(&self) -> bool {
         self.hit_points <= 0.0
+    }
+
+    /// It has been knocked out or counted out, and is only a wreck.
+    pub fn is_out(&self) -> bool {
+        self.is_knocked_out() || self.is_counted_out
     }
 
     /// The share of a link's hit points that is left. The frame's is the robot's.
@@ -77,7 +82,7 @@ impl Robot {
         self.free_wheel(link, physics);
         self.limbs[link].joint.take().into_iter().for_each(|joint| physics.remove_joint(joint));
         (self.limbs[link].condition, self.limbs[link].hit_points) = (Condition::Lost, 0.0);
-        if matches!(self.design.links[link].mount, Mount::Weld) {
+        if self.design.links[link].mount.is_rigid() {
             self.break_weld(link, physics);
         }
         self.limbs[link].collider.into_iter().for_each(|collider| physics.disown(collider));

@@ -1,6 +1,6 @@
-//! The AI. It sees what a driver would, and has the same controls.
+//! Drives a course. It sees what a driver would, and has the same controls.
 
-use glam::{DVec3, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 use pitcrew_base::Random;
 use pitcrew_kit::Feel;
 
@@ -20,6 +20,24 @@ const GRIND: f64 = 0.1;
 const READY: f64 = 0.5;
 /// It drives no faster than this many times its class's top speed.
 const HASTE: f64 = 1.2;
+/// Between obstacles it turns on the spot until it is this near its way, in radians.
+const CAREFUL: f64 = 0.7;
+/// It slows for a corner at this rate, in m/s², down to this share of its class's top speed.
+const BRAKING: f64 = 3.0;
+const CORNERING: f64 = 0.12;
+/// Standing still, it turns to face a foe that is further off its nose than this, in radians.
+const SQUARE: f64 = 0.5;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Course {
+    /// At its foe, to strike it.
+    Charge,
+    /// To an x and a z.
+    Via(DVec2),
+    Halt,
+    /// In reverse, facing its foe.
+    BackAway,
+}
 
 pub struct Pilot {
     random: Random,
@@ -58,23 +76,45 @@ impl Pilot {
     }
 
     /// Call it once for each step.
-    pub fn controls(&mut self, robot: &Robot, foe: &Robot, feel: &Feel) -> Controls {
+    pub fn controls(&mut self, course: Course, robot: &Robot, foe: Option<&Robot>, feel: &Feel) -> Controls {
         self.change_mind();
-        let towards = (foe.position() - robot.position()).with_y(0.0);
-        let aside = towards.normalize_or_zero().cross(DVec3::Y)
-            * self.flank.amount
-            * (towards.length() - 0.7 * foe.size()).max(0.0);
-        let off_nose = bearing(robot, towards + aside);
+        let towards = foe.map_or(robot.forward(), |foe| foe.position() - robot.position()).with_y(0.0);
         let is_in_cone = bearing(robot, towards).abs() < feel.firing_cone.to_radians();
-
-        let (throttle, steer) = if self.retreat.seconds > 0.0 {
-            (-1.0, self.retreat.amount)
-        } else {
-            let pace = if is_spinning_up(robot) { 0.4 } else { 1.0 };
-            let steer = (off_nose + LEAD * robot.spin().y) / feel.full_lock.to_radians();
-            (pace * (1.0 - (off_nose / FACING).powi(2)).max(0.0), steer.clamp(-1.0, 1.0))
+        let steer = |off_nose: f64| {
+            ((off_nose + LEAD * robot.spin().y) / feel.full_lock.to_radians()).clamp(-1.0, 1.0)
         };
-        self.fret(robot, towards.length() < 0.6 * (robot.size() + foe.size()));
+        let facing = |off_nose: f64, widest: f64| (1.0 - (off_nose / widest).powi(2)).max(0.0);
+
+        let (throttle, steer) = match (course, foe) {
+            _ if self.retreat.seconds > 0.0 => (-1.0, self.retreat.amount),
+            (Course::Charge, Some(foe)) => {
+                let aside = towards.normalize_or_zero().cross(DVec3::Y)
+                    * self.flank.amount
+                    * (towards.length() - 0.7 * foe.size()).max(0.0);
+                let (off_nose, pace) =
+                    (bearing(robot, towards + aside), if is_spinning_up(robot) { 0.4 } else { 1.0 });
+                (pace * facing(off_nose, FACING), steer(off_nose))
+            }
+            (Course::Via(point), _) => {
+                let (way, design) = (point - robot.place(), robot.design());
+                let (off_nose, top) = (bearing(robot, way.extend(0.0).xzy()), design.class.top_speed());
+                let speed = ((CORNERING * top).powi(2) + 2.0 * BRAKING * way.length()).sqrt();
+                (
+                    (speed / design.top_speed.min(HASTE * top)).min(1.0) * facing(off_nose, CAREFUL),
+                    steer(off_nose),
+                )
+            }
+            (Course::BackAway, _) => {
+                (-0.8 * facing(bearing(robot, towards), FACING), steer(bearing(robot, towards)))
+            }
+            _ if bearing(robot, towards).abs() > SQUARE => (0.0, steer(bearing(robot, towards))),
+            _ => (0.0, 0.0),
+        };
+        let is_near = |foe: &Robot| towards.length() < 0.6 * (robot.size() + foe.size());
+        match course {
+            Course::Halt => self.frustration = 0.0,
+            _ => self.fret(robot, course == Course::Charge && foe.is_some_and(is_near)),
+        }
         // The quickest bots are quicker than their arena has room for.
         let restraint = (robot.design().class.top_speed() * HASTE / robot.design().top_speed).min(1.0);
         Controls {
@@ -82,8 +122,10 @@ impl Pilot {
             // A hard turn lifts one side of a vertical spinner, and would tip it over.
             steer: steer * restraint * ((robot.up().y.abs() - 0.9) / 0.08).clamp(0.3, 1.0),
             spin: 1.0,
-            fire: is_in_cone
-                && self.targets.iter().any(|&target| is_over(foe, robot.pose().transform_point3(target))),
+            fire: foe.filter(|_| is_in_cone).is_some_and(|foe| {
+                self.targets.iter().any(|&target| is_over(foe, robot.pose().transform_point3(target)))
+            }),
+            shoot: true,
             self_right: robot.can_self_right(),
         }
     }

@@ -1,0 +1,99 @@
+//! A fight that is being played, a step at a time. A duel is a battle between teams of one.
+
+use pitcrew_base::Random;
+use pitcrew_kit::Feel;
+use pitcrew_kit::set::Site;
+
+use crate::ai::{Brain, Covers, Field, FloorPlan, Stance};
+use crate::lineup::Lineup;
+use crate::referee::Referee;
+use crate::squad::{class_of, members};
+use crate::{Arena, ArenaError, Controls, Robot, Side, Squad, Track, Verdict};
+
+pub struct Battle {
+    arena: Arena,
+    plan: FloorPlan,
+    covers: Covers,
+    /// One for each robot.
+    brains: Vec<Brain>,
+    /// There is none for one team alone.
+    referee: Option<Referee>,
+    verdict: Option<Verdict>,
+}
+
+impl Battle {
+    /// Each squad starts at an end of its own. Robots are numbered squad by squad.
+    pub fn new(squads: &[Squad], site: &Site, feel: Feel, seed: u64) -> Result<(Self, Track), ArenaError> {
+        let mut random = Random::new([seed]);
+        let mut lineup = Lineup::new(site, class_of(squads), feel, random.bits());
+        for (team, squad) in squads.iter().enumerate() {
+            lineup.muster(squad, [team, squads.len()], &mut random)?;
+        }
+        Ok(Self::of(lineup, squads, random))
+    }
+
+    /// The lineup has stood each member, in order.
+    pub(crate) fn of(lineup: Lineup, squads: &[Squad], mut random: Random) -> (Self, Track) {
+        let (mut arena, mut track, site) = lineup.finish();
+        for (team, Squad { name, colour, members }) in squads.iter().enumerate() {
+            let first = track.sides.last().map_or(0, |side| side.robots.end);
+            let robots = first..first + members.len();
+            robots.clone().for_each(|robot| arena.enlist(robot, team));
+            track.sides.push(Side { name: name.clone(), colour: *colour, robots });
+        }
+        track.names = members(squads).map(|member| member.name.clone()).collect();
+        let brains = members(squads).map(|member| Brain::new(member, random.bits())).collect();
+
+        let radius = arena.robots().iter().map(Robot::radius).fold(f64::MAX, f64::min);
+        let height = arena.robots().iter().map(|robot| robot.bounds().size().y).fold(0.0, f64::max);
+        let plan = FloorPlan::new(arena.solids(), site.ring.half, radius, height);
+        let covers = Covers::new(&site.covers, &plan, height);
+        let referee = (squads.len() > 1).then(|| Referee::new(&arena));
+        (Self { arena, plan, covers, brains, referee, verdict: None }, track)
+    }
+
+    /// Goes on by [`STEP`](crate::STEP). The AI drives all but a `player`'s robot. After the verdict nobody drives,
+    /// and with no enemy the AI does not.
+    pub fn step(&mut self, player: Option<(usize, Controls)>, track: &mut Track) -> Result<(), ArenaError> {
+        let is_on = self.verdict.is_none();
+        let (arena, plan, covers) = (&mut self.arena, &self.plan, &mut self.covers);
+        covers.sweep(arena.robots(), arena.time());
+        for (robot, brain) in self.brains.iter_mut().enumerate() {
+            arena.aim(robot, brain.pick_target(robot, arena).filter(|_| is_on));
+            let controls = match player {
+                _ if !is_on || arena.robots()[robot].is_out() => Controls::default(),
+                Some((driven, controls)) if driven == robot => controls,
+                _ if self.referee.is_none() => Controls::default(),
+                _ => brain.drive(robot, &mut Field { arena, plan, covers }),
+            };
+            arena.control(robot, controls);
+        }
+        track.step(arena)?;
+        if let Some(referee) = self.referee.as_mut().filter(|_| is_on) {
+            self.verdict = referee.watch(arena, track);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn play_out(&mut self, track: &mut Track, seconds: f64) -> Result<(), ArenaError> {
+        track.play_out(&mut self.arena, seconds)
+    }
+
+    pub fn robots(&self) -> &[Robot] {
+        self.arena.robots()
+    }
+
+    /// What the AI is doing with a robot.
+    pub fn stance_of(&self, robot: usize) -> Stance {
+        self.brains[robot].stance()
+    }
+
+    /// In seconds.
+    pub fn time(&self) -> f64 {
+        self.arena.time()
+    }
+
+    pub fn verdict(&self) -> Option<Verdict> {
+        self.verdict
+    }
+}

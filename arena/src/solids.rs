@@ -1,0 +1,46 @@
+//! What is solid. Sight, shots, paths and cover all ask here, and it has the blocks that the physics has.
+
+use glam::DVec3;
+use pitcrew_base::{Aabb, Line};
+use pitcrew_kit::placement::Solid;
+use pitcrew_kit::set::Block;
+
+pub struct Solids(Vec<Lump>);
+
+struct Lump {
+    block: Block,
+    aabb: Aabb,
+    /// Unless it fills its block's bounds.
+    hull: Option<Solid>,
+}
+
+impl Solids {
+    pub fn new(blocks: &[Block]) -> Self {
+        let lump = |block: &Block| Lump {
+            aabb: block.bounds.aabb(),
+            hull: block.hull.clone().map(Solid::hull),
+            block: block.clone(),
+        };
+        Self(blocks.iter().map(lump).collect())
+    }
+
+    pub fn blocks(&self) -> impl Iterator<Item = &Block> {
+        self.0.iter().map(|lump| &lump.block)
+    }
+
+    /// How far from the one point the first solid is, on the way to the other.
+    pub fn first_hit(&self, from: DVec3, to: DVec3) -> Option<f64> {
+        let (span, length) = (Aabb::of([from, to]), from.distance(to));
+        let ray = Line { point: from, direction: (to - from).try_normalize()? };
+        let is_near = |it: &&Lump| it.aabb.min.cmple(span.max).all() && it.aabb.max.cmpge(span.min).all();
+        let hits = self.0.iter().filter(is_near).filter_map(|lump| match &lump.hull {
+            Some(hull) => hull.first_hit(ray).map(|(distance, _)| distance),
+            None => lump.block.bounds.first_hit(ray),
+        });
+        hits.filter(|&distance| distance <= length).reduce(f64::min)
+    }
+
+    pub fn is_clear(&self, from: DVec3, to: DVec3) -> bool {
+        self.first_hit(from, to).is_none()
+    }
+}
