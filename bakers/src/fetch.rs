@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use pitcrew_base::{FileError, Progress};
 use pitcrew_kit::Part;
+use pitcrew_kit::set::Piece;
 use pitcrew_project::{BotEntry, BotKind, File, Project};
 use rayon::prelude::*;
 
@@ -17,7 +18,9 @@ use crate::{BakeError, audio, effect, mesh, robot};
 #[derive(Clone, Debug)]
 pub enum Asset {
     Bot(BotEntry),
-    Arena,
+    Set(File),
+    /// It is for editors, and is in no library.
+    Piece(Arc<Piece>),
     Showcase,
     Atlas,
     Effect(String),
@@ -63,7 +66,8 @@ fn job(asset: &Asset, project: &Project) -> Result<Option<Job>, FileError> {
     Ok(match asset {
         Asset::Bot(entry) if entry.kind == BotKind::Kit => Some(mesh::bot::job(project, entry)),
         Asset::Bot(entry) => Some(robot::job(entry.clone(), project.packing)),
-        Asset::Arena => Some(mesh::arena::job(project)),
+        Asset::Set(file) => Some(mesh::set::job(file, project)),
+        Asset::Piece(piece) => Some(mesh::piece::job(piece, project)),
         Asset::Showcase => mesh::showcase::job(project, &project.bots()?),
         Asset::Atlas => match project.recipes("decals")? {
             own if own.is_empty() => atlas::job(&Project::built_in_recipes("decals")?),

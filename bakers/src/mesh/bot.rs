@@ -111,7 +111,7 @@ impl KitBot {
                     children: vec![Node { translation: -actuator.hinge.point.0, mesh, ..Node::named("model") }],
                     ..node
                 },
-                Kind::Wheel { .. } | Kind::Spinner(_) | Kind::Extender => Node { extras: Some(json!({"part": id, "axis": DVec3::Y})), ..node },
+                Kind::Wheel { .. } | Kind::Spinner(_) | Kind::Extender | Kind::Ranged(_) => Node { extras: Some(json!({"part": id, "axis": DVec3::Y})), ..node },
                 _ => Node { extras: Some(json!({"part": id})), ..node },
             });
         }

@@ -20,14 +20,16 @@ pub(crate) fn files(name: &str, set: &HitboxSet, packing: Packing) -> Outputs {
     })
 }
 
-/// Metalness and roughness. CAD gives only a colour, and builders draw bare metal grey.
-fn finish(Colour(channels): Colour, role: Role) -> (f64, f64) {
+/// CAD gives only a colour, and builders draw bare metal grey.
+pub(super) fn material(colour: Option<Colour>, role: Role) -> Material {
+    let colour @ Colour(channels) = colour.unwrap_or(Colour([176, 183, 193]));
     let [low, high] = [u8::min, u8::max].map(|pick| channels.into_iter().fold(channels[0], pick));
-    match role {
+    let (metallic, roughness) = match role {
         _ if high - low < 30 && (90..=225).contains(&high) => (0.92, 0.38),
         Role::Wheel => (0.0, 0.75),
         _ => (0.5, 0.42),
-    }
+    };
+    Material::plain("part", colour, metallic, roughness)
 }
 
 /// Each moving body's node is on its axis. Returns the root.
@@ -42,9 +44,7 @@ pub(super) fn add_to(scene: &mut Scene, name: &str, set: &HitboxSet, detail: Det
             if part.world_from_part.matrix3.determinant() < 0.0 {
                 triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
             }
-            let colour = part.colour.unwrap_or(Colour([176, 183, 193]));
-            let (metallic, roughness) = finish(colour, body.role);
-            let material = scene.material(Material::plain("part", colour, metallic, roughness));
+            let material = scene.material(material(part.colour, body.role));
             add_shaded(
                 primitive_of(&mut primitives, material),
                 &forms::moved(&model.placed_mesh(part), (-origin).into()),

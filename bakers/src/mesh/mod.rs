@@ -1,16 +1,18 @@
-//! Models to be drawn: parts, bots, CAD robots, the arena and the showcase.
+//! Models to be drawn: parts, bots, CAD robots, sets and the showcase.
 
-pub mod arena;
 pub mod bot;
 pub mod cad_robot;
 mod detail;
-mod dressing;
 mod forms;
 mod machinery;
 pub mod part;
+pub mod piece;
+mod scenery;
+pub mod set;
 pub mod showcase;
 mod surfaces;
 mod thumbnail;
+mod turrets;
 mod weapons;
 
 use pitcrew_base::FileError;
@@ -28,7 +30,7 @@ pub(crate) const VERSION: u32 = 2;
 pub(crate) fn jobs(project: &Project) -> Result<Vec<Job>, FileError> {
     let bots = project.bots()?;
     let mut jobs = Vec::from_iter(showcase::job(project, &bots));
-    jobs.push(arena::job(project));
+    jobs.extend(set::jobs(project)?);
     jobs.extend(bots.iter().filter(|bot| bot.kind == BotKind::Kit).map(|entry| bot::job(project, entry)));
     jobs.extend(project.catalogue.parts.iter().map(part::job));
     Ok(jobs)

@@ -10,7 +10,7 @@ use pitcrew_kit::{Actuator, Kind, Part, Spinner};
 use serde_json::json;
 
 use super::detail::{Detail, add_shaded, simplified};
-use super::{VERSION, forms, levels, machinery, weapons};
+use super::{VERSION, forms, levels, machinery, turrets, weapons};
 use crate::bake::{Inputs, Job};
 
 /// What a piece of a part is made of.
@@ -109,6 +109,7 @@ pub(super) fn add_mesh(scene: &mut Scene, part: &Part, error: f64) -> Option<usi
         Kind::Ballast => machinery::ballast(half),
         Kind::Spinner(Spinner { form, teeth, .. }) => weapons::of(form, half, teeth.0),
         Kind::Fixed { form, .. } | Kind::Actuated(Actuator { form, .. }) => weapons::of(form, half, 2),
+        Kind::Ranged(gun) => turrets::of(gun.shot, half),
     };
     add_pieces(scene, pieces, part.colour, error)
 }

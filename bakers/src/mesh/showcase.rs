@@ -8,11 +8,12 @@ use pitcrew_hitbox::RigOptions;
 use pitcrew_kit::placement::turn;
 use pitcrew_project::{BotEntry, BotKind, CadBot, Project};
 
-use super::arena::Finishes;
 use super::bot::KitBot;
 use super::detail::Detail;
-use super::{VERSION, cad_robot, levels};
+use super::forms::{around, block};
+use super::{VERSION, cad_robot, levels, surfaces};
 use crate::bake::{Inputs, Job};
+use crate::picture::texture::Texture;
 use crate::robot;
 
 /// In radians.
@@ -26,7 +27,8 @@ type Exhibit = (Node, Aabb, (DVec3, f64));
 /// A bot that cannot be read fails its own job, and is left out of this one.
 pub(crate) fn job(project: &Project, bots: &[BotEntry]) -> Option<Job> {
     let job = Inputs::of_baker(VERSION).job("sets/showcase".to_owned(), |inputs| {
-        let finishes = Finishes::read(project, inputs)?;
+        let finishes =
+            [Texture::or_plain("floor", project, inputs)?, Texture::or_plain("bumper", project, inputs)?];
         let of_kind = |kind| bots.iter().filter(move |bot| bot.kind == kind);
         let kit: Vec<KitBot> =
             of_kind(BotKind::Kit).filter_map(|bot| KitBot::read(project, bot, inputs).ok()).collect();
@@ -52,7 +54,19 @@ pub(crate) fn job(project: &Project, bots: &[BotEntry]) -> Option<Job> {
     (!bots.is_empty()).then_some(job)
 }
 
-fn scene(finishes: &Finishes, kit: &[KitBot], cad: &[(&str, CadBot)], detail: Detail) -> Scene {
+/// A square floor at zero, with a bumper round it.
+fn platform(scene: &mut Scene, [floor, bumper]: &[Texture; 2], half: f64, detail: Detail) -> Node {
+    let (edge, pixels) = (half + 0.15, detail.pixels());
+    let (slab, side) =
+        (block([-edge, -0.1, -edge], [edge, 0.0, edge]), block([-half, 0.0, half], [edge, 0.24, edge]));
+    let primitives = vec![
+        surfaces::tiled(scene, "floor", floor.maps(4 * pixels, None), &slab, 2.4),
+        surfaces::tiled(scene, "bumper", bumper.maps(2 * pixels, None), &around(&side, 4, 0.0), 0.6),
+    ];
+    Node { mesh: scene.mesh(primitives), ..Node::named("floor and bumpers") }
+}
+
+fn scene(finishes: &[Texture; 2], kit: &[KitBot], cad: &[(&str, CadBot)], detail: Detail) -> Scene {
     let (mut scene, mut exhibits) = (Scene::default(), Vec::<Exhibit>::new());
     for bot in kit {
         let ground =
@@ -76,7 +90,7 @@ fn scene(finishes: &Finishes, kit: &[KitBot], cad: &[(&str, CadBot)], detail: De
         }
     };
     let stage = [
-        finishes.ring(&mut scene, 0.5 * bounds.size().max_element() + 0.5, detail),
+        platform(&mut scene, finishes, 0.5 * bounds.size().max_element() + 0.5, detail),
         Node {
             translation: from * distance_to_frame(bounds, from),
             ..aimed("camera", from, Attachment::Camera(FIELD_OF_VIEW))

@@ -11,11 +11,14 @@ const WHITE: Colour = Colour([255; 3]);
 
 /// A mesh with a texture's three maps, which repeat every `tile` metres.
 pub(super) fn tiled(scene: &mut Scene, name: &str, maps: [Vec<u8>; 3], mesh: &Mesh, tile: f64) -> Primitive {
-    let material =
-        scene.material(Material { maps: maps.map(Some), ..Material::plain(name, WHITE, 1.0, 1.0) });
+    let material = scene.material(textured(name, maps));
     let mut primitive = Primitive { material, ..Primitive::default() };
     add_shaded(&mut primitive, mesh, &mesh.triangles, Some(tile));
     primitive
+}
+
+pub(super) fn textured(name: &str, maps: [Vec<u8>; 3]) -> Material {
+    Material { maps: maps.map(Some), ..Material::plain(name, WHITE, 1.0, 1.0) }
 }
 
 pub(super) fn decal_material(decal: &Decal, pixels: usize) -> Material {
