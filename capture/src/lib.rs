@@ -14,8 +14,10 @@ mod starter;
 
 pub use entrant::{Entrant, Origin};
 pub use error::CaptureError;
-pub use picture::{Quality, Size, png};
-pub use reel::{Container, Film, ReelOptions, Timeline, fight_as_reel, has_ffmpeg, reel, reels};
+pub use picture::{Quality, Size, adapter, png};
+pub use reel::{
+    Container, Fighters, Film, ReelOptions, Timeline, ffmpeg_version, fight_as_reel, has_ffmpeg, reel, reels,
+};
 pub use shots::{
     Accepted, Change, Comparison, ShotOptions, Shots, USUAL_THRESHOLD, Verdict, accept, review, shots,
 };

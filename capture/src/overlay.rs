@@ -10,9 +10,9 @@ const WHITE: Colour = Colour([246, 247, 250]);
 const GREY: Colour = Colour([186, 194, 208]);
 const INK: Colour = Colour([8, 10, 15]);
 const AMBER: Colour = Colour([250, 184, 28]);
-/// Those of the arena's two ends.
-const SIDES: [Colour; 2] = [Colour([236, 56, 46]), Colour([44, 128, 250])];
 const MARGIN: f32 = 44.0;
+/// From one row of health bars to the next.
+const ROW: f32 = 64.0;
 /// How far a bar's top is ahead of its bottom, for each unit of its height. It matches the headline's slant.
 const SLANT: f32 = 0.21;
 
@@ -21,19 +21,22 @@ pub struct Overlay<'a> {
     typesetter: &'a mut Typesetter,
     size: Vec2,
     unit: f32,
+    /// How tall its captions are so far, in pixels.
+    captions: f32,
 }
 
-/// One side of a duel. Its health now, and a moment ago, are shares of the whole.
+/// One side of a fight.
 pub struct HealthBar {
     pub name: String,
-    pub health: f32,
-    pub lately: f32,
+    pub colour: Colour,
+    /// For each robot, its health now and a moment ago, as shares of the whole.
+    pub robots: Vec<[f32; 2]>,
 }
 
 impl<'a> Overlay<'a> {
     pub fn on(frame: &'a mut Frame, typesetter: &'a mut Typesetter) -> Self {
         let size = frame.extent();
-        Self { frame, typesetter, size, unit: (size.y / 720.0).min(size.x / 1000.0) }
+        Self { frame, typesetter, size, unit: (size.y / 720.0).min(size.x / 1000.0), captions: 0.0 }
     }
 
     fn label(&mut self, text: &str, weight: Weight, height: f32, share_of_width: f32) -> Label {
@@ -54,12 +57,15 @@ impl<'a> Overlay<'a> {
         self.frame.panels.push(panel);
     }
 
-    /// At the bottom left. It slides in as `presence` goes from 0 to 1.
+    /// At the bottom left, over any that it has had. It slides in as `presence` goes from 0 to 1.
     pub fn caption(&mut self, text: &str, presence: f32) {
         let (label, unit) = (self.label(text, Weight::Headline, 44.0, 0.82), self.unit);
         let size = label.size() + Vec2::new(44.0, 14.0) * unit;
-        let at =
-            Vec2::new((MARGIN + 18.0 - 40.0 * (1.0 - presence)) * unit, self.size.y - MARGIN * unit - size.y);
+        let at = Vec2::new(
+            (MARGIN + 18.0 - 40.0 * (1.0 - presence)) * unit,
+            self.size.y - MARGIN * unit - size.y - self.captions,
+        );
+        self.captions += presence * (size.y + 10.0 * unit);
         self.bar(at - Vec2::X * 14.0 * unit, size.with_x(9.0 * unit), display(AMBER, presence), SLANT);
         self.bar(at, size, display(INK, 0.8 * presence), SLANT);
         self.frame.panels.push(label.panel(at + size / 2.0, Vec2::splat(0.5), display(WHITE, presence)));
@@ -94,34 +100,38 @@ impl<'a> Overlay<'a> {
         }
     }
 
-    /// Along the top, with the match's clock between them.
-    pub fn health_bars(&mut self, bars: [HealthBar; 2], seconds: f64) {
+    /// Along the top, two to a row, with a clock between the first two.
+    pub fn health_bars(&mut self, bars: &[HealthBar], clock: &str) {
         let (unit, middle) = (self.unit, self.size.x / 2.0);
-        let mut scrim = Panel::rectangle(Vec2::ZERO, self.size.with_y(104.0 * unit), display(INK, 0.9));
+        let mut scrim = Panel::rectangle(
+            Vec2::ZERO,
+            self.size.with_y((40.0 + ROW * bars.len().div_ceil(2) as f32) * unit),
+            display(INK, 0.9),
+        );
         scrim.colours[2..].fill(display(INK, 0.0));
         self.frame.panels.push(scrim);
         let (top, height, length) = (62.0 * unit, 20.0 * unit, middle - (MARGIN + 78.0) * unit);
-        for ((bar, colour), side) in bars.into_iter().zip(SIDES).zip([-1.0, 1.0]) {
-            let outer = middle + side * (middle - MARGIN * unit);
-            let fills = [
-                (1.0, display(GREY, 0.9), 2.5 * unit),
-                (1.0, display(INK, 1.0), 1.0 * unit),
-                (bar.lately, display(WHITE, 0.95), 0.0),
-                (bar.health, display(colour, 1.0), 0.0),
-            ];
-            for (share, colour, rim) in fills {
-                let size = Vec2::new(-side * (share * length + 2.0 * rim), height + 2.0 * rim);
-                self.bar(Vec2::new(outer + side * rim, top - rim), size, colour, -2.0 * side * SLANT);
+        for (index, bar) in bars.iter().enumerate() {
+            let (side, top) = ([-1.0, 1.0][index % 2], top + ROW * unit * (index / 2) as f32);
+            let (outer, gap) = (middle + side * (middle - MARGIN * unit), 10.0 * unit);
+            let pitch = (length + gap) / bar.robots.len() as f32;
+            for (place, &[health, lately]) in bar.robots.iter().enumerate() {
+                let fills = [
+                    (1.0, display(GREY, if health > 0.0 { 0.9 } else { 0.3 }), 2.5 * unit),
+                    (1.0, display(INK, 1.0), 1.0 * unit),
+                    (lately, display(WHITE, 0.95), 0.0),
+                    (health, display(bar.colour, 1.0), 0.0),
+                ];
+                for (share, colour, rim) in fills {
+                    let size = Vec2::new(-side * (share * (pitch - gap) + 2.0 * rim), height + 2.0 * rim);
+                    let corner = Vec2::new(outer + side * (rim - pitch * place as f32), top - rim);
+                    self.bar(corner, size, colour, -2.0 * side * SLANT);
+                }
             }
             let name = self.label(&bar.name.to_uppercase(), Weight::Headline, 38.0, 0.36);
             self.write(&name, Vec2::new(outer, top - 4.0 * unit), [0.5 + side / 2.0, 1.0], WHITE, 1.0);
         }
-        let clock = self.label(
-            &format!("{}:{:02}", seconds as u64 / 60, seconds as u64 % 60),
-            Weight::Bold,
-            40.0,
-            0.2,
-        );
+        let clock = self.label(clock, Weight::Bold, 40.0, 0.2);
         let (centre, size) = (Vec2::new(middle, top + 2.0 * unit), Vec2::new(104.0, 44.0) * unit);
         self.bar(centre - size / 2.0, size, display(INK, 0.92), 0.0);
         self.frame.panels.push(clock.panel(centre, Vec2::splat(0.5), display(WHITE, 1.0)));

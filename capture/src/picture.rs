@@ -98,3 +98,8 @@ pub fn png(image: RgbaImage, compression: CompressionType) -> Vec<u8> {
     image.write_with_encoder(encoder).expect("a picture can be encoded into memory");
     bytes
 }
+
+/// What would draw pictures here, in words.
+pub fn adapter() -> Result<String, pitcrew_render::RenderError> {
+    Ok(pitcrew_render::Gpu::headless()?.adapter().to_string())
+}

@@ -3,15 +3,19 @@
 use std::sync::Arc;
 
 use pitcrew_arena::design::FRAME;
-use pitcrew_arena::{Design, Recording, Snapshot, Track, Verdict, charge, fight, outmatched, replay};
+use pitcrew_arena::{Design, Recording, Side, Snapshot, Track, cautions, charge, fight, replay};
 use pitcrew_base::{Progress, Warnings};
 use pitcrew_kit::Feel;
+use pitcrew_kit::set::Site;
 
-use super::script::{Cut, Mark, Moment, Scene, Show};
+use super::cast::Cast;
+use super::script::{Cut, Mark, Moment, Notice, Scene, Show, Style};
+use super::words::{Values, clock};
 use crate::CaptureError;
 use crate::overlay::{HealthBar, Overlay};
-use crate::stage::figure::Figure;
+use crate::stage::figure::squads_of;
 use crate::stage::follow::View;
+use crate::stage::props::Props;
 use crate::stage::ramp;
 use crate::stage::replay::Replay;
 
@@ -22,16 +26,17 @@ const LAUNCH: f64 = 3.0;
 const LINGER: f64 = 3.0;
 /// The next hit is at least this far off, so that it is not part of the clash that the last cut ended on.
 const CLASH: f64 = 0.2;
+/// A chase is of whoever is busiest up to this long after its cut, so that it stays on them for a slow motion.
+const FORESIGHT: f64 = 0.5;
+/// How long an overlay takes to come in.
+const ENTRANCE: f64 = 0.35;
 /// How many charges a launch is picked from.
 const TAKES: u64 = 8;
 
 pub struct Bout {
     pub replay: Replay,
-    /// A launch has none, nor has a recording that stops short.
-    verdict: Option<Verdict>,
     /// When it is over, in seconds.
     end: f64,
-    has_bars: bool,
 }
 
 /// A stretch of a scene, in whole frames.
@@ -56,40 +61,71 @@ impl Clip {
 impl Bout {
     pub fn run(
         scene: &Scene,
-        figures: Vec<Arc<Figure>>,
-        recording: Option<Recording>,
+        cast: &Cast,
+        props: &Props,
         (feel, has_dents): (Feel, bool),
         progress: &Progress,
         warnings: &Warnings,
     ) -> Result<Self, CaptureError> {
-        let designs = [0, 1].map(|side| figures[side].design().clone());
-        if let Some(warning) = outmatched(&designs) {
-            warnings.push(warning);
-        }
-        let (track, verdict) = match &recording {
-            Some(recording) => replay(designs, feel, recording, AFTERMATH, progress, warnings)?,
-            None if scene.show == Show::Launch => (best_charge(designs, feel, scene.seed(), progress)?, None),
-            None => fight(designs, feel, scene.seed(), AFTERMATH, progress)
-                .map(|bout| (bout.track, Some(bout.verdict)))?,
+        let figures = Vec::from_iter(cast.bots.iter().map(|&bot| props.figures[bot].clone()));
+        let (squads, figures) = squads_of(figures, cast.recipe.as_ref());
+        let (set, feel) =
+            (cast.set.unwrap_or(0), cast.recipe.as_ref().map_or(feel, |recipe| recipe.feel(feel)));
+        let site = &props.venue.sets[set].site;
+        cautions(&squads).into_iter().for_each(|warning| warnings.push(warning));
+        let track = match &cast.recording {
+            Some(recording) => replay(&squads, site, feel, recording, AFTERMATH, progress, warnings)?,
+            None if scene.show == Show::Launch => best_charge(
+                [0, 1].map(|side| figures[side].design().clone()),
+                site,
+                feel,
+                scene.seed(),
+                progress,
+            )?,
+            None => fight(&squads, site, feel, scene.seed(), AFTERMATH, progress)?.track,
         };
-        let end =
-            verdict.map(|verdict| verdict.seconds).or(recording.map(|it| it.seconds())).unwrap_or(LAUNCH);
-        let has_bars = scene.show == Show::Fight && scene.health_bars != Some(false);
-        Ok(Self { replay: Replay::new(track, figures, has_dents), verdict, end, has_bars })
+        let recorded = cast.recording.as_ref().map(Recording::seconds);
+        let end = track.verdict.map(|verdict| verdict.seconds).or(recorded).unwrap_or(LAUNCH);
+        let mut replay = Replay::new(track, figures, has_dents);
+        replay.set = set;
+        Ok(Self { replay, end })
     }
 
-    /// A hit that never comes is taken to be the end.
+    /// An event that never comes is taken to be the end.
     fn time_of(&self, Moment(mark, offset): Moment, after: f64) -> f64 {
-        let end = self.end;
-        let mut hits = self.replay.track.hits().filter(|(event, _)| event.time <= end);
-        let hit = match mark {
-            Mark::Start => return offset.max(0.0),
-            Mark::FirstHit => hits.next(),
-            Mark::NextHit => hits.find(|(event, _)| event.time + offset.min(0.0) > after),
-            Mark::HardestHit => hits.max_by(|a, b| a.1.damage.total_cmp(&b.1.damage)),
+        let hits = self.replay.track.hits().filter(|(event, _)| event.time <= self.end);
+        let (mut times, mut outs) =
+            (hits.clone().map(|(event, _)| event.time), self.replay.outs().iter().map(|it| it.1));
+        let is_next = |time: &f64| time + offset.min(0.0) > after;
+        let time = match mark {
+            Mark::Start => Some(0.0),
+            Mark::FirstHit => times.next(),
+            Mark::NextHit => times.find(is_next),
+            Mark::HardestHit => {
+                hits.max_by(|a, b| a.1.damage.total_cmp(&b.1.damage)).map(|(event, _)| event.time)
+            }
+            Mark::FirstOut => outs.next(),
+            Mark::NextOut => outs.find(is_next),
             Mark::KnockOut => None,
         };
-        (hit.map_or(end, |(event, _)| event.time) + offset).max(0.0)
+        (time.unwrap_or(self.end) + offset).max(0.0)
+    }
+
+    /// The robot to chase between two times. In a team match it is the one that stands and does the most harm, and
+    /// putting a robot out counts for more than any other.
+    fn star(&self, from: f64, to: f64) -> usize {
+        let (replay, track) = (&self.replay, &self.replay.track);
+        let harm = |robot: usize| {
+            let landed =
+                track.hits().filter(|(event, hit)| hit.attacker == robot && (from..to).contains(&event.time));
+            let worth = landed.map(|(event, hit)| {
+                let is_last = replay.outs().contains(&(event.robot, event.time));
+                hit.damage / track.designs[event.robot].hit_points + f64::from(is_last)
+            });
+            if replay.is_standing(robot, from) { worth.sum() } else { -1.0 }
+        };
+        let robots = (0..track.designs.len()).rev().filter(|_| track.is_team_match());
+        robots.max_by(|&a, &b| harm(a).total_cmp(&harm(b))).unwrap_or(0)
     }
 
     /// A cut whose end has already passed is left out.
@@ -104,7 +140,8 @@ impl Bout {
                 until.map_or(f64::INFINITY, |until| (self.time_of(until, from + clear) - from) / cut.speed);
             let frames = (to_event.min(cut.seconds.unwrap_or(f64::INFINITY)) * fps).round() as u64;
             *now = from + frames as f64 / fps * cut.speed;
-            let subject = cut.follow.0 as usize - 1;
+            let subject =
+                cut.follow.map_or_else(|| self.star(from, *now + FORESIGHT), |it| it.0 as usize - 1);
             Some(Clip {
                 frames,
                 from,
@@ -118,37 +155,67 @@ impl Bout {
         cuts.iter().scan(0.0, clip).filter(|clip| clip.frames > 0).collect()
     }
 
-    /// The bars, the clock and in the end the result.
-    pub fn score(&self, overlay: &mut Overlay, time: f64) {
-        if !self.has_bars {
-            return;
+    /// The scene's overlays; and the bars, the clock and in the end the result.
+    pub fn score(&self, scene: &Scene, values: &Values, time: f64, overlay: &mut Overlay) {
+        let has_bars = scene.show == Show::Fight && scene.health_bars != Some(false);
+        if has_bars {
+            let bars = Vec::from_iter(self.replay.track.sides.iter().map(|side| self.bar(side, time)));
+            overlay.health_bars(&bars, &clock(time.min(self.end)));
         }
-        let name = |side: usize| self.replay.figures[side].entrant.title();
-        let health = |side: usize, time: f64| self.replay.snapshot(time.min(self.end)).robots[side].health;
-        let bar = |side| {
-            let lately =
-                (0..12).map(|step| health(side, time - 0.3 - 0.03 * f64::from(step))).sum::<f32>() / 12.0;
-            HealthBar { name: name(side), health: health(side, time), lately }
-        };
-        overlay.health_bars([0, 1].map(bar), time.min(self.end));
+        let has_banner = scene.notices.iter().any(|notice| notice.style == Style::Banner);
+        let result = (has_bars && !has_banner).then(|| Notice {
+            style: Style::Banner,
+            text: "{ending}".to_owned(),
+            below: Some("{result}".to_owned()),
+            when: Some("result".to_owned()),
+            delay: 0.9,
+        });
+        for notice in scene.notices.iter().chain(&result) {
+            let (text, below) = (values.fill(&notice.text), notice.below.as_ref().map(|it| values.fill(it)));
+            match (notice.style, self.presence(notice, values, time)) {
+                (_, 0.0) => {}
+                (Style::Caption, presence) => overlay.caption(&text, presence),
+                (Style::Banner, presence) => overlay.banner(&text, below.as_deref(), 0.8, presence),
+            }
+        }
+    }
 
-        let presence = ramp((time - self.end) as f32, 0.9, 1.25);
-        if let Some(verdict) = self.verdict.filter(|_| presence > 0.0) {
-            let result =
-                verdict.winner.map_or("A draw".to_owned(), |winner| format!("{} wins", name(winner)));
-            overlay.banner(verdict.ending.title(), Some(&result), 0.8, presence);
-        }
+    /// From 0 to 1. It comes in gently, and goes as soon as its value does.
+    fn presence(&self, notice: &Notice, now: &Values, time: f64) -> f32 {
+        const MOMENTS: u32 = 24;
+        let holds = |values: &Values| notice.when.as_ref().is_none_or(|name| values.is_set(name));
+        let moments =
+            (0..MOMENTS).map(|it| time - notice.delay - ENTRANCE * f64::from(it) / f64::from(MOMENTS));
+        let held =
+            moments.take_while(|&then| holds(now) && then >= 0.0 && holds(&Values::of(&self.replay, then)));
+        ramp(held.count() as f32, 0.0, MOMENTS as f32)
+    }
+
+    /// In a team, one that has been counted out shows no health.
+    fn bar(&self, side: &Side, time: f64) -> HealthBar {
+        let is_team = self.replay.track.is_team_match();
+        let health = |robot: usize, time: f64| match is_team && !self.replay.is_standing(robot, time) {
+            true => 0.0,
+            false => self.replay.snapshot(time.min(self.end)).robots[robot].health,
+        };
+        let lately = |robot| {
+            (0..12).map(|step| health(robot, time - 0.3 - 0.03 * f64::from(step))).sum::<f32>() / 12.0
+        };
+        let robots = side.robots.clone().map(|robot| [health(robot, time), lately(robot)]).collect();
+        HealthBar { name: side.name.clone(), colour: side.colour, robots }
     }
 }
 
 /// The take that throws the foe highest. It stands at another angle in each.
 fn best_charge(
     designs: [Arc<Design>; 2],
+    site: &Site,
     feel: Feel,
     seed: u64,
     progress: &Progress,
 ) -> Result<Track, CaptureError> {
-    let take = |take: u64, seconds| charge(designs.clone(), feel, TAKES * seed + take, seconds, progress);
+    let take =
+        |take: u64, seconds| charge(designs.clone(), site, feel, TAKES * seed + take, seconds, progress);
     let centre = designs[1].links[FRAME].mass.centre;
     let height = |snapshot: &Snapshot| snapshot.robots[1].links[FRAME].pose().transform_point3(centre).y;
     let mut best = (0, f64::MIN);

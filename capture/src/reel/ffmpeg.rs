@@ -72,6 +72,20 @@ pub fn has_ffmpeg() -> bool {
     !spawned.is_err_and(|error| error.kind() == std::io::ErrorKind::NotFound)
 }
 
+/// Its name and version, if it has the encoders that reels use. Otherwise, what to do.
+pub fn ffmpeg_version() -> Result<String, String> {
+    let asked = std::process::Command::new(ffmpeg_sidecar::paths::ffmpeg_path()).arg("-encoders").output();
+    let output = asked.map_err(|_| format!("install it with {}", pitcrew_base::FFMPEG_ADVICE))?;
+    let [encoders, banner] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+    let name = Vec::from_iter(banner.split_whitespace().take(3)).join(" ");
+    match ["libx264", "libvpx-vp9", "libopus"].into_iter().find(|encoder| !encoders.contains(encoder)) {
+        Some(encoder) => {
+            Err(format!("{name} lacks {encoder}; install a full one with {}", pitcrew_base::FFMPEG_ADVICE))
+        }
+        None => Ok(name),
+    }
+}
+
 impl Ffmpeg {
     /// Takes RGBA frames on its input, and writes `reel.ENDING` for each container. A GIF then needs [`make_gif`].
     pub fn encode(

@@ -1,6 +1,7 @@
 //! Films a script: the soundtrack first, and then the frames.
 
 mod bout;
+mod cast;
 mod encode;
 mod ffmpeg;
 mod saved;
@@ -8,11 +9,12 @@ mod script;
 mod soundtrack;
 mod timeline;
 mod turntable;
+mod words;
 mod workspace;
 
 use std::path::{Path, PathBuf};
 
-use pitcrew_base::{FileError, Progress, Warning, Warnings, checked::Whole, schema_of, suggestion};
+use pitcrew_base::{FileError, Progress, Warning, Warnings, checked::Whole, schema_of};
 use pitcrew_project::{File, Project};
 use pitcrew_render::{Adapter, Gpu, Look, Renderer};
 
@@ -20,8 +22,8 @@ use crate::sound::Bank;
 use crate::{CaptureError, Quality, Size};
 use encode::{FRAMES, encode};
 use ffmpeg::SOUNDTRACK;
-pub use ffmpeg::{Container, has_ffmpeg};
-pub use saved::fight_as_reel;
+pub use ffmpeg::{Container, ffmpeg_version, has_ffmpeg};
+pub use saved::{Fighters, fight_as_reel};
 use script::{MAX_SECONDS, Script};
 pub use timeline::Timeline;
 use workspace::Workspace;
@@ -68,7 +70,7 @@ pub fn reel(
     progress: &Progress,
     warnings: &Warnings,
 ) -> Result<Film, CaptureError> {
-    let file = find(project, name)?;
+    let file = project.find_recipe(FOLDER, "reel", name)?;
     let text = file.toml()?;
     let mut script = Script::read(&text)?;
     script.fps = options.fps.map_or(script.fps, Whole);
@@ -120,25 +122,9 @@ pub fn reel(
     Ok(film)
 }
 
-/// The project's own, and then the built-in ones that it has no namesake for.
+/// The project's own, and the built-in ones.
 pub fn reels(project: &Project) -> Result<Vec<File>, FileError> {
-    let (own, mut built_in) = (project.recipes(FOLDER)?, Project::built_in_recipes(FOLDER)?);
-    built_in.retain(|reel| own.iter().all(|own| !own.stem().eq_ignore_ascii_case(&reel.stem())));
-    Ok([own, built_in].concat())
-}
-
-fn find(project: &Project, name: &Path) -> Result<File, FileError> {
-    if name.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")) {
-        return Ok(File::on_disk(name.to_owned()));
-    }
-    let files = reels(project)?;
-    let (name, stems) =
-        (name.to_string_lossy(), files.iter().map(File::stem).collect::<std::collections::BTreeSet<_>>());
-    files.into_iter().find(|file| file.stem().eq_ignore_ascii_case(&name)).ok_or_else(|| {
-        let cause =
-            format!("the project has no such reel; {}", suggestion(&name, stems.iter().map(String::as_str)));
-        FileError::new(Path::new(&*name), cause)
-    })
+    project.all_recipes(FOLDER)
 }
 
 /// Those that were asked for, each once, if they can be made. With no ffmpeg it is frames.

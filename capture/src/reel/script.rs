@@ -2,9 +2,11 @@
 
 use pitcrew_base::checked::{self, Whole};
 use pitcrew_base::{FileError, Format, TomlFile, suggestion};
+use pitcrew_kit::Match;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 
+use super::words;
 use crate::Size;
 use crate::stage::follow::View;
 
@@ -41,6 +43,12 @@ pub struct Scene {
     /// Names in the project, or files beside this one. The first is the star.
     #[serde(default)]
     pub bots: Vec<String>,
+    /// For a `fight`, teams in place of two bots: a match's name in the project, or a file beside this one.
+    #[serde(rename = "match")]
+    pub fixture: Option<String>,
+    /// A name in the project, or a file beside this one. By default a fight is in its match's or in `arena`,
+    /// and a turntable in a studio.
+    pub set: Option<String>,
     /// For a `still`, a PNG or a JPEG beside this file.
     pub file: Option<String>,
     /// As for `pitcrew fight`.
@@ -58,12 +66,40 @@ pub struct Scene {
     pub health_bars: Option<bool>,
     #[serde(default, rename = "cut")]
     pub cuts: Vec<Cut>,
+    #[serde(default, rename = "overlay")]
+    pub notices: Vec<Notice>,
+}
+
+/// Words over a fight. They may hold values, such as "{winner}".
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Notice {
+    #[serde(default)]
+    pub style: Style,
+    pub text: String,
+    /// A banner's second line.
+    pub below: Option<String>,
+    /// It is seen only while the value of this name is set.
+    pub when: Option<String>,
+    /// It comes this many of the fight's seconds after that.
+    #[serde(default, deserialize_with = "checked::not_negative")]
+    pub delay: f64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Style {
+    /// A line at the bottom.
+    #[default]
+    Caption,
+    /// Large words across the picture. A fight that has one does not show its usual result.
+    Banner,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Show {
-    /// An AI match between two bots.
+    /// A fight between two bots, or the teams of a match.
     Fight,
     /// The first bot charges the second, which stands still.
     Launch,
@@ -89,9 +125,9 @@ pub enum Show {
 pub struct Cut {
     #[serde(default)]
     pub camera: View,
-    /// Which of the scene's bots a chase is of, from 1.
-    #[serde(default)]
-    pub follow: Whole<1, 2>,
+    /// Which of the scene's robots a chase is of, from 1. By default it is the first, or in a match whichever does
+    /// the most harm in the cut.
+    pub follow: Option<Whole<1, 31>>,
     /// Where it starts, such as "first_hit - 0.5". By default, where the last one ended.
     #[schemars(with = "Option<String>")]
     pub from: Option<Moment>,
@@ -118,15 +154,20 @@ pub enum Mark {
     FirstHit,
     NextHit,
     HardestHit,
+    /// A robot is knocked out or counted out.
+    FirstOut,
+    NextOut,
     /// However the match ends.
     KnockOut,
 }
 
-const MARKS: [(&str, Mark); 6] = [
+const MARKS: [(&str, Mark); 8] = [
     ("start", Mark::Start),
     ("first_hit", Mark::FirstHit),
     ("next_hit", Mark::NextHit),
     ("hardest_hit", Mark::HardestHit),
+    ("first_out", Mark::FirstOut),
+    ("next_out", Mark::NextOut),
     ("knock_out", Mark::KnockOut),
     ("end", Mark::KnockOut),
 ];
@@ -206,7 +247,9 @@ impl Scene {
     fn check(&self) -> Result<(), (&'static str, String)> {
         let (show, name) = (self.show, format!("{:?}", self.show).to_lowercase());
         let (bots, in_words) = match show {
-            Show::Fight | Show::Launch => (2..=2, "two `bots`"),
+            Show::Fight if self.fixture.is_some() => (0..=0, "a `match` or two `bots`, and not both"),
+            Show::Fight => (2..=2, "two `bots`, or a `match`"),
+            Show::Launch => (2..=2, "two `bots`"),
             Show::Worn => (2..=9, "from two to nine `bots`: the star, and each foe that it has fought"),
             Show::Hero | Show::Build | Show::Cutaway | Show::Hitboxes => (1..=1, "one name in `bots`"),
             Show::Showcase | Show::Still => (0..=0, "no `bots`"),
@@ -214,9 +257,12 @@ impl Scene {
         let is_bout = matches!(show, Show::Fight | Show::Launch);
         let unused = [
             ("file", self.file.is_some() && show != Show::Still),
+            ("set", self.set.is_some() && matches!(show, Show::Showcase | Show::Still)),
             ("seed", self.seed.is_some() && !is_bout && show != Show::Worn),
             ("recording", self.recording.is_some() && show != Show::Fight),
             ("health_bars", self.health_bars.is_some() && show != Show::Fight),
+            ("match", self.fixture.is_some() && show != Show::Fight),
+            ("overlay", !self.notices.is_empty() && show != Show::Fight),
             ("cut", !self.cuts.is_empty() && !is_bout),
         ];
         match unused.into_iter().find(|(_, is_unused)| *is_unused) {
@@ -236,6 +282,45 @@ impl Scene {
             )),
             None => Ok(()),
         }
+    }
+
+    /// Finds a value or a robot that it names and does not have. An error has the key to blame.
+    pub fn check_names(&self, recipe: Option<&Match>) -> Result<(), (String, String)> {
+        let (known, robots) = match recipe {
+            Some(recipe) => (
+                words::names(recipe.teams.iter().map(|team| Some(team.name.as_str()))),
+                recipe.entries().map(|entry| entry.count.0).sum(),
+            ),
+            None => (if self.show == Show::Fight { words::names([None; 2]) } else { Vec::new() }, 2),
+        };
+        let check = |key: String, text: Option<&String>| {
+            text.map_or(Ok(()), |text| words::check(text, &known).map_err(|cause| (key, cause)))
+        };
+        check("title".to_owned(), self.title.as_ref())?;
+        check("caption".to_owned(), self.caption.as_ref())?;
+        for (index, cut) in self.cuts.iter().enumerate() {
+            check(format!("cut.{index}.caption"), cut.caption.as_ref())?;
+            if let Some(Whole(follow)) = cut.follow.filter(|follow| follow.0 > robots) {
+                return Err((
+                    format!("cut.{index}.follow"),
+                    format!("`follow` is {follow}, and the scene has {robots} robots"),
+                ));
+            }
+        }
+        for (index, notice) in self.notices.iter().enumerate() {
+            let key = |key: &str| format!("overlay.{index}.{key}");
+            check(key("text"), Some(&notice.text))?;
+            check(key("below"), notice.below.as_ref())?;
+            notice
+                .when
+                .iter()
+                .try_for_each(|name| words::check_name(name, &known))
+                .map_err(|cause| (key("when"), cause))?;
+            if notice.below.is_some() && notice.style != Style::Banner {
+                return Err((key("below"), "only a banner has a line `below`".to_owned()));
+            }
+        }
+        Ok(())
     }
 
     pub fn seed(&self) -> u64 {

@@ -4,14 +4,15 @@ use std::path::Path;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec4};
-use pitcrew_arena::Recording;
-use pitcrew_base::{Aabb, FileError, Progress, TomlFile, Warning, Warnings};
-use pitcrew_project::{BotEntry, File, Project};
+use pitcrew_base::{Aabb, Progress, Warnings};
+use pitcrew_project::{ARENA, File, Project};
 use pitcrew_render::{Frame, Look, Panel, Texture, Typesetter};
 
 use super::bout::{Bout, Clip};
+use super::cast::{Cast, Source};
 use super::script::{Scene, Script, Show};
 use super::turntable::Turntable;
+use super::words::Values;
 use crate::overlay::Overlay;
 use crate::sound::{Cue, Cues};
 use crate::stage::exhibit::looking_from;
@@ -38,8 +39,8 @@ pub struct Timeline {
 }
 
 enum Act {
-    Bout(Bout),
-    Turntable(Turntable),
+    Bout(Box<Bout>),
+    Turntable(Box<Turntable>),
     Showcase,
     Still(Arc<Texture>),
 }
@@ -54,9 +55,6 @@ struct Spot<'a> {
     /// What it spans of the scene's own time.
     span: [f64; 2],
 }
-
-/// The script's file, and its text.
-pub type Source<'a> = (&'a File, &'a TomlFile);
 
 impl Timeline {
     /// A script as it stands, to be looked through.
@@ -79,45 +77,33 @@ impl Timeline {
         progress: &Progress,
         warnings: &Warnings,
     ) -> Result<Self, CaptureError> {
-        let has = |shows: &[Show]| script.scenes.iter().any(|scene| shows.contains(&scene.show));
-        let mut wants = Wants { bots: Vec::new(), showcase: has(&[Show::Showcase]), damage: has(&FOUGHT) };
-        let (mut casts, mut stills) = (Vec::new(), Vec::new());
-        for (index, scene) in script.scenes.iter().enumerate() {
-            let entries =
-                (0..scene.bots.len()).map(|role| bot(scene, [index, role], source, project, warnings));
-            casts.push(
-                entries.map(|entry| Ok(wants.bot(entry?, FOUGHT.contains(&scene.show)))).collect::<Result<
-                    Vec<usize>,
-                    FileError,
-                >>(
-                )?,
-            );
-            let blame = |error| source.1.error(&format!("scene.{index}.file"), error);
-            stills.push(scene.file.as_ref().map(|name| still(source.0, name).map_err(blame)).transpose()?);
-        }
+        let mut wants = Wants::default();
+        wants.set(project.set(ARENA.as_ref())?);
+        let scenes = script.scenes.iter().enumerate();
+        let casts = scenes.map(|scene| Cast::of(scene, source, project, &mut wants, warnings));
+        let casts = casts.collect::<Result<Vec<_>, _>>()?;
         let props = Props::gather(project, &wants, library, progress, warnings)?;
 
         let (mut acts, mut clips, fps) = (Vec::new(), Vec::new(), f64::from(script.fps.0));
-        for (index, ((scene, cast), still)) in script.scenes.iter().zip(casts).zip(stills).enumerate() {
-            let figures: Vec<_> = cast.into_iter().map(|bot| props.figures[bot].clone()).collect();
+        for (index, (scene, mut cast)) in script.scenes.iter().zip(casts).enumerate() {
             let seconds = scene.seconds.unwrap_or(USUAL_SECONDS);
-            let act = match (scene.show, still) {
+            let act = match (scene.show, cast.still.take()) {
                 (_, Some(still)) => Act::Still(Arc::new(still)),
                 (Show::Showcase, _) => Act::Showcase,
                 (Show::Fight | Show::Launch, _) => {
-                    let blame = |error| source.1.error(&format!("scene.{index}.recording"), error);
-                    let read = |name: &String| Recording::read(&source.0.beside(name)?.toml()?);
-                    let recording = scene.recording.as_ref().map(read).transpose().map_err(blame)?;
                     let rules = (project.feel, script.dents);
-                    Act::Bout(Bout::run(scene, figures, recording, rules, progress, warnings)?)
+                    Act::Bout(Bout::run(scene, &cast, &props, rules, progress, warnings)?.into())
                 }
-                _ => Act::Turntable(Turntable::new(
-                    scene,
-                    &figures,
-                    seconds,
-                    (&props, project.feel, script.dents),
-                    progress,
-                )?),
+                _ => Act::Turntable(
+                    Turntable::new(
+                        scene,
+                        &Vec::from_iter(cast.bots.iter().map(|&bot| props.figures[bot].clone())),
+                        (seconds, cast.set),
+                        (&props, project.feel, script.dents),
+                        progress,
+                    )?
+                    .into(),
+                ),
             };
             let own = if let Act::Bout(bout) = &act {
                 bout.clips(scene, fps)
@@ -197,9 +183,7 @@ impl Timeline {
                     size.aspect(),
                     self.script.shake as f32,
                 );
-                let mut frame = bout.replay.frame(time, camera, take, props);
-                bout.score(&mut Overlay::on(&mut frame, typesetter), time);
-                frame
+                bout.replay.frame(time, camera, take, props)
             }
             Act::Turntable(turntable) => turntable.frame(time as f32, take, props, typesetter),
             Act::Showcase => props.showcase.frame(
@@ -214,14 +198,18 @@ impl Timeline {
         };
 
         let presence = |[since, left]: [f32; 2]| ramp(since, 0.0, WORDS).min(ramp(left, 0.0, WORDS));
-        let (Scene { title, caption, .. }, mut overlay) =
+        let bout = if let Act::Bout(bout) = &self.acts[scene] { Some(bout) } else { None };
+        let values = bout.map(|bout| Values::of(&bout.replay, time)).unwrap_or_default();
+        let (scene @ Scene { title, caption, .. }, mut overlay) =
             (&self.script.scenes[scene], Overlay::on(&mut frame, typesetter));
-        match (title, &clip.caption, caption) {
+        let [title, own, caption] =
+            [title, &clip.caption, caption].map(|text| text.as_ref().map(|it| values.fill(it)));
+        match (&title, &own, &caption) {
             (Some(title), ..) if in_scene[0] < TITLE_SECONDS => {
                 let left = in_scene[1].min(TITLE_SECONDS - in_scene[0]);
                 overlay.banner(
                     title,
-                    clip.caption.as_ref().or(caption.as_ref()).map(String::as_str),
+                    own.as_deref().or(caption.as_deref()),
                     0.8,
                     presence([in_scene[0], left]),
                 );
@@ -230,6 +218,7 @@ impl Timeline {
             (None, None, Some(caption)) => overlay.caption(caption, presence(in_scene)),
             _ => {}
         }
+        bout.iter().for_each(|bout| bout.score(scene, &values, time, &mut overlay));
         overlay.fade(level);
         frame
     }
@@ -238,9 +227,9 @@ impl Timeline {
         let Spot { scene, clip, span, in_scene: [since, _], .. } =
             Self::spot(&self.clips, self.script.fps.0, frame);
         let mut cues = match &self.acts[scene] {
-            Act::Bout(Bout { replay, .. }) => {
-                let camera = replay.camera(span[0], clip.view, clip.subject, size.aspect(), 0.0);
-                Cues::of_replay(replay, span, &camera, clip.speed)
+            Act::Bout(bout) => {
+                let camera = bout.replay.camera(span[0], clip.view, clip.subject, size.aspect(), 0.0);
+                Cues::of_replay(&bout.replay, span, &camera, clip.speed)
             }
             Act::Turntable(turntable) => turntable.cues(span.map(|time| time as f32)),
             Act::Showcase | Act::Still(_) => Cues::default(),
@@ -254,45 +243,8 @@ impl Timeline {
     }
 }
 
-/// The scenes that run the physics.
-const FOUGHT: [Show; 3] = [Show::Fight, Show::Launch, Show::Worn];
 /// The longest that a title stays, in seconds.
 const TITLE_SECONDS: f32 = 4.0;
-
-/// A built-in reel, or a project's copy of one, names the built-in bots. In a project that lacks one, one of its own stands in.
-fn bot(
-    scene: &Scene,
-    [index, role]: [usize; 2],
-    (file, text): Source,
-    project: &Project,
-    warnings: &Warnings,
-) -> Result<BotEntry, FileError> {
-    let (name, blame) = (&scene.bots[role], |error| text.error(&format!("scene.{index}.bots.{role}"), error));
-    let is_file = Path::new(name).extension().is_some() && file.embedded.is_none();
-    let beside = file.path.with_file_name(name);
-    let found = project.bot(if is_file && beside.is_file() { &beside } else { Path::new(name) });
-    let (others, built_in) = (project.bots()?, Project::built_in_recipes(super::FOLDER)?);
-    let is_built_in = || {
-        let original = built_in.iter().find(|reel| reel.name() == file.name());
-        let script = original.and_then(|reel| Script::read(&reel.toml().ok()?).ok());
-        script.is_some_and(|script| script.scenes.iter().any(|scene| scene.bots.contains(name)))
-    };
-    match found {
-        Err(_) if is_built_in() && !others.is_empty() => {
-            let stand_in = others[role % others.len()].clone();
-            warnings.push(Warning::StandIn { wanted: name.clone(), used: stand_in.name.clone() });
-            Ok(stand_in)
-        }
-        found => found.map_err(blame),
-    }
-}
-
-fn still(script: &File, name: &str) -> Result<Texture, FileError> {
-    let file = script.beside(name)?;
-    Texture::decode(&file.bytes()?).map_err(|error| {
-        FileError::new(&file.path, format!("it is not a PNG or a JPEG that can be read: {error}"))
-    })
-}
 
 /// Whole, and filling a share of the picture.
 fn shown(texture: &Arc<Texture>, size: Size, fill: f32) -> Frame {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, FloatExt, Vec3};
 use pitcrew_arena::design::Mount;
-use pitcrew_arena::{Hit, fight};
+use pitcrew_arena::{Hit, Squad, fight};
 use pitcrew_base::Progress;
 use pitcrew_kit::{Feel, Kind};
 use pitcrew_render::{Flash, Frame, Typesetter};
@@ -35,6 +35,7 @@ const FULL_SPEED: f32 = 120.0;
 pub struct Turntable {
     exhibit: Exhibit,
     act: Act,
+    setting: Setting,
     seconds: f32,
     /// What the camera holds in the picture.
     points: Vec<Vec3>,
@@ -57,7 +58,7 @@ impl Turntable {
     pub fn new(
         scene: &Scene,
         figures: &[Arc<Figure>],
-        seconds: f64,
+        (seconds, set): (f64, Option<usize>),
         (props, feel, has_dents): (&Props, Feel, bool),
         progress: &Progress,
     ) -> Result<Self, CaptureError> {
@@ -70,7 +71,8 @@ impl Turntable {
                 let mut hits: Vec<Hit> = Vec::new();
                 for foe in &figures[1..] {
                     let bout = fight(
-                        [figure, foe].map(|it| it.design().clone()),
+                        &Squad::duel([figure, foe].map(|it| it.design().clone())),
+                        &props.venue.sets[0].site,
                         feel,
                         scene.seed(),
                         0.0,
@@ -94,7 +96,16 @@ impl Turntable {
         let mut points = exhibit.turntable();
         let room = if matches!(act, Act::Worn(..) | Act::Cutaway(_)) { 0.3 * figure.size() } else { 0.0 };
         points.push(Vec3::Y * (figure.shell_bounds().max.y as f32 + room));
-        Ok(Self { points, exhibit, act, seconds: seconds as f32, from })
+        let in_set =
+            |set: usize| Setting::Set(set, props.venue.sets[set].site.for_class(&figure.design().class).ring);
+        Ok(Self {
+            setting: set.map_or(Setting::Studio, in_set),
+            points,
+            exhibit,
+            act,
+            seconds: seconds as f32,
+            from,
+        })
     }
 
     /// How long its spinners have had power.
@@ -125,7 +136,10 @@ impl Turntable {
         let round = self.from[0] + (along - 0.5) * (0.2 * self.seconds).min(std::f32::consts::TAU);
         let camera =
             looking_from(round, self.from[1]).framing(&self.points, take.size.aspect(), 0.8.lerp(0.9, along));
-        let mut frame = exhibit.empty_frame(camera, Setting::Studio, take);
+        let mut frame = exhibit.empty_frame(camera, self.setting, take);
+        if let Setting::Set(_, ring) = self.setting {
+            frame.lighting.pool = 2.0 * ring.half.max_element() as f32;
+        }
         match &self.act {
             Act::Hero => exhibit.draw(&mut frame, take, spin, None, Guise::usual),
             Act::Build(order) => self.build(&mut frame, order, time, take, typesetter),
@@ -151,7 +165,7 @@ impl Turntable {
                 self.smoulder(&mut frame, *spot, time, props);
             }
         }
-        props.venue.draw(&mut frame, Setting::Studio, take.look);
+        props.venue.draw(&mut frame, self.setting, take.look);
         frame
     }
 
@@ -327,12 +341,12 @@ fn role(figure: &Figure, piece: &Piece) -> Option<Role> {
             Kind::Battery(_) => Some(Role::Battery),
             Kind::Board { .. } => Some(Role::Board),
             Kind::DriveMotor(_) => Some(Role::Drive),
-            Kind::WeaponMotor(_) | Kind::Actuated(_) => Some(Role::Weapon),
+            Kind::WeaponMotor(_) | Kind::Actuated(_) | Kind::Ranged(_) => Some(Role::Weapon),
             _ => None,
         },
         (_, Mount::Frame) => None,
         (_, Mount::Wheel(_)) => Some(Role::Drive),
-        (_, Mount::Spinner(_)) => Some(Role::Weapon),
+        (_, Mount::Spinner(_) | Mount::Turret(_)) => Some(Role::Weapon),
         (_, Mount::Arm(_)) => Some(Role::Arm),
         (_, Mount::Weld) => Some(Role::Attachment),
     }

@@ -26,6 +26,8 @@ pub struct ShotOptions {
     pub output: PathBuf,
     /// Where `pitcrew bake` wrote. What is up to date there is not baked again.
     pub library: PathBuf,
+    /// What hero shots are taken in: a name in the project, or a file.
+    pub set: PathBuf,
     pub size: Size,
     pub quality: Quality,
     pub transparent: bool,
@@ -81,7 +83,7 @@ pub fn shots(
         quality: *quality,
         transparent: *transparent,
     };
-    let mut wants = Wants::default();
+    let mut wants = Wants { sets: vec![project.set(&options.set)?], ..Wants::default() };
     let taken = all.into_iter().filter(|(name, _)| record::is_picked(name, only));
     let taken: Vec<(String, Subject<usize>)> =
         taken.map(|(name, subject)| (name, subject.want(&mut wants))).collect();

@@ -1,8 +1,8 @@
 //! Which shots a project has, and how each is set up.
 
-use glam::{DAffine3, DVec3, Vec3};
+use glam::{DAffine3, DVec2, DVec3, Vec3};
 use pitcrew_base::{Aabb, Colour};
-use pitcrew_kit::Ring;
+use pitcrew_kit::set::Site;
 use pitcrew_project::{BotEntry, BotKind};
 use pitcrew_render::{Camera, Flash, Frame, Lens, Look, Typesetter};
 
@@ -78,21 +78,27 @@ pub struct Studio<'a> {
     pub typesetter: Typesetter,
 }
 
+/// Where a robot of some size has the most of a set behind it: a corner of an arena, or the back of an open stage.
+fn hero_spot(site: &Site, size: DVec3) -> DVec3 {
+    let back = (site.ring.half - 1.35 * size.length()).max(DVec2::ZERO);
+    let wanted = back * if site.is_walled() { DVec2::new(-0.85, -1.0) } else { DVec2::new(0.6, -0.8) };
+    let spot = site.clear_spot(wanted, 0.7 * size.length(), size.y, &[]).unwrap_or(wanted);
+    DVec3::new(spot.x, 0.0, spot.y)
+}
+
 impl Studio<'_> {
     pub fn frame(&mut self, subject: &Subject<usize>) -> Frame {
         let exhibit = |bot: usize| Exhibit::new(self.props.figures[bot].clone());
         match *subject {
             Subject::Hero(bot) => {
-                // It stands where a corner of the arena is behind it.
                 let mut exhibit = exhibit(bot);
-                let ring = Ring::of(&exhibit.figure.design().class);
-                let back = (ring.half - 1.35 * exhibit.figure.bounds.diagonal()).max(0.0);
-                let spot = DAffine3::from_translation(DVec3::new(-0.85 * back, 0.0, -back));
+                let site = self.props.venue.sets[0].site.for_class(&exhibit.figure.design().class);
+                let spot = DAffine3::from_translation(hero_spot(&site, exhibit.figure.bounds.size()));
                 exhibit.world_from_design = spot * exhibit.world_from_design;
                 self.portrait(
                     &exhibit,
                     Camera { lens: Lens::Perspective(0.62), ..looking_from(0.62, 0.36) },
-                    Setting::Arena(ring),
+                    Setting::Set(0, site.ring),
                 )
             }
             Subject::Side(bot) => self.portrait(

@@ -20,6 +20,8 @@ pub struct Voice {
     materials: Vec<String>,
     /// For each link that is a powered spinner, its loop and the speed that it is played as baked at.
     whirs: Vec<Option<(String, f32)>>,
+    /// For each link that is a turret, its sound.
+    shots: Vec<Option<String>>,
 }
 
 impl Voice {
@@ -62,13 +64,22 @@ impl Voice {
             };
             Some((name, spinner.motor?.speed as f32))
         };
+        let shot = |link: usize| {
+            let Origin::Kit(layout) = &entrant.origin else { return None };
+            let mut own = layout.parts.iter().zip(&design.parts).filter(|(_, part)| part.link == link);
+            own.find_map(|(placed, _)| {
+                let Kind::Ranged(gun) = placed.part.kind else { return None };
+                [&placed.part.id, gun.shot.weapon()].map(|name| format!("shot_{name}")).into_iter().find(has)
+            })
+        };
         Self {
+            shots: (0..design.links.len()).map(shot).collect(),
             materials: design.parts.iter().map(material).collect(),
             whirs: design.links.iter().enumerate().map(whir).collect(),
         }
     }
 
-    pub fn is_metal(&self, part: usize) -> bool {
+    pub(crate) fn is_metal(&self, part: usize) -> bool {
         self.materials[part] != PLASTIC
     }
 
@@ -104,6 +115,7 @@ impl Cues {
             let at = match event.what {
                 Happening::Hit(pitcrew_arena::Hit { at, .. })
                 | Happening::Bite { at, .. }
+                | Happening::Impact { at, .. }
                 | Happening::Bump { at, .. } => at.as_vec3(),
                 _ => replay.centre(event.robot, event.time),
             };
@@ -153,6 +165,7 @@ fn sounds_of(event: &Event, replay: &Replay) -> Vec<(String, f32)> {
         (format!("impact_{material}_{weight}"), 0.8 + 0.7 * strength as f32)
     };
     let named = |sounds: &[(&str, f32)]| sounds.iter().map(|&(name, gain)| (name.to_owned(), gain)).collect();
+    let ends_a_team = replay.track.calls.iter().any(|&(time, _)| time == event.time);
     match event.what {
         Happening::Hit(hit) => {
             let sparks = figure.voice.is_metal(hit.part).then(|| ("sparks".to_owned(), hit.strength as f32));
@@ -166,8 +179,13 @@ fn sounds_of(event: &Event, replay: &Replay) -> Vec<(String, f32)> {
         },
         Happening::Failed { .. } => named(&[("sparks", 1.0)]),
         Happening::Lost { .. } | Happening::SelfRighted => vec![impact("steel", 0.3)],
-        Happening::KnockedOut => named(&[("blast", 0.8), ("knock_out", 0.6)]),
-        Happening::CountedOut => named(&[("knock_out", 0.7)]),
-        Happening::Scrape { .. } => Vec::new(),
+        Happening::Shot { link, .. } => {
+            Vec::from_iter(figure.voice.shots[link].clone().map(|shot| (shot, 0.8)))
+        }
+        Happening::Impact { .. } if replay.blast_of(event) > 0.0 => named(&[("explosion", 0.9)]),
+        Happening::KnockedOut if ends_a_team => named(&[("blast", 0.8), ("knock_out", 0.6)]),
+        Happening::KnockedOut => named(&[("blast", 0.8)]),
+        Happening::CountedOut => named(&[if ends_a_team { ("knock_out", 0.7) } else { ("spin_down", 0.8) }]),
+        Happening::Scrape { .. } | Happening::Impact { .. } => Vec::new(),
     }
 }

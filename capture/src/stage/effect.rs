@@ -23,6 +23,10 @@ pub struct Effects {
     pub smoke: Effect,
     pub fire: Effect,
     pub blast: Effect,
+    pub muzzle: Effect,
+    pub exhaust: Effect,
+    pub trail: Effect,
+    pub explosion: Effect,
 }
 
 #[derive(Default)]
@@ -63,11 +67,23 @@ pub struct Spout {
 }
 
 impl Effects {
-    pub const NAMES: [&str; 5] = ["sparks", "spray", "smoke", "fire", "blast"];
+    pub const NAMES: [&str; 9] =
+        ["sparks", "spray", "smoke", "fire", "blast", "muzzle", "exhaust", "trail", "explosion"];
 
     pub fn new(files: &Files) -> Result<Self, FileError> {
-        let [sparks, spray, smoke, fire, blast] = Self::NAMES.map(|name| Effect::new(name, files));
-        Ok(Self { sparks: sparks?, spray: spray?, smoke: smoke?, fire: fire?, blast: blast? })
+        let [sparks, spray, smoke, fire, blast, muzzle, exhaust, trail, explosion] =
+            Self::NAMES.map(|name| Effect::new(name, files));
+        Ok(Self {
+            sparks: sparks?,
+            spray: spray?,
+            smoke: smoke?,
+            fire: fire?,
+            blast: blast?,
+            muzzle: muzzle?,
+            exhaust: exhaust?,
+            trail: trail?,
+            explosion: explosion?,
+        })
     }
 }
 

@@ -54,7 +54,7 @@ impl Exhibit {
     }
 
     /// Points that are framed alike from every side, and that its spinners stay within.
-    pub fn turntable(&self) -> Vec<Vec3> {
+    pub(crate) fn turntable(&self) -> Vec<Vec3> {
         let (points, design) = (self.points(), self.figure.design());
         let swept = design.links.iter().filter_map(|link| match &link.mount {
             Mount::Spinner(spinner) => {
@@ -91,7 +91,7 @@ impl Exhibit {
         single(self.world_from_design)
     }
 
-    pub fn empty_frame(&self, camera: Camera, setting: Setting, take: Take) -> Frame {
+    pub(crate) fn empty_frame(&self, camera: Camera, setting: Setting, take: Take) -> Frame {
         Venue::for_show(take.size, camera, self.stage(), setting)
     }
 

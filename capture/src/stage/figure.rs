@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use glam::{Affine3A, DVec3, Vec3};
-use pitcrew_arena::Design;
 use pitcrew_arena::design::{Convex, FRAME, Mount};
+use pitcrew_arena::{Design, Squad};
 use pitcrew_base::{Aabb, FileError};
-use pitcrew_kit::Layout;
+use pitcrew_kit::{Layout, Match};
 use pitcrew_project::Project;
 use pitcrew_render::{Blob, Cover, Frame, Look, Mesh, Solid};
 
@@ -166,13 +166,13 @@ impl Figure {
         STRAYS.iter().filter(|&&stray| stray * pixels < allowed).count()
     }
 
-    pub fn shell_bounds(&self) -> Aabb {
+    pub(crate) fn shell_bounds(&self) -> Aabb {
         let shell = self.pieces.iter().find(|piece| piece.place == Place::Shell);
         shell.map_or(self.bounds, |shell| bounds(&shell.levels[2]))
     }
 
     /// It fades as the robot leaves the floor.
-    pub fn blob(&self, world_from_design: Affine3A) -> Blob {
+    pub(crate) fn blob(&self, world_from_design: Affine3A) -> Blob {
         let bounds = self.shell_bounds();
         let (centre, size) =
             (world_from_design.transform_point3(bounds.centre().as_vec3()), bounds.size().as_vec3());
@@ -183,6 +183,16 @@ impl Figure {
         let darkness = 0.62 * (1.0 - ramp(centre.y - size.y / 2.0, 0.05 * self.size(), 0.8 * self.size()));
         Blob { centre: centre.with_y(0.0), half_axes, darkness }
     }
+}
+
+/// Teams, and a figure for each of their robots. With a match there is a figure for each of its entries, and with
+/// none each is a team of one.
+pub fn squads_of(figures: Vec<Arc<Figure>>, recipe: Option<&Match>) -> (Vec<Squad>, Vec<Arc<Figure>>) {
+    let bots = figures.iter().map(|figure| (figure.entrant.title(), figure.design().clone()));
+    let Some(recipe) = recipe else { return (Squad::singles(bots), figures) };
+    let copies =
+        figures.iter().zip(recipe.entries()).flat_map(|(it, entry)| vec![it.clone(); entry.count.0 as usize]);
+    (Squad::of_match(recipe, bots), copies.collect())
 }
 
 fn faded(mut solid: Solid, opacity: f32, glow: f32) -> Option<Solid> {

@@ -1,15 +1,17 @@
 //! The five cameras of a fight.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use pitcrew_kit::Ring;
+use pitcrew_kit::set::Ring;
 use pitcrew_render::Camera;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 /// How far the focus lags, in seconds. A recording can look this far ahead.
-pub const LAG: f32 = 0.3;
+pub(crate) const LAG: f32 = 0.3;
 /// How fast a chase swings round behind a robot that is going flat out, in radians a second.
 const SWING: f32 = 1.1;
+/// A chase takes this many times as long to turn to a new target.
+const GLANCE: f32 = 3.0;
 
 /// Which camera is on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -40,13 +42,18 @@ pub struct Subject {
     pub velocity: Vec3,
     /// Its diagonal.
     pub size: f32,
+    /// Whether the cameras that hold everyone should hold it.
+    pub matters: bool,
+    /// In a crowd, the one that a chase looks toward.
+    pub target: Option<usize>,
 }
 
 /// What the cameras are looking at. It follows the robots smoothly.
 #[derive(Clone, Debug)]
 pub struct Follow {
     chases: Vec<Chase>,
-    /// How far the furthest robot is from the middle of them all.
+    /// Of those that matter, and how far the furthest of them is from it.
+    middle: Smooth,
     spread: Smooth,
 }
 
@@ -55,6 +62,9 @@ struct Chase {
     position: Smooth,
     /// On the floor. It comes from how the robot moves, so a tumble does not whip the camera round.
     heading: Vec2,
+    /// Where its target is, or was last. With none yet, it is the middle.
+    interest: Smooth,
+    target: Option<usize>,
     size: f32,
 }
 
@@ -74,36 +84,47 @@ impl Smooth {
     }
 }
 
-fn middle(points: impl ExactSizeIterator<Item = Vec3>) -> Vec3 {
-    let count = points.len().max(1);
-    points.sum::<Vec3>() / count as f32
+/// Halfway between the outermost of those that matter.
+fn middle(subjects: &[Subject]) -> Vec3 {
+    let points = || subjects.iter().filter(|subject| subject.matters).map(|subject| subject.position);
+    points()
+        .reduce(Vec3::min)
+        .zip(points().reduce(Vec3::max))
+        .map_or(Vec3::ZERO, |(min, max)| min.midpoint(max))
 }
 
 fn spread(subjects: &[Subject]) -> Vec3 {
-    let middle = middle(subjects.iter().map(|subject| subject.position));
-    Vec3::X
-        * subjects
-            .iter()
-            .map(|subject| subject.position.distance(middle) + 0.6 * subject.size)
-            .fold(0.0, f32::max)
+    let (middle, held) = (middle(subjects), subjects.iter().filter(|subject| subject.matters));
+    Vec3::X * held.map(|subject| subject.position.distance(middle) + 0.6 * subject.size).fold(0.0, f32::max)
 }
 
 impl Follow {
     /// Each chase begins by looking toward the middle of the floor.
     pub fn new(subjects: &[Subject]) -> Self {
+        let middle = Smooth([middle(subjects); 2]);
         let chase = |&Subject { position, size, .. }: &Subject| Chase {
             position: Smooth([position; 2]),
             heading: (-position.xz()).normalize_or(Vec2::Y),
+            interest: middle,
+            target: None,
             size,
         };
-        Self { chases: subjects.iter().map(chase).collect(), spread: Smooth([spread(subjects); 2]) }
+        Self { chases: subjects.iter().map(chase).collect(), middle, spread: Smooth([spread(subjects); 2]) }
     }
 
     pub fn update(&mut self, subjects: &[Subject], seconds: f32) {
+        let middle = middle(subjects);
+        self.middle.pull(middle, seconds, LAG * if subjects.len() > 2 { GLANCE } else { 1.0 });
         for (chase, subject) in self.chases.iter_mut().zip(subjects) {
             chase.position.pull(subject.position, seconds, LAG);
             let (way, brisk) = (subject.velocity.xz(), 2.5 * subject.size.sqrt());
-            let pull = chase.heading.perp_dot(way / brisk).clamp(-1.0, 1.0);
+            chase.target = subject.target.or(chase.target);
+            let (interest, lag, way) = match chase.target.map(|target| subjects[target].position) {
+                Some(foe) => (foe, GLANCE * LAG, (foe - subject.position).xz()),
+                None => (middle, LAG, way / brisk),
+            };
+            chase.interest.pull(interest, seconds, lag);
+            let pull = chase.heading.perp_dot(way).clamp(-1.0, 1.0);
             chase.heading =
                 Vec2::from_angle(SWING * pull * seconds).rotate(chase.heading).normalize_or(Vec2::Y);
         }
@@ -113,18 +134,19 @@ impl Follow {
 
     /// A chase is of `subject`. `aspect` is the picture's width over its height.
     pub fn camera(&self, view: View, subject: usize, ring: Ring, aspect: f32) -> Camera {
-        let (half, height) = (ring.half as f32, ring.height as f32);
-        let middle = middle(self.chases.iter().map(|chase| chase.position.now()));
+        let (half, height) = (ring.half.as_vec2(), ring.height as f32);
+        let middle = self.middle.now();
         let panning = |eye: Vec3, room: f32| {
             let slope = room * self.spread.now().x / eye.distance(middle) / aspect.min(1.45);
             Camera::level(eye, middle, 2.0 * libm::atanf(slope).clamp(0.08, 0.62))
         };
-        let Chase { position, heading, size } = self.chases[subject];
+        let Chase { position, heading, interest, size, .. } = self.chases[subject];
         let chasing = |back: f32, up: f32| {
-            // It leans toward the others, so that a clash is in the picture, and it is a little off to one side.
-            let focus = position.now() + (middle - position.now()).clamp_length_max(0.25 * back * size);
+            // It leans toward the foe, so that a clash is in the picture, and it is a little off to one side.
+            let focus =
+                position.now() + (interest.now() - position.now()).clamp_length_max(0.25 * back * size);
             let behind = focus.xz() - Vec2::from_angle(0.4).rotate(heading) * back * size;
-            let inside = behind.clamp(Vec2::splat(-half), Vec2::splat(half));
+            let inside = behind.clamp(-half, half);
             // What a wall takes from its distance, it gains in height.
             let rise = up * size + 0.6 * focus.y + 0.55 * inside.distance(behind);
             let field = 2.0 * libm::atanf(0.36 * (1.45 / aspect).max(1.0));
@@ -132,8 +154,8 @@ impl Follow {
         };
         match view {
             // Both have the first robot's end on the left, as its health bar is.
-            View::Wide => panning(Vec3::new(-half, 0.85 * height, -0.7 * half), 1.3),
-            View::Ringside => panning(Vec3::new(-half, 0.3 * height, 0.1 * half), 1.1),
+            View::Wide => panning(Vec3::new(-half.x, 0.85 * height, -0.7 * half.y), 1.3),
+            View::Ringside => panning(ring.ringside.as_vec3(), 1.1),
             View::Far => chasing(4.0, 2.0),
             View::Mid => chasing(2.8, 1.2),
             View::Close => chasing(1.85, 0.68),
@@ -151,9 +173,12 @@ mod tests {
             position: Vec3::new(time - 2.5, 0.1, -2.0),
             velocity: Vec3::X * 2.0,
             size: 0.7,
+            matters: true,
+            target: None,
         };
         let mut follow = Follow::new(&[subject(0.0)]);
-        let cameras = |follow: &Follow| View::ALL.map(|view| follow.camera(view, 0, Ring::LIGHTWEIGHT, 1.78));
+        let ring = Ring::bare([3.0; 2].into(), 2.4);
+        let cameras = |follow: &Follow| View::ALL.map(|view| follow.camera(view, 0, ring, 1.78));
         for step in 1..600 {
             let before = cameras(&follow);
             follow.update(&[subject(step as f32 / 120.0)], 1.0 / 120.0);

@@ -41,7 +41,7 @@ impl Hitboxes {
                 Mount::Frame | Mount::Weld => (0, None, &[][..]),
                 Mount::Wheel(_) => (1, None, &[][..]),
                 Mount::Spinner(spinner) => (2, Some(Stage::Sectors), &spinner.bands[..]),
-                Mount::Arm(_) => (3, None, &[][..]),
+                Mount::Arm(_) | Mount::Turret(_) => (3, None, &[][..]),
             };
             let own = link.solids.iter().map(|solid| Shape::of(&solid.convex, index, kind, stage));
             let swept =
@@ -51,12 +51,12 @@ impl Hitboxes {
         Self(design.links.iter().enumerate().flat_map(of_link).collect())
     }
 
-    pub fn in_stage(&self, stage: Stage) -> impl Iterator<Item = &Shape> {
+    pub(crate) fn in_stage(&self, stage: Stage) -> impl Iterator<Item = &Shape> {
         self.0.iter().filter(move |shape| shape.stage.is_none_or(|own| own == stage))
     }
 
     /// How many shapes of each kind there are, with their colour.
-    pub fn legend(&self, stage: Stage) -> Vec<(String, Colour)> {
+    pub(crate) fn legend(&self, stage: Stage) -> Vec<(String, Colour)> {
         let entry = |(kind, (name, colour)): (usize, (&str, Colour))| {
             let count = self.in_stage(stage).filter(|shape| shape.kind == kind).count();
             (count > 0).then(|| (format!("{name} {count}"), colour))

@@ -1,17 +1,20 @@
 //! Puts baked assets into frames. It needs no device.
 
+mod badge;
 mod blur;
 mod dent;
 pub mod effect;
 pub mod exhibit;
 pub mod figure;
 pub mod follow;
+mod gunfire;
 pub mod hitboxes;
 pub mod model;
 pub mod outline;
 pub mod props;
 pub mod replay;
 pub mod scar;
+pub mod scenery;
 #[cfg(test)]
 mod tests;
 pub mod venue;

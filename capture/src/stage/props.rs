@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use pitcrew_bakers::Asset;
 use pitcrew_base::{Progress, Warning, Warnings};
-use pitcrew_project::{BotEntry, Project};
+use pitcrew_project::{BotEntry, File, Project};
 use rayon::prelude::*;
 
 use super::effect::Effects;
 use super::figure::Figure;
 pub use super::model::Files;
 use super::scar::Scars;
+use super::scenery::Scenery;
 use super::venue::{Showcase, Venue};
 use crate::{CaptureError, Entrant};
 
@@ -19,6 +20,8 @@ use crate::{CaptureError, Entrant};
 pub struct Wants {
     /// Each with whether it fights, which gives more to warn of.
     pub bots: Vec<(BotEntry, bool)>,
+    /// The studio has the floor of the first.
+    pub sets: Vec<File>,
     pub showcase: bool,
     /// Scars and effects.
     pub damage: bool,
@@ -38,13 +41,21 @@ pub struct Props {
 impl Wants {
     /// Returns its index among the figures.
     pub fn bot(&mut self, entry: BotEntry, fights: bool) -> usize {
-        let known = self.bots.iter().position(|(known, _)| known.file.path == entry.file.path);
+        let known = self.bots.iter().position(|(known, _)| known.file == entry.file);
         let index = known.unwrap_or_else(|| {
             self.bots.push((entry, fights));
             self.bots.len() - 1
         });
         self.bots[index].1 |= fights;
         index
+    }
+
+    /// Returns its index in the venue.
+    pub fn set(&mut self, file: File) -> usize {
+        self.sets.iter().position(|known| *known == file).unwrap_or_else(|| {
+            self.sets.push(file);
+            self.sets.len() - 1
+        })
     }
 }
 
@@ -60,10 +71,14 @@ impl Props {
         let for_damage =
             Effects::NAMES.map(|name| Asset::Effect(name.to_owned())).into_iter().chain([Asset::Atlas]);
         let assets: Vec<Asset> = (wants.showcase.then_some(Asset::Showcase).into_iter())
-            .chain([Asset::Arena])
             .chain(for_damage.filter(|_| wants.damage))
             .collect();
-        let files = Files(pitcrew_bakers::fetch(project, &assets, library, progress)?);
+        let load_set = |file| Scenery::load(file, project, library, &Progress::default());
+        let (files, sets) = rayon::join(
+            || pitcrew_bakers::fetch(project, &assets, library, progress),
+            || wants.sets.iter().map(load_set).collect::<Result<Vec<_>, _>>(),
+        );
+        let (sets, files) = (sets?, Files(files?));
         let showcase = Showcase::new(&files)?;
         for bot in project.bots()?.into_iter().filter(|bot| wants.showcase && !showcase.has(&bot.name)) {
             warnings.push(Warning::NotInShowcase { bot: bot.name });
@@ -78,7 +93,7 @@ impl Props {
         };
         let loaded: Vec<_> = wants.bots.par_iter().with_max_len(1).map(load).collect();
         let (figures, whirs): (_, Vec<_>) = loaded.into_iter().collect::<Result<_, _>>()?;
-        let (venue, scars, effects) = (Venue::new(&files)?, Scars::new(&files)?, Effects::new(&files)?);
+        let (venue, scars, effects) = (Venue::new(sets), Scars::new(&files)?, Effects::new(&files)?);
         Ok(Self {
             figures,
             venue,

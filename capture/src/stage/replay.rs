@@ -19,12 +19,18 @@ use crate::Size;
 const LONGEST_BURST: f64 = 4.0;
 /// A robot smokes below this share of its hit points.
 const SMOKING: f32 = 0.3;
+/// The cameras hold a robot for this long after it goes out, in seconds.
+const MOURNING: f64 = 1.5;
 
 pub struct Replay {
     pub track: Track,
+    /// Which of the venue's it is in. It starts as the first.
+    pub set: usize,
     pub figures: Vec<Arc<Figure>>,
     /// For each robot: when it was hit, and how.
     hits: Vec<(Vec<f64>, Vec<Hit>)>,
+    /// See [`Track::outs`].
+    outs: Vec<(usize, f64)>,
     wears: Vec<Wear>,
     /// One for each snapshot.
     follows: Vec<Follow>,
@@ -44,25 +50,59 @@ pub struct Take {
 impl Replay {
     /// There is a figure for each of the Track's robots.
     pub fn new(track: Track, figures: Vec<Arc<Figure>>, has_dents: bool) -> Self {
-        let follows = vec![Follow::new(&subjects(&figures, [&track.snapshots[0]; 2]))];
         let wears = figures.iter().map(|figure| Wear::new(figure, has_dents)).collect();
-        let mut replay =
-            Self { hits: vec![Default::default(); figures.len()], wears, follows, track, figures };
+        let mut replay = Self {
+            hits: vec![Default::default(); figures.len()],
+            outs: Vec::new(),
+            wears,
+            follows: Vec::new(),
+            track,
+            set: 0,
+            figures,
+        };
+        replay.follows.push(Follow::new(&replay.subjects([&replay.track.snapshots[0]; 2])));
         replay.catch_up();
         replay
     }
 
     /// Takes in what has been added to a Track that is still being played.
     pub fn catch_up(&mut self) {
+        self.outs = self.track.outs();
         for [before, after] in self.track.snapshots[self.follows.len() - 1..].array_windows() {
             let mut follow = self.follows[self.follows.len() - 1].clone();
-            follow.update(&subjects(&self.figures, [before, after]), (after.time - before.time) as f32);
+            follow.update(&self.subjects([before, after]), (after.time - before.time) as f32);
             self.follows.push(follow);
         }
         for (robot, hits) in self.hits.iter_mut().enumerate() {
             let own = self.track.hits().filter(|(event, _)| event.robot == robot);
             hits.extend(own.skip(hits.0.len()).map(|(event, hit)| (event.time, *hit)));
         }
+    }
+
+    fn subjects(&self, [before, after]: [&Snapshot; 2]) -> Vec<Subject> {
+        // Whoever is in the picture at the verdict stays there.
+        let lately =
+            self.track.verdict.map_or(after.time, |verdict| verdict.seconds.min(after.time)) - MOURNING;
+        let subject = |(robot, figure): (usize, &Arc<Figure>)| {
+            let [from, to] = [before, after]
+                .map(|it| it.robots[robot].links[FRAME].pose().transform_point3(figure.bounds.centre()));
+            Subject {
+                position: to.as_vec3(),
+                velocity: ((to - from) / (after.time - before.time).max(1e-6)).as_vec3(),
+                size: figure.size(),
+                matters: self.is_standing(robot, lately),
+                target: after.robots[robot].target.filter(|_| self.track.is_team_match()),
+            }
+        };
+        self.figures.iter().enumerate().map(subject).collect()
+    }
+
+    pub fn outs(&self) -> &[(usize, f64)] {
+        &self.outs
+    }
+
+    pub(crate) fn is_standing(&self, robot: usize, time: f64) -> bool {
+        self.outs.iter().all(|&(out, since)| out != robot || time < since)
     }
 
     /// Drops the snapshots before a time, so that a drive with no end does not fill the memory.
@@ -151,16 +191,20 @@ impl Replay {
         for (seed, event) in self.events(time - LONGEST_BURST, time) {
             self.burst(&mut frame, event, seed, (time - event.time) as f32, &props.effects);
         }
-        props.venue.draw(&mut frame, Setting::Arena(self.track.ring), take.look);
+        self.draw_shots(&mut frame, time, &props.effects);
+        if self.track.is_team_match() {
+            self.draw_badges(&mut frame, time);
+        }
+        props.venue.draw(&mut frame, Setting::Set(self.set, self.track.ring), take.look);
         frame
     }
 
-    fn scale(&self, robot: usize) -> f32 {
+    pub(super) fn scale(&self, robot: usize) -> f32 {
         self.track.designs[robot].class.scale() as f32
     }
 
     /// When its health first fell to a share, if it ever did.
-    pub fn fell_to(&self, robot: usize, health: f32) -> Option<f64> {
+    pub(crate) fn fell_to(&self, robot: usize, health: f32) -> Option<f64> {
         let snapshots = &self.track.snapshots;
         snapshots.get(snapshots.partition_point(|it| it.robots[robot].health > health)).map(|it| it.time)
     }
@@ -178,12 +222,19 @@ impl Replay {
         }
     }
 
+    /// In metres. It is zero for all but the impact of a shell that bursts.
+    pub(crate) fn blast_of(&self, event: &Event) -> f32 {
+        let Happening::Impact { link, .. } = event.what else { return 0.0 };
+        self.turret(event.robot, link).map_or(0.0, |turret| turret.gun.blast as f32)
+    }
+
     fn burst(&self, frame: &mut Frame, event: &Event, seed: u64, age: f32, effects: &Effects) {
         let (robot, scale) = (event.robot, self.scale(event.robot));
         let away = |at: DVec3| {
             ((at.as_vec3() - self.centre(robot, event.time)).normalize_or_zero() + Vec3::Y)
                 .normalize_or(Vec3::Y)
         };
+        let blast = self.blast_of(event);
         let (effect, at, amount) = match event.what {
             Happening::Hit(hit) if self.figures[robot].voice.is_metal(hit.part) => {
                 (&effects.sparks, hit.at, 0.25 + 1.3 * violence(event))
@@ -197,12 +248,18 @@ impl Replay {
                 (&effects.sparks, self.pose(robot, link, event.time).transform_point3(centre).as_dvec3(), 0.6)
             }
             Happening::KnockedOut => (&effects.blast, self.centre(robot, event.time).as_dvec3(), 0.8),
+            Happening::Impact { at, .. } if blast > 0.0 => (&effects.explosion, at, 1.0),
+            Happening::Impact { at, .. } => (&effects.sparks, at, 0.1),
             _ => return,
         };
-        let size = if event.what == Happening::KnockedOut { 0.7 } else { 0.55 + 0.45 * amount.min(1.0) };
+        let (size, direction) = match event.what {
+            Happening::KnockedOut => (0.7, away(at)),
+            _ if blast > 0.0 => (0.8 * blast / scale, Vec3::Y),
+            _ => (0.55 + 0.45 * amount.min(1.0), away(at)),
+        };
         effect.burst(
             frame,
-            Spout { position: at.as_vec3(), direction: away(at), scale: size * scale, amount, seed },
+            Spout { position: at.as_vec3(), direction, scale: size * scale, amount, seed },
             age,
         );
 
@@ -219,18 +276,8 @@ impl Replay {
     }
 }
 
-fn subjects(figures: &[Arc<Figure>], [before, after]: [&Snapshot; 2]) -> Vec<Subject> {
-    let subject = |(robot, figure): (usize, &Arc<Figure>)| {
-        let [from, to] = [before, after]
-            .map(|it| it.robots[robot].links[FRAME].pose().transform_point3(figure.bounds.centre()));
-        let velocity = (to - from) / (after.time - before.time).max(1e-6);
-        Subject { position: to.as_vec3(), velocity: velocity.as_vec3(), size: figure.size() }
-    };
-    figures.iter().enumerate().map(subject).collect()
-}
-
 /// How much of a shock an event is, from 0 to about 1.
-pub fn violence(event: &Event) -> f32 {
+pub(crate) fn violence(event: &Event) -> f32 {
     match event.what {
         Happening::Hit(hit) => hit.strength as f32,
         Happening::Bite { strength, .. } => 0.6 * strength as f32,

@@ -25,11 +25,20 @@ static STAGED: LazyLock<(Props, Track)> = LazyLock::new(|| {
     let bots = ["heron", "millrace"]
         .map(|name| (project.bot(Path::new(name)).expect("it is a preset"), true))
         .to_vec();
-    let wants = Wants { bots, showcase: false, damage: true };
+    let wants = Wants { bots, sets: vec![arena(&project)], showcase: false, damage: true };
     let props = Props::gather(&project, &wants, Path::new("unbaked"), &progress, &Default::default())
         .expect("they bake");
     let designs = [0, 1].map(|side| props.figures[side].design().clone());
-    let track = fight(designs, project.feel, 1, 0.0, &progress).expect("they fit the arena").track;
+    let track = fight(
+        &pitcrew_arena::Squad::duel(designs),
+        &props.venue.sets[0].site,
+        project.feel,
+        1,
+        0.0,
+        &progress,
+    )
+    .expect("they fit the arena")
+    .track;
     (props, track)
 });
 
@@ -97,7 +106,7 @@ fn a_fast_rotor_looks_the_same_at_any_angle_and_a_slow_one_does_not() {
 fn the_centre_of_a_cad_robots_fork_is_within_its_own_bounds() {
     let project = Project::open(None).expect("it is built in");
     let bots = vec![(project.bot(Path::new("twin_ring")).expect("it is a sample"), true)];
-    let wants = Wants { bots, showcase: false, damage: false };
+    let wants = Wants { bots, sets: vec![arena(&project)], showcase: false, damage: false };
     let props =
         Props::gather(&project, &wants, Path::new("unbaked"), &Progress::default(), &Default::default())
             .expect("it bakes");
@@ -107,5 +116,44 @@ fn the_centre_of_a_cad_robots_fork_is_within_its_own_bounds() {
     assert_eq!(forks.len(), 2);
     for fork in forks {
         assert!(Aabb::of(design.metal_of(fork.link)).contains(fork.centre().as_dvec3()));
+    }
+}
+
+fn arena(project: &Project) -> pitcrew_project::File {
+    project.set(pitcrew_project::ARENA.as_ref()).expect("it is built in")
+}
+
+#[test]
+fn each_kind_of_shot_is_seen_and_heard() {
+    let (project, progress) = (Project::built_in(), Progress::default());
+    let bots =
+        ["tracer", "wasp", "toad"].map(|name| (project.bot(Path::new(name)).expect("it is a preset"), true));
+    let wants = Wants { bots: bots.to_vec(), sets: vec![arena(&project)], showcase: false, damage: true };
+    let props = Props::gather(&project, &wants, Path::new("unbaked"), &progress, &Default::default())
+        .expect("they bake");
+    let (squads, figures) = super::figure::squads_of(props.figures.clone(), None);
+    let feel = pitcrew_kit::Feel { match_seconds: 5.0, ..project.feel };
+    let track = fight(&squads, &props.venue.sets[0].site, feel, 0, 0.0, &progress).expect("they fit").track;
+    let replay = Replay::new(track, figures, false);
+    let camera = replay.camera(0.0, View::Wide, 0, 1.8, 0.0);
+
+    let heard = crate::sound::Cues::of_replay(&replay, [0.0, 5.0], &camera, 1.0).starts;
+    for sound in ["shot_gun", "shot_rocket", "shot_mortar", "explosion"] {
+        assert!(
+            heard.iter().any(|(cue, ..)| cue.sound == sound) && project.recipe("sounds", sound).is_some(),
+            "{sound}"
+        );
+    }
+    for robot in 0..3 {
+        let is_own_shot = |event: &&pitcrew_arena::Event| {
+            event.robot == robot && matches!(event.what, pitcrew_arena::Happening::Shot { .. })
+        };
+        let fired = replay.track.events.iter().find(is_own_shot).expect("each one shoots").time;
+        let [before, after] = [-0.001, 0.02].map(|offset| {
+            let mut frame = super::venue::Venue::for_fight(TAKE.size, camera, replay.track.ring);
+            replay.draw_shots(&mut frame, fired + offset, &props.effects);
+            [if robot == 0 { frame.lines.len() } else { frame.solids.len() }, frame.sprites.len()]
+        });
+        assert!(after[0] > before[0] && after[1] > before[1], "{robot}: {before:?}, {after:?}");
     }
 }

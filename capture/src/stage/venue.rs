@@ -1,22 +1,21 @@
-//! Where things are filmed: the arena, a studio, and the showcase.
+//! Where things are filmed: sets, a studio, and the showcase.
 
 use glam::{Affine3A, DVec3, Quat, Vec2, Vec3, Vec3Swizzles};
 use pitcrew_base::{Aabb, Colour, FileError};
-use pitcrew_kit::Ring;
+use pitcrew_kit::set::Ring;
 use pitcrew_render::{Camera, Cover, Flash, Frame, Lighting, Look, Material, Mesh, Vertex};
 
 use super::model::{Files, Group, Surface, bounds};
+use super::scenery::Scenery;
 use crate::Size;
 
 pub const HALL: Colour = Colour([9, 11, 16]);
 /// It is light enough for a black robot to show against.
 const STUDIO: Colour = Colour([36, 42, 55]);
-const FLOOR: &str = "floor and bumpers";
 
 pub struct Venue {
-    /// Those that hide others come first.
-    arena: Vec<Surface>,
-    /// A unit square of the arena's floor.
+    pub sets: Vec<Scenery>,
+    /// A unit square of the first set's floor, for the studio.
     floor: Surface,
 }
 
@@ -30,7 +29,8 @@ pub struct Showcase {
 /// What stands behind and under something that is on show.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Setting {
-    Arena(Ring),
+    /// One of the venue's, at the size of a ring.
+    Set(usize, Ring),
     /// A pool of light on a floor with no edge.
     Studio,
     /// Only its shadow is under it.
@@ -38,27 +38,20 @@ pub enum Setting {
 }
 
 impl Venue {
-    pub fn new(files: &Files) -> Result<Self, FileError> {
-        let groups = files.model("sets/arena.glb")?;
-        let floor = groups.iter().find(|group| group.name == FLOOR).and_then(|group| group.surfaces.first());
-        let floor = floor.map_or_else(|| Material::plain(HALL, 0.0, 1.0), |floor| floor.material.clone());
-        let mut arena: Vec<Surface> = groups.into_iter().flat_map(|group| group.surfaces).collect();
-        let nearness = |surface: &Surface| {
-            let bounds = surface.mesh.bounds();
-            (bounds.max.y <= 0.0, (bounds.size().x * 1000.0) as i64)
-        };
-        arena.sort_by_cached_key(nearness);
-        Ok(Self { arena, floor: Surface::new(square(14.0), floor) })
+    pub fn new(sets: Vec<Scenery>) -> Self {
+        let floor = sets.first().and_then(|set| set.floor.clone());
+        Self { floor: Surface::new(square(14.0), floor.unwrap_or(Material::plain(HALL, 0.0, 1.0))), sets }
     }
 
     /// An empty frame, lit for a fight anywhere in a ring.
-    pub fn for_fight(size: Size, camera: Camera, ring: Ring) -> Frame {
-        let corner = DVec3::new(ring.wall, 0.4 * ring.height, ring.wall);
+    pub(crate) fn for_fight(size: Size, camera: Camera, ring: Ring) -> Frame {
+        let (corner, half) =
+            ((1.05 * ring.half).extend(0.4 * ring.height).xzy(), ring.half.max_element() as f32);
         let lighting = Lighting {
             key: Vec3::new(-0.2, 1.0, 0.36),
             stage: Aabb { min: (-corner).with_y(0.0), max: corner },
-            pool: 1.7 * ring.half as f32,
-            subject: 0.3 * ring.half as f32,
+            pool: 1.7 * half,
+            subject: 0.3 * half,
             exposure: 1.1,
             flash: Flash::default(),
         };
@@ -69,7 +62,7 @@ impl Venue {
     pub fn for_show(size: Size, camera: Camera, stage: Aabb, setting: Setting) -> Frame {
         let back = (camera.eye - camera.focus).with_y(0.0).normalize_or(Vec3::Z);
         let (pool, backdrop) = match setting {
-            Setting::Arena(_) => (1.0, Some(HALL)),
+            Setting::Set(..) => (1.0, Some(HALL)),
             Setting::Studio => (0.95, Some(STUDIO)),
             Setting::Transparent => (1e3, None),
         };
@@ -88,14 +81,7 @@ impl Venue {
         };
         let first = frame.solids.len();
         match setting {
-            Setting::Arena(ring) => {
-                let (usual, flat) = (Ring::LIGHTWEIGHT, ring.half / Ring::LIGHTWEIGHT.half);
-                let scale =
-                    Affine3A::from_scale(DVec3::new(flat, ring.height / usual.height, flat).as_vec3());
-                // The panes cost much and show little.
-                let shown = |surface: &&Surface| surface.material.cover != Cover::Glass || is_layered(look);
-                frame.solids.extend(self.arena.iter().filter(shown).map(|surface| surface.at(scale, false)));
-            }
+            Setting::Set(set, ring) => self.sets[set].draw(frame, ring, is_layered(look)),
             Setting::Studio => frame.solids.push(self.floor.at(under(14.0 * stage.diagonal()), false)),
             Setting::Transparent => {
                 let mut shadow = self.floor.at(under(3.0 * stage.diagonal()), false);
@@ -122,7 +108,7 @@ fn flatten(scenery: &mut [pitcrew_render::Solid], look: Look) {
 }
 
 /// Level, a unit wide, and with a texture that repeats some times across it.
-fn square(repeats: f32) -> Mesh {
+pub(super) fn square(repeats: f32) -> Mesh {
     let corner = |at: [f32; 2]| {
         let at = Vec2::from(at) / 2.0;
         Vertex { position: at.extend(0.0).xzy(), normal: Vec3::Y, uv: at * repeats }

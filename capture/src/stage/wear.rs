@@ -35,11 +35,11 @@ impl Wear {
         Self { hits: 0, dents: has_dents.then(|| Dents::new(figure.size())), scars, refined, dented, scarred }
     }
 
-    pub fn dented(&self, piece: usize) -> Option<&Vec<Surface>> {
+    pub(crate) fn dented(&self, piece: usize) -> Option<&Vec<Surface>> {
         self.dented.get(&piece)
     }
 
-    pub fn scarred(&self, piece: usize) -> Option<&Surface> {
+    pub(crate) fn scarred(&self, piece: usize) -> Option<&Surface> {
         self.scarred.get(&piece)
     }
 

@@ -1,0 +1,63 @@
+//! A set, ready to be fought in and drawn.
+
+use std::path::Path;
+
+use glam::{Affine3A, Vec3};
+use pitcrew_bakers::Asset;
+use pitcrew_base::{Colour, Progress};
+use pitcrew_kit::set::{Ring, Site};
+use pitcrew_project::{File, Project, SETS};
+use pitcrew_render::{Cover, Frame, Material};
+
+use super::model::{Files, Surface};
+use super::venue::square;
+use crate::CaptureError;
+
+const GROUND: Colour = Colour([44, 47, 54]);
+
+pub struct Scenery {
+    pub site: Site,
+    /// Each with whether it casts shadows. Those that hide others come first.
+    surfaces: Vec<(Surface, bool)>,
+    pub(super) floor: Option<Material>,
+    ground: Surface,
+}
+
+impl Scenery {
+    /// If it is up to date in `library`, its model is taken from there.
+    pub fn load(
+        file: &File,
+        project: &Project,
+        library: &Path,
+        progress: &Progress,
+    ) -> Result<Self, CaptureError> {
+        let site = project.site(file, progress)?;
+        let files = Files(pitcrew_bakers::fetch(project, &[Asset::Set(file.clone())], library, progress)?);
+        let mut groups = files.model(&format!("{SETS}/{}.glb", file.stem()))?;
+        groups
+            .sort_by_key(|group| ["props", "surround", "floor"].iter().position(|&name| name == group.name));
+        let floor =
+            groups.iter().find(|group| group.name == "floor").and_then(|group| group.surfaces.first());
+        let floor = floor.map(|floor| floor.material.clone());
+        let surfaces = groups.into_iter().flat_map(|group| {
+            let casts_shadow = group.name == "props";
+            group.surfaces.into_iter().map(move |surface| (surface, casts_shadow))
+        });
+        let ground = Surface::new(square(1.0), Material::plain(GROUND, 0.0, 0.9));
+        Ok(Self { site, surfaces: surfaces.collect(), floor, ground })
+    }
+
+    /// At the size of a ring. The panes cost much and show little, so they may be left out.
+    pub(super) fn draw(&self, frame: &mut Frame, ring: Ring, has_panes: bool) {
+        let site_from_set = super::single(ring.site_from_set);
+        if !self.site.is_walled() {
+            // A stage is lit all over, so that its backdrop does not fall into the dark.
+            frame.lighting.pool = frame.lighting.pool.max(2.0 * ring.half.max_element() as f32);
+        }
+        let shown = self.surfaces.iter().filter(|(it, _)| it.material.cover != Cover::Glass || has_panes);
+        frame.solids.extend(shown.map(|(surface, casts_shadow)| surface.at(site_from_set, *casts_shadow)));
+        let level = Affine3A::from_translation(Vec3::Y * site_from_set.translation.y);
+        let width = Vec3::splat(16.0 * ring.half.max_element() as f32);
+        frame.solids.push(self.ground.at(level * Affine3A::from_scale(width), false));
+    }
+}
