@@ -15,7 +15,7 @@ mod work;
 use std::path::PathBuf;
 
 pub use eframe::egui;
-pub use shell::{Hub, Theme, open_window, screenshot};
+pub use shell::{Hub, Theme, open_window, screenshot, window_system};
 pub use tabs::Tab;
 
 /// How the hub starts.
@@ -34,6 +34,10 @@ pub struct Options {
 pub enum HubError {
     #[error("there is no display to open the hub on. `pitcrew --help` lists the commands, which need none")]
     NoDisplay,
+    #[error(
+        "a window needs {0}; on Debian or Ubuntu, `apt-get install libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0`"
+    )]
+    NoLibrary(&'static str),
     #[error("the hub's window failed: {0}. `pitcrew --help` lists the commands, which need no window")]
     Window(String),
     #[error(transparent)]

@@ -38,7 +38,7 @@ pub enum Request {
     Ask(Dialog),
     NewProject(PathBuf),
     OpenProject(PathBuf),
-    /// A project, a bot or a CAD file, by what it is.
+    /// A project, a bot, a set or a CAD file, by what it is.
     OpenAnything(PathBuf),
     OpenModel(File),
     ExportTo(PathBuf),
@@ -47,6 +47,10 @@ pub enum Request {
     /// A new bot that starts as this one.
     CopyBot(File),
     Drive(BotEntry),
+    /// With no file, an empty one.
+    EditSet(Option<File>),
+    FightIn(File),
+    PlayMatch(File),
     ShowReel(String),
     TakeShots,
     Save(Tab),

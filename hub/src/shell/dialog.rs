@@ -33,7 +33,7 @@ impl Dialog {
         let endings = |endings: &[&str]| {
             Vec::from_iter(endings.iter().flat_map(|it| [(*it).to_owned(), it.to_uppercase()]))
         };
-        let (cad, bots) = (endings(&["glb", "gltf", "stl", "obj", "3mf"]), endings(&["toml"]));
+        let (cad, bots) = (endings(&pitcrew_cad::endings()), endings(&["toml"]));
         let request = match self {
             Self::NewProject => dialog
                 .set_title("Pick or make a folder for the new project")
@@ -75,6 +75,6 @@ pub(super) fn paint_drop_target(ui: &Ui) {
         ui.ctx().layer_painter(egui::LayerId::new(egui::Order::Foreground, egui::Id::unique("drop")));
     let (rect, palette) = (ui.ctx().content_rect().shrink(16.0), Palette::of(ui));
     painter.rect(rect, 12, palette.wash.gamma_multiply(0.9), (2.0, palette.accent), egui::StrokeKind::Inside);
-    let text = "Drop a CAD file, a bot or a project's folder";
+    let text = "Drop a CAD file, a bot, a set or a project's folder";
     painter.text(rect.center(), Align2::CENTER_CENTER, text, look::bold_font(22.0), palette.strong);
 }

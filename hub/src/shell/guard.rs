@@ -13,6 +13,7 @@ fn at_stake(request: &Request) -> &'static [Tab] {
         Request::Quit | Request::NewProject(_) | Request::OpenProject(_) => &Tab::ALL,
         Request::OpenModel(_) => &[Tab::Hitboxes],
         Request::NewBot | Request::EditBot(_) | Request::CopyBot(_) => &[Tab::Workshop],
+        Request::EditSet(_) => &[Tab::Sets],
         _ => &[],
     }
 }

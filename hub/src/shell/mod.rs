@@ -31,7 +31,7 @@ use recovery::Recovery;
 pub use screenshot::screenshot;
 use settings::Settings;
 pub use settings::Theme;
-pub use window::open_window;
+pub use window::{open_window, window_system};
 
 pub struct Hub {
     shared: Shared,
@@ -124,6 +124,11 @@ impl Hub {
 
     pub fn tasks_started(&self) -> usize {
         self.shared.workers.started()
+    }
+
+    /// Where in the window a point of the set that is being built is.
+    pub fn set_place(&self, point: DVec3) -> Option<egui::Pos2> {
+        self.tabs.sets.place_of(point)
     }
 
     /// Where in the window a point of the workshop's bot is.

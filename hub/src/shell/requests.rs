@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use eframe::egui::ViewportCommand;
-use pitcrew_project::{BotKind, File};
+use pitcrew_cad::Folder;
+use pitcrew_project::{BotKind, File, MATCHES, SETS};
 
 use super::Hub;
 use crate::Tab;
@@ -28,7 +29,8 @@ impl Hub {
             Request::Show(tab) => Some(tab),
             Request::OpenModel(_) => Some(Tab::Hitboxes),
             Request::NewBot | Request::EditBot(_) | Request::CopyBot(_) => Some(Tab::Workshop),
-            Request::Drive(_) => Some(Tab::Garage),
+            Request::EditSet(_) => Some(Tab::Sets),
+            Request::Drive(_) | Request::FightIn(_) | Request::PlayMatch(_) => Some(Tab::Garage),
             Request::ShowReel(_) | Request::TakeShots => Some(Tab::Capture),
             _ => None,
         };
@@ -62,6 +64,9 @@ impl Hub {
             Request::EditBot(file) => tabs.workshop.open(&file, false, shared)?,
             Request::CopyBot(file) => tabs.workshop.open(&file, true, shared)?,
             Request::Drive(bot) => tabs.garage.drive(bot),
+            Request::EditSet(file) => tabs.sets.open(file.as_ref(), shared)?,
+            Request::FightIn(set) => tabs.garage.fight_in(set),
+            Request::PlayMatch(file) => tabs.garage.play(file),
             Request::ShowReel(name) => tabs.capture.show_reel(name),
             Request::TakeShots => tabs.capture.take_shots(shared),
             Request::Save(tab) => tabs.get(tab).save(shared)?,
@@ -89,12 +94,27 @@ impl Hub {
     /// What is not known is taken for CAD, whose reader says best what is wrong with it.
     fn to_open(&self, path: PathBuf) -> Request {
         match self.shared.workspace.project.bot(&path) {
-            _ if path.is_dir() => Request::OpenProject(path),
+            _ if path.is_dir() && (path.join("pitcrew.toml").is_file() || !Folder::has_stl(&path)) => {
+                Request::OpenProject(path)
+            }
+            _ if path.is_dir() => Request::OpenModel(File::on_disk(path)),
             _ if path.ends_with("pitcrew.toml") => Request::OpenProject(path.with_file_name("")),
+            Ok(toml) if toml.kind == BotKind::Kit && is_one_of(&toml.file, SETS, "piece") => {
+                Request::EditSet(Some(toml.file))
+            }
+            Ok(toml) if toml.kind == BotKind::Kit && is_one_of(&toml.file, MATCHES, "team") => {
+                Request::PlayMatch(toml.file)
+            }
             Ok(bot) if self.shared.focus == Tab::Garage => Request::Drive(bot),
             Ok(bot) if bot.kind == BotKind::Kit => Request::EditBot(bot.file),
             Ok(bot) => Request::OpenModel(bot.file),
             Err(_) => Request::OpenModel(File::on_disk(path)),
         }
     }
+}
+
+/// Whether it is in a folder of that name, or has a list of that name.
+fn is_one_of(file: &File, folder: &str, list: &str) -> bool {
+    let is_in_folder = file.path.parent().is_some_and(|parent| parent.ends_with(folder));
+    is_in_folder || file.toml().is_ok_and(|text| !text.lines_of_entries(list).is_empty())
 }

@@ -12,12 +12,35 @@ use crate::{HubError, Options};
 /// How long cancelled tasks are given to clear up after themselves, once the window has gone.
 const LAST_WAIT: Duration = Duration::from_secs(5);
 
+/// What winit opens at run time under X11. It panics if one is missing.
+const X11_LIBRARIES: [&str; 6] = [
+    "libX11.so.6",
+    "libX11-xcb.so.1",
+    "libXcursor.so.1",
+    "libXi.so.6",
+    "libxkbcommon.so.0",
+    "libxkbcommon-x11.so.0",
+];
+
+/// What a window would open on, in words.
+pub fn window_system() -> Result<String, HubError> {
+    if !cfg!(all(unix, not(target_os = "macos"))) {
+        return Ok("the system's own".to_owned());
+    }
+    // SAFETY: these are the system's libraries, which opening a window would load in just this way.
+    #[expect(unsafe_code)]
+    let is_missing = |name: &&str| unsafe { libloading::Library::new(name) }.is_err();
+    let display =
+        std::env::var("DISPLAY").ok().filter(|display| !display.is_empty()).ok_or(HubError::NoDisplay)?;
+    X11_LIBRARIES
+        .into_iter()
+        .find(is_missing)
+        .map_or(Ok(format!("X11, on {display}")), |it| Err(HubError::NoLibrary(it)))
+}
+
 /// It returns when the window is closed.
 pub fn open_window(options: Options) -> Result<(), HubError> {
-    let has_x11 = std::env::var_os("DISPLAY").is_some_and(|display| !display.is_empty());
-    if cfg!(all(unix, not(target_os = "macos"))) && !has_x11 {
-        return Err(HubError::NoDisplay);
-    }
+    window_system()?;
     let folders = etcetera::base_strategy::choose_native_strategy()
         .map_err(|error| HubError::NoFolder(error.to_string()))?;
     let home = folders.data_dir().join("pitcrew");

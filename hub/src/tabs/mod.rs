@@ -8,6 +8,7 @@ mod hitboxes;
 mod home;
 mod jobs;
 mod library;
+mod sets;
 mod specimen;
 mod thumbnails;
 mod workshop;
@@ -30,6 +31,7 @@ pub enum Tab {
     Hitboxes,
     Library,
     Workshop,
+    Sets,
     Garage,
     Capture,
     Jobs,
@@ -43,6 +45,7 @@ pub struct Tabs {
     pub hitboxes: hitboxes::Hitboxes,
     library: library::Library,
     pub workshop: workshop::Workshop,
+    pub sets: sets::Sets,
     pub garage: garage::Garage,
     pub capture: capture::Capture,
     jobs: jobs::JobList,
@@ -54,7 +57,7 @@ pub struct Tabs {
 pub struct Unsaved {
     pub tab: Tab,
     pub title: String,
-    /// What to open to go on with it. A new bot has none.
+    /// What to open to go on with it. A new bot or set has none.
     pub path: Option<PathBuf>,
     pub text: String,
 }
@@ -92,11 +95,12 @@ pub trait Pane {
 }
 
 impl Tab {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Home,
         Self::Hitboxes,
         Self::Library,
         Self::Workshop,
+        Self::Sets,
         Self::Garage,
         Self::Capture,
         Self::Jobs,
@@ -104,12 +108,16 @@ impl Tab {
     ];
 
     pub fn title(self) -> &'static str {
-        ["Home", "Hitboxes", "Library", "Workshop", "Garage", "Capture", "Jobs", "Docs"][self as usize]
+        ["Home", "Hitboxes", "Library", "Workshop", "Sets", "Garage", "Capture", "Jobs", "Docs"]
+            [self as usize]
     }
 
     pub(crate) fn icon(self) -> Icon {
-        use Icon::{BookOpen, Boxes, Clapperboard, Gamepad2, House, LayoutGrid, ListChecks, Wrench};
-        [House, Boxes, LayoutGrid, Wrench, Gamepad2, Clapperboard, ListChecks, BookOpen][self as usize]
+        use Icon::{
+            BookOpen, Boxes, BrickWall, Clapperboard, Gamepad2, House, LayoutGrid, ListChecks, Wrench,
+        };
+        [House, Boxes, LayoutGrid, Wrench, BrickWall, Gamepad2, Clapperboard, ListChecks, BookOpen]
+            [self as usize]
     }
 }
 
@@ -132,6 +140,7 @@ impl Tabs {
             Tab::Hitboxes => &mut self.hitboxes,
             Tab::Library => &mut self.library,
             Tab::Workshop => &mut self.workshop,
+            Tab::Sets => &mut self.sets,
             Tab::Garage => &mut self.garage,
             Tab::Capture => &mut self.capture,
             Tab::Jobs => &mut self.jobs,

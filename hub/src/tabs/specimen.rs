@@ -54,11 +54,12 @@ impl Specimen {
             };
             files.0.keys().filter(is_wanted).collect()
         };
-        if let [lighter, ..] = under(&["bots/", "parts/", "sets/"], ".lod1.glb")[..] {
-            let groups = files.model(&lighter.replace(".lod1.glb", ".glb"))?;
+        let models = [under(&["bots/", "parts/", "sets/"], ".lod1.glb"), under(&["pieces/"], ".glb")];
+        if let [path, ..] = models.concat()[..] {
+            let groups = files.model(&path.replace(".lod1.glb", ".glb"))?;
             let mut surfaces: Vec<Surface> = groups.into_iter().flat_map(|group| group.surfaces).collect();
-            // The arena is seen through its walls and its roof.
-            surfaces.retain(|surface| surface.material.cover != Cover::Glass);
+            // A set is seen through its walls and its roof.
+            surfaces.retain(|surface| surface.material.cover != Cover::Glass || path.starts_with("pieces/"));
             return Ok(Self::Scene(Same::new(Scene { bounds: bounds(&surfaces), surfaces, effect: None })));
         }
         if let [path] = under(&["fx/"], ".json")[..] {

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 pub use darkroom::{Darkroom, egui_image};
 pub use orbit::{Orbit, Side};
-pub use studio::{floor_grid, studio};
+pub use studio::{FITS, REFUSED, SELECTED, floor_grid, studio};
 pub use viewport::{Picture, Viewport};
 
 /// Something shared that is too large to compare, and so is equal only to itself.

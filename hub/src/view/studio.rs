@@ -6,6 +6,11 @@ use pitcrew_capture::Size;
 use pitcrew_capture::stage::venue::{Setting, Venue};
 use pitcrew_render::{Camera, Frame, Line, display};
 
+/// The tints of something that is being placed or pointed at.
+pub const FITS: Colour = Colour([70, 220, 130]);
+pub const REFUSED: Colour = Colour([255, 60, 50]);
+pub const SELECTED: Colour = Colour([255, 196, 40]);
+
 /// An empty frame, lit for what is in a box. With no backdrop it is transparent.
 pub fn studio(size: Size, camera: Camera, subject: Aabb, backdrop: Option<Colour>) -> Frame {
     let stage = subject.grown(0.1 * subject.diagonal());

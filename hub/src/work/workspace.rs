@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use pitcrew_base::{FileError, write_files};
-use pitcrew_project::{BotEntry, BotKind, Project};
+use pitcrew_project::{BLUEPRINTS, BotEntry, BotKind, File, MATCHES, Project, SETS};
 
 use super::Failure;
 
@@ -17,6 +17,9 @@ pub struct Workspace {
     pub project: Arc<Project>,
     /// It is empty if they cannot be listed, which a bake reports.
     pub bots: Arc<[BotEntry]>,
+    pub sets: Arc<[File]>,
+    pub blueprints: Arc<[File]>,
+    pub matches: Arc<[File]>,
     /// In full. For the built-in project it is a scratch folder, which becomes a project when something is saved.
     pub folder: PathBuf,
     /// It changes when a file of the project does.
@@ -46,7 +49,17 @@ impl Workspace {
     }
 
     fn of(stamp: u64, project: Project, folder: PathBuf) -> Self {
-        Self { bots: project.bots().unwrap_or_default().into(), project: Arc::new(project), folder, stamp }
+        let [sets, blueprints, matches] =
+            [SETS, BLUEPRINTS, MATCHES].map(|it| project.all_recipes(it).unwrap_or_default().into());
+        Self {
+            bots: project.bots().unwrap_or_default().into(),
+            sets,
+            blueprints,
+            matches,
+            project: Arc::new(project),
+            folder,
+            stamp,
+        }
     }
 
     pub fn is_built_in(&self) -> bool {
@@ -74,6 +87,18 @@ impl Workspace {
     /// From the project's folder, if it is in that.
     pub fn short(&self, path: &Path) -> String {
         path.strip_prefix(&self.folder).unwrap_or(path).display().to_string()
+    }
+
+    /// For a new TOML file in one of the project's folders. It is made from a name, and is none of the `taken` stems.
+    pub fn new_path(&self, folder: &str, name: &str, taken: impl Iterator<Item = String>) -> PathBuf {
+        let words = name.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
+        let stem = Some(Vec::from_iter(words).join("_").to_lowercase()).filter(|stem| !stem.is_empty());
+        let (stem, taken) = (stem.unwrap_or(folder.trim_end_matches('s').to_owned()), Vec::from_iter(taken));
+        let path = |stem: &str| self.folder.join(folder).join(format!("{stem}.toml"));
+        let is_free =
+            |stem: &String| !path(stem).exists() && taken.iter().all(|it| !it.eq_ignore_ascii_case(stem));
+        let mut stems = [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}_{number}")));
+        path(&stems.find(is_free).unwrap_or_default())
     }
 
     /// The one to show first. A spinner has the most to show.

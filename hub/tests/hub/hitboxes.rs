@@ -59,6 +59,16 @@ fn parts_are_picked_isolated_and_left_out_and_the_fit_is_measured_and_dropped() 
 }
 
 #[test]
+fn a_folder_of_stl_files_opens_as_one_model_with_its_corrections() {
+    let desk = Desk::with(&[]);
+    desk.write("parts/tooth.stl", include_str!("../../../tests/formats/1/models/kit/tooth.stl"));
+    desk.write("parts.pitcrew.toml", include_str!("../../../tests/formats/1/models/kit.pitcrew.toml"));
+    let mut user = desk.open(Tab::Docs);
+    user.drop_file("parts").expect("pitcrew rig parts --assembly");
+    assert!(user.figure("Shapes") > 1.0);
+}
+
+#[test]
 fn a_bad_file_is_a_message_and_the_next_one_opens() {
     let desk = Desk::with(&[ROBOT]);
     desk.write("page.glb", "<!doctype html><title>Sign in</title>");

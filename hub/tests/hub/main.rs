@@ -4,6 +4,8 @@
 mod capture;
 mod hitboxes;
 mod library;
+mod matches;
+mod sets;
 mod shell;
 mod user;
 mod workshop;

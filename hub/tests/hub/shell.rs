@@ -111,3 +111,15 @@ fn a_narrow_tab_folds_its_panels_away() {
     assert!(!user.wait().expect("Footprint grid").sees("Bot name"));
     user.click("Show the panel").expect("Bot name");
 }
+
+#[test]
+fn settings_and_unsaved_work_of_format_1_are_taken_up() {
+    let desk = Desk::with(&[]);
+    desk.write("../home/hub.toml", include_str!("../../../tests/formats/1/hub/hub.toml"));
+    desk.write(
+        "../home/recovery/old/unsaved.toml",
+        include_str!("../../../tests/formats/1/hub/unsaved.toml"),
+    );
+    let mut user = desk.start(desk.project(), None);
+    assert_eq!(user.expect("Search the manual").click("Restore it").figure("Pieces"), 3.0);
+}

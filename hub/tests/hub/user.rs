@@ -145,7 +145,12 @@ impl User {
             .root()
             .children_recursive()
             .filter(|node| node.accesskit_node().role() != Role::TextRun);
-        nodes.filter_map(|node| node.accesskit_node().label().or_else(|| node.value())).collect()
+        let words = nodes.flat_map(|node| {
+            let label = node.accesskit_node().label();
+            let shows_value = label.is_none() || node.accesskit_node().role() == Role::ComboBox;
+            [label, node.value().filter(|_| shows_value)]
+        });
+        words.flatten().collect()
     }
 
     pub fn sees(&self, words: &str) -> bool {
@@ -253,6 +258,11 @@ impl User {
 
     pub fn click_bot(&mut self, point: [f64; 3]) -> &mut Self {
         self.click_at(self.on_bot(point))
+    }
+
+    /// Clicks a point of the set that is being built.
+    pub fn click_set(&mut self, point: [f64; 3]) -> &mut Self {
+        self.click_at(self.hub().set_place(DVec3::from(point)).unwrap())
     }
 
     pub fn drop_file(&mut self, name: &str) -> &mut Self {

@@ -54,6 +54,7 @@ impl Shots {
             let options = ShotOptions {
                 output,
                 library,
+                set: pitcrew_project::ARENA.into(),
                 size: Size::default(),
                 quality,
                 transparent: false,

@@ -1,13 +1,17 @@
-//! Drives a robot in the arena, alone or against the AI.
+//! Drives a robot in the arena, alone, against the AI or in a team.
 
+mod cast;
 mod dashboard;
+mod keys;
+mod roster;
 mod session;
 
 use eframe::egui::{self, Key, Rect, Ui};
-use pitcrew_arena::outmatched;
+use pitcrew_arena::cautions;
 use pitcrew_base::write_files;
 use pitcrew_capture::stage::follow::View;
-use pitcrew_project::{BotEntry, BotKind};
+use pitcrew_kit::Match;
+use pitcrew_project::{ARENA, BotEntry, BotKind, File};
 
 use super::Pane;
 use crate::Tab;
@@ -16,14 +20,21 @@ use crate::shared::{Clock, Request, Shared};
 use crate::shell::Dialog;
 use crate::view::{Same, Viewport};
 use crate::work::{Failure, Latest, Workspace};
-use session::{Contender, Keys, Moment, Session, Venue};
+use cast::{Contender, Teams, Venue};
+use keys::Keys;
+use session::{Moment, Session};
 
 pub struct Garage {
     own: Slot,
     rival: Slot,
+    /// With one, its teams fight in place of those two.
+    fixture: Option<File>,
+    teams: Latest<(File, Workspace), Same<Teams>>,
     /// The project as it was when the fight began, so that no change to its files ends one.
     workspace: Option<Workspace>,
-    venue: Latest<Workspace, Same<Venue>>,
+    /// With none, the arena is taken.
+    set: Option<File>,
+    venue: Latest<(File, Workspace), Same<Venue>>,
     session: Option<Session>,
     /// A round to begin as soon as its robots are loaded, and whether it has an opponent.
     next_round: Option<bool>,
@@ -50,7 +61,10 @@ impl Default for Garage {
         Self {
             own,
             rival,
+            fixture: None,
+            teams: Latest::default(),
             workspace,
+            set: None,
             venue,
             session,
             next_round,
@@ -96,9 +110,24 @@ impl Garage {
     pub fn drive(&mut self, bot: BotEntry) {
         (self.own.picked, self.rival.picked, self.session) = (Some(bot), None, None);
         (self.next_round, self.is_ai_driving) = (Some(false), false);
+        self.fixture = None;
     }
 
-    fn load(&mut self, shared: &Shared) {
+    /// The AI drives, until a key is pressed.
+    pub fn play(&mut self, fixture: File) {
+        (self.fixture, self.session, self.failure) = (Some(fixture), None, None);
+        (self.teams, self.set, self.next_round, self.is_ai_driving) =
+            (Latest::default(), None, Some(true), true);
+    }
+
+    /// The AI drives, until a key is pressed.
+    pub fn fight_in(&mut self, set: File) {
+        self.fixture = None;
+        (self.set, self.session, self.next_round, self.is_ai_driving) = (Some(set), None, Some(true), true);
+    }
+
+    /// Takes up the project as it is now, unless a fight is on.
+    fn catch_up(&mut self, shared: &Shared) {
         let is_in_fight = self.next_round.is_none() && self.session.as_ref().is_some_and(Session::has_rival);
         if let Some(old) = self.workspace.take_if(|old| !is_in_fight && *old != shared.workspace) {
             // The built-in project's robots have files of their own once it has been saved.
@@ -107,30 +136,71 @@ impl Garage {
                     *picked = shared.workspace.bots.iter().find(|bot| bot.name == listed.name).cloned();
                 }
             }
+            let Workspace { sets, matches, .. } = &shared.workspace;
+            for (picked, old, new) in
+                [(&mut self.set, &old.sets, sets), (&mut self.fixture, &old.matches, matches)]
+            {
+                if let Some(listed) = picked.take_if(|file| old.contains(file)) {
+                    *picked = new.iter().find(|file| file.stem() == listed.stem()).cloned();
+                }
+            }
         }
-        let workspace = &*self.workspace.get_or_insert_with(|| shared.workspace.clone());
-        let own = self.own.picked.take().or_else(|| workspace.star().cloned());
-        self.rival.picked = self.rival.picked.take().or_else(|| usual_rival(own.as_ref()?, workspace));
-        self.own.picked = own;
-        let is_new = self.venue.want(workspace.clone(), |workspace| {
-            let workspace = workspace.clone();
-            shared.workers.start(move |watch| Ok(Same::new(Venue::load(&workspace, watch)?)))
+    }
+
+    /// Loads what the next round needs, and begins it once all of that is there.
+    fn load(&mut self, shared: &Shared) {
+        self.catch_up(shared);
+        let workspace = self.workspace.get_or_insert_with(|| shared.workspace.clone()).clone();
+        let cast = match self.fixture.clone() {
+            Some(fixture) => self.load_teams(fixture, &workspace, shared),
+            None => self.load_duel(&workspace, shared).map(|cast| (cast, None)),
+        };
+        let Some(set) = self.set.clone() else { return };
+        let is_new = self.venue.want((set, workspace.clone()), |(set, workspace)| {
+            let (set, workspace) = (set.clone(), workspace.clone());
+            shared.workers.start(move |watch| Ok(Same::new(Venue::load(set, &workspace, watch)?)))
         });
-        if is_new | self.own.load(workspace, shared) {
+        if is_new {
             self.next_round.get_or_insert(false);
         }
-        if self.own.loaded.fresh().is_some() {
-            self.rival.load(workspace, shared);
-        }
-        if let (Some(has_rival), Some(venue), Some(own)) =
-            (self.next_round, self.venue.fresh(), self.own.loaded.fresh())
-            && let Some(rival) = if has_rival { self.rival.loaded.fresh().map(Some) } else { Some(None) }
-        {
-            let cast = [own].into_iter().chain(rival).cloned().collect();
+        if let (Some(venue), Some(cast)) = (self.venue.fresh(), cast) {
             let begun = Session::new(venue.clone(), cast, self.session.as_ref(), workspace.project.feel);
             (self.failure, self.next_round) =
                 (begun.map(|session| self.session = Some(session)).err().map(|it| it.to_string()), None);
         }
+    }
+
+    /// Returns who is in the next round, if one is wanted and they are ready.
+    fn load_duel(&mut self, workspace: &Workspace, shared: &Shared) -> Option<Vec<Same<Contender>>> {
+        let own = self.own.picked.take().or_else(|| workspace.star().cloned());
+        self.rival.picked = self.rival.picked.take().or_else(|| usual_rival(own.as_ref()?, workspace));
+        self.own.picked = own;
+        self.set = self.set.take().or_else(|| workspace.project.set(ARENA.as_ref()).ok());
+        if self.own.load(workspace, shared) {
+            self.next_round.get_or_insert(false);
+        }
+        let own = self.own.loaded.fresh()?.clone();
+        self.rival.load(workspace, shared);
+        Some(if self.next_round? { vec![own, self.rival.loaded.fresh()?.clone()] } else { vec![own] })
+    }
+
+    /// The same, for a match.
+    fn load_teams(
+        &mut self,
+        fixture: File,
+        workspace: &Workspace,
+        shared: &Shared,
+    ) -> Option<(Vec<Same<Contender>>, Option<Match>)> {
+        let is_new = self.teams.want((fixture, workspace.clone()), |(file, workspace)| {
+            let (file, workspace) = (file.clone(), workspace.clone());
+            shared.workers.start(move |watch| Ok(Same::new(Teams::load(&file, &workspace, watch)?)))
+        });
+        let teams = self.teams.fresh()?;
+        if is_new {
+            self.next_round = Some(true);
+        }
+        self.set.get_or_insert_with(|| teams.set.clone());
+        self.next_round.map(|_| (teams.cast.clone(), Some(teams.recipe.clone())))
     }
 
     /// From right to left.
@@ -138,7 +208,7 @@ impl Garage {
         ui.spacing_mut().item_spacing.x = 4.0;
         let (has_keys, has_rival) =
             (shared.has_keys(Tab::Garage), self.session.as_ref().is_some_and(Session::has_rival));
-        let is_roomy = ui.available_width() > 1100.0;
+        let is_roomy = ui.available_width() > 720.0;
         let action = |ui: &mut Ui, icon: Icon, text: &str, key: Key, is_on: bool| {
             let button = egui::Button::new((icon.unicode().to_string(), if is_roomy { text } else { "" }))
                 .selected(is_on);
@@ -160,15 +230,16 @@ impl Garage {
             let is_fighting = self.session.as_ref().is_some_and(Session::is_fighting);
             self.next_round = self.next_round.or((self.is_ai_driving && !is_fighting).then_some(true));
         }
-        if action(ui, Icon::Wrench, "Repair", Key::R, false) {
+        if action(ui, Icon::Wrench, if self.fixture.is_some() { "Rematch" } else { "Repair" }, Key::R, false)
+        {
             self.next_round = Some(has_rival);
         }
-        if action(ui, Icon::Swords, "Spawn an opponent", Key::F, false) {
+        if self.fixture.is_none() && action(ui, Icon::Swords, "Spawn an opponent", Key::F, false) {
             self.next_round = Some(true);
         }
     }
 
-    fn pickers_ui(&mut self, ui: &mut Ui, shared: &mut Shared) {
+    fn duel_ui(&mut self, ui: &mut Ui, shared: &mut Shared) {
         if self.own.picker_ui(ui, "Robot", shared) {
             self.own.picked.clone().into_iter().for_each(|bot| self.drive(bot));
         }
@@ -182,16 +253,46 @@ impl Garage {
         }
     }
 
+    fn pickers_ui(&mut self, ui: &mut Ui, shared: &mut Shared) {
+        let title = |file: &File| look::in_words(&file.stem());
+        let named = |file: Option<File>| (file.clone(), file.as_ref().map_or("Duel".to_owned(), title));
+        let matches = [None].into_iter().chain(shared.workspace.matches.iter().cloned().map(Some)).map(named);
+        ui.weak("Match");
+        let picker = |ui: &mut Ui| look::picker(ui, "Match", &named(self.fixture.clone()).1, matches);
+        match ui.allocate_ui(egui::vec2(110.0, 24.0), picker).inner {
+            Some(Some(fixture)) => self.play(fixture),
+            Some(None) => {
+                (self.fixture, self.session, self.set, self.failure) = (None, None, None, None);
+                (self.next_round, self.is_ai_driving) = (Some(false), false);
+            }
+            None => {}
+        }
+        if self.fixture.is_none() {
+            self.duel_ui(ui, shared);
+        }
+        let (sets, shown) =
+            (shared.workspace.sets.iter().map(|it| (it.clone(), title(it))), self.set.as_ref().map(title));
+        ui.weak("Set");
+        let picker = |ui: &mut Ui| look::picker(ui, "Set", &shown.unwrap_or_default(), sets);
+        if let Some(set) = ui.allocate_ui(egui::vec2(120.0, 24.0), picker).inner {
+            let has_rival = self.session.take().is_some_and(|session| session.has_rival());
+            (self.set, self.next_round, self.failure) = (Some(set), Some(has_rival), None);
+        }
+    }
+
     fn save_reel(&mut self, shared: &mut Shared) -> Result<(), Failure> {
-        let (bots, recording) =
-            self.session.as_ref().and_then(Session::recording).ok_or("there is no fight to save yet")?;
+        let fight = self.session.as_ref().and_then(Session::recording);
+        let (fighters, recording) = fight.ok_or("there is no fight to save yet")?;
         shared.make_writable()?;
         let Workspace { folder, project, .. } = &shared.workspace;
         let is_free = |name: &String| {
             ["", ".toml"].iter().all(|ending| !folder.join(format!("reels/{name}{ending}")).exists())
         };
         let name = (1..).map(|number| format!("fight_{number}")).find(is_free).unwrap_or_default();
-        write_files(folder, &pitcrew_capture::fight_as_reel(&name, bots, &recording, self.view, project)?)?;
+        write_files(
+            folder,
+            &pitcrew_capture::fight_as_reel(&name, fighters, &recording, self.view, project)?,
+        )?;
         shared.refresh();
         shared.notices.post(Tone::Good, format!("Saved the fight as reels/{name}.toml"), None);
         shared.ask(Request::ShowReel(name));
@@ -199,16 +300,18 @@ impl Garage {
     }
 
     fn arena_ui(&mut self, ui: &mut Ui, rect: Rect, shared: &mut Shared) {
-        let Some(session) = self.session.as_mut().filter(|_| self.own.loaded.fresh().is_some()) else {
+        let is_match = self.fixture.is_some();
+        let is_loaded =
+            if is_match { self.teams.fresh().is_some() } else { self.own.loaded.fresh().is_some() };
+        let Some(session) = self.session.as_mut().filter(|_| is_loaded) else {
             return match &self.failure {
-                _ if self.own.picked.is_none() => {
+                _ if is_match && !is_loaded => look::awaiting(ui, rect, "Loading the teams", &mut self.teams),
+                _ if !is_match && self.own.picked.is_none() => {
                     look::vacancy(ui, rect, Icon::Bot, "This project has no robots", |ui| {
                         ui.weak("Build one in the workshop, or drop a CAD file here.");
                     })
                 }
-                _ if self.own.loaded.fresh().is_none() => {
-                    look::awaiting(ui, rect, "Loading the robot", &mut self.own.loaded)
-                }
+                _ if !is_loaded => look::awaiting(ui, rect, "Loading the robot", &mut self.own.loaded),
                 Some(failure) => look::vacancy(ui, rect, Icon::CircleX, "It cannot be driven", |ui| {
                     look::callout(ui, Tone::Bad, failure)
                 }),
@@ -230,13 +333,10 @@ impl Garage {
         self.viewport.paint(ui, session.moment(self.view, self.zoom), shared);
         dashboard::ui(ui, rect, session, self.is_ai_driving);
 
-        let designs =
-            <[_; 2]>::try_from(Vec::from_iter(session.cast.iter().map(|it| it.figure.design().clone())));
-        let caution =
-            designs.ok().and_then(|designs| outmatched(&designs)).map(|warning| warning.to_string());
+        let caution = cautions(&session.squads).first().map(ToString::to_string);
         if let Some(failure) = &self.failure {
             look::floating(ui, rect, egui::Align2::CENTER_CENTER, |ui| look::remark(ui, Tone::Bad, failure));
-        } else if self.next_round == Some(true) {
+        } else if self.next_round == Some(true) && !is_match {
             look::floating(ui, rect, egui::Align2::CENTER_CENTER, |ui| {
                 ui.label("Fetching the opponent");
                 look::status(ui, &mut self.rival.loaded);
@@ -252,7 +352,7 @@ impl Garage {
 impl Pane for Garage {
     fn ui(&mut self, ui: &mut Ui, shared: &mut Shared) {
         look::bar(ui, egui::Panel::top("garage"), |ui| {
-            let is_one_row = ui.available_width() > 860.0;
+            let is_one_row = ui.available_width() > 1500.0;
             if !is_one_row {
                 ui.horizontal(|ui| self.pickers_ui(ui, shared));
             }
@@ -276,9 +376,9 @@ impl Pane for Garage {
         const STEP: f64 = 1.0 / 60.0;
         match self.session.as_mut().filter(|session| session.has_rival()) {
             None if self.failure.is_none() => (self.next_round, self.is_ai_driving) = (Some(true), true),
-            Some(session) if session.sparring.time() == 0.0 => {
+            Some(session) if session.battle().time() == 0.0 => {
                 let is_unhurt =
-                    |session: &Session| session.sparring.robots().iter().all(|robot| robot.health() == 1.0);
+                    |session: &Session| session.battle().robots().iter().all(|robot| robot.health() == 1.0);
                 while is_unhurt(session) && session.is_fighting() && session.advance(STEP, self.view).is_ok()
                 {
                 }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::SystemTime;
 
 use pitcrew_base::{TomlFile, counted, millimetres};
+use pitcrew_cad::ReadOptions;
 use pitcrew_hitbox::edit::{self, Correction};
 use pitcrew_hitbox::{FitOptions, RigOptions};
 use pitcrew_project::File;
@@ -63,7 +64,10 @@ impl Fitting {
     }
 
     pub fn refresh(&mut self) {
-        self.modified = self.path.metadata().and_then(|metadata| metadata.modified()).ok();
+        // A folder's own time does not change when a file in it is written over.
+        let inside = self.path.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+        let paths = inside.chain([self.path.clone()]);
+        self.modified = paths.filter_map(|path| path.metadata().ok()?.modified().ok()).max();
         self.corrections.refresh();
     }
 
@@ -73,8 +77,9 @@ impl Fitting {
             let (path, text) = (self.path.clone(), TomlFile::new(name, text.as_bytes()));
             shared.workers.start(move |watch| {
                 watch.progress.begin("reading", 0);
-                let robot =
-                    pitcrew_hitbox::read_corrected(&path, &text, &Default::default(), &watch.warnings)?;
+                let mut options = ReadOptions::default();
+                options.assembly = true;
+                let robot = pitcrew_hitbox::read_corrected(&path, &text, &options, &watch.warnings)?;
                 Ok(Same::new(Scene::new(robot.into(), None, watch.warnings.to_vec())))
             })
         });
@@ -112,6 +117,7 @@ impl Fitting {
     pub fn command_as(&self, subcommand: &str, shared: &Shared) -> CommandLine {
         CommandLine::of(subcommand)
             .word(self.alias.clone().unwrap_or_else(|| shared.workspace.short(&self.path)))
+            .switch("--assembly", self.path.is_dir())
             .flag("--tolerance", self.settings.tolerance())
             .flag("--max-hulls", self.settings.max_hulls)
             .switch("--merge", self.settings.merges)

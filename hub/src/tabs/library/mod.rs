@@ -216,13 +216,21 @@ fn saving_ui(ui: &mut Ui, recipe: &mut Document) -> bool {
 }
 
 fn links_ui(ui: &mut Ui, asset: &Asset, shared: &mut Shared) {
-    let Asset::Bot(bot) = asset else { return };
-    let (tab, text, request) = match bot.kind {
-        BotKind::Kit => (Tab::Workshop, "Open in the workshop", Request::EditBot(bot.file.clone())),
-        BotKind::Cad => (Tab::Hitboxes, "Inspect its hitboxes", Request::OpenModel(bot.file.clone())),
+    let links = match asset {
+        Asset::Bot(bot) => [
+            match bot.kind {
+                BotKind::Kit => (Tab::Workshop, "Open in the workshop", Request::EditBot(bot.file.clone())),
+                BotKind::Cad => (Tab::Hitboxes, "Inspect its hitboxes", Request::OpenModel(bot.file.clone())),
+            },
+            (Tab::Garage, "Drive it", Request::Drive(bot.clone())),
+        ],
+        Asset::Set(set) => [
+            (Tab::Sets, "Open in the set builder", Request::EditSet(Some(set.clone()))),
+            (Tab::Garage, "Fight in it", Request::FightIn(set.clone())),
+        ],
+        _ => return,
     };
-    for (tab, text, request) in [(tab, text, request), (Tab::Garage, "Drive it", Request::Drive(bot.clone()))]
-    {
+    for (tab, text, request) in links {
         if look::button(ui, tab.icon(), text).clicked() {
             shared.ask(request);
         }

@@ -51,19 +51,19 @@ impl Shelf {
         match self {
             Self::Parts => "A part is modelled to the size that the catalogue gives it. Drag to turn it.",
             Self::Bots => "A bot is baked from its own file. Drag to turn it.",
-            Self::Sets => "The arena takes the textures called floor and bumper. Drag to turn it.",
+            Self::Sets => "A set is baked from its own file, with its colliders. Drag to turn it.",
             _ => "Its recipe could not be read.",
         }
     }
 }
 
-pub fn items(Workspace { project, .. }: &Workspace) -> Result<Vec<Item>, Failure> {
+pub fn items(Workspace { project, sets, .. }: &Workspace) -> Result<Vec<Item>, Failure> {
     let mut items = Vec::new();
     for shelf in Shelf::ALL {
         let assets: Vec<Asset> = match shelf {
             Shelf::Parts => project.catalogue.parts.iter().cloned().map(Asset::Part).collect(),
             Shelf::Bots => project.bots()?.into_iter().map(Asset::Bot).collect(),
-            Shelf::Sets => vec![Asset::Arena],
+            Shelf::Sets => sets.iter().cloned().map(Asset::Set).collect(),
             _ => project.recipes(&shelf.title().to_lowercase())?.into_iter().map(Asset::Recipe).collect(),
         };
         items.extend(assets.into_iter().filter_map(|asset| {

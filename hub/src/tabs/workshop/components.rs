@@ -10,11 +10,12 @@ use crate::shared::Shared;
 use crate::tabs::thumbnails::Thumbnails;
 
 /// Each with a word of advice.
-const DRAWERS: [(&str, &str); 4] = [
+const DRAWERS: [(&str, &str); 5] = [
     ("Drive", "Stand a motor against each side, then put a wheel on its axle."),
     ("Power", "It needs one control board and a battery. Ballast is only weight."),
     ("Spinners", "A spinner goes on a weapon motor. Brackets and extenders lift it clear."),
     ("Arms", "These are fixed over the floor, and may hang outside the frame."),
+    ("Guns", "A turret goes on a bracket, which lifts it over the lid."),
 ];
 
 fn drawer_of(part: &Part) -> usize {
@@ -23,6 +24,7 @@ fn drawer_of(part: &Part) -> usize {
         Kind::Board { .. } | Kind::Battery(_) | Kind::Ballast => 1,
         Kind::WeaponMotor(_) | Kind::Extender | Kind::Bracket | Kind::Spinner(_) => 2,
         Kind::Fixed { .. } | Kind::Actuated(_) => 3,
+        Kind::Ranged(_) => 4,
     }
 }
 
@@ -54,6 +56,7 @@ pub fn palette_ui(ui: &mut Ui, hand: &mut Hand, thumbnails: &mut Thumbnails, sha
 pub fn facts(part: &Part) -> String {
     let special = match (&part.kind, part.motor(), part.bite()) {
         (Kind::Battery(pack), ..) => format!(", {} V, up to {} W", pack.volts, pack.peak_watts),
+        (Kind::Ranged(gun), ..) => format!(", {}", gun.summary()),
         (Kind::Wheel { grip }, ..) => {
             format!(", {:.0} mm across, grip {grip}", 2000.0 * part.collider.radius())
         }

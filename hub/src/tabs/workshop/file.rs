@@ -57,16 +57,7 @@ pub fn entry(bot: &Bot, saved_in: Option<&Document>, shared: &Shared) -> BotEntr
 
 /// It is named after the bot, and is no other bot's.
 fn new_path(bot: &Bot, Shared { workspace, .. }: &Shared) -> PathBuf {
-    let words = bot.name.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
-    let stem = Some(Vec::from_iter(words).join("_").to_lowercase())
-        .filter(|stem| !stem.is_empty())
-        .unwrap_or("bot".to_owned());
-    let path = |stem: &str| workspace.folder.join("bots").join(format!("{stem}.toml"));
-    let is_free = |stem: &String| {
-        !path(stem).exists() && workspace.bots.iter().all(|bot| !bot.name.eq_ignore_ascii_case(stem))
-    };
-    let mut stems = [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}_{number}")));
-    path(&stems.find(is_free).unwrap_or_default())
+    workspace.new_path("bots", &bot.name, workspace.bots.iter().map(|bot| bot.name.clone()))
 }
 
 /// The built-in kit bots, less those that are only for practising on.

@@ -14,12 +14,9 @@ use pitcrew_project::{BotEntry, Project};
 use pitcrew_render::{Blob, Cover, Frame, Line, Look, display, linear};
 
 use super::hand::{Holding, Sight};
-use crate::view::{self, Orbit, Picture, Same, Side};
+use crate::view::{self, FITS, Orbit, Picture, REFUSED, SELECTED, Same, Side};
 use crate::work::{Failure, Watch, Workspace};
 
-const FITS: Colour = Colour([70, 220, 130]);
-const REFUSED: Colour = Colour([255, 60, 50]);
-const SELECTED: Colour = Colour([255, 196, 40]);
 const EDGE: Colour = Colour([86, 138, 228]);
 
 /// Each part of the catalogue, by its id.

@@ -1,0 +1,81 @@
+//! What is baked and loaded before a round: the place, and who is in it.
+
+use std::sync::Arc;
+
+use pitcrew_capture::sound::Bank;
+use pitcrew_capture::stage::figure::Figure;
+use pitcrew_capture::stage::model::Files;
+use pitcrew_capture::stage::props::{self, Props, Wants};
+use pitcrew_kit::Match;
+use pitcrew_project::{BotEntry, File, Fixture, Project};
+
+use crate::view::Same;
+use crate::work::{Failure, Watch, Workspace};
+
+/// What every round needs.
+pub struct Venue {
+    pub set: File,
+    pub props: Props,
+    pub sounds: Bank,
+}
+
+pub struct Contender {
+    pub entry: BotEntry,
+    pub figure: Arc<Figure>,
+    pub whirs: Files,
+}
+
+/// A match, with its robots.
+pub struct Teams {
+    pub recipe: Match,
+    pub set: File,
+    /// One for each of the recipe's entries.
+    pub cast: Vec<Same<Contender>>,
+}
+
+impl Venue {
+    pub fn load(
+        set: File,
+        workspace: &Workspace,
+        Watch { progress, warnings, .. }: &Watch,
+    ) -> Result<Self, Failure> {
+        let (project, library) = (&workspace.project, workspace.library());
+        let recipes = [project.recipes("sounds")?, Project::built_in_recipes("sounds")?].concat();
+        let props = Props::gather(
+            project,
+            &Wants { damage: true, sets: vec![set.clone()], ..Wants::default() },
+            &library,
+            progress,
+            warnings,
+        )?;
+        // A sound that cannot be baked is no reason not to drive, and the home tab tells of it.
+        let sounds = Bank::gather(recipes.iter().map(File::stem).collect(), project, &library, progress)
+            .unwrap_or_default();
+        progress.check()?;
+        Ok(Self { set, props, sounds })
+    }
+}
+
+impl Contender {
+    pub fn load(entry: BotEntry, workspace: &Workspace, watch: &Watch) -> Result<Self, Failure> {
+        watch.progress.begin(format!("baking {}", entry.name), 0);
+        let (figure, whirs) =
+            props::figure(&entry, true, &workspace.project, &workspace.library(), &watch.warnings)?;
+        Ok(Self { entry, figure, whirs })
+    }
+}
+
+impl Teams {
+    pub fn load(file: &File, workspace: &Workspace, watch: &Watch) -> Result<Self, Failure> {
+        let Fixture { recipe, set, bots, .. } = workspace.project.read_match(file)?;
+        let mut cast: Vec<Same<Contender>> = Vec::new();
+        for entry in bots {
+            watch.progress.check()?;
+            cast.push(match cast.iter().find(|earlier| earlier.entry == entry) {
+                Some(earlier) => earlier.clone(),
+                None => Same::new(Contender::load(entry, workspace, watch)?),
+            });
+        }
+        Ok(Self { recipe, set, cast })
+    }
+}

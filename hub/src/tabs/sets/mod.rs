@@ -1,0 +1,176 @@
+//! Builds a set from pieces. The kit decides where each may go, and every change is a request to its authority.
+
+mod draft;
+mod hand;
+mod palette;
+mod panel;
+mod picture;
+mod view;
+
+use eframe::egui::{self, Ui};
+use glam::DVec3;
+use pitcrew_kit::set::Change;
+use pitcrew_project::{ARENA, File};
+
+use super::thumbnails::Thumbnails;
+use super::{Pane, Unsaved};
+use crate::Tab;
+use crate::look::{self, Icon, Palette};
+use crate::shared::{Request, Shared};
+use crate::view::Same;
+use crate::work::{Document, Failure, Latest, Workspace};
+use draft::Draft;
+use hand::{Hand, Tool};
+use picture::Kit;
+
+#[derive(Default)]
+pub struct Sets {
+    kit: Latest<Workspace, Same<Kit>>,
+    draft: Draft,
+    hand: Hand,
+    view: view::View,
+    panel: panel::Panel,
+    palette: palette::Palette,
+    thumbnails: Thumbnails,
+}
+
+impl Sets {
+    /// With no file, it starts an empty one.
+    pub fn open(&mut self, file: Option<&File>, shared: &Shared) -> Result<(), Failure> {
+        let document = file.map(|file| {
+            let source = shared.workspace.project.read_set(file)?;
+            Ok::<_, Failure>(Document::new(shared.workspace.folder.join(&file.path), source.text.text()))
+        });
+        self.draft = document.transpose()?.map(Draft::of).unwrap_or_default();
+        self.hand.take_tool(Tool::Build);
+        self.view.reframe();
+        Ok(())
+    }
+
+    /// Where in the window a point of the set is.
+    pub fn place_of(&self, point: DVec3) -> Option<egui::Pos2> {
+        self.view.place_of(point)
+    }
+
+    /// From right to left.
+    fn file_ui(&mut self, ui: &mut Ui, shared: &mut Shared) {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        if ui
+            .add_enabled_ui(self.draft.is_edited(), |ui| look::button(ui, Icon::Save, "Save"))
+            .inner
+            .clicked()
+        {
+            shared.ask(Request::Save(Tab::Sets));
+        }
+        let menu = ui.menu_button((Icon::FolderOpen.unicode().to_string(), "Open"), |ui| menu_ui(ui, shared));
+        menu.response.accessible_name("Open a set");
+        let [can_undo, can_redo] = self.history();
+        for (icon, name, can, is_back) in
+            [(Icon::Redo2, "Redo", can_redo, false), (Icon::Undo2, "Undo", can_undo, true)]
+        {
+            if ui.add_enabled_ui(can, |ui| look::icon_button(ui, icon, name)).inner.clicked() {
+                self.step(is_back);
+            }
+        }
+    }
+
+    fn tools_ui(&mut self, ui: &mut Ui) {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        let is_roomy = ui.available_width() > 680.0;
+        for (tool, icon, name) in Tool::ALL {
+            let label = (icon.unicode().to_string(), if is_roomy { name } else { "" });
+            let button = ui.add(egui::Button::selectable(self.hand.tool == tool, label));
+            if button.accessible_name(name).on_hover_text(name).clicked() {
+                self.hand.take_tool(tool);
+            }
+        }
+    }
+}
+
+fn menu_ui(ui: &mut Ui, shared: &mut Shared) {
+    ui.set_width(200.0);
+    ui.spacing_mut().item_spacing.y = 0.0;
+    let sets = shared.workspace.sets.clone();
+    let own = sets.iter().map(|set| (Tab::Sets.icon(), look::in_words(&set.stem()), Some(set.clone())));
+    egui::ScrollArea::vertical().max_height(480.0).show(ui, |ui| {
+        for (icon, text, file) in [(Icon::Plus, "Start a new set".to_owned(), None)].into_iter().chain(own) {
+            if look::list_row(ui, false, icon, Palette::of(ui).weak, &text).clicked() {
+                shared.ask(Request::EditSet(file));
+            }
+        }
+    });
+}
+
+impl Pane for Sets {
+    fn ui(&mut self, ui: &mut Ui, shared: &mut Shared) {
+        let is_new = self.kit.want(shared.workspace.clone(), |workspace| {
+            let workspace = workspace.clone();
+            shared.workers.start(move |watch| Ok(Same::new(Kit::of(&workspace, watch)?)))
+        });
+        look::bar(ui, egui::Panel::top("sets"), |ui| {
+            ui.horizontal(|ui| {
+                ui.set_min_height(24.0);
+                let from_right = egui::Layout::right_to_left(egui::Align::Center);
+                self.file_ui(
+                    &mut ui.new_child(egui::UiBuilder::new().max_rect(ui.max_rect()).layout(from_right)),
+                    shared,
+                );
+                self.tools_ui(ui);
+            });
+        });
+        let Some(kit) = self.kit.value().cloned() else {
+            return look::middle(ui, |ui, rect| {
+                look::awaiting(ui, rect, "Laying out the pieces", &mut self.kit)
+            });
+        };
+        if self.draft.build(&kit, is_new) {
+            self.hand.take_tool(self.hand.tool);
+        }
+        let Self { draft, hand, view, panel, palette, thumbnails, .. } = self;
+        look::side(ui, egui::Panel::left("pieces"), 312.0, |ui| {
+            palette.ui(ui, &kit, (draft, hand), thumbnails, shared)
+        });
+        look::side(ui, egui::Panel::right("set"), 264.0, |ui| panel.ui(ui, draft, hand, shared));
+        look::middle(ui, |ui, rect| match draft.failure() {
+            Some(failure) => look::vacancy(ui, rect, Icon::CircleX, "This set cannot be opened", |ui| {
+                look::callout(ui, look::Tone::Bad, failure);
+            }),
+            None => view.ui(ui, rect, &kit, (draft, hand), shared),
+        });
+    }
+
+    fn demonstrate(&mut self, shared: &mut Shared) {
+        if self.draft.is_blank() {
+            shared.ask(Request::EditSet(shared.workspace.project.set(ARENA.as_ref()).ok()));
+        }
+    }
+
+    fn unsaved(&self) -> Vec<Unsaved> {
+        Vec::from_iter(self.draft.unsaved())
+    }
+
+    fn save(&mut self, shared: &mut Shared) -> Result<(), Failure> {
+        if self.draft.is_edited() { self.draft.save(shared) } else { Ok(()) }
+    }
+
+    fn restore(&mut self, Unsaved { path, text, .. }: Unsaved, shared: &mut Shared) -> Result<(), Failure> {
+        // Its file may have gone, or have been a built-in one.
+        if self.open(path.map(File::on_disk).as_ref(), shared).is_err() {
+            self.open(None, shared)?;
+        }
+        self.draft.restore(text);
+        Ok(())
+    }
+
+    fn refresh(&mut self, _: &mut Shared) {
+        self.draft.reread();
+    }
+
+    fn history(&self) -> [bool; 2] {
+        self.draft.authority().steps()
+    }
+
+    fn step(&mut self, is_back: bool) {
+        self.hand.ask(&mut self.draft, if is_back { Change::Undo } else { Change::Redo });
+    }
+}
