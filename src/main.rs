@@ -2,11 +2,12 @@
 
 mod cli;
 
+use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use pitcrew_project::Project;
 
 use cli::console::Console;
@@ -14,7 +15,7 @@ use cli::{Failure, Status};
 
 /// Hitboxes from CAD, baked assets, and screenshots and reels of real fights, for robot-combat games.
 #[derive(Parser)]
-#[command(version, max_term_width = 100, after_help = EXIT_STATUS)]
+#[command(version, max_term_width = 100, after_help = AFTER_HELP)]
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
@@ -29,7 +30,20 @@ struct Arguments {
     threads: Option<NonZeroUsize>,
 }
 
-const EXIT_STATUS: &str = "Exit status: 0 done; 1 a check or a stated limit was not met; 2 bad input or usage; 3 the machine failed.";
+const AFTER_HELP: &str = "\
+Examples:
+  pitcrew rig robot.step          hitboxes, wheels and weapons
+  pitcrew new my_game             a project with bots, sets and recipes to edit
+  pitcrew capture reel rumble     a film of a team match
+  pitcrew doctor                  what is missing on this machine
+
+Exit status: 0 done; 1 a check or a stated limit was not met; 2 bad input or usage; 3 the machine failed.";
+
+const COMPLETIONS: &str = "\
+Examples:
+  pitcrew completions bash > ~/.local/share/bash-completion/completions/pitcrew
+  pitcrew completions fish > ~/.config/fish/completions/pitcrew.fish
+  pitcrew completions powershell >> $PROFILE";
 
 #[derive(Subcommand)]
 enum Command {
@@ -49,17 +63,27 @@ enum Command {
     /// Write a project to start from
     New(cli::project::NewArguments),
     /// List and check bots, from the kit or from CAD
-    #[command(subcommand)]
+    #[command(subcommand, after_help = "Examples:\n  pitcrew bot list\n  pitcrew bot check heron")]
     Bot(cli::bot::Command),
+    /// List and check sets: the arenas and stages that fights and reels are in
+    #[command(subcommand, after_help = "Examples:\n  pitcrew set list\n  pitcrew set check yard")]
+    Set(cli::set::Command),
     /// Fight two bots under real physics, with no display
     Fight(cli::fight::Arguments),
     /// Drop a bot each way up, and see how it comes to rest
     Drop(cli::drop::Arguments),
     /// Take screenshots and film reels, with no display and no GPU
-    #[command(subcommand)]
+    #[command(subcommand, after_help = "Examples:\n  pitcrew capture shots\n  pitcrew capture reel battle")]
     Capture(cli::capture::Command),
     /// Write JSON Schemas for the project's TOML files, so that editors complete them
+    #[command(after_help = "Example:\n  pitcrew schemas --project my_game")]
     Schemas,
+    /// Say what is missing on this machine, and how to get it
+    #[command(after_help = "Example:\n  pitcrew doctor")]
+    Doctor,
+    /// Print a script that has a shell complete commands and flags
+    #[command(after_help = COMPLETIONS)]
+    Completions { shell: clap_complete::Shell },
 }
 
 fn main() -> ExitCode {
@@ -84,12 +108,28 @@ fn main() -> ExitCode {
         Command::Bake(arguments) => cli::bake::run(&arguments, project.as_deref(), console),
         Command::New(arguments) => cli::project::new(&arguments, console),
         Command::Bot(command) => cli::bot::run(&command, &open_project()?, console),
+        Command::Set(command) => cli::set::run(&command, &open_project()?, console),
         Command::Fight(arguments) => cli::fight::run(&arguments, &open_project()?, console),
         Command::Drop(arguments) => cli::drop::run(&arguments, &open_project()?, console),
         Command::Capture(command) => cli::capture::run(&command, &open_project()?, console),
         Command::Schemas => cli::project::schemas(&open_project()?, console),
+        Command::Doctor => Ok(cli::doctor::run(project.as_deref(), console)),
+        Command::Completions { shell } => Ok(completions(shell, console)),
     });
     ExitCode::from(status.unwrap_or_else(|failure| console.give_up(&failure)) as u8)
+}
+
+fn completions(shell: clap_complete::Shell, console: Console) -> Status {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "pitcrew", &mut script);
+    if !console.json {
+        // A reader that has gone away is no reason to fail.
+        let _ = std::io::stdout().write_all(&script);
+    }
+    console.document(
+        &serde_json::json!({"status": Status::Done as u8, "script": String::from_utf8_lossy(&script)}),
+    );
+    Status::Done
 }
 
 fn usual_command() -> Result<Command, Failure> {

@@ -34,6 +34,7 @@ impl CadFlags {
     }
 }
 
+#[derive(Clone)]
 pub struct Entrant {
     pub design: Arc<Design>,
     pub is_legal: bool,

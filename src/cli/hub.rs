@@ -22,7 +22,7 @@ Examples:
 pub struct Arguments {
     /// A CAD file or a bot file to open
     file: Option<PathBuf>,
-    /// home, hitboxes, library, workshop, garage, capture, jobs or docs [default: the last one open]
+    /// home, hitboxes, library, workshop, sets, garage, capture, jobs or docs [default: the last one open]
     #[arg(long, value_name = "NAME")]
     tab: Option<Tab>,
     /// dark, light or system [default: the last one chosen]

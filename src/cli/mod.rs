@@ -5,6 +5,7 @@ pub mod bake;
 pub mod bot;
 pub mod capture;
 pub mod console;
+pub mod doctor;
 pub mod drop;
 mod entrant;
 pub mod fight;
@@ -15,6 +16,7 @@ pub mod hub;
 pub mod parts;
 pub mod project;
 pub mod rig;
+pub mod set;
 
 use pitcrew::{Axis, FitOptions, Length, ReadOptions, Unit, WeaponChoice};
 use pitcrew_base::{FileError, WriteError};
@@ -63,7 +65,7 @@ fn seconds(text: &str) -> Result<f64, String> {
 #[derive(clap::Args)]
 #[command(next_help_heading = "What the file means")]
 pub struct ReadFlags {
-    /// The file's unit: m, cm, mm or in [default: from the format, else a stated guess]
+    /// The file's unit: m, cm, mm, um, in or ft [default: from the format, else a stated guess]
     #[arg(long, value_name = "UNIT")]
     units: Option<Unit>,
     /// The file's axis that points up: y, z, -z and so on [default: from the format, else a stated guess]
@@ -72,12 +74,16 @@ pub struct ReadFlags {
     /// The file's axis that points forward [default: z, or -y where z is up]
     #[arg(long, value_name = "AXIS", allow_hyphen_values = true)]
     forward: Option<Axis>,
+    /// Read a folder of STL files as one model, with a part for each
+    #[arg(long)]
+    assembly: bool,
 }
 
 impl ReadFlags {
     pub fn options(&self) -> ReadOptions {
         let mut options = ReadOptions::default();
         (options.unit, options.up, options.forward) = (self.units, self.up, self.forward);
+        options.assembly = self.assembly;
         options
     }
 }

@@ -76,9 +76,7 @@ impl Desk {
     }
 
     pub fn run_in(&self, folder: &str, words: &str) -> Run {
-        let output = self.command(words).current_dir(self.path(folder)).output().unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Run { status: output.status.code().unwrap(), stdout, stderr }
+        Run::of(self.command(words).current_dir(self.path(folder)))
     }
 
     /// The same, with a drum spinner as `robot.glb`.
@@ -98,6 +96,12 @@ impl Desk {
 }
 
 impl Run {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self { status: output.status.code().unwrap(), stdout, stderr }
+    }
+
     /// What `--json` printed.
     pub fn document(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("{}", self.stderr))

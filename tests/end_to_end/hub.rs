@@ -24,7 +24,7 @@ fn every_tab_is_drawn_filled_with_no_display_and_nothing_is_written_in_the_proje
         assert_eq!(run.status, 0, "{}", run.stderr);
         image::open(desk.path(&format!("{tab}.png"))).unwrap().into_rgb8()
     };
-    for tab in ["home", "hitboxes", "library", "workshop", "garage", "capture", "jobs", "docs"] {
+    for tab in ["home", "hitboxes", "library", "workshop", "sets", "garage", "capture", "jobs", "docs"] {
         // The interface is grey, so colour between its bars is a robot, a decal or a mark on a job.
         let is_vivid = |(_, y, pixel): &(u32, u32, &image::Rgb<u8>)| {
             (110..530).contains(y)

@@ -9,14 +9,17 @@ mod capture;
 mod checker;
 mod command_line;
 mod desk;
+mod formats;
 mod hard_meshes;
 #[cfg(feature = "hub")]
 mod hub;
+mod install;
 mod no_overlap;
 mod openings;
 mod physics;
 mod projects;
 mod properties;
+mod real_files;
 mod rig;
 mod solids;
 

@@ -13,7 +13,7 @@ fn names(list: &Value, source: &str) -> Vec<String> {
 fn with_no_project_the_built_in_bots_are_listed_and_legal() {
     let desk = Desk::new();
     let list = desk.run("bot list --json").document();
-    assert_eq!((names(&list, "kit").len(), names(&list, "cad").len()), (12, 5));
+    assert_eq!((names(&list, "kit").len(), names(&list, "cad").len()), (15, 5));
     for name in [names(&list, "kit"), names(&list, "cad")].concat() {
         let report = desk.run(&format!("bot check {name} --json")).document();
         assert_eq!(

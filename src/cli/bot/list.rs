@@ -80,6 +80,7 @@ fn figures(part: &Part) -> String {
         (Kind::Battery(pack), ..) => {
             format!("{} V, {} Wh, {} W", pack.volts, pack.watt_hours, pack.peak_watts)
         }
+        (Kind::Ranged(gun), ..) => gun.summary(),
         (Kind::Wheel { grip }, ..) => format!("grip {grip}"),
         (_, Some(motor), _) => format!(
             "{} rpm and {} N·m at {} V, {} V at most",

@@ -11,10 +11,12 @@ use super::{Failure, Status};
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// List the project's bots
+    #[command(after_help = "Example:\n  pitcrew bot list --json")]
     List,
     /// Check a bot against the rules, and show its stats
     Check(check::Arguments),
     /// List the catalogue: parts, armour, classes, paints and stickers
+    #[command(after_help = "Example:\n  pitcrew bot parts")]
     Parts,
 }
 

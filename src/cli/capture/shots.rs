@@ -26,6 +26,9 @@ pub struct Arguments {
     /// In pixels
     #[arg(long, value_name = "WxH", default_value_t = Size::default())]
     size: Size,
+    /// Where hero shots are taken: a set's name in the project, or a set's file
+    #[arg(long, value_name = "SET", default_value = pitcrew_project::ARENA)]
+    set: PathBuf,
     /// Leave out the background, and keep the shadow
     #[arg(long)]
     transparent: bool,
@@ -63,6 +66,7 @@ pub fn run(arguments: &Arguments, project: &Project, console: Console) -> Result
     let options = ShotOptions {
         output: arguments.output.folder(),
         library: arguments.draw.baked.clone(),
+        set: arguments.set.clone(),
         size: arguments.size,
         quality: arguments.draw.quality,
         transparent: arguments.transparent,

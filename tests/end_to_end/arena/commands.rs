@@ -105,5 +105,5 @@ fn bad_input_is_named() {
         "format = 1\nclass = [{ id = 'lightweight', limit = 27.2, arena = 1 }]",
     );
     let run = desk.run("fight heron gavel --project game");
-    assert!(run.status == 2 && run.stderr.contains("the lightweight arena takes 0.50 m"), "{}", run.stderr);
+    assert!(run.status == 2 && run.stderr.contains("the set `arena` takes 0.50 m"), "{}", run.stderr);
 }

@@ -1,6 +1,7 @@
 use std::f64::consts::FRAC_PI_2;
 
-use pitcrew_arena::{Condition, Pilot};
+use pitcrew_arena::Condition;
+use pitcrew_arena::ai::{Course, Pilot};
 
 use super::*;
 
@@ -28,12 +29,15 @@ fn wheels_weapons_and_wedges_fail_and_come_off_but_the_frame_stays() {
     let (mut failed, mut lost) = (Vec::new(), Vec::new());
     for (seed, names) in (0..).zip([["millrace", "heron"], ["gavel", "heron"], ["lily_pad", "bailiff"]]) {
         let [design, foe] = names.map(tireless);
-        let mut arena = Arena::new(&design.class, Feel { part_damage: 0.5, ..Feel::default() }, seed);
+        let mut arena = arena_for(&design, Feel { part_damage: 0.5, ..Feel::default() }, seed);
         arena.spawn(design.clone(), design.standing([0.0, -1.5], 0.0)).unwrap();
         arena.spawn(foe.clone(), foe.standing([0.0, 0.3], 2.0 + seed as f64)).unwrap();
         let mut pilot = Pilot::new(&design, seed);
         while arena.time() < 60.0 {
-            arena.control(0, pilot.controls(first(&arena), &arena.robots()[1], arena.feel()));
+            arena.control(
+                0,
+                pilot.controls(Course::Charge, first(&arena), Some(&arena.robots()[1]), arena.feel()),
+            );
             for event in arena.step().unwrap().into_iter().filter(|event| event.robot == 1) {
                 match event.what {
                     Happening::Failed { link } => failed.push(link),

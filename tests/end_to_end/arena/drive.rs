@@ -63,7 +63,7 @@ fn drive_settings_scale_the_speeds_and_the_steering() {
 #[test]
 fn an_invertible_robot_answers_the_same_controls_upside_down() {
     let design = design("undercutter");
-    let mut arena = Arena::new(&design.class, Feel::default(), 0);
+    let mut arena = arena_for(&design, Feel::default(), 0);
     arena
         .spawn(design.clone(), design.posed(glam::DQuat::from_rotation_z(std::f64::consts::PI), DVec3::ZERO))
         .unwrap();

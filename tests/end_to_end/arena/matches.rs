@@ -1,78 +1,110 @@
-use pitcrew_arena::{Bout, Ending, fight};
+//! Match recipes, and `pitcrew fight --match`.
+
+use pitcrew_arena::{Ending, fight};
 use rayon::prelude::*;
+use serde_json::json;
 
 use super::*;
+use crate::desk::Desk;
 
-const SEEDS: u64 = 3;
+const PAIRS: &str = "format = 1\nseconds = 3\n[role.shy]\nstop_within = 4\n\
+    [[team]]\nname = 'Lefts'\nrobot = [{ bot = 'tracer', role = 'shy', count = 2 }]\n\
+    [[team]]\nname = 'Rights'\nrobot = [{ bot = 'gavel', name = 'Judge' }]\n";
 
-fn fought(designs: [Arc<Design>; 2], feel: Feel, seed: u64) -> Bout {
-    fight(designs, feel, seed, 0.0, &Progress::default()).unwrap()
-}
-
-/// Every link, on or off, has a place between the walls. A loose wheel that is run over may dip into the floor.
-fn stays_in(bout: &Bout) -> bool {
-    let Ring { wall, height, bumper_height, .. } = bout.track.ring;
-    let inside =
-        Aabb { min: DVec3::new(-wall, -0.2 * bumper_height, -wall), max: DVec3::new(wall, height, wall) };
-    let robots =
-        bout.track.snapshots.iter().flat_map(|snapshot| snapshot.robots.iter().zip(&bout.track.designs));
-    let mut links = robots.flat_map(|(robot, design)| robot.links.iter().zip(&design.links));
-    links.all(|(state, link)| {
-        inside.contains(state.pose().transform_point3(link.mass.centre)) && state.speed.is_finite()
-    })
-}
-
-/// With two `legs`, each pair meets from both ends.
-fn round_robin(designs: &[Arc<Design>], legs: usize) {
-    let pairs =
-        (0..designs.len()).flat_map(|a| (0..a).flat_map(move |b| [[a, b], [b, a]].into_iter().take(legs)));
-    let matches: Vec<_> = pairs.flat_map(|pair| (0..SEEDS).map(move |seed| (pair, seed))).collect();
-    let play = |(pair, seed): ([usize; 2], u64)| {
-        let bout = fought(pair.map(|bot| designs[bot].clone()), Feel::default(), seed);
-        assert!(stays_in(&bout), "{pair:?}, seed {seed}");
-        let is_brisk = bout.track.hits().next().is_some_and(|(event, _)| event.time < 10.0);
-        (is_brisk, bout.verdict.ending, bout.verdict.winner.map(|side| pair[side]))
+#[test]
+fn rumble_always_ends_each_side_wins_some_and_each_seed_repeats() {
+    let project = Project::built_in();
+    let fixture = project.fixture("rumble".as_ref()).unwrap();
+    let bots = fixture.bots.iter().map(|bot| (bot.name.clone(), Arc::new(load(bot.name.as_ref()))));
+    let (squads, site) = (Squad::of_match(&fixture.recipe, bots), site(&fixture.set));
+    assert_eq!(pitcrew_arena::cautions(&squads), []);
+    let play = |seed| {
+        fight(&squads, &site, fixture.recipe.feel(project.feel), seed, 0.0, &Progress::default()).unwrap()
     };
-    let results: Vec<_> = matches.into_par_iter().map(play).collect();
-    assert!(10 * results.iter().filter(|result| result.0).count() >= 9 * results.len());
-    assert!(2 * results.iter().filter(|result| result.1 == Ending::KnockOut).count() >= results.len());
-    for (bot, design) in designs.iter().enumerate() {
-        let wins = results.iter().filter(|result| result.2 == Some(bot)).count();
-        assert!(wins < (designs.len() - 1) * legs * SEEDS as usize, "{} won them all", design.name);
+    let twice = |seed| {
+        let (bout, again) = (play(seed), play(seed));
+        assert_eq!(bout.track.state_hash(), again.track.state_hash(), "seed {seed}");
+        assert_ne!(bout.verdict.ending, Ending::Decision, "seed {seed}");
+        bout.verdict.winner
+    };
+    let winners: Vec<_> = (0..20).into_par_iter().map(twice).collect();
+    assert!(
+        (0..2).all(|team| winners.iter().filter(|&&winner| winner == Some(team)).count() >= 4),
+        "{winners:?}"
+    );
+}
+
+#[test]
+fn a_match_reports_its_teams_their_robots_and_its_events() {
+    let desk = Desk::new();
+    let run = desk.run("fight --match rumble --json");
+    let document = run.document();
+    let (sides, events) = (document["sides"].as_array().unwrap(), document["events"].as_array().unwrap());
+    let (winner, loser) =
+        if sides[0]["name"] == document["winner"] { (&sides[0], &sides[1]) } else { (&sides[1], &sides[0]) };
+    assert!(
+        winner["standing"].as_u64() > Some(0)
+            && loser["standing"] == 0
+            && loser["robots"][2]["out_at"].is_f64()
+    );
+    assert_eq!(
+        Vec::from_iter(events.iter().map(|event| json!([event["event"], event["team"]]))),
+        [json!(["team_eliminated", loser["name"]]), json!(["last_team_standing", winner["name"]])]
+    );
+    assert_eq!([&document["match"], &document["set"]], ["rumble", "yard"]);
+
+    desk.write("pairs.toml", PAIRS);
+    let run = desk.run("fight --match pairs.toml");
+    for words in ["by decision, after 3.0 s", "2 of 2 standing", "tracer 2", "Judge"] {
+        assert!(run.stdout.contains(words) && run.stderr.is_empty(), "{}{}", run.stdout, run.stderr);
     }
 }
 
 #[test]
-fn a_round_robin_of_the_presets_is_brisk_decisive_and_open() {
-    round_robin(&PRESETS.map(design), 1);
-}
-
-#[test]
-fn a_round_robin_of_the_samples_is_brisk_decisive_and_open() {
-    // Two legs give each the 24 matches that a preset has.
-    round_robin(&SAMPLES.map(design), 2);
-}
-
-#[test]
-fn a_robot_that_cannot_move_is_counted_out() {
-    let design = design("doorstop");
-    let lump = dummy(&design, 20.0, &[[[0.0; 3], [0.4, 0.1, 0.4]]]);
-    let bout = fought([design, lump], Feel::default(), 0);
-    assert_eq!(
-        (bout.verdict.ending, bout.verdict.winner, bout.verdict.seconds.round()),
-        (Ending::CountOut, Some(0), 10.0)
-    );
-    assert!(matches!(bout.track.events.last(), Some(Event { robot: 1, what: Happening::CountedOut, .. })));
-}
-
-#[test]
-fn when_time_runs_out_the_healthier_robot_wins_or_they_draw() {
-    let after = |match_seconds| {
-        fought(["gavel", "millrace"].map(design), Feel { match_seconds, ..Feel::default() }, 0)
+fn a_match_can_turn_friendly_fire_off() {
+    let project = Project::built_in();
+    let own_goals = |setting: &str| {
+        let text = include_str!("../../../assets/matches/rumble.toml").replace("seconds = 120", setting);
+        let fixture = project.read_match(&File::on_disk("a.toml".into()).edited(&text)).unwrap();
+        let bots = fixture.bots.iter().map(|bot| (bot.name.clone(), Arc::new(load(bot.name.as_ref()))));
+        let (squads, feel) = (Squad::of_match(&fixture.recipe, bots), fixture.recipe.feel(project.feel));
+        let track = fight(&squads, &site(&fixture.set), feel, 0, 0.0, &Progress::default()).unwrap().track;
+        track.hits().filter(|(event, hit)| event.robot / 3 == hit.attacker / 3).count()
     };
-    assert_eq!((after(0.1).verdict.ending, after(0.1).verdict.winner), (Ending::Decision, None));
-    let bout = after(6.0);
-    let (winner, end) = (bout.verdict.winner.unwrap(), bout.track.snapshots.last().unwrap());
-    assert_eq!((bout.verdict.ending, end.time), (Ending::Decision, 6.0));
-    assert!(end.robots[winner].health > end.robots[1 - winner].health);
+    assert!(own_goals("") > 0 && own_goals("friendly_fire = false") == 0);
+}
+
+#[test]
+fn a_robot_that_would_stop_outside_its_own_range_is_warned_of() {
+    let desk = Desk::new();
+    for ([from, to], warning) in [
+        (["within = 4", "within = 5"], "Lefts's tracer 1 stops 5 m from its target, and shoots only 4.5 m"),
+        (["name = 'Judge'", "role = 'shy'"], "gavel stops 4 m from its target, and has no ranged weapon"),
+    ] {
+        desk.write("pairs.toml", &PAIRS.replace(from, to));
+        let run = desk.run("fight --match pairs.toml");
+        assert!(run.status == 0 && run.stderr.contains(warning), "{}", run.stderr);
+    }
+}
+
+#[test]
+fn a_mistake_in_a_match_is_named_with_its_line() {
+    let desk = Desk::new();
+    for ([from, to], cause) in [
+        (["'gavel'", "'gavle'"], "line 10: gavle: the project has no such bot; did you mean `gavel`?"),
+        (["role = 'shy'", "role = 'shie'"], "line 7: there is no [role.shie]"),
+        (["'Rights'", "'lefts'"], "line 9: there is already a team called `lefts`"),
+        (["'Lefts'", "'Team2'"], "line 6: an overlay calls another team `team2`"),
+        (["count = 2", "count = 30 }, { bot = 'wasp'"], "at most 31 robots, and this has 32"),
+        (["seconds = 3", "set = 'yarn'"], "line 2: yarn"),
+        (["seconds = 3", "seconds = 0"], "line 2: `seconds`: 0 is not above 0"),
+        (["stop_within", "stop_witin"], "did you mean `stop_within`?"),
+        (["'Rights'", "'Rights'\npaint = 'mauve'"], "line 10: there is no paint `mauve`"),
+    ] {
+        desk.write("pairs.toml", &PAIRS.replace(from, to));
+        let run = desk.run("fight --match pairs.toml");
+        assert!(run.status == 2 && run.stderr.contains(cause), "{to}: {}", run.stderr);
+    }
+    assert!(desk.run("fight --match rumbel").stderr.contains("did you mean `rumble`?"));
+    assert_eq!(desk.run("fight heron --match rumble").status, 2);
 }

@@ -2,32 +2,93 @@
 
 mod arms;
 mod commands;
+mod cover;
 mod damage;
 mod drive;
+mod duels;
+mod guns;
 mod matches;
+mod paths;
 mod rest;
 mod ring;
+mod sets;
 mod sparring;
 mod spinners;
+mod teams;
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 
 use glam::DVec3;
 use pitcrew::{Progress, ReadOptions, RigOptions, Warnings};
 use pitcrew_arena::design::{Convex, Link, Mount, Part, Solid};
-use pitcrew_arena::{Arena, Controls, Design, Event, Happening, Hit, Robot, STEP};
+use pitcrew_arena::{Arena, Controls, Design, Event, Happening, Hit, Member, Robot, STEP, Squad};
 use pitcrew_base::{Aabb, Mesh, Moments};
-use pitcrew_kit::{Bot, Feel, Ring};
-use pitcrew_project::{BotKind, CadBot, Project};
+use pitcrew_kit::set::{Block, Site, Surface};
+use pitcrew_kit::{Bot, Feel, Tactics};
+use pitcrew_project::{BotKind, CadBot, File, Project};
 
 const PRESETS: [&str; 9] =
     ["bailiff", "doorstop", "gavel", "heron", "lily_pad", "millrace", "springtail", "windlass", "woodpecker"];
 const SAMPLES: [&str; 5] = ["garage_built", "offset_disc", "twin_ring", "undercutter", "waist_drum"];
 
-const IDLE: Controls = Controls { throttle: 0.0, steer: 0.0, spin: 0.0, fire: false, self_right: false };
+const IDLE: Controls =
+    Controls { throttle: 0.0, steer: 0.0, spin: 0.0, fire: false, shoot: false, self_right: false };
+const SHOOTING: Controls = Controls { shoot: true, ..IDLE };
 const SPINNING: Controls = Controls { spin: 1.0, ..IDLE };
+
+static ARENA: LazyLock<Site> = LazyLock::new(|| site(&Project::built_in().set("arena".as_ref()).unwrap()));
+
+fn site(file: &File) -> Site {
+    Project::built_in().site(file, &Progress::default()).unwrap()
+}
+
+fn site_of(pieces: &str) -> Site {
+    site(&File::on_disk("test.toml".into()).edited(&format!("format = 1\npiece = [{pieces}]")))
+}
+
+/// A floor that reaches 5 m each way, with each piece on it at an x and a z.
+fn hall(pieces: &[(&str, [f64; 2])]) -> Site {
+    let piece = |(id, [x, z]): &(&str, [f64; 2])| {
+        let turn = if *id == "start_pad" && *z > 0.0 { 180 } else { 0 };
+        format!(", {{ id = '{id}', at = [{x}, 0.15, {z}], turn = [0, {turn}, 0] }}")
+    };
+    site_of(&format!(
+        "{{ id = 'floor', at = [-4, 0, -4], repeat = [5, 5] }}{}",
+        String::from_iter(pieces.iter().map(piece))
+    ))
+}
+
+/// Each robot is in a team, and at rest on an x and a z, facing +z.
+fn posed(site: &Site, feel: Feel, robots: &[(&Arc<Design>, usize, [f64; 2])]) -> Arena {
+    let mut arena = Arena::new(&site.blocks, &robots[0].0.class, feel, 0);
+    for &(design, team, at) in robots {
+        let robot = arena.spawn(design.clone(), design.standing(at, 0.0)).unwrap();
+        arena.enlist(robot, team);
+    }
+    run(&mut arena, IDLE, 0.3);
+    arena
+}
+
+/// A built-in bot that any hit knocks out.
+fn frail(name: &'static str) -> Arc<Design> {
+    Arc::new(Design { hit_points: 1.0, ..(*design(name)).clone() })
+}
+
+fn squad(members: &[(Arc<Design>, Tactics)]) -> Squad {
+    let member = |(design, tactics): (Arc<Design>, _)| Member { name: design.name.clone(), design, tactics };
+    Squad {
+        name: "Team".to_owned(),
+        colour: pitcrew_kit::TEAM_COLOURS[0],
+        members: members.iter().cloned().map(member).collect(),
+    }
+}
+
+/// The default set, at the size of a design's class, with nobody in it.
+fn arena_for(design: &Design, feel: Feel, seed: u64) -> Arena {
+    Arena::new(&ARENA.for_class(&design.class).blocks, &design.class, feel, seed)
+}
 
 fn load(bot: &Path) -> Design {
     let project = Project::open(None).unwrap();
@@ -94,8 +155,8 @@ fn first(arena: &Arena) -> &Robot {
 
 /// A floor with no edge, and a robot at rest in the middle of it, facing +z.
 fn on_floor(design: &Arc<Design>) -> Arena {
-    let floor = Ring { wall: 60.0, ..Ring::LIGHTWEIGHT }.blocks().swap_remove(0);
-    let mut arena = Arena::of_blocks(&[floor], &design.class, Feel::default(), 0);
+    let floor = Block::level(Surface::Floor, 61.0, 0.0);
+    let mut arena = Arena::new(&[floor], &design.class, Feel::default(), 0);
     arena.spawn(design.clone(), design.standing([0.0, 0.0], 0.0)).unwrap();
     run(&mut arena, IDLE, 0.3);
     arena

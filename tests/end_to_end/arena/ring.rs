@@ -3,7 +3,6 @@
 use std::f64::consts::PI;
 
 use glam::DQuat;
-use pitcrew_kit::Surface;
 
 use super::*;
 
@@ -26,11 +25,15 @@ fn bare_drum() -> Arc<Design> {
 
 /// In the middle of its ring, with its spinner at a share of its speed.
 fn facing_a_bumper(design: &Arc<Design>, share: f64) -> Arena {
-    let mut arena = Arena::new(&design.class, Feel::default(), 0);
+    let mut arena = arena_for(design, Feel::default(), 0);
     arena.spawn(design.clone(), design.standing([0.0, 0.0], 0.0)).unwrap();
     run(&mut arena, IDLE, 0.3);
     arena.spin_up(0, share);
     arena
+}
+
+fn is_floor_bite(event: &Event) -> bool {
+    matches!(event.what, Happening::Bite { surface: Surface::Floor, .. })
 }
 
 #[test]
@@ -45,20 +48,30 @@ fn a_spinner_takes_its_classs_time_to_get_up_to_speed() {
 
 #[test]
 fn a_full_speed_charge_costs_half_the_rotors_speed_and_throws_the_robot_back_and_up() {
-    let mut arena = facing_a_bumper(&bare_drum(), 1.0);
-    until(&mut arena, Controls { throttle: 1.0, ..SPINNING }, 3.0, |_, events| has_bite(events)).unwrap();
-    let (start, rpm) = (first(&arena).position(), 12_000.0 * charge(&arena));
-    assert!((rpm - 5400.0).abs() < 100.0, "{rpm}");
+    // A step is 8 mm at this speed, and the throw must not depend on where in one the tooth lands.
+    for millimetres in 0..9_u8 {
+        let (design, start) = (bare_drum(), f64::from(millimetres) / 1000.0);
+        let mut arena =
+            posed(&ARENA.for_class(&design.class), Feel::default(), &[(&design, 0, [0.0, start])]);
+        arena.spin_up(0, 1.0);
+        until(&mut arena, Controls { throttle: 1.0, ..SPINNING }, 3.0, |_, events| has_bite(events)).unwrap();
+        let (start, rpm) = (first(&arena).position(), 12_000.0 * charge(&arena));
+        assert!((rpm - 5400.0).abs() < 100.0, "{rpm}");
 
-    let mut rise = 0.0_f64;
-    let recovery = until(&mut arena, SPINNING, 4.0, |arena, _| {
-        rise = rise.max(first(arena).position().y - start.y);
-        charge(arena) > 0.995
-    });
-    let back = start.z - first(&arena).position().z;
-    assert!((0.09..0.18).contains(&rise) && back > 0.2, "{rise} m up, {back} m back");
-    // With no forks it lands on its drum, which costs it a little more.
-    assert!((1.6..2.0).contains(&recovery.unwrap()), "{recovery:?}");
+        // With no forks it lands on its drum. Each bite of the floor takes speed, and stalls the motor for 15 steps.
+        let (mut rise, mut before, mut for_the_floor) = (0.0_f64, charge(&arena), 0.0);
+        let recovery = until(&mut arena, SPINNING, 4.0, |arena, events| {
+            if events.iter().any(is_floor_bite) {
+                for_the_floor += 2.9 * (before - charge(arena)) + 15.0 * STEP;
+            }
+            (rise, before) = (rise.max(first(arena).position().y - start.y), charge(arena));
+            charge(arena) > 0.995
+        });
+        let back = start.z - first(&arena).position().z;
+        assert!((0.09..0.18).contains(&rise) && back > 0.2, "{rise} m up, {back} m back");
+        let for_the_bumper = recovery.unwrap() - for_the_floor;
+        assert!((for_the_bumper - 1.6).abs() < 0.05, "{for_the_bumper} s of {recovery:?}");
+    }
 }
 
 #[test]
@@ -111,7 +124,7 @@ fn a_weapon_does_not_bite_a_floor_that_it_cannot_reach() {
 
 /// Upside down, a little over the floor.
 fn inverted(design: &Arc<Design>, feel: Feel) -> Arena {
-    let mut arena = Arena::new(&design.class, feel, 0);
+    let mut arena = arena_for(design, feel, 0);
     arena.spawn(design.clone(), design.posed(DQuat::from_rotation_z(PI), DVec3::Y * 0.01)).unwrap();
     arena
 }
@@ -120,7 +133,6 @@ fn inverted(design: &Arc<Design>, feel: Feel) -> Arena {
 fn a_spinner_that_strikes_the_floor_hops() {
     let mut arena = inverted(&design("twin_ring"), Feel::default());
     arena.spin_up(0, 1.0);
-    let is_floor_bite = |event: &Event| matches!(event.what, Happening::Bite { surface: Surface::Floor, .. });
     until(&mut arena, SPINNING, 1.0, |_, events| events.iter().any(is_floor_bite)).unwrap();
     assert!(first(&arena).velocity().y > 0.3 && charge(&arena) < 0.95);
 }

@@ -11,7 +11,7 @@ use super::*;
 fn a_recording_plays_the_same_fight_and_tells_when_it_does_not() {
     let [own, rival] = ["millrace", "heron"].map(design);
     let (mut sparring, mut track) =
-        Sparring::new(own.clone(), None, Some(rival.clone()), Feel::default(), 7).unwrap();
+        Sparring::new(&Squad::duel([own.clone(), rival.clone()]), None, &ARENA, Feel::default(), 7).unwrap();
     for step in 0..1201 {
         let swerving = Controls { throttle: 1.0, steer: f64::from(step / 100 % 3) / 3.0, ..SPINNING };
         sparring.step(if step < 500 { Driver::Player(swerving) } else { Driver::Ai }, &mut track).unwrap();
@@ -21,9 +21,16 @@ fn a_recording_plays_the_same_fight_and_tells_when_it_does_not() {
     let read = |text: &str| Recording::read(&TomlFile::new("fight.toml", text.as_bytes()));
     let played = |rival| {
         let (recording, warnings) = (read(&text).unwrap(), Warnings::default());
-        let (again, _) =
-            replay([own.clone(), rival], Feel::default(), &recording, 0.0, &Progress::default(), &warnings)
-                .unwrap();
+        let again = replay(
+            &Squad::duel([own.clone(), rival]),
+            &ARENA,
+            Feel::default(),
+            &recording,
+            0.0,
+            &Progress::default(),
+            &warnings,
+        )
+        .unwrap();
         (again.state_hash() == track.state_hash(), warnings.to_vec())
     };
     assert_eq!(played(rival), (true, vec![]));

@@ -202,7 +202,8 @@ fn a_write_that_fails_leaves_a_true_manifest_and_no_orphan() {
     desk.write("decals/ink.toml", DOT);
     desk.write("sounds/boop.toml", BEEP);
     desk.write("baked/audio/boop.wav/in the way", "");
-    assert_eq!(desk.run("bake").status, 3);
+    // So few jobs are written as one batch.
+    assert_eq!(desk.run("bake --only decals/* --only audio/*").status, 3);
     assert!(
         desk.json("baked/manifest.json")["jobs"]["decals/dot"].is_null()
             && desk.path("baked/decals/ink.png").exists()

@@ -8,16 +8,25 @@ mod sounds;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use crate::desk::Desk;
+use crate::desk::{Desk, Run};
 
-/// The default project, baked once for all the tests that measure it.
-static LIBRARY: LazyLock<BTreeMap<String, Vec<u8>>> = LazyLock::new(|| baked_with(2));
+/// The default project, baked once for all the tests that measure it or film with it.
+static BAKED: LazyLock<Desk> = LazyLock::new(|| baked_with(2));
+static LIBRARY: LazyLock<BTreeMap<String, Vec<u8>>> =
+    LazyLock::new(|| BAKED.files("baked").into_iter().collect());
 
-fn baked_with(threads: u32) -> BTreeMap<String, Vec<u8>> {
+fn baked_with(threads: u32) -> Desk {
     let desk = Desk::new();
     let run = desk.run(&format!("bake --threads {threads}"));
     assert_eq!((run.status, run.stderr.as_str()), (0, ""));
-    desk.files("baked").into_iter().collect()
+    desk
+}
+
+impl Desk {
+    /// A `capture` command, which need not bake the default project for itself.
+    pub fn film(&self, words: &str) -> Run {
+        Run::of(self.command(&format!("capture {words} --baked")).arg(BAKED.path("baked")))
+    }
 }
 
 fn files_like(start: &str, end: &str) -> impl Iterator<Item = (&'static String, &'static Vec<u8>)> {
@@ -26,7 +35,7 @@ fn files_like(start: &str, end: &str) -> impl Iterator<Item = (&'static String, 
 
 #[test]
 fn two_cold_bakes_give_the_same_bytes_at_one_thread_and_at_two() {
-    assert!(baked_with(1) == *LIBRARY);
+    assert!(baked_with(1).files("baked") == BAKED.files("baked"));
 }
 
 #[test]

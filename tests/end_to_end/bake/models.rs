@@ -153,7 +153,7 @@ fn editing_a_sticker_rebuilds_only_what_wears_it() {
     assert!(
         desk.run("bake --only bots/*")
             .stdout
-            .starts_with("baked    bots/springtail: decals/chevrons.toml changed\n1 baked, 11 cached")
+            .starts_with("baked    bots/springtail: decals/chevrons.toml changed\n1 baked, 14 cached")
     );
 }
 

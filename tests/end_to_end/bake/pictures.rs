@@ -99,7 +99,7 @@ fn no_texture_has_a_seam() {
 
 #[test]
 fn every_emitter_has_a_sheet_whose_frames_differ_and_stay_apart() {
-    assert_eq!(files_like("fx/", ".json").count(), 5);
+    assert_eq!(files_like("fx/", ".json").count(), 9);
     for (_, bytes) in files_like("fx/", ".json") {
         for emitter in serde_json::from_slice::<Value>(bytes).unwrap()["emitters"].as_array().unwrap() {
             let sheet = picture(&LIBRARY[&format!("fx/{}", emitter["sheet"].as_str().unwrap())]);

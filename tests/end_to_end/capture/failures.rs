@@ -41,6 +41,14 @@ fn a_mistake_in_a_script_is_named_with_its_line() {
         (format!("{fight}cut = [{{ until = 'first_hot' }}]"), "did you mean `first_hit`?"),
         (format!("{fight}cut = [{{ camera = 'drone' }}]"), "line 5"),
         (format!("{fight}cut = [{{ speed = 0 }}]"), "is not from 0.01 to 10"),
+        (format!("{fight}title = '{{winer}}'"), "line 5: there is no value `winer`; did you mean `winner`?"),
+        (
+            format!("{fight}overlay = [{{ text = 'a', when = 'red.count' }}]"),
+            "line 5: there is no value `red.count`",
+        ),
+        (format!("{fight}cut = [{{ follow = 3 }}]"), "the scene has 2 robots"),
+        (format!("{fight}match = 'rumble'"), "a `match` or two `bots`, and not both"),
+        (format!("{STILL}caption = '{{clock}}'"), "only a `fight` scene has values"),
         (STILL.replace("card.png", "missing.png"), "missing.png"),
         (STILL.replace("format = 1", "format = 2"), "upgrade"),
     ] {

@@ -79,7 +79,7 @@ fn the_pictures_move_and_come_back_in_the_colours_that_were_drawn() {
     assert_eq!(Vec::from_iter(played.iter().filter_map(source)), Vec::from_iter(0..30));
 
     let desk = Desk::with_card();
-    desk.run("capture reel card.toml --size 160x90");
+    desk.film("reel card.toml --size 160x90");
     let middle = &frames(&desk, "screenshots/card.mp4")[10][FRAME_BYTES / 2 + 240..][..3];
     assert!(distance(middle, &[230, 120, 20]) < 3.0, "{middle:?}");
 }
@@ -128,7 +128,7 @@ fn dents_and_shake_can_be_turned_off_and_each_camera_sees_its_own_picture() {
         let cuts = ["wide", "ringside", "far", "mid", "close"].map(cut).join(", ");
         let (scene, _) = CLASH.split_once("cut =").unwrap();
         desk.write("five.toml", &format!("{settings}\n{scene}cut = [{cuts}]"));
-        assert_eq!(desk.run("capture reel five.toml --format png").status, 0);
+        assert_eq!(desk.film("reel five.toml --format png").status, 0);
         frames(&desk, "screenshots/five.frames/%06d.png")
     };
     let [usual, steady, smooth] = ["", "shake = 0", "dents = false"].map(film);
@@ -142,7 +142,7 @@ fn seconds_gives_an_exact_length_whether_the_script_is_shorter_or_longer() {
     let desk = Desk::with_card();
     for (seconds, count) in [("0.5", 15), ("2.5", 75)] {
         assert_eq!(
-            desk.run(&format!("capture reel card.toml --seconds {seconds} -o out --json")).document()["frames"],
+            desk.film(&format!("reel card.toml --seconds {seconds} -o out --json")).document()["frames"],
             count
         );
         let streams = streams(&desk, "out/card.mp4");
@@ -156,9 +156,9 @@ fn the_built_in_reels_and_the_manuals_play_from_end_to_end_with_no_empty_stretch
     let desk = Desk::new();
     let (_, example) = include_str!("../../../docs/reels.md").split_once("```toml\n").unwrap();
     desk.write("example.toml", example.split("```").next().unwrap());
-    for name in ["battle", "feature", "example.toml"] {
+    for name in ["battle", "rumble", "feature", "example.toml"] {
         let document =
-            desk.run(&format!("capture reel {name} --size 160x90 --fps 1 --quality draft --json")).document();
+            desk.film(&format!("reel {name} --size 160x90 --fps 1 --quality draft --json")).document();
         let frames = frames(&desk, document["file"].as_str().unwrap());
         // A scene begins with a dip to black.
         let is_full = |frame: &Vec<u8>| frame.iter().filter(|&&value| value > 100).count() > FRAME_BYTES / 50;
@@ -172,16 +172,13 @@ fn the_built_in_reels_and_the_manuals_play_from_end_to_end_with_no_empty_stretch
 #[test]
 fn each_cut_that_waits_for_the_next_hit_goes_on_to_a_later_one() {
     let desk = Desk::new();
-    desk.run("bake --only bots/heron --only bots/doorstop --only fx/* --only sets/arena --only atlas");
     let length = |waits: usize| {
         let (scene, _) = CLASH.split_once("cut =").unwrap();
         desk.write(
             "hits.toml",
             &format!("{scene}cut = [{}]", "{ until = 'next_hit', speed = 4 },".repeat(waits)),
         );
-        desk.run("capture reel hits.toml --size 16x16 --quality draft --json").document()["frames"]
-            .as_u64()
-            .unwrap()
+        desk.film("reel hits.toml --size 16x16 --quality draft --json").document()["frames"].as_u64().unwrap()
     };
     assert!([1, 2, 3].map(length).is_sorted_by(|fewer, more| fewer < more));
 }
@@ -195,10 +192,32 @@ fn a_bot_beside_the_script_is_not_mistaken_for_the_projects_of_that_name() {
     );
     let scene = |bot| format!("[[scene]]\nshow = 'hero'\nbots = ['{bot}']\nseconds = 2\n");
     desk.write("own/two.toml", &format!("format = 1\n{}{}", scene("heron"), scene("heron.toml")));
-    desk.run("capture reel own/two.toml --size 96x54 --fps 1 --format png");
+    desk.film("reel own/two.toml --size 96x54 --fps 1 --format png");
     let blue = |frame| {
         let picture = desk.picture(&format!("screenshots/two.frames/00000{frame}.png"));
         super::share(&picture, |[red, _, blue, _]| blue.saturating_sub(red) > 80)
     };
     assert!(blue(2) > 0.03 && blue(4) < 0.005);
+}
+
+#[test]
+fn an_overlay_shows_a_value_of_the_match_and_only_while_another_is_set() {
+    let desk = Desk::new();
+    let teams = "[[team]]\nname = 'Guns'\nrobot = [{ bot = 'tracer', count = 2 }]\n[[team]]\nname = 'Saw'\nrobot = [{ bot = 'sparring_saw' }]";
+    desk.write("uneven.toml", &format!("format = 1\n{teams}"));
+    // One frame from before the end, and one from after it.
+    let film = |overlay: &str| {
+        let cuts = "cut = [{ from = 'end - 1', seconds = 0.04 }, { from = 'end + 1', seconds = 0.04 }]";
+        let scene = format!(
+            "show = 'fight'\nmatch = 'uneven.toml'\nhealth_bars = false\n{cuts}\noverlay = [{overlay}]"
+        );
+        desk.write("told.toml", &format!("format = 1\nsize = '160x90'\nfps = 25\n[[scene]]\n{scene}"));
+        let run = desk.film("reel told.toml --format png --quality draft");
+        assert_eq!(run.status, 0, "{}", run.stderr);
+        Vec::from_iter(desk.files("screenshots/told.frames"))
+    };
+    let bound = film("{ text = '{winner} by {guns.count} to {saw.count}', when = 'saw.eliminated' }");
+    let (bare, typed) = (film(""), film("{ text = 'Guns by 2 to 0' }"));
+    assert!(bound[0] == bare[0] && bound[0] != typed[0]);
+    assert!(bound[1] == typed[1] && bound[1] != bare[1]);
 }

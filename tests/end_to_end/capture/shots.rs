@@ -24,7 +24,7 @@ fn small_project() -> Desk {
 #[test]
 fn every_bot_is_shot_whole_and_large_at_any_size_and_a_cad_robot_in_both_stages() {
     let desk = small_project();
-    assert_eq!(desk.run("capture shots --size 151x203 --quality draft --transparent").status, 0);
+    assert_eq!(desk.film("shots --size 151x203 --quality draft --transparent").status, 0);
     let names: Vec<String> =
         desk.json("screenshots/shots.json")["shots"].as_object().unwrap().keys().cloned().collect();
     assert_eq!(

@@ -1,0 +1,176 @@
+//! Files as builders publish them: STEP, folders of STLs, and whatever their programs and editors did on the way.
+
+use std::process::Command;
+
+use glam::DVec3;
+use pitcrew_base::{Aabb, Mesh};
+use serde_json::{Value, json};
+
+use crate::desk::Desk;
+use crate::solids::ell;
+
+/// For OpenCASCADE's Draw: a red plate of 40 by 20 by 10 mm, with two copies of a blue wheel on top.
+const CART: &str = "pload MODELING XDE OCAF VISUALIZATION
+    box plate 40 20 10; pcylinder wheel 8 6
+    XNewDoc D
+    set p [XAddShape D plate 0]; SetName D $p Plate; XSetColor D $p 1 0 0 s
+    set w [XAddShape D wheel 0]; SetName D $w Wheel; XSetColor D $w 0 0 1 s
+    set top [XNewShape D]; SetName D $top Cart
+    XAddComponent D $top plate
+    foreach x {8 32} { XGetShape copy D $w; ttranslate copy $x 10 10; XAddComponent D $top copy }
+    XUpdateAssemblies D
+    xinit STEP
+    foreach unit {MM INCH} { param write.step.unit $unit; WriteStep D $unit.STEP a }";
+
+fn with_carts() -> Desk {
+    let desk = Desk::new();
+    desk.write("cart.tcl", CART);
+    let made = Command::new("occt-draw").args(["-b", "-f", "cart.tcl"]).current_dir(desk.path("")).output();
+    made.expect("occt-draw is missing; scripts/test installs it");
+    desk
+}
+
+/// Of each part: its id, and its size and centre in millimetres.
+fn parts(document: &Value) -> Vec<(String, [i64; 3], [i64; 3])> {
+    let millimetres =
+        |metres: &Value| [0, 1, 2].map(|axis| (1000.0 * metres[axis].as_f64().unwrap()).round() as i64);
+    let part = |part: &Value| {
+        (part["id"].as_str().unwrap().to_owned(), millimetres(&part["size"]), millimetres(&part["centre"]))
+    };
+    document["parts"].as_array().unwrap().iter().map(part).collect()
+}
+
+#[test]
+fn a_step_file_keeps_its_names_colours_instances_and_size_in_any_unit() {
+    let desk = with_carts();
+    assert!(desk.text("INCH.STEP").contains("'INCH'") && !desk.text("MM.STEP").contains("'INCH'"));
+    for file in ["MM.STEP", "INCH.STEP"] {
+        let document = desk.run(&format!("parts {file} --json")).document();
+        let expected = [
+            ("Plate", [40, 10, 20], [20, 5, -10]),
+            ("Wheel", [16, 6, 16], [8, 13, -10]),
+            ("Wheel#2", [16, 6, 16], [32, 13, -10]),
+        ];
+        assert_eq!(
+            parts(&document),
+            expected.map(|(id, size, centre)| (id.to_owned(), size, centre)),
+            "{file}"
+        );
+        let field = |name: &str| json!([0, 1, 2].map(|part| &document["parts"][part][name]));
+        assert_eq!(
+            [field("colour"), field("mesh")],
+            [json!(["#ff0000", "#0000ff", "#0000ff"]), json!([0, 1, 1])]
+        );
+    }
+    // Points are in the file's own unit.
+    desk.write("INCH.pitcrew.toml", "format = 1\n[[part]]\nat = [1.26, 0.39, 0.5]\nignore = true");
+    assert_eq!(desk.run("hitbox INCH.STEP --json").document()["models"][0]["parts"], 2);
+}
+
+#[test]
+fn a_converter_that_is_missing_slow_or_baffled_is_explained() {
+    let desk = with_carts();
+    desk.write("empty.step", "ISO-10303-21;\nHEADER;\nENDSEC;\nDATA;\nENDSEC;\nEND-ISO-10303-21;\n");
+    for (file, [name, value], cause) in [
+        ("MM.STEP", ["PATH", ""], "apt-get install occt-draw"),
+        ("MM.STEP", ["PITCREW_STEP_SECONDS", "0.001"], "was stopped after 0.001 s"),
+        ("MM.STEP", ["PITCREW_OCCT", "nowhere"], "could not be run"),
+        ("empty.step", ["NO_COLOR", "1"], "got no solid out of it"),
+    ] {
+        let output = desk.command(&format!("hitbox {file}")).env(name, value).output().unwrap();
+        let message = String::from_utf8(output.stderr).unwrap();
+        assert!(output.status.code() == Some(2) && message.contains(cause), "{message}");
+    }
+    assert!(!desk.path("hitboxes").exists());
+}
+
+fn with_folder() -> Desk {
+    let desk = Desk::new();
+    std::fs::create_dir(desk.path("bot.v2")).unwrap();
+    let boxes = [
+        ("Frame.STL", [[-30.0, -50.0, 0.0], [30.0, 50.0, 20.0]]),
+        ("wheel.stl", [[0.0; 3], [20.0, 20.0, 6.0]]),
+    ];
+    for (name, corners) in boxes {
+        let mesh = Mesh::cuboid(Aabb::of(corners.map(DVec3::from)));
+        std::fs::write(desk.path("bot.v2").join(name), pitcrew_cad::write_stl(&mesh)).unwrap();
+    }
+    desk.write("bot.v2/notes.txt", "Print in nylon.");
+    desk
+}
+
+#[test]
+fn a_folder_is_one_model_whose_files_are_placed_copied_and_mirrored() {
+    let desk = with_folder();
+    let run = desk.run("parts bot.v2 --assembly --json");
+    assert!(parts(&run.document()).len() == 2 && run.stderr.contains("`[[place]]`"), "{}", run.stderr);
+
+    let four = "file = 'wheel'\ncentred = true\nturn = [0, 90, 0]\nat = [35, 30, 10]\nmirror = ['x', 'y']";
+    let spare = "file = 'WHEEL.stl'\nname = 'spare'\nflip = 'x'\nat = [0, 0, 20]";
+    desk.write(
+        "bot.v2.pitcrew.toml",
+        &format!("format = 1\nunits = 'mm'\nup = 'z'\n[[place]]\n{four}\n[[place]]\n{spare}"),
+    );
+    let run = desk.run("parts bot.v2 --assembly --json");
+    let wheel = |id, x, z| (id, [6, 20, 20], [x, 10, z]);
+    let expected = [
+        ("Frame", [60, 20, 100], [0, 10, 0]),
+        wheel("wheel", 35, -30),
+        wheel("wheel#2", -35, -30),
+        wheel("wheel#3", 35, 30),
+        wheel("wheel#4", -35, 30),
+        ("spare", [20, 6, 20], [-10, 23, -10]),
+    ];
+    assert_eq!(parts(&run.document()), expected.map(|(id, size, centre)| (id.to_owned(), size, centre)));
+    assert_eq!(run.stderr, "");
+    assert_eq!(desk.run_in("bot.v2", "hitbox . --assembly --json").document()["models"][0]["shapes"], 6);
+}
+
+#[test]
+fn a_mistake_with_a_folder_is_named() {
+    let desk = with_folder();
+    assert!(desk.run("hitbox bot.v2").stderr.contains("--assembly makes one model"));
+    for (place, cause) in [
+        ("file = 'weel.stl'", "line 3: the folder has no `weel.stl`; did you mean `wheel.stl`?"),
+        ("file = 'wheel'\nmirror = ['x', '-x']", "line 4: it names one axis twice"),
+    ] {
+        desk.write("bot.v2.pitcrew.toml", &format!("format = 1\n[[place]]\n{place}"));
+        let run = desk.run("hitbox bot.v2 --assembly");
+        assert!(run.status == 2 && run.stderr.contains(cause), "{}", run.stderr);
+    }
+    desk.write("bot.v2/lid.stl", "version https://git-lfs.github.com/spec/v1");
+    assert!(
+        desk.run("hitbox bot.v2 --assembly")
+            .stderr
+            .contains("lid.stl: it ends in .stl, but it is a Git LFS pointer")
+    );
+}
+
+#[test]
+fn a_file_as_people_save_it_gives_the_same_hitboxes_as_a_clean_one() {
+    let desk = Desk::new();
+    let bodies = |name: &str, bytes: &[u8], tolerance: &str| {
+        let path = desk.path("Mes pièces").join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(&path, bytes).unwrap();
+        let output = desk
+            .command("hitbox --units mm --up y --format json --tolerance")
+            .arg(tolerance)
+            .arg(&path)
+            .output();
+        assert!(output.unwrap().status.success(), "{name}");
+        let set = desk.json(&format!("hitboxes/{}.hitbox.json", path.file_stem().unwrap().display()));
+        Vec::from_iter(
+            set["bodies"][0]["shapes"].as_array().unwrap().iter().map(|shape| shape["points"].clone()),
+        )
+    };
+    let (obj, stl) = (desk.text("bracket.obj"), pitcrew_cad::write_stl(&ell(50.0)));
+    let (windows, solid) = (
+        format!("\u{feff}mtllib gone.mtl\r\n{}", obj.replace('\n', "\r\n")),
+        [b"solid ", &stl[6..]].concat(),
+    );
+    let clean = bodies("clean.obj", obj.as_bytes(), "0.5mm");
+    assert!(clean.len() == 2 && clean[0].is_array());
+    assert_eq!(bodies("équerre v2.OBJ", windows.as_bytes(), "0,5 MM"), clean);
+    assert_eq!(bodies("ÉQUERRE.STL", &solid, "0.5 mm"), bodies("clean.stl", &stl, "0.5mm"));
+}
