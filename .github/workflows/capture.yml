@@ -20,10 +20,11 @@ jobs:
     steps:
       - uses: actions/checkout@v5
 
-      - name: Install ffmpeg and software Vulkan
+      - name: Install ffmpeg, software Vulkan and OpenCASCADE
         run: |
           sudo apt-get update
-          sudo apt-get install --yes --no-install-recommends ffmpeg libvulkan1 mesa-vulkan-drivers
+          sudo apt-get install --yes --no-install-recommends ffmpeg libvulkan1 mesa-vulkan-drivers \
+            occt-draw libocct-draw-dev occt-misc
 
       - name: Fetch Pitcrew
         id: source
