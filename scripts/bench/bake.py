@@ -6,6 +6,7 @@ and for one with ten copies of each of its recipes, parts, bots and CAD robots.
 
 import json
 import re
+import resource
 import shutil
 import subprocess
 import sys
@@ -50,6 +51,9 @@ def main(pitcrew: str) -> None:
         for name, (seconds, jobs) in results.items():
             share = seconds / results["cold"][0]
             print(f"{times:2}x {name:9} {seconds:7.2f} s {share:7.1%} {jobs:5} jobs")
+        # The most of any bake so far, and the larger project is last.
+        kilobytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+        print(f"{times:2}x peak      {kilobytes / 1024:7.0f} MB")
 
 
 if __name__ == "__main__":

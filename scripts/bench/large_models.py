@@ -2,14 +2,13 @@
 
 Times `rig` on each sample robot, and `hitbox` on an assembly of a million triangles:
 a block of sample robots, each of another size, so that none can share another's fit.
+It needs GNU time.
 """
 
 import itertools
-import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
@@ -21,17 +20,14 @@ SPACING = 0.25
 
 
 def report(label: str, *command: str | Path) -> None:
-    start = time.perf_counter()
-    child = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    # The peak memory includes what this script held when it forked.
-    _, status, usage = os.wait4(child.pid, 0)
-    seconds = time.perf_counter() - start
-    if status:
-        sys.exit(f"{label} failed")
-    print(f"{label:20} {seconds:6.2f} s {usage.ru_maxrss / 1024:6.0f} MB", flush=True)
+    # A child of this script would count the script's own memory in its peak.
+    timed = ["/usr/bin/time", "--format", "%e %M", *command]
+    done = subprocess.run(timed, capture_output=True, check=True, text=True)
+    seconds, kilobytes = map(float, done.stderr.split()[-2:])
+    print(f"{label:20} {seconds:6.2f} s {kilobytes / 1024:6.0f} MB", flush=True)
 
 
-def write_assembly(path: Path) -> str:
+def write_assembly(path: Path, least_triangles: int) -> str:
     """Returns what it holds, in words."""
     scene, triangles = trimesh.Scene(), 0
     robots = itertools.cycle([trimesh.load_scene(sample).dump() for sample in SAMPLES])
@@ -41,7 +37,7 @@ def write_assembly(path: Path) -> str:
             corners = part.vertices * (1 - 0.003 * index) + place
             scene.add_geometry(trimesh.Trimesh(corners, part.faces, process=False))
             triangles += len(part.faces)
-        if triangles >= TRIANGLES:
+        if triangles >= least_triangles:
             break
     scene.export(path)
     return f"{len(scene.geometry):,} parts, {triangles:,} triangles"
@@ -53,7 +49,7 @@ def main() -> None:
         for sample in SAMPLES:
             report(f"rig {sample.stem}", pitcrew, "rig", sample, "-o", folder)
         assembly = Path(folder) / "assembly.glb"
-        print(write_assembly(assembly))
+        print(write_assembly(assembly, TRIANGLES))
         report("hitbox", pitcrew, "hitbox", assembly, "-o", folder)
 
 

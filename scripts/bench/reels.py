@@ -1,7 +1,7 @@
 """Usage: reels.py PITCREW [RUNS]
 
 Films the `battle` reel at 1280x720, beside ffmpeg alone encoding the same frames at x264 `veryfast`.
-Then it films a small one at two lengths, for its memory. It needs Linux, and about 3 GB of disk.
+Then it films a small one at two lengths, for how its cost grows. It needs Linux, and about 3 GB of disk.
 """
 
 import os
@@ -56,7 +56,8 @@ def main() -> None:
             speed(pitcrew, quality, runs)
         for seconds in [30, 300]:
             reel = f"capture reel battle --size 320x180 --quality draft --seconds {seconds}"
-            print(f"{seconds} s at 320x180: {run(pitcrew, reel)[1]:.0f} MB")
+            taken, megabytes = run(pitcrew, reel)
+            print(f"{seconds} s at 320x180: {taken:.0f} s, {megabytes:.0f} MB")
 
 
 if __name__ == "__main__":
