@@ -39,6 +39,19 @@ fn every_sample_is_rigged_and_keeps_the_promise() {
 }
 
 #[test]
+fn without_overlap_every_sample_keeps_its_bodies_its_tyres_and_the_promise() {
+    let mut options = rough();
+    options.fit.no_overlap = true;
+    for (name, counts, _) in SAMPLES {
+        let (set, _) = rig(&read(name), &options);
+        assert_eq!(set.bodies[1..].iter().map(|body| body.parts.len()).collect::<Vec<_>>(), counts, "{name}");
+        let mut wheels = set.bodies.iter().filter(|body| body.role == Role::Wheel);
+        assert!(wheels.all(|wheel| wheel.shapes[0].kind() == "cylinder"), "{name}");
+        assert_keeps_the_promise(&set, &options);
+    }
+}
+
+#[test]
 fn the_undercutters_stator_and_pin_stay_and_its_bolts_turn() {
     let (set, _) = rig(&read("undercutter"), &rough());
     let fixed = &body(&set, "frame").parts;
