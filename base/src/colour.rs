@@ -1,3 +1,5 @@
+use std::sync::LazyLock;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -8,18 +10,21 @@ pub struct Colour(pub [u8; 3]);
 
 impl Colour {
     pub fn from_linear(linear: [f64; 3]) -> Self {
-        let encode = |value: f64| {
-            if value <= 0.003_130_8 { 12.92 * value } else { 1.055 * libm::pow(value, 1.0 / 2.4) - 0.055 }
-        };
-        Self(linear.map(|value| (encode(value) * 255.0).round() as u8))
+        /// The light at which each byte gives way to the next. Searching it is quicker than taking a power.
+        static STEPS: LazyLock<[f64; 255]> =
+            LazyLock::new(|| std::array::from_fn(|byte| light_of(byte as f64 + 0.5)));
+        Self(linear.map(|light| STEPS.partition_point(|&step| step <= light) as u8))
     }
 
     pub fn to_linear(self) -> [f64; 3] {
-        let decode = |value: f64| {
-            if value <= 0.040_45 { value / 12.92 } else { libm::pow((value + 0.055) / 1.055, 2.4) }
-        };
-        self.0.map(|value| decode(f64::from(value) / 255.0))
+        self.0.map(|byte| light_of(byte.into()))
     }
+}
+
+/// The linear light of an sRGB level from 0 to 255.
+fn light_of(level: f64) -> f64 {
+    let share = level / 255.0;
+    if share <= 0.040_45 { share / 12.92 } else { libm::pow((share + 0.055) / 1.055, 2.4) }
 }
 
 impl std::fmt::Display for Colour {
@@ -44,5 +49,19 @@ impl TryFrom<String> for Colour {
 impl From<Colour> for String {
     fn from(colour: Colour) -> Self {
         colour.to_string()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn light_becomes_the_nearest_byte() {
+        for colour in (0..=255).map(|byte| Colour([byte; 3])) {
+            assert_eq!(Colour::from_linear(colour.to_linear()), colour);
+        }
+        assert_eq!(Colour::from_linear([0.001, 0.18, 0.5]), Colour([3, 118, 188]));
+        assert_eq!(Colour::from_linear([-1.0, 2.0, f64::NAN]), Colour([0, 255, 0]));
     }
 }
