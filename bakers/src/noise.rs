@@ -22,18 +22,26 @@ impl Noise {
 
     fn octave(self, point: DVec2, cells: IVec2) -> f64 {
         let at = (point + 1.0) / 2.0 * cells.as_dvec2();
-        let (cell, within) = (at.floor().as_ivec2(), at - at.floor());
-        let slope = |corner: IVec2| {
-            let wrapped = (cell + corner).rem_euclid(cells).as_u64vec2();
-            let bits = Random::mix(self.seed ^ wrapped.x << 40 ^ wrapped.y << 20 ^ cells.x as u64);
+        let ((columns, across), (rows, up)) = (lines_around(at.x, cells.x), lines_around(at.y, cells.y));
+        let within = DVec2::new(across, up);
+        let slope = |x: usize, y: usize| {
+            let bits = Random::mix(self.seed ^ columns[x] << 40 ^ rows[y] << 20 ^ cells.x as u64);
             let gradient = DVec2::new(Random::to_unit(bits), Random::to_unit(bits << 32)) * 2.0 - 1.0;
-            gradient.dot(within - corner.as_dvec2())
+            gradient.dot(within - DVec2::new(x as f64, y as f64))
         };
         let ease = within * within * within * (within * (within * 6.0 - 15.0) + 10.0);
-        let [below, above] =
-            [0, 1].map(|y| slope(IVec2::new(0, y)) * (1.0 - ease.x) + slope(IVec2::new(1, y)) * ease.x);
-        below * (1.0 - ease.y) + above * ease.y
+        let row = |y| slope(0, y) * (1.0 - ease.x) + slope(1, y) * ease.x;
+        row(0) * (1.0 - ease.y) + row(1) * ease.y
     }
+}
+
+/// The lines on either side of a place on a grid that repeats, and how far it is from the first to the second.
+fn lines_around(at: f64, cells: i32) -> ([u64; 2], f64) {
+    // Nearly every place is in the first repeat, which needs no division.
+    let wrapped = |line: i32| if (0..cells).contains(&line) { line } else { line.rem_euclid(cells) } as u64;
+    // Not `floor`, which is a call on processors without SSE 4.1.
+    let line = at as i32 - i32::from(at < f64::from(at as i32));
+    ([wrapped(line), wrapped(line + 1)], at - f64::from(line))
 }
 
 /// From 0 to 1, smoothly, as `value` does.

@@ -3,6 +3,7 @@
 use glam::{DVec2, DVec3, IVec2};
 use pitcrew_base::checked::{self, Pair, Whole};
 use pitcrew_base::{Colour, FileError, Random, TomlFile};
+use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -119,11 +120,10 @@ pub(super) fn draw(layers: &[Layer], canvas: Canvas, ground: impl Fn(usize, usiz
         .zip(layers)
         .map(|(index, layer)| Ready::new(layer, canvas, Random::new([canvas.seed, index])))
         .collect();
-    Image::from_fn([canvas.side; 2], |x, y| {
-        let mut texel = ground(x, y);
-        layers.iter().for_each(|layer| layer.paint(&mut texel, Image::point(x, y, canvas.side)));
-        texel
-    })
+    let mut image = Image::from_fn([canvas.side; 2], ground);
+    let rows = image.texels.par_chunks_mut(canvas.side).enumerate();
+    rows.for_each(|(y, row)| layers.iter().for_each(|layer| layer.paint_row(row, y)));
+    image
 }
 
 /// A layer with its copies placed.
@@ -161,16 +161,34 @@ impl<'a> Ready<'a> {
         }
     }
 
-    fn distance(&self, point: DVec2) -> f64 {
-        // A cut's distance matters inside what it cuts, as far as the shading goes.
+    /// How far from a shape its distance matters. A cut's does inside what it cuts, as far as the shading goes.
+    fn reach_of(&self, shape: &Shape) -> f64 {
         let depth = self.layer.bevel.max(self.layer.core.map_or(0.0, |rim| rim.width));
+        self.reach + if shape.op == Operation::Cut { depth } else { 0.0 }
+    }
+
+    fn paint_row(&self, row: &mut [Texel], y: usize) {
+        let side = row.len();
+        let level = Image::point(0, y, side).y;
+        let shapes = self.layer.shapes.iter().map(|shape| self.reach_of(shape)).zip(&self.figures);
+        let figures: Vec<Vec<&Figure>> = shapes
+            .map(|(reach, copies)| copies.iter().filter(|copy| copy.is_near_level(level, reach)).collect())
+            .collect();
+        for (x, texel) in row.iter_mut().enumerate() {
+            let point = Image::point(x, y, side);
+            self.paint(texel, point, self.distance(point, &figures));
+        }
+    }
+
+    /// `figures` has, for each shape, those of its copies that may be near the point.
+    fn distance(&self, point: DVec2, figures: &[Vec<&Figure>]) -> f64 {
         let start = if self.layer.shapes.first().is_some_and(|shape| shape.op == Operation::Add) {
             1e9
         } else {
             -1e9
         };
-        self.layer.shapes.iter().zip(&self.figures).fold(start, |so_far, (shape, figures)| {
-            let reach = self.reach + if shape.op == Operation::Cut { depth } else { 0.0 };
+        self.layer.shapes.iter().zip(figures).fold(start, |so_far, (shape, figures)| {
+            let reach = self.reach_of(shape);
             let own = figures.iter().map(|figure| figure.distance(point, reach)).fold(1e9, f64::min);
             match shape.op {
                 Operation::Add => least(so_far, own, shape.blend),
@@ -180,8 +198,8 @@ impl<'a> Ready<'a> {
         })
     }
 
-    fn paint(&self, texel: &mut Texel, point: DVec2) {
-        let (layer, mut distance) = (self.layer, self.distance(point));
+    fn paint(&self, texel: &mut Texel, point: DVec2, mut distance: f64) {
+        let layer = self.layer;
         if distance > self.reach {
             return;
         }

@@ -212,6 +212,11 @@ impl Figure {
             })
     }
 
+    /// Whether it may come within `reach` of a level line.
+    pub fn is_near_level(&self, y: f64, reach: f64) -> bool {
+        (self.low.y - y).max(y - self.high.y) <= reach
+    }
+
     /// Negative inside. Beyond `reach`, it may be too small, but is still beyond it.
     pub fn distance(&self, point: DVec2, reach: f64) -> f64 {
         let to_box = (self.low - point).max(point - self.high).max_element();
