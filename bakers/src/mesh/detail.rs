@@ -54,6 +54,9 @@ pub(super) fn simplified(mesh: &Mesh, error: f64) -> Vec<[u32; 3]> {
             None,
         );
         let triangles = indices.as_chunks::<3>().0.to_vec();
+        if triangles == mesh.triangles {
+            return Some(triangles);
+        }
         let simple = Solid::new([Mesh::compact(&mesh.positions, triangles.iter().copied())]).ok()?;
         (stays_near(&simple, &original, error) && stays_near(&original, &simple, error)).then_some(triangles)
     };
@@ -68,9 +71,8 @@ fn stays_near(these: &Solid, those: &Solid, error: f64) -> bool {
         .mesh()
         .all_corners()
         .flat_map(|[a, b, c]| [a, a.midpoint(b), b.midpoint(c), c.midpoint(a), (a + b + c) / 3.0]);
-    on_triangles
-        .chain(these.surface_points(2000).into_iter().map(|(point, _)| point))
-        .all(|point| those.is_near(point, error))
+    those.is_near_all(on_triangles, error)
+        && those.is_near_all(these.surface_points(2000).into_iter().map(|(point, _)| point), error)
 }
 
 /// A welded mesh, smooth where it is round and sharp at its edges.

@@ -207,7 +207,16 @@ impl Solid {
 
     /// Whether any surface is within `reach` of the point.
     pub fn is_near(&self, point: DVec3, reach: f64) -> bool {
-        self.bvh.any_within(point, reach * reach)
+        self.bvh.any_within(point, reach * reach).is_some()
+    }
+
+    /// Whether each point [is near](Solid::is_near). It is quickest when neighbours follow one another.
+    pub fn is_near_all(&self, points: impl IntoIterator<Item = DVec3>, reach: f64) -> bool {
+        let near = |last: u32, point| match self.triangle(last).distance_squared(point) < reach * reach {
+            true => Some(last),
+            false => self.bvh.any_within(point, reach * reach),
+        };
+        points.into_iter().try_fold(0, near).is_some()
     }
 
     /// How far a ray goes before it meets a surface, if that is under `reach`.

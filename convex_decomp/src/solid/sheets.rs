@@ -59,8 +59,9 @@ pub(super) fn sort(mesh: &Mesh, twins: &[Option<u32>], open_shells: &[&[u32]]) -
     let leaky = Bvh::new(&mesh.subset(&Vec::from_iter(leaky.flat_map(|(shell, _)| shell.iter().copied()))));
     for (shell, is_whole) in open_shells.iter().zip(&mut is_whole).filter(|(_, is_whole)| **is_whole) {
         let rims = open_edges(mesh, twins, shell.iter().copied());
-        let is_torn =
-            |[from, to]: &&[DVec3; 2]| leaky.any_within(from.midpoint(*to), (HAIRLINE * span).powi(2));
+        let is_torn = |[from, to]: &&[DVec3; 2]| {
+            leaky.any_within(from.midpoint(*to), (HAIRLINE * span).powi(2)).is_some()
+        };
         *is_whole = 2 * rims.iter().filter(is_torn).count() <= rims.len();
     }
     let sewn = |triangles: &[u32]| {

@@ -125,11 +125,12 @@ impl Bvh {
         best
     }
 
-    pub fn any_within(&self, point: DVec3, limit_squared: f64) -> bool {
-        let mut found = false;
-        self.around(point, limit_squared, |triangle, _| {
-            found = triangle.distance_squared(point) < limit_squared;
-            if found { 0.0 } else { limit_squared }
+    /// A triangle whose squared distance is under `limit_squared`, which need not be the nearest.
+    pub fn any_within(&self, point: DVec3, limit_squared: f64) -> Option<u32> {
+        let mut found = None;
+        self.around(point, limit_squared, |triangle, id| {
+            found = (triangle.distance_squared(point) < limit_squared).then_some(id);
+            if found.is_some() { 0.0 } else { limit_squared }
         });
         found
     }
