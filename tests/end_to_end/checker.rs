@@ -176,9 +176,10 @@ pub fn assert_promise(metal: &[Triangle], set: &HitboxSet, options: &FitOptions)
     let mut excess = 0.0_f64;
     for (point, outward) in random.on(&hulls.concat()) {
         let is_exposed = !hulls.iter().any(|hull| hull_holds(hull, point + outward * 4.0 * slack, 0.0));
+        let distance = if is_exposed { distance_to(metal, point) } else { 0.0 };
         // The winding number is exactly a half across a hole, and a hull may close that hole.
-        if is_exposed && winding(metal, point) < 0.48 {
-            excess = excess.max(distance_to(metal, point));
+        if distance > excess && winding(metal, point) < 0.48 {
+            excess = distance;
         }
     }
     // Errors under a quarter of the tolerance need not be found.
