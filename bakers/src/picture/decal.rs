@@ -12,7 +12,7 @@ use super::svg::Svg;
 use crate::bake::{Inputs, Job};
 use crate::jobs::{self, FORMAT, suffix};
 
-pub(crate) const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 2;
 
 /// A picture with a clear ground: a sticker, a mask or a scar.
 #[derive(Deserialize, JsonSchema)]

@@ -141,7 +141,8 @@ struct Ready<'a> {
 impl<'a> Ready<'a> {
     fn new(layer: &'a Layer, canvas: Canvas, mut random: Random) -> Self {
         let pixel = 2.0 / canvas.side as f64;
-        let blends = layer.shapes.iter().map(|shape| shape.blend).fold(0.0, f64::max);
+        // Each blend carries the pull of the shapes before it a little further.
+        let blends: f64 = layer.shapes.iter().map(|shape| shape.blend).sum();
         let edge =
             layer.outline.map_or(0.0, |rim| rim.width) + 2.0 * layer.ragged.map_or(0.0, |ragged| ragged.by);
         let reach = pixel + layer.blur + edge + blends;

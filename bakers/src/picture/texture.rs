@@ -14,7 +14,7 @@ use super::layer::{self, Canvas, Layer};
 use crate::bake::{Inputs, Job};
 use crate::jobs::{self, FORMAT};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// How much of the colour is the paint's.
 const WASH: f64 = 0.96;
 
