@@ -37,19 +37,23 @@ fn normal([a, b, c]: &Triangle) -> DVec3 {
 }
 
 fn distance_to(triangles: &[Triangle], point: DVec3) -> f64 {
-    let to_triangle = |triangle @ &[a, b, c]: &Triangle| {
+    let nearer = |least: f64, triangle @ &[a, b, c]: &Triangle| {
         let edges = [(a, b), (b, c), (c, a)];
         let normal = normal(triangle);
+        let to_plane = (point - a).dot(normal.normalize()).abs();
+        if to_plane >= least {
+            return least;
+        }
         if edges.iter().all(|&(from, to)| (to - from).cross(point - from).dot(normal) > 0.0) {
-            return (point - a).dot(normal.normalize()).abs();
+            return to_plane;
         }
         let to_edge = |(from, to): (DVec3, DVec3)| {
             let along = (point - from).dot(to - from) / from.distance_squared(to).max(f64::MIN_POSITIVE);
             point.distance(from.lerp(to, along.clamp(0.0, 1.0)))
         };
-        edges.map(to_edge).into_iter().fold(f64::MAX, f64::min)
+        edges.into_iter().map(to_edge).fold(least, f64::min)
     };
-    triangles.iter().map(to_triangle).fold(f64::MAX, f64::min)
+    triangles.iter().fold(f64::MAX, nearer)
 }
 
 /// The generalised winding number's size: 1 in a solid, 0 outside, and between them near an opening.
