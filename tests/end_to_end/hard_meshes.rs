@@ -271,6 +271,15 @@ fn a_deep_bore_that_was_meshed_apart_stays_open() {
 }
 
 #[test]
+fn a_blind_bore_stays_open_when_the_face_that_it_was_drilled_in_is_lost() {
+    let shaft = turned(&[[0.0, 0.0], [0.01, 0.0], [0.01, 0.3]], 24);
+    let bore = turned(&[[0.004, 0.3], [0.004, 0.15], [0.0, 0.15]], 24);
+    let fitted = fit(&joined([shaft, bore]), &within(0.001));
+    assert!(!has_sheet_warning(&fitted));
+    assert!(is_clear(&fitted.set, DVec3::Y * 0.16, DVec3::Y * 0.31, 0.002));
+}
+
+#[test]
 fn a_torn_mesh_with_a_face_turned_over_fits_much_as_a_sound_one() {
     let (sound, mut faces) = (joined(torn_tube()), torn_tube());
     faces[2].flip_all();

@@ -5,6 +5,9 @@ use pitcrew_base::{Aabb, Mesh, Moments, Topology};
 
 use super::sheets::{self, Open};
 
+/// How far a bore's rim may be from the rim of the hole that it opens into, as a share of that hole's width.
+const COUNTERSINK: f64 = 0.25;
+
 pub(super) struct Surfaces {
     pub twins: Vec<Option<u32>>,
     pub is_sheet: Vec<bool>,
@@ -12,7 +15,7 @@ pub(super) struct Surfaces {
 }
 
 impl Surfaces {
-    /// Turns every solid shell outward, voids too, so that overlapping shells add up and never cancel.
+    /// Turns every solid shell outward, sealed voids too, so that overlapping shells add up and never cancel.
     pub fn facing_out(mesh: &mut Mesh) -> Self {
         let Topology { mut twins, shells } = Topology::repair(mesh);
         let with_closed = |closed| {
@@ -34,15 +37,26 @@ impl Surfaces {
         let (inward, outward): (Vec<&[u32]>, Vec<&[u32]>) =
             solids.into_iter().partition(|solid| mesh.volume_of(solid.iter().copied()) < 0.0);
         let bounds_of = |solid: &[u32]| Aabb::of(solid.iter().flat_map(|&t| mesh.corners(t as usize)));
-        let owners: Vec<Aabb> = outward.into_iter().map(bounds_of).collect();
+        let owners: Vec<Aabb> = outward.iter().map(|solid| bounds_of(solid)).collect();
         let (voids, inside_out): (Vec<&[u32]>, Vec<&[u32]>) = inward
             .into_iter()
             .partition(|solid| owners.iter().any(|&owner| owner.union(bounds_of(solid)) == owner));
 
+        // A void whose rim lies in a hole of a solid is a bore, which has lost the face that it was drilled in.
+        let rim_of = |solid: &[u32]| {
+            let edges = open_edges(mesh, &twins, solid.iter().copied());
+            (!edges.is_empty()).then(|| Aabb::of(edges.into_iter().flatten()))
+        };
+        let holes = outward.into_iter().filter(|_| !voids.is_empty()).filter_map(rim_of);
+        let holes: Vec<Aabb> = holes.map(|hole| hole.grown(COUNTERSINK * hole.diagonal())).collect();
+        let is_bore =
+            |void| rim_of(void).is_some_and(|rim| holes.iter().any(|&hole| hole.union(rim) == hole));
+        let sealed: Vec<&[u32]> = voids.into_iter().filter(|void| !is_bore(void)).collect();
+
         flip(mesh, &mut twins, &inside_out.concat());
         let metal = (0..is_sheet.len() as u32).filter(|&triangle| !is_sheet[triangle as usize]);
         let volume = Moments::of_volume(mesh, metal);
-        flip(mesh, &mut twins, &voids.concat());
+        flip(mesh, &mut twins, &sealed.concat());
         Self { twins, is_sheet, volume }
     }
 }
