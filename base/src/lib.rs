@@ -3,13 +3,13 @@
 //! Lengths are metres and angles radians, in a right-handed frame with +Y up and +Z forward.
 
 mod aabb;
-mod atomic;
 pub mod checked;
 mod colour;
 mod length;
 mod line;
 mod mesh;
 mod moments;
+pub mod output;
 mod progress;
 mod random;
 mod shells;
@@ -20,12 +20,12 @@ mod warning;
 mod weld;
 
 pub use aabb::Aabb;
-pub use atomic::{WriteError, remove_litter, write_files};
 pub use colour::Colour;
 pub use length::{Length, LengthError, Unit, millimetres};
 pub use line::Line;
 pub use mesh::Mesh;
 pub use moments::{Moments, principal_axes};
+pub use output::WriteError;
 pub use progress::{Cancelled, Progress};
 pub use random::Random;
 pub use shells::{Shell, Topology};

@@ -22,7 +22,7 @@ mod set;
 pub use audit::{Audit, Hitboxes, audit};
 pub use corrections::{Robot, corrections_path, corrections_schema, edit, read_corrected, read_robot};
 pub use error_map::error_map;
-pub use export::{Format, FormatError, export, output_files};
+pub use export::{Format, FormatError, export, write_set};
 pub use fit::{FitError, FitOptions, fit_hitboxes};
 pub use mass::{Mass, MassError};
 pub use picture::{numbered_parts_png, palette, thumbnail_png};

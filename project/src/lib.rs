@@ -22,7 +22,7 @@ pub use files::File;
 use files::Root;
 pub use matches::{Fixture, MATCHES};
 pub use sets::{ARENA, BLUEPRINTS, CadPiece, SETS, SetSource};
-pub use starter::{schema_files, starter_files};
+pub use starter::{SCHEMAS, schema_files, starter_files};
 
 const MANIFEST: &str = "pitcrew.toml";
 const CATALOGUE: &str = "catalogue.toml";

@@ -9,6 +9,7 @@ use crate::bots::BOTS;
 use crate::files::Root;
 use crate::{CATALOGUE, FORMAT, MANIFEST, MATCHES, Manifest, SETS};
 
+pub const SCHEMAS: &str = "schemas";
 const SAMPLE_ROBOT: &str = "cad/waist_drum.glb";
 const WORKFLOW: &str = ".github/workflows/capture.yml";
 
@@ -74,8 +75,7 @@ pub fn schema_files(catalogue: &Catalogue, more: Vec<(&str, Value)>) -> Vec<(Str
         ("match", schema_of::<Match>().into()),
         ("corrections", pitcrew_hitbox::corrections_schema().into()),
     ];
-    let file = |(name, schema): (&str, Value)| {
-        (format!("schemas/{name}.schema.json"), format!("{schema:#}\n").into_bytes())
-    };
+    let file =
+        |(name, schema): (&str, Value)| (format!("{name}.schema.json"), format!("{schema:#}\n").into_bytes());
     schemas.into_iter().chain(more).map(file).collect()
 }

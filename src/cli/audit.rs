@@ -1,9 +1,10 @@
 //! `pitcrew audit`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use pitcrew::{Length, Progress, Warnings};
-use pitcrew_base::{millimetres, write_files};
+use pitcrew_base::millimetres;
+use pitcrew_base::output::write_outputs;
 use pitcrew_hitbox::{Audit, Hitboxes};
 use serde_json::json;
 
@@ -41,19 +42,13 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, console: Console) -> Result<Status, Failure> {
     let warnings = Warnings::default();
     let label = arguments.model.file_name().unwrap_or_default().to_string_lossy();
-    let audit = with_progress_bar(&label, |progress| measure(arguments, progress, &warnings));
+    let audit = with_progress_bar(&label, |progress| measure(arguments, progress, &warnings))
+        .and_then(|audit| Ok((write(&audit, &arguments.output, &warnings)?, audit)));
     let warnings = warnings.to_vec();
     console.warn(&arguments.model, &warnings);
-    let audit = audit?;
+    let (files, audit) = audit?;
 
     let tables = [audit.summary(), audit.floors()];
-    let mut files = vec![(format!("{}.audit.html", audit.model.name()), audit.html(&warnings).into_bytes())];
-    if audit.before.is_some() {
-        let notes = tables.each_ref().map(|table| table.markdown().join("\n") + "\n").join("\n");
-        files.push((format!("{}.audit.md", audit.model.name()), notes.into_bytes()));
-    }
-    let files = write_files(&arguments.output, &files)?;
-
     let [excess, miss] = audit.after.worst_places();
     let lead =
         [headline(&audit.model), format!("  excess  {excess}"), format!("  miss    {miss}"), String::new()];
@@ -91,6 +86,16 @@ fn measure(arguments: &Arguments, progress: &Progress, warnings: &Warnings) -> R
     let (sets, weapon) = ((&after, before.as_ref()), arguments.weapon.choice());
     pitcrew_hitbox::audit(&robot, sets, &weapon, arguments.max_error, progress, warnings)
         .map_err(|error| Failure::new(Status::BadInput, format!("{}: {error}", arguments.model.display())))
+}
+
+fn write(audit: &Audit, folder: &Path, warnings: &Warnings) -> Result<Vec<PathBuf>, Failure> {
+    let name = audit.model.name();
+    let mut files = vec![(format!("{name}.audit.html"), audit.html(&warnings.to_vec()).into_bytes())];
+    if audit.before.is_some() {
+        let tables = [audit.summary(), audit.floors()].map(|table| table.markdown().join("\n") + "\n");
+        files.push((format!("{name}.audit.md"), tables.join("\n").into_bytes()));
+    }
+    Ok(write_outputs(folder, &files, warnings)?)
 }
 
 fn check_limit(arguments: &Arguments, audit: &Audit) -> Result<(), Failure> {

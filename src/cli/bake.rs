@@ -5,11 +5,12 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use notify::{Event, RecursiveMode, Watcher};
+use pitcrew::Warnings;
 use pitcrew_bakers::{BakeError, BakeOptions, Outcome, Shard, State};
 use pitcrew_project::Project;
 use serde_json::json;
 
-use super::console::{Console, with_progress_bar};
+use super::console::{Console, warnings_json, with_progress_bar};
 use super::{Failure, Status};
 
 const EXAMPLES: &str = "\
@@ -28,7 +29,7 @@ pub struct Arguments {
     /// The folder to write into
     #[arg(short, long, value_name = "DIR", default_value = "baked")]
     output: PathBuf,
-    /// Write nothing, and exit with 1 if the library is stale or damaged
+    /// Write nothing, and exit with 1 if the library is stale, or has been changed
     #[arg(long)]
     check: bool,
     /// Bake again whenever a file of the project is saved
@@ -53,14 +54,14 @@ pub fn run(arguments: &Arguments, folder: Option<&Path>, console: Console) -> Re
 fn once(arguments: &Arguments, project: &Project, console: Console) -> Result<Status, Failure> {
     let Arguments { output, check, only, shard, cache, .. } = arguments;
     let options = BakeOptions { check: *check, only: only.clone(), shard: *shard, cache: cache.clone() };
+    let warnings = Warnings::default();
     let outcomes = with_progress_bar(&project.name, |progress| {
-        pitcrew_bakers::bake(project, output, &options, progress)
+        pitcrew_bakers::bake(project, output, &options, progress, &warnings)
     });
-    let outcomes = outcomes.map_err(|error| {
-        Failure::new(
-            if matches!(error, BakeError::Write(_)) { Status::MachineFailed } else { Status::BadInput },
-            error,
-        )
+    console.warnings(&warnings.to_vec());
+    let outcomes = outcomes.map_err(|error| match error {
+        BakeError::Write(error) => error.into(),
+        error => Failure::new(Status::BadInput, error),
     })?;
 
     for Outcome { name, state, reason } in &outcomes {
@@ -89,6 +90,7 @@ fn once(arguments: &Arguments, project: &Project, console: Console) -> Result<St
     });
     let mut document = json!({"status": status as u8, "baked": baked, "cached": cached, "failed": failed, "removed": removed, "stale": stale});
     document["jobs"] = json!(outcomes);
+    document["warnings"] = warnings_json(&warnings.to_vec());
     console.document(&document);
     Ok(status)
 }

@@ -39,6 +39,11 @@ impl Console {
         }
     }
 
+    /// For warnings that say themselves what they are about.
+    pub fn warnings(self, warnings: &[Warning]) {
+        warnings.iter().for_each(|warning| self.warning(&warning.to_string()));
+    }
+
     pub fn warning(self, message: &str) {
         complain("warning", message);
     }

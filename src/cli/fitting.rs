@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use pitcrew::{Body, FitError, FitOptions, Format, HitboxSet, Progress, Robot, Warnings};
-use pitcrew_base::{counted, millimetres, write_files};
+use pitcrew_base::{counted, millimetres};
 use serde_json::{Value, json};
 
 use super::console::{Console, extend, failure_json, headline, paths_json, warnings_json, with_progress_bar};
@@ -58,9 +58,8 @@ impl FitFlags {
                     Failure::new(Status::BadInput, format!("{}: {error}", path.display()))
                 })?;
                 progress.begin("writing", 0);
-                let files =
-                    pitcrew_hitbox::output_files(&set, &self.format, &self.output, &warnings.to_vec());
-                Ok(Outcome { files: write_files(&self.output, &files)?, set })
+                let files = pitcrew_hitbox::write_set(&set, path, &self.format, &self.output, &warnings)?;
+                Ok(Outcome { files, set })
             });
         console.warn(path, &warnings.to_vec());
 

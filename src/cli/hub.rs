@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use pitcrew_base::{FileError, write_files};
+use pitcrew_base::output::write_outputs;
+use pitcrew_base::{FileError, Warnings};
 use pitcrew_capture::Size;
 use pitcrew_hub::{HubError, Options, Tab, Theme};
 use pitcrew_project::Project;
 use serde_json::json;
 
-use super::console::Console;
+use super::console::{Console, warnings_json};
 use super::{Failure, Status};
 
 const EXAMPLES: &str = "\
@@ -62,7 +63,10 @@ pub fn run(
                 Default::default(),
             );
             let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            write_files(path.parent().unwrap_or(Path::new("")), &[(name, png)])?;
+            let warnings = Warnings::default();
+            write_outputs(path.parent().unwrap_or(Path::new("")), &[(name, png)], &warnings)?;
+            console.warnings(&warnings.to_vec());
+            document["warnings"] = warnings_json(&warnings.to_vec());
             console.say(&format!("wrote {}", path.display()));
             document["file"] = path.to_string_lossy().into();
         }

@@ -52,7 +52,10 @@ impl From<FileError> for Failure {
 
 impl From<WriteError> for Failure {
     fn from(error: WriteError) -> Self {
-        Self::new(Status::MachineFailed, error)
+        match error {
+            WriteError::Io { .. } => Self::new(Status::MachineFailed, error),
+            WriteError::InTheWay(_) => Self::new(Status::BadInput, error),
+        }
     }
 }
 

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use pitcrew::{Model, Warnings};
-use pitcrew_base::write_files;
+use pitcrew::{Model, Robot, Warnings};
+use pitcrew_base::output::write_outputs;
 use pitcrew_cad::Part;
 use serde_json::{Value, json};
 
@@ -29,14 +29,11 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, console: Console) -> Result<Status, Failure> {
     let warnings = Warnings::default();
-    let robot = pitcrew::read_robot(&arguments.model, &arguments.read.options(), &warnings);
+    let drawn = draw(arguments, &warnings);
     console.warn(&arguments.model, &warnings.to_vec());
-    let robot = robot?;
+    let (robot, picture) = drawn?;
     let model = robot.model();
     table(model).iter().for_each(|line| console.say(line));
-
-    let picture = (format!("{}.parts.png", model.name()), pitcrew_hitbox::numbered_parts_png(model));
-    let picture = write_files(&arguments.output, &[picture])?.remove(0);
     console.say(&format!("wrote {}", picture.display()));
     console.document(&json!({
         "file": arguments.model.to_string_lossy(),
@@ -47,6 +44,14 @@ pub fn run(arguments: &Arguments, console: Console) -> Result<Status, Failure> {
         "warnings": warnings_json(&warnings.to_vec()),
     }));
     Ok(Status::Done)
+}
+
+/// Returns the path of the picture too.
+fn draw(arguments: &Arguments, warnings: &Warnings) -> Result<(Robot, PathBuf), Failure> {
+    let robot = pitcrew::read_robot(&arguments.model, &arguments.read.options(), warnings)?;
+    let model = robot.model();
+    let picture = (format!("{}.parts.png", model.name()), pitcrew_hitbox::numbered_parts_png(model));
+    Ok((robot, write_outputs(&arguments.output, &[picture], warnings)?.remove(0)))
 }
 
 fn table(model: &Model) -> Vec<String> {

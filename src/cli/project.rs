@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use pitcrew_base::write_files;
+use pitcrew::Warnings;
 use pitcrew_project::Project;
 use serde_json::json;
 
-use super::console::{Console, paths_json};
+use super::console::{Console, paths_json, warnings_json};
 use super::{Failure, Status};
 
 #[derive(clap::Args)]
@@ -26,11 +26,12 @@ pub fn new(NewArguments { folder }: &NewArguments, console: Console) -> Result<S
 }
 
 pub fn schemas(project: &Project, console: Console) -> Result<Status, Failure> {
-    let files = write_files(
-        project.folder().unwrap_or(Path::new("")),
-        &pitcrew_capture::schemas(&project.catalogue),
-    )?;
+    let (folder, warnings) = (project.folder().unwrap_or(Path::new("")), Warnings::default());
+    let files = pitcrew_capture::write_schemas(folder, &project.catalogue, &warnings)?;
+    console.warnings(&warnings.to_vec());
     files.iter().for_each(|file| console.say(&format!("wrote {}", file.display())));
-    console.document(&json!({"status": Status::Done as u8, "files": paths_json(&files)}));
+    let warnings = warnings_json(&warnings.to_vec());
+    console
+        .document(&json!({"status": Status::Done as u8, "files": paths_json(&files), "warnings": warnings}));
     Ok(Status::Done)
 }

@@ -16,6 +16,7 @@ mod hub;
 mod install;
 mod no_overlap;
 mod openings;
+mod ownership;
 mod physics;
 mod projects;
 mod properties;

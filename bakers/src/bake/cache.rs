@@ -3,10 +3,10 @@
 
 use std::path::Path;
 
-use pitcrew_base::{WriteError, write_files};
+use pitcrew_base::WriteError;
+use pitcrew_base::output::{replace_file, stays_inside};
 
 use super::job::Outputs;
-use super::manifest::stays_inside;
 
 const MAGIC: &[u8] = b"pitcrew cache 1\n";
 
@@ -18,7 +18,7 @@ pub(super) fn store(folder: &Path, key: &str, outputs: &Outputs) -> Result<(), W
         packed.extend(field);
     }
     packed.extend(*blake3::hash(&packed).as_bytes());
-    write_files(folder, &[(key.to_owned(), packed)]).map(drop)
+    replace_file(&folder.join(key), &packed)
 }
 
 /// An entry that is damaged is only a miss.

@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 
 use pitcrew_base::FileError;
+use pitcrew_base::output::content_hash;
 
 /// Each file's path in the library, and its contents.
 pub(crate) type Outputs = Vec<(String, Vec<u8>)>;
@@ -17,10 +18,6 @@ pub(crate) struct Job {
 
 pub(crate) type Work = Box<dyn Fn() -> Result<Outputs, FileError> + Send + Sync>;
 
-pub(crate) fn hash(bytes: &[u8]) -> String {
-    blake3::hash(bytes).to_hex()[..32].to_owned()
-}
-
 /// Gathers what a job reads.
 pub(crate) struct Inputs(BTreeMap<String, String>);
 
@@ -34,7 +31,7 @@ impl Inputs {
     }
 
     pub fn add(&mut self, label: impl Into<String>, contents: &[u8]) {
-        self.0.insert(label.into(), hash(contents));
+        self.0.insert(label.into(), content_hash(contents));
     }
 
     pub fn job(mut self, name: String, prepare: impl FnOnce(&mut Self) -> Result<Work, FileError>) -> Job {
@@ -44,6 +41,6 @@ impl Inputs {
 
 impl Job {
     pub fn key(&self) -> String {
-        hash(serde_json::json!([self.name, self.inputs]).to_string().as_bytes())
+        content_hash(serde_json::json!([self.name, self.inputs]).to_string().as_bytes())
     }
 }

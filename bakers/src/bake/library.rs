@@ -1,69 +1,69 @@
 //! The output folder, while one bake has it to itself.
 
-use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use pitcrew_base::{WriteError, remove_litter};
+use pitcrew_base::output::{OutputFolder, content_hash};
+use pitcrew_base::{Warnings, WriteError};
 
-use super::BakeError;
 use super::job::Outputs;
-use super::manifest::{Entry, Manifest, holds, write_if_changed};
+use super::manifest::{Entry, Manifest};
+use super::{BakeError, CONTACT_SHEET};
+use crate::contact_sheet;
 
-pub(super) struct Library {
-    folder: PathBuf,
+pub(super) struct Library<'a> {
+    /// The project's.
+    name: &'a str,
+    folder: OutputFolder,
+    /// As it is on disk.
     pub manifest: Manifest,
-    /// The system releases it however the process ends.
-    _lock: File,
+    /// As the commit will leave it.
+    next: Manifest,
 }
 
-impl Library {
-    /// Waits for any other bake into this folder, and clears up after one that was killed.
-    pub fn open(folder: &Path) -> Result<Self, BakeError> {
-        let lock = std::fs::create_dir_all(folder)
-            .and_then(|()| File::options().create(true).append(true).open(folder.join(".lock")))
-            .and_then(|file| file.lock().map(|()| file))
-            .map_err(|source| WriteError::new(folder, source))?;
-        let library = Self { folder: folder.to_owned(), manifest: Manifest::read(folder)?, _lock: lock };
-        remove_litter(folder);
-        let unfinished = library.manifest.unfinished.iter().filter_map(|(path, _)| Path::new(path).parent());
-        unfinished
-            .filter(|parent| parent.to_str().is_some_and(super::manifest::stays_inside))
-            .for_each(|parent| remove_litter(&folder.join(parent)));
-        Ok(library)
+impl<'a> Library<'a> {
+    /// Waits for any other bake into this folder.
+    pub fn open(path: &Path, name: &'a str) -> Result<Self, BakeError> {
+        let mut folder = OutputFolder::lock(path)?;
+        let manifest = Manifest::read(path)?;
+        for (file, hash) in manifest.files() {
+            folder.claim(&file, Some(hash));
+        }
+        if !manifest.jobs.is_empty() {
+            folder.claim(CONTACT_SHEET, Some(content_hash(contact_sheet::page(name, &manifest).as_bytes())));
+        }
+        Ok(Self { name, folder, next: manifest.clone(), manifest })
     }
 
-    /// Records some jobs' outputs, or with `None` forgets a job. The manifest is true at every moment between.
-    pub fn commit(&mut self, changes: Vec<(String, Option<(Entry, Outputs)>)>) -> Result<(), WriteError> {
-        if changes.is_empty() {
-            return Ok(());
-        }
-        for (name, change) in &changes {
-            let entries = self
-                .manifest
-                .jobs
-                .remove(name)
-                .into_iter()
-                .chain(change.iter().map(|(entry, _)| entry.clone()));
-            self.manifest.unfinished.extend(entries.flat_map(|entry| entry.outputs));
-        }
-        self.manifest.write(&self.folder)?;
-        for (name, (entry, outputs)) in changes.into_iter().filter_map(|(name, change)| Some((name, change?)))
-        {
-            write_if_changed(&self.folder, outputs)?;
-            self.manifest.jobs.insert(name, entry);
-        }
-        self.sweep()
+    pub fn stage(&mut self, job: &str, entry: Entry, outputs: &Outputs) -> Result<(), WriteError> {
+        self.next.jobs.insert(job.to_owned(), entry);
+        outputs.iter().try_for_each(|(file, bytes)| self.folder.stage(file, bytes))
     }
 
-    /// Removes what no job owns any more, unless someone has changed it since we wrote it.
-    pub fn sweep(&mut self) -> Result<(), WriteError> {
-        for (path, hash) in std::mem::take(&mut self.manifest.unfinished) {
-            let is_owned = self.manifest.jobs.values().any(|entry| entry.outputs.contains_key(&path));
-            if !is_owned && holds(&self.folder, &path, &hash) {
-                let file = self.folder.join(&path);
-                std::fs::remove_file(&file).map_err(|source| WriteError::new(&file, source))?;
-            }
-        }
-        self.manifest.write(&self.folder)
+    pub fn forget(&mut self, job: &str) {
+        self.next.jobs.remove(job);
+    }
+
+    /// Moves in what is staged, and removes what no job owns any more. The manifest is true at every moment between.
+    pub fn commit(self, warnings: &Warnings) -> Result<(), WriteError> {
+        let Self { name, mut folder, manifest: mut meanwhile, mut next } = self;
+        let page = contact_sheet::page(name, &next);
+        folder.stage(CONTACT_SHEET, page.as_bytes())?;
+        folder.check()?;
+        (next.contact_sheet, next.unfinished) = (Some(content_hash(page.as_bytes())), Vec::new());
+
+        let (before, after) = (meanwhile.files(), next.files());
+        let is_gone = |file: &String| after.iter().all(|(kept, _)| kept != file);
+        before
+            .difference(&after)
+            .filter(|(file, _)| is_gone(file))
+            .for_each(|(file, _)| folder.discard(file));
+
+        meanwhile.jobs.retain(|job, entry| next.jobs.get(job) == Some(entry));
+        meanwhile.unfinished.clear();
+        let settled = meanwhile.files();
+        meanwhile.unfinished.extend(before.union(&after).filter(|file| !settled.contains(file)).cloned());
+        meanwhile.write(folder.path())?;
+        folder.commit(warnings)?;
+        next.write(folder.path())
     }
 }

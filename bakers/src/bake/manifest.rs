@@ -1,12 +1,14 @@
 //! `manifest.json`: which job wrote which files, and from what. It lists a file only while that is whole.
 
-use std::collections::BTreeMap;
-use std::path::{Component, Path};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
-use pitcrew_base::{FileError, WriteError, write_files};
+use pitcrew_base::output::{content_hash, file_hash, replace_file, stays_inside};
+use pitcrew_base::{FileError, WriteError};
 use serde::{Deserialize, Serialize};
 
-use super::job::{Job, Outputs, hash};
+use super::CONTACT_SHEET;
+use super::job::{Job, Outputs};
 
 const NAME: &str = "manifest.json";
 const FORMAT: u32 = 1;
@@ -15,6 +17,9 @@ const FORMAT: u32 = 1;
 pub(crate) struct Manifest {
     format: u32,
     pub jobs: BTreeMap<String, Entry>,
+    /// The hash of `index.html`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub contact_sheet: Option<String>,
     /// Files that a bake was about to write or remove, each with its hash, so that none is orphaned by a kill.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unfinished: Vec<(String, String)>,
@@ -30,19 +35,14 @@ pub(crate) struct Entry {
 
 impl Entry {
     pub fn of(job: &Job, outputs: &Outputs) -> Self {
-        let outputs = outputs.iter().map(|(path, bytes)| (path.clone(), hash(bytes))).collect();
+        let outputs = outputs.iter().map(|(path, bytes)| (path.clone(), content_hash(bytes))).collect();
         Self { key: job.key(), inputs: job.inputs.clone(), outputs }
     }
 }
 
-pub(crate) fn stays_inside(path: &str) -> bool {
-    Path::new(path).components().all(|part| matches!(part, Component::Normal(_)))
-}
-
 /// Whether the library has this file, with this hash.
-pub(crate) fn holds(folder: &Path, path: &str, expected: &str) -> bool {
-    let file = folder.join(path);
-    stays_inside(path) && file.is_file() && std::fs::read(file).is_ok_and(|bytes| hash(&bytes) == expected)
+pub(super) fn holds(folder: &Path, path: &str, expected: &str) -> bool {
+    stays_inside(path) && file_hash(&folder.join(path)).is_some_and(|hash| hash == expected)
 }
 
 impl Manifest {
@@ -50,7 +50,12 @@ impl Manifest {
     pub fn read(folder: &Path) -> Result<Self, FileError> {
         let path = folder.join(NAME);
         if !path.exists() {
-            return Ok(Self { format: FORMAT, jobs: BTreeMap::new(), unfinished: Vec::new() });
+            return Ok(Self {
+                format: FORMAT,
+                jobs: BTreeMap::new(),
+                contact_sheet: None,
+                unfinished: Vec::new(),
+            });
         }
         let bytes = std::fs::read(&path)
             .map_err(|error| FileError::new(&path, format!("it could not be read: {error}")))?;
@@ -72,11 +77,21 @@ impl Manifest {
         serde_json::from_value(value).map_err(foreign)
     }
 
+    /// It is not touched if it would not change.
     pub fn write(&self, folder: &Path) -> Result<(), WriteError> {
-        write_if_changed(
-            folder,
-            vec![(NAME.to_owned(), format!("{:#}\n", serde_json::json!(self)).into_bytes())],
-        )
+        let bytes = format!("{:#}\n", serde_json::json!(self)).into_bytes();
+        if holds(folder, NAME, &content_hash(&bytes)) {
+            Ok(())
+        } else {
+            replace_file(&folder.join(NAME), &bytes)
+        }
+    }
+
+    /// The path and the hash of each file that a bake has written, or may have.
+    pub fn files(&self) -> BTreeSet<(String, String)> {
+        let page = self.contact_sheet.clone().map(|hash| (CONTACT_SHEET.to_owned(), hash));
+        let outputs = self.jobs.values().flat_map(|entry| entry.outputs.clone());
+        outputs.chain(page).chain(self.unfinished.clone()).collect()
     }
 
     /// The files that a job wrote, if they can all be read.
@@ -93,13 +108,7 @@ impl Manifest {
             let changed = labels.find(|&label| job.inputs.get(label) != entry.inputs.get(label));
             return Some(format!("{} changed", changed.map_or("its key", String::as_str)));
         }
-        let (damaged, _) = entry.outputs.iter().find(|(path, hash)| !holds(folder, path, hash))?;
-        Some(format!("{damaged} is missing or damaged"))
+        let (path, _) = entry.outputs.iter().find(|(path, hash)| !holds(folder, path, hash))?;
+        Some(format!("{path} {}", if folder.join(path).exists() { "has been changed" } else { "is missing" }))
     }
-}
-
-/// A file that is already right is not touched, so that engines do not import it again.
-pub(crate) fn write_if_changed(folder: &Path, mut files: Outputs) -> Result<(), WriteError> {
-    files.retain(|(path, bytes)| !holds(folder, path, &hash(bytes)));
-    write_files(folder, &files).map(drop)
 }

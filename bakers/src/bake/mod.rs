@@ -8,19 +8,20 @@ mod manifest;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use pitcrew_base::{Cancelled, FileError, Progress, WriteError};
+use pitcrew_base::output::content_hash;
+use pitcrew_base::{Cancelled, FileError, Progress, Warnings, WriteError};
 use pitcrew_project::Project;
 use rayon::prelude::*;
 use serde::Serialize;
 use wildmatch::WildMatch;
 
 use crate::{contact_sheet, jobs};
-pub(crate) use job::{Inputs, Job, Outputs, hash};
+pub(crate) use job::{Inputs, Job, Outputs};
 use library::Library;
 pub(crate) use manifest::Manifest;
-use manifest::{Entry, holds, write_if_changed};
+use manifest::{Entry, holds};
 
-/// Jobs are committed this many at a time, which bounds memory and what a kill can lose.
+/// Jobs are staged this many at a time, which bounds memory.
 const BATCH: usize = 48;
 const CONTACT_SHEET: &str = "index.html";
 
@@ -103,11 +104,14 @@ fn outcome(name: &str, state: State, reason: Option<String>) -> Outcome {
 }
 
 /// Brings the library in `folder` up to date. A job that fails keeps its earlier files, and stops no other.
+///
+/// The folder changes only once every job has run, and not at all if a file of someone else's is in the way.
 pub fn bake(
     project: &Project,
     folder: &Path,
     options: &BakeOptions,
     progress: &Progress,
+    warnings: &Warnings,
 ) -> Result<Vec<Outcome>, BakeError> {
     progress.begin("reading recipes", 0);
     let mut jobs = jobs::of(project)?;
@@ -131,29 +135,24 @@ pub fn bake(
     }
 
     progress.begin("waiting for another bake", 0);
-    let mut library = Library::open(folder)?;
+    let mut library = Library::open(folder, &project.name)?;
     let mut outcomes = Vec::new();
     progress.begin("baking", jobs.len() as u64);
     for batch in jobs.chunks(BATCH) {
         let run = |job| run(job, &library.manifest, folder, options.cache.as_deref(), progress);
         let results: Vec<_> = batch.par_iter().with_max_len(1).map(run).collect::<Result<_, _>>()?;
-        let mut changes = Vec::new();
         for (job, (outcome, outputs)) in batch.iter().zip(results) {
-            changes
-                .extend(outputs.map(|outputs| (job.name.clone(), Some((Entry::of(job, &outputs), outputs)))));
+            if let Some(outputs) = outputs {
+                library.stage(&job.name, Entry::of(job, &outputs), &outputs)?;
+            }
             outcomes.push(outcome);
         }
-        library.commit(changes)?;
     }
-    let gone = gone(&library.manifest);
-    outcomes
-        .extend(gone.iter().map(|name| outcome(name, State::Removed, Some("its recipe is gone".to_owned()))));
-    library.commit(gone.into_iter().map(|name| (name, None)).collect())?;
-    library.sweep()?;
-    write_if_changed(
-        folder,
-        vec![(CONTACT_SHEET.to_owned(), contact_sheet::page(&project.name, &library.manifest).into_bytes())],
-    )?;
+    for name in gone(&library.manifest) {
+        library.forget(&name);
+        outcomes.push(outcome(&name, State::Removed, Some("its recipe is gone".to_owned())));
+    }
+    library.commit(warnings)?;
     Ok(outcomes)
 }
 
@@ -206,7 +205,7 @@ fn check(
     let mut outcomes: Vec<Outcome> = jobs.par_iter().map(of_job).collect();
     outcomes
         .extend(gone.iter().map(|name| outcome(name, State::Stale, Some("its recipe is gone".to_owned()))));
-    if !holds(folder, CONTACT_SHEET, &hash(contact_sheet::page(&project.name, manifest).as_bytes())) {
+    if !holds(folder, CONTACT_SHEET, &content_hash(contact_sheet::page(&project.name, manifest).as_bytes())) {
         outcomes.push(outcome(CONTACT_SHEET, State::Stale, Some("it is missing or out of date".to_owned())));
     }
     outcomes

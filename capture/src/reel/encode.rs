@@ -15,14 +15,17 @@ use super::Film;
 use super::ffmpeg::{self, Container, Ffmpeg};
 use crate::{CaptureError, picture};
 
-/// The folder of numbered PNGs.
-pub const FRAMES: &str = "frames";
 const POLL: Duration = Duration::from_millis(2);
 
 /// Why frames stopped being taken.
 enum Stop {
     Pipe,
     Disk(WriteError),
+}
+
+/// They are numbered from 1.
+pub fn frame_name(number: u64) -> String {
+    format!("{number:06}.png")
 }
 
 pub fn encode(
@@ -36,11 +39,11 @@ pub fn encode(
     let started = (containers != [Container::Png])
         .then(|| Ffmpeg::encode(folder, containers, film.size, film.fps, film.quality));
     let (mut ffmpeg, pipe) = started.transpose()?.unzip();
-    let stills = containers.contains(&Container::Png).then(|| folder.join(FRAMES));
+    let stills = containers.contains(&Container::Png).then_some(folder);
     progress.begin("drawing", film.frames);
     let stop = std::thread::scope(|scope| {
         let (sender, pictures) = mpsc::sync_channel(2);
-        let writer = scope.spawn(|| write_frames(pictures, pipe, stills.as_deref(), progress));
+        let writer = scope.spawn(|| write_frames(pictures, pipe, stills, progress));
         let draw = || -> Result<(), CaptureError> {
             let mut last = None;
             for frame in frames.map(Some).chain([None]) {
@@ -97,8 +100,9 @@ fn write_frames(
     for (picture, number) in pictures.into_iter().zip(1..) {
         pipe.iter_mut().try_for_each(|pipe| pipe.write_all(&picture)).or(Err(Stop::Pipe))?;
         if let Some(folder) = stills {
-            let file = (format!("{number:06}.png"), picture::png(picture, CompressionType::Fast));
-            pitcrew_base::write_files(folder, &[file]).map_err(Stop::Disk)?;
+            let path = folder.join(frame_name(number));
+            std::fs::write(&path, picture::png(picture, CompressionType::Fast))
+                .map_err(|source| Stop::Disk(WriteError::new(&path, source)))?;
         }
         progress.advance(1);
     }

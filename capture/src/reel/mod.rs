@@ -4,29 +4,29 @@ mod bout;
 mod cast;
 mod encode;
 mod ffmpeg;
+mod publish;
 mod saved;
 mod script;
 mod soundtrack;
 mod timeline;
 mod turntable;
 mod words;
-mod workspace;
 
 use std::path::{Path, PathBuf};
 
+use pitcrew_base::output::Staging;
 use pitcrew_base::{FileError, Progress, Warning, Warnings, checked::Whole, schema_of};
 use pitcrew_project::{File, Project};
 use pitcrew_render::{Adapter, Gpu, Look, Renderer};
 
 use crate::sound::Bank;
 use crate::{CaptureError, Quality, Size};
-use encode::{FRAMES, encode};
+use encode::encode;
 use ffmpeg::SOUNDTRACK;
 pub use ffmpeg::{Container, ffmpeg_version, has_ffmpeg};
 pub use saved::{Fighters, fight_as_reel};
 use script::{MAX_SECONDS, Script};
 pub use timeline::Timeline;
-use workspace::Workspace;
 
 const FOLDER: &str = "reels";
 
@@ -78,7 +78,7 @@ pub fn reel(
     let containers = containers(options, size, fps, warnings)?;
     let gpu = Gpu::headless()?;
     gpu.check_size(size.0)?;
-    let workspace = Workspace::new(&options.output)?;
+    let staging = Staging::new(&options.output)?;
 
     let mut timeline =
         Timeline::stage(script, (&file, &text), project, &options.library, progress, warnings)?;
@@ -104,21 +104,12 @@ pub fn reel(
     };
     let bank = Bank::gather(soundtrack::sounds(&timeline, &film), project, &options.library, progress)?;
     let bank = bank.with_whirs(&timeline.props.sounds);
-    soundtrack::write(&timeline, &film, bank, &workspace.path().join(SOUNDTRACK), progress)?;
+    soundtrack::write(&timeline, &film, bank, &staging.path().join(SOUNDTRACK), progress)?;
 
     let look = [Look::Rough, Look::Smooth, Look::Layered(8)][options.quality as usize];
     let pictures = (0..frames).map(|frame| timeline.picture(frame, size, look));
-    encode(pictures, (Renderer::new(gpu), look), &film, &containers, workspace.path(), progress)?;
-    for container in containers {
-        let made = match container {
-            Container::Png => vec![(FRAMES.to_owned(), FRAMES), (SOUNDTRACK.to_owned(), "wav")],
-            _ => vec![(format!("reel.{}", container.ending()), container.ending())],
-        };
-        for (made, ending) in made {
-            film.files
-                .push(workspace.publish(&made, options.output.join(format!("{}.{ending}", film.name)))?);
-        }
-    }
+    encode(pictures, (Renderer::new(gpu), look), &film, &containers, staging.path(), progress)?;
+    film.files = publish::publish(&film, &containers, &staging, &options.output, warnings)?;
     Ok(film)
 }
 

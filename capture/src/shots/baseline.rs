@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use image::codecs::png::CompressionType;
-use pitcrew_base::{FileError, Progress, write_files};
+use pitcrew_base::{FileError, Progress, Warnings};
 use pitcrew_project::{File, Project};
 use pitcrew_render::Texture;
 use serde::Serialize;
@@ -131,7 +131,12 @@ pub fn review(output: &Path, baseline: &Path, progress: &Progress) -> Result<Vec
 }
 
 /// Makes the pictures of the last run into `output` the baseline. Nothing is drawn.
-pub fn accept(project: &Project, output: &Path, baseline: Option<&Path>) -> Result<Accepted, CaptureError> {
+pub fn accept(
+    project: &Project,
+    output: &Path,
+    baseline: Option<&Path>,
+    warnings: &Warnings,
+) -> Result<Accepted, CaptureError> {
     let no_run = || {
         FileError::new(
             output,
@@ -142,7 +147,7 @@ pub fn accept(project: &Project, output: &Path, baseline: Option<&Path>) -> Resu
     let compared = run.baseline.as_ref().map(|path| project.folder().unwrap_or(Path::new("")).join(path));
     let baseline = baseline.or(compared.as_deref()).unwrap_or(Path::new(USUAL));
     check_apart(output, baseline)?;
-    let stored = Record::read(baseline)?;
+    let (mut ledger, stored) = record::open_folder(baseline)?;
     let removed = run.lacks(stored.as_ref());
     let mut stored = stored.map(|record| record.shots).unwrap_or_default();
     stored.retain(|name, _| !removed.contains(name));
@@ -156,8 +161,9 @@ pub fn accept(project: &Project, output: &Path, baseline: Option<&Path>) -> Resu
     };
     let mut files = run.shots.keys().map(read).collect::<Result<Vec<_>, FileError>>()?;
     files.push(Record::of(stored).file());
-    write_files(baseline, &files)?;
-    record::remove(baseline, removed.iter().map(|name| file_name(name)))?;
+    files.iter().try_for_each(|(name, bytes)| ledger.folder.stage(name, bytes))?;
+    removed.iter().for_each(|shot| ledger.folder.discard(&file_name(shot)));
+    ledger.commit(warnings)?;
     Ok(Accepted { baseline: baseline.to_owned(), shots: run.shots.into_keys().collect(), removed })
 }
 

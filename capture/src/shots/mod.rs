@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use image::codecs::png::CompressionType;
-use pitcrew_base::{Progress, Warnings, write_files};
+use pitcrew_base::{Progress, Warnings};
 use pitcrew_project::Project;
 use pitcrew_render::{Adapter, Gpu, Look, Renderer, Typesetter};
 use wildmatch::WildMatch;
@@ -103,14 +103,11 @@ pub fn shots(
         Comparison { changes, mismatches, report: output.join(report::NAME) }
     });
     files.push(record.file());
-    let earlier = Record::read(output).ok().flatten();
-    let mut files = write_files(output, &files)?;
-    let old_report = (baseline.is_none() && earlier.as_ref().is_some_and(|it| it.baseline.is_some()))
-        .then_some(report::NAME);
-    record::remove(
-        output,
-        record.lacks(earlier.as_ref()).iter().map(|name| file_name(name)).chain(old_report.map(String::from)),
-    )?;
+    let (mut ledger, earlier) = record::open_folder(output)?;
+    files.iter().try_for_each(|(name, bytes)| ledger.folder.stage(name, bytes))?;
+    record.lacks(earlier.as_ref()).iter().for_each(|shot| ledger.folder.discard(&file_name(shot)));
+    ledger.folder.discard(report::NAME);
+    let mut files = ledger.commit(warnings)?;
     files.truncate(taken.len());
     Ok(Shots { files, adapter: conditions.adapter, comparison })
 }

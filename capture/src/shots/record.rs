@@ -3,13 +3,15 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use pitcrew_base::{FileError, WriteError, without_bom};
+use pitcrew_base::output::{Ledger, file_hash};
+use pitcrew_base::{FileError, without_bom};
 use pitcrew_render::Adapter;
 use serde::{Deserialize, Serialize};
 
 use wildmatch::WildMatch;
 
-use crate::{Quality, Size};
+use super::report;
+use crate::{CaptureError, Quality, Size};
 
 pub const NAME: &str = "shots.json";
 const FORMAT: u32 = 1;
@@ -43,15 +45,26 @@ pub fn is_picked(shot: &str, only: &[String]) -> bool {
     only.is_empty() || only.iter().any(|glob| WildMatch::new(glob).matches(shot))
 }
 
-/// Those that are not there are passed over.
-pub fn remove(folder: &Path, files: impl Iterator<Item = String>) -> Result<(), WriteError> {
-    let mut paths = files.map(|name| folder.join(name)).filter(|path| path.exists());
-    paths.try_for_each(|path| std::fs::remove_file(&path).map_err(|source| WriteError::new(&path, source)))
+/// Opens a folder of shots for writing. A file that its record lists is Pitcrew's, and no other is.
+pub fn open_folder(folder: &Path) -> Result<(Ledger, Option<Record>), CaptureError> {
+    let (mut ledger, record) = (Ledger::open(folder)?, Record::read(folder)?);
+    for name in record.iter().flat_map(Record::files) {
+        // Where the ledger has a hash, it tells an edit from what was written.
+        if !ledger.lists(&name) || name == NAME {
+            ledger.folder.claim(&name, file_hash(&folder.join(&name)));
+        }
+    }
+    Ok((ledger, record))
 }
 
 impl Record {
     pub fn of(shots: BTreeMap<String, Conditions>) -> Self {
         Self { format: FORMAT, shots, baseline: None, only: Vec::new() }
+    }
+
+    fn files(&self) -> impl Iterator<Item = String> {
+        let report = self.baseline.as_ref().map(|_| report::NAME.to_owned());
+        self.shots.keys().map(|shot| file_name(shot)).chain(report).chain([NAME.to_owned()])
     }
 
     /// The shots of an earlier record that this run would have taken, if the project still had them.

@@ -8,14 +8,15 @@ mod starter;
 
 use std::collections::BTreeSet;
 use std::fmt::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use pitcrew_base::Warning;
+use pitcrew_base::output::{create_files, write_outputs};
+use pitcrew_base::{Warning, Warnings, WriteError};
 use pitcrew_cad::{GlbNode, Part, Physics, write_glb};
 
 use crate::picture::palette;
-use crate::{Body, HitboxSet, Shape};
+use crate::{Body, HitboxSet, Shape, corrections_path};
 pub(crate) use html::{figure, page, warning_list};
 
 /// A kind of output file.
@@ -102,21 +103,27 @@ pub fn export(set: &HitboxSet, format: Format, warnings: &[Warning]) -> Vec<(Str
     }
 }
 
-/// The files of each format, and for a rig, corrections to start from if the output `folder` has none.
-pub fn output_files(
+/// Writes each format into `folder`, and returns the paths. A rigged `model` that has no corrections also gets some
+/// to start from.
+pub fn write_set(
     set: &HitboxSet,
+    model: &Path,
     formats: &[Format],
     folder: &Path,
-    warnings: &[Warning],
-) -> Vec<(String, Vec<u8>)> {
+    warnings: &Warnings,
+) -> Result<Vec<PathBuf>, WriteError> {
     let once = formats.iter().enumerate().filter(|&(index, format)| !formats[..index].contains(format));
-    let mut files: Vec<_> = once.flat_map(|(_, &format)| export(set, format, warnings)).collect();
-    // A corrections file that is already there may hold someone's work.
+    let files: Vec<_> = once.flat_map(|(_, &format)| export(set, format, &warnings.to_vec())).collect();
+    let mut paths = write_outputs(folder, &files, warnings)?;
     let starter = format!("{}.pitcrew.toml", set.model.name());
-    if set.rig.is_some() && !folder.join(&starter).exists() {
-        files.push((starter, starter::starter_corrections(set).into_bytes()));
+    if set.rig.is_some() && !corrections_path(model).exists() {
+        match create_files(folder, &[(starter, starter::starter_corrections(set).into_bytes())]) {
+            // The one that is there may hold someone's work.
+            Err(WriteError::InTheWay(_)) => {}
+            created => paths.extend(created?),
+        }
     }
-    files
+    Ok(paths)
 }
 
 fn parts_of<'a>(set: &'a HitboxSet, body: &'a Body) -> impl Iterator<Item = &'a Part> {

@@ -6,7 +6,8 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use eframe::egui::Ui;
-use pitcrew_base::{Format, TomlFile, write_files};
+use pitcrew_base::output::replace_file;
+use pitcrew_base::{Format, TomlFile};
 use serde::{Deserialize, Serialize};
 
 use super::Hub;
@@ -91,8 +92,7 @@ impl Recovery {
         };
         let project = workspace.project.folder().map(Path::to_owned);
         let text = toml::to_string(&Stored { format: Format, project, work: self.kept.clone() })?;
-        write_files(&claim.0, &[(NAME.to_owned(), text.into_bytes())])?;
-        Ok(())
+        Ok(replace_file(&claim.0.join(NAME), text.as_bytes())?)
     }
 }
 

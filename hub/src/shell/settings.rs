@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use eframe::egui::ThemePreference;
-use pitcrew_base::{Format, TomlFile, write_files};
+use pitcrew_base::output::{back_up, replace_file};
+use pitcrew_base::{FileError, Format, TomlFile};
 use serde::{Deserialize, Serialize};
 
 use super::arrangement::Arrangement;
@@ -55,8 +56,7 @@ impl Default for Settings {
 impl Settings {
     /// A file that is missing or damaged gives the defaults.
     pub fn read(home: &Path) -> Self {
-        let read: Self =
-            TomlFile::read(&home.join(NAME)).and_then(|file| file.parse(FORMAT)).unwrap_or_default();
+        let read = Self::stored(home).unwrap_or_default();
         Self {
             zoom: read.zoom.clamp(0.5, 3.0),
             window: read.window.map(|side| side.clamp(400.0, 8000.0)),
@@ -64,9 +64,17 @@ impl Settings {
         }
     }
 
+    fn stored(home: &Path) -> Result<Self, FileError> {
+        TomlFile::read(&home.join(NAME))?.parse(FORMAT)
+    }
+
+    /// A file that is damaged, or is a newer Pitcrew's, is backed up first.
     pub fn write(&self, home: &Path) -> Result<(), Failure> {
-        write_files(home, &[(NAME.to_owned(), toml::to_string(self)?.into_bytes())])?;
-        Ok(())
+        let path = home.join(NAME);
+        if path.is_file() && Self::stored(home).is_err() {
+            back_up(&path)?;
+        }
+        Ok(replace_file(&path, toml::to_string(self)?.as_bytes())?)
     }
 }
 

@@ -79,7 +79,13 @@ impl Home {
             let (workspace, options) =
                 (workspace.clone(), BakeOptions { check: true, ..BakeOptions::default() });
             shared.workers.start(move |watch| {
-                Ok(pitcrew_bakers::bake(&workspace.project, &workspace.library(), &options, &watch.progress)?)
+                Ok(pitcrew_bakers::bake(
+                    &workspace.project,
+                    &workspace.library(),
+                    &options,
+                    &watch.progress,
+                    &watch.warnings,
+                )?)
             })
         });
         look::section(ui, "Asset library");

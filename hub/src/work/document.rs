@@ -2,9 +2,10 @@
 
 use std::fs::Permissions;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use pitcrew_base::{TomlFile, WriteError, write_files};
+use pitcrew_base::output::{back_up, replace_file};
+use pitcrew_base::{TomlFile, WriteError};
 
 use super::History;
 
@@ -53,21 +54,15 @@ impl Document {
         if permissions.as_ref().is_some_and(Permissions::readonly) {
             return Err(failure(io::Error::other("it is read-only")));
         }
-        let folder = path.parent().unwrap_or(Path::new(""));
-        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let spare =
-            (1..).map(|number| format!("{name}.{number}.bak")).find(|spare| !folder.join(spare).exists());
-        let theirs = spare.zip(self.changed_on_disk());
+        let backup = self.changed_on_disk().map(|_| back_up(&path)).transpose()?;
         let ours = if self.has_crlf { self.text.replace('\n', "\r\n") } else { self.text.clone() };
-        let mut written =
-            write_files(folder, &Vec::from_iter(theirs.into_iter().chain([(name, ours.into_bytes())])))?;
+        replace_file(&path, ours.as_bytes())?;
         permissions
             .into_iter()
             .try_for_each(|permissions| std::fs::set_permissions(&path, permissions))
             .map_err(failure)?;
         self.saved.clone_from(&self.text);
-        written.pop();
-        Ok(written.pop())
+        Ok(backup)
     }
 
     /// The file, if it is not as it was opened or last saved.

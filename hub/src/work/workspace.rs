@@ -4,7 +4,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use pitcrew_base::{FileError, write_files};
+use pitcrew_base::FileError;
+use pitcrew_base::output::create_files;
 use pitcrew_project::{BLUEPRINTS, BotEntry, BotKind, File, MATCHES, Project, SETS};
 
 use super::Failure;
@@ -126,7 +127,7 @@ impl Workspace {
                 files.push((bot.file.label(), bot.file.bytes()?.into_owned()));
             }
             files.retain(|(name, _)| !self.folder.join(name).exists());
-            write_files(&self.folder, &files)?;
+            create_files(&self.folder, &files)?;
             *self = Self::open(&self.folder)?;
         }
         Ok(())

@@ -77,9 +77,8 @@ impl From<CaptureError> for Failure {
             CaptureError::File(_) | CaptureError::Usage(_) | CaptureError::Arena(_) => {
                 Self::new(Status::BadInput, error)
             }
-            CaptureError::Render(_) | CaptureError::Ffmpeg(_) | CaptureError::Write(_) => {
-                Self::new(Status::MachineFailed, error)
-            }
+            CaptureError::Render(_) | CaptureError::Ffmpeg(_) => Self::new(Status::MachineFailed, error),
+            CaptureError::Write(error) => error.into(),
             CaptureError::Cancelled(_) => {
                 Self::new(Status::Interrupted, "interrupted, so nothing was written")
             }

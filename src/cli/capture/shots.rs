@@ -78,7 +78,7 @@ pub fn run(arguments: &Arguments, project: &Project, console: Console) -> Result
     let shots = interruptibly(&project.name, |progress| {
         pitcrew_capture::shots(project, &options, progress, &warnings)
     });
-    warnings.to_vec().iter().for_each(|warning| console.warning(&warning.to_string()));
+    console.warnings(&warnings.to_vec());
     let Shots { files, adapter, comparison } = shots?;
     console.say(&format!(
         "wrote {} to {}, drawn by {adapter}",
@@ -118,13 +118,23 @@ pub fn run(arguments: &Arguments, project: &Project, console: Console) -> Result
 }
 
 pub fn accept(arguments: &AcceptArguments, project: &Project, console: Console) -> Result<Status, Failure> {
-    let Accepted { baseline, shots, removed } =
-        pitcrew_capture::accept(project, &arguments.output.folder(), arguments.baseline.as_deref())?;
+    let warnings = Warnings::default();
+    let Accepted { baseline, shots, removed } = pitcrew_capture::accept(
+        project,
+        &arguments.output.folder(),
+        arguments.baseline.as_deref(),
+        &warnings,
+    )?;
+    console.warnings(&warnings.to_vec());
     console.say(&format!("accepted {} into {}", counted(shots.len(), "shot", "shots"), baseline.display()));
     removed.iter().for_each(|name| console.say(&format!("  removed {name}, which is no longer taken")));
     let baseline = baseline.to_string_lossy();
-    console.document(
-        &json!({"status": Status::Done as u8, "baseline": baseline, "accepted": shots, "removed": removed}),
-    );
+    console.document(&json!({
+        "status": Status::Done as u8,
+        "baseline": baseline,
+        "accepted": shots,
+        "removed": removed,
+        "warnings": warnings_json(&warnings.to_vec()),
+    }));
     Ok(Status::Done)
 }

@@ -103,7 +103,7 @@ fn stale_files_go_but_only_those_that_we_wrote() {
 }
 
 #[test]
-fn a_check_writes_nothing_and_finds_what_is_stale_or_damaged() {
+fn a_check_writes_nothing_and_finds_what_is_stale_or_changed() {
     let desk = project();
     assert!(bake(&desk, "--check").0 == 1 && !desk.path("baked").exists());
     bake(&desk, "");
@@ -113,7 +113,7 @@ fn a_check_writes_nothing_and_finds_what_is_stale_or_damaged() {
     let before = desk.files("baked");
     assert_eq!(
         bake(&desk, "--check"),
-        (1, vec!["stale audio/beep: audio/beep.wav is missing or damaged".to_owned()])
+        (1, vec!["stale audio/beep: audio/beep.wav has been changed".to_owned()])
     );
     assert!(desk.files("baked") == before);
     assert_eq!((bake(&desk, "").1.len(), bake(&desk, "--check").0), (1, 0));
@@ -201,21 +201,21 @@ fn a_write_that_fails_leaves_a_true_manifest_and_no_orphan() {
     desk.write("decals/dot.toml", &DOT.replace("ff0000", "00ff00"));
     desk.write("decals/ink.toml", DOT);
     desk.write("sounds/boop.toml", BEEP);
-    desk.write("baked/audio/boop.wav/in the way", "");
-    // So few jobs are written as one batch.
+    std::fs::remove_dir_all(desk.path("baked/audio")).unwrap();
+    desk.write("baked/audio", "in the way of a folder");
     assert_eq!(desk.run("bake --only decals/* --only audio/*").status, 3);
     assert!(
         desk.json("baked/manifest.json")["jobs"]["decals/dot"].is_null()
             && desk.path("baked/decals/ink.png").exists()
     );
 
-    ["decals/ink.toml", "sounds/boop.toml"]
+    ["decals/ink.toml", "sounds/boop.toml", "baked/audio"]
         .iter()
         .for_each(|name| std::fs::remove_file(desk.path(name)).unwrap());
-    desk.write("baked/decals/.pitcrew-abc123", "half written");
-    assert_eq!((bake(&desk, "").0, bake(&desk, "--check").0), (0, 0));
+    desk.write("baked/.pitcrew-staging-abc123/in-use", "");
+    assert_eq!((desk.run("bake").stderr.as_str(), bake(&desk, "--check").0), ("", 0));
     assert!(
-        !desk.path("baked/decals/ink.png").exists() && !desk.path("baked/decals/.pitcrew-abc123").exists()
+        !desk.path("baked/decals/ink.png").exists() && !desk.path("baked/.pitcrew-staging-abc123").exists()
     );
 }
 

@@ -16,7 +16,7 @@ const STILL: &str = "format = 1\nsize = '64x48'\n[[scene]]\nshow = 'still'\nfile
 
 impl Desk {
     /// It has `card.toml`, a reel of one orange picture.
-    fn with_card() -> Self {
+    pub fn with_card() -> Self {
         let desk = Self::new();
         RgbaImage::from_pixel(64, 48, [230, 120, 20, 255].into()).save(desk.path("card.png")).unwrap();
         desk.write("card.toml", STILL);

@@ -189,6 +189,7 @@ fn accepting_ui(ui: &mut Ui, count: usize, is_current: bool, shared: &mut Shared
                             &workspace.project,
                             &workspace.screenshots(),
                             Some(&workspace.folder.join(BASELINE)),
+                            &watch.warnings,
                         )?;
                         watch.tell(
                             format!("{} in the baseline", counted(accepted.shots.len(), "shot", "shots")),

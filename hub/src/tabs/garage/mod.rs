@@ -8,7 +8,7 @@ mod session;
 
 use eframe::egui::{self, Key, Rect, Ui};
 use pitcrew_arena::cautions;
-use pitcrew_base::write_files;
+use pitcrew_base::output::create_files;
 use pitcrew_capture::stage::follow::View;
 use pitcrew_kit::Match;
 use pitcrew_project::{ARENA, BotEntry, BotKind, File};
@@ -289,7 +289,7 @@ impl Garage {
             ["", ".toml"].iter().all(|ending| !folder.join(format!("reels/{name}{ending}")).exists())
         };
         let name = (1..).map(|number| format!("fight_{number}")).find(is_free).unwrap_or_default();
-        write_files(
+        create_files(
             folder,
             &pitcrew_capture::fight_as_reel(&name, fighters, &recording, self.view, project)?,
         )?;

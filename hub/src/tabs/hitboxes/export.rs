@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use eframe::egui::Ui;
-use pitcrew_base::{counted, write_files};
+use pitcrew_base::counted;
 use pitcrew_hitbox::Format;
 
 use super::fitting::Fitting;
@@ -70,18 +70,15 @@ impl Export {
         let saved =
             if fitting.corrections.is_edited() { shared.save(&mut fitting.corrections) } else { Ok(()) };
         let Some(scene) = shared.attempt(saved).and(fitting.finished()).cloned() else { return };
-        let formats = TARGETS[self.target].1;
+        let (model, formats) = (fitting.path.clone(), TARGETS[self.target].1);
         shared.run(
             format!("Export {}", fitting.name()),
             self.command(fitting, shared),
             move |workspace, watch| {
-                let files = pitcrew_hitbox::output_files(
-                    scene.set.as_ref().ok_or("it has no fit")?,
-                    formats,
-                    &folder,
-                    &scene.warnings,
-                );
-                let written = counted(write_files(&folder, &files)?.len(), "file", "files");
+                let set = scene.set.as_ref().ok_or("it has no fit")?;
+                scene.warnings.iter().for_each(|warning| watch.warnings.push(warning.clone()));
+                let files = pitcrew_hitbox::write_set(set, &model, formats, &folder, &watch.warnings)?;
+                let written = counted(files.len(), "file", "files");
                 watch.tell(format!("wrote {written} to {}", workspace.short(&folder)), Some(folder));
                 Ok(())
             },

@@ -10,7 +10,8 @@ mod views;
 mod worst;
 
 use eframe::egui::{self, Ui};
-use pitcrew_base::{TomlFile, write_files};
+use pitcrew_base::TomlFile;
+use pitcrew_base::output::create_files;
 use pitcrew_hitbox::{corrections_path, edit};
 use pitcrew_project::{BotKind, File, Project};
 
@@ -47,7 +48,7 @@ impl Hitboxes {
         // A built-in sample is written out, so that its corrections have somewhere to be beside.
         let path = shared.scratch.join(&file.path);
         if file.embedded.is_some() && !path.exists() {
-            write_files(&shared.scratch, &[(file.label(), file.bytes()?.into_owned())])?;
+            create_files(&shared.scratch, &[(file.label(), file.bytes()?.into_owned())])?;
         }
         let beside = corrections_path(&path);
         let text = if beside.is_file() {

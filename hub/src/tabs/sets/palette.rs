@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use eframe::egui::{self, DragValue, Ui, vec2};
 use pitcrew_bakers::Asset;
-use pitcrew_base::{counted, write_files};
+use pitcrew_base::counted;
+use pitcrew_base::output::create_files;
 use pitcrew_kit::set::{Batch, Blueprint, BlueprintFile, Look, Mode, Piece};
 use pitcrew_project::{BLUEPRINTS, File};
 
@@ -112,7 +113,7 @@ fn save(blueprint: &Blueprint, name: &str, shared: &mut Shared) -> Result<(), Fa
     named.name = name.to_owned();
     let path =
         workspace.short(&workspace.new_path(BLUEPRINTS, name, workspace.blueprints.iter().map(File::stem)));
-    write_files(&workspace.folder, &[(path.clone(), BlueprintFile::write(&named).into_bytes())])?;
+    create_files(&workspace.folder, &[(path.clone(), BlueprintFile::write(&named).into_bytes())])?;
     shared.notices.post(Tone::Good, format!("Saved {path}"), None);
     shared.refresh();
     Ok(())

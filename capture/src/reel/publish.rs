@@ -1,0 +1,44 @@
+//! Moves a finished reel into the output folder. An earlier one is whole until then.
+
+use std::path::{Path, PathBuf};
+
+use pitcrew_base::output::{Ledger, Staging};
+use pitcrew_base::{Warnings, WriteError};
+
+use super::Film;
+use super::encode::frame_name;
+use super::ffmpeg::{Container, SOUNDTRACK};
+
+/// Returns the path of each video, or of the folder of frames and the soundtrack.
+pub fn publish(
+    film: &Film,
+    containers: &[Container],
+    staging: &Staging,
+    output: &Path,
+    warnings: &Warnings,
+) -> Result<Vec<PathBuf>, WriteError> {
+    let (mut ledger, mut results, mut moves) = (Ledger::open(output)?, Vec::new(), Vec::new());
+    for container in containers {
+        let (made, ending) = match container {
+            Container::Png => {
+                let folder = format!("{}.frames", film.name);
+                let frames = (1..=film.frames).map(frame_name);
+                moves.extend(frames.map(|frame| (format!("{folder}/{frame}"), frame)));
+                ledger.discard_below(&folder);
+                results.push(output.join(folder));
+                (SOUNDTRACK.to_owned(), "wav")
+            }
+            video => (format!("reel.{}", video.ending()), video.ending()),
+        };
+        let name = format!("{}.{ending}", film.name);
+        results.push(output.join(&name));
+        moves.push((name, made));
+    }
+    for (name, made) in moves {
+        // A file of the reel's name is most likely an earlier take, so it is backed up and not refused.
+        ledger.folder.claim(&name, None);
+        ledger.folder.stage_file(&name, staging.path().join(made))?;
+    }
+    ledger.commit(warnings)?;
+    Ok(results)
+}
