@@ -35,6 +35,11 @@ impl Asset {
     pub fn identity(&self, project: &Project) -> Option<[String; 2]> {
         job(self, project).ok().flatten().map(|job| [job.name.clone(), job.key()])
     }
+
+    /// Fails if its recipe cannot be read. Nothing is baked.
+    pub fn check(&self, project: &Project) -> Result<(), FileError> {
+        job(self, project)?.map_or(Ok(()), |job| job.work.map(drop))
+    }
 }
 
 /// Each file's contents, by its path in a library. An asset that has no recipe has no files.

@@ -21,4 +21,4 @@ pub use reel::{
 pub use shots::{
     Accepted, Change, Comparison, ShotOptions, Shots, USUAL_THRESHOLD, Verdict, accept, review, shots,
 };
-pub use starter::{new_project, project_files, write_schemas};
+pub use starter::{new_project, place_for_project, project_files, write_schemas};

@@ -20,6 +20,16 @@ pub fn new_project(folder: &Path) -> Result<Vec<PathBuf>, CaptureError> {
     Ok(written)
 }
 
+/// Where to put a new project, given a folder that someone picked: there if it shows nothing, or else in a new folder.
+pub fn place_for_project(picked: &Path) -> PathBuf {
+    let mut entries = picked.read_dir().into_iter().flatten().flatten();
+    if entries.all(|entry| entry.file_name().to_string_lossy().starts_with('.')) {
+        return picked.to_owned();
+    }
+    let names = ["my_game".to_owned()].into_iter().chain((2..).map(|number| format!("my_game_{number}")));
+    names.map(|name| picked.join(name)).find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
+}
+
 /// Each file's path in a new project, and its contents.
 pub fn project_files(name: &str) -> Result<Vec<(String, Vec<u8>)>, FileError> {
     let schemas = schemas(Catalogue::built_in()).into_iter();
@@ -38,4 +48,23 @@ pub fn write_schemas(
 
 fn schemas(catalogue: &Catalogue) -> Vec<(String, Vec<u8>)> {
     schema_files(catalogue, [pitcrew_bakers::recipe_schemas(), vec![("reel", reel_schema())]].concat())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_folder_that_holds_other_things_gets_a_project_in_a_folder_of_its_own() {
+        let documents = tempfile::tempdir().unwrap();
+        std::fs::write(documents.path().join(".DS_Store"), "").unwrap();
+        assert_eq!(place_for_project(documents.path()), documents.path());
+
+        std::fs::write(documents.path().join("letter.txt"), "").unwrap();
+        for expected in ["my_game", "my_game_2"] {
+            let place = place_for_project(documents.path());
+            assert_eq!(place, documents.path().join(expected));
+            new_project(&place).unwrap();
+        }
+    }
 }

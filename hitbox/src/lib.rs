@@ -20,7 +20,9 @@ mod rig;
 mod set;
 
 pub use audit::{Audit, Hitboxes, audit};
-pub use corrections::{Robot, corrections_path, corrections_schema, edit, read_corrected, read_robot};
+pub use corrections::{
+    Robot, check_corrections, corrections_path, corrections_schema, edit, read_corrected, read_robot,
+};
 pub use error_map::error_map;
 pub use export::{Format, FormatError, export, write_set};
 pub use fit::{FitError, FitOptions, fit_hitboxes};

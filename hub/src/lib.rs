@@ -20,7 +20,8 @@ pub use tabs::Tab;
 
 /// How the hub starts.
 pub struct Options {
-    /// If it could not be opened, the hub says why and goes on without it.
+    /// If it could not be opened, the hub says why and goes on without it. In place of the built-in one, it opens
+    /// the project that was last open.
     pub project: Result<pitcrew_project::Project, pitcrew_base::FileError>,
     /// By default, the one that was last open.
     pub tab: Option<Tab>,

@@ -94,6 +94,11 @@ pub fn corrections_schema() -> schemars::Schema {
     pitcrew_base::schema_of::<File>()
 }
 
+/// Fails if some text is not a corrections file, whatever the model.
+pub fn check_corrections(text: &TomlFile) -> Result<(), FileError> {
+    text.parse::<File>(FORMAT).map(drop)
+}
+
 /// Where a CAD file's corrections are: `robot.pitcrew.toml`, beside `robot.glb` or a folder called `robot`.
 pub fn corrections_path(model: &Path) -> PathBuf {
     let of_folder = || format!("{}.pitcrew.toml", pitcrew_cad::folder_name(model));

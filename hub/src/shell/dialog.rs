@@ -35,10 +35,9 @@ impl Dialog {
         };
         let (cad, bots) = (endings(&pitcrew_cad::endings()), endings(&["toml"]));
         let request = match self {
-            Self::NewProject => dialog
-                .set_title("Pick or make a folder for the new project")
-                .pick_folder()
-                .map(Request::NewProject),
+            Self::NewProject => {
+                dialog.set_title("Pick where the new project goes").pick_folder().map(Request::NewProject)
+            }
             Self::OpenProject => {
                 dialog.set_title("Open a project's folder").pick_folder().map(Request::OpenProject)
             }

@@ -84,10 +84,11 @@ impl Hub {
             stored,
         };
         egui.set_theme(hub.theme);
-        let scratch = Some(scratch).filter(|scratch| scratch.join("pitcrew.toml").is_file());
+        let mut earlier = hub.shared.recent.clone().into_iter().chain([scratch]);
+        let last = earlier.find(|folder| folder.join("pitcrew.toml").is_file());
         let folder =
             hub.shared.attempt(options.project).and_then(|project| project.folder().map(Path::to_owned));
-        let project = folder.or(scratch).map(Request::OpenProject);
+        let project = folder.or(last).map(Request::OpenProject);
         let file = options.file.map(|file| Request::OpenAnything(std::path::absolute(&file).unwrap_or(file)));
         let tab = Request::Show(options.tab.unwrap_or(hub.stored.tab));
         hub.shared

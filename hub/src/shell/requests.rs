@@ -8,6 +8,7 @@ use pitcrew_project::{BotKind, File, MATCHES, SETS};
 
 use super::Hub;
 use crate::Tab;
+use crate::look::Tone;
 use crate::shared::Request;
 use crate::tabs::Tabs;
 use crate::work::{Failure, Workspace};
@@ -49,9 +50,12 @@ impl Hub {
                     Some(shared.workspace.folder.clone()).filter(|_| !shared.workspace.is_built_in());
                 self.dialog.get_or_insert_with(|| shared.workers.start_alone(move |_| dialog.show(folder)));
             }
-            Request::NewProject(folder) => {
+            Request::NewProject(picked) => {
+                let folder = pitcrew_capture::place_for_project(&picked);
                 pitcrew_capture::new_project(&folder)?;
                 self.open_project(&folder)?;
+                let text = format!("Made a project in {}", folder.display());
+                self.shared.notices.post(Tone::Good, text, Some(folder));
             }
             Request::OpenProject(folder) => self.open_project(&folder)?,
             Request::OpenAnything(path) => {

@@ -27,6 +27,7 @@ fn a_robot_is_imported_refitted_corrected_and_exported_as_its_command_would() {
         corrections.starts_with("# Weighed on the day.\nformat = 1\nclass = \"beetleweight\"  # 3 lb\n"),
         "{corrections}"
     );
+    assert!(!desk.path("hitboxes/waist_drum.pitcrew.toml").exists(), "a starter would hide them");
     let written = desk.text("hitboxes/waist_drum.hitbox.json");
     let frame = &serde_json::from_str::<Value>(&written).unwrap()["bodies"][0];
     assert!(frame["parts"].as_array().unwrap().contains(&"Bearing outer race <1>".into()));
@@ -78,4 +79,6 @@ fn a_bad_file_is_a_message_and_the_next_one_opens() {
     user.drop_file("bots/broken.toml").expect("broken.toml: line 2");
     user.drop_file(ROBOT).click("Corrections").type_into("Corrections", "format = 1\nup = \"sideways\"");
     user.expect("waist_drum.pitcrew.toml: line 2").expect("Hide Drum");
+    user.press_with_ctrl(Key::S).expect("Not saved");
+    assert!(!desk.path(CORRECTIONS).exists());
 }

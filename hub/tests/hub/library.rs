@@ -75,3 +75,15 @@ fn a_link_is_saved_through_and_a_read_only_file_is_left_alone() {
     assert_eq!(desk.text(real), BEEP.replace("0.5", "2"));
     assert_eq!(desk.path(real).metadata().unwrap().permissions().mode() & 0o777, 0o640);
 }
+
+#[test]
+fn a_recipe_that_cannot_be_read_is_not_saved_over_the_good_one() {
+    let desk = desk();
+    let mut user = desk.open(Tab::Library);
+    user.click("Text")
+        .begin_typing("Recipe", "format = 1\nseconds = ")
+        .press_with_ctrl(Key::S)
+        .expect("Not saved");
+    user.press_with_ctrl(Key::Q).click("Save all");
+    assert_eq!(desk.text(RECIPE), BEEP);
+}

@@ -123,3 +123,18 @@ fn settings_and_unsaved_work_of_format_1_are_taken_up() {
     let mut user = desk.start(desk.project(), None);
     assert_eq!(user.expect("Search the manual").click("Restore it").figure("Pieces"), 3.0);
 }
+
+#[test]
+fn a_restart_opens_the_last_project() {
+    let desk = Desk::with(&[]);
+    drop(desk.open(Tab::Jobs));
+    desk.start(Project::built_in(), None).expect("Test game");
+}
+
+#[test]
+fn settings_that_cannot_be_read_are_backed_up() {
+    let desk = Desk::with(&[]);
+    desk.write("../home/hub.toml", "format = 9");
+    drop(desk.open(Tab::Jobs));
+    assert_eq!(desk.text("../home/hub.toml.1.bak"), "format = 9");
+}

@@ -67,8 +67,7 @@ impl Export {
 
     /// The corrections are saved first, so that the command gives the same files.
     fn start(&self, fitting: &mut Fitting, folder: PathBuf, shared: &mut Shared) {
-        let saved =
-            if fitting.corrections.is_edited() { shared.save(&mut fitting.corrections) } else { Ok(()) };
+        let saved = fitting.save(shared);
         let Some(scene) = shared.attempt(saved).and(fitting.finished()).cloned() else { return };
         let (model, formats) = (fitting.path.clone(), TARGETS[self.target].1);
         shared.run(

@@ -72,9 +72,8 @@ impl Fitting {
     }
 
     pub fn update(&mut self, shared: &mut Shared) {
-        self.read.want((self.corrections.text.clone(), self.modified), |(text, _)| {
-            let name = File::on_disk(self.corrections.path.clone()).name();
-            let (path, text) = (self.path.clone(), TomlFile::new(name, text.as_bytes()));
+        self.read.want((self.corrections.text.clone(), self.modified), |_| {
+            let (path, text) = (self.path.clone(), toml_of(&self.corrections));
             shared.workers.start(move |watch| {
                 watch.progress.begin("reading", 0);
                 let mut options = ReadOptions::default();
@@ -89,6 +88,16 @@ impl Fitting {
             let (read, settings) = (read.clone(), *settings);
             shared.jobs.list(title, command, shared.workers.start(move |watch| fit(&read, settings, watch)))
         });
+    }
+
+    /// Corrections that cannot be read are not saved, so that the good ones stay.
+    pub fn save(&mut self, shared: &mut Shared) -> Result<(), Failure> {
+        if !self.corrections.is_edited() {
+            return Ok(());
+        }
+        pitcrew_hitbox::check_corrections(&toml_of(&self.corrections))
+            .map_err(|error| format!("Not saved: {error}"))?;
+        shared.save(&mut self.corrections)
     }
 
     /// The last that was made, with hitboxes if any has had them.
@@ -140,6 +149,10 @@ impl Settings {
     fn tolerance(self) -> Option<String> {
         self.tolerance_mm.map(|millimetres| format!("{millimetres}mm"))
     }
+}
+
+fn toml_of(document: &Document) -> TomlFile {
+    TomlFile::new(File::on_disk(document.path.clone()).name(), document.text.as_bytes())
 }
 
 fn fit(read: &Scene, settings: Settings, watch: &Watch) -> Result<Same<Scene>, Failure> {

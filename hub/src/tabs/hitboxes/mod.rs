@@ -123,7 +123,7 @@ impl Pane for Hitboxes {
     }
 
     fn save(&mut self, shared: &mut Shared) -> Result<(), Failure> {
-        self.corrections().filter(|corrections| corrections.is_edited()).map_or(Ok(()), |it| shared.save(it))
+        self.opened.as_mut().map_or(Ok(()), |opened| opened.fitting.save(shared))
     }
 
     fn restore(&mut self, Unsaved { path, text, .. }: Unsaved, shared: &mut Shared) -> Result<(), Failure> {

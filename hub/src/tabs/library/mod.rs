@@ -109,12 +109,12 @@ impl Pane for Library {
     }
 }
 
-/// It is then baked into the library.
+/// It is then baked into the library. One that cannot be read is not saved, so that the good one stays.
 fn save(recipe: &mut Document, shared: &mut Shared) -> Result<(), Failure> {
+    let asset = Asset::Recipe(File::on_disk(recipe.path.clone()).edited(&recipe.text));
+    asset.check(&shared.workspace.project).map_err(|error| format!("Not saved: {error}"))?;
     shared.save(recipe)?;
-    if let Some([name, _]) =
-        Asset::Recipe(File::on_disk(recipe.path.clone())).identity(&shared.workspace.project)
-    {
+    if let Some([name, _]) = asset.identity(&shared.workspace.project) {
         shared.bake(Some(name));
     }
     Ok(())
