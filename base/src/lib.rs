@@ -5,6 +5,7 @@
 mod aabb;
 pub mod checked;
 mod colour;
+mod companion;
 mod length;
 mod line;
 mod mesh;
@@ -21,6 +22,7 @@ mod weld;
 
 pub use aabb::Aabb;
 pub use colour::Colour;
+pub use companion::{PROJECT_FILE, companion_path, relative_path};
 pub use length::{Length, LengthError, Unit, millimetres};
 pub use line::Line;
 pub use mesh::Mesh;

@@ -1,6 +1,8 @@
 //! Bounds on what a file may ask for. They are far above real CAD, and are checked before memory is taken.
 
-use std::path::{Component, Path};
+use std::path::Path;
+
+use pitcrew_base::companion_path;
 
 use crate::error::{Result, bail, fault, quoted};
 use crate::format::Format;
@@ -39,13 +41,7 @@ pub fn read_file(path: &Path) -> Result<Vec<u8>> {
 
 /// Reads a file that a model names. A model may not reach outside its own folder.
 pub fn read_companion(folder: &Path, name: &str) -> Result<Vec<u8>> {
-    let relative = name.replace('\\', "/");
-    let stays_inside = Path::new(&relative)
-        .components()
-        .all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
-    if !stays_inside || relative.contains(':') {
-        bail!("{} is outside the model's folder; move it beside the model", quoted(name));
-    }
-    read_file(&folder.join(relative))
-        .map_err(|cause| fault!("{}: {}; it belongs beside the model", quoted(name), cause.0))
+    let path = companion_path(folder, name)
+        .map_err(|escape| fault!("{}: {escape} of the model; move it beside the model", quoted(name)))?;
+    read_file(&path).map_err(|cause| fault!("{}: {}; it belongs beside the model", quoted(name), cause.0))
 }

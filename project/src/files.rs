@@ -1,11 +1,11 @@
 //! A project's files, whether they are on disk or in the program.
 
 use std::borrow::Cow;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use include_dir::{Dir, include_dir};
-use pitcrew_base::{FileError, TomlFile};
+use pitcrew_base::{FileError, TomlFile, companion_path, relative_path};
 
 static DEFAULT: Dir = include_dir!("$CARGO_MANIFEST_DIR/../assets");
 
@@ -92,15 +92,14 @@ impl File {
 
     /// A file that this one names. It must be in or below this one's folder.
     pub fn beside(&self, name: &str) -> Result<Self, FileError> {
-        let relative = PathBuf::from(name.replace('\\', "/"));
-        if !relative.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
-            return Err(FileError::new(
-                &relative,
-                format!("it is outside the folder of {}; move it there", self.name()),
-            ));
-        }
-        let path = self.path.with_file_name(relative);
-        Ok(if self.embedded.is_some() { Root::Embedded.file(path) } else { Self::on_disk(path) })
+        let folder = self.path.parent().unwrap_or(Path::new(""));
+        let file = match self.embedded {
+            Some(_) => relative_path(name).map(|path| Root::Embedded.file(folder.join(path))),
+            None => companion_path(folder, name).map(Self::on_disk),
+        };
+        file.map_err(|escape| {
+            FileError::new(name.as_ref(), format!("{escape} of {}; move it there", self.name()))
+        })
     }
 
     /// The path of a file beside this one, if a name is that of one. Otherwise it is the name.

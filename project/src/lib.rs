@@ -10,7 +10,7 @@ mod starter;
 
 use std::path::Path;
 
-use pitcrew_base::{FileError, Format, suggestion};
+use pitcrew_base::{FileError, Format, PROJECT_FILE, suggestion};
 use pitcrew_cad::display::Packing;
 use pitcrew_kit::{Catalogue, Feel};
 use schemars::JsonSchema;
@@ -24,7 +24,6 @@ pub use matches::{Fixture, MATCHES};
 pub use sets::{ARENA, BLUEPRINTS, CadPiece, SETS, SetSource};
 pub use starter::{SCHEMAS, schema_files, starter_files};
 
-const MANIFEST: &str = "pitcrew.toml";
 const CATALOGUE: &str = "catalogue.toml";
 const FORMAT: u32 = 1;
 
@@ -70,14 +69,14 @@ impl Project {
     pub fn open(folder: Option<&Path>) -> Result<Self, FileError> {
         let here = std::env::current_dir().unwrap_or_default();
         let root = match folder {
-            Some(folder) if !folder.join(MANIFEST).is_file() => {
+            Some(folder) if !folder.join(PROJECT_FILE).is_file() => {
                 return Err(FileError::new(
                     folder,
-                    format!("it has no {MANIFEST}; `pitcrew new` makes a project"),
+                    format!("it has no {PROJECT_FILE}; `pitcrew new` makes a project"),
                 ));
             }
             Some(folder) => Root::Folder(folder.to_owned()),
-            None => match here.ancestors().position(|folder| folder.join(MANIFEST).is_file()) {
+            None => match here.ancestors().position(|folder| folder.join(PROJECT_FILE).is_file()) {
                 Some(levels_up) => Root::Folder(std::iter::repeat_n("..", levels_up).collect()),
                 None => Root::Embedded,
             },
@@ -91,7 +90,7 @@ impl Project {
     }
 
     fn of(root: Root) -> Result<Self, FileError> {
-        let manifest: Manifest = root.file(MANIFEST).toml()?.parse(FORMAT)?;
+        let manifest: Manifest = root.file(PROJECT_FILE).toml()?.parse(FORMAT)?;
         let mut catalogue = match root.file(CATALOGUE) {
             file if file.exists() => Catalogue::built_in().with(&file.toml()?)?,
             _ => Catalogue::built_in().clone(),
@@ -143,7 +142,7 @@ impl Project {
 
     /// Whether a path in a project's folder is one that recipes or bots come from.
     pub fn may_read(path: &Path) -> bool {
-        [MANIFEST, CATALOGUE, bots::CAD, sets::PIECES, BLUEPRINTS]
+        [PROJECT_FILE, CATALOGUE, bots::CAD, sets::PIECES, BLUEPRINTS]
             .into_iter()
             .chain(starter::FOLDERS.map(|(folder, _)| folder))
             .any(|own| path.starts_with(own))

@@ -1,13 +1,13 @@
 //! The files of a new project, and the schemas that let editors complete them.
 
-use pitcrew_base::{FileError, schema_of};
+use pitcrew_base::{FileError, PROJECT_FILE, schema_of};
 use pitcrew_kit::set::{BlueprintFile, SetFile};
 use pitcrew_kit::{Bot, Catalogue, Match};
 use serde_json::{Value, json};
 
 use crate::bots::BOTS;
 use crate::files::Root;
-use crate::{CATALOGUE, FORMAT, MANIFEST, MATCHES, Manifest, SETS};
+use crate::{CATALOGUE, FORMAT, MATCHES, Manifest, SETS};
 
 pub const SCHEMAS: &str = "schemas";
 const SAMPLE_ROBOT: &str = "cad/waist_drum.glb";
@@ -33,7 +33,7 @@ pub fn starter_files(name: &str) -> Result<Vec<(String, Vec<u8>)>, FileError> {
     // JSON's strings are TOML's too.
     let manifest = format!("format = {FORMAT}\nname = {}\n", json!(name));
     let mut files = vec![
-        (MANIFEST.to_owned(), with_schema("./schemas/project", manifest.as_bytes())),
+        (PROJECT_FILE.to_owned(), with_schema("./schemas/project", manifest.as_bytes())),
         (CATALOGUE.to_owned(), with_schema("./schemas/catalogue", include_bytes!("starter_catalogue.toml"))),
         (SAMPLE_ROBOT.to_owned(), Root::Embedded.file(SAMPLE_ROBOT).embedded.unwrap_or_default().to_vec()),
         (WORKFLOW.to_owned(), include_bytes!("../../.github/workflows/capture.yml").to_vec()),

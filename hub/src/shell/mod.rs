@@ -18,6 +18,7 @@ use std::path::{Path, PathBuf};
 use eframe::egui::{self, Ui, ViewportCommand};
 use egui_dock::DockState;
 use glam::DVec3;
+use pitcrew_base::PROJECT_FILE;
 
 use crate::look::{self, Tone};
 use crate::shared::{Request, Shared};
@@ -85,7 +86,7 @@ impl Hub {
         };
         egui.set_theme(hub.theme);
         let mut earlier = hub.shared.recent.clone().into_iter().chain([scratch]);
-        let last = earlier.find(|folder| folder.join("pitcrew.toml").is_file());
+        let last = earlier.find(|folder| folder.join(PROJECT_FILE).is_file());
         let folder =
             hub.shared.attempt(options.project).and_then(|project| project.folder().map(Path::to_owned));
         let project = folder.or(last).map(Request::OpenProject);

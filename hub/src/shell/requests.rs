@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use eframe::egui::ViewportCommand;
+use pitcrew_base::PROJECT_FILE;
 use pitcrew_cad::Folder;
 use pitcrew_project::{BotKind, File, MATCHES, SETS};
 
@@ -98,11 +99,11 @@ impl Hub {
     /// What is not known is taken for CAD, whose reader says best what is wrong with it.
     fn to_open(&self, path: PathBuf) -> Request {
         match self.shared.workspace.project.bot(&path) {
-            _ if path.is_dir() && (path.join("pitcrew.toml").is_file() || !Folder::has_stl(&path)) => {
+            _ if path.is_dir() && (path.join(PROJECT_FILE).is_file() || !Folder::has_stl(&path)) => {
                 Request::OpenProject(path)
             }
             _ if path.is_dir() => Request::OpenModel(File::on_disk(path)),
-            _ if path.ends_with("pitcrew.toml") => Request::OpenProject(path.with_file_name("")),
+            _ if path.ends_with(PROJECT_FILE) => Request::OpenProject(path.with_file_name("")),
             Ok(toml) if toml.kind == BotKind::Kit && is_one_of(&toml.file, SETS, "piece") => {
                 Request::EditSet(Some(toml.file))
             }

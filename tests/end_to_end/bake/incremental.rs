@@ -9,6 +9,10 @@ use crate::desk::Desk;
 
 const DOT: &str = "format = 1\nsize = 32\n[[layer]]\ncolour = '#ff0000'\nshapes = [{ circle = 0.5 }]\n";
 const BEEP: &str = "format = 1\nfamily = 'interface'\nseconds = 0.1\n[[voice]]\nsource.tone = { wave = 'sine', hertz = 440 }\n";
+/// One triangle, whose vertices are in `my data.bin`.
+const FIN: &str = r#"{"asset": {"version": "2.0"}, "nodes": [{"mesh": 0}], "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+    "accessors": [{"bufferView": 0, "componentType": 5121, "type": "VEC3", "count": 3}],
+    "bufferViews": [{"buffer": 0, "byteLength": 9}], "buffers": [{"uri": "my%20data.bin", "byteLength": 9}]}"#;
 
 fn project() -> Desk {
     let desk = Desk::new();
@@ -76,10 +80,7 @@ fn a_file_that_a_recipe_names_is_one_of_its_inputs() {
         );
     }
 
-    let gltf = r#"{"asset": {"version": "2.0"}, "nodes": [{"mesh": 0}], "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
-        "accessors": [{"bufferView": 0, "componentType": 5121, "type": "VEC3", "count": 3}],
-        "bufferViews": [{"buffer": 0, "byteLength": 9}], "buffers": [{"uri": "my%20data.bin", "byteLength": 9}]}"#;
-    desk.write("cad/fin.gltf", gltf);
+    desk.write("cad/fin.gltf", FIN);
     desk.write("cad/my data.bin", "\0\0\0\u{1}\0\0\0\u{1}\0");
     bake(&desk, "");
     desk.write("cad/my data.bin", "\0\0\0\u{2}\0\0\0\u{1}\0");
@@ -236,4 +237,29 @@ fn watching_bakes_again_on_a_save() {
     let has_baked = sees("baked    audio/beep");
     watcher.kill().and_then(|()| watcher.wait()).unwrap();
     assert!(is_watching && has_baked);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_link_may_lead_across_the_project_and_not_out_of_it() {
+    let (desk, elsewhere) = (project(), Desk::new());
+    let link =
+        |target: std::path::PathBuf, name: &str| std::os::unix::fs::symlink(target, desk.path(name)).unwrap();
+    let svg =
+        r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1 1"><rect width="1" height="1"/></svg>"#;
+    desk.write("art/logo.svg", svg);
+    elsewhere.write("secret.svg", svg);
+    elsewhere.write("secret.bin", "\0\0\0\u{1}\0\0\0\u{1}\0");
+    desk.write("cad/fin.gltf", FIN);
+    link("../art/logo.svg".into(), "decals/logo.svg");
+    link(elsewhere.path(""), "decals/more");
+    link(elsewhere.path("secret.bin"), "cad/my data.bin");
+
+    desk.write("decals/dot.toml", "format = 1\nsvg = 'logo.svg'");
+    desk.write("decals/spot.toml", "format = 1\nsvg = 'more/secret.svg'");
+    assert_eq!(bake(&desk, "--only decals/dot").0, 0);
+    for words in ["bake --only decals/spot", "bake --only cad/fin", "hitbox cad/fin.gltf"] {
+        let run = desk.run(words);
+        assert!(run.status == 2 && run.stderr.contains("a link to a file outside"), "{}", run.stderr);
+    }
 }
