@@ -96,6 +96,7 @@ fn main() -> ExitCode {
         }
     }
     let Arguments { command, project, json, threads } = Arguments::parse();
+    cli::signals::install();
     let open_project = || Project::open(project.as_deref());
     let console = Console { json };
     let status = start_threads(threads).and_then(|()| match command.map_or_else(usual_command, Ok)? {
@@ -116,7 +117,11 @@ fn main() -> ExitCode {
         Command::Doctor => Ok(cli::doctor::run(project.as_deref(), console)),
         Command::Completions { shell } => Ok(completions(shell, console)),
     });
-    ExitCode::from(status.unwrap_or_else(|failure| console.give_up(&failure)) as u8)
+    // The hub may have been closed in the middle of one.
+    pitcrew_cad::stop_conversions();
+    let status = status.unwrap_or_else(|failure| console.give_up(&failure));
+    let was_cut_short = status != Status::Done && cli::signals::has_come();
+    ExitCode::from(if was_cut_short { Status::Interrupted } else { status } as u8)
 }
 
 fn completions(shell: clap_complete::Shell, console: Console) -> Status {

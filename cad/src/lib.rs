@@ -28,7 +28,7 @@ pub use gltf::{Collider, GlbNode, Hinge, Physics, RigidBody, write_glb, write_ph
 pub use model::{Model, Part};
 pub use slice::slice;
 pub use solids::split_into_solids;
-pub use step::Converter;
+pub use step::{Converter, stop_conversions};
 pub use stl::write_stl;
 
 use error::Fault;

@@ -17,6 +17,7 @@ pub mod parts;
 pub mod project;
 pub mod rig;
 pub mod set;
+pub mod signals;
 
 use pitcrew::{Axis, FitOptions, Length, ReadOptions, Unit, WeaponChoice};
 use pitcrew_base::{FileError, WriteError};

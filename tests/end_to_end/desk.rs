@@ -95,6 +95,32 @@ impl Desk {
     }
 }
 
+#[cfg(unix)]
+impl Desk {
+    /// Writes a shell script that can be run.
+    pub fn script(&self, name: &str, text: &str) {
+        use std::os::unix::fs::PermissionsExt;
+
+        self.write(name, &format!("#!/bin/sh\n{text}\n"));
+        std::fs::set_permissions(self.path(name), PermissionsExt::from_mode(0o755)).unwrap();
+    }
+
+    /// Starts a command, and returns once a file is there, or it has ended.
+    pub fn spawn_until(&self, command: &mut Command, name: &str) -> std::process::Child {
+        let mut child = command.stderr(std::process::Stdio::piped()).spawn().unwrap();
+        while !self.path(name).exists() && child.try_wait().unwrap().is_none() {
+            std::thread::sleep(std::time::Duration::from_millis(20));
+        }
+        child
+    }
+}
+
+/// Whether there was such a process to send it to.
+#[cfg(unix)]
+pub fn signal(name: &str, process: &str) -> bool {
+    Command::new("sh").args(["-c", &format!("kill -{name} {process}")]).output().unwrap().status.success()
+}
+
 impl Run {
     pub fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();

@@ -84,6 +84,32 @@ fn a_converter_that_is_missing_slow_or_baffled_is_explained() {
     assert!(!desk.path("hitboxes").exists());
 }
 
+#[test]
+#[cfg(unix)]
+fn a_signal_ends_the_converter_and_leaves_no_copy_of_the_model() {
+    use crate::desk::signal;
+
+    let desk = Desk::new();
+    desk.write("pitcrew.toml", "format = 1");
+    desk.write("cad/robot.step", "ISO-10303-21;\nEND-ISO-10303-21;\n");
+    desk.script(
+        "draw",
+        r#"case "$*" in *pload*) echo 1; exit; esac; echo $$ >pid; mv pid "$TMPDIR/.."; exec sleep 600"#,
+    );
+    std::fs::create_dir(desk.path("tmp")).unwrap();
+    for (words, name) in
+        [("rig cad/robot.step", "TERM"), ("bake --only cad/*", "INT"), ("fight robot", "TERM")]
+    {
+        let mut command = desk.command(words);
+        command.env("PITCREW_OCCT", desk.path("draw")).env("TMPDIR", desk.path("tmp"));
+        let mut child = desk.spawn_until(&mut command, "pid");
+        assert!(signal(name, &child.id().to_string()));
+        assert_eq!(child.wait().unwrap().code(), Some(130), "{words}");
+        assert!(!signal("0", desk.text("pid").trim()) && desk.files("tmp").is_empty(), "{words}");
+        std::fs::remove_file(desk.path("pid")).unwrap();
+    }
+}
+
 fn with_folder() -> Desk {
     let desk = Desk::new();
     std::fs::create_dir(desk.path("bot.v2")).unwrap();

@@ -3,7 +3,9 @@
 use std::ffi::OsString;
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
+use std::sync::RwLock;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
 use crate::error::{Result, bail, fault, quoted};
@@ -21,6 +23,26 @@ const USUAL_SECONDS: f64 = 600.0;
 /// What to do when there is none.
 const ADVICE: &str = "install OpenCASCADE: on Debian or Ubuntu, `apt-get install occt-draw libocct-draw-dev \
     occt-misc`; anywhere, `pip install cascadio numpy`";
+
+static IS_STOPPING: AtomicBool = AtomicBool::new(false);
+/// Each conversion holds it for reading, for as long as it has a process or a folder.
+static CONVERTING: RwLock<()> = RwLock::new(());
+
+/// Call it before the program ends. It kills every converter, and returns once their folders are gone. No other starts.
+pub fn stop_conversions() {
+    IS_STOPPING.store(true, SeqCst);
+    drop(CONVERTING.write());
+}
+
+/// It is killed when it is dropped.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        // These fail only if it has gone already.
+        let _ = (self.0.kill(), self.0.wait());
+    }
+}
 
 /// A program that turns STEP into GLB.
 #[derive(Clone, Debug)]
@@ -68,6 +90,8 @@ impl Converter {
     /// It works on a copy in a folder of its own, so no name of a user's reaches a script.
     pub(super) fn convert(&self, step: &[u8]) -> Result<Vec<u8>> {
         let failed = |error: std::io::Error| fault!("{self} could not be run: {error}");
+        let _converting = CONVERTING.read();
+        check_not_stopping().map_err(failed)?;
         let folder = tempfile::tempdir().map_err(failed)?;
         std::fs::write(folder.path().join("in.step"), step).map_err(failed)?;
         std::fs::write(folder.path().join("convert.tcl"), include_str!("convert.tcl")).map_err(failed)?;
@@ -101,11 +125,11 @@ impl Converter {
         };
         let (log, mut command) = (File::create(folder.join("log"))?, self.command());
         command.args(words).current_dir(folder).stderr(log.try_clone()?).stdout(log);
-        let (mut child, start) = (command.spawn()?, Instant::now());
-        while child.try_wait()?.is_none() {
+        let (mut running, start) = (Running(command.spawn()?), Instant::now());
+        while running.0.try_wait()?.is_none() {
+            check_not_stopping()?;
             if start.elapsed() > limit {
-                child.kill()?;
-                return child.wait().map(|_| false);
+                return Ok(false);
             }
             std::thread::sleep(Duration::from_millis(10));
         }
@@ -120,6 +144,10 @@ impl std::fmt::Display for Converter {
             Self::Cascadio(python) => write!(f, "OpenCASCADE (cascadio, in {python})"),
         }
     }
+}
+
+fn check_not_stopping() -> std::io::Result<()> {
+    if IS_STOPPING.load(SeqCst) { Err(std::io::ErrorKind::Interrupted.into()) } else { Ok(()) }
 }
 
 fn time_limit() -> Result<Duration> {

@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use glam::{DAffine3, DVec3};
 use pitcrew_base::{Unit, Warnings, without_bom};
 
-pub use converter::Converter;
+pub use converter::{Converter, stop_conversions};
 
 use crate::Axis;
 use crate::error::{Result, bail, fault};

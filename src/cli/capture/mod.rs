@@ -4,14 +4,13 @@ mod reel;
 mod shots;
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use pitcrew::Progress;
 use pitcrew_capture::{CaptureError, Quality};
 use pitcrew_project::Project;
 
 use super::console::{Console, watching};
-use super::{Failure, Status};
+use super::{Failure, Status, signals};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -55,20 +54,11 @@ pub fn run(command: &Command, project: &Project, console: Console) -> Result<Sta
     }
 }
 
-/// Ctrl-C or a request to terminate cancels the work, so that it clears up after itself. A second one does not wait.
 fn interruptibly<T>(
     label: &str,
     work: impl FnOnce(&Progress) -> Result<T, CaptureError>,
 ) -> Result<T, Failure> {
-    let progress = Arc::new(Progress::default());
-    let to_cancel = progress.clone();
-    let handler = move || match to_cancel.check() {
-        Ok(()) => to_cancel.cancel(),
-        Err(_) => std::process::exit(Status::Interrupted as i32),
-    };
-    // Without it a signal still ends the run, and earlier output is still whole.
-    let _ = ctrlc::set_handler(handler);
-    Ok(watching(label, &progress, work)?)
+    Ok(watching(label, &signals::cancellable(), work)?)
 }
 
 impl From<CaptureError> for Failure {

@@ -61,24 +61,19 @@ fn a_mistake_in_a_script_is_named_with_its_line() {
 
 #[cfg(unix)]
 mod processes {
-    use std::os::unix::fs::PermissionsExt;
-    use std::process::{Command, Stdio};
+    use std::process::Command;
 
     use super::*;
+    use crate::desk::signal;
 
     /// A long reel, whose `ffmpeg` is a shell script. A short one is there already.
     fn with_ffmpeg(script: &str) -> (Desk, Command) {
         let desk = Desk::with_card();
         assert_eq!(desk.run("capture reel card.toml").status, 0);
-        desk.write("bin/ffmpeg", &format!("#!/bin/sh\ncase \"$*\" in *-version*) exit; esac\n{script}\n"));
-        std::fs::set_permissions(desk.path("bin/ffmpeg"), PermissionsExt::from_mode(0o755)).unwrap();
+        desk.script("bin/ffmpeg", &format!("case \"$*\" in *-version*) exit; esac\n{script}"));
         let mut command = desk.command("capture reel card.toml --seconds 60");
         command.env("PATH", format!("{}:{}", desk.path("bin").display(), std::env::var("PATH").unwrap()));
         (desk, command)
-    }
-
-    fn signal(name: &str, process: &str) -> bool {
-        Command::new("sh").args(["-c", &format!("kill -{name} {process}")]).output().unwrap().status.success()
     }
 
     #[test]
@@ -97,10 +92,7 @@ mod processes {
     fn an_interrupt_ends_even_an_ffmpeg_that_is_stuck_and_the_earlier_reel_is_whole() {
         let (desk, mut command) = with_ffmpeg("echo $$ >pid; mv pid ../../pid; exec sleep 600");
         let earlier = desk.files("screenshots");
-        let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
-        while !desk.path("pid").exists() && child.try_wait().unwrap().is_none() {
-            std::thread::sleep(std::time::Duration::from_millis(20));
-        }
+        let child = desk.spawn_until(&mut command, "pid");
         assert!(signal("TERM", &child.id().to_string()));
         let (status, stderr) = said(&child.wait_with_output().unwrap());
         assert!(status == Some(130) && stderr.contains("interrupted"), "{stderr}");
