@@ -13,7 +13,6 @@ use crate::jobs::{self, FORMAT};
 use crate::noise::{Noise, eased};
 use crate::picture::{Image, Texel};
 
-const VERSION: u32 = 1;
 /// A sheet has this many frames each way, which a particle plays once over its life.
 const FRAMES_ACROSS: usize = 4;
 
@@ -82,7 +81,7 @@ enum Sprite {
 
 pub(crate) fn job(file: &File) -> Job {
     let name = file.stem();
-    Inputs::of_baker(VERSION).job(format!("fx/{name}"), |inputs| {
+    Inputs::new().job(format!("fx/{name}"), |inputs| {
         let (recipe, text): (Recipe, _) = jobs::read(file, inputs)?;
         if !(1..=16).contains(&recipe.emitters.len()) {
             return Err(text.error("emitter", "it needs from 1 to 16 emitters"));

@@ -12,16 +12,10 @@ use pitcrew_project::{BotEntry, CadBot, File};
 use crate::bake::{Inputs, Job, Outputs};
 use crate::{audio, mesh};
 
-const VERSION: u32 = 1;
-
 pub(crate) fn job(BotEntry { name, file, .. }: BotEntry, packing: Packing) -> Job {
-    Inputs::of_baker(VERSION).job(format!("cad/{name}"), |inputs| {
+    Inputs::new().job(format!("cad/{name}"), |inputs| {
         add_inputs(&file, inputs)?;
         inputs.add("the project's `packing`", &[packing as u8]);
-        inputs.add(
-            "the baker of its model or its whir",
-            format!("{} {}", mesh::VERSION, audio::VERSION).as_bytes(),
-        );
         Ok(Box::new(move || {
             let warnings = Warnings::default();
             let CadBot { set, class, .. } = CadBot::rig(

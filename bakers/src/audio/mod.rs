@@ -20,7 +20,6 @@ use master::Family;
 use source::Span;
 use voice::Voice;
 
-pub(crate) const VERSION: u32 = 1;
 /// Samples a second.
 const RATE: f64 = 48_000.0;
 /// Partials fade out from here up to a tenth higher, well short of where they would alias.
@@ -70,7 +69,7 @@ fn amplitude(decibels: f64) -> f64 {
 
 pub(crate) fn job(file: &File) -> Job {
     let name = file.stem();
-    Inputs::of_baker(VERSION).job(format!("audio/{name}"), |inputs| {
+    Inputs::new().job(format!("audio/{name}"), |inputs| {
         let (recipe, text): (Recipe, _) = jobs::read(file, inputs)?;
         recipe.check(&text)?;
         Ok(Box::new(move || {

@@ -22,12 +22,9 @@ pub(crate) type Work = Box<dyn Fn() -> Result<Outputs, FileError> + Send + Sync>
 pub(crate) struct Inputs(BTreeMap<String, String>);
 
 impl Inputs {
-    /// Every release bakes afresh. Between releases, a baker's version must rise if its bytes change.
-    pub fn of_baker(version: u32) -> Self {
-        Self(BTreeMap::from([(
-            "the baker".to_owned(),
-            format!("{version} of Pitcrew {}", env!("CARGO_PKG_VERSION")),
-        )]))
+    /// The first is Pitcrew's own source, which `build.rs` hashes.
+    pub fn new() -> Self {
+        Self(BTreeMap::from([("Pitcrew".to_owned(), env!("PITCREW_SOURCE_HASH").to_owned())]))
     }
 
     pub fn add(&mut self, label: impl Into<String>, contents: &[u8]) {

@@ -12,9 +12,9 @@ use serde_json::json;
 use super::detail::Detail;
 use super::part::{self, Finish};
 use super::surfaces::{self, Patch};
-use super::{VERSION, forms, levels};
+use super::{forms, levels};
 use crate::bake::{Inputs, Job};
-use crate::picture::decal::{self, Decal};
+use crate::picture::decal::Decal;
 use crate::picture::texture::Texture;
 
 /// The armour's texture repeats this often, in metres.
@@ -30,7 +30,7 @@ pub(super) struct KitBot {
 
 pub(crate) fn job(project: &Project, entry: &BotEntry) -> Job {
     let name = format!("bots/{}", entry.name);
-    Inputs::of_baker(VERSION).job(name.clone(), |inputs| {
+    Inputs::new().job(name.clone(), |inputs| {
         let bot = KitBot::read(project, entry, inputs)?;
         let scene = move |detail| {
             let mut scene = Scene::default();
@@ -43,7 +43,7 @@ pub(crate) fn job(project: &Project, entry: &BotEntry) -> Job {
 
 /// A bot's painted shell and its stickers, with none of its parts, as a GLB. It is quick enough for an editor.
 pub fn shell_glb(project: &Project, entry: &BotEntry) -> Result<Vec<u8>, FileError> {
-    let (bot, mut scene) = (KitBot::read(project, entry, &mut Inputs::of_baker(VERSION))?, Scene::default());
+    let (bot, mut scene) = (KitBot::read(project, entry, &mut Inputs::new())?, Scene::default());
     let children = bot.shell(&mut scene, Detail::Full, 0.0);
     scene.roots = vec![Node { children, ..Node::named(&bot.name) }];
     Ok(scene.to_glb(Packing::Plain))
@@ -55,8 +55,7 @@ impl KitBot {
         let layout = Bot::load(&text, &project.catalogue)?;
         inputs.add(
             entry.file.label(),
-            format!("{:?}", (&layout.bot, &layout.armour, &layout.paint, &layout.stickers, decal::VERSION))
-                .as_bytes(),
+            format!("{:?}", (&layout.bot, &layout.armour, &layout.paint, &layout.stickers)).as_bytes(),
         );
         layout.parts.iter().for_each(|placed| part::add_input(inputs, &placed.part));
 

@@ -24,9 +24,6 @@ use crate::bake::{Job, Outputs};
 use detail::Detail;
 pub use detail::shaded;
 
-/// It is for every model, since they share their parts.
-pub(crate) const VERSION: u32 = 2;
-
 pub(crate) fn jobs(project: &Project) -> Result<Vec<Job>, FileError> {
     let bots = project.bots()?;
     let mut jobs = Vec::from_iter(showcase::job(project, &bots));

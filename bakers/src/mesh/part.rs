@@ -10,7 +10,7 @@ use pitcrew_kit::{Actuator, Kind, Part, Spinner};
 use serde_json::json;
 
 use super::detail::{Detail, add_shaded, simplified};
-use super::{VERSION, forms, levels, machinery, turrets, weapons};
+use super::{forms, levels, machinery, turrets, weapons};
 use crate::bake::{Inputs, Job};
 
 /// What a piece of a part is made of.
@@ -52,7 +52,7 @@ impl Finish {
 
 pub(crate) fn job(part: &Arc<Part>) -> Job {
     let (name, part) = (format!("parts/{}", part.id), part.clone());
-    Inputs::of_baker(VERSION).job(name.clone(), |inputs| {
+    Inputs::new().job(name.clone(), |inputs| {
         add_input(inputs, &part);
         Ok(Box::new(move || Ok(levels(&name, Packing::Plain, |detail| scene(&part, detail)))))
     })

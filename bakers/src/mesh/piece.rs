@@ -13,7 +13,7 @@ use pitcrew_project::{CadPiece, File, Project};
 use super::detail::{Detail, add_shaded, simplified};
 use super::part::primitive_of;
 use super::surfaces::{self, Patch};
-use super::{VERSION, cad_robot, forms, scenery};
+use super::{cad_robot, forms, scenery};
 use crate::bake::{Inputs, Job};
 use crate::picture::decal::Decal;
 use crate::picture::texture::Texture;
@@ -165,7 +165,7 @@ impl Coat {
 /// One piece alone, for an editor. Its nodes are `body`, which a look changes, and `trim`.
 pub(crate) fn job(piece: &Arc<Piece>, project: &Project) -> Job {
     let (name, piece) = (format!("pieces/{}", piece.id), piece.clone());
-    Inputs::of_baker(VERSION).job(name.clone(), |inputs| {
+    Inputs::new().job(name.clone(), |inputs| {
         let file = project.model_of(&piece)?;
         let art = Art::read(&piece, file.as_ref(), project, inputs)?;
         Ok(Box::new(move || {

@@ -9,9 +9,9 @@ use pitcrew_kit::set::{Block, Facing, Form, Placement, Set, Site, Surface};
 use pitcrew_project::{ARENA, CadPiece, File, Project, SETS};
 
 use super::detail::Detail;
+use super::levels;
 use super::part::{Finish, add_pieces};
 use super::piece::{Art, glow};
-use super::{VERSION, levels};
 use crate::bake::{Inputs, Job};
 
 /// Of each light.
@@ -27,7 +27,7 @@ pub(crate) fn jobs(project: &Project) -> Result<Vec<Job>, FileError> {
 
 pub(crate) fn job(file: &File, project: &Project) -> Job {
     let (name, stem) = (file.stem(), format!("{SETS}/{}", file.stem()));
-    Inputs::of_baker(VERSION).job(stem.clone(), |inputs| {
+    Inputs::new().job(stem.clone(), |inputs| {
         let source = project.read_set(file)?;
         if name.eq_ignore_ascii_case("showcase") {
             return Err(source

@@ -11,7 +11,7 @@ use pitcrew_project::{BotEntry, BotKind, CadBot, Project};
 use super::bot::KitBot;
 use super::detail::Detail;
 use super::forms::{around, block};
-use super::{VERSION, cad_robot, levels, surfaces};
+use super::{cad_robot, levels, surfaces};
 use crate::bake::{Inputs, Job};
 use crate::picture::texture::Texture;
 use crate::robot;
@@ -26,7 +26,7 @@ type Exhibit = (Node, Aabb, (DVec3, f64));
 
 /// A bot that cannot be read fails its own job, and is left out of this one.
 pub(crate) fn job(project: &Project, bots: &[BotEntry]) -> Option<Job> {
-    let job = Inputs::of_baker(VERSION).job("sets/showcase".to_owned(), |inputs| {
+    let job = Inputs::new().job("sets/showcase".to_owned(), |inputs| {
         let finishes =
             [Texture::or_plain("floor", project, inputs)?, Texture::or_plain("bumper", project, inputs)?];
         let of_kind = |kind| bots.iter().filter(move |bot| bot.kind == kind);

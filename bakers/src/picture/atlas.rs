@@ -4,7 +4,7 @@ use pitcrew_project::File;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use super::decal::{Decal, VERSION};
+use super::decal::Decal;
 use super::image::png;
 use crate::bake::{Inputs, Job, Outputs};
 
@@ -16,7 +16,7 @@ const PADDING: usize = 32;
 
 /// A decal that cannot be read fails its own job, and is left out of this one.
 pub(crate) fn job(files: &[File]) -> Option<Job> {
-    let job = Inputs::of_baker(VERSION).job("atlas".to_owned(), |inputs| {
+    let job = Inputs::new().job("atlas".to_owned(), |inputs| {
         let decals: Vec<Decal> = files.iter().filter_map(|file| Decal::read(file, inputs).ok()).collect();
         Ok(Box::new(move || Ok(sheet(&decals))))
     });

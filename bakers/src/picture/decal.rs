@@ -12,8 +12,6 @@ use super::svg::Svg;
 use crate::bake::{Inputs, Job};
 use crate::jobs::{self, FORMAT, suffix};
 
-pub(crate) const VERSION: u32 = 2;
-
 /// A picture with a clear ground: a sticker, a mask or a scar.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -73,7 +71,7 @@ impl Decal {
 }
 
 pub(crate) fn job(file: &File) -> Job {
-    Inputs::of_baker(VERSION).job(format!("decals/{}", file.stem()), |inputs| {
+    Inputs::new().job(format!("decals/{}", file.stem()), |inputs| {
         let decal = Decal::read(file, inputs)?;
         Ok(Box::new(move || {
             let (mut outputs, Whole(variants)) = (Vec::new(), decal.recipe.variants);

@@ -14,7 +14,6 @@ use super::layer::{self, Canvas, Layer};
 use crate::bake::{Inputs, Job};
 use crate::jobs::{self, FORMAT};
 
-const VERSION: u32 = 2;
 /// How much of the colour is the paint's.
 const WASH: f64 = 0.96;
 
@@ -70,7 +69,7 @@ impl Texture {
             .armour(name)
             .ok()
             .map(|armour| (armour.colour, armour.roughness, armour.metallic));
-        inputs.add(format!("the look of {name}"), serde_json::json!([VERSION, look]).to_string().as_bytes());
+        inputs.add(format!("the look of {name}"), serde_json::json!(look).to_string().as_bytes());
         let (colour, roughness, metallic) = look.unwrap_or((Colour([128; 3]), 0.5, 0.0));
         let ground = Texel {
             roughness: recipe.roughness.unwrap_or(roughness),
@@ -106,7 +105,7 @@ pub(crate) fn jobs(project: &Project) -> Result<Vec<Job>, FileError> {
 
 pub(crate) fn job(name: &str, file: Option<File>, project: &Project) -> Job {
     let stem = format!("textures/{name}");
-    Inputs::of_baker(VERSION).job(stem.clone(), |inputs| {
+    Inputs::new().job(stem.clone(), |inputs| {
         let texture = Texture::read(name, file, project, inputs)?;
         Ok(Box::new(move || {
             let maps = ["colour", "roughness", "normal"]
