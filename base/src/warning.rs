@@ -46,8 +46,6 @@ pub enum Warning {
         list(files, "lies", "all lie")
     )]
     OwnOrigins { files: Vec<String> },
-    #[error("{file}: {rule} matches nothing")]
-    UnmatchedRule { file: String, rule: String },
     #[error("from its wheels and shape, the file's up was taken to be {up} and its forward {forward}")]
     GuessedAxes { up: String, forward: String },
     #[error("it could stand either way up, so check the report; --up sets it")]

@@ -109,10 +109,11 @@ impl Scene {
             };
             self.meshes[instance.mesh].all_corners().map(sides).all(|[u, v]| u.cross(v) == DVec3::ZERO)
         };
-        let empty = self.instances.extract_if(.., is_empty);
-        let parts: Vec<String> =
-            empty.map(|instance| instance.name.unwrap_or_else(|| name.to_owned())).collect();
-        if !parts.is_empty() && !self.instances.is_empty() {
+        let empty = Vec::from_iter(self.instances.extract_if(.., is_empty));
+        if !empty.is_empty() && !self.instances.is_empty() {
+            // They are numbered after their namesakes that stay, so that no id is also one of those.
+            let names = self.instances.iter().chain(&empty).map(|it| it.name.as_deref().unwrap_or(name));
+            let parts = unique_ids(names).split_off(self.instances.len());
             warnings.push(Warning::EmptyParts { parts });
         }
     }

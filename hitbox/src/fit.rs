@@ -85,6 +85,9 @@ pub enum FitError {
     #[error("there is no part `{id}`; {}", if similar.is_empty() { "`pitcrew parts` lists them".to_owned() } else { format!("did you mean `{}`?", similar.join("` or `")) })]
     #[non_exhaustive]
     NoSuchPart { id: String, similar: Vec<String> },
+    #[error("{file}: [[body]] name = {name:?} matches nothing; {advice}")]
+    #[non_exhaustive]
+    NoSuchBody { file: String, name: String, advice: String },
     #[error(
         "found no bore or shaft for `{body}` to turn about; give it an `axis` in a [[body]] of the corrections"
     )]

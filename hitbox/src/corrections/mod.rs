@@ -9,7 +9,7 @@ mod select;
 use std::path::{Path, PathBuf};
 
 use glam::{DAffine3, DQuat, DVec3};
-use pitcrew_base::{FileError, Length, Line, Mesh, TomlFile, Warning, Warnings, weld};
+use pitcrew_base::{FileError, Length, Line, Mesh, TomlFile, Warnings, weld};
 use pitcrew_cad::{Model, ReadOptions};
 use pitcrew_convex_decomp::KeepOut;
 
@@ -145,7 +145,7 @@ pub fn read_corrected(
 
     let corrections = corrections_path(path);
     let name = corrections.file_name().unwrap_or_default().to_string_lossy();
-    let mut robot = Applying { file: &file, text, name: &name, warnings }.to(model)?;
+    let mut robot = Applying { file: &file, text, name: &name }.to(model)?;
     (robot.rules.is_up_stated, robot.rules.is_forward_stated) =
         (options.up.is_some(), options.forward.is_some());
     Ok(robot)
@@ -155,7 +155,6 @@ struct Applying<'a> {
     file: &'a File,
     text: &'a TomlFile,
     name: &'a str,
-    warnings: &'a Warnings,
 }
 
 impl Applying<'_> {
@@ -202,22 +201,11 @@ impl Applying<'_> {
         Ok(robot)
     }
 
-    fn select(&self, model: &Model, selector: &Selector) -> Result<Vec<usize>, String> {
-        let parts = selector.parts(model)?;
-        if parts.is_empty() {
-            self.warnings
-                .push(Warning::UnmatchedRule { file: self.name.to_owned(), rule: selector.to_string() });
-        }
-        Ok(parts)
-    }
-
     fn split(&self, model: Model, split: &schema::Split) -> Result<Model, String> {
         let [selector] = &Selector::all_of(split.id.as_ref(), split.glob.as_ref(), split.at)?[..] else {
             return Err("it splits one part; give it one `id`".to_owned());
         };
-        let [part] = selector.at_most_one(&model, self.select(&model, selector)?)?[..] else {
-            return Ok(model);
-        };
+        let part = selector.at_most_one(&model, selector.parts(&model)?)?[0];
         let Line { point, direction } = line(&model, split.point.0, split.normal.0);
         let halves = pitcrew_cad::slice(&model.placed_mesh(&model.parts()[part]), point, direction);
         if halves.iter().any(|half| half.triangles.is_empty()) {
@@ -236,7 +224,7 @@ impl Applying<'_> {
     /// Later rules win over earlier ones.
     fn part_rule(&self, robot: &mut Robot, rule: &schema::Part, is_kept: &mut [bool]) -> Result<(), String> {
         for selector in Selector::all_of(rule.id.as_ref(), rule.glob.as_ref(), rule.at)? {
-            for part in self.select(&robot.model, &selector)? {
+            for part in selector.parts(&robot.model)? {
                 let known = &mut robot.rules.parts[part];
                 is_kept[part] &= !rule.ignore;
                 known.tolerance = rule.tolerance.map(|Text(length)| length).or(known.tolerance);

@@ -1,6 +1,7 @@
 //! Picks parts by id, by glob, or by a point inside them.
 
 use glam::DVec3;
+use pitcrew_base::suggestion;
 use pitcrew_cad::Model;
 use pitcrew_convex_decomp::Solid;
 use pitcrew_kit::placement::Point;
@@ -31,8 +32,20 @@ impl<'a> Selector<'a> {
         }
     }
 
-    /// A point inside two parts is an error.
+    /// One or more. A rule that matched nothing would be dropped unseen, and change the hitboxes.
     pub fn parts(&self, model: &Model) -> Result<Vec<usize>, String> {
+        let parts = self.matches(model)?;
+        let advice = match *self {
+            _ if !parts.is_empty() => return Ok(parts),
+            Self::Id(id) => suggestion(id, model.part_ids()),
+            Self::Glob(_) => "`pitcrew parts` lists the ids, once the rule is taken out".to_owned(),
+            Self::At(_) => "there is no metal there, in the model file's own units and axes".to_owned(),
+        };
+        Err(format!("{self} matches nothing; {advice}"))
+    }
+
+    /// A point inside two parts is an error.
+    fn matches(&self, model: &Model) -> Result<Vec<usize>, String> {
         let with_id = |wanted: &dyn Fn(&str) -> bool| {
             model.part_ids().enumerate().filter(|(_, id)| wanted(id)).map(|(index, _)| index).collect()
         };

@@ -13,6 +13,8 @@ mod ties;
 mod weapons;
 mod wheels;
 
+use std::collections::BTreeSet;
+
 use glam::{DAffine3, DMat3, DVec3};
 use pitcrew_base::{Line, Mesh, Progress, Warning, Warnings, millimetres};
 
@@ -89,11 +91,13 @@ pub(crate) fn sort(
     let found = sorting::find(robot, &survey, weapon)?;
     let (up, forward) = up_and_forward(robot, &survey, &found, warnings);
     let mut moving = sorting::named(found, &survey, up, forward);
-    sorting::correct(&mut moving, robot, &survey, warnings)?;
+    sorting::correct(&mut moving, robot, &survey)?;
     sorting::set_parents(&mut moving, robot, &survey)?;
 
-    moving.iter().for_each(|body| report_doubts(body, &moving, robot, &survey, warnings));
-    plan(robot, &survey, &moving, DMat3::from_cols(up.cross(forward), up, forward).transpose())
+    let (plan, ids) =
+        plan(robot, &survey, &moving, DMat3::from_cols(up.cross(forward), up, forward).transpose())?;
+    moving.iter().for_each(|body| report_doubts(body, &moving, robot, &survey, &ids, warnings));
+    Ok(plan)
 }
 
 /// The axis of a lone part's largest circle, such as a drum's or a bar's when it is drawn by itself.
@@ -135,20 +139,32 @@ fn up_and_forward(robot: &Robot, survey: &Survey, found: &Found, warnings: &Warn
     (up, forward)
 }
 
-/// A part whose solids go to several bodies becomes one part for each: `id/1`, `id/2`.
-fn plan(robot: &Robot, survey: &Survey, moving: &[Moving], turn: DMat3) -> Result<Plan, FitError> {
+/// A part whose solids go to several bodies becomes one part for each: `id/1`, `id/2`. Also returns the id of the part
+/// that each solid ends up in.
+fn plan(
+    robot: &Robot,
+    survey: &Survey,
+    moving: &[Moving],
+    turn: DMat3,
+) -> Result<(Plan, Vec<String>), FitError> {
     let mut shares: Vec<Vec<(usize, Mesh)>> = vec![Vec::new(); robot.model.parts().len()];
+    let mut places = Vec::new();
     for (index, item) in survey.items.iter().enumerate() {
         let body =
             moving.iter().position(|body| body.rotor.items.contains(&index)).map_or(0, |body| body + 1);
-        match shares[item.part].iter_mut().find(|(known, _)| *known == body) {
+        let own = &mut shares[item.part];
+        let share = own.iter().position(|(known, _)| *known == body).unwrap_or(own.len());
+        match own.get_mut(share) {
             Some((_, mesh)) => mesh.append(&item.mesh),
-            None => shares[item.part].push((body, item.mesh.clone())),
+            None => own.push((body, item.mesh.clone())),
         }
+        places.push((item.part, share));
     }
+    let mut first_pieces = Vec::new();
     let (mut parts_of, mut rules) = (vec![Vec::new(); moving.len() + 1], Vec::new());
     let model = robot.model.with_pieces(|part| {
         let shares = std::mem::take(&mut shares[part]);
+        first_pieces.push(rules.len());
         for body in shares.iter().map(|(body, _)| *body).chain(shares.is_empty().then_some(0)) {
             parts_of[body].push(rules.len());
             rules.push(robot.rules.parts[part].clone());
@@ -173,7 +189,11 @@ fn plan(robot: &Robot, survey: &Survey, moving: &[Moving], turn: DMat3) -> Resul
     }));
     let keep_outs =
         robot.rules.keep_outs.iter().map(|volume| volume.transformed(DAffine3::from_mat3(turn))).collect();
-    Ok(Plan { model: model.turned(turn), rules, bodies, keep_outs, mass: robot.rules.mass, rig: None })
+    let ids = places
+        .into_iter()
+        .map(|(part, share)| model.parts()[first_pieces[part] + share].id.clone())
+        .collect();
+    Ok((Plan { model: model.turned(turn), rules, bodies, keep_outs, mass: robot.rules.mass, rig: None }, ids))
 }
 
 /// A found axis runs from the middle of its body, along the positive side of the nearest world axis.
@@ -197,8 +217,17 @@ fn joint(body: &Moving, robot: &Robot, survey: &Survey, turn: DMat3) -> Joint {
     }
 }
 
-fn report_doubts(body: &Moving, all: &[Moving], robot: &Robot, survey: &Survey, warnings: &Warnings) {
-    let id = |item: usize| robot.model.parts()[survey.items[item].part].id.clone();
+/// `ids` has the part of each solid.
+fn report_doubts(
+    body: &Moving,
+    all: &[Moving],
+    robot: &Robot,
+    survey: &Survey,
+    ids: &[String],
+    warnings: &Warnings,
+) {
+    let id = |item: usize| ids[item].clone();
+    let each_once = |items: Vec<usize>| Vec::from_iter(BTreeSet::from_iter(items.into_iter().map(id)));
     let rotor = &body.rotor;
     let is_fixed = |item: &usize| all.iter().all(|other| !other.rotor.items.contains(item));
     let turning: Vec<usize> =
@@ -207,10 +236,9 @@ fn report_doubts(body: &Moving, all: &[Moving], robot: &Robot, survey: &Survey, 
     for (name, items) in
         [(body.name.as_str(), turning), ("frame", fixed)].into_iter().filter(|(_, items)| !items.is_empty())
     {
-        warnings
-            .push(Warning::UnsureParts { body: name.to_owned(), parts: items.into_iter().map(id).collect() });
+        warnings.push(Warning::UnsureParts { body: name.to_owned(), parts: each_once(items) });
     }
-    let in_path: Vec<String> = rotor.obstacles.iter().copied().filter(is_fixed).map(id).collect();
+    let in_path = each_once(rotor.obstacles.iter().copied().filter(is_fixed).collect());
     if !in_path.is_empty() {
         warnings.push(Warning::InRotorsPath { body: body.name.clone(), parts: in_path });
     }

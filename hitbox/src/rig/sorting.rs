@@ -1,7 +1,7 @@
 //! Puts every solid in a body: what geometry says first, then what the corrections do.
 
 use glam::DVec3;
-use pitcrew_base::{Warning, Warnings};
+use pitcrew_base::suggestion;
 
 use super::rotor::Rotor;
 use super::survey::Survey;
@@ -110,12 +110,7 @@ pub(super) fn named(found: Found, survey: &Survey, up: DVec3, forward: DVec3) ->
 }
 
 /// Moves solids to the bodies that the corrections name, making any that geometry did not find.
-pub(super) fn correct(
-    bodies: &mut Vec<Moving>,
-    robot: &Robot,
-    survey: &Survey,
-    warnings: &Warnings,
-) -> Result<(), FitError> {
+pub(super) fn correct(bodies: &mut Vec<Moving>, robot: &Robot, survey: &Survey) -> Result<(), FitError> {
     let stated = stated_bodies(robot, survey);
     let rules_for = |name: &str| {
         robot.rules.bodies.iter().rev().filter(|rule| rule.name == name).collect::<Vec<&BodyRule>>()
@@ -156,18 +151,18 @@ pub(super) fn correct(
     }
 
     for rule in &robot.rules.bodies {
-        match bodies.iter_mut().find(|body| body.name == rule.name) {
-            Some(body) => {
-                if let Some(axis) = rule.axis {
-                    (body.rotor.axis, body.rotor.bore_offset, body.range) = (axis, 0.0, None);
-                }
-                (body.role, body.range) = (rule.role.unwrap_or(body.role), rule.range.or(body.range));
-            }
-            None => warnings.push(Warning::UnmatchedRule {
+        let Some(body) = bodies.iter_mut().find(|body| body.name == rule.name) else {
+            let advice = suggestion(&rule.name, bodies.iter().map(|body| body.name.as_str()));
+            return Err(FitError::NoSuchBody {
                 file: robot.rules.file.clone(),
-                rule: format!("[[body]] name = {:?}", rule.name),
-            }),
+                name: rule.name.clone(),
+                advice,
+            });
+        };
+        if let Some(axis) = rule.axis {
+            (body.rotor.axis, body.rotor.bore_offset, body.range) = (axis, 0.0, None);
         }
+        (body.role, body.range) = (rule.role.unwrap_or(body.role), rule.range.or(body.range));
     }
     bodies.retain(|body| body.role != Role::Frame && !body.rotor.items.is_empty());
     for body in bodies.iter_mut().filter(|body| body.role == Role::Hinge && body.range.is_none()) {

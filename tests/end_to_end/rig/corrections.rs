@@ -129,18 +129,12 @@ fn a_split_part_keeps_its_volume_and_each_piece_has_its_own_tolerance() {
 }
 
 #[test]
-fn a_rule_that_matches_nothing_is_reported() {
-    let (run, _) = rig("[[part]]\nglob = 'Bolt*'\nignore = true\n[[body]]\nname = 'weapon9'\nrpm = 1");
-    assert!(
-        run.stderr.contains(r#"glob = "Bolt*" matches nothing"#) && run.stderr.contains("weapon9"),
-        "{}",
-        run.stderr
-    );
-}
-
-#[test]
 fn a_bad_rule_is_refused_with_its_place_and_cause() {
     for (corrections, cause) in [
+        ("[[part]]\nglob = 'Bolt*'\nignore = true", r#"line 4: glob = "Bolt*" matches nothing"#),
+        ("[[part]]\nid = ['lip', 'bsae']\nignore = true", "matches nothing; did you mean `base`?"),
+        ("[[part]]\nat = [0, 70, 0]\nignore = true", "no metal there"),
+        ("[[body]]\nname = 'weapon9'\nrpm = 1", r#"name = "weapon9" matches nothing"#),
         ("[[part]]\nat = [0, 7, 55]\nignore = true", "could mean `base` or `lip`"),
         ("[[part]]\nid = 'lid'\ncolour = 'red'", "line 6: there is no key `colour`"),
         ("[[part]]\nignore = true", "exactly one of"),
