@@ -102,10 +102,10 @@ fn main() -> ExitCode {
     let status = start_threads(threads).and_then(|()| match command.map_or_else(usual_command, Ok)? {
         #[cfg(feature = "hub")]
         Command::Hub(arguments) => cli::hub::run(arguments, open_project(), console),
-        Command::Hitbox(arguments) => cli::hitbox::run(&arguments, console),
-        Command::Rig(arguments) => cli::rig::run(&arguments, console),
-        Command::Audit(arguments) => cli::audit::run(&arguments, console),
-        Command::Parts(arguments) => cli::parts::run(&arguments, console),
+        Command::Hitbox(arguments) => cli::hitbox::run(&arguments, &open_project()?.catalogue, console),
+        Command::Rig(arguments) => cli::rig::run(&arguments, &open_project()?.catalogue, console),
+        Command::Audit(arguments) => cli::audit::run(&arguments, &open_project()?.catalogue, console),
+        Command::Parts(arguments) => cli::parts::run(&arguments, &open_project()?.catalogue, console),
         Command::Bake(arguments) => cli::bake::run(&arguments, project.as_deref(), console),
         Command::New(arguments) => cli::project::new(&arguments, console),
         Command::Bot(command) => cli::bot::run(&command, &open_project()?, console),

@@ -89,7 +89,7 @@ pub(crate) fn job(file: &File) -> Job {
         for (index, emitter) in recipe.emitters.iter().enumerate() {
             emitter.check().map_err(|(key, cause)| text.error(&format!("emitter.{index}.{key}"), cause))?;
         }
-        Ok(Box::new(move || Ok(recipe.bake(&name))))
+        Ok(Box::new(move |_| Ok(recipe.bake(&name))))
     })
 }
 

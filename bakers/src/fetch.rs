@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use pitcrew_base::{FileError, Progress};
+use pitcrew_base::{FileError, Progress, Warnings};
 use pitcrew_kit::Part;
 use pitcrew_kit::set::Piece;
 use pitcrew_project::{BotEntry, BotKind, File, Project};
 use rayon::prelude::*;
 
-use crate::bake::{Job, Manifest, Outputs};
+use crate::bake::{Baked, Job, Manifest, Outputs};
 use crate::picture::{atlas, decal, texture};
 use crate::{BakeError, audio, effect, mesh, robot};
 
@@ -50,6 +50,7 @@ pub fn fetch(
     assets: &[Asset],
     library: &Path,
     progress: &Progress,
+    warnings: &Warnings,
 ) -> Result<BTreeMap<String, Vec<u8>>, BakeError> {
     let jobs: Vec<Option<Job>> = assets.iter().map(|asset| job(asset, project)).collect::<Result<_, _>>()?;
     let manifest = Manifest::read(library).ok();
@@ -58,10 +59,11 @@ pub fn fetch(
         progress.check()?;
         let work = job.work.as_ref().map_err(Clone::clone)?;
         let fresh = manifest.as_ref().filter(|manifest| manifest.staleness(&job, library).is_none());
-        let outputs =
-            fresh.and_then(|manifest| manifest.outputs(&job.name, library)).map_or_else(work, Ok)?;
+        let stored = fresh.and_then(|manifest| manifest.baked(&job.name, library));
+        let baked = stored.map_or_else(|| Baked::by(work), Ok)?;
+        warnings.extend(baked.warnings);
         progress.advance(1);
-        Ok(outputs)
+        Ok(baked.outputs)
     };
     let outputs: Vec<_> = jobs.into_par_iter().with_max_len(1).flatten().map(run).collect();
     Ok(outputs.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
@@ -70,7 +72,7 @@ pub fn fetch(
 fn job(asset: &Asset, project: &Project) -> Result<Option<Job>, FileError> {
     Ok(match asset {
         Asset::Bot(entry) if entry.kind == BotKind::Kit => Some(mesh::bot::job(project, entry)),
-        Asset::Bot(entry) => Some(robot::job(entry.clone(), project.packing)),
+        Asset::Bot(entry) => Some(robot::job(entry.clone(), project)),
         Asset::Set(file) => Some(mesh::set::job(file, project)),
         Asset::Piece(piece) => Some(mesh::piece::job(piece, project)),
         Asset::Showcase => mesh::showcase::job(project, &project.bots()?),

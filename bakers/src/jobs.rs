@@ -15,13 +15,8 @@ pub(crate) const FORMAT: u32 = 1;
 pub(crate) fn of(project: &Project) -> Result<Vec<Job>, FileError> {
     let decals = project.recipes("decals")?;
     let mut jobs = Vec::from_iter(atlas::job(&decals));
-    jobs.extend(
-        project
-            .bots()?
-            .into_iter()
-            .filter(|bot| bot.kind == BotKind::Cad)
-            .map(|bot| robot::job(bot, project.packing)),
-    );
+    let cad = project.bots()?.into_iter().filter(|bot| bot.kind == BotKind::Cad);
+    jobs.extend(cad.map(|bot| robot::job(bot, project)));
     jobs.extend(mesh::jobs(project)?);
     jobs.extend(texture::jobs(project)?);
     jobs.extend(project.recipes("effects")?.iter().map(effect::job));

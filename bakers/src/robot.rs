@@ -3,51 +3,57 @@
 use std::f64::consts::TAU;
 
 use glam::DVec3;
-use pitcrew_base::{FileError, Line, Progress, Warnings};
+use pitcrew_base::{FileError, Line, Progress, Warning, Warnings};
 use pitcrew_cad::ReadOptions;
-use pitcrew_cad::display::Packing;
 use pitcrew_hitbox::{Body, Format, HitboxSet, Joint, RigOptions, Role};
-use pitcrew_project::{BotEntry, CadBot, File};
+use pitcrew_kit::Catalogue;
+use pitcrew_project::{BotEntry, CadBot, File, Project};
 
 use crate::bake::{Inputs, Job, Outputs};
 use crate::{audio, mesh};
 
-pub(crate) fn job(BotEntry { name, file, .. }: BotEntry, packing: Packing) -> Job {
-    Inputs::new().job(format!("cad/{name}"), |inputs| {
-        add_inputs(&file, inputs)?;
+pub(crate) fn job(bot: BotEntry, project: &Project) -> Job {
+    let (catalogue, packing) = (project.catalogue.clone(), project.packing);
+    Inputs::new().job(format!("cad/{}", bot.name), |inputs| {
+        add_inputs(&bot.file, &catalogue, inputs)?;
         inputs.add("the project's `packing`", &[packing as u8]);
-        Ok(Box::new(move || {
-            let warnings = Warnings::default();
-            let CadBot { set, class, .. } = CadBot::rig(
-                &file,
-                &ReadOptions::default(),
-                &RigOptions::default(),
-                &Progress::default(),
-                &warnings,
-            )?;
+        Ok(Box::new(move |warnings| {
+            let (name, (CadBot { set, class, .. }, found)) = (&bot.name, rigged(&bot, &catalogue, warnings)?);
             let hitboxes = [Format::Json, Format::Glb, Format::Html]
                 .into_iter()
-                .flat_map(|format| pitcrew_hitbox::export(&set, format, &warnings.to_vec()));
+                .flat_map(|format| pitcrew_hitbox::export(&set, format, &found));
             let hitboxes = hitboxes.map(|(path, bytes)| (format!("hitboxes/{path}"), bytes));
             Ok(hitboxes
-                .chain(mesh::cad_robot::files(&name, &set, packing))
-                .chain(whirs(&name, &set, class.tip_speed)?)
+                .chain(mesh::cad_robot::files(name, &set, packing))
+                .chain(whirs(name, &set, class.tip_speed)?)
                 .collect())
         }))
     })
 }
 
-/// The model, the files that it names, and its corrections.
-pub(crate) fn add_inputs(file: &File, inputs: &mut Inputs) -> Result<(), FileError> {
+/// As the library has it. Its warnings are passed on under its name, and returned as they are for its own report.
+pub(crate) fn rigged(
+    bot: &BotEntry,
+    catalogue: &Catalogue,
+    warnings: &Warnings,
+) -> Result<(CadBot, Vec<Warning>), FileError> {
+    let (read, options, own) = (ReadOptions::default(), RigOptions::default(), Warnings::default());
+    let rigged = CadBot::rig(&bot.file, &read, &options, catalogue, &Progress::default(), &own)?;
+    warnings.extend(own.to_vec().into_iter().map(|warning| warning.of_bot(&bot.name)));
+    Ok((rigged, own.to_vec()))
+}
+
+/// The model, the files that it names, its corrections, and the weight classes.
+pub(crate) fn add_inputs(file: &File, catalogue: &Catalogue, inputs: &mut Inputs) -> Result<(), FileError> {
+    inputs.add("the catalogue's classes", format!("{:?}", catalogue.classes).as_bytes());
     let bytes = file.bytes()?;
     inputs.add(file.label(), &bytes);
-    let corrections = pitcrew_hitbox::corrections_path(file.name().as_ref()).to_string_lossy().into_owned();
     // One that is missing is the reader's to report.
-    let companions = pitcrew_cad::companions(&file.path, &bytes)
-        .into_iter()
-        .chain([corrections])
-        .filter_map(|name| file.beside(&name).ok());
-    companions.for_each(|file| file.bytes().iter().for_each(|bytes| inputs.add(file.label(), bytes)));
+    let companions =
+        pitcrew_cad::companions(&file.path, &bytes).into_iter().filter_map(|name| file.beside(&name).ok());
+    for file in companions.chain(file.corrections()) {
+        file.bytes().iter().for_each(|bytes| inputs.add(file.label(), bytes));
+    }
     Ok(())
 }
 

@@ -1,11 +1,11 @@
 use std::sync::{Mutex, PoisonError};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub const FFMPEG_ADVICE: &str = "`apt-get install ffmpeg`, `brew install ffmpeg` or `winget install ffmpeg`";
 
 /// Something that the user should know, but that did not stop the work.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, thiserror::Error)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Warning {
@@ -83,6 +83,8 @@ pub enum Warning {
     ClassDefaults { class: String, taken: Vec<String> },
     #[error("{bot}: {warning}")]
     OfBot { bot: String, warning: Box<Warning> },
+    #[error("the piece {piece}: {warning}")]
+    OfPiece { piece: String, warning: Box<Warning> },
     #[error("{bot} is not legal: {reason}; see `pitcrew bot check`")]
     NotLegal { bot: String, reason: String },
     #[error("{bot} is outmatched: its class is {class}, and the fight's is {fight}")]
@@ -108,6 +110,13 @@ pub enum Warning {
     SetAside { file: String, backup: String },
 }
 
+#[doc(hidden)]
+impl Warning {
+    pub fn of_bot(self, bot: &str) -> Self {
+        Self::OfBot { bot: bot.to_owned(), warning: self.into() }
+    }
+}
+
 /// "`a`, `b`, `c` and 4 more have".
 fn list(names: &[String], singular: &str, plural: &str) -> String {
     const SHOWN: usize = 3;
@@ -125,6 +134,11 @@ impl Warnings {
     #[doc(hidden)]
     pub fn push(&self, warning: Warning) {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).push(warning);
+    }
+
+    #[doc(hidden)]
+    pub fn extend(&self, warnings: impl IntoIterator<Item = Warning>) {
+        warnings.into_iter().for_each(|warning| self.push(warning));
     }
 
     /// Takes back warnings that later work has settled.

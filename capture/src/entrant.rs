@@ -35,8 +35,7 @@ impl Entrant {
                 (Design::of_kit(&layout), Origin::Kit(layout.into()))
             }
             BotKind::Cad => {
-                let bot =
-                    CadBot::rig(&entry.file, read, rig, progress, warnings)?.in_catalogue(&project.catalogue);
+                let bot = CadBot::rig(&entry.file, read, rig, &project.catalogue, progress, warnings)?;
                 (
                     Design::of_cad(&entry.name, &bot.set, &bot.class, bot.mass, warnings),
                     Origin::Cad(bot.into()),

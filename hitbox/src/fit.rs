@@ -139,7 +139,7 @@ pub fn fit_hitboxes(
         rules: robot.rules.parts.clone(),
         bodies,
         keep_outs: robot.rules.keep_outs.clone(),
-        mass: robot.rules.mass,
+        mass: robot.rules.total(),
         rig: None,
     };
     fit_plan(plan, options, progress, warnings)
@@ -157,7 +157,10 @@ pub(crate) fn fit_plan(
 
     progress.begin("preparing", 0);
     let mut fitters = prepare(&plan, options, &limits)?;
-    let (volumes, masses) = weigh(&plan, &fitters, warnings);
+    let parts = survey(&plan, &fitters, warnings);
+    let scaled_to = plan.mass.and_then(|total| total.target(&parts));
+    let (volumes, masses) =
+        (Vec::from_iter(parts.iter().map(|part| part.volume)), mass::of_parts(&parts, scaled_to, warnings));
     if plan.rig.is_some() {
         limits.floors = floors(&plan, masses.iter().copied().sum());
     }
@@ -194,7 +197,8 @@ pub(crate) fn fit_plan(
         });
     let bodies = bodies.collect();
     plan.model = as_drawn.unwrap_or(plan.model);
-    Ok(record::hitbox_set(plan, bodies, fit, &limits.floors, holes.unwrap_or_default()))
+    let set = record::hitbox_set(plan, bodies, fit, &limits.floors, holes.unwrap_or_default());
+    Ok(HitboxSet { scaled_to, ..set })
 }
 
 fn prepare(plan: &Plan, options: &FitOptions, limits: &Limits) -> Result<Vec<BodyFitter>, FitError> {
@@ -282,8 +286,8 @@ fn limits(plan: &Plan, options: &FitOptions) -> Result<Limits, FitError> {
     })
 }
 
-/// Each part's volume and mass.
-fn weigh(plan: &Plan, fitters: &[BodyFitter], warnings: &Warnings) -> (Vec<Moments>, Vec<Moments>) {
+/// What each part's mass depends on.
+fn survey(plan: &Plan, fitters: &[BodyFitter], warnings: &Warnings) -> Vec<Weighed> {
     let mut surveyed = Vec::new();
     for (body, fitter) in plan.bodies.iter().zip(fitters) {
         surveyed.extend(fitter.assemblies.iter().flat_map(|(_, assembly)| assembly.survey()).map(
@@ -300,8 +304,7 @@ fn weigh(plan: &Plan, fitters: &[BodyFitter], warnings: &Warnings) -> (Vec<Momen
     if let parts @ [_, ..] = &sheets.collect::<Vec<_>>()[..] {
         warnings.push(Warning::Sheets { parts: parts.to_vec() });
     }
-    let parts: Vec<Weighed> = surveyed.into_iter().map(|(.., weighed)| weighed).collect();
-    (parts.iter().map(|part| part.volume).collect(), mass::of_parts(&parts, plan.mass, warnings))
+    surveyed.into_iter().map(|(.., weighed)| weighed).collect()
 }
 
 /// The floors under the robot, upright and inverted. Wheels rest on true circles, not on a polygon's flats.

@@ -21,7 +21,8 @@ mod set;
 
 pub use audit::{Audit, Hitboxes, audit};
 pub use corrections::{
-    Robot, check_corrections, corrections_path, corrections_schema, edit, read_corrected, read_robot,
+    Robot, check_corrections, corrected, corrections_path, corrections_schema, edit, read_corrected,
+    read_robot, read_robot_with,
 };
 pub use error_map::error_map;
 pub use export::{Format, FormatError, export, write_set};

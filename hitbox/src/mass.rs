@@ -28,7 +28,12 @@ pub enum MassError {
 impl Mass {
     /// The limit of a built-in weight class, such as `beetleweight` or `beetle`.
     pub fn of_class(name: &str) -> Result<Self, MassError> {
-        let class = Catalogue::built_in().class(&name.trim().to_lowercase());
+        Self::of_class_in(name, Catalogue::built_in())
+    }
+
+    #[doc(hidden)]
+    pub fn of_class_in(name: &str, catalogue: &Catalogue) -> Result<Self, MassError> {
+        let class = catalogue.class(&name.trim().to_lowercase());
         class.map(|class| Self(class.limit)).map_err(|error| MassError::UnknownClass(error.to_string()))
     }
 
@@ -72,6 +77,28 @@ impl Material {
             Self::Aluminium => 2700.0,
             Self::Titanium => 4430.0,
             Self::Steel => 7850.0,
+        }
+    }
+}
+
+/// What is known of a robot's whole mass.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Total {
+    Stated(Mass),
+    /// Its class's, in kilograms. Builders use nearly all of it.
+    Limit(f64),
+}
+
+impl Total {
+    /// What the parts are scaled to. A limit stands in for guessed materials, and never overrules stated ones.
+    pub fn target(self, parts: &[Weighed]) -> Option<Mass> {
+        let stated = parts.iter().filter_map(|part| Some(part.volume.amount * part.stated?.density()));
+        match self {
+            Self::Stated(mass) => Some(mass),
+            Self::Limit(limit) => {
+                let has_guess = parts.iter().any(|part| part.stated.is_none());
+                (has_guess && stated.sum::<f64>() <= limit).then_some(Mass(limit))
+            }
         }
     }
 }

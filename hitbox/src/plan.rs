@@ -6,7 +6,8 @@ use pitcrew_cad::Model;
 use pitcrew_convex_decomp::KeepOut;
 
 use crate::corrections::PartRule;
-use crate::{Drive, Mass, Role};
+use crate::mass::Total;
+use crate::{Drive, Role};
 
 pub(crate) struct Plan {
     pub model: Model,
@@ -15,7 +16,7 @@ pub(crate) struct Plan {
     /// The frame is first.
     pub bodies: Vec<BodyPlan>,
     pub keep_outs: Vec<KeepOut>,
-    pub mass: Option<Mass>,
+    pub mass: Option<Total>,
     pub rig: Option<RigPlan>,
 }
 

@@ -70,6 +70,7 @@ pub(crate) fn hitbox_set(
             .collect(),
         filled_holes: holes.into_iter().map(hole).collect(),
         model: plan.model,
+        scaled_to: None,
     }
 }
 

@@ -6,6 +6,8 @@ use pitcrew_cad::Model;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 
+use crate::Mass;
+
 /// The version of the stored format.
 pub(crate) const FORMAT: u32 = 1;
 
@@ -27,6 +29,8 @@ pub struct HitboxSet {
     pub filled_holes: Vec<FilledHole>,
     #[serde(skip)]
     pub(crate) model: Model,
+    #[serde(skip)]
+    pub(crate) scaled_to: Option<Mass>,
 }
 
 /// A hole that was treated as metal.
@@ -249,6 +253,12 @@ impl HitboxSet {
     /// The parts that it was fitted to, as it names and turns them.
     pub fn model(&self) -> &Model {
         &self.model
+    }
+
+    /// The whole robot's, in kilograms. One that was stated is given exactly.
+    #[doc(hidden)]
+    pub fn mass(&self) -> f64 {
+        self.scaled_to.map_or_else(|| self.bodies.iter().map(|body| body.mass).sum(), Mass::kilograms)
     }
 
     /// The index of the body that one turns on. The frame has none.

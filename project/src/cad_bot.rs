@@ -2,7 +2,7 @@
 
 use pitcrew_base::{FileError, Progress, Warning, Warnings};
 use pitcrew_cad::ReadOptions;
-use pitcrew_hitbox::{HitboxSet, Mass, RigOptions, Robot, Role};
+use pitcrew_hitbox::{HitboxSet, RigOptions, Robot, Role};
 use pitcrew_kit::{Catalogue, Class, Report};
 
 use crate::File;
@@ -19,39 +19,33 @@ impl CadBot {
         file: &File,
         read: &ReadOptions,
         options: &RigOptions,
+        catalogue: &Catalogue,
         progress: &Progress,
         warnings: &Warnings,
     ) -> Result<Self, FileError> {
         let robot: Robot = match file.embedded {
-            Some(bytes) => pitcrew_cad::parse_model(&file.path, bytes, read, warnings)?.into(),
-            None => pitcrew_hitbox::read_robot(&file.path, read, warnings)?,
+            Some(bytes) => {
+                let model = pitcrew_cad::parse_model(&file.path, bytes, read, warnings)?;
+                match file.corrections() {
+                    Some(corrections) => pitcrew_hitbox::corrected(model, &corrections.toml()?, catalogue)?,
+                    None => model.into(),
+                }
+            }
+            None => pitcrew_hitbox::read_robot_with(&file.path, read, catalogue, warnings)?,
         };
         let set = pitcrew_hitbox::rig(&robot, options, progress, warnings)
             .map_err(|error| FileError::new(&file.path, error))?;
-        Ok(Self::of(&robot, set, warnings))
+        Ok(Self::of(&robot, set, catalogue, warnings))
     }
 
     /// For a robot that has been rigged already.
-    pub fn of(robot: &Robot, set: HitboxSet, warnings: &Warnings) -> Self {
-        let (stated_mass, stated_class) = robot.weight();
-        let weighed: f64 = set.bodies.iter().map(|body| body.mass).sum();
-        let class = match stated_class.and_then(|id| Catalogue::built_in().class(id).ok()) {
-            Some(class) => class,
-            None => likely_class(weighed, stated_mass.is_some()),
-        };
-        if stated_mass.is_none() {
+    pub fn of(robot: &Robot, set: HitboxSet, catalogue: &Catalogue, warnings: &Warnings) -> Self {
+        let (mass, is_stated) = (set.mass(), robot.states_mass());
+        let class = robot.class().unwrap_or_else(|| likely_class(mass, is_stated, catalogue)).clone();
+        if !is_stated && robot.class().is_none() {
             warnings.push(Warning::GuessedClass { class: class.id.clone() });
         }
-        Self {
-            mass: stated_mass.map_or(weighed.min(class.limit), Mass::kilograms),
-            class: class.clone(),
-            set,
-        }
-    }
-
-    /// With a project's own figures for its class.
-    pub fn in_catalogue(self, catalogue: &Catalogue) -> Self {
-        Self { class: catalogue.class(&self.class.id).cloned().unwrap_or(self.class), ..self }
+        Self { set, class, mass }
     }
 
     pub fn wheels(&self) -> usize {
@@ -64,10 +58,11 @@ impl CadBot {
 }
 
 /// The lightest that holds a mass which is known. One from guessed materials is rough, so it takes the nearest.
-fn likely_class(mass: f64, is_known: bool) -> &'static Class {
-    let classes = &Catalogue::built_in().classes;
-    let fits = |pair: &&[Class]| {
+fn likely_class(mass: f64, is_known: bool, catalogue: &Catalogue) -> &Class {
+    let mut classes = Vec::from_iter(&catalogue.classes);
+    classes.sort_by(|a, b| a.limit.total_cmp(&b.limit));
+    let fits = |pair: &&[&Class]| {
         if is_known { mass <= pair[0].limit } else { mass * mass <= pair[0].limit * pair[1].limit }
     };
-    classes.windows(2).find(fits).map_or(&classes[classes.len() - 1], |pair| &pair[0])
+    classes.windows(2).find(fits).map_or(classes[classes.len() - 1], |pair| pair[0])
 }

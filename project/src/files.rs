@@ -102,6 +102,19 @@ impl File {
         })
     }
 
+    /// A model's corrections, if it has any.
+    pub fn corrections(&self) -> Option<Self> {
+        let path = pitcrew_hitbox::corrections_path(&self.path);
+        Some(if self.embedded.is_some() { Root::Embedded.file(path) } else { Self::on_disk(path) })
+            .filter(Self::exists)
+    }
+
+    /// A model of the default project and its corrections, to be written into another.
+    pub fn copies(&self) -> Result<Vec<(String, Vec<u8>)>, FileError> {
+        let files = [self.clone()].into_iter().chain(self.corrections());
+        files.map(|file| Ok((file.label(), file.bytes()?.into_owned()))).collect()
+    }
+
     /// The path of a file beside this one, if a name is that of one. Otherwise it is the name.
     pub fn nearby(&self, name: &str) -> PathBuf {
         let is_file = Path::new(name).extension().is_some() && self.embedded.is_none();

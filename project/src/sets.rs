@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use pitcrew_base::{FileError, Progress, TomlFile, Warnings};
+use pitcrew_base::{FileError, Progress, TomlFile, Warning, Warnings};
 use pitcrew_cad::{Model, ReadOptions};
 use pitcrew_hitbox::FitOptions;
 use pitcrew_kit::Catalogue;
@@ -85,9 +85,9 @@ impl Project {
     }
 
     /// A set that keeps its rules and has a floor.
-    pub fn site(&self, file: &File, progress: &Progress) -> Result<Site, FileError> {
+    pub fn site(&self, file: &File, progress: &Progress, warnings: &Warnings) -> Result<Site, FileError> {
         let source = self.read_set(file)?;
-        let (set, _) = source.legal(progress)?;
+        let (set, _) = source.legal(progress, warnings)?;
         Site::of(&file.stem(), &set).map_err(|error| source.text.error("", error))
     }
 }
@@ -98,11 +98,14 @@ impl SetSource {
     }
 
     /// It may have broken rules, which the result tells.
-    pub fn build(&self, progress: &Progress) -> Result<(Loaded, Vec<CadPiece>), FileError> {
-        let models = self
-            .pieces
-            .iter()
-            .filter_map(|(piece, file)| Some(CadPiece::fit(piece, file.as_ref()?, progress)));
+    pub fn build(
+        &self,
+        progress: &Progress,
+        warnings: &Warnings,
+    ) -> Result<(Loaded, Vec<CadPiece>), FileError> {
+        let models = self.pieces.iter().filter_map(|(piece, file)| {
+            Some(CadPiece::fit(piece, file.as_ref()?, &self.catalogue, progress, warnings))
+        });
         let models: Vec<CadPiece> = models.collect::<Result<_, _>>()?;
         let mut catalogue = self.catalogue.clone();
         models.iter().for_each(|model| model.put_in(&mut catalogue));
@@ -110,8 +113,8 @@ impl SetSource {
     }
 
     /// The first broken rule is an error.
-    pub fn legal(&self, progress: &Progress) -> Result<(Set, Vec<CadPiece>), FileError> {
-        let (Loaded { authority, refused }, models) = self.build(progress)?;
+    pub fn legal(&self, progress: &Progress, warnings: &Warnings) -> Result<(Set, Vec<CadPiece>), FileError> {
+        let (Loaded { authority, refused }, models) = self.build(progress, warnings)?;
         match &refused[..] {
             [] => Ok((authority.set().clone(), models)),
             [first, rest @ ..] => {
@@ -125,12 +128,23 @@ impl SetSource {
 
 impl CadPiece {
     /// Corrections beside the file give its units and its axes.
-    pub fn fit(piece: &Piece, file: &File, progress: &Progress) -> Result<Self, FileError> {
-        let (mut options, warnings) = (FitOptions::default(), Warnings::default());
+    pub fn fit(
+        piece: &Piece,
+        file: &File,
+        catalogue: &Catalogue,
+        progress: &Progress,
+        warnings: &Warnings,
+    ) -> Result<Self, FileError> {
+        let (mut options, own) = (FitOptions::default(), Warnings::default());
         options.merge = true;
-        let robot = pitcrew_hitbox::read_robot(&file.path, &ReadOptions::default(), &warnings)?;
-        let hitboxes = pitcrew_hitbox::fit_hitboxes(&robot, &options, progress, &warnings)
+        let robot = pitcrew_hitbox::read_robot_with(&file.path, &ReadOptions::default(), catalogue, &own)?;
+        let hitboxes = pitcrew_hitbox::fit_hitboxes(&robot, &options, progress, &own)
             .map_err(|error| FileError::new(&file.path, error))?;
+        // A piece need not be the size of a robot, and has a limit of its own.
+        own.withdraw(|warning| matches!(warning, Warning::ImplausibleSize { .. }));
+        let of_piece =
+            |warning: Warning| Warning::OfPiece { piece: piece.id.clone(), warning: warning.into() };
+        warnings.extend(own.to_vec().into_iter().map(of_piece));
         let (model, hulls) = (hitboxes.model().clone(), hitboxes.shapes().map(|shape| shape.hull.to_mesh()));
         match model.bounds().size().max_element() {
             length if length > LONGEST => Err(FileError::new(

@@ -35,9 +35,9 @@ pub fn starter_files(name: &str) -> Result<Vec<(String, Vec<u8>)>, FileError> {
     let mut files = vec![
         (PROJECT_FILE.to_owned(), with_schema("./schemas/project", manifest.as_bytes())),
         (CATALOGUE.to_owned(), with_schema("./schemas/catalogue", include_bytes!("starter_catalogue.toml"))),
-        (SAMPLE_ROBOT.to_owned(), Root::Embedded.file(SAMPLE_ROBOT).embedded.unwrap_or_default().to_vec()),
         (WORKFLOW.to_owned(), include_bytes!("../../.github/workflows/capture.yml").to_vec()),
     ];
+    files.extend(Root::Embedded.file(SAMPLE_ROBOT).copies()?);
     for (folder, schema) in FOLDERS {
         for file in Root::Embedded.list(folder)? {
             files.push((

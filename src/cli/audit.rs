@@ -6,6 +6,7 @@ use pitcrew::{Length, Progress, Warnings};
 use pitcrew_base::millimetres;
 use pitcrew_base::output::write_outputs;
 use pitcrew_hitbox::{Audit, Hitboxes};
+use pitcrew_kit::Catalogue;
 use serde_json::json;
 
 use super::console::{Console, extend, failure_json, headline, paths_json, warnings_json, with_progress_bar};
@@ -39,10 +40,10 @@ pub struct Arguments {
     read: ReadFlags,
 }
 
-pub fn run(arguments: &Arguments, console: Console) -> Result<Status, Failure> {
+pub fn run(arguments: &Arguments, catalogue: &Catalogue, console: Console) -> Result<Status, Failure> {
     let warnings = Warnings::default();
     let label = arguments.model.file_name().unwrap_or_default().to_string_lossy();
-    let audit = with_progress_bar(&label, |progress| measure(arguments, progress, &warnings))
+    let audit = with_progress_bar(&label, |progress| measure(arguments, catalogue, progress, &warnings))
         .and_then(|audit| Ok((write(&audit, &arguments.output, &warnings)?, audit)));
     let warnings = warnings.to_vec();
     console.warn(&arguments.model, &warnings);
@@ -76,13 +77,18 @@ pub fn run(arguments: &Arguments, console: Console) -> Result<Status, Failure> {
     Ok(failure.map_or(Status::Done, |failure| failure.status))
 }
 
-fn measure(arguments: &Arguments, progress: &Progress, warnings: &Warnings) -> Result<Audit, Failure> {
+fn measure(
+    arguments: &Arguments,
+    catalogue: &Catalogue,
+    progress: &Progress,
+    warnings: &Warnings,
+) -> Result<Audit, Failure> {
     progress.begin("reading", 0);
     let after = Hitboxes::read(&arguments.hitboxes, warnings)?;
     let before = arguments.before.as_ref().map(|path| Hitboxes::read(path, warnings)).transpose()?;
     let mut options = arguments.read.options();
     options.unit = options.unit.or(after.unit());
-    let robot = pitcrew::read_robot(&arguments.model, &options, warnings)?;
+    let robot = pitcrew_hitbox::read_robot_with(&arguments.model, &options, catalogue, warnings)?;
     let (sets, weapon) = ((&after, before.as_ref()), arguments.weapon.choice());
     pitcrew_hitbox::audit(&robot, sets, &weapon, arguments.max_error, progress, warnings)
         .map_err(|error| Failure::new(Status::BadInput, format!("{}: {error}", arguments.model.display())))

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use pitcrew::{Body, FitError, FitOptions, Format, HitboxSet, Progress, Robot, Warnings};
 use pitcrew_base::{counted, millimetres};
+use pitcrew_kit::Catalogue;
 use serde_json::{Value, json};
 
 use super::console::{Console, extend, failure_json, headline, paths_json, warnings_json, with_progress_bar};
@@ -46,6 +47,7 @@ impl FitFlags {
     pub fn run(
         &self,
         path: &Path,
+        catalogue: &Catalogue,
         console: Console,
         fit: impl FnOnce(&Robot, &Progress, &Warnings) -> Result<HitboxSet, FitError>,
     ) -> (Status, Value) {
@@ -53,7 +55,8 @@ impl FitFlags {
         let outcome =
             with_progress_bar(&path.file_name().unwrap_or_default().to_string_lossy(), |progress| {
                 progress.begin("reading", 0);
-                let robot = pitcrew::read_robot(path, &self.read.options(), &warnings)?;
+                let robot =
+                    pitcrew_hitbox::read_robot_with(path, &self.read.options(), catalogue, &warnings)?;
                 let set = fit(&robot, progress, &warnings).map_err(|error| {
                     Failure::new(Status::BadInput, format!("{}: {error}", path.display()))
                 })?;

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
+use pitcrew_kit::Catalogue;
 use serde_json::json;
 
 use super::console::Console;
@@ -25,11 +26,11 @@ pub struct Arguments {
     fit: FitFlags,
 }
 
-pub fn run(arguments: &Arguments, console: Console) -> Result<Status, Failure> {
+pub fn run(arguments: &Arguments, catalogue: &Catalogue, console: Console) -> Result<Status, Failure> {
     refuse_shared_stems(&arguments.models)?;
     let options = arguments.fit.options()?;
     let fit = |path: &PathBuf| {
-        arguments.fit.run(path, console, |robot, progress, warnings| {
+        arguments.fit.run(path, catalogue, console, |robot, progress, warnings| {
             pitcrew::fit_hitboxes(robot, &options, progress, warnings)
         })
     };

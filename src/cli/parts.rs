@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use pitcrew::{Model, Robot, Warnings};
 use pitcrew_base::output::write_outputs;
 use pitcrew_cad::Part;
+use pitcrew_kit::Catalogue;
 use serde_json::{Value, json};
 
 use super::console::{Console, dimensions, headline, warnings_json};
@@ -27,9 +28,9 @@ pub struct Arguments {
     read: ReadFlags,
 }
 
-pub fn run(arguments: &Arguments, console: Console) -> Result<Status, Failure> {
+pub fn run(arguments: &Arguments, catalogue: &Catalogue, console: Console) -> Result<Status, Failure> {
     let warnings = Warnings::default();
-    let drawn = draw(arguments, &warnings);
+    let drawn = draw(arguments, catalogue, &warnings);
     console.warn(&arguments.model, &warnings.to_vec());
     let (robot, picture) = drawn?;
     let model = robot.model();
@@ -47,8 +48,13 @@ pub fn run(arguments: &Arguments, console: Console) -> Result<Status, Failure> {
 }
 
 /// Returns the path of the picture too.
-fn draw(arguments: &Arguments, warnings: &Warnings) -> Result<(Robot, PathBuf), Failure> {
-    let robot = pitcrew::read_robot(&arguments.model, &arguments.read.options(), warnings)?;
+fn draw(
+    arguments: &Arguments,
+    catalogue: &Catalogue,
+    warnings: &Warnings,
+) -> Result<(Robot, PathBuf), Failure> {
+    let robot =
+        pitcrew_hitbox::read_robot_with(&arguments.model, &arguments.read.options(), catalogue, warnings)?;
     let model = robot.model();
     let picture = (format!("{}.parts.png", model.name()), pitcrew_hitbox::numbered_parts_png(model));
     Ok((robot, write_outputs(&arguments.output, &[picture], warnings)?.remove(0)))

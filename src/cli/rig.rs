@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use pitcrew::{Mass, RigOptions};
+use pitcrew_kit::Catalogue;
 
 use super::console::Console;
 use super::fitting::FitFlags;
@@ -25,9 +26,9 @@ pub struct Arguments {
     /// The whole robot's mass: 1.36kg, 454g or 3lb [default: what its materials weigh]
     #[arg(long, conflicts_with = "class")]
     mass: Option<Mass>,
-    /// A weight class whose limit is the mass: antweight, beetleweight and so on
-    #[arg(long, value_parser = Mass::of_class)]
-    class: Option<Mass>,
+    /// A weight class whose limit is the mass: antweight, beetleweight and so on, or one of the project's
+    #[arg(long)]
+    class: Option<String>,
     /// The game's physics steps a second, which set the speed that a weapon's sectors are good to
     #[arg(long, value_name = "HZ", default_value_t = RigOptions::default().step_rate)]
     step_rate: f64,
@@ -35,14 +36,17 @@ pub struct Arguments {
     fit: FitFlags,
 }
 
-pub fn run(arguments: &Arguments, console: Console) -> Result<Status, Failure> {
+pub fn run(arguments: &Arguments, catalogue: &Catalogue, console: Console) -> Result<Status, Failure> {
+    let limit = arguments.class.as_ref().map(|class| Mass::of_class_in(class, catalogue)).transpose();
+    let limit = limit.map_err(|error| Failure::new(Status::BadInput, format!("--class: {error}")))?;
     let mut options = RigOptions::default();
     (options.fit, options.mass, options.step_rate) =
-        (arguments.fit.options()?, arguments.mass.or(arguments.class), arguments.step_rate);
+        (arguments.fit.options()?, arguments.mass.or(limit), arguments.step_rate);
     options.weapon = arguments.weapon.choice();
-    let (status, report) = arguments.fit.run(&arguments.model, console, |robot, progress, warnings| {
-        pitcrew::rig(robot, &options, progress, warnings)
-    });
+    let (status, report) =
+        arguments.fit.run(&arguments.model, catalogue, console, |robot, progress, warnings| {
+            pitcrew::rig(robot, &options, progress, warnings)
+        });
     console.document(&report);
     Ok(status)
 }

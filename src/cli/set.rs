@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use pitcrew_base::counted;
+use pitcrew_base::{Warnings, counted};
 use pitcrew_kit::set::{Loaded, Piece, Refused, Site};
 use pitcrew_project::{File, Project, SETS};
 use serde_json::{Value, json};
@@ -55,7 +55,9 @@ fn list(project: &Project, console: Console) -> Result<Status, Failure> {
 
 fn check(file: &File, project: &Project, console: Console) -> Result<Status, Failure> {
     let (name, source) = (file.stem(), project.read_set(file)?);
-    let (Loaded { authority, refused }, _) = with_progress_bar(&name, |progress| source.build(progress))?;
+    let of_pieces = Warnings::default();
+    let (Loaded { authority, refused }, _) =
+        with_progress_bar(&name, |progress| source.build(progress, &of_pieces))?;
     let (set, site) = (authority.set(), Site::of(&name, authority.set()));
     let lines = source.text.lines_of_entries("piece");
     let line = |refused: &Refused| lines.get(refused.entry).copied();
@@ -67,8 +69,8 @@ fn check(file: &File, project: &Project, console: Console) -> Result<Status, Fai
             refused.message()
         ));
     }
-    let warnings =
-        Vec::from_iter(site.as_ref().err().map(|error| format!("no fight can be held in it: {error}")));
+    let no_fight = site.as_ref().err().map(|error| format!("no fight can be held in it: {error}"));
+    let warnings = Vec::from_iter(of_pieces.to_vec().iter().map(ToString::to_string).chain(no_fight));
     warnings.iter().for_each(|warning| console.warning(warning));
 
     let (count, is_legal) = (set.count() + refused.len(), refused.is_empty());

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
-use pitcrew_base::FileError;
 use pitcrew_base::output::content_hash;
+use pitcrew_base::{FileError, Warning, Warnings};
 
 /// Each file's path in the library, and its contents.
 pub(crate) type Outputs = Vec<(String, Vec<u8>)>;
@@ -16,7 +16,20 @@ pub(crate) struct Job {
     pub work: Result<Work, FileError>,
 }
 
-pub(crate) type Work = Box<dyn Fn() -> Result<Outputs, FileError> + Send + Sync>;
+pub(crate) type Work = Box<dyn Fn(&Warnings) -> Result<Outputs, FileError> + Send + Sync>;
+
+/// What a job gave.
+pub(crate) struct Baked {
+    pub outputs: Outputs,
+    pub warnings: Vec<Warning>,
+}
+
+impl Baked {
+    pub fn by(work: &Work) -> Result<Self, FileError> {
+        let warnings = Warnings::default();
+        Ok(Self { outputs: work(&warnings)?, warnings: warnings.to_vec() })
+    }
+}
 
 /// Gathers what a job reads.
 pub(crate) struct Inputs(BTreeMap<String, String>);

@@ -5,7 +5,7 @@ use std::path::Path;
 use pitcrew_base::output::{OutputFolder, content_hash};
 use pitcrew_base::{Warnings, WriteError};
 
-use super::job::Outputs;
+use super::job::{Baked, Job};
 use super::manifest::{Entry, Manifest};
 use super::{BakeError, CONTACT_SHEET};
 use crate::contact_sheet;
@@ -34,9 +34,9 @@ impl<'a> Library<'a> {
         Ok(Self { name, folder, next: manifest.clone(), manifest })
     }
 
-    pub fn stage(&mut self, job: &str, entry: Entry, outputs: &Outputs) -> Result<(), WriteError> {
-        self.next.jobs.insert(job.to_owned(), entry);
-        outputs.iter().try_for_each(|(file, bytes)| self.folder.stage(file, bytes))
+    pub fn stage(&mut self, job: &Job, baked: &Baked) -> Result<(), WriteError> {
+        self.next.jobs.insert(job.name.clone(), Entry::of(job, baked));
+        baked.outputs.iter().try_for_each(|(file, bytes)| self.folder.stage(file, bytes))
     }
 
     pub fn forget(&mut self, job: &str) {

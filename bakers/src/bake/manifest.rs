@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use pitcrew_base::output::{content_hash, file_hash, replace_file, stays_inside};
-use pitcrew_base::{FileError, WriteError};
+use pitcrew_base::{FileError, Warning, WriteError};
 use serde::{Deserialize, Serialize};
 
 use super::CONTACT_SHEET;
-use super::job::{Job, Outputs};
+use super::job::{Baked, Job};
 
 const NAME: &str = "manifest.json";
 const FORMAT: u32 = 1;
@@ -31,12 +31,20 @@ pub(crate) struct Entry {
     pub inputs: BTreeMap<String, String>,
     /// Each file's hash, by its path.
     pub outputs: BTreeMap<String, String>,
+    /// They stay as JSON, since another release's entry may have kinds that this one lacks.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<serde_json::Value>,
 }
 
 impl Entry {
-    pub fn of(job: &Job, outputs: &Outputs) -> Self {
+    pub fn of(job: &Job, Baked { outputs, warnings }: &Baked) -> Self {
         let outputs = outputs.iter().map(|(path, bytes)| (path.clone(), content_hash(bytes))).collect();
-        Self { key: job.key(), inputs: job.inputs.clone(), outputs }
+        let warnings = warnings.iter().map(|warning| serde_json::json!(warning)).collect();
+        Self { key: job.key(), inputs: job.inputs.clone(), outputs, warnings }
+    }
+
+    pub fn warnings(&self) -> impl Iterator<Item = Warning> {
+        self.warnings.iter().filter_map(|warning| Warning::deserialize(warning).ok())
     }
 }
 
@@ -94,10 +102,12 @@ impl Manifest {
         outputs.chain(page).chain(self.unfinished.clone()).collect()
     }
 
-    /// The files that a job wrote, if they can all be read.
-    pub fn outputs(&self, job: &str, folder: &Path) -> Option<Outputs> {
+    /// What a job gave, if its files can all be read.
+    pub fn baked(&self, job: &str, folder: &Path) -> Option<Baked> {
         let read = |path: &String| Some((path.clone(), std::fs::read(folder.join(path)).ok()?));
-        self.jobs.get(job)?.outputs.keys().map(read).collect()
+        let entry = self.jobs.get(job)?;
+        let outputs = entry.outputs.keys().map(read).collect::<Option<_>>()?;
+        Some(Baked { outputs, warnings: entry.warnings().collect() })
     }
 
     /// Why a job must run, if it must.

@@ -16,10 +16,10 @@ use serde::Serialize;
 use wildmatch::WildMatch;
 
 use crate::{contact_sheet, jobs};
-pub(crate) use job::{Inputs, Job, Outputs};
+pub(crate) use job::{Baked, Inputs, Job, Outputs};
 use library::Library;
 pub(crate) use manifest::Manifest;
-use manifest::{Entry, holds};
+use manifest::holds;
 
 /// Jobs are staged this many at a time, which bounds memory.
 const BATCH: usize = 48;
@@ -131,7 +131,7 @@ pub fn bake(
     };
     if options.check {
         let manifest = Manifest::read(folder)?;
-        return Ok(check(project, &jobs, &gone(&manifest), &manifest, folder));
+        return Ok(check(project, &jobs, &gone(&manifest), &manifest, folder, warnings));
     }
 
     progress.begin("waiting for another bake", 0);
@@ -139,11 +139,12 @@ pub fn bake(
     let mut outcomes = Vec::new();
     progress.begin("baking", jobs.len() as u64);
     for batch in jobs.chunks(BATCH) {
-        let run = |job| run(job, &library.manifest, folder, options.cache.as_deref(), progress);
+        let run = |job| run(job, &library.manifest, folder, options.cache.as_deref(), progress, warnings);
         let results: Vec<_> = batch.par_iter().with_max_len(1).map(run).collect::<Result<_, _>>()?;
-        for (job, (outcome, outputs)) in batch.iter().zip(results) {
-            if let Some(outputs) = outputs {
-                library.stage(&job.name, Entry::of(job, &outputs), &outputs)?;
+        for (job, (outcome, baked)) in batch.iter().zip(results) {
+            if let Some(baked) = baked {
+                library.stage(job, &baked)?;
+                warnings.extend(baked.warnings);
             }
             outcomes.push(outcome);
         }
@@ -156,31 +157,33 @@ pub fn bake(
     Ok(outcomes)
 }
 
-/// The outputs are `None` if there is nothing to write.
+/// Also returns what there is to write. A job that is up to date warns as it did when it ran.
 fn run(
     job: &Job,
     manifest: &Manifest,
     folder: &Path,
     cache: Option<&Path>,
     progress: &Progress,
-) -> Result<(Outcome, Option<Outputs>), BakeError> {
+    warnings: &Warnings,
+) -> Result<(Outcome, Option<Baked>), BakeError> {
     progress.check()?;
     let failed = |error: &FileError| (outcome(&job.name, State::Failed, Some(error.to_string())), None);
     let result = match (&job.work, manifest.staleness(job, folder)) {
         (Err(error), _) => failed(error),
         (Ok(_), None) => {
             if let Some(cache) = cache.filter(|cache| !cache.join(job.key()).is_file()) {
-                let outputs = manifest.outputs(&job.name, folder);
-                outputs.map_or(Ok(()), |outputs| cache::store(cache, &job.key(), &outputs))?;
+                let baked = manifest.baked(&job.name, folder);
+                baked.map_or(Ok(()), |baked| cache::store(cache, &job.key(), &baked))?;
             }
+            warnings.extend(manifest.jobs[&job.name].warnings());
             (outcome(&job.name, State::Cached, None), None)
         }
         (Ok(work), reason) => match cache.and_then(|cache| cache::fetch(cache, &job.key())) {
-            Some(outputs) => (outcome(&job.name, State::Cached, reason), Some(outputs)),
-            None => match work() {
-                Ok(outputs) => {
-                    cache.map_or(Ok(()), |cache| cache::store(cache, &job.key(), &outputs))?;
-                    (outcome(&job.name, State::Baked, reason), Some(outputs))
+            Some(baked) => (outcome(&job.name, State::Cached, reason), Some(baked)),
+            None => match Baked::by(work) {
+                Ok(baked) => {
+                    cache.map_or(Ok(()), |cache| cache::store(cache, &job.key(), &baked))?;
+                    (outcome(&job.name, State::Baked, reason), Some(baked))
                 }
                 Err(error) => failed(&error),
             },
@@ -196,10 +199,14 @@ fn check(
     gone: &[String],
     manifest: &Manifest,
     folder: &Path,
+    warnings: &Warnings,
 ) -> Vec<Outcome> {
     let of_job = |job: &Job| match (&job.work, manifest.staleness(job, folder)) {
         (Err(error), _) => outcome(&job.name, State::Failed, Some(error.to_string())),
-        (_, None) => outcome(&job.name, State::Cached, None),
+        (_, None) => {
+            warnings.extend(manifest.jobs[&job.name].warnings());
+            outcome(&job.name, State::Cached, None)
+        }
         (_, reason) => outcome(&job.name, State::Stale, reason),
     };
     let mut outcomes: Vec<Outcome> = jobs.par_iter().map(of_job).collect();

@@ -37,7 +37,7 @@ pub(crate) fn job(project: &Project, entry: &BotEntry) -> Job {
             scene.roots = vec![bot.add_to(&mut scene, detail)];
             scene
         };
-        Ok(Box::new(move || Ok(levels(&name, Packing::Plain, &scene))))
+        Ok(Box::new(move |_| Ok(levels(&name, Packing::Plain, &scene))))
     })
 }
 

@@ -48,7 +48,7 @@ impl Art {
         inputs: &mut Inputs,
     ) -> Result<Self, FileError> {
         inputs.add(format!("the piece {}", piece.id), format!("{piece:?}").as_bytes());
-        model.map(|file| robot::add_inputs(file, inputs)).transpose()?;
+        model.map(|file| robot::add_inputs(file, &project.catalogue, inputs)).transpose()?;
         let recipe = |folder: &str, name: &str| {
             let missing = format!("the piece `{}` needs it, but there is no such file", piece.id);
             project
@@ -168,9 +168,12 @@ pub(crate) fn job(piece: &Arc<Piece>, project: &Project) -> Job {
     Inputs::new().job(name.clone(), |inputs| {
         let file = project.model_of(&piece)?;
         let art = Art::read(&piece, file.as_ref(), project, inputs)?;
-        Ok(Box::new(move || {
-            let fitted =
-                file.as_ref().map(|file| CadPiece::fit(&piece, file, &Progress::default())).transpose()?;
+        let catalogue = project.catalogue.clone();
+        Ok(Box::new(move |warnings| {
+            let fitted = file
+                .as_ref()
+                .map(|file| CadPiece::fit(&piece, file, &catalogue, &Progress::default(), warnings))
+                .transpose()?;
             let (coats, mut scene) =
                 (art.coats(&piece, fitted.as_ref().map(|it| &it.model), Detail::Full), Scene::default());
             let children = [("body", true), ("trim", false)].map(|(name, is_body)| {

@@ -41,7 +41,7 @@ pub(crate) fn job(file: &File, project: &Project) -> Job {
         for (piece, model) in &source.pieces {
             arts.insert(piece.id.clone(), Art::read(piece, model.as_ref(), project, inputs)?);
         }
-        Ok(Box::new(move || match source.legal(&Progress::default())? {
+        Ok(Box::new(move |warnings| match source.legal(&Progress::default(), warnings)? {
             (set, _) if set.count() == 0 => Err(source.text.error("", "it has no pieces")),
             (set, models) => {
                 Ok(levels(&stem, Packing::Plain, |detail| scene(&name, &set, &arts, &models, detail)))

@@ -1,10 +1,8 @@
 //! Every bot on one floor, lit, with a camera that frames them.
 
 use glam::{DMat3, DQuat, DVec3};
-use pitcrew_base::{Aabb, Colour, Progress, Warnings};
-use pitcrew_cad::ReadOptions;
+use pitcrew_base::{Aabb, Colour, Warning};
 use pitcrew_cad::display::{Attachment, Node, Packing, Scene};
-use pitcrew_hitbox::RigOptions;
 use pitcrew_kit::placement::turn;
 use pitcrew_project::{BotEntry, BotKind, CadBot, Project};
 
@@ -27,27 +25,29 @@ type Exhibit = (Node, Aabb, (DVec3, f64));
 /// A bot that cannot be read fails its own job, and is left out of this one.
 pub(crate) fn job(project: &Project, bots: &[BotEntry]) -> Option<Job> {
     let job = Inputs::new().job("sets/showcase".to_owned(), |inputs| {
+        inputs.add(
+            "the list of bots",
+            format!("{:?}", Vec::from_iter(bots.iter().map(|bot| &bot.name))).as_bytes(),
+        );
         let finishes =
             [Texture::or_plain("floor", project, inputs)?, Texture::or_plain("bumper", project, inputs)?];
         let of_kind = |kind| bots.iter().filter(move |bot| bot.kind == kind);
-        let kit: Vec<KitBot> =
-            of_kind(BotKind::Kit).filter_map(|bot| KitBot::read(project, bot, inputs).ok()).collect();
-        let cad: Vec<BotEntry> = of_kind(BotKind::Cad)
-            .filter(|bot| robot::add_inputs(&bot.file, inputs).is_ok())
-            .cloned()
-            .collect();
-        Ok(Box::new(move || {
+        let kit: Vec<_> =
+            of_kind(BotKind::Kit).map(|bot| (bot.name.clone(), KitBot::read(project, bot, inputs))).collect();
+        let (catalogue, cad) = (project.catalogue.clone(), Vec::from_iter(of_kind(BotKind::Cad).cloned()));
+        // One that cannot be read cannot be rigged either.
+        cad.iter().for_each(|bot| _ = robot::add_inputs(&bot.file, &catalogue, inputs));
+        Ok(Box::new(move |warnings| {
+            let leave_out = |bot: &String| warnings.push(Warning::NotInShowcase { bot: bot.clone() });
+            let kit: Vec<&KitBot> = kit
+                .iter()
+                .filter_map(|(name, bot)| bot.as_ref().inspect_err(|_| leave_out(name)).ok())
+                .collect();
             let rig = |bot: &BotEntry| {
-                CadBot::rig(
-                    &bot.file,
-                    &ReadOptions::default(),
-                    &RigOptions::default(),
-                    &Progress::default(),
-                    &Warnings::default(),
-                )
+                robot::rigged(bot, &catalogue, warnings).inspect_err(|_| leave_out(&bot.name)).ok()
             };
             let rigged: Vec<(&str, CadBot)> =
-                cad.iter().filter_map(|bot| Some((bot.name.as_str(), rig(bot).ok()?))).collect();
+                cad.iter().filter_map(|bot| Some((bot.name.as_str(), rig(bot)?.0))).collect();
             Ok(levels("sets/showcase", Packing::Plain, |detail| scene(&finishes, &kit, &rigged, detail)))
         }))
     });
@@ -66,7 +66,7 @@ fn platform(scene: &mut Scene, [floor, bumper]: &[Texture; 2], half: f64, detail
     Node { mesh: scene.mesh(primitives), ..Node::named("floor and bumpers") }
 }
 
-fn scene(finishes: &[Texture; 2], kit: &[KitBot], cad: &[(&str, CadBot)], detail: Detail) -> Scene {
+fn scene(finishes: &[Texture; 2], kit: &[&KitBot], cad: &[(&str, CadBot)], detail: Detail) -> Scene {
     let (mut scene, mut exhibits) = (Scene::default(), Vec::<Exhibit>::new());
     for bot in kit {
         let ground =

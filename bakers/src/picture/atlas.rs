@@ -18,7 +18,7 @@ const PADDING: usize = 32;
 pub(crate) fn job(files: &[File]) -> Option<Job> {
     let job = Inputs::new().job("atlas".to_owned(), |inputs| {
         let decals: Vec<Decal> = files.iter().filter_map(|file| Decal::read(file, inputs).ok()).collect();
-        Ok(Box::new(move || Ok(sheet(&decals))))
+        Ok(Box::new(move |_| Ok(sheet(&decals))))
     });
     (!files.is_empty()).then_some(job)
 }

@@ -72,7 +72,7 @@ impl Bout {
         let (set, feel) =
             (cast.set.unwrap_or(0), cast.recipe.as_ref().map_or(feel, |recipe| recipe.feel(feel)));
         let site = &props.venue.sets[set].site;
-        cautions(&squads).into_iter().for_each(|warning| warnings.push(warning));
+        warnings.extend(cautions(&squads));
         let track = match &cast.recording {
             Some(recording) => replay(&squads, site, feel, recording, AFTERMATH, progress, warnings)?,
             None if scene.show == Show::Launch => best_charge(

@@ -24,7 +24,8 @@ impl Bank {
         progress: &Progress,
     ) -> Result<Self, CaptureError> {
         let assets: Vec<Asset> = names.iter().cloned().map(Asset::Sound).collect();
-        let baked = pitcrew_bakers::fetch(project, &assets, library, progress)?;
+        // A sound has nothing to warn of.
+        let baked = pitcrew_bakers::fetch(project, &assets, library, progress, &Default::default())?;
         let variants = |name: String| {
             let stem = format!("audio/{name}.");
             let own = baked.iter().filter(|(path, _)| path.starts_with(&stem));

@@ -73,16 +73,13 @@ impl Props {
         let assets: Vec<Asset> = (wants.showcase.then_some(Asset::Showcase).into_iter())
             .chain(for_damage.filter(|_| wants.damage))
             .collect();
-        let load_set = |file| Scenery::load(file, project, library, &Progress::default());
+        let load_set = |file| Scenery::load(file, project, library, &Progress::default(), warnings);
         let (files, sets) = rayon::join(
-            || pitcrew_bakers::fetch(project, &assets, library, progress),
+            || pitcrew_bakers::fetch(project, &assets, library, progress, warnings),
             || wants.sets.iter().map(load_set).collect::<Result<Vec<_>, _>>(),
         );
         let (sets, files) = (sets?, Files(files?));
         let showcase = Showcase::new(&files)?;
-        for bot in project.bots()?.into_iter().filter(|bot| wants.showcase && !showcase.has(&bot.name)) {
-            warnings.push(Warning::NotInShowcase { bot: bot.name });
-        }
 
         progress.begin("loading bots", wants.bots.len() as u64);
         let load = |(entry, fights): &(BotEntry, bool)| -> Result<_, CaptureError> {
@@ -115,14 +112,12 @@ pub fn figure(
 ) -> Result<(Arc<Figure>, Files), CaptureError> {
     // Each is fetched alone, because two from different folders may have one name.
     let (unseen, own) = (Progress::default(), Warnings::default());
-    let mut files = Files(pitcrew_bakers::fetch(project, &[Asset::Bot(entry.clone())], library, &unseen)?);
+    let mut files =
+        Files(pitcrew_bakers::fetch(project, &[Asset::Bot(entry.clone())], library, &unseen, warnings)?);
     let entrant = Entrant::of(entry, &Default::default(), project, &unseen, &own)?;
-    let illegality = entrant.illegality().filter(|_| fights);
-    let matters = |warning: &Warning| {
-        fights || !matches!(warning, Warning::ClassDefaults { .. } | Warning::GuessedClass { .. })
-    };
-    let of_bot = |warning: Warning| Warning::OfBot { bot: entry.name.clone(), warning: warning.into() };
-    own.to_vec().into_iter().filter(matters).map(of_bot).chain(illegality).for_each(|it| warnings.push(it));
+    own.withdraw(|warning| !fights && matches!(warning, Warning::ClassDefaults { .. }));
+    warnings.extend(own.to_vec().into_iter().map(|warning| warning.of_bot(&entry.name)));
+    warnings.extend(entrant.illegality().filter(|_| fights));
     let figure = Arc::new(Figure::new(entrant, &files, project)?);
     files.0.retain(|path, _| path.starts_with("audio/"));
     Ok((figure, files))

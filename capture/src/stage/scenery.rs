@@ -4,7 +4,7 @@ use std::path::Path;
 
 use glam::{Affine3A, Vec3};
 use pitcrew_bakers::Asset;
-use pitcrew_base::{Colour, Progress};
+use pitcrew_base::{Colour, Progress, Warnings};
 use pitcrew_kit::set::{Ring, Site};
 use pitcrew_project::{File, Project, SETS};
 use pitcrew_render::{Cover, Frame, Material};
@@ -30,9 +30,11 @@ impl Scenery {
         project: &Project,
         library: &Path,
         progress: &Progress,
+        warnings: &Warnings,
     ) -> Result<Self, CaptureError> {
-        let site = project.site(file, progress)?;
-        let files = Files(pitcrew_bakers::fetch(project, &[Asset::Set(file.clone())], library, progress)?);
+        let site = project.site(file, progress, warnings)?;
+        let files =
+            Files(pitcrew_bakers::fetch(project, &[Asset::Set(file.clone())], library, progress, warnings)?);
         let mut groups = files.model(&format!("{SETS}/{}.glb", file.stem()))?;
         groups
             .sort_by_key(|group| ["props", "surround", "floor"].iter().position(|&name| name == group.name));

@@ -61,7 +61,8 @@ impl Metal {
             stated: plan.rules[part].material,
         };
         let weighed: Vec<Weighed> = solid.source_volumes().iter().enumerate().map(weighed).collect();
-        let mass: Moments = mass::of_parts(&weighed, plan.mass, &guesses).into_iter().sum();
+        let total = plan.mass.and_then(|total| total.target(&weighed));
+        let mass: Moments = mass::of_parts(&weighed, total, &guesses).into_iter().sum();
         let meshes: Vec<Mesh> = plan.model.parts().iter().map(|part| plan.model.placed_mesh(part)).collect();
         Ok(Self {
             samples: meshes.iter().map(|mesh| samples(mesh, solid.mesh(), meshes.len())).collect(),

@@ -12,8 +12,9 @@ use glam::{DAffine3, DQuat, DVec3};
 use pitcrew_base::{FileError, Length, Line, Mesh, TomlFile, Warnings, weld};
 use pitcrew_cad::{Model, ReadOptions};
 use pitcrew_convex_decomp::KeepOut;
+use pitcrew_kit::{Catalogue, Class};
 
-use crate::mass::Material;
+use crate::mass::{Material, Total};
 use crate::{Drive, Mass, Role};
 pub(crate) use schema::FORMAT;
 use schema::{File, Text};
@@ -36,7 +37,7 @@ pub(crate) struct Rules {
     pub bodies: Vec<BodyRule>,
     pub keep_outs: Vec<KeepOut>,
     pub mass: Option<Mass>,
-    pub class: Option<String>,
+    pub class: Option<Class>,
     pub drive: Drive,
     pub health: Option<f64>,
     pub is_up_stated: bool,
@@ -72,10 +73,21 @@ impl Robot {
         &self.model
     }
 
-    /// The mass and the class that the corrections state. A class alone stands for its limit.
+    /// The weight class that the corrections state.
     #[doc(hidden)]
-    pub fn weight(&self) -> (Option<Mass>, Option<&str>) {
-        (self.rules.mass, self.rules.class.as_deref())
+    pub fn class(&self) -> Option<&Class> {
+        self.rules.class.as_ref()
+    }
+
+    #[doc(hidden)]
+    pub fn states_mass(&self) -> bool {
+        self.rules.mass.is_some()
+    }
+}
+
+impl Rules {
+    pub fn total(&self) -> Option<Total> {
+        self.mass.map(Total::Stated).or(self.class.as_ref().map(|class| Total::Limit(class.limit)))
     }
 }
 
@@ -116,12 +128,22 @@ pub fn read_robot(
     options: &ReadOptions,
     warnings: &Warnings,
 ) -> Result<Robot, FileError> {
-    let corrections = corrections_path(path.as_ref());
+    read_robot_with(path.as_ref(), options, Catalogue::built_in(), warnings)
+}
+
+/// The same, with a project's own weight classes.
+pub fn read_robot_with(
+    path: &Path,
+    options: &ReadOptions,
+    catalogue: &Catalogue,
+    warnings: &Warnings,
+) -> Result<Robot, FileError> {
+    let corrections = corrections_path(path);
     let text = match corrections.is_file() {
         true => TomlFile::read(&corrections)?,
         false => TomlFile::new("", edit::blank_corrections().as_bytes()),
     };
-    read_corrected(path.as_ref(), &text, options, warnings)
+    read_corrected(path, &text, options, catalogue, warnings)
 }
 
 /// The same, with corrections that may not have been saved.
@@ -129,6 +151,7 @@ pub fn read_corrected(
     path: &Path,
     text: &TomlFile,
     options: &ReadOptions,
+    catalogue: &Catalogue,
     warnings: &Warnings,
 ) -> Result<Robot, FileError> {
     let file: File = text.parse(FORMAT)?;
@@ -145,16 +168,23 @@ pub fn read_corrected(
 
     let corrections = corrections_path(path);
     let name = corrections.file_name().unwrap_or_default().to_string_lossy();
-    let mut robot = Applying { file: &file, text, name: &name }.to(model)?;
+    let mut robot = Applying { file: &file, text, name: &name, catalogue }.to(model)?;
     (robot.rules.is_up_stated, robot.rules.is_forward_stated) =
         (options.up.is_some(), options.forward.is_some());
     Ok(robot)
+}
+
+/// For a model that has been read already, and so has its units and its axes.
+pub fn corrected(model: Model, text: &TomlFile, catalogue: &Catalogue) -> Result<Robot, FileError> {
+    let name = format!("{}.pitcrew.toml", model.name());
+    Applying { file: &text.parse(FORMAT)?, text, name: &name, catalogue }.to(model)
 }
 
 struct Applying<'a> {
     file: &'a File,
     text: &'a TomlFile,
     name: &'a str,
+    catalogue: &'a Catalogue,
 }
 
 impl Applying<'_> {
@@ -192,10 +222,9 @@ impl Applying<'_> {
                 .keep_outs
                 .push(keep_out::placed(&robot.model, stated).map_err(at("keep_out", index))?);
         }
-        let class = self.file.class.as_deref().map(Mass::of_class).transpose();
-        let class = class.map_err(|error| self.text.error("class", error))?;
-        robot.rules.mass = self.file.mass.map(|Text(mass)| mass).or(class);
-        robot.rules.class = self.file.class.as_deref().map(|class| class.trim().to_lowercase());
+        let class = self.file.class.as_ref().map(|name| self.catalogue.class(&name.trim().to_lowercase()));
+        robot.rules.class = class.transpose().map_err(|error| self.text.error("class", error))?.cloned();
+        robot.rules.mass = self.file.mass.map(|Text(mass)| mass);
         robot.rules.health = self.file.health;
         (robot.rules.drive, robot.rules.file) = (self.file.drive, self.name.to_owned());
         Ok(robot)

@@ -20,6 +20,7 @@ use pitcrew_base::{Line, Mesh, Progress, Warning, Warnings, millimetres};
 
 use pitcrew_cad::{Axis, Model};
 
+use crate::mass::Total;
 use crate::plan::{BodyPlan, Joint, Plan, RigPlan};
 use crate::{FitError, FitOptions, HitboxSet, Mass, Robot, Role, fit};
 use sorting::{Found, Moving};
@@ -72,7 +73,7 @@ pub fn rig(
         return Err(FitError::BadStepRate { given: options.step_rate });
     }
     let mut plan = sort(robot, &options.weapon, progress, warnings)?;
-    plan.mass = options.mass.or(plan.mass);
+    plan.mass = options.mass.map(Total::Stated).or(plan.mass);
     plan.rig =
         Some(RigPlan { step_rate: options.step_rate, drive: robot.rules.drive, health: robot.rules.health });
     fit::fit_plan(plan, &options.fit, progress, warnings)
@@ -193,7 +194,10 @@ fn plan(
         .into_iter()
         .map(|(part, share)| model.parts()[first_pieces[part] + share].id.clone())
         .collect();
-    Ok((Plan { model: model.turned(turn), rules, bodies, keep_outs, mass: robot.rules.mass, rig: None }, ids))
+    Ok((
+        Plan { model: model.turned(turn), rules, bodies, keep_outs, mass: robot.rules.total(), rig: None },
+        ids,
+    ))
 }
 
 /// A found axis runs from the middle of its body, along the positive side of the nearest world axis.

@@ -47,6 +47,7 @@ impl Specimen {
             std::slice::from_ref(asset),
             &workspace.library(),
             &watch.progress,
+            &watch.warnings,
         )?);
         let under = |folders: &[&str], ending: &str| -> Vec<&String> {
             let is_wanted = |path: &&String| {

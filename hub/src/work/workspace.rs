@@ -124,7 +124,7 @@ impl Workspace {
         if self.is_built_in() {
             let mut files = pitcrew_capture::project_files("Scratch project")?;
             for bot in self.bots.iter().filter(|bot| bot.kind == BotKind::Cad) {
-                files.push((bot.file.label(), bot.file.bytes()?.into_owned()));
+                files.extend(bot.file.copies()?);
             }
             files.retain(|(name, _)| !self.folder.join(name).exists());
             create_files(&self.folder, &files)?;

@@ -36,7 +36,9 @@ fn a_walled_floor_is_built_saved_and_fought_in() {
     user.expect("3.92 × 3.92 m").click("Save");
 
     let project = desk.project();
-    let site = project.site(&project.set("back_room".as_ref()).unwrap(), &Default::default()).unwrap();
+    let site = project
+        .site(&project.set("back_room".as_ref()).unwrap(), &Default::default(), &Default::default())
+        .unwrap();
     let surfaces = Vec::from_iter(site.blocks.iter().map(|block| block.surface));
     assert_eq!(surfaces, [&[Surface::Floor][..], &[Surface::Wall; 4], &[Surface::Ground]].concat());
 

@@ -73,10 +73,10 @@ fn cad_bot(
     let (mut options, warnings) = (RigOptions::default(), Warnings::default());
     options.fit.tolerance = Some(Length::PercentOfDiagonal(5.0));
     let bot = with_progress_bar(&entry.name, |progress| {
-        CadBot::rig(&entry.file, &read.options(), &options, progress, &warnings)
+        CadBot::rig(&entry.file, &read.options(), &options, &project.catalogue, progress, &warnings)
     });
     console.warn(&entry.file.path, &warnings.to_vec());
-    let bot = bot?.in_catalogue(&project.catalogue);
+    let bot = bot?;
 
     let (report, file) = (bot.check(), TomlFile::new(entry.file.path.display(), b""));
     extend(document, verdict(&entry.name, &report, &file, &bot.class, bot.mass, console));

@@ -4,6 +4,7 @@ mod report;
 
 use std::path::{Path, PathBuf};
 
+use pitcrew::Warnings;
 use pitcrew_arena::{Squad, cautions, class_of, fight};
 use pitcrew_kit::{Bot, Class, Feel};
 use pitcrew_project::{ARENA, BotEntry, BotKind, File, Fixture, Project};
@@ -63,10 +64,11 @@ pub fn run(arguments: &Arguments, project: &Project, console: Console) -> Result
         (Some(name), _) => team_match(name, arguments, project, console)?,
         (None, bot) => duel(bot.as_deref().unwrap_or(Path::new("")), arguments, project, console)?,
     };
-    let site = with_progress_bar(&card.set.stem(), |progress| project.site(&card.set, progress))?;
+    let warnings = Warnings::default();
+    let site = with_progress_bar(&card.set.stem(), |progress| project.site(&card.set, progress, &warnings))?;
     let feel = Feel { match_seconds: arguments.seconds.unwrap_or(card.feel.match_seconds), ..card.feel };
-    let cautions = cautions(&card.squads);
-    cautions.iter().for_each(|warning| console.warning(&warning.to_string()));
+    warnings.extend(cautions(&card.squads));
+    console.warnings(&warnings.to_vec());
     let bout = with_progress_bar(card.name.as_ref().unwrap_or(&card.squads[0].name), |progress| {
         fight(&card.squads, &site, feel, arguments.seed, 0.0, progress)
     })?;
@@ -79,7 +81,7 @@ pub fn run(arguments: &Arguments, project: &Project, console: Console) -> Result
         "class": class_of(&card.squads).id,
         "set": site.name,
         "match": card.name,
-        "warnings": warnings_json(&cautions),
+        "warnings": warnings_json(&warnings.to_vec()),
         "status": Status::Done as u8,
     });
     extend(&mut document, more);

@@ -41,7 +41,7 @@ const SPINNING: Controls = Controls { spin: 1.0, ..IDLE };
 static ARENA: LazyLock<Site> = LazyLock::new(|| site(&Project::built_in().set("arena".as_ref()).unwrap()));
 
 fn site(file: &File) -> Site {
-    Project::built_in().site(file, &Progress::default()).unwrap()
+    Project::built_in().site(file, &Progress::default(), &Warnings::default()).unwrap()
 }
 
 fn site_of(pieces: &str) -> Site {
@@ -98,7 +98,15 @@ fn load(bot: &Path) -> Design {
         return Design { name: entry.name, ..Design::of_kit(&layout) };
     }
     let (read, rig) = (ReadOptions::default(), RigOptions::default());
-    let bot = CadBot::rig(&entry.file, &read, &rig, &Progress::default(), &warnings).unwrap();
+    let bot = CadBot::rig(
+        &entry.file,
+        &read,
+        &rig,
+        pitcrew_kit::Catalogue::built_in(),
+        &Progress::default(),
+        &warnings,
+    )
+    .unwrap();
     Design::of_cad(&entry.name, &bot.set, &bot.class, bot.mass, &warnings)
 }
 

@@ -75,7 +75,7 @@ impl Export {
             self.command(fitting, shared),
             move |workspace, watch| {
                 let set = scene.set.as_ref().ok_or("it has no fit")?;
-                scene.warnings.iter().for_each(|warning| watch.warnings.push(warning.clone()));
+                watch.warnings.extend(scene.warnings.clone());
                 let files = pitcrew_hitbox::write_set(set, &model, formats, &folder, &watch.warnings)?;
                 let written = counted(files.len(), "file", "files");
                 watch.tell(format!("wrote {written} to {}", workspace.short(&folder)), Some(folder));

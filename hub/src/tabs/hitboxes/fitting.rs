@@ -74,11 +74,18 @@ impl Fitting {
     pub fn update(&mut self, shared: &mut Shared) {
         self.read.want((self.corrections.text.clone(), self.modified), |_| {
             let (path, text) = (self.path.clone(), toml_of(&self.corrections));
+            let project = shared.workspace.project.clone();
             shared.workers.start(move |watch| {
                 watch.progress.begin("reading", 0);
                 let mut options = ReadOptions::default();
                 options.assembly = true;
-                let robot = pitcrew_hitbox::read_corrected(&path, &text, &options, &watch.warnings)?;
+                let robot = pitcrew_hitbox::read_corrected(
+                    &path,
+                    &text,
+                    &options,
+                    &project.catalogue,
+                    &watch.warnings,
+                )?;
                 Ok(Same::new(Scene::new(robot.into(), None, watch.warnings.to_vec())))
             })
         });
@@ -157,7 +164,7 @@ fn toml_of(document: &Document) -> TomlFile {
 
 fn fit(read: &Scene, settings: Settings, watch: &Watch) -> Result<Same<Scene>, Failure> {
     let (Watch { progress, warnings, .. }, mut fit) = (watch, FitOptions::default());
-    read.warnings.iter().for_each(|warning| warnings.push(warning.clone()));
+    warnings.extend(read.warnings.clone());
     fit.tolerance = settings.tolerance().map(|text| text.parse()).transpose()?;
     (fit.max_hulls, fit.merge, fit.no_overlap) = (settings.max_hulls, settings.merges, settings.no_overlap);
     let set = if settings.is_rigged {

@@ -48,7 +48,7 @@ impl Hitboxes {
         // A built-in sample is written out, so that its corrections have somewhere to be beside.
         let path = shared.scratch.join(&file.path);
         if file.embedded.is_some() && !path.exists() {
-            create_files(&shared.scratch, &[(file.label(), file.bytes()?.into_owned())])?;
+            create_files(&shared.scratch, &file.copies()?)?;
         }
         let beside = corrections_path(&path);
         let text = if beside.is_file() {

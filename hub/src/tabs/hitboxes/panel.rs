@@ -77,7 +77,7 @@ impl Panel {
             let (scene, project) = (scene.clone(), shared.workspace.project.clone());
             let task = shared.workers.start(move |watch| {
                 let set = scene.set.clone().ok_or("it has no fit")?;
-                let bot = CadBot::of(&scene.robot, set, &watch.warnings).in_catalogue(&project.catalogue);
+                let bot = CadBot::of(&scene.robot, set, &project.catalogue, &watch.warnings);
                 let design =
                     Design::of_cad(bot.set.model().name(), &bot.set, &bot.class, bot.mass, &watch.warnings);
                 drops::run(&Arc::new(design), watch).map(Same::new)

@@ -52,7 +52,7 @@ pub struct Scene {
 }
 
 impl Kit {
-    pub fn of(workspace: &Workspace, Watch { progress, .. }: &Watch) -> Result<Self, Failure> {
+    pub fn of(workspace: &Workspace, Watch { progress, warnings, .. }: &Watch) -> Result<Self, Failure> {
         let project = &workspace.project;
         let mut kit =
             Self { catalogue: project.catalogue.clone(), failures: Vec::new(), models: BTreeMap::new() };
@@ -60,13 +60,15 @@ impl Kit {
             progress.check()?;
             let mut load = || -> Result<Vec<Group>, Failure> {
                 if let Some(file) = project.model_of(piece)? {
-                    CadPiece::fit(piece, &file, progress)?.put_in(&mut kit.catalogue);
+                    CadPiece::fit(piece, &file, &project.catalogue, progress, warnings)?
+                        .put_in(&mut kit.catalogue);
                 }
                 let files = pitcrew_bakers::fetch(
                     project,
                     &[Asset::Piece(piece.clone())],
                     &workspace.library(),
                     progress,
+                    warnings,
                 )?;
                 Ok(Files(files).model(&format!("pieces/{}.glb", piece.id))?)
             };
