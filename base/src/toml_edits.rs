@@ -2,6 +2,12 @@
 
 use toml::Value as Plain;
 use toml_edit::{Array, DocumentMut, Item, Table, TableLike, Value};
+use toml_writer::ToTomlValue;
+
+/// As a TOML string on one line, which a comment can hold too.
+pub fn quoted(text: &str) -> String {
+    toml_writer::TomlStringBuilder::new(text).as_basic().to_toml_value()
+}
 
 /// Gives a value another, and keeps the comment after it.
 pub fn replace(value: &mut Value, new: impl Into<Value>) {

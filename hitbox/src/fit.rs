@@ -178,13 +178,15 @@ pub(crate) fn fit_plan(
 
     progress.begin("measuring", 0);
     let worst = worst_point(&plan, &fitters, &attempt)?;
-    let is_within_tolerance = wanted.is_none_or(|wanted| attempt.tolerance.min(worst.distance) <= wanted);
+    // The error is over the whole model, so it answers to the loosest tolerance that any part is given.
+    let own_tolerances = fitters.iter().flat_map(|fitter| &fitter.assemblies).filter_map(|(own, _)| *own);
+    let loosest = wanted.map(|wanted| own_tolerances.fold(wanted, f64::max));
     let fit = Fit {
-        tolerance: wanted,
+        tolerance: loosest,
         error: worst.distance,
         resolution: resolution(attempt.tolerance, limits.model_bounds.diagonal()),
         worst_point: worst.at.to_array(),
-        is_within_tolerance,
+        is_within_tolerance: loosest.is_none_or(|loosest| worst.distance <= loosest),
     };
     let sum =
         |moments: &[Moments], body: &BodyPlan| body.parts.iter().map(|&part| moments[part]).sum::<Moments>();
@@ -247,7 +249,7 @@ fn warn_of(
     warnings: &Warnings,
 ) {
     let finest = finest_filling(fitters[0].bounds);
-    if options.merge && attempt.tolerance < finest {
+    if options.merges() && attempt.tolerance < finest {
         warnings.push(Warning::NotFilled { finest_mm: millimetres(finest) });
     }
     for ((body, fitter), shapes) in plan.bodies.iter().zip(fitters).zip(&attempt.bodies) {

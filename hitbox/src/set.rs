@@ -18,7 +18,7 @@ pub struct HitboxSet {
     pub(crate) format: u32,
     /// The rows of the matrix that turned and scaled the file's coordinates.
     pub output_from_file: [[f64; 3]; 3],
-    #[serde(flatten)]
+    #[serde(flatten, serialize_with = "as_promised")]
     pub fit: Fit,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rig: Option<Rig>,
@@ -31,6 +31,11 @@ pub struct HitboxSet {
     pub(crate) model: Model,
     #[serde(skip)]
     pub(crate) scaled_to: Option<Mass>,
+}
+
+/// A stored tolerance is a promise, so one that a cap on shapes overruled is left out.
+fn as_promised<S: Serializer>(fit: &Fit, serializer: S) -> Result<S::Ok, S::Error> {
+    Fit { tolerance: fit.tolerance.filter(|_| fit.is_within_tolerance), ..*fit }.serialize(serializer)
 }
 
 /// A hole that was treated as metal.
@@ -105,7 +110,7 @@ pub struct Drive {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Fit {
-    /// What was asked for. `None` when only a cap on shapes was.
+    /// What was asked for, or the loosest that the corrections give a part. `None` when only a cap on shapes was.
     pub tolerance: Option<f64>,
     /// How far the surface of the shapes' union reaches into air.
     pub error: f64,

@@ -1,5 +1,6 @@
 //! The files of a new project, and the schemas that let editors complete them.
 
+use pitcrew_base::toml_edits::quoted;
 use pitcrew_base::{FileError, PROJECT_FILE, schema_of};
 use pitcrew_kit::set::{BlueprintFile, SetFile};
 use pitcrew_kit::{Bot, Catalogue, Match};
@@ -30,8 +31,7 @@ pub(crate) const FOLDERS: [(&str, &str); 8] = [
 pub fn starter_files(name: &str) -> Result<Vec<(String, Vec<u8>)>, FileError> {
     let with_schema =
         |schema: &str, text: &[u8]| [format!("#:schema {schema}.schema.json\n").as_bytes(), text].concat();
-    // JSON's strings are TOML's too.
-    let manifest = format!("format = {FORMAT}\nname = {}\n", json!(name));
+    let manifest = format!("format = {FORMAT}\nname = {}\n", quoted(name));
     let mut files = vec![
         (PROJECT_FILE.to_owned(), with_schema("./schemas/project", manifest.as_bytes())),
         (CATALOGUE.to_owned(), with_schema("./schemas/catalogue", include_bytes!("starter_catalogue.toml"))),

@@ -70,7 +70,7 @@ impl Design {
         };
         design.add_bodies(set, &mut defaults);
         if drive.grip.is_none() {
-            design.make_up_for_skids();
+            design.make_up_for_skids(&mut defaults);
         }
         design.part_wedges(&meshes, set.bodies[FRAME].volume);
         if !defaults.taken.is_empty() {
@@ -122,11 +122,13 @@ impl Design {
 
     /// The class's grip is for the robot as a whole. Tyres that bear only part of its weight get more, as a builder
     /// would give them with magnets.
-    fn make_up_for_skids(&mut self) {
+    fn make_up_for_skids(&mut self, defaults: &mut Defaults) {
         let boost = share_on_wheels(self).map_or(1.0, |share| share.clamp(1.0 / MOST_BOOST, 1.0).recip());
+        // It is rounded, so that writing what the warning says changes nothing.
+        let grip = ((100.0 * boost * self.class.grip).round() / 100.0).max(0.01);
         for link in &mut self.links {
             if let Mount::Wheel(wheel) = &mut link.mount {
-                wheel.grip *= boost;
+                wheel.grip = defaults.or(None, grip, |grip| format!("grip {grip}"));
             }
         }
     }
@@ -207,7 +209,7 @@ impl Defaults<'_> {
         Wheel {
             axis: Wheel::leftward(joint.axis.into()),
             radius: joint.radius,
-            grip: self.or(self.drive.grip, self.class.grip, |grip| format!("grip {grip}")),
+            grip: self.drive.grip.unwrap_or(self.class.grip),
             motor: Some(Motor { torque, speed: top_speed / joint.radius }),
         }
     }

@@ -2,9 +2,9 @@
 
 use pitcrew_arena::Recording;
 use pitcrew_base::FileError;
+use pitcrew_base::toml_edits::quoted;
 use pitcrew_kit::Match;
 use pitcrew_project::{BotEntry, BotKind, File, Project};
-use serde_json::json;
 
 use super::FOLDER;
 use crate::stage::follow::View;
@@ -44,16 +44,15 @@ pub fn fight_as_reel(
         });
     }
     let who = match recipe.cloned() {
-        None => format!("bots = [{}, {}]", json!(names[0]), json!(names[1])),
+        None => format!("bots = [{}, {}]", quoted(&names[0]), quoted(&names[1])),
         Some(mut copy) => {
             let entries = copy.teams.iter_mut().flat_map(|team| &mut team.entries);
             entries.zip(names).for_each(|(entry, name)| entry.bot = name);
             copy.set = Some(format!("set/{}", set.name()));
             files.push((format!("{name}/match.toml"), copy.to_toml().into_bytes()));
-            format!("match = {}", json!(format!("{name}/match.toml")))
+            format!("match = {}", quoted(&format!("{name}/match.toml")))
         }
     };
-    // JSON's strings are TOML's too.
     let script = format!(
         r#"# A fight that was driven in the garage.
 format = 1
@@ -68,8 +67,8 @@ cut = [
   {{ camera = "ringside", from = "hardest_hit - 0.4", until = "hardest_hit + 0.7", speed = 0.35, caption = "Replay" }},
 ]
 "#,
-        json!(files[0].0),
-        json!(files[1].0),
+        quoted(&files[0].0),
+        quoted(&files[1].0),
         view.name().to_lowercase(),
         star + 1,
     );

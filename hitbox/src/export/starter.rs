@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use glam::{DMat3, DVec3};
 use pitcrew_base::Unit;
+use pitcrew_base::toml_edits::quoted;
 use pitcrew_cad::Axis;
 
 use crate::corrections::FORMAT;
@@ -68,8 +69,7 @@ pub fn starter_corrections(set: &HitboxSet) -> String {
 
 fn describe(text: &mut String, body: &Body, file_from_output: DMat3) {
     let Some(joint) = &body.joint else { return };
-    // JSON's strings are TOML's too, and stay on one line.
-    let (name, ids) = (serde_json::json!(body.name), serde_json::json!(body.parts));
+    let (name, ids) = (quoted(&body.name), Vec::from_iter(body.parts.iter().map(|id| quoted(id))).join(", "));
     let list = |vector: DVec3| {
         format!("{:?}", vector.to_array().map(|value| ((value * 1e7).round() / 1e7) as f32 + 0.0))
     };
@@ -84,5 +84,5 @@ fn describe(text: &mut String, body: &Body, file_from_output: DMat3) {
     if let Some([from, to]) = joint.range.map(|range| range.map(f64::to_degrees)) {
         let _ = writeln!(text, "# range = [{from:.1}, {to:.1}]      # degrees");
     }
-    let _ = writeln!(text, "# [[part]]\n# id = {ids}\n# body = {name}");
+    let _ = writeln!(text, "# [[part]]\n# id = [{ids}]\n# body = {name}");
 }

@@ -42,7 +42,7 @@ pub enum Fault {
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Caution {
     #[error(
-        "it can draw {demand:.0} W, and its packs give {supply:.0} W, so it will sag under load; add a battery"
+        "it can draw {demand:.0} W, which is over the {supply:.0} W that its packs are rated for; fights still give it full power"
     )]
     BrownOut { demand: f64, supply: f64 },
     #[error("its packs have different voltages, so the highest, {volts} V, was used")]
