@@ -1,5 +1,7 @@
 //! Puts a hitbox set into a rapier 0.36 world.
 
+use std::collections::HashSet;
+
 use rapier3d::parry::shape::{Compound, CompoundFlags};
 use rapier3d::prelude::*;
 
@@ -8,16 +10,19 @@ use crate::{Body, HitboxSet, Primitive, Shape};
 /// Adds a dynamic rigid body for each of the set's bodies, with its colliders, its mass from the CAD and
 /// a revolute joint to its parent. Returns their handles, in the set's order.
 ///
-/// Every body starts at `pose`. None collides with its parent, but other pairs can.
+/// Every body starts at `pose`. They do not collide with each other: the robot is given collision groups of its
+/// own, from `GROUP_17` up, and meets everything else.
 /// Weapons get their sectors; above [`Joint::sector_speed_limit`](crate::Joint),
 /// swap those for their bands. For a small robot, lower `IntegrationParameters::length_unit` to about 0.1:
 /// by default rapier lets bodies sink 5 mm into each other.
 pub fn insert(set: &HitboxSet, world: &mut PhysicsWorld, pose: Pose) -> Vec<RigidBodyHandle> {
+    let groups = unused_groups(&world.colliders);
     let add = |body: &Body| {
         let rigid = RigidBodyBuilder::dynamic().pose(pose).additional_mass_properties(mass(body));
         let handle = world.bodies.insert(rigid);
         for collider in body.shapes.iter().filter_map(collider) {
-            world.colliders.insert_with_parent(collider.density(0.0), handle, &mut world.bodies);
+            let collider = collider.density(0.0).collision_groups(groups);
+            world.colliders.insert_with_parent(collider, handle, &mut world.bodies);
         }
         handle
     };
@@ -32,6 +37,16 @@ pub fn insert(set: &HitboxSet, world: &mut PhysicsWorld, pose: Pose) -> Vec<Rigi
         world.insert_impulse_joint(handles[parent], handle, hinge.contacts_enabled(false));
     }
     handles
+}
+
+/// A robot is in eight of the upper sixteen groups, and meets all groups but those. Another robot has another eight,
+/// so each is in one that the other meets. That serves 12 870 robots, where a group each would serve 32.
+fn unused_groups(colliders: &ColliderSet) -> InteractionGroups {
+    let used = HashSet::<Group>::from_iter(colliders.iter().map(|(_, it)| it.collision_groups().memberships));
+    let choices = (0..=u16::MAX).filter(|bits| bits.count_ones() == 8);
+    let own =
+        choices.map(|bits| Group::from_bits_retain(u32::from(bits) << 16)).find(|own| !used.contains(own));
+    own.map_or(InteractionGroups::all(), |own| InteractionGroups::new(own, !own, InteractionTestMode::And))
 }
 
 /// One shape, in its body's frame. `None` only if rapier refuses a hull, which no tested one does.

@@ -200,7 +200,7 @@ pub(crate) fn fit_plan(
     let bodies = bodies.collect();
     plan.model = as_drawn.unwrap_or(plan.model);
     let set = record::hitbox_set(plan, bodies, fit, &limits.floors, holes.unwrap_or_default());
-    Ok(HitboxSet { scaled_to, ..set })
+    Ok(HitboxSet { scaled_to, has_seams: options.no_overlap, ..set })
 }
 
 fn prepare(plan: &Plan, options: &FitOptions, limits: &Limits) -> Result<Vec<BodyFitter>, FitError> {

@@ -71,6 +71,7 @@ pub(crate) fn hitbox_set(
         filled_holes: holes.into_iter().map(hole).collect(),
         model: plan.model,
         scaled_to: None,
+        has_seams: false,
     }
 }
 

@@ -31,6 +31,10 @@ pub struct HitboxSet {
     pub(crate) model: Model,
     #[serde(skip)]
     pub(crate) scaled_to: Option<Mass>,
+    /// Whether it was fitted with [`FitOptions::no_overlap`](crate::FitOptions::no_overlap).
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub has_seams: bool,
 }
 
 /// A stored tolerance is a promise, so one that a cap on shapes overruled is left out.

@@ -65,6 +65,7 @@ impl Design {
                 steering: drive.steering.unwrap_or(usual.steering),
             },
             up: rig.and_then(|rig| rig.poses.first()).map_or(DVec3::Y, |pose| pose.up.into()),
+            has_seams: set.has_seams,
             parts: model.part_ids().zip(&meshes).map(part).collect(),
             links: Vec::new(),
         };

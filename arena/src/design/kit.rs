@@ -23,6 +23,7 @@ impl Design {
             class: layout.class.clone(),
             hit_points: stats.hit_points,
             hardness: layout.armour.hardness,
+            has_seams: false,
             handling: layout.bot.drive,
             top_speed: stats.top_speed,
             up: layout.ground().map_or(DVec3::Y, |ground| ground.up),

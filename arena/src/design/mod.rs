@@ -28,6 +28,8 @@ pub struct Design {
     pub top_speed: f64,
     /// The floor's normal when it stands upright.
     pub up: DVec3,
+    /// A link's solids share whole faces, which are inside it and must catch nothing.
+    pub has_seams: bool,
     pub parts: Vec<Part>,
     /// A link comes after its parent.
     pub links: Vec<Link>,

@@ -8,6 +8,7 @@ use glam::{DAffine3, DQuat, DVec3};
 use pitcrew_base::{Line, Moments, principal_axes};
 use pitcrew_kit::set::{Block, Surface};
 use rapier3d::parry::query::{DefaultQueryDispatcher, QueryDispatcher};
+use rapier3d::parry::shape::{Compound, CompoundFlags};
 use rapier3d::prelude::*;
 pub use rapier3d::prelude::{
     ColliderHandle, ImpulseJointHandle as JointHandle, RigidBodyHandle as BodyHandle,
@@ -243,12 +244,14 @@ impl Physics {
         &mut self,
         body: BodyHandle,
         convexes: impl Iterator<Item = &'a Convex>,
+        has_seams: bool,
         piece: Piece,
         friction: f64,
     ) -> Option<ColliderHandle> {
         let shapes =
             Some(convexes.filter_map(to_shape).collect::<Vec<_>>()).filter(|shapes| !shapes.is_empty())?;
-        let collider = ColliderBuilder::compound(shapes)
+        let flags = if has_seams { CompoundFlags::FIX_INTERNAL_EDGES } else { CompoundFlags::empty() };
+        let collider = ColliderBuilder::new(SharedShape::new(Compound::with_flags(shapes, flags, None)))
             .density(0.0)
             .friction(friction as f32)
             .collision_groups(groups(group_of(piece.robot)));

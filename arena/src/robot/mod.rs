@@ -185,7 +185,13 @@ impl Robot {
             _ => METAL_FRICTION,
         };
         let convexes = self.design.links[link].solids.iter().map(|solid| &solid.convex);
-        physics.add_collider(body, convexes, Piece { robot: self.index, link }, friction)
+        physics.add_collider(
+            body,
+            convexes,
+            self.design.has_seams,
+            Piece { robot: self.index, link },
+            friction,
+        )
     }
 
     /// Gives the body that a link is on the mass of all that is on it now.

@@ -34,7 +34,7 @@ impl Rotor {
     pub fn new(spinner: &Spinner, body: BodyHandle, piece: Piece, physics: &mut Physics) -> Self {
         let bands: Vec<Convex> = spinner.bands.iter().copied().map(Convex::Cylinder).collect();
         // A bite is what drags on a band, so it has no friction.
-        let bands = physics.add_collider(body, bands.iter(), piece, 0.0);
+        let bands = physics.add_collider(body, bands.iter(), false, piece, 0.0);
         physics.enable(bands, false);
         Self { bands }
     }
