@@ -28,7 +28,7 @@ pub struct Arguments {
     /// Earlier hitboxes to compare them with
     #[arg(long, value_name = "OLD")]
     before: Option<PathBuf>,
-    /// Exit with 1 if the excess or the miss is over this: 3mm, 0.1in, or 1% of the model's box diagonal
+    /// Exit with 1 if the excess or the miss, at rest or at speed, is over this: 3mm, 0.1in, or 1% of the model's box diagonal
     #[arg(long, value_name = "LEN", allow_hyphen_values = true)]
     max_error: Option<Length>,
     #[command(flatten)]
@@ -108,8 +108,7 @@ fn check_limit(arguments: &Arguments, audit: &Audit) -> Result<(), Failure> {
     let Some(limit) = arguments.max_error.map(|limit| limit.resolve(audit.model.bounds().diagonal())) else {
         return Ok(());
     };
-    let errors = [("excess", audit.after.errors.excess), ("miss", audit.after.errors.miss)];
-    match errors.into_iter().find(|&(_, error)| error > limit) {
+    match audit.after.distances().into_iter().find(|&(_, error)| error > limit) {
         Some((kind, error)) => {
             let (file, [error, limit]) = (arguments.hitboxes.display(), [error, limit].map(millimetres));
             let message = format!("{file}: the {kind} is {error} mm, over the --max-error of {limit} mm");

@@ -71,6 +71,19 @@ pub struct PartAudit {
     pub sweep: Option<Sweep>,
 }
 
+impl Findings {
+    /// Each distance that a limit holds to, by what it is called.
+    pub fn distances(&self) -> Vec<(String, f64)> {
+        let stages = self.bodies.iter().filter_map(|body| {
+            let bands = body.bands?;
+            Some((format!(" of `{}` at speed", body.name), [bands.excess, bands.miss]))
+        });
+        let all = [(String::new(), [self.errors.excess, self.errors.miss])].into_iter().chain(stages);
+        all.flat_map(|(of, [excess, miss])| [(format!("excess{of}"), excess), (format!("miss{of}"), miss)])
+            .collect()
+    }
+}
+
 impl Errors {
     fn worst(excesses: impl Iterator<Item = Excess>, misses: impl Iterator<Item = Excess>) -> Self {
         fn worst(points: impl Iterator<Item = Excess>) -> (f64, Option<DVec3>) {
@@ -140,7 +153,7 @@ fn findings(metal: &Metal, hitboxes: Hitboxes, resolution: f64) -> Result<Findin
         errors: Errors::worst(excesses.iter().copied(), misses.iter().copied()),
         resolution,
         size: [0, 1, 2].map(|axis| Ratio::new(metal.plan.model.size()[axis], bounds.size()[axis])),
-        bodies: rotors.iter().map(|rotor| rotor.audit(metal, &hitboxes)).collect(),
+        bodies: rotors.iter().map(|rotor| rotor.audit(metal, &hitboxes, resolution)).collect(),
         floor: floors(metal, &hitboxes, &rotors),
         parts: metal.plan.model.part_ids().enumerate().map(part).collect(),
         hitboxes,

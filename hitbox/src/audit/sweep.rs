@@ -1,5 +1,6 @@
 //! What each spinning body's hitboxes sweep, beside what its metal does.
 
+use glam::DVec2;
 use pitcrew_base::{Line, Mesh};
 use pitcrew_convex_decomp::Band;
 use serde::Serialize;
@@ -47,7 +48,18 @@ pub struct RotorAudit {
     #[serde(flatten)]
     pub shapes: Option<Sweep>,
     /// Of its swept stage, if the set has one.
-    pub bands: Option<Sweep>,
+    pub bands: Option<BandAudit>,
+}
+
+/// A swept stage against the solid that the metal sweeps. Distances are in metres.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct BandAudit {
+    #[serde(flatten)]
+    pub sweep: Sweep,
+    /// How far the bands reach out of that solid.
+    pub excess: f64,
+    /// How far it sticks out of them.
+    pub miss: f64,
 }
 
 impl Ratio {
@@ -85,6 +97,30 @@ impl Sweep {
         let hulls = colliders.iter().map(|&collider| hitboxes.colliders[collider].hull.mesh());
         Self::of_bands(&slices(parts.iter().map(|&part| &metal.meshes[part]), axis), &slices(hulls, axis))
     }
+}
+
+/// Directed, from one stack of cylinders to another on the same axis. It is sampled along the outer faces, where the
+/// furthest point lies.
+fn hausdorff_distance(from: &[Band], to: &[Band], step: f64) -> f64 {
+    /// Only a band that is far longer than its model needs more, and its ends are then the furthest.
+    const MOST_STEPS: f64 = 20_000.0;
+    let furthest = |band: &Band| {
+        let steps = ((band.to - band.from) / step).ceil().clamp(1.0, MOST_STEPS);
+        let distance = |along: f64| {
+            let gap = |other: &Band| {
+                DVec2::new((other.from - along).max(along - other.to), band.radius - other.radius)
+                    .max(DVec2::ZERO)
+            };
+            to.iter()
+                .filter(|other| other.radius > 0.0)
+                .map(|other| gap(other).length())
+                .fold(f64::MAX, f64::min)
+        };
+        let samples =
+            (0..=steps as u32).map(|index| band.from + (band.to - band.from) * f64::from(index) / steps);
+        samples.map(distance).fold(0.0, f64::max)
+    };
+    from.iter().filter(|band| band.radius > 0.0).map(furthest).fold(0.0, f64::max)
 }
 
 fn slices<'a>(meshes: impl Iterator<Item = &'a Mesh>, axis: Line) -> Vec<Band> {
@@ -145,13 +181,17 @@ impl Rotor {
         rotors
     }
 
-    pub fn audit(&self, metal: &Metal, hitboxes: &Hitboxes) -> RotorAudit {
+    pub fn audit(&self, metal: &Metal, hitboxes: &Hitboxes, resolution: f64) -> RotorAudit {
         let own = slices(self.parts.iter().map(|&part| &metal.meshes[part]), self.axis);
         RotorAudit {
             name: self.name.clone(),
             role: self.role,
             shapes: Sweep::of(metal, hitboxes, self.axis, &self.parts, &self.colliders),
-            bands: Sweep::of_bands(&own, &self.bands),
+            bands: Sweep::of_bands(&own, &self.bands).map(|sweep| BandAudit {
+                sweep,
+                excess: hausdorff_distance(&self.bands, &own, resolution),
+                miss: hausdorff_distance(&own, &self.bands, resolution),
+            }),
         }
     }
 }

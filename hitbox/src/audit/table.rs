@@ -111,7 +111,14 @@ impl Findings {
                         body.shapes.into_iter().flat_map(|sweep| Figure::of_sweep(&body.name, sweep)),
                     );
                     let name = format!("{} at speed", body.name);
-                    figures.extend(body.bands.into_iter().flat_map(|sweep| Figure::of_sweep(&name, sweep)));
+                    if let Some(bands) = body.bands {
+                        figures.extend(Figure::of_sweep(&name, bands.sweep));
+                        figures.extend([("excess", bands.excess), ("miss", bands.miss)].map(
+                            |(kind, distance)| {
+                                plain(&format!("{name}: {kind}"), self.distance(distance), distance)
+                            },
+                        ));
+                    }
                 }
                 _ => figures
                     .extend(body.shapes.map(|sweep| {
