@@ -15,6 +15,7 @@ use crate::{Controls, Design, Event, Happening, Robot, STEP, Solids};
 /// A step's contacts are a bump if they change a robot's speed by this share of its class's top speed.
 const BUMP: f64 = 0.1;
 
+#[derive(Clone)]
 pub struct Arena {
     physics: Physics,
     solids: Solids,
@@ -38,6 +39,8 @@ pub enum ArenaError {
         "the floor of the set `{set}` has no clear spot for {name}, which is {size:.2} m from corner to corner"
     )]
     NoRoom { name: String, size: f64, set: String },
+    #[error("the recording is of {robots} robots in {teams} teams, and the scene has others")]
+    OtherTeams { robots: usize, teams: usize },
     #[error("the physics broke down after {0:.2} s; look for a part with an unlikely mass, size or speed")]
     Unstable(f64),
     #[error(transparent)]

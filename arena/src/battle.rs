@@ -35,11 +35,9 @@ impl Battle {
     /// The lineup has stood each member, in order.
     pub(crate) fn of(lineup: Lineup, squads: &[Squad], mut random: Random) -> (Self, Track) {
         let (mut arena, mut track, site) = lineup.finish();
-        for (team, Squad { name, colour, members }) in squads.iter().enumerate() {
-            let first = track.sides.last().map_or(0, |side| side.robots.end);
-            let robots = first..first + members.len();
-            robots.clone().for_each(|robot| arena.enlist(robot, team));
-            track.sides.push(Side { name: name.clone(), colour: *colour, robots });
+        track.sides = Side::all(squads);
+        for (team, side) in track.sides.iter().enumerate() {
+            side.robots.clone().for_each(|robot| arena.enlist(robot, team));
         }
         track.names = members(squads).map(|member| member.name.clone()).collect();
         let brains = members(squads).map(|member| Brain::new(member, random.bits())).collect();
@@ -75,8 +73,9 @@ impl Battle {
         Ok(())
     }
 
-    pub(crate) fn play_out(&mut self, track: &mut Track, seconds: f64) -> Result<(), ArenaError> {
-        track.play_out(&mut self.arena, seconds)
+    /// Adds what would follow if nobody drove. The battle itself stays where it is.
+    pub(crate) fn play_out(&self, track: &mut Track, seconds: f64) -> Result<(), ArenaError> {
+        track.play_out(&mut self.arena.clone(), seconds)
     }
 
     pub fn robots(&self) -> &[Robot] {

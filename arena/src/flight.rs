@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 use pitcrew_kit::{Gun, Shot};
+use serde::{Deserialize, Serialize};
 
 use crate::{GRAVITY, STEP, Solids};
 
@@ -12,7 +13,7 @@ const ARCS: [f64; 4] = [1.0, 1.3, 1.6, 2.0];
 /// How many straight lines stand for an arc.
 const CHORDS: u32 = 12;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Flight {
     pub from: DVec3,
     pub velocity: DVec3,

@@ -22,12 +22,13 @@ const FUSE: f64 = 0.005;
 const UPRIGHT: f64 = 0.5;
 
 /// The shots that are in the air.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Gunnery {
     shells: Vec<Shell>,
     fired: u32,
 }
 
+#[derive(Clone)]
 struct Shell {
     number: u32,
     weapon: Piece,

@@ -33,17 +33,20 @@ pub use design::Design;
 pub use drop::{Attitude, Fault, Landing, drop_test, filmed_drop};
 pub use fight::{Bout, fight};
 pub use flight::Flight;
-pub use recording::Recording;
+pub use recording::{Archive, Recording};
 pub use referee::{Ending, Verdict};
 pub use robot::{Condition, Controls, Readiness, Robot, Swing};
 pub use roster::{Call, Roster};
 pub use solids::Solids;
-pub use sparring::{Driver, Sparring, replay};
+pub use sparring::{Driver, Sparring};
 pub use squad::{Member, Side, Squad, cautions, class_of};
 pub use stand::Stand;
 pub use track::{Event, Happening, Hit, LinkState, RobotState, Snapshot, Track};
 
 /// How long one step of the physics is, in seconds.
 pub const STEP: f64 = 1.0 / 240.0;
+
+/// How long the physics of a fight that is filmed goes on after its end, in seconds. After that the robots lie still.
+pub const AFTERMATH: f64 = 8.0;
 
 const GRAVITY: f64 = 9.81;

@@ -2,12 +2,12 @@
 
 use glam::DVec3;
 use pitcrew_kit::set::Surface;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::physics::Owner;
 use crate::{Arena, Call, Event, Happening, Robot, Roster, STEP, Track};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Ending {
     KnockOut,
@@ -16,7 +16,7 @@ pub enum Ending {
     Decision,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Verdict {
     /// A team. `None` for a draw.
     pub winner: Option<usize>,

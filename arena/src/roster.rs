@@ -1,9 +1,12 @@
 //! How many of each team still stand. Only robots count, so scenery is never a survivor.
 
+use serde::{Deserialize, Serialize};
+
 use crate::Robot;
 
 /// What the roster announces. Each is made once.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Call {
     TeamEliminated(usize),
     LastTeamStanding(usize),

@@ -5,8 +5,10 @@ use pitcrew_base::{Aabb, Line};
 use pitcrew_kit::placement::Solid;
 use pitcrew_kit::set::Block;
 
+#[derive(Clone)]
 pub struct Solids(Vec<Lump>);
 
+#[derive(Clone)]
 struct Lump {
     block: Block,
     aabb: Aabb,

@@ -1,16 +1,15 @@
-//! A battle in which someone drives a robot of the first squad. What they do is recorded, so that it can be played
-//! again.
+//! A battle in which someone drives a robot of the first squad.
 
 use glam::DVec2;
-use pitcrew_base::{Progress, Random, Warning, Warnings};
+use pitcrew_base::Random;
 use pitcrew_kit::Feel;
 use pitcrew_kit::set::{Pad, Ring, Site};
+use serde::Deserialize;
 
 use crate::lineup::Lineup;
 use crate::possession::Possession;
-use crate::recording::{Recording, Start};
 use crate::squad::members;
-use crate::{ArenaError, Battle, Controls, Robot, Squad, Track, class_of};
+use crate::{AFTERMATH, Archive, ArenaError, Battle, Controls, Robot, Squad, Track, class_of};
 
 /// Who has the controls of the player's robot.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,7 +22,15 @@ pub struct Sparring {
     battle: Battle,
     ring: Ring,
     possession: Possession,
-    recording: Recording,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Start {
+    /// An x and a z.
+    at: [f64; 2],
+    /// In radians from +z.
+    heading: f64,
 }
 
 impl Sparring {
@@ -43,8 +50,8 @@ impl Sparring {
         let own = was.map_or(home, |was| Start::of(&was.battle.robots()[0], half / was.ring.half));
         let away = -DVec2::from(own.at).normalize_or(DVec2::NEG_Y);
         let opposite = Start { at: (away * 0.68 * half).into(), heading: libm::atan2(-away.x, -away.y) };
-        let starts = [own, opposite].into_iter().take(squads.len()).collect();
-        Self::begin(squads, site, feel, Recording::new(seed, starts))
+        let starts = Vec::from_iter([own, opposite].into_iter().take(squads.len()));
+        begin(squads, site, feel, seed, &starts).map(Self::of)
     }
 
     /// Everyone starts as in [`fight`](crate::fight).
@@ -54,44 +61,22 @@ impl Sparring {
         feel: Feel,
         seed: u32,
     ) -> Result<(Self, Track), ArenaError> {
-        Self::begin(squads, site, feel, Recording::new(seed, Vec::new()))
+        begin(squads, site, feel, seed, &[]).map(Self::of)
     }
 
-    fn begin(
-        squads: &[Squad],
-        site: &Site,
-        feel: Feel,
-        recording: Recording,
-    ) -> Result<(Self, Track), ArenaError> {
-        let (battle, track) = if recording.starts.len() == members(squads).count() {
-            let mut random = Random::new([recording.seed.into()]);
-            let mut lineup = Lineup::new(site, class_of(squads), feel, random.bits());
-            for (member, start) in members(squads).zip(&recording.starts) {
-                lineup.stand(&member.design, start.at.into(), start.heading)?;
-            }
-            Battle::of(lineup, squads, random)
-        } else {
-            Battle::new(squads, site, feel, recording.seed.into())?
-        };
+    fn of((battle, track): (Battle, Track)) -> (Self, Track) {
         let possession = Possession::of(track.sides[0].robots.clone());
-        Ok((Self { battle, ring: track.ring, possession, recording }, track))
+        (Self { battle, ring: track.ring, possession }, track)
     }
 
     /// Goes on by [`STEP`](crate::STEP). If the player's robot goes out, they are given the next.
     pub fn step(&mut self, driver: Driver, track: &mut Track) -> Result<(), ArenaError> {
         let controls = if let Driver::Player(controls) = driver { Some(controls) } else { None };
-        self.play(controls.map(|controls| (self.possessed(), controls)), track)?;
+        self.battle.step(controls.map(|controls| (self.possessed(), controls)), track)?;
         if self.battle.robots()[self.possessed()].is_out() {
             self.possess_next();
         }
         Ok(())
-    }
-
-    fn play(&mut self, player: Option<(usize, Controls)>, track: &mut Track) -> Result<(), ArenaError> {
-        if track.sides.len() > 1 && self.battle.verdict().is_none() {
-            self.recording.add(player);
-        }
-        self.battle.step(player, track)
     }
 
     pub fn battle(&self) -> &Battle {
@@ -108,10 +93,12 @@ impl Sparring {
         self.possession.pass_on(self.battle.robots());
     }
 
-    /// The fight so far. There is none without an opponent.
-    pub fn recording(&self, track: &Track) -> Option<Recording> {
-        let recording = &self.recording;
-        (recording.steps > 0).then(|| recording.clone().sealed(track))
+    /// The fight so far, and its [`AFTERMATH`].
+    pub fn archive(&self, track: &Track) -> Result<Archive, ArenaError> {
+        let (mut track, now) = (track.clone(), self.battle.time());
+        let end = self.battle.verdict().map_or(now, |verdict| verdict.seconds);
+        self.battle.play_out(&mut track, end + AFTERMATH - now)?;
+        Ok(Archive::of(track, end))
     }
 }
 
@@ -125,28 +112,21 @@ impl Start {
     }
 }
 
-/// Plays a recording. If that stops short of a verdict, the fight ends there with none. It warns if it turns out
-/// otherwise than when it was recorded.
-pub fn replay(
+/// Without a start for each robot, everyone starts as in [`fight`](crate::fight).
+pub(crate) fn begin(
     squads: &[Squad],
     site: &Site,
     feel: Feel,
-    recording: &Recording,
-    aftermath: f64,
-    progress: &Progress,
-    warnings: &Warnings,
-) -> Result<Track, ArenaError> {
-    let blank = Recording::new(recording.seed, recording.starts.clone());
-    let (mut sparring, mut track) = Sparring::begin(squads, site, feel, blank)?;
-    progress.begin("fighting", recording.steps);
-    for player in recording.players() {
-        progress.check()?;
-        sparring.play(player, &mut track)?;
-        progress.advance(1);
+    seed: u32,
+    starts: &[Start],
+) -> Result<(Battle, Track), ArenaError> {
+    if starts.len() != members(squads).count() {
+        return Battle::new(squads, site, feel, seed.into());
     }
-    if sparring.recording.sealed(&track).state_hash != recording.state_hash {
-        warnings.push(Warning::RecordingStrays);
+    let mut random = Random::new([seed.into()]);
+    let mut lineup = Lineup::new(site, class_of(squads), feel, random.bits());
+    for (member, start) in members(squads).zip(starts) {
+        lineup.stand(&member.design, start.at.into(), start.heading)?;
     }
-    sparring.battle.play_out(&mut track, aftermath)?;
-    Ok(track)
+    Ok(Battle::of(lineup, squads, random))
 }

@@ -33,6 +33,17 @@ pub struct Side {
     pub robots: Range<usize>,
 }
 
+impl Side {
+    /// Robots are numbered squad by squad.
+    pub(crate) fn all(squads: &[Squad]) -> Vec<Self> {
+        let side = |next: &mut usize, Squad { name, colour, members }: &Squad| {
+            let first = std::mem::replace(next, *next + members.len());
+            Some(Self { name: name.clone(), colour: *colour, robots: first..*next })
+        };
+        squads.iter().scan(0, side).collect()
+    }
+}
+
 impl Squad {
     /// Teams of one, each named after its robot.
     pub fn singles(robots: impl IntoIterator<Item = (String, Arc<Design>)>) -> Vec<Self> {

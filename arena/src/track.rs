@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3, Quat, Vec3};
 use pitcrew_kit::set::{Ring, Surface};
+use serde::{Deserialize, Serialize};
 
 use crate::{Arena, ArenaError, Call, Condition, Controls, Design, Flight, Robot, STEP, Side, Verdict};
 
@@ -53,7 +54,7 @@ pub struct LinkState {
     pub condition: Condition,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Event {
     pub time: f64,
     /// Whom it happened to.
@@ -61,8 +62,9 @@ pub struct Event {
     pub what: Happening,
 }
 
-/// Places are in the world, and strengths are from 0 to 1.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// It is stored in recordings under these names, as is all that it holds. Places are in the world, and strengths are from 0 to 1.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Happening {
     Hit(Hit),
     /// Its spinner bit the ring, and it was thrown.
@@ -110,7 +112,7 @@ pub enum Happening {
 }
 
 /// A weapon's damaging contact with a robot.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Hit {
     pub attacker: usize,
     /// The attacker's link.

@@ -106,6 +106,8 @@ pub enum Warning {
         "the fight does not go as it did when it was recorded; a bot, the project's `feel` or Pitcrew has changed since"
     )]
     RecordingStrays,
+    #[error("{robot} has other parts than when the fight was recorded; each moves as its namesake did")]
+    RobotChanged { robot: String },
     #[error("{file} was not as Pitcrew last wrote it, so it was set aside as {backup}")]
     SetAside { file: String, backup: String },
 }

@@ -13,7 +13,7 @@ pub struct Belt {
 }
 
 /// A collider's user data is an index into this.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Belts(pub Vec<Option<Belt>>);
 
 impl Belts {

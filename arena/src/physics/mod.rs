@@ -33,7 +33,27 @@ pub struct Physics {
     hooks: Hooks,
 }
 
+impl Clone for Physics {
+    /// Rapier's pipelines hold only scratch space, and cannot be cloned.
+    fn clone(&self) -> Self {
+        let from = &self.world;
+        let world = PhysicsWorld {
+            gravity: from.gravity,
+            integration_parameters: from.integration_parameters,
+            islands: from.islands.clone(),
+            broad_phase: from.broad_phase.clone(),
+            narrow_phase: from.narrow_phase.clone(),
+            bodies: from.bodies.clone(),
+            colliders: from.colliders.clone(),
+            impulse_joints: from.impulse_joints.clone(),
+            ..PhysicsWorld::new()
+        };
+        Self { world, owners: self.owners.clone(), hooks: self.hooks.clone() }
+    }
+}
+
 /// What is done to contacts before they are solved.
+#[derive(Clone)]
 struct Hooks {
     belts: belts::Belts,
     seams: seams::Seams,

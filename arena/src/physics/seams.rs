@@ -8,6 +8,7 @@ use pitcrew_kit::placement::{OrientedBox, TOLERANCE};
 use pitcrew_kit::set::{Block, Surface};
 
 /// For each of the set's blocks, the other floors that it touches and is level with.
+#[derive(Clone)]
 pub struct Seams(Vec<Vec<OrientedBox>>);
 
 impl Seams {

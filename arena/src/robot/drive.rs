@@ -38,6 +38,7 @@ const GEARING: f64 = 0.05;
 const SQUIRM: f64 = 0.5;
 
 /// What is asked of the wheels, as shares of the top speed.
+#[derive(Clone)]
 pub(super) struct Drive {
     ahead: f64,
     right: f64,

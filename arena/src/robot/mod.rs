@@ -51,6 +51,7 @@ pub struct Controls {
     pub self_right: bool,
 }
 
+#[derive(Clone)]
 pub struct Robot {
     index: usize,
     design: Arc<Design>,
@@ -80,6 +81,7 @@ struct Footing {
     grips: bool,
 }
 
+#[derive(Clone)]
 struct Limb {
     /// A weld shares its parent's until it comes off.
     body: BodyHandle,
@@ -119,6 +121,7 @@ impl Whirl {
     }
 }
 
+#[derive(Clone)]
 enum Works {
     None,
     Rotor(rotor::Rotor),

@@ -26,6 +26,7 @@ const COGGING: f64 = 2.5;
 /// Precession fades to nothing at the lean with this cosine, so a hard turn lifts a side but does not roll it over.
 const LEANING: f64 = 0.94;
 
+#[derive(Clone)]
 pub(super) struct Rotor {
     bands: Option<ColliderHandle>,
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use pitcrew_arena::design::FRAME;
-use pitcrew_arena::{Design, Recording, Side, Snapshot, Track, cautions, charge, fight, replay};
+use pitcrew_arena::{AFTERMATH, Design, Recording, Side, Snapshot, Track, cautions, charge, fight};
 use pitcrew_base::{Progress, Warnings};
 use pitcrew_kit::Feel;
 use pitcrew_kit::set::Site;
@@ -19,8 +19,6 @@ use crate::stage::props::Props;
 use crate::stage::ramp;
 use crate::stage::replay::Replay;
 
-/// How long the physics goes on after a verdict, in seconds. After that the robots lie still.
-const AFTERMATH: f64 = 8.0;
 /// How long a launch lasts, and how long a cut with no end goes on after the verdict.
 const LAUNCH: f64 = 3.0;
 const LINGER: f64 = 3.0;
@@ -74,7 +72,7 @@ impl Bout {
         let site = &props.venue.sets[set].site;
         warnings.extend(cautions(&squads));
         let track = match &cast.recording {
-            Some(recording) => replay(&squads, site, feel, recording, AFTERMATH, progress, warnings)?,
+            Some(recording) => recording.play(&squads, site, feel, progress, warnings)?,
             None if scene.show == Show::Launch => best_charge(
                 [0, 1].map(|side| figures[side].design().clone()),
                 site,

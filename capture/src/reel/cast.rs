@@ -49,7 +49,8 @@ impl Cast {
             .transpose()
             .map_err(blame("set"))?;
         let (recipe, usual_set) = fixture.map(|fixture| (fixture.recipe, fixture.set)).unzip();
-        let read = |name: &String| Recording::read(&file.beside(name)?.toml()?);
+        let read =
+            |name: &String| file.beside(name).and_then(|file| Recording::read(&file.path, &file.bytes()?));
 
         let fights = matches!(scene.show, Show::Fight | Show::Launch | Show::Worn);
         wants.damage |= fights;

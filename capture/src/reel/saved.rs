@@ -1,6 +1,6 @@
 //! Turns a fight that someone drove into a reel.
 
-use pitcrew_arena::Recording;
+use pitcrew_arena::Archive;
 use pitcrew_base::FileError;
 use pitcrew_base::toml_edits::quoted;
 use pitcrew_kit::Match;
@@ -20,15 +20,15 @@ pub struct Fighters<'a> {
 }
 
 /// Each file's path in a project, and its contents: the script, and beside it a folder with the recording and a
-/// copy of each kit bot, of the set and of any match, so that a later change to one does not change the fight.
+/// copy of each kit bot, of the set and of any match, so that a later change to one does not change the film.
 pub fn fight_as_reel(
     name: &str,
     Fighters { bots, recipe, set, star }: Fighters,
-    recording: &Recording,
+    recording: &Archive,
     view: View,
     project: &Project,
 ) -> Result<Vec<(String, Vec<u8>)>, FileError> {
-    let mut files = vec![(format!("{name}/recording.toml"), recording.to_toml().into_bytes())];
+    let mut files = vec![(format!("{name}/recording.zip"), recording.to_zip())];
     files.push((format!("{name}/set/{}", set.name()), set.bytes()?.into_owned()));
     // A match names them from within the folder.
     let (mut names, folder) = (Vec::new(), recipe.map_or(format!("{name}/"), |_| String::new()));

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::{DAffine3, DQuat, DVec3};
 use pitcrew_base::{Aabb, Mesh};
+use serde::{Deserialize, Serialize};
 
 use super::{Piece, Set};
 use crate::placement::{OrientedBox, turned};
@@ -11,7 +12,8 @@ use crate::placement::{OrientedBox, turned};
 /// Boxes are put together in whole steps of this many to the metre.
 const PER_METRE: f64 = 1e4;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Surface {
     Floor,
     Roof,

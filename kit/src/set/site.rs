@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
 use pitcrew_base::{Aabb, Line};
+use serde::{Deserialize, Serialize};
 
 use super::{Block, Cover, Form, Set, Surface};
 use crate::Class;
@@ -29,7 +30,7 @@ pub struct Site {
 }
 
 /// The room over a site's main floor. Lengths are metres.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Ring {
     /// From the middle to the bumpers or the edges, along x and z.
     pub half: DVec2,

@@ -2,43 +2,97 @@
 
 use glam::DAffine3;
 use pitcrew::Warning;
-use pitcrew_arena::{Driver, Recording, Sparring, Stand, replay};
-use pitcrew_base::TomlFile;
+use pitcrew_arena::{Driver, Recording, Sparring, Stand, Track};
 
 use super::*;
 
-#[test]
-fn a_recording_plays_the_same_fight_and_tells_when_it_does_not() {
-    let [own, rival] = ["millrace", "heron"].map(design);
-    let (mut sparring, mut track) =
-        Sparring::new(&Squad::duel([own.clone(), rival.clone()]), None, &ARENA, Feel::default(), 7).unwrap();
+const CHARGE: Controls = Controls { throttle: 1.0, ..SPINNING };
+
+/// Five seconds, of which the player drives the first two.
+fn driven(squads: &[Squad]) -> (Sparring, Track) {
+    let (mut sparring, mut track) = Sparring::of_match(squads, &ARENA, Feel::default(), 7).unwrap();
     for step in 0..1201 {
-        let swerving = Controls { throttle: 1.0, steer: f64::from(step / 100 % 3) / 3.0, ..SPINNING };
-        sparring.step(if step < 500 { Driver::Player(swerving) } else { Driver::Ai }, &mut track).unwrap();
+        sparring.step(if step < 480 { Driver::Player(CHARGE) } else { Driver::Ai }, &mut track).unwrap();
     }
     assert!(track.hits().count() > 0);
-    let text = sparring.recording(&track).unwrap().to_toml();
-    let read = |text: &str| Recording::read(&TomlFile::new("fight.toml", text.as_bytes()));
-    let played = |rival| {
-        let (recording, warnings) = (read(&text).unwrap(), Warnings::default());
-        let again = replay(
-            &Squad::duel([own.clone(), rival]),
-            &ARENA,
-            Feel::default(),
-            &recording,
-            0.0,
-            &Progress::default(),
-            &warnings,
+    (sparring, track)
+}
+
+fn played(name: &str, bytes: &[u8], squads: &[Squad], feel: Feel) -> (Track, Vec<Warning>) {
+    let (recording, warnings) = (Recording::read(name.as_ref(), bytes).unwrap(), Warnings::default());
+    (recording.play(squads, &ARENA, feel, &Progress::default(), &warnings).unwrap(), warnings.to_vec())
+}
+
+/// The furthest that a point a metre from a link's origin is from where it was, over the first track.
+fn furthest_apart(first: &Track, second: &Track) -> f64 {
+    let links = |track: &Track| {
+        let robots = track.snapshots.iter().flat_map(|snapshot| &snapshot.robots);
+        Vec::from_iter(
+            robots.flat_map(|robot| &robot.links).map(|link| link.pose().transform_point3(DVec3::X)),
         )
-        .unwrap();
-        (again.state_hash() == track.state_hash(), warnings.to_vec())
     };
-    assert_eq!(played(rival), (true, vec![]));
-    assert_eq!(played(design("gavel")), (false, vec![Warning::RecordingStrays]));
-    for (good, bad, key) in
+    links(first).into_iter().zip(links(second)).map(|(a, b)| a.distance(b)).fold(0.0, f64::max)
+}
+
+#[test]
+fn a_saved_fight_is_the_same_under_other_physics() {
+    let squads = Squad::duel(["millrace", "heron"].map(design));
+    let (sparring, track) = driven(&squads);
+    let zip = sparring.archive(&track).unwrap().to_zip();
+
+    let mut heavier = (*design("heron")).clone();
+    heavier.links[0].mass = heavier.links[0].mass.scaled(3.0);
+    let squads = Squad::duel([design("millrace"), heavier.into()]);
+    let (again, warnings) = played("fight.zip", &zip, &squads, Feel { damage: 9.0, ..Feel::default() });
+    assert!(furthest_apart(&track, &again) < 1e-4 && warnings.is_empty());
+    assert_eq!(again.events[..track.events.len()], track.events);
+    let health = |track: &Track| track.snapshots[600].robots[1].health;
+    assert!((health(&again) - health(&track)).abs() < 1e-6 && again.snapshots.last().unwrap().time > 13.0);
+}
+
+#[test]
+fn a_saved_fight_takes_a_robot_that_has_changed_and_refuses_other_teams_and_damage() {
+    let squads = Squad::duel(["millrace", "heron"].map(design));
+    let (sparring, track) = driven(&squads);
+    let zip = sparring.archive(&track).unwrap().to_zip();
+
+    let other = Squad::duel(["millrace", "sparring_brick"].map(design));
+    let (again, warnings) = played("fight.zip", &zip, &other, Feel::default());
+    assert!(matches!(warnings[..], [Warning::RobotChanged { .. }]));
+    assert_eq!(again.snapshots[600].robots[1].links.len(), again.designs[1].links.len());
+    assert!(again.hits().all(|(event, hit)| hit.part < again.designs[event.robot].parts.len()));
+
+    let read = |bytes: &[u8]| Recording::read("fight.zip".as_ref(), bytes);
+    let alone = read(&zip).unwrap().play(
+        &squads[..1],
+        &ARENA,
+        Feel::default(),
+        &Progress::default(),
+        &Warnings::default(),
+    );
+    assert!(alone.unwrap_err().to_string().contains("2 robots in 2 teams"));
+    assert!(read(&zip[..zip.len() / 2]).unwrap_err().cause.contains("damaged"));
+}
+
+#[test]
+fn a_recording_of_inputs_plays_the_same_fight_and_tells_when_it_does_not() {
+    let squads = Squad::duel(["millrace", "heron"].map(design));
+    let (_, track) = driven(&squads);
+    let text = format!(
+        "format = 1\nseed = 7\nsteps = 1201\nstate_hash = '{}'\n\
+         input = [{{ step = 0, controls = {{ throttle = 1.0, spin = 1.0 }} }}, {{ step = 480 }}]",
+        track.state_hash()
+    );
+    let (again, warnings) = played("fight.toml", text.as_bytes(), &squads, Feel::default());
+    assert_eq!((furthest_apart(&track, &again), warnings), (0.0, vec![]));
+    let other = Squad::duel(["millrace", "gavel"].map(design));
+    assert_eq!(played("fight.toml", text.as_bytes(), &other, Feel::default()).1, [Warning::RecordingStrays]);
+
+    for (good, bad, cause) in
         [("steps = 1201", "steps = 99999999", "hour"), ("throttle = 1.0", "throttle = 9.0", "-1 to 1")]
     {
-        assert!(read(&text.replace(good, bad)).unwrap_err().cause.contains(key));
+        let read = Recording::read("fight.toml".as_ref(), text.replace(good, bad).as_bytes());
+        assert!(read.unwrap_err().cause.contains(cause));
     }
 }
 

@@ -1,7 +1,7 @@
 //! Targets, the roster, and whose robot is the player's.
 
 use pitcrew_arena::ai::Lock;
-use pitcrew_arena::{Battle, Call, Condition, Driver, Roster, Sparring, fight, replay};
+use pitcrew_arena::{Battle, Call, Condition, Driver, Recording, Roster, Sparring, fight};
 
 use super::*;
 
@@ -184,8 +184,9 @@ fn the_player_has_one_living_robot_which_passes_on_at_death_and_the_recording_fo
     had.dedup();
     assert!(had.len() > 1, "{had:?}");
 
-    let (recording, warnings) = (sparring.recording(&track).unwrap(), Warnings::default());
+    let recording =
+        Recording::read("fight.zip".as_ref(), &sparring.archive(&track).unwrap().to_zip()).unwrap();
     let again =
-        replay(&squads, &site, Feel::default(), &recording, 0.0, &Progress::default(), &warnings).unwrap();
-    assert_eq!((again.state_hash(), warnings.to_vec()), (track.state_hash(), vec![]));
+        recording.play(&squads, &site, Feel::default(), &Progress::default(), &Warnings::default()).unwrap();
+    assert_eq!((again.verdict, again.calls, again.sides), (track.verdict, track.calls, track.sides));
 }

@@ -281,8 +281,9 @@ impl Garage {
     }
 
     fn save_reel(&mut self, shared: &mut Shared) -> Result<(), Failure> {
-        let fight = self.session.as_ref().and_then(Session::recording);
-        let (fighters, recording) = fight.ok_or("there is no fight to save yet")?;
+        let fight =
+            self.session.as_ref().filter(|session| session.has_rival() && session.battle().time() > 0.0);
+        let (fighters, recording) = fight.ok_or("there is no fight to save yet")?.recording()?;
         shared.make_writable()?;
         let Workspace { folder, project, .. } = &shared.workspace;
         let is_free = |name: &String| {

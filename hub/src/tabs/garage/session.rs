@@ -4,7 +4,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use glam::Vec2;
 use pitcrew_arena::design::Mount;
-use pitcrew_arena::{ArenaError, Battle, Controls, Driver, Recording, STEP, Sparring, Squad};
+use pitcrew_arena::{Archive, ArenaError, Battle, Controls, Driver, STEP, Sparring, Squad};
 use pitcrew_capture::sound::{Cues, Mixer, RATE};
 use pitcrew_capture::stage::figure::squads_of;
 use pitcrew_capture::stage::follow::View;
@@ -168,10 +168,10 @@ impl Session {
     }
 
     /// The fight so far, and who is in it.
-    pub fn recording(&self) -> Option<(Fighters<'_>, Recording)> {
+    pub fn recording(&self) -> Result<(Fighters<'_>, Archive), ArenaError> {
         let (bots, recipe) = (self.cast.iter().map(|it| &it.entry).collect(), self.recipe.as_ref());
         let fighters = Fighters { bots, recipe, set: &self.venue.set, star: self.own() };
-        Some((fighters, self.sparring.recording(&lock(&self.replay).track)?))
+        Ok((fighters, self.sparring.archive(&lock(&self.replay).track)?))
     }
 }
 
