@@ -16,4 +16,3 @@ pub use bake::{BakeError, BakeOptions, Outcome, Shard, State, bake};
 pub use fetch::{Asset, fetch};
 pub use jobs::recipe_schemas;
 pub use mesh::bot::shell_glb;
-pub use mesh::shaded;

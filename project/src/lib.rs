@@ -47,9 +47,9 @@ struct Manifest {
 #[serde(rename_all = "snake_case")]
 enum StoredPacking {
     /// As floats, which every engine reads.
-    Plain,
-    /// With `KHR_mesh_quantization`.
     #[default]
+    Plain,
+    /// With `KHR_mesh_quantization`, which Godot and Bevy refuse.
     Quantised,
     /// With that and `EXT_meshopt_compression`.
     Meshopt,

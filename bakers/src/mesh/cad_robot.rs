@@ -2,12 +2,12 @@
 
 use glam::DVec3;
 use pitcrew_base::Colour;
-use pitcrew_cad::display::{Material, Node, Packing, Scene};
+use pitcrew_cad::display::{Material, Node, Packing, Scene, add_shaded};
 use pitcrew_hitbox::{Body, HitboxSet, Role};
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::detail::{Detail, add_shaded, simplified};
+use super::detail::{Detail, simplified};
 use super::part::primitive_of;
 use super::{forms, levels};
 use crate::bake::Outputs;

@@ -1,15 +1,8 @@
-//! Simplifies a mesh to a measured error, and shades it as the original was.
+//! Simplifies a mesh to a measured error.
 
-use std::collections::BTreeMap;
-
-use glam::{DVec2, DVec3};
 use meshopt::{SimplifyOptions, VertexDataAdapter};
 use pitcrew_base::Mesh;
-use pitcrew_cad::display::Primitive;
 use pitcrew_convex_decomp::Solid;
-
-/// Faces that meet at over about 35 degrees have a sharp edge between them.
-const SMOOTH: f64 = 0.82;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Detail {
@@ -73,60 +66,4 @@ fn stays_near(these: &Solid, those: &Solid, error: f64) -> bool {
         .flat_map(|[a, b, c]| [a, a.midpoint(b), b.midpoint(c), c.midpoint(a), (a + b + c) / 3.0]);
     those.is_near_all(on_triangles, error)
         && those.is_near_all(these.surface_points(2000).into_iter().map(|(point, _)| point), error)
-}
-
-/// A welded mesh, smooth where it is round and sharp at its edges.
-pub fn shaded(mesh: &Mesh) -> Primitive {
-    let mut primitive = Primitive::default();
-    add_shaded(&mut primitive, mesh, &mesh.triangles, None);
-    primitive
-}
-
-/// Adds some triangles over a welded mesh's vertices. Each corner takes the normal that the whole mesh has on
-/// that side of it, so a coarse cylinder is still round and a chamfer still sharp. With a `tile` length, a
-/// texture is projected along the nearest axis.
-pub(super) fn add_shaded(primitive: &mut Primitive, mesh: &Mesh, triangles: &[[u32; 3]], tile: Option<f64>) {
-    let sides = sides_of_vertices(mesh);
-    let mut known: BTreeMap<(u32, [i32; 3], usize), u32> = BTreeMap::new();
-    for triangle in triangles {
-        let [a, b, c] = triangle.map(|vertex| mesh.positions[vertex as usize]);
-        let Some(facing) = (b - a).cross(c - a).try_normalize() else { continue };
-        let axis = tile.map_or(0, |_| facing.abs().max_position());
-        let corners = triangle.map(|vertex| {
-            let nearest =
-                sides[vertex as usize].iter().copied().max_by(|a, b| a.dot(facing).total_cmp(&b.dot(facing)));
-            let (point, normal) = (
-                mesh.positions[vertex as usize],
-                nearest.filter(|normal| normal.dot(facing) > 0.6).unwrap_or(facing),
-            );
-            *known.entry((vertex, (normal * 200.0).round().as_ivec3().to_array(), axis)).or_insert_with(
-                || {
-                    primitive.positions.push(point);
-                    primitive.normals.push(normal);
-                    primitive.uvs.extend(
-                        tile.map(|tile| DVec2::new(point[[2, 0, 0][axis]], -point[[1, 2, 1][axis]]) / tile),
-                    );
-                    primitive.positions.len() as u32 - 1
-                },
-            )
-        });
-        primitive.triangles.push(corners);
-    }
-}
-
-/// For each vertex, a normal for each smooth group of the faces round it.
-fn sides_of_vertices(mesh: &Mesh) -> Vec<Vec<DVec3>> {
-    let mut sides: Vec<Vec<DVec3>> = vec![Vec::new(); mesh.positions.len()];
-    for (index, triangle) in mesh.triangles.iter().enumerate() {
-        let area = mesh.area_vector(index);
-        for &vertex in triangle.iter().filter(|_| area != DVec3::ZERO) {
-            match sides[vertex as usize].iter_mut().find(|sum| sum.normalize().dot(area.normalize()) > SMOOTH)
-            {
-                Some(sum) => *sum += area,
-                None => sides[vertex as usize].push(area),
-            }
-        }
-    }
-    sides.iter_mut().flatten().for_each(|sum| *sum = sum.normalize());
-    sides
 }

@@ -22,7 +22,6 @@ use rayon::prelude::*;
 
 use crate::bake::{Job, Outputs};
 use detail::Detail;
-pub use detail::shaded;
 
 pub(crate) fn jobs(project: &Project) -> Result<Vec<Job>, FileError> {
     let bots = project.bots()?;

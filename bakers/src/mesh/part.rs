@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use glam::{DQuat, DVec3};
 use pitcrew_base::{Colour, Mesh};
-use pitcrew_cad::display::{Attachment, Material, Node, Packing, Primitive, Scene};
+use pitcrew_cad::display::{Attachment, Material, Node, Packing, Primitive, Scene, add_shaded};
 use pitcrew_kit::placement::Collider;
 use pitcrew_kit::{Actuator, Kind, Part, Spinner};
 use serde_json::json;
 
-use super::detail::{Detail, add_shaded, simplified};
+use super::detail::{Detail, simplified};
 use super::{forms, levels, machinery, turrets, weapons};
 use crate::bake::{Inputs, Job};
 

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use glam::{DAffine3, DVec3};
 use pitcrew_base::{Colour, FileError, Mesh, Progress};
 use pitcrew_cad::Model;
-use pitcrew_cad::display::{Material, Node, Packing, Primitive, Scene};
+use pitcrew_cad::display::{Material, Node, Packing, Primitive, Scene, add_shaded, shaded};
 use pitcrew_hitbox::Role;
 use pitcrew_kit::set::{Form, Look, Piece};
 use pitcrew_project::{CadPiece, File, Project};
 
-use super::detail::{Detail, add_shaded, simplified};
+use super::detail::{Detail, simplified};
 use super::part::primitive_of;
 use super::surfaces::{self, Patch};
 use super::{cad_robot, forms, scenery};
@@ -71,7 +71,7 @@ impl Art {
         }
         let scenery::Shapes { body: (plain, mesh), trim } = scenery::of(piece);
         let shaded = |mesh: &Mesh| match detail {
-            Detail::Full => super::shaded(mesh),
+            Detail::Full => shaded(mesh),
             _ => lighter(mesh, detail.error() * piece.size.length()),
         };
         let picture = self.decal.as_ref().map(|decal| {

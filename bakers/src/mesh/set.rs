@@ -14,8 +14,8 @@ use super::part::{Finish, add_pieces};
 use super::piece::{Art, glow};
 use crate::bake::{Inputs, Job};
 
-/// Of each light.
-const CANDELA: f64 = 40.0;
+/// Of each light. Godot takes it as the light's energy, for which 1 is bright, and a set has a dozen.
+const CANDELA: f64 = 0.4;
 
 /// One for each of the project's sets. The arena is always baked, since it is what captures use by default.
 pub(crate) fn jobs(project: &Project) -> Result<Vec<Job>, FileError> {

@@ -2,9 +2,8 @@
 
 use glam::{DVec2, DVec3};
 use pitcrew_base::{Colour, Mesh};
-use pitcrew_cad::display::{Material, Primitive, Scene};
+use pitcrew_cad::display::{Material, Primitive, Scene, add_shaded};
 
-use super::detail::add_shaded;
 use crate::picture::decal::Decal;
 
 const WHITE: Colour = Colour([255; 3]);

@@ -1,6 +1,6 @@
 //! glTF with rigid bodies and colliders, in the two families of extensions that engines read.
 
-use glam::{DQuat, DVec3};
+use glam::{DMat3, DQuat, DVec3};
 use pitcrew_base::{Line, Mesh};
 use serde_json::{Value, json};
 
@@ -12,7 +12,7 @@ use crate::Colour;
 pub enum Physics {
     /// `OMI_physics_body` and `OMI_physics_shape`, which Godot reads.
     Omi,
-    /// `KHR_physics_rigid_bodies` and `KHR_implicit_shapes`, as drafted in October 2025.
+    /// `KHR_physics_rigid_bodies` and `KHR_implicit_shapes`, as drafted in January 2026.
     Khr,
 }
 
@@ -111,13 +111,27 @@ impl Writer {
 
     fn body(&mut self, body: &RigidBody, all: &[RigidBody], children: &[usize]) -> usize {
         let (moments, turn) = body.inertia;
-        let mut motion = json!({"mass": body.mass, "centerOfMass": body.centre, "inertiaDiagonal": moments, "inertiaOrientation": turn});
-        if self.physics == Physics::Omi {
-            motion["type"] = "dynamic".into();
+        let mut motion = json!({"mass": body.mass, "centerOfMass": body.centre});
+        match self.physics {
+            // Godot ignores `inertiaOrientation`, so it gets the moments about the body's own axes.
+            Physics::Omi => {
+                let axes = DMat3::from_quat(turn.normalize());
+                motion["inertiaDiagonal"] =
+                    json!((axes * DMat3::from_diagonal(moments) * axes.transpose()).diagonal());
+                motion["type"] = "dynamic".into();
+            }
+            Physics::Khr => {
+                (motion["inertiaDiagonal"], motion["inertiaOrientation"]) = (json!(moments), json!(turn))
+            }
         }
         let mut node = json!({"name": body.name, "children": children});
         if let Some(Hinge { parent, axis, range }) = body.hinge {
-            node["extras"] = json!({"hinge": {"parent": all[parent].name, "point": axis.point, "direction": axis.direction, "range": range}});
+            let mut hinge = json!({"parent": all[parent].name, "point": axis.point, "direction": axis.direction, "range": range});
+            if self.physics == Physics::Omi {
+                // A `HingeJoint3D` counts its angle the other way.
+                hinge["angular_limit"] = json!(range.map(|[low, high]| [0.0 - high, 0.0 - low]));
+            }
+            node["extras"] = json!({"hinge": hinge});
         }
         self.extended(node, json!({"motion": motion}))
     }
@@ -159,11 +173,9 @@ impl Writer {
             Collider::Hull(hull) => {
                 let mesh = self.file.add_mesh(name, hull, GREY);
                 if self.physics == Physics::Khr {
-                    // This node is in no scene, so it is not drawn.
-                    let points = self.file.push_node(json!({"name": format!("{name} points"), "mesh": mesh}));
                     return self.extended(
                         json!({"name": name}),
-                        json!({"collider": {"geometry": {"node": points, "convexHull": true}}}),
+                        json!({"collider": {"geometry": {"mesh": mesh, "convexHull": true}}}),
                     );
                 }
                 (json!({"name": name}), json!({"type": "convex", "convex": {"mesh": mesh}}))

@@ -1,6 +1,8 @@
-use pitcrew_base::Mesh;
+use glam::DVec3;
+use pitcrew_base::{Aabb, Mesh};
 use serde_json::{Value, json};
 
+use super::display::shaded;
 use crate::Colour;
 
 pub(super) const ARRAY_BUFFER: u32 = 34962;
@@ -12,7 +14,7 @@ pub(super) const FLOAT: u32 = 5126;
 #[derive(Debug, Default)]
 pub struct GlbNode<'a> {
     pub name: String,
-    /// It is written without normals, which viewers take to mean flat shading.
+    /// It is given normals, since not every engine makes its own.
     pub mesh: Option<(&'a Mesh, Colour)>,
     pub children: Vec<GlbNode<'a>>,
 }
@@ -83,11 +85,11 @@ impl Contents {
     }
 
     pub fn add_mesh(&mut self, name: &str, mesh: &Mesh, colour: Colour) -> usize {
-        let coordinates = mesh.positions.iter().flat_map(|point| point.as_vec3().to_array());
-        let view = self.add_view(coordinates.map(f32::to_le_bytes), ARRAY_BUFFER);
-        let [min, max] = [mesh.bounds().min, mesh.bounds().max].map(|corner| corner.as_vec3().to_array());
-        let accessor = json!({"bufferView": view, "componentType": FLOAT, "type": "VEC3", "count": mesh.positions.len(), "min": min, "max": max});
-        let positions = push(&mut self.accessors, accessor);
+        let mesh = shaded(mesh);
+        let [positions, normals] = [&mesh.positions, &mesh.normals].map(|vectors| self.add_vectors(vectors));
+        let Aabb { min, max } = Aabb::of(mesh.positions.iter().copied());
+        (self.accessors[positions]["min"], self.accessors[positions]["max"]) =
+            (json!(min.as_vec3()), json!(max.as_vec3()));
 
         let view = self
             .add_view(mesh.triangles.iter().flatten().map(|index| index.to_le_bytes()), ELEMENT_ARRAY_BUFFER);
@@ -97,9 +99,17 @@ impl Contents {
         let [red, green, blue] = colour.to_linear();
         let paint = json!({"baseColorFactor": [red, green, blue, 1.0], "metallicFactor": 0.0, "roughnessFactor": 0.7});
         let material = push(&mut self.materials, json!({"pbrMetallicRoughness": paint}));
-        let primitive =
-            json!({"attributes": {"POSITION": positions}, "indices": indices, "material": material});
+        let primitive = json!({"attributes": {"POSITION": positions, "NORMAL": normals}, "indices": indices, "material": material});
         push(&mut self.meshes, json!({"name": name, "primitives": [primitive]}))
+    }
+
+    fn add_vectors(&mut self, vectors: &[DVec3]) -> usize {
+        let coordinates = vectors.iter().flat_map(|vector| vector.as_vec3().to_array());
+        let view = self.add_view(coordinates.map(f32::to_le_bytes), ARRAY_BUFFER);
+        push(
+            &mut self.accessors,
+            json!({"bufferView": view, "componentType": FLOAT, "type": "VEC3", "count": vectors.len()}),
+        )
     }
 
     fn add_view(&mut self, words: impl Iterator<Item = [u8; 4]>, target: u32) -> usize {

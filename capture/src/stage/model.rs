@@ -33,7 +33,7 @@ impl Surface {
     /// A part as it is in the CAD.
     pub fn of_cad(part: &pitcrew_base::Mesh, material: Material) -> Self {
         Self::new(
-            mesh(&pitcrew_bakers::shaded(part), DAffine3::IDENTITY),
+            mesh(&pitcrew_cad::display::shaded(part), DAffine3::IDENTITY),
             Material { is_two_sided: true, ..material },
         )
     }

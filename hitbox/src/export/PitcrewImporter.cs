@@ -1,7 +1,8 @@
 // Gives a robot that Pitcrew exported its rigid bodies, hinges and convex colliders.
 //
-// Put this file in an Editor folder, and robot.unity.glb and robot.unity.json side by side in Assets. The GLB
+// Put this file and PitcrewRobot.cs in Assets, and robot.unity.glb and robot.unity.json side by side there. The GLB
 // needs the glTFast package. Select it, and choose Assets > Pitcrew > Make prefab.
+#if UNITY_EDITOR
 using System;
 using System.IO;
 using System.Linq;
@@ -41,6 +42,7 @@ public static class PitcrewImporter
         var rigidbodies = robot.bodies.Select(body => AddBody(root.transform.Find(body.name) ?? root.transform, body)).ToArray();
         for (var i = 1; i < rigidbodies.Length; i++)
             AddHinge(rigidbodies[i].transform, robot.bodies[i], rigidbodies[robot.bodies[i].parent]);
+        root.AddComponent<PitcrewRobot>();
         PrefabUtility.SaveAsPrefabAsset(root, Path.ChangeExtension(path, "prefab"));
         UnityEngine.Object.DestroyImmediate(root);
     }
@@ -72,3 +74,4 @@ public static class PitcrewImporter
         if (hinge.useLimits) hinge.limits = new JointLimits { min = body.range[0], max = body.range[1] };
     }
 }
+#endif

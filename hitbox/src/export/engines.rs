@@ -10,6 +10,11 @@ use crate::picture::{BARE_METAL, palette};
 use crate::{Body, HitboxSet, Primitive, Shape};
 
 pub(super) const UNITY_IMPORTER: &str = include_str!("PitcrewImporter.cs");
+pub(super) const UNITY_COMPONENT: &str = include_str!("PitcrewRobot.cs");
+
+/// Godot turns `Left_Wheel` into a vehicle's wheel, and has other such suffixes. They follow one of the first three of
+/// these, and it turns the rest into `_`.
+const GODOT_SEPARATORS: [char; 9] = ['_', '-', '$', '.', ':', '/', '@', '"', '%'];
 
 fn visuals(set: &HitboxSet, body: &Body) -> Vec<(String, Mesh, Colour)> {
     parts_of(set, body)
@@ -18,9 +23,8 @@ fn visuals(set: &HitboxSet, body: &Body) -> Vec<(String, Mesh, Colour)> {
 }
 
 pub(super) fn with_physics(set: &HitboxSet, physics: Physics) -> Vec<u8> {
-    // Godot turns `Left_Wheel` into a vehicle's wheel, and has other such suffixes. They all follow one of these.
     let safe = |name: &str| {
-        if physics == Physics::Omi { name.replace(['_', '-', '$'], " ") } else { name.to_owned() }
+        if physics == Physics::Omi { name.replace(GODOT_SEPARATORS, " ") } else { name.to_owned() }
     };
     let rigid = |body: &Body| {
         let named = |(index, shape): (usize, &Shape)| {

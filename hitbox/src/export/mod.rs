@@ -3,8 +3,10 @@
 mod engines;
 mod html;
 mod json;
+mod mjcf;
 mod robotics;
 mod starter;
+mod urdf;
 
 use std::collections::BTreeSet;
 use std::fmt::{self, Write};
@@ -35,11 +37,11 @@ pub enum Format {
     Godot,
     /// A GLB with `UCX_` meshes beside each body's render mesh.
     Unreal,
-    /// A GLB, its masses and hinges, and an importer script. Unity takes hulls of up to 129 corners.
+    /// A GLB, its masses and hinges, and two scripts. Unity takes hulls of up to 129 corners.
     Unity,
     /// A MuJoCo model.
     Mjcf,
-    /// A URDF, with a folder of meshes.
+    /// A URDF, the same as a xacro file for ROS, and a folder of meshes.
     Urdf,
     /// A GLB with the draft KHR physics extensions. Experimental: it will change as they do.
     Khr,
@@ -97,9 +99,10 @@ pub fn export(set: &HitboxSet, format: Format, warnings: &[Warning]) -> Vec<(Str
             file("unity.glb", engines::unity(set)),
             file("unity.json", engines::unity_bodies(set)),
             ("PitcrewImporter.cs".to_owned(), engines::UNITY_IMPORTER.into()),
+            ("PitcrewRobot.cs".to_owned(), engines::UNITY_COMPONENT.into()),
         ],
-        Format::Mjcf => vec![file("mjcf.xml", robotics::mjcf(set).into_bytes())],
-        Format::Urdf => robotics::urdf(set),
+        Format::Mjcf => vec![file("mjcf.xml", mjcf::write(set).into_bytes())],
+        Format::Urdf => urdf::files(set),
     }
 }
 

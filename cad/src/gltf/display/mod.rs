@@ -2,6 +2,7 @@
 
 mod geometry;
 mod read;
+mod shading;
 
 use std::collections::BTreeSet;
 
@@ -11,6 +12,7 @@ use serde_json::{Value, json};
 
 use super::write::{container, push};
 use geometry::Geometry;
+pub use shading::{add_shaded, shaded};
 
 /// How vertices are stored.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
