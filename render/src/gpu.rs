@@ -54,10 +54,12 @@ impl Gpu {
         };
         let adapter =
             pollster::block_on(instance.request_adapter(&options)).or(Err(RenderError::NoAdapter))?;
-        let wanted = wgpu::DeviceDescriptor {
-            required_limits: wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits()),
-            ..Default::default()
+        // The usual limit on a buffer holds under three million triangles, and CAD may have many more.
+        let required_limits = wgpu::Limits {
+            max_buffer_size: adapter.limits().max_buffer_size,
+            ..wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits())
         };
+        let wanted = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&wanted))
             .map_err(|error| RenderError::Device(error.to_string()))?;
 

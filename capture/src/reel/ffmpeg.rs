@@ -3,14 +3,14 @@
 use std::collections::VecDeque;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::ChildStdin;
+use std::process::{ChildStdin, Command, Stdio};
 use std::str::FromStr;
 use std::thread::JoinHandle;
 use std::time::Duration;
 
 use ffmpeg_sidecar::child::FfmpegChild;
 use ffmpeg_sidecar::command::FfmpegCommand;
-use pitcrew_base::Progress;
+use pitcrew_base::{FFMPEG_ADVICE, Progress};
 
 use crate::{CaptureError, Quality, Size};
 
@@ -19,7 +19,9 @@ pub const SOUNDTRACK: &str = "sound.wav";
 const MASTER: &str = "master.mkv";
 const PALETTE: &str = "palette.png";
 
-const BT_709: &str = "-vf scale=out_color_matrix=bt709:out_range=tv:flags=bilinear -pix_fmt yuv420p \
+/// ffmpeg 9 takes the primaries and the transfer from the frames, and not from the flags.
+const BT_709: &str = "-vf scale=out_color_matrix=bt709:out_range=tv:flags=bilinear,\
+    setparams=color_primaries=bt709:color_trc=bt709 -pix_fmt yuv420p \
     -colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv";
 /// For each quality, how hard x264 and VP9 try.
 const EFFORTS: [(&str, &str); 3] = [
@@ -46,6 +48,15 @@ impl Container {
     pub fn ending(self) -> &'static str {
         ["mp4", "webm", "gif", "png"][self as usize]
     }
+
+    /// Those that it needs, of the ones that a build of ffmpeg may lack. Each has what people call it.
+    fn encoders(self) -> &'static [(&'static str, &'static str)] {
+        match self {
+            Self::Mp4 => &[("libx264", "H.264")],
+            Self::Webm => &[("libvpx-vp9", "VP9"), ("libopus", "Opus")],
+            Self::Gif | Self::Png => &[],
+        }
+    }
 }
 
 impl FromStr for Container {
@@ -66,24 +77,43 @@ pub struct Ffmpeg {
     log: Option<JoinHandle<VecDeque<String>>>,
 }
 
+/// What it prints for one flag.
+fn ask(flag: &str) -> std::io::Result<String> {
+    let output =
+        Command::new(ffmpeg_sidecar::paths::ffmpeg_path()).arg(flag).stdin(Stdio::null()).output()?;
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
 pub fn has_ffmpeg() -> bool {
     // One that is there but broken is not missing, and its failure is reported.
-    let spawned = FfmpegCommand::new().arg("-version").spawn().map(|child| Ffmpeg { child, log: None });
-    !spawned.is_err_and(|error| error.kind() == std::io::ErrorKind::NotFound)
+    !ask("-version").is_err_and(|error| error.kind() == std::io::ErrorKind::NotFound)
 }
 
 /// Its name and version, if it has the encoders that reels use. Otherwise, what to do.
 pub fn ffmpeg_version() -> Result<String, String> {
-    let asked = std::process::Command::new(ffmpeg_sidecar::paths::ffmpeg_path()).arg("-encoders").output();
-    let output = asked.map_err(|_| format!("install it with {}", pitcrew_base::FFMPEG_ADVICE))?;
-    let [encoders, banner] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+    let banner = ask("-version").map_err(|_| format!("install it with {FFMPEG_ADVICE}"))?;
     let name = Vec::from_iter(banner.split_whitespace().take(3)).join(" ");
-    match ["libx264", "libvpx-vp9", "libopus"].into_iter().find(|encoder| !encoders.contains(encoder)) {
-        Some(encoder) => {
-            Err(format!("{name} lacks {encoder}; install a full one with {}", pitcrew_base::FFMPEG_ADVICE))
-        }
-        None => Ok(name),
+    check_encoders(&[Container::Mp4, Container::Webm]).map_err(|lack| format!("{name} {lack}"))?;
+    Ok(name)
+}
+
+/// Fails with what it lacks. One that is too broken to give its version is left to explain itself when it is run.
+pub fn check_encoders(containers: &[Container]) -> Result<(), String> {
+    if ask("-version").unwrap_or_default().is_empty() {
+        return Ok(());
     }
+    let listed = ask("-encoders").unwrap_or_default();
+    for container in containers {
+        let is_missing =
+            |(encoder, _): &&(&str, &str)| !listed.split_whitespace().any(|word| word == *encoder);
+        if let Some((encoder, codec)) = container.encoders().iter().find(is_missing) {
+            return Err(format!(
+                "lacks {encoder}, the {codec} encoder for {}; pick another --format, or install a full one with {FFMPEG_ADVICE}",
+                container.ending()
+            ));
+        }
+    }
+    Ok(())
 }
 
 impl Ffmpeg {

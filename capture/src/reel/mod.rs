@@ -143,5 +143,6 @@ fn containers(
         warnings.push(Warning::NoFfmpeg);
         return Ok(vec![Container::Png]);
     }
+    ffmpeg::check_encoders(&containers).map_err(CaptureError::Ffmpeg)?;
     Ok(containers)
 }

@@ -77,6 +77,16 @@ mod processes {
     }
 
     #[test]
+    fn a_missing_encoder_is_named_before_anything_is_drawn() {
+        let desk = Desk::with_card();
+        desk.script("bin/ffmpeg", "echo ffmpeg version 9; echo ' V....D libx264rgb'");
+        let mut command = desk.command("capture reel card.toml");
+        let (status, stderr) =
+            said(&command.env("PATH", desk.path("bin")).env("WGPU_BACKEND", "noop").output().unwrap());
+        assert!(status == Some(3) && stderr.contains("lacks libx264, the H.264 encoder"), "{stderr}");
+    }
+
+    #[test]
     fn if_ffmpeg_dies_its_last_words_are_shown_and_the_earlier_reel_is_whole() {
         // It says more than a pipe holds before it reads anything.
         let (desk, mut command) = with_ffmpeg(
