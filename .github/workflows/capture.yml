@@ -1,12 +1,14 @@
 # Bakes the library, compares screenshots with a baseline, films a trailer, and uploads it all. It needs no GPU.
 #
-# In a game's repository, set the Actions variable PITCREW_REPOSITORY to the OWNER/NAME that holds Pitcrew's source.
+# "Fetch Pitcrew" says which Pitcrew is built; change its `ref` to upgrade. The Actions variable PITCREW_REPOSITORY
+# names another OWNER/NAME that holds its source.
 # A committed `baseline` folder is used if there is one. Otherwise the baseline is the default branch's last run.
+# With neither there is nothing to compare, and the run passes.
 name: Capture
 
 on:
   push:
-    branches: [main]
+    branches: [main, master]
   pull_request:
   workflow_dispatch:
 
@@ -17,9 +19,16 @@ jobs:
   capture:
     runs-on: ubuntu-24.04
     timeout-minutes: 60
+    env:
+      PITCREW_REPOSITORY: ${{ vars.PITCREW_REPOSITORY || github.repository }}
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
 
+      - name: Check that Pitcrew can be found
+        if: env.PITCREW_REPOSITORY == ''
+        run: |
+          echo "::error::Set the Actions variable PITCREW_REPOSITORY to the OWNER/NAME that holds Pitcrew's source."
+          exit 1
       - name: Install ffmpeg, software Vulkan and OpenCASCADE
         run: |
           sudo apt-get update
@@ -28,13 +37,14 @@ jobs:
 
       - name: Fetch Pitcrew
         id: source
-        uses: actions/checkout@v5
+        uses: actions/checkout@v7
         with:
-          repository: ${{ vars.PITCREW_REPOSITORY || github.repository }}
+          repository: ${{ env.PITCREW_REPOSITORY }}
+          ref: ${{ github.sha }}
           path: .pitcrew-source
       - name: Restore Pitcrew
         id: program
-        uses: actions/cache/restore@v4
+        uses: actions/cache/restore@v5
         with:
           path: ~/.cargo/bin/pitcrew
           key: pitcrew-${{ steps.source.outputs.commit }}
@@ -45,13 +55,13 @@ jobs:
           cargo +stable install --locked --no-default-features --path .pitcrew-source
       - name: Keep Pitcrew
         if: steps.program.outputs.cache-hit != 'true'
-        uses: actions/cache/save@v4
+        uses: actions/cache/save@v5
         with:
           path: ~/.cargo/bin/pitcrew
           key: ${{ steps.program.outputs.cache-primary-key }}
 
       - name: Restore earlier bakes
-        uses: actions/cache@v4
+        uses: actions/cache@v5
         with:
           path: baked
           key: baked-${{ github.sha }}
@@ -62,7 +72,7 @@ jobs:
       - name: Restore the last run's baseline
         id: last
         if: hashFiles('baseline/shots.json') == ''
-        uses: actions/cache/restore@v4
+        uses: actions/cache/restore@v5
         with:
           path: baseline
           key: baseline-${{ github.sha }}
@@ -72,7 +82,11 @@ jobs:
         # Status 1 means that a picture changed, which is reported once everything is uploaded.
         run: |
           status=0
-          pitcrew capture shots --baseline baseline || status=$?
+          if [ -f baseline/shots.json ]; then
+            pitcrew capture shots --baseline baseline || status=$?
+          else
+            pitcrew capture shots
+          fi
           echo "status=$status" >> "$GITHUB_OUTPUT"
           [ "$status" -le 1 ]
       - name: Film the trailer
@@ -80,13 +94,13 @@ jobs:
 
       - name: Upload the shots, the report and the trailer
         if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: screenshots
           path: screenshots
       - name: Upload the library
         if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: baked
           path: baked
@@ -97,7 +111,7 @@ jobs:
         run: pitcrew capture accept
       - name: Keep the baseline
         if: steps.accept.outcome == 'success'
-        uses: actions/cache/save@v4
+        uses: actions/cache/save@v5
         with:
           path: baseline
           key: ${{ steps.last.outputs.cache-primary-key }}

@@ -34,7 +34,15 @@ pub fn place_for_project(picked: &Path) -> PathBuf {
 pub fn project_files(name: &str) -> Result<Vec<(String, Vec<u8>)>, FileError> {
     let schemas = schemas(Catalogue::built_in()).into_iter();
     let schemas = schemas.map(|(name, bytes)| (format!("{SCHEMAS}/{name}"), bytes));
-    Ok(starter_files(name)?.into_iter().chain(schemas).collect())
+    Ok(starter_files(name)?.into_iter().chain(schemas).chain([workflow()]).collect())
+}
+
+/// Pitcrew's own, changed to build this very revision in place of the repository that it runs in.
+fn workflow() -> (String, Vec<u8>) {
+    let text = include_str!("../../.github/workflows/capture.yml")
+        .replace("|| github.repository", concat!("|| '", env!("PITCREW_REPOSITORY"), "'"))
+        .replace("ref: ${{ github.sha }}", concat!("ref: '", env!("PITCREW_REVISION"), "'"));
+    (".github/workflows/capture.yml".to_owned(), text.into_bytes())
 }
 
 /// Writes a JSON Schema for each kind of TOML file into a project's folder.

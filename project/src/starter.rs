@@ -12,7 +12,6 @@ use crate::{CATALOGUE, FORMAT, MATCHES, Manifest, SETS};
 
 pub const SCHEMAS: &str = "schemas";
 const SAMPLE_ROBOT: &str = "cad/waist_drum.glb";
-const WORKFLOW: &str = ".github/workflows/capture.yml";
 
 /// The folders that are copied from the default project, each with the name of its files' schema.
 pub(crate) const FOLDERS: [(&str, &str); 8] = [
@@ -26,8 +25,7 @@ pub(crate) const FOLDERS: [(&str, &str); 8] = [
     ("reels", "reel"),
 ];
 
-/// Each file's path in the project, and its contents: the presets and recipes to edit, a sample of CAD, and a
-/// workflow for CI.
+/// Each file's path in the project, and its contents: the presets and recipes to edit, and a sample of CAD.
 pub fn starter_files(name: &str) -> Result<Vec<(String, Vec<u8>)>, FileError> {
     let with_schema =
         |schema: &str, text: &[u8]| [format!("#:schema {schema}.schema.json\n").as_bytes(), text].concat();
@@ -35,7 +33,6 @@ pub fn starter_files(name: &str) -> Result<Vec<(String, Vec<u8>)>, FileError> {
     let mut files = vec![
         (PROJECT_FILE.to_owned(), with_schema("./schemas/project", manifest.as_bytes())),
         (CATALOGUE.to_owned(), with_schema("./schemas/catalogue", include_bytes!("starter_catalogue.toml"))),
-        (WORKFLOW.to_owned(), include_bytes!("../../.github/workflows/capture.yml").to_vec()),
     ];
     files.extend(Root::Embedded.file(SAMPLE_ROBOT).copies()?);
     for (folder, schema) in FOLDERS {
