@@ -80,6 +80,13 @@ fn shots_and_accept_refuse_a_file_that_no_record_lists_and_set_an_edited_one_asi
     assert!(run.status == 2 && run.stderr.contains("heron.side.png"), "{}", run.stderr);
     assert_eq!(desk.files("baseline"), [("heron.side.png".to_owned(), b"my picture".to_vec())]);
 
+    // A run's record travels with its pictures, as in an artifact that is unpacked over another run.
+    desk.film(&format!("{SHOT} --transparent -o artifact"));
+    for (name, bytes) in desk.files("artifact") {
+        std::fs::write(desk.path("screenshots").join(name), bytes).unwrap();
+    }
+    assert_eq!(desk.film(SHOT).stderr, "");
+
     desk.run("capture accept --baseline kept");
     desk.write("kept/heron.side.png", "retouched");
     assert_eq!(desk.run("capture accept --baseline kept").status, 0);

@@ -40,10 +40,6 @@ impl Ledger {
         Ok(Self { folder, stored })
     }
 
-    pub fn lists(&self, name: &str) -> bool {
-        self.stored.files.contains_key(name)
-    }
-
     /// Has the commit remove each recorded file in a subfolder, unless it is staged again or has been edited.
     pub fn discard_below(&mut self, subfolder: &str) {
         let names = self.stored.files.keys().filter(|name| Path::new(name).starts_with(subfolder));

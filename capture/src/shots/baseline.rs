@@ -9,7 +9,7 @@ use pitcrew_render::Texture;
 use serde::Serialize;
 
 use super::difference;
-use super::record::{self, Record, file_name};
+use super::record::{self, Record, ShotFolder, file_name};
 use crate::{CaptureError, picture};
 
 /// Where pictures are accepted into, if neither the command nor the run names a baseline.
@@ -147,9 +147,9 @@ pub fn accept(
     let compared = run.baseline.as_ref().map(|path| project.folder().unwrap_or(Path::new("")).join(path));
     let baseline = baseline.or(compared.as_deref()).unwrap_or(Path::new(USUAL));
     check_apart(output, baseline)?;
-    let (mut ledger, stored) = record::open_folder(baseline)?;
-    let removed = run.lacks(stored.as_ref());
-    let mut stored = stored.map(|record| record.shots).unwrap_or_default();
+    let folder = ShotFolder::open(baseline)?;
+    let removed = run.lacks(folder.earlier.as_ref());
+    let mut stored = folder.earlier.as_ref().map(|record| record.shots.clone()).unwrap_or_default();
     stored.retain(|name, _| !removed.contains(name));
     stored.extend(run.shots.clone());
 
@@ -159,11 +159,8 @@ pub fn accept(
             .map_err(|error| FileError::new(&path, format!("it could not be read: {error}")))?;
         Ok((file_name(name), bytes))
     };
-    let mut files = run.shots.keys().map(read).collect::<Result<Vec<_>, FileError>>()?;
-    files.push(Record::of(stored).file());
-    files.iter().try_for_each(|(name, bytes)| ledger.folder.stage(name, bytes))?;
-    removed.iter().for_each(|shot| ledger.folder.discard(&file_name(shot)));
-    ledger.commit(warnings)?;
+    let files = run.shots.keys().map(read).collect::<Result<Vec<_>, FileError>>()?;
+    folder.commit(&files, Record::of(stored), removed.iter().map(|shot| file_name(shot)), warnings)?;
     Ok(Accepted { baseline: baseline.to_owned(), shots: run.shots.into_keys().collect(), removed })
 }
 

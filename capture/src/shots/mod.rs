@@ -18,7 +18,7 @@ use wildmatch::WildMatch;
 use crate::stage::props::{Props, Wants};
 use crate::{CaptureError, Quality, Size, picture};
 pub use baseline::{Accepted, Change, USUAL_THRESHOLD, Verdict, accept, review};
-use record::{Conditions, Record, file_name};
+use record::{Conditions, Record, ShotFolder, file_name};
 use subjects::{Studio, Subject};
 
 #[derive(Clone, Debug)]
@@ -102,12 +102,12 @@ pub fn shots(
             .push((report::NAME.to_owned(), report::page(&project.name, &changes, &mismatches).into_bytes()));
         Comparison { changes, mismatches, report: output.join(report::NAME) }
     });
-    files.push(record.file());
-    let (mut ledger, earlier) = record::open_folder(output)?;
-    files.iter().try_for_each(|(name, bytes)| ledger.folder.stage(name, bytes))?;
-    record.lacks(earlier.as_ref()).iter().for_each(|shot| ledger.folder.discard(&file_name(shot)));
-    ledger.folder.discard(report::NAME);
-    let mut files = ledger.commit(warnings)?;
+    let mut folder = ShotFolder::open(output)?;
+    // A picture of a shot's name is most likely an earlier take, so it is backed up and not refused.
+    taken.iter().for_each(|(shot, _)| folder.files.claim(&file_name(shot), None));
+    let gone = record.lacks(folder.earlier.as_ref());
+    let unwanted = gone.iter().map(|shot| file_name(shot)).chain([report::NAME.to_owned()]);
+    let mut files = folder.commit(&files, record, unwanted, warnings)?;
     files.truncate(taken.len());
     Ok(Shots { files, adapter: conditions.adapter, comparison })
 }

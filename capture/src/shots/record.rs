@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use pitcrew_base::output::{Ledger, file_hash};
-use pitcrew_base::{FileError, without_bom};
+use pitcrew_base::output::{OutputFolder, file_hash};
+use pitcrew_base::{FileError, Warnings, WriteError, without_bom};
 use pitcrew_render::Adapter;
 use serde::{Deserialize, Serialize};
 
@@ -26,6 +26,9 @@ pub struct Record {
     pub baseline: Option<PathBuf>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub only: Vec<String>,
+    /// Of each file that has been written in the folder, by its name. A run with `--only` keeps those of the rest.
+    #[serde(default)]
+    hashes: BTreeMap<String, String>,
 }
 
 /// All but the project that a shot's pixels depend on.
@@ -45,26 +48,51 @@ pub fn is_picked(shot: &str, only: &[String]) -> bool {
     only.is_empty() || only.iter().any(|glob| WildMatch::new(glob).matches(shot))
 }
 
-/// Opens a folder of shots for writing. A file that its record lists is Pitcrew's, and no other is.
-pub fn open_folder(folder: &Path) -> Result<(Ledger, Option<Record>), CaptureError> {
-    let (mut ledger, record) = (Ledger::open(folder)?, Record::read(folder)?);
-    for name in record.iter().flat_map(Record::files) {
-        // Where the ledger has a hash, it tells an edit from what was written.
-        if !ledger.lists(&name) || name == NAME {
-            ledger.folder.claim(&name, file_hash(&folder.join(&name)));
+/// A folder of shots, while one run has it to itself. A file that its record lists is Pitcrew's, and no other is.
+pub struct ShotFolder {
+    pub files: OutputFolder,
+    pub earlier: Option<Record>,
+}
+
+impl ShotFolder {
+    pub fn open(path: &Path) -> Result<Self, CaptureError> {
+        let (mut files, earlier) = (OutputFolder::lock(path)?, Record::read(path)?);
+        if let Some(record) = &earlier {
+            let report = record.baseline.as_ref().map(|_| report::NAME.to_owned());
+            let listed =
+                record.shots.keys().map(|shot| file_name(shot)).chain(report).chain([NAME.to_owned()]);
+            // With no hash, an edit cannot be told from what was written.
+            for name in listed.filter(|name| !record.hashes.contains_key(name)) {
+                files.claim(&name, file_hash(&path.join(&name)));
+            }
+            record.hashes.iter().for_each(|(name, hash)| files.claim(name, Some(hash.clone())));
         }
+        Ok(Self { files, earlier })
     }
-    Ok((ledger, record))
+
+    /// Writes some files and then their record, removes the `unwanted` ones, and returns the paths written.
+    pub fn commit(
+        mut self,
+        files: &[(String, Vec<u8>)],
+        mut record: Record,
+        unwanted: impl Iterator<Item = String>,
+        warnings: &Warnings,
+    ) -> Result<Vec<PathBuf>, WriteError> {
+        record.hashes = self.earlier.map(|earlier| earlier.hashes).unwrap_or_default();
+        for name in unwanted {
+            self.files.discard(&name);
+            record.hashes.remove(&name);
+        }
+        files.iter().try_for_each(|(name, bytes)| self.files.stage(name, bytes))?;
+        record.hashes.extend(self.files.staged().map(|(name, hash)| (name.to_owned(), hash.to_owned())));
+        self.files.stage(NAME, &record.to_bytes())?;
+        self.files.commit(warnings)
+    }
 }
 
 impl Record {
     pub fn of(shots: BTreeMap<String, Conditions>) -> Self {
-        Self { format: FORMAT, shots, baseline: None, only: Vec::new() }
-    }
-
-    fn files(&self) -> impl Iterator<Item = String> {
-        let report = self.baseline.as_ref().map(|_| report::NAME.to_owned());
-        self.shots.keys().map(|shot| file_name(shot)).chain(report).chain([NAME.to_owned()])
+        Self { format: FORMAT, shots, baseline: None, only: Vec::new(), hashes: BTreeMap::new() }
     }
 
     /// The shots of an earlier record that this run would have taken, if the project still had them.
@@ -102,10 +130,10 @@ impl Record {
         }
     }
 
-    pub fn file(&self) -> (String, Vec<u8>) {
+    fn to_bytes(&self) -> Vec<u8> {
         let value = serde_json::to_value(self)
             .unwrap_or_else(|_| serde_json::json!(Self { baseline: None, ..self.clone() }));
-        (NAME.to_owned(), format!("{value:#}\n").into_bytes())
+        format!("{value:#}\n").into_bytes()
     }
 }
 
