@@ -1,5 +1,6 @@
 //! What every tab is given.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use eframe::egui;
@@ -120,9 +121,8 @@ impl Shared {
             let (baked, cached) =
                 (counted(that_are(State::Baked).count(), "asset", "assets"), that_are(State::Cached).count());
             watch.tell(format!("{baked} baked, {cached} up to date"), Some(workspace.library()));
-            let failures: Vec<&str> =
-                that_are(State::Failed).filter_map(|outcome| outcome.reason.as_deref()).collect();
-            if failures.is_empty() { Ok(()) } else { Err(failures.join("\n").into()) }
+            let failures = BTreeSet::from_iter(that_are(State::Failed).filter_map(|it| it.reason.as_deref()));
+            if failures.is_empty() { Ok(()) } else { Err(Vec::from_iter(failures).join("\n").into()) }
         });
     }
 

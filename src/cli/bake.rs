@@ -1,5 +1,6 @@
 //! `pitcrew bake`.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::time::Duration;
@@ -64,9 +65,12 @@ fn once(arguments: &Arguments, project: &Project, console: Console) -> Result<St
         error => Failure::new(Status::BadInput, error),
     })?;
 
+    // Every job that reads a bad file fails for the same reason.
+    let mut told = HashSet::new();
     for Outcome { name, state, reason } in &outcomes {
         match (state, reason) {
-            (State::Failed, Some(reason)) => console.error(reason),
+            (State::Failed, Some(reason)) if told.insert(reason) => console.error(reason),
+            (State::Failed, _) => {}
             (_, Some(reason)) => {
                 console.say(&format!("{:7}  {name}: {reason}", json!(state).as_str().unwrap_or_default()))
             }

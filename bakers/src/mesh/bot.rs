@@ -25,7 +25,7 @@ pub(super) struct KitBot {
     pub layout: Layout,
     armour: Texture,
     /// One for each sticker. A recipe that cannot be read fails its own job, and is left off.
-    decals: Vec<Option<Decal>>,
+    decals: Vec<Decal>,
 }
 
 pub(crate) fn job(project: &Project, entry: &BotEntry) -> Job {
@@ -67,12 +67,11 @@ impl KitBot {
                     format!("this sticker needs the recipe decals/{}.toml", sticker.id),
                 )
             };
-            decals
-                .push(Decal::read(&project.recipe("decals", &sticker.id).ok_or_else(missing)?, inputs).ok());
+            decals.push(Decal::read(&project.recipe("decals", &sticker.id).ok_or_else(missing)?, inputs)?);
         }
         Ok(Self {
             name: entry.name.clone(),
-            armour: Texture::or_plain(&layout.armour.id, project, inputs)?,
+            armour: Texture::named(&layout.armour.id, project, inputs)?,
             decals,
             layout,
         })
@@ -125,7 +124,7 @@ impl KitBot {
         for (index, (placement, &(ref sticker, centre, normal))) in
             bot.stickers.iter().zip(stickers).enumerate()
         {
-            let Some(decal) = &self.decals[index] else { continue };
+            let decal = &self.decals[index];
             let (size, lift) =
                 (sticker.size * placement.scale.unwrap_or(1.0), 0.000_4 + 0.000_05 * index as f64);
             let material = scene.material(surfaces::decal_material(decal, detail.pixels()));

@@ -58,11 +58,10 @@ impl Art {
         let texture = piece
             .texture
             .as_ref()
-            .map(|(name, _)| recipe("textures", name).and_then(|_| Texture::or_plain(name, project, inputs)));
+            .map(|(name, _)| recipe("textures", name).and_then(|_| Texture::named(name, project, inputs)));
         let texture = texture.transpose()?;
         let decal = if let Form::Sign(name) = &piece.form { Some(recipe("decals", name)?) } else { None };
-        // A decal that cannot be read fails its own job.
-        Ok(Self { texture, decal: decal.and_then(|file| Decal::read(&file, inputs).ok()) })
+        Ok(Self { texture, decal: decal.map(|file| Decal::read(&file, inputs)).transpose()? })
     }
 
     pub fn coats(&self, piece: &Piece, model: Option<&Model>, detail: Detail) -> Vec<Coat> {

@@ -22,7 +22,7 @@ const POSE: f64 = 0.55;
 /// A bot's root, its box, and the plane that it stands on: an upward normal, and a level along that.
 type Exhibit = (Node, Aabb, (DVec3, f64));
 
-/// A bot that cannot be read fails its own job, and is left out of this one.
+/// A kit bot whose own file cannot be read is left out, with a warning.
 pub(crate) fn job(project: &Project, bots: &[BotEntry]) -> Option<Job> {
     let job = Inputs::new().job("sets/showcase".to_owned(), |inputs| {
         inputs.add(
@@ -30,24 +30,21 @@ pub(crate) fn job(project: &Project, bots: &[BotEntry]) -> Option<Job> {
             format!("{:?}", Vec::from_iter(bots.iter().map(|bot| &bot.name))).as_bytes(),
         );
         let finishes =
-            [Texture::or_plain("floor", project, inputs)?, Texture::or_plain("bumper", project, inputs)?];
+            [Texture::named("floor", project, inputs)?, Texture::named("bumper", project, inputs)?];
         let of_kind = |kind| bots.iter().filter(move |bot| bot.kind == kind);
-        let kit: Vec<_> =
-            of_kind(BotKind::Kit).map(|bot| (bot.name.clone(), KitBot::read(project, bot, inputs))).collect();
+        let (kit, unreadable): (Vec<_>, Vec<_>) =
+            of_kind(BotKind::Kit).partition(|bot| project.layout(bot).is_some());
+        let kit: Vec<KitBot> =
+            kit.into_iter().map(|bot| KitBot::read(project, bot, inputs)).collect::<Result<_, _>>()?;
+        let left_out =
+            Vec::from_iter(unreadable.iter().map(|bot| Warning::NotInShowcase { bot: bot.name.clone() }));
         let (catalogue, cad) = (project.catalogue.clone(), Vec::from_iter(of_kind(BotKind::Cad).cloned()));
-        // One that cannot be read cannot be rigged either.
-        cad.iter().for_each(|bot| _ = robot::add_inputs(&bot.file, &catalogue, inputs));
+        cad.iter().try_for_each(|bot| robot::add_inputs(&bot.file, &catalogue, inputs))?;
         Ok(Box::new(move |warnings| {
-            let leave_out = |bot: &String| warnings.push(Warning::NotInShowcase { bot: bot.clone() });
-            let kit: Vec<&KitBot> = kit
-                .iter()
-                .filter_map(|(name, bot)| bot.as_ref().inspect_err(|_| leave_out(name)).ok())
-                .collect();
-            let rig = |bot: &BotEntry| {
-                robot::rigged(bot, &catalogue, warnings).inspect_err(|_| leave_out(&bot.name)).ok()
-            };
-            let rigged: Vec<(&str, CadBot)> =
-                cad.iter().filter_map(|bot| Some((bot.name.as_str(), rig(bot)?.0))).collect();
+            warnings.extend(left_out.clone());
+            let rigged =
+                cad.iter().map(|bot| Ok((bot.name.as_str(), robot::rigged(bot, &catalogue, warnings)?.0)));
+            let rigged: Vec<(&str, CadBot)> = rigged.collect::<Result<_, _>>()?;
             Ok(levels("sets/showcase", Packing::Plain, |detail| scene(&finishes, &kit, &rigged, detail)))
         }))
     });
@@ -66,7 +63,7 @@ fn platform(scene: &mut Scene, [floor, bumper]: &[Texture; 2], half: f64, detail
     Node { mesh: scene.mesh(primitives), ..Node::named("floor and bumpers") }
 }
 
-fn scene(finishes: &[Texture; 2], kit: &[&KitBot], cad: &[(&str, CadBot)], detail: Detail) -> Scene {
+fn scene(finishes: &[Texture; 2], kit: &[KitBot], cad: &[(&str, CadBot)], detail: Detail) -> Scene {
     let (mut scene, mut exhibits) = (Scene::default(), Vec::<Exhibit>::new());
     for bot in kit {
         let ground =

@@ -14,10 +14,10 @@ const LARGEST: usize = 4096;
 /// A cell is this many times its padding. In a full cell, that keeps the first three mips apart.
 const PADDING: usize = 32;
 
-/// A decal that cannot be read fails its own job, and is left out of this one.
 pub(crate) fn job(files: &[File]) -> Option<Job> {
     let job = Inputs::new().job("atlas".to_owned(), |inputs| {
-        let decals: Vec<Decal> = files.iter().filter_map(|file| Decal::read(file, inputs).ok()).collect();
+        let decals: Vec<Decal> =
+            files.iter().map(|file| Decal::read(file, inputs)).collect::<Result<_, _>>()?;
         Ok(Box::new(move |_| Ok(sheet(&decals))))
     });
     (!files.is_empty()).then_some(job)

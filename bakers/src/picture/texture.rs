@@ -43,10 +43,9 @@ pub(crate) struct Texture {
 }
 
 impl Texture {
-    /// For a model. A recipe that cannot be read fails its own job, and the plain one stands in for it.
-    pub fn or_plain(name: &str, project: &Project, inputs: &mut Inputs) -> Result<Self, FileError> {
+    /// For a model. One that has no recipe is plain.
+    pub fn named(name: &str, project: &Project, inputs: &mut Inputs) -> Result<Self, FileError> {
         Self::read(name, project.recipe("textures", name), project, inputs)
-            .or_else(|_| Self::read(name, None, project, inputs))
     }
 
     /// With no file, it is plain and lightly worn.

@@ -137,6 +137,19 @@ fn a_bad_recipe_fails_alone_and_keeps_its_earlier_files() {
 }
 
 #[test]
+fn what_is_made_from_a_bad_recipe_fails_too_and_is_not_baked_without_it() {
+    let desk = baked();
+    let before = desk.files("baked/decals/atlas");
+    desk.write("decals/dot.toml", &DOT.replace("circle", "cirle"));
+    let run = desk.run("bake --only atlas --only decals/*");
+    assert!(run.stdout.contains("2 failed") && run.stderr.matches("cirle").count() == 1, "{}", run.stderr);
+    assert!(desk.files("baked/decals/atlas") == before);
+
+    desk.write("textures/floor.toml", "format = 1\nsise = 32");
+    assert_eq!(desk.run("bake --only sets/arena").status, 2);
+}
+
+#[test]
 fn absurd_recipes_are_refused_at_once() {
     let heavy = DOT.replace("size = 32", "size = 4096\nvariants = 16").replace("0.5", "0.5, copies = 500");
     for (name, text, cause) in [
