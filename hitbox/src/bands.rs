@@ -1,7 +1,10 @@
 //! The stack of cylinders that a turning body sweeps.
 
+use glam::DVec2;
 use pitcrew_base::{Line, Mesh};
 use pitcrew_convex_decomp::{Band, Envelope, Shape};
+
+use crate::Role;
 
 /// The widest bands take in all that comes this close to their radius, and no shape passes it by more.
 /// In metres: with rounding, the width and the reach are then true to 0.3 mm.
@@ -115,16 +118,67 @@ impl Profile {
         Envelope { axis: self.axis, bands: bands.iter().map(roomy).collect(), margin }
     }
 
-    /// The bands, widened to hold the shapes. Empty ones are left out.
-    pub fn holding(&self, bands: &[Band], shapes: &[Shape], margin: f64) -> Vec<Band> {
-        let hulls: Vec<_> = shapes.iter().map(Shape::inner_hull).collect();
-        let widened = bands.iter().map(|&band| {
-            let reach = hulls
-                .iter()
-                .map(|hull| band.reach_of(self.axis, hull.mesh(), margin))
-                .fold(band.radius, f64::max);
-            Band { radius: reach, ..band }
-        });
-        widened.filter(|band| band.radius > 0.0).collect()
+    /// The bands, widened to hold the shapes. One that then reaches over `tolerance` out of the [`outline`] is halved,
+    /// so that each half can be narrower. Empty ones are left out.
+    pub fn holding(
+        &self,
+        bands: &[Band],
+        shapes: &[Shape],
+        margin: f64,
+        role: Role,
+        tolerance: f64,
+    ) -> Vec<Band> {
+        let (hulls, outline) =
+            (Vec::from_iter(shapes.iter().map(Shape::inner_hull)), outline(&self.slices, role));
+        let (mut pending, mut held) = (Vec::from_iter(bands.iter().rev().copied()), Vec::new());
+        while let Some(band) = pending.pop() {
+            let reaches = hulls.iter().map(|hull| band.reach_of(self.axis, hull.mesh(), margin));
+            let widened = Band { radius: reaches.fold(band.radius, f64::max), ..band };
+            let can_halve = band.radius < self.radius && band.to - band.from > tolerance / 4.0;
+            if can_halve && hausdorff_distance(&[widened], &outline, tolerance / 20.0) > tolerance {
+                let middle = band.from.midpoint(band.to);
+                pending.extend([self.round(middle, band.to), self.round(band.from, middle)]);
+            } else if widened.radius > 0.0 {
+                held.push(widened);
+            }
+        }
+        held
     }
+
+    /// The narrowest band that holds the metal between two places on the axis.
+    fn round(&self, from: f64, to: f64) -> Band {
+        let within = self.slices.iter().filter(|slice| slice.to > from && slice.from < to);
+        Band { from, to, radius: within.map(|slice| slice.radius).fold(0.0, f64::max) }
+    }
+}
+
+/// What a body's bands stand for: the solid that its metal sweeps, with a tyre's shoulders made square.
+pub(crate) fn outline(slices: &[Band], role: Role) -> Vec<Band> {
+    let radius = slices.iter().map(|slice| slice.radius).fold(0.0, f64::max);
+    let is_tyre = |slice: &Band| role == Role::Wheel && slice.radius >= SHOULDER * radius;
+    slices.iter().map(|&slice| if is_tyre(&slice) { Band { radius, ..slice } } else { slice }).collect()
+}
+
+/// Directed, from one stack of cylinders to another on the same axis. It is sampled along the outer faces, where the
+/// furthest point lies.
+pub(crate) fn hausdorff_distance(from: &[Band], to: &[Band], step: f64) -> f64 {
+    /// Only a band that is far longer than its model needs more, and its ends are then the furthest.
+    const MOST_STEPS: f64 = 20_000.0;
+    let furthest = |band: &Band| {
+        let steps = ((band.to - band.from) / step).ceil().clamp(1.0, MOST_STEPS);
+        let distance = |along: f64| {
+            let gap = |other: &Band| {
+                DVec2::new((other.from - along).max(along - other.to), band.radius - other.radius)
+                    .max(DVec2::ZERO)
+            };
+            to.iter()
+                .filter(|other| other.radius > 0.0)
+                .map(|other| gap(other).length())
+                .fold(f64::MAX, f64::min)
+        };
+        let samples =
+            (0..=steps as u32).map(|index| band.from + (band.to - band.from) * f64::from(index) / steps);
+        samples.map(distance).fold(0.0, f64::max)
+    };
+    from.iter().filter(|band| band.radius > 0.0).map(furthest).fold(0.0, f64::max)
 }

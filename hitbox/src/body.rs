@@ -38,6 +38,7 @@ struct Swept {
     bands: Vec<Band>,
     /// Shapes may fill no more than the bands do.
     is_binding: bool,
+    role: Role,
 }
 
 impl Swept {
@@ -49,7 +50,13 @@ impl Swept {
             Role::Wheel => profile.of_wheel(limits.usual_tolerance),
             _ => profile.of_weapon(limits.usual_tolerance),
         };
-        Self { axis, profile, bands, is_binding: matches!(body.role, Role::Wheel | Role::Weapon) }
+        Self {
+            axis,
+            profile,
+            bands,
+            is_binding: matches!(body.role, Role::Wheel | Role::Weapon),
+            role: body.role,
+        }
     }
 }
 
@@ -114,10 +121,11 @@ impl BodyFitter {
         Ok(shapes)
     }
 
-    /// The radius of the metal, and bands that hold both the metal and the shapes.
-    pub fn sweep(&self, shapes: &[Shape]) -> Option<(f64, Vec<Band>)> {
-        self.swept.as_ref().map(|Swept { profile, bands, .. }| {
-            (profile.radius, profile.holding(bands, shapes, self.margin()))
+    /// The radius of the metal, and bands that hold both the metal and the shapes. A rotor's keep to the tolerance.
+    pub fn sweep(&self, shapes: &[Shape], tolerance: f64) -> Option<(f64, Vec<Band>)> {
+        self.swept.as_ref().map(|Swept { profile, bands, role, is_binding, .. }| {
+            let tolerance = if *is_binding { tolerance } else { f64::MAX };
+            (profile.radius, profile.holding(bands, shapes, self.margin(), *role, tolerance))
         })
     }
 

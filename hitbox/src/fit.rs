@@ -192,7 +192,7 @@ pub(crate) fn fit_plan(
         |moments: &[Moments], body: &BodyPlan| body.parts.iter().map(|&part| moments[part]).sum::<Moments>();
     let bodies =
         plan.bodies.iter().zip(&fitters).zip(attempt.bodies).map(|((body, fitter), shapes)| FittedBody {
-            sweep: fitter.sweep(&shapes),
+            sweep: fitter.sweep(&shapes, attempt.tolerance.max(loosest.unwrap_or(0.0))),
             shapes,
             volume: sum(&volumes, body).amount,
             mass: sum(&masses, body),

@@ -1,13 +1,12 @@
 //! What each spinning body's hitboxes sweep, beside what its metal does.
 
-use glam::DVec2;
 use pitcrew_base::{Line, Mesh};
 use pitcrew_convex_decomp::Band;
 use serde::Serialize;
 
 use super::metal::Metal;
 use super::read::Hitboxes;
-use crate::bands::Profile;
+use crate::bands::{Profile, hausdorff_distance, outline};
 use crate::{Role, rig};
 
 /// A spinning body, with its parts and its colliders.
@@ -99,30 +98,6 @@ impl Sweep {
     }
 }
 
-/// Directed, from one stack of cylinders to another on the same axis. It is sampled along the outer faces, where the
-/// furthest point lies.
-fn hausdorff_distance(from: &[Band], to: &[Band], step: f64) -> f64 {
-    /// Only a band that is far longer than its model needs more, and its ends are then the furthest.
-    const MOST_STEPS: f64 = 20_000.0;
-    let furthest = |band: &Band| {
-        let steps = ((band.to - band.from) / step).ceil().clamp(1.0, MOST_STEPS);
-        let distance = |along: f64| {
-            let gap = |other: &Band| {
-                DVec2::new((other.from - along).max(along - other.to), band.radius - other.radius)
-                    .max(DVec2::ZERO)
-            };
-            to.iter()
-                .filter(|other| other.radius > 0.0)
-                .map(|other| gap(other).length())
-                .fold(f64::MAX, f64::min)
-        };
-        let samples =
-            (0..=steps as u32).map(|index| band.from + (band.to - band.from) * f64::from(index) / steps);
-        samples.map(distance).fold(0.0, f64::max)
-    };
-    from.iter().filter(|band| band.radius > 0.0).map(furthest).fold(0.0, f64::max)
-}
-
 fn slices<'a>(meshes: impl Iterator<Item = &'a Mesh>, axis: Line) -> Vec<Band> {
     let mut whole = Mesh::default();
     meshes.for_each(|mesh| whole.append(mesh));
@@ -189,7 +164,7 @@ impl Rotor {
             shapes: Sweep::of(metal, hitboxes, self.axis, &self.parts, &self.colliders),
             bands: Sweep::of_bands(&own, &self.bands).map(|sweep| BandAudit {
                 sweep,
-                excess: hausdorff_distance(&self.bands, &own, resolution),
+                excess: hausdorff_distance(&self.bands, &outline(&own, self.role), resolution),
                 miss: hausdorff_distance(&own, &self.bands, resolution),
             }),
         }
