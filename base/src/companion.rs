@@ -5,11 +5,12 @@ use std::path::{Component, Path, PathBuf};
 /// The file that marks a folder as a Pitcrew project.
 pub const PROJECT_FILE: &str = "pitcrew.toml";
 
+/// Its message goes on with the folder's name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Escape {
-    #[error("it is outside the folder")]
+    #[error("it is outside")]
     ByName,
-    #[error("it is a link to a file outside the folder")]
+    #[error("it is a link to a file outside")]
     ByLink,
 }
 

@@ -14,6 +14,7 @@ use crate::{decode_text, suggestion};
 /// Nothing that we store is anywhere near this, and sums of such numbers stay finite.
 const LARGEST_NUMBER: f64 = 1e15;
 const MAX_BYTES: u64 = 16 << 20;
+const TOO_LONG: &str = "it is over 16 MiB, which is too long";
 
 /// A file could not be used. The message names the file, the place in it and the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -74,9 +75,7 @@ impl TomlFile {
                 Err("there is no such file".to_owned())
             }
             Ok(metadata) if !metadata.is_file() => Err("it is not a file".to_owned()),
-            Ok(metadata) if metadata.len() > MAX_BYTES => {
-                Err("it is over 16 MiB, which is too long".to_owned())
-            }
+            Ok(metadata) if metadata.len() > MAX_BYTES => Err(TOO_LONG.to_owned()),
             _ => std::fs::read(path).map_err(|error| format!("it could not be read: {error}")),
         };
         Ok(Self::new(path.display(), &bytes.map_err(|cause| FileError::new(path, cause))?))
@@ -88,6 +87,9 @@ impl TomlFile {
 
     /// The file must say `format = FORMAT`, and hold only finite numbers.
     pub fn parse<T: DeserializeOwned>(&self, format: u32) -> Result<T, FileError> {
+        if self.text.len() as u64 > MAX_BYTES {
+            return Err(self.error_at(None, TOO_LONG));
+        }
         let root = self
             .root()
             .map_err(|error| self.error_at(error.span().map(|span| span.start), error.message()))?;

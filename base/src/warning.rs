@@ -79,7 +79,7 @@ pub enum Warning {
     GuessedClass { class: String },
     #[error("parts of known material leave too little of the mass for the rest, so all were scaled alike")]
     MassTooLow,
-    #[error("its corrections leave out some figures, so it takes these, from the {class} class: {}", taken.join(", "))]
+    #[error("its corrections leave out some figures, so it takes the {class} class's: {}", taken.join(", "))]
     ClassDefaults { class: String, taken: Vec<String> },
     #[error("{bot}: {warning}")]
     OfBot { bot: String, warning: Box<Warning> },

@@ -41,7 +41,8 @@ pub fn read_file(path: &Path) -> Result<Vec<u8>> {
 
 /// Reads a file that a model names. A model may not reach outside its own folder.
 pub fn read_companion(folder: &Path, name: &str) -> Result<Vec<u8>> {
-    let path = companion_path(folder, name)
-        .map_err(|escape| fault!("{}: {escape} of the model; move it beside the model", quoted(name)))?;
+    let path = companion_path(folder, name).map_err(|escape| {
+        fault!("{}: {escape} the model's folder; move it beside the model", quoted(name))
+    })?;
     read_file(&path).map_err(|cause| fault!("{}: {}; it belongs beside the model", quoted(name), cause.0))
 }

@@ -98,7 +98,7 @@ impl File {
             None => companion_path(folder, name).map(Self::on_disk),
         };
         file.map_err(|escape| {
-            FileError::new(name.as_ref(), format!("{escape} of {}; move it there", self.name()))
+            FileError::new(name.as_ref(), format!("{escape} the folder of {}; move it there", self.name()))
         })
     }
 

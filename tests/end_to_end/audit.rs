@@ -127,3 +127,37 @@ fn bad_hitboxes_are_refused_with_the_cause() {
         );
     }
 }
+
+#[test]
+fn max_error_holds_the_swept_stage_too() {
+    let desk = Desk::with_robot();
+    desk.run("rig robot.glb --format json");
+    let audit = |scale: f64| {
+        let mut set = desk.json("hitboxes/robot.hitbox.json");
+        let weapon =
+            set["bodies"].as_array_mut().unwrap().iter_mut().find(|body| body["role"] == "weapon").unwrap();
+        let radius = weapon["radius"].as_f64().unwrap();
+        for band in weapon["bands"].as_array_mut().unwrap() {
+            band["radius"] = (scale * band["radius"].as_f64().unwrap()).into();
+        }
+        desk.write("scaled.json", &set.to_string());
+        let report = desk.run("audit robot.glb scaled.json --max-error 1% --json").document();
+        let weapon =
+            report["bodies"].as_array().unwrap().iter().find(|body| body["role"] == "weapon").unwrap();
+        let shares = ["excess", "miss"].map(|kind| weapon["bands"][kind].as_f64().unwrap() / radius);
+        (report["status"].clone(), shares.map(|share| (10.0 * share).round() / 10.0))
+    };
+    assert_eq!(audit(1.0).0, 0);
+    assert_eq!(audit(2.0), (json!(1), [1.0, 0.0]));
+    assert_eq!(audit(0.5), (json!(1), [0.0, 0.5]));
+}
+
+#[test]
+fn a_rigs_own_bands_keep_to_its_tolerance() {
+    for (sample, tolerance, flags) in [("undercutter", "3%", " --merge"), ("garage_built", "0.4%", "")] {
+        let desk = Desk::with_sample(sample);
+        desk.run(&format!("rig robot.glb --format json --tolerance {tolerance}{flags}"));
+        let run = desk.run(&format!("audit robot.glb hitboxes/robot.hitbox.json --max-error {tolerance}"));
+        assert_eq!(run.status, 0, "{}", run.stderr);
+    }
+}

@@ -12,7 +12,10 @@ fn by_default_it_writes_three_files_and_a_summary() {
     assert_eq!((run.status, run.stderr.as_str()), (0, ""));
     assert!(run.stdout.starts_with("robot: 31 parts, 172.0 × 64.4 × 204.0 mm\n"), "{}", run.stdout);
     let names: Vec<String> = desk.files("hitboxes").into_iter().map(|(name, _)| name).collect();
-    assert_eq!(names, ["robot.hitbox.glb", "robot.hitbox.html", "robot.hitbox.json"]);
+    assert_eq!(
+        names,
+        [".pitcrew-outputs.json", "robot.hitbox.glb", "robot.hitbox.html", "robot.hitbox.json"]
+    );
 
     let report = desk.text("hitboxes/robot.hitbox.html");
     assert!(
@@ -125,8 +128,8 @@ fn a_bad_model_stops_no_other_and_leaves_its_earlier_output() {
     let report: Value = serde_json::from_str(&run.stdout).unwrap();
     assert_eq!(json!([0, 1, 2].map(|model| &report["models"][model]["status"])), json!([2, 2, 0]));
     assert_eq!(report["models"][2]["shapes"], 2);
-    assert_eq!(desk.files("hitboxes")[..3], before);
-    assert_eq!(desk.files("hitboxes").len(), 6);
+    assert_eq!(desk.files("hitboxes")[1..4], before[1..]);
+    assert_eq!(desk.files("hitboxes").len(), 7);
 }
 
 #[test]
@@ -136,6 +139,7 @@ fn a_missed_tolerance_is_written_shown_and_exits_with_1() {
     assert_eq!(run.status, 1);
     assert!(run.stderr.contains("over the tolerance of 1.00 mm"), "{}", run.stderr);
     assert!((desk.json("hitboxes/bracket.hitbox.json")["error"].as_f64().unwrap() - 0.025).abs() < 3e-4);
+    assert!(desk.json("hitboxes/bracket.hitbox.json")["tolerance"].is_null(), "it was not kept");
     assert_eq!(desk.run("hitbox bracket.obj --max-hulls 1").status, 0);
 }
 

@@ -106,6 +106,12 @@ fn seams_that_stay_unmatched_are_counted() {
     assert_eq!(count(&fork(), 0.0005), None);
 }
 
+#[test]
+fn it_warns_as_merging_does_when_it_is_too_fine_to_fill_insides() {
+    let fitted = fit(&ell(1.0), &apart(0.002));
+    assert!(fitted.warnings.iter().any(|warning| matches!(warning, Warning::NotFilled { .. })));
+}
+
 #[cfg(feature = "rapier-0-36")]
 mod in_rapier {
     use pitcrew::HitboxSet;

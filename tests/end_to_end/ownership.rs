@@ -19,12 +19,12 @@ fn a_bake_that_would_replace_someones_files_names_them_all_and_writes_nothing() 
     desk.write("decals/logo.png", "my logo");
     std::fs::create_dir(desk.path("bots")).unwrap();
     std::fs::copy("assets/cad/twin_ring.glb", desk.path("bots/r.glb")).unwrap();
-    let before = desk.files("");
+    let before = desk.files(".");
 
     let run = desk.run("bake -o . --only decals/* --only cad/*");
     let names_all = ["bots/r.glb", "decals/logo.png", "index.html"].iter().all(|it| run.stderr.contains(it));
     assert!(run.status == 2 && names_all, "{}", run.stderr);
-    assert!(desk.files("") == before);
+    assert!(desk.files(".") == before);
 }
 
 #[test]

@@ -99,11 +99,43 @@ fn an_illegal_bot_exits_with_1_and_gives_each_reason_with_its_line() {
 #[test]
 fn a_cad_robot_is_held_to_its_weight_and_its_wheels() {
     let desk = Desk::with_robot();
-    let errors =
-        |model: &str| desk.run(&format!("bot check {model} --json")).document()["errors"][0]["kind"].clone();
-    assert_eq!([errors("robot.glb"), errors("bracket.obj")], [json!(null), json!("too_few_wheels")]);
-    desk.write("robot.pitcrew.toml", "format = 1\nclass = 'beetle'\nmass = '1.4kg'");
-    assert_eq!(errors("robot.glb"), "overweight");
+    let check = |model: &str| desk.run(&format!("bot check {model} --json")).document();
+    assert_eq!(check("bracket.obj")["errors"][0]["kind"], "too_few_wheels");
+    for (corrections, kilograms, error) in [
+        ("", 1.381, json!("overweight")),
+        ("class = 'beetle'", 1.361, json!(null)),
+        ("class = 'beetle'\nmass = '1.4kg'", 1.4, json!("overweight")),
+        ("class = 'fairy'\n[[part]]\nglob = '*'\nmaterial = 'aluminium'", 1.117, json!("overweight")),
+    ] {
+        desk.write("robot.pitcrew.toml", &format!("format = 1\n{corrections}"));
+        let report = check("robot.glb");
+        assert!((report["mass"].as_f64().unwrap() - kilograms).abs() < 0.001, "{report}");
+        assert_eq!(report["errors"][0]["kind"], error, "{corrections}");
+    }
+}
+
+#[test]
+fn a_cad_robot_takes_the_projects_own_classes() {
+    let desk = Desk::with_robot();
+    desk.write("pitcrew.toml", "format = 1");
+    desk.write(
+        "catalogue.toml",
+        "format = 1\nclass = [{ id = 'club', limit = 2 }, { id = 'antweight', limit = 0.9 }]",
+    );
+    for (corrections, class, kilograms) in [
+        ("class = 'club'", "club", 2.0),
+        ("mass = '1.9kg'", "club", 1.9),
+        ("class = 'ant'", "antweight", 0.9),
+    ] {
+        desk.write("robot.pitcrew.toml", &format!("format = 1\n{corrections}"));
+        let report = desk.run("bot check robot.glb --json").document();
+        assert_eq!(
+            json!([report["class"], report["mass"], report["legal"]]),
+            json!([class, kilograms, true])
+        );
+    }
+    let rigged = desk.run("rig bracket.obj --class club --json").document();
+    assert!((rigged["bodies"][0]["mass"].as_f64().unwrap() - 2.0).abs() < 1e-9);
 }
 
 #[test]
@@ -118,4 +150,22 @@ fn the_manuals_recipes_work() {
     let run = desk.run("bot check nipper");
     assert_eq!((run.status, run.stderr.as_str()), (0, ""));
     assert!(desk.run("bot parts").stdout.contains("lifter"));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_new_projects_workflow_is_pinned_and_passes_with_no_baseline() {
+    let desk = Desk::new();
+    desk.run("new .");
+    let workflow = desk.text(".github/workflows/capture.yml");
+    assert!(workflow.contains("ref: '") && !workflow.contains("github.repository"), "{workflow}");
+
+    let step = workflow.split("- name: ").find(|step| step.starts_with("Take shots")).unwrap();
+    let program = env!("CARGO_BIN_EXE_pitcrew");
+    let quick =
+        format!(r#"pitcrew() {{ '{program}' "$@" --only heron.side --size 32x32 --quality draft; }}"#);
+    let mut shell = std::process::Command::new("bash");
+    shell.args(["-ec", &format!("{quick}\n{}", step.split_once("run: |").unwrap().1)]);
+    let run = crate::desk::Run::of(shell.env("GITHUB_OUTPUT", "outputs").current_dir(desk.path("")));
+    assert_eq!((run.status, desk.text("outputs").as_str()), (0, "status=0\n"), "{}", run.stderr);
 }

@@ -417,3 +417,6 @@ fn to_cylinder(Cylinder { axis, radius, half_length }: Cylinder) -> (Pose, rapie
     let shape = rapier3d::geometry::Cylinder::new(half_length as f32, radius as f32);
     (Pose::from_parts(axis.point.as_vec3(), rotation.as_quat()), shape)
 }
+
+#[cfg(test)]
+mod tests;

@@ -25,12 +25,17 @@ fn a_fight_in_the_garage_is_saved_as_a_reel_that_plays_as_it_went() {
         .expect("Fight 1")
         .expect("pitcrew capture reel fight_1")
         .expect("Timeline");
-    assert!(!user.sees("does not go as it did"));
+    assert!(!user.sees("was recorded"));
 
     let copy = "reels/fight_1/1/heron.toml";
     desk.write(copy, desk.text(copy).replace("titanium", "plastic"));
+    desk.write("pitcrew.toml", "format = 1\nfeel.damage = 5");
     user.window.event(pitcrew_hub::egui::Event::WindowFocused(true));
-    user.wait().expect("does not go as it did");
+    assert!(!user.wait().expect("Timeline").sees("was recorded"));
+
+    desk.write(copy, desk.text("bots/sparring_brick.toml"));
+    user.window.event(pitcrew_hub::egui::Event::WindowFocused(true));
+    user.wait().expect("has other parts than when the fight was recorded");
 }
 
 #[test]

@@ -39,5 +39,6 @@ fn a_key_steps_through_the_squad_once_for_each_press_and_the_match_is_saved_as_a
     assert_eq!(user.play(2).robot_in_hand(), "Delta");
 
     user.click("Save as a reel").expect("Fight 1").expect("Timeline");
-    assert!(!user.sees("does not go as it did") && desk.text("reels/fight_1/1/tracer.toml").contains("lime"));
+    assert!(!user.sees("was recorded") && desk.text("reels/fight_1/1/tracer.toml").contains("lime"));
+    assert!(desk.path("reels/fight_1/recording.zip").is_file());
 }

@@ -107,3 +107,14 @@ fn bad_input_is_named() {
     let run = desk.run("fight heron gavel --project game");
     assert!(run.status == 2 && run.stderr.contains("the set `arena` takes 0.50 m"), "{}", run.stderr);
 }
+
+#[test]
+fn writing_the_grip_that_a_warning_gives_changes_nothing() {
+    let desk = Desk::with_robot();
+    let fight = || desk.run("fight robot.glb --tolerance 3% --seconds 2 --json");
+    let before = fight();
+    let grip = before.stderr.split_once("grip ").unwrap().1.split([',', '\n']).next().unwrap();
+    assert!(grip.parse::<f64>().unwrap() > 1.0, "its forks bear some of its weight");
+    desk.write("robot.pitcrew.toml", &format!("format = 1\ndrive.grip = {grip}"));
+    assert_eq!(fight().document()["state_hash"], before.document()["state_hash"]);
+}

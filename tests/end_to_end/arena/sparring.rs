@@ -47,7 +47,9 @@ fn a_saved_fight_is_the_same_under_other_physics() {
     assert!(furthest_apart(&track, &again) < 1e-4 && warnings.is_empty());
     assert_eq!(again.events[..track.events.len()], track.events);
     let health = |track: &Track| track.snapshots[600].robots[1].health;
-    assert!((health(&again) - health(&track)).abs() < 1e-6 && again.snapshots.last().unwrap().time > 13.0);
+    assert!((health(&again) - health(&track)).abs() < 1e-6);
+    let end = track.verdict.map_or(sparring.battle().time(), |verdict| verdict.seconds);
+    assert!((again.snapshots.last().unwrap().time - end - pitcrew_arena::AFTERMATH).abs() < 0.01);
 }
 
 #[test]

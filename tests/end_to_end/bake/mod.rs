@@ -4,6 +4,7 @@ mod incremental;
 mod models;
 mod pictures;
 mod sounds;
+mod warnings;
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -18,7 +19,9 @@ static LIBRARY: LazyLock<BTreeMap<String, Vec<u8>>> =
 fn baked_with(threads: u32) -> Desk {
     let desk = Desk::new();
     let run = desk.run(&format!("bake --threads {threads}"));
-    assert_eq!((run.status, run.stderr.as_str()), (0, ""));
+    // One sample is drawn lying on its side, to show that the rig stands it up.
+    let is_expected = |line: &str| line.starts_with("warning: garage_built: from its wheels and shape");
+    assert!(run.status == 0 && run.stderr.lines().all(is_expected), "{}", run.stderr);
     desk
 }
 

@@ -91,10 +91,15 @@ fn a_bots_moving_parts_are_pivoted_on_their_axes_and_its_paint_and_stickers_are_
 }
 
 #[test]
-fn a_display_model_is_78_percent_smaller_and_within_a_thousandth_of_the_diagonal() {
+fn a_quantised_display_model_is_78_percent_smaller_and_within_a_thousandth_of_the_diagonal() {
+    let desk = Desk::new();
+    desk.write("pitcrew.toml", "format = 1\npacking = 'quantised'");
+    std::fs::create_dir(desk.path("cad")).unwrap();
     for name in ["garage_built", "offset_disc", "twin_ring", "undercutter", "waist_drum"] {
-        let (source, baked) =
-            (std::fs::read(format!("assets/cad/{name}.glb")).unwrap(), &LIBRARY[&format!("bots/{name}.glb")]);
+        let source = std::fs::read(format!("assets/cad/{name}.glb")).unwrap();
+        std::fs::write(desk.path(&format!("cad/{name}.glb")), &source).unwrap();
+        desk.run(&format!("bake --only cad/{name}"));
+        let baked = &std::fs::read(desk.path(&format!("baked/bots/{name}.glb"))).unwrap();
         assert!((baked.len() as f64) < 0.22 * source.len() as f64, "{name} is {} bytes", baked.len());
 
         let set: Value = serde_json::from_slice(&LIBRARY[&format!("hitboxes/{name}.hitbox.json")]).unwrap();
@@ -118,6 +123,19 @@ fn a_display_model_is_78_percent_smaller_and_within_a_thousandth_of_the_diagonal
                 .chain(these.mesh().positions.iter().copied());
             assert!(points.all(|point| those.is_near(point, 0.001 * cad.bounds().diagonal())), "{name}");
         }
+    }
+}
+
+#[test]
+fn by_default_no_model_needs_an_extension_lacks_normals_or_has_a_lamp_that_blinds_godot() {
+    for (path, bytes) in files_like("", ".glb") {
+        let file = document(bytes);
+        let mut primitives =
+            file["meshes"].as_array().unwrap().iter().flat_map(|mesh| mesh["primitives"].as_array().unwrap());
+        assert!(file["extensionsRequired"].is_null(), "{path}");
+        assert!(primitives.all(|primitive| primitive["attributes"]["NORMAL"].is_u64()), "{path}");
+        let lights = file["extensions"]["KHR_lights_punctual"]["lights"].as_array().into_iter().flatten();
+        assert!(lights.map(|light| light["intensity"].as_f64().unwrap()).sum::<f64>() < 10.0, "{path}");
     }
 }
 

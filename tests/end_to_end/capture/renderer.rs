@@ -11,8 +11,12 @@ use pitcrew_render::{
 
 const BLOCK: Aabb = Aabb { min: DVec3::new(-0.51, 0.9, -0.5), max: DVec3::new(0.51, 1.0, 0.5) };
 
-/// From above, 4 m across, at 25 pixels to the metre. The block's shadow falls a metre to its left.
 fn drawn(block: Material, look: Look) -> RgbaImage {
+    drawn_as(Mesh::faceted(&pitcrew_base::Mesh::cuboid(BLOCK)), block, look)
+}
+
+/// From above, 4 m across, at 25 pixels to the metre. The block's shadow falls a metre to its left.
+fn drawn_as(mesh: Mesh, block: Material, look: Look) -> RgbaImage {
     let camera =
         Camera { eye: Vec3::Y * 5.0, focus: Vec3::ZERO, up: Vec3::NEG_Z, lens: Lens::Orthographic(4.0) };
     let lighting = Lighting {
@@ -31,7 +35,10 @@ fn drawn(block: Material, look: Look) -> RgbaImage {
     };
     let floor = Aabb { min: DVec3::new(-3.0, -1.0, -3.0), max: DVec3::new(3.0, 0.0, 3.0) };
     let mut frame = Frame::new([100, 100], camera, lighting, Some(Colour([0; 3])));
-    frame.solids = vec![solid(BLOCK, block), solid(floor, Material::plain(Colour([40, 130, 40]), 0.0, 1.0))];
+    frame.solids = vec![
+        Solid { mesh: mesh.into(), ..solid(BLOCK, block) },
+        solid(floor, Material::plain(Colour([40, 130, 40]), 0.0, 1.0)),
+    ];
     Renderer::new(Gpu::headless().unwrap()).expose(&frame, look).unwrap().develop().unwrap()
 }
 
@@ -64,4 +71,11 @@ fn glass_shows_what_is_behind_it() {
     glass.colour.w = 0.3;
     let [solid, clear] = [red(), glass].map(|material| drawn(material, Look::Smooth)[(55, 50)]);
     assert!(clear[1] > solid[1] + 40 && clear[0] < solid[0] - 40, "{solid:?} {clear:?}");
+}
+
+#[test]
+fn a_mesh_may_be_larger_than_the_usual_limit_on_a_buffer() {
+    let mut mesh = Mesh::faceted(&pitcrew_base::Mesh::cuboid(BLOCK));
+    mesh.vertices.resize((257 << 20) / size_of_val(&mesh.vertices[0]), mesh.vertices[0]);
+    assert_eq!(drawn_as(mesh, red(), Look::Rough), drawn(red(), Look::Rough));
 }

@@ -181,3 +181,40 @@ fn the_starter_says_what_was_found_and_is_never_overwritten() {
     assert_eq!(parts(&bodies()), parts(&found));
     assert_eq!(desk.text("hitboxes/robot.pitcrew.toml"), "mine");
 }
+
+#[test]
+fn a_sets_tolerance_is_the_loosest_that_a_part_is_given() {
+    let desk = Desk::new();
+    desk.write("bracket.pitcrew.toml", "format = 1\n[[part]]\nid = 'bracket'\ntolerance = '30mm'");
+    assert_eq!(desk.run("hitbox bracket.obj --tolerance 1mm").status, 0);
+    let set = desk.json("hitboxes/bracket.hitbox.json");
+    assert!(set["tolerance"] == 0.03 && (0.02..0.03).contains(&set["error"].as_f64().unwrap()), "{set}");
+}
+
+#[test]
+fn a_starter_can_be_read_whatever_is_in_a_parts_name() {
+    let (desk, build) = (Desk::new(), Build::spinner());
+    let renamed = |(name, mesh)| (if name == "disc" { "di\u{7f}s\u{1}c\"" } else { name }, mesh);
+    desk.put("robot.obj", &Vec::from_iter(build.parts().into_iter().map(renamed)));
+    let rig = || desk.run("rig robot.obj --tolerance 3% --format json");
+    rig();
+    let starter = desk.text("hitboxes/robot.pitcrew.toml");
+    let (guide, found) = starter.split_once("# Found as below.").unwrap();
+    let rules = found.replace("# Found as below.", "").replace("\n# ", "\n");
+    desk.write("robot.pitcrew.toml", &format!("{guide}{rules}"));
+    let run = rig();
+    assert!(run.status == 0 && rules.contains("u007F"), "{}{rules}", run.stderr);
+}
+
+#[test]
+fn a_warning_tells_namesakes_apart() {
+    let desk = Desk::new();
+    let nodes = ["[1, 1, 1]", "[0, 0, 0]", "[0, 0, 0]"]
+        .map(|scale| format!(r#"{{"name": "Bolt", "mesh": 0, "scale": {scale}}}"#));
+    let gltf = r#"{"asset": {"version": "2.0"}, "nodes": [NODES], "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5121, "type": "VEC3", "count": 3}],
+        "bufferViews": [{"buffer": 0, "byteLength": 9}], "buffers": [{"uri": "data:;base64,AAAAAQAAAAEA", "byteLength": 9}]}"#;
+    desk.write("bolts.gltf", &gltf.replace("NODES", &nodes.join(",")));
+    let run = desk.run("parts bolts.gltf");
+    assert!(run.stderr.contains("`Bolt#2`, `Bolt#3` have no area"), "{}", run.stderr);
+}

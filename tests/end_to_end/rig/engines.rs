@@ -1,8 +1,11 @@
-//! Exports. `scripts/check_exports.py` has other people's programs load them too.
+//! Exports. `scripts/exports/check` has other people's programs load them too.
 
-use serde_json::Value;
+use glam::{DAffine3, DVec3};
+use serde_json::{Value, json};
 
+use super::workshop::Build;
 use crate::desk::Desk;
+use crate::solids::block;
 
 fn glb(desk: &Desk, name: &str) -> Value {
     let bytes = std::fs::read(desk.path(&format!("hitboxes/robot.{name}.glb"))).unwrap();
@@ -45,11 +48,81 @@ fn each_engine_gets_every_shape_in_the_form_that_it_needs() {
             shapes
         );
     }
+    for name in ["godot", "khr", "unity", "unreal"] {
+        let file = glb(&desk, name);
+        assert!(
+            items(&file["meshes"]).iter().all(|mesh| mesh["primitives"][0]["attributes"]["NORMAL"].is_u64())
+        );
+    }
+    let khr = glb(&desk, "khr");
+    let geometries = items(&khr["nodes"])
+        .iter()
+        .map(|node| &node["extensions"]["KHR_physics_rigid_bodies"]["collider"]["geometry"]);
+    assert_eq!(geometries.filter(|it| it["shape"].is_u64() || it["mesh"].is_u64()).count(), shapes);
+
     let godot = glb(&desk, "godot");
     let cylinder = items(&godot["extensions"]["OMI_physics_shape"]["shapes"])
         .iter()
         .find(|shape| shape["type"] == "cylinder");
     assert!((cylinder.unwrap()["cylinder"]["radius"].as_f64().unwrap() - 0.026).abs() < 1e-6);
+}
+
+#[test]
+fn godot_gets_the_moments_about_a_bodys_own_axes_and_a_name_that_it_leaves_alone() {
+    let desk = Desk::new();
+    let bar = block([-100.0, -5.0, -5.0], [100.0, 5.0, 5.0]).transformed(DAffine3::from_rotation_y(0.7));
+    desk.put("robot.obj", &[("Left.Wheel.001", bar)]);
+    desk.run("hitbox robot.obj --format godot,json");
+    let (file, set) = (glb(&desk, "godot"), desk.json("hitboxes/robot.hitbox.json"));
+    assert!(items(&file["nodes"]).iter().any(|node| node["name"] == "Left Wheel 001"));
+
+    let motion = &items(&file["nodes"]).last().unwrap()["extensions"]["OMI_physics_body"]["motion"];
+    let written = DVec3::from([0, 1, 2].map(|axis| motion["inertiaDiagonal"][axis].as_f64().unwrap()));
+    let truth = DVec3::from([0, 1, 2].map(|axis| set["bodies"][0]["inertia"][axis][axis].as_f64().unwrap()));
+    assert!((written / truth).abs_diff_eq(DVec3::ONE, 1e-5) && motion["inertiaOrientation"].is_null());
+}
+
+#[test]
+fn joints_keep_their_limits_and_a_urdf_has_something_to_draw() {
+    let desk = Desk::new();
+    desk.put("robot.obj", &Build::spinner().parts());
+    let rules = "[[body]]\nname = 'weapon'\nrole = 'hinge'\nrange = [-90, 0]\n[drive]\ntorque = 0.4";
+    desk.write("robot.pitcrew.toml", &format!("format = 1\n{rules}"));
+    desk.run("rig robot.obj --tolerance 3% --format godot,urdf");
+    let file = glb(&desk, "godot");
+    let hinge = items(&file["nodes"]).iter().find(|node| node["name"] == "weapon").unwrap();
+    assert_eq!(hinge["extras"]["hinge"]["angular_limit"], json!([0.0, 90_f64.to_radians()]));
+
+    let urdf = desk.text("hitboxes/robot.urdf");
+    assert_eq!(urdf.matches(r#"<limit effort="0.4""#).count(), urdf.matches("continuous").count());
+    assert!(
+        urdf.contains("continuous") && urdf.split("<link ").skip(1).all(|link| link.contains("<visual>"))
+    );
+    let meshes = urdf.split("filename=\"").skip(1).filter_map(|rest| rest.split('"').next());
+    assert!(meshes.map(|mesh| desk.path("hitboxes").join(mesh)).all(|path| path.is_file()));
+    let xacro = desk.text("hitboxes/robot.urdf.xacro");
+    assert_eq!(xacro.matches("filename=\"file://").count(), urdf.matches("filename=").count());
+}
+
+#[cfg(feature = "rapier-0-36")]
+#[test]
+fn in_rapier_a_robot_meets_another_and_never_itself() {
+    use rapier3d::prelude::*;
+
+    let (set, _) = super::rig(&super::samples::read("waist_drum"), &super::rough());
+    let mut world = PhysicsWorld::new();
+    let robots = [0.0, 0.05]
+        .map(|x| pitcrew::rapier_0_36::insert(&set, &mut world, Pose::from_translation(x * Vector::X)));
+    // One wheel is put inside the other.
+    let across = set.bodies[2].centre[0] - set.bodies[1].centre[0];
+    world.bodies[robots[0][1]].set_translation(across as f32 * Vector::X, true);
+    world.step();
+    let is_first =
+        |collider: ColliderHandle| robots[0].contains(&world.colliders[collider].parent().unwrap());
+    let pairs = Vec::from_iter(world.contact_pairs().filter(|pair| pair.has_any_active_contact()));
+    assert!(
+        !pairs.is_empty() && pairs.iter().all(|pair| is_first(pair.collider1) != is_first(pair.collider2))
+    );
 }
 
 #[cfg(feature = "rapier-0-36")]
