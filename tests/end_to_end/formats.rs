@@ -40,3 +40,48 @@ fn every_file_of_format_1_opens() {
     let blueprint = pitcrew_kit::set::BlueprintFile::read(&file, pitcrew_kit::Catalogue::built_in());
     assert!(blueprint.is_ok());
 }
+
+#[test]
+fn a_recording_of_format_2_holds_the_same_fight() {
+    use pitcrew_arena::{Design, Recording, Squad};
+
+    let desk = Desk::new();
+    copy("tests/formats/2".as_ref(), &desk.path(""));
+    let run = desk.film("reel reels/duel.toml --size 64x36 --fps 1 --quality draft --format png");
+    assert!(run.stdout.contains("6 frames") && run.stderr.is_empty(), "{}{}", run.stdout, run.stderr);
+
+    let (project, progress, warnings) =
+        (pitcrew_project::Project::built_in(), Default::default(), Default::default());
+    let design = |name: &str| {
+        let bot = project.bot(&desk.path(&format!("reels/duel/{name}.toml"))).unwrap();
+        Design::of_kit(&project.layout(&bot).unwrap()).into()
+    };
+    let (squads, path) =
+        (Squad::duel(["heron", "sparring_brick"].map(design)), desk.path("reels/duel/recording.zip"));
+    let site = project.site(&project.set("arena".as_ref()).unwrap(), &progress, &warnings).unwrap();
+    let recording = Recording::read(&path, &std::fs::read(&path).unwrap()).unwrap();
+    let track = recording.play(&squads, &site, project.feel, &progress, &warnings).unwrap();
+
+    let last = track.snapshots.last().unwrap();
+    let brick = &last.robots[1];
+    assert!(
+        brick.links[0].translation.abs_diff_eq(glam::vec3(-0.162_19, 0.037_7, -1.636_9), 1e-6),
+        "{brick:?}"
+    );
+    assert!((brick.links[0].rotation.y - 0.995_74).abs() < 1e-4 && (brick.health - 0.978_14).abs() < 1e-5);
+    assert_eq!((last.time, track.hits().count()), (3.0, 2));
+}
+
+#[test]
+fn a_stored_ledger_still_says_which_files_are_ours() {
+    let desk = Desk::new();
+    copy("tests/formats/1/models".as_ref(), &desk.path(""));
+    copy("tests/formats/2".as_ref(), &desk.path(""));
+    let before = desk.text("hitboxes/plate.hitbox.obj");
+    let run = desk.run("hitbox plate.obj --format obj --merge --max-vertices 8");
+    assert!(
+        desk.text("hitboxes/plate.hitbox.obj") != before && !run.stderr.contains("set aside"),
+        "{}",
+        run.stderr
+    );
+}
