@@ -129,6 +129,11 @@ impl BodyFitter {
         })
     }
 
+    /// Of the `usual` tolerance and its parts' own.
+    pub fn loosest(&self, usual: f64) -> f64 {
+        self.assemblies.iter().filter_map(|(own, _)| *own).fold(usual, f64::max)
+    }
+
     pub fn is_wheel(&self) -> bool {
         self.tyre.is_some()
     }

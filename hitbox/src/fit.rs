@@ -178,21 +178,24 @@ pub(crate) fn fit_plan(
 
     progress.begin("measuring", 0);
     let worst = worst_point(&plan, &fitters, &attempt)?;
-    // The error is over the whole model, so it answers to the loosest tolerance that any part is given.
-    let own_tolerances = fitters.iter().flat_map(|fitter| &fitter.assemblies).filter_map(|(own, _)| *own);
-    let loosest = wanted.map(|wanted| own_tolerances.fold(wanted, f64::max));
+    // The error is over the whole model, so it answers to the loosest tolerance that any part is given. A cap that
+    // loosens the fit of every other part is a miss all the same.
+    let loosest = wanted.map(|wanted| fitters.iter().fold(wanted, |usual, fitter| fitter.loosest(usual)));
+    let is_within_tolerance = wanted.zip(loosest).is_none_or(|(wanted, loosest)| {
+        attempt.tolerance.min(worst.distance) <= wanted && worst.distance <= loosest
+    });
     let fit = Fit {
-        tolerance: loosest,
+        tolerance: if is_within_tolerance { loosest } else { wanted },
         error: worst.distance,
         resolution: resolution(attempt.tolerance, limits.model_bounds.diagonal()),
         worst_point: worst.at.to_array(),
-        is_within_tolerance: loosest.is_none_or(|loosest| worst.distance <= loosest),
+        is_within_tolerance,
     };
     let sum =
         |moments: &[Moments], body: &BodyPlan| body.parts.iter().map(|&part| moments[part]).sum::<Moments>();
     let bodies =
         plan.bodies.iter().zip(&fitters).zip(attempt.bodies).map(|((body, fitter), shapes)| FittedBody {
-            sweep: fitter.sweep(&shapes, attempt.tolerance.max(loosest.unwrap_or(0.0))),
+            sweep: fitter.sweep(&shapes, fitter.loosest(attempt.tolerance)),
             shapes,
             volume: sum(&volumes, body).amount,
             mass: sum(&masses, body),

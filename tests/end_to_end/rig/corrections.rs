@@ -189,6 +189,14 @@ fn a_sets_tolerance_is_the_loosest_that_a_part_is_given() {
     assert_eq!(desk.run("hitbox bracket.obj --tolerance 1mm").status, 0);
     let set = desk.json("hitboxes/bracket.hitbox.json");
     assert!(set["tolerance"] == 0.03 && (0.02..0.03).contains(&set["error"].as_f64().unwrap()), "{set}");
+
+    let lump = crate::solids::block([200.0; 3], [210.0; 3]);
+    desk.put("bracket.obj", &[("bracket", lump), ("other", crate::solids::ell(50.0))]);
+    assert_eq!(
+        desk.run("hitbox bracket.obj --tolerance 1mm --max-hulls 2").status,
+        1,
+        "`other` has no such leave"
+    );
 }
 
 #[test]
