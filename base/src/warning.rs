@@ -108,7 +108,7 @@ pub enum Warning {
     RecordingStrays,
     #[error("{robot} has other parts than when the fight was recorded; each moves as its namesake did")]
     RobotChanged { robot: String },
-    #[error("{file} was not as Pitcrew last wrote it, so it was set aside as {backup}")]
+    #[error("{file} has been edited, or is not on record as Pitcrew's, so it was set aside as {backup}")]
     SetAside { file: String, backup: String },
 }
 

@@ -55,6 +55,15 @@ impl Project {
         Ok(bots)
     }
 
+    /// Whether a model that is written at this path would become one of the project's CAD robots.
+    pub fn would_take_as_bot(&self, path: &Path) -> bool {
+        let real = |folder: &Path| Path::new(".").join(folder).canonicalize().ok();
+        let Some((root, folder)) = self.folder().and_then(real).zip(path.parent()) else { return false };
+        pitcrew_cad::is_model(path)
+            && [BOTS, CAD].iter().any(|own| folder.ends_with(own))
+            && folder.parent().and_then(real) == Some(root)
+    }
+
     /// A kit bot, laid out. `None` for a CAD robot, and for one that cannot be read.
     pub fn layout(&self, bot: &BotEntry) -> Option<Layout> {
         let file = Some(&bot.file).filter(|_| bot.kind == BotKind::Kit)?;

@@ -45,6 +45,29 @@ fn a_bake_sets_an_edited_file_aside_and_leaves_others_alone() {
 }
 
 #[test]
+fn a_bake_puts_no_model_where_the_project_would_read_it() {
+    let desk = with_decal();
+    desk.write("cad/bracket.obj", &desk.text("bracket.obj"));
+    let run = desk.run("bake -o . --only cad/*");
+    assert!(
+        run.status == 2 && run.stderr.contains("bots/bracket.glb") && !desk.path("bots").exists(),
+        "{}",
+        run.stderr
+    );
+}
+
+#[test]
+fn a_picture_that_is_listed_with_no_hash_is_kept_too() {
+    let desk = Desk::new();
+    for folder in ["screenshots", "baseline"] {
+        desk.write(&format!("{folder}/shots.json"), include_str!("../formats/1/shots/shots.json"));
+        desk.write(&format!("{folder}/sample.hero.png"), folder);
+    }
+    assert_eq!(desk.run("capture accept").status, 0);
+    assert_eq!(desk.text("baseline/sample.hero.png.1.bak"), "baseline");
+}
+
+#[test]
 fn a_renamed_project_replaces_its_own_contact_sheet_unremarked() {
     let desk = with_decal();
     desk.run("bake --only decals/*");
@@ -64,6 +87,11 @@ fn a_shorter_reel_removes_its_own_spare_frames_and_no_other_file() {
     let names = Vec::from_iter(desk.files("screenshots/card.frames").into_iter().map(|(name, _)| name));
     assert_eq!(names, ["000001.png", "000001.png.1.bak", "000002.png", "notes.txt"]);
     assert_eq!(desk.text("screenshots/card.frames/000001.png.1.bak"), "mine too");
+
+    std::fs::remove_file(desk.path("screenshots/.pitcrew-outputs.json")).unwrap();
+    desk.run("capture reel card.toml --format png --fps 1");
+    let there = |name: &str| desk.path("screenshots/card.frames").join(name).exists();
+    assert!(!there("000002.png") && there("000002.png.1.bak"));
 }
 
 #[test]

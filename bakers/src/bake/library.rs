@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use pitcrew_base::output::{OutputFolder, content_hash};
-use pitcrew_base::{Warnings, WriteError};
+use pitcrew_base::{FileError, Warnings, WriteError};
+use pitcrew_project::Project;
 
 use super::job::{Baked, Job};
 use super::manifest::{Entry, Manifest};
@@ -11,8 +12,7 @@ use super::{BakeError, CONTACT_SHEET};
 use crate::contact_sheet;
 
 pub(super) struct Library<'a> {
-    /// The project's.
-    name: &'a str,
+    project: &'a Project,
     folder: OutputFolder,
     /// As it is on disk.
     pub manifest: Manifest,
@@ -22,16 +22,19 @@ pub(super) struct Library<'a> {
 
 impl<'a> Library<'a> {
     /// Waits for any other bake into this folder.
-    pub fn open(path: &Path, name: &'a str) -> Result<Self, BakeError> {
+    pub fn open(path: &Path, project: &'a Project) -> Result<Self, BakeError> {
         let mut folder = OutputFolder::lock(path)?;
         let manifest = Manifest::read(path)?;
         for (file, hash) in manifest.files() {
             folder.claim(&file, Some(hash));
         }
         if !manifest.jobs.is_empty() {
-            folder.claim(CONTACT_SHEET, Some(content_hash(contact_sheet::page(name, &manifest).as_bytes())));
+            folder.claim(
+                CONTACT_SHEET,
+                Some(content_hash(contact_sheet::page(&project.name, &manifest).as_bytes())),
+            );
         }
-        Ok(Self { name, folder, next: manifest.clone(), manifest })
+        Ok(Self { project, folder, next: manifest.clone(), manifest })
     }
 
     pub fn stage(&mut self, job: &Job, baked: &Baked) -> Result<(), WriteError> {
@@ -44,11 +47,22 @@ impl<'a> Library<'a> {
     }
 
     /// Moves in what is staged, and removes what no job owns any more. The manifest is true at every moment between.
-    pub fn commit(self, warnings: &Warnings) -> Result<(), WriteError> {
-        let Self { name, mut folder, manifest: mut meanwhile, mut next } = self;
-        let page = contact_sheet::page(name, &next);
+    pub fn commit(self, warnings: &Warnings) -> Result<(), BakeError> {
+        let Self { project, mut folder, manifest: mut meanwhile, mut next } = self;
+        let page = contact_sheet::page(&project.name, &next);
         folder.stage(CONTACT_SHEET, page.as_bytes())?;
         folder.check()?;
+        let as_input = folder
+            .staged()
+            .map(|(file, _)| folder.path().join(file))
+            .find(|path| project.would_take_as_bot(path));
+        if let Some(path) = as_input {
+            return Err(FileError::new(
+                &path,
+                "the project would read it as a CAD robot; bake into another folder",
+            )
+            .into());
+        }
         (next.contact_sheet, next.unfinished) = (Some(content_hash(page.as_bytes())), Vec::new());
 
         let (before, after) = (meanwhile.files(), next.files());
@@ -64,6 +78,6 @@ impl<'a> Library<'a> {
         meanwhile.unfinished.extend(before.union(&after).filter(|file| !settled.contains(file)).cloned());
         meanwhile.write(folder.path())?;
         folder.commit(warnings)?;
-        next.write(folder.path())
+        Ok(next.write(folder.path())?)
     }
 }

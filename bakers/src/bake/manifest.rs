@@ -71,7 +71,7 @@ impl Manifest {
             FileError::new(
                 &path,
                 format!(
-                    "it is damaged, or is not Pitcrew's ({error}); remove it, or bake into another folder"
+                    "it is damaged, or is not Pitcrew's ({error}); restore it, move its whole folder away, or bake into another"
                 ),
             )
         };

@@ -135,7 +135,7 @@ pub fn bake(
     }
 
     progress.begin("waiting for another bake", 0);
-    let mut library = Library::open(folder, &project.name)?;
+    let mut library = Library::open(folder, project)?;
     let mut outcomes = Vec::new();
     progress.begin("baking", jobs.len() as u64);
     for batch in jobs.chunks(BATCH) {

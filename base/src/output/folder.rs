@@ -82,7 +82,8 @@ impl OutputFolder {
         self.staged.iter().map(|file| (file.name.as_str(), file.hash.as_str()))
     }
 
-    /// Has the commit remove a file, unless it is staged, or is not as Pitcrew wrote it.
+    /// Has the commit remove a file, unless it is staged, or is not as Pitcrew wrote it. One that is claimed with no
+    /// hash is backed up first.
     pub fn discard(&mut self, name: &str) {
         self.unwanted.push(name.to_owned());
     }
@@ -110,9 +111,12 @@ impl OutputFolder {
         let wanted = BTreeSet::from_iter(self.staged.iter().map(|file| &file.name));
         for name in self.unwanted.iter().filter(|name| !wanted.contains(name) && stays_inside(name)) {
             let path = self.path.join(name);
-            if file_hash(&path).is_some_and(|hash| self.wrote(name, &hash)) {
-                std::fs::remove_file(&path).map_err(|source| WriteError::new(&path, source))?;
+            match (file_hash(&path), self.claims.get(&name.to_lowercase())) {
+                (Some(hash), Some(hashes)) if hashes.contains(&hash) => {}
+                (Some(_), Some(hashes)) if hashes.is_empty() => set_aside(&path, warnings)?,
+                _ => continue,
             }
+            std::fs::remove_file(&path).map_err(|source| WriteError::new(&path, source))?;
         }
         let paths = self.staged.iter().map(|file| self.move_in(file, warnings)).collect();
         (self.staged, self.unwanted) = Default::default();
@@ -124,10 +128,7 @@ impl OutputFolder {
         match self.occupant(file) {
             Occupant::Same => return Ok(path),
             Occupant::Nothing | Occupant::Ours => {}
-            Occupant::Edited | Occupant::Foreign => {
-                let [file, backup] = [&path, &back_up(&path)?].map(|it| it.display().to_string());
-                warnings.push(Warning::SetAside { file, backup });
-            }
+            Occupant::Edited | Occupant::Foreign => set_aside(&path, warnings)?,
         }
         std::fs::create_dir_all(path.parent().unwrap_or(&self.path))
             .and_then(|()| std::fs::rename(&file.file, &path))
@@ -135,18 +136,21 @@ impl OutputFolder {
         Ok(path)
     }
 
-    fn wrote(&self, name: &str, hash: &str) -> bool {
-        self.claims.get(&name.to_lowercase()).is_some_and(|hashes| hashes.contains(hash))
-    }
-
     fn occupant(&self, file: &Staged) -> Occupant {
         let path = self.path.join(&file.name);
-        match file_hash(&path) {
-            None if !is_taken(&path) => Occupant::Nothing,
-            Some(hash) if hash == file.hash => Occupant::Same,
-            Some(hash) if self.wrote(&file.name, &hash) => Occupant::Ours,
-            _ if self.claims.contains_key(&file.name.to_lowercase()) => Occupant::Edited,
-            _ => Occupant::Foreign,
+        match (file_hash(&path), self.claims.get(&file.name.to_lowercase())) {
+            (None, _) if !is_taken(&path) => Occupant::Nothing,
+            (Some(hash), _) if hash == file.hash => Occupant::Same,
+            // Pitcrew makes no links.
+            (Some(hash), Some(hashes)) if hashes.contains(&hash) && !path.is_symlink() => Occupant::Ours,
+            (_, Some(_)) => Occupant::Edited,
+            (_, None) => Occupant::Foreign,
         }
     }
+}
+
+fn set_aside(path: &Path, warnings: &Warnings) -> Result<(), WriteError> {
+    let [file, backup] = [path, &back_up(path)?].map(|it| it.display().to_string());
+    warnings.push(Warning::SetAside { file, backup });
+    Ok(())
 }

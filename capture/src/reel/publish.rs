@@ -25,6 +25,12 @@ pub fn publish(
                 let frames = (1..=film.frames).map(frame_name);
                 moves.extend(frames.map(|frame| (format!("{folder}/{frame}"), frame)));
                 ledger.discard_below(&folder);
+                // A longer take that is not on record would play on after this one.
+                let spares = (film.frames + 1..).map(|number| format!("{folder}/{}", frame_name(number)));
+                for spare in spares.take_while(|spare| output.join(spare).is_file()) {
+                    ledger.folder.claim(&spare, None);
+                    ledger.folder.discard(&spare);
+                }
                 results.push(output.join(folder));
                 (SOUNDTRACK.to_owned(), "wav")
             }

@@ -74,6 +74,8 @@ pub fn shots(
     }
     baseline.iter().try_for_each(|baseline| baseline::check_apart(output, baseline))?;
     let stored = baseline.as_deref().map(Record::read).transpose()?.flatten();
+    // A record that is in the way is found before anything is drawn.
+    Record::read(output)?;
 
     let gpu = Gpu::headless()?;
     gpu.check_size(size.0)?;

@@ -59,12 +59,13 @@ impl ShotFolder {
         let (mut files, earlier) = (OutputFolder::lock(path)?, Record::read(path)?);
         if let Some(record) = &earlier {
             let report = record.baseline.as_ref().map(|_| report::NAME.to_owned());
-            let listed =
-                record.shots.keys().map(|shot| file_name(shot)).chain(report).chain([NAME.to_owned()]);
-            // With no hash, an edit cannot be told from what was written.
-            for name in listed.filter(|name| !record.hashes.contains_key(name)) {
-                files.claim(&name, file_hash(&path.join(&name)));
-            }
+            record
+                .shots
+                .keys()
+                .map(|shot| file_name(shot))
+                .chain(report)
+                .for_each(|name| files.claim(&name, None));
+            files.claim(NAME, file_hash(&path.join(NAME)));
             record.hashes.iter().for_each(|(name, hash)| files.claim(name, Some(hash.clone())));
         }
         Ok(Self { files, earlier })
@@ -110,7 +111,12 @@ impl Record {
         let bytes = std::fs::read(&path)
             .map_err(|error| FileError::new(&path, format!("it could not be read: {error}")))?;
         let damaged = |cause: &dyn std::fmt::Display| {
-            FileError::new(&path, format!("it is damaged, or is not Pitcrew's ({cause}); remove it"))
+            FileError::new(
+                &path,
+                format!(
+                    "it is damaged, or is not Pitcrew's ({cause}); restore it, or move its whole folder away"
+                ),
+            )
         };
         let value: serde_json::Value =
             serde_json::from_slice(without_bom(&bytes)).map_err(|error| damaged(&error))?;
