@@ -9,9 +9,13 @@ pub const FFMPEG_ADVICE: &str = "`apt-get install ffmpeg`, `brew install ffmpeg`
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Warning {
-    #[error("the file states no unit, so {unit} was guessed from its size; --units sets it")]
+    #[error(
+        "the file states no unit, so {unit} was guessed from its size; --units sets it, as does `units` in the corrections"
+    )]
     GuessedUnit { unit: String },
-    #[error("the file states no up axis, so {axis} was guessed; --up sets it")]
+    #[error(
+        "the file states no up axis, so {axis} was guessed; --up sets it, as does `up` in the corrections"
+    )]
     GuessedUp { axis: String },
     #[error("the model is {diagonal_mm} mm across, which is unlikely for a robot; {advice}")]
     ImplausibleSize { diagonal_mm: String, advice: String },
@@ -46,11 +50,17 @@ pub enum Warning {
         list(files, "lies", "all lie")
     )]
     OwnOrigins { files: Vec<String> },
+    #[error("{file} is beside no model of its name, so its corrections are not applied")]
+    OrphanedCorrections { file: String },
     #[error("from its wheels and shape, the file's up was taken to be {up} and its forward {forward}")]
     GuessedAxes { up: String, forward: String },
-    #[error("it could stand either way up, so check the report; --up sets it")]
+    #[error(
+        "it could stand either way up, so check the report; --up sets it, as does `up` in the corrections"
+    )]
     UnsureUp,
-    #[error("found no wheels, so up and forward are the file's; --up and --forward set them")]
+    #[error(
+        "found no wheels, so up and forward are the file's; --up and --forward set them, as do the corrections"
+    )]
     NoWheels,
     #[error("{} ties to more than one body, and went to `{body}`", list(parts, "has", "have"))]
     UnsureParts { body: String, parts: Vec<String> },

@@ -90,14 +90,14 @@ pub(crate) enum Total {
 }
 
 impl Total {
-    /// What the parts are scaled to. A limit stands in for guessed materials, and never overrules stated ones.
+    /// What the parts are scaled to. A limit stands in for guessed materials, and never overrules known ones.
     pub fn target(self, parts: &[Weighed]) -> Option<Mass> {
-        let stated = parts.iter().filter_map(|part| Some(part.volume.amount * part.stated?.density()));
+        let known = parts.iter().filter_map(|part| Some(part.volume.amount * part.known()?.density()));
         match self {
             Self::Stated(mass) => Some(mass),
             Self::Limit(limit) => {
-                let has_guess = parts.iter().any(|part| part.stated.is_none());
-                (has_guess && stated.sum::<f64>() <= limit).then_some(Mass(limit))
+                let has_guess = parts.iter().any(|part| part.known().is_none());
+                (has_guess && known.sum::<f64>() <= limit).then_some(Mass(limit))
             }
         }
     }
@@ -109,17 +109,22 @@ pub(crate) struct Weighed {
     pub stated: Option<Material>,
 }
 
-/// Each part's mass. To reach `total`, only the parts whose material is a guess are scaled, and a weapon's
-/// steel is no guess: its energy depends on it.
+impl Weighed {
+    /// A weapon's steel is no guess: its energy depends on it.
+    fn known(&self) -> Option<Material> {
+        self.stated.or((self.role == Role::Weapon).then_some(Material::Steel))
+    }
+}
+
+/// Each part's mass. To reach `total`, only the parts whose material is a guess are scaled.
 pub(crate) fn of_parts(parts: &[Weighed], total: Option<Mass>, warnings: &Warnings) -> Vec<Moments> {
-    let known = |part: &Weighed| part.stated.or((part.role == Role::Weapon).then_some(Material::Steel));
     let guess =
         |part: &Weighed| if part.role == Role::Wheel { Material::Plastic } else { Material::Aluminium };
-    let natural = |part: &Weighed| part.volume.scaled(known(part).unwrap_or(guess(part)).density());
+    let natural = |part: &Weighed| part.volume.scaled(part.known().unwrap_or(guess(part)).density());
     let sum = |is_known: bool| {
         parts
             .iter()
-            .filter(|part| known(part).is_some() == is_known)
+            .filter(|part| part.known().is_some() == is_known)
             .map(|part| natural(part).amount)
             .sum::<f64>()
     };
@@ -137,6 +142,6 @@ pub(crate) fn of_parts(parts: &[Weighed], total: Option<Mass>, warnings: &Warnin
     };
     parts
         .iter()
-        .map(|part| natural(part).scaled(if known(part).is_some() { known_scale } else { guessed_scale }))
+        .map(|part| natural(part).scaled(if part.known().is_some() { known_scale } else { guessed_scale }))
         .collect()
 }

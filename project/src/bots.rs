@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use pitcrew_base::{FileError, suggestion};
+use pitcrew_base::{FileError, Warning, suggestion};
 use pitcrew_kit::{Bot, Layout};
 use serde::Serialize;
 
+use crate::sets::PIECES;
 use crate::{File, Project};
 
 pub(crate) const BOTS: &str = "bots";
@@ -53,6 +54,23 @@ impl Project {
             }
         }
         Ok(bots)
+    }
+
+    /// One for each corrections file whose model has been renamed or removed.
+    pub fn orphaned_corrections(&self) -> Result<Vec<Warning>, FileError> {
+        let files = [self.root.list(BOTS)?, self.root.list(CAD)?, self.root.list(PIECES)?].concat();
+        let models = files.iter().filter(|file| pitcrew_cad::is_model(&file.path));
+        let used = Vec::from_iter(models.filter_map(File::corrections));
+        let is_orphan = |file: &&File| {
+            let name = file.name();
+            let model = name.strip_suffix(".pitcrew.toml").map(|stem| file.path.with_file_name(stem));
+            model.is_some_and(|folder| !folder.is_dir()) && !used.contains(file)
+        };
+        Ok(files
+            .iter()
+            .filter(is_orphan)
+            .map(|file| Warning::OrphanedCorrections { file: file.label() })
+            .collect())
     }
 
     /// Whether a model that is written at this path would become one of the project's CAD robots.

@@ -103,6 +103,7 @@ fn a_cad_robot_is_held_to_its_weight_and_its_wheels() {
     assert_eq!(check("bracket.obj")["errors"][0]["kind"], "too_few_wheels");
     for (corrections, kilograms, error) in [
         ("", 1.381, json!("overweight")),
+        ("class = 'fairy'", 1.381, json!("overweight")),
         ("class = 'beetle'", 1.361, json!(null)),
         ("class = 'beetle'\nmass = '1.4kg'", 1.4, json!("overweight")),
         ("class = 'fairy'\n[[part]]\nglob = '*'\nmaterial = 'aluminium'", 1.117, json!("overweight")),

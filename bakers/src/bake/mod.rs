@@ -115,6 +115,7 @@ pub fn bake(
 ) -> Result<Vec<Outcome>, BakeError> {
     progress.begin("reading recipes", 0);
     let mut jobs = jobs::of(project)?;
+    warnings.extend(project.orphaned_corrections()?);
     if let Some(glob) =
         options.only.iter().find(|glob| !jobs.iter().any(|job| WildMatch::new(glob).matches(&job.name)))
     {

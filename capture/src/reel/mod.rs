@@ -15,7 +15,7 @@ mod words;
 use std::path::{Path, PathBuf};
 
 use pitcrew_base::output::Staging;
-use pitcrew_base::{FileError, Progress, Warning, Warnings, checked::Whole, schema_of};
+use pitcrew_base::{FFMPEG_ADVICE, FileError, Progress, Warning, Warnings, checked::Whole, schema_of};
 use pitcrew_project::{File, Project};
 use pitcrew_render::{Adapter, Gpu, Look, Renderer};
 
@@ -43,6 +43,7 @@ pub struct ReelOptions {
     pub fps: Option<u32>,
     pub seconds: Option<f64>,
     pub quality: Quality,
+    /// With none it is an MP4, or frames if there is no ffmpeg.
     pub containers: Vec<Container>,
 }
 
@@ -118,14 +119,15 @@ pub fn reels(project: &Project) -> Result<Vec<File>, FileError> {
     project.all_recipes(FOLDER)
 }
 
-/// Those that were asked for, each once, if they can be made. With no ffmpeg it is frames.
+/// Those that were asked for, each once, if they can be made.
 fn containers(
     options: &ReelOptions,
     size: Size,
     fps: u32,
     warnings: &Warnings,
 ) -> Result<Vec<Container>, CaptureError> {
-    let mut containers = options.containers.clone();
+    let mut containers =
+        if options.containers.is_empty() { vec![Container::Mp4] } else { options.containers.clone() };
     containers.sort();
     containers.dedup();
     let even = Size(size.0.map(|side| side.next_multiple_of(2)));
@@ -140,6 +142,9 @@ fn containers(
         )));
     }
     if containers != [Container::Png] && !has_ffmpeg() {
+        if !options.containers.is_empty() {
+            return Err(CaptureError::Ffmpeg(format!("was not found; install it with {FFMPEG_ADVICE}")));
+        }
         warnings.push(Warning::NoFfmpeg);
         return Ok(vec![Container::Png]);
     }

@@ -6,10 +6,11 @@ mod keep_out;
 mod schema;
 mod select;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use glam::{DAffine3, DQuat, DVec3};
-use pitcrew_base::{FileError, Length, Line, Mesh, TomlFile, Warnings, weld};
+use pitcrew_base::{FileError, Length, Line, Mesh, TomlFile, Warnings, suggestion, weld};
 use pitcrew_cad::{Model, ReadOptions};
 use pitcrew_convex_decomp::KeepOut;
 use pitcrew_kit::{Catalogue, Class};
@@ -139,7 +140,7 @@ pub fn read_robot_with(
     warnings: &Warnings,
 ) -> Result<Robot, FileError> {
     let corrections = corrections_path(path);
-    let text = match corrections.is_file() {
+    let text = match corrections.is_file() || corrections.is_symlink() {
         true => TomlFile::read(&corrections)?,
         false => TomlFile::new("", edit::blank_corrections().as_bytes()),
     };
@@ -205,6 +206,7 @@ impl Applying<'_> {
             self.part_rule(&mut robot, rule, &mut is_kept).map_err(at("part", index))?;
         }
         for (index, body) in self.file.body.iter().enumerate() {
+            check_body_name(&robot, &body.name).map_err(at("body", index))?;
             robot.rules.bodies.push(body_rule(&robot.model, body).map_err(at("body", index))?);
         }
 
@@ -310,6 +312,23 @@ fn add_wheel(robot: &mut Robot, wheel: &schema::Wheel) -> Result<(), String> {
         ..BodyRule::default()
     });
     Ok(())
+}
+
+/// Which bodies there are is known only once a robot is rigged, but a name that no rig could give is wrong anywhere.
+fn check_body_name(robot: &Robot, name: &str) -> Result<(), String> {
+    let of_parts = robot
+        .rules
+        .parts
+        .iter()
+        .flat_map(|rule| rule.body.iter().chain(rule.solid_bodies.iter().map(|(_, body)| body)));
+    let known = BTreeSet::from_iter(of_parts.map(String::as_str));
+    let may_be_found =
+        ["wheel", "weapon", "hinge"].contains(&name.trim_end_matches(|letter: char| letter.is_ascii_digit()));
+    if may_be_found || known.contains(name) {
+        return Ok(());
+    }
+    let advice = suggestion(name, known.into_iter().chain(["wheel1", "weapon", "hinge"]));
+    Err(format!("name = {name:?} matches nothing; {advice}"))
 }
 
 fn body_rule(model: &Model, body: &schema::Body) -> Result<BodyRule, String> {

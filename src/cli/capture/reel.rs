@@ -34,8 +34,8 @@ pub struct Arguments {
     /// Frames a second [default: the script's]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=120))]
     fps: Option<u32>,
-    /// Any of mp4, webm, gif and png. The last is a folder of frames, and a WAV
-    #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "mp4")]
+    /// Any of mp4, webm, gif and png. The last is a folder of frames, and a WAV [default: mp4, or png with no ffmpeg]
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
     format: Vec<Container>,
     #[command(flatten)]
     draw: DrawFlags,

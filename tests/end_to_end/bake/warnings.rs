@@ -66,6 +66,12 @@ fn a_correction_that_matches_nothing_fails_every_command() {
         let is_named = run.stderr.contains(r#"line 2: id = "Antenna" matches nothing"#);
         assert!(run.status == 2 && is_named, "{words}: {}", run.stderr);
     }
+    desk.write("pieces/lump.pitcrew.toml", "format = 1\n[[body]]\nname = 'flipper'\nrpm = 1");
+    assert!(desk.run("set check pen").stderr.contains(r#"name = "flipper" matches nothing"#));
+
+    std::fs::rename(desk.path("cad/bracket.obj"), desk.path("cad/bracket_v2.obj")).unwrap();
+    let run = desk.run("bake --only cad/*");
+    assert_eq!(run.stderr.matches("is beside no model").count(), 1, "{}", run.stderr);
 }
 
 #[test]

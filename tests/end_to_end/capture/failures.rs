@@ -16,6 +16,9 @@ fn with_no_ffmpeg_a_reel_is_frames_and_a_wav_with_a_warning() {
     assert!(status == Some(0) && stderr.contains("apt-get install ffmpeg"), "{stderr}");
     assert_eq!(desk.files("screenshots/card.frames").len(), 30);
     assert_eq!(hound::WavReader::open(desk.path("screenshots/card.wav")).unwrap().duration(), 48_000);
+
+    let asked = desk.command("capture reel card.toml --format mp4").env("PATH", "").output().unwrap();
+    assert_eq!(asked.status.code(), Some(3), "a format that is asked for is made, or the run fails");
 }
 
 #[test]
