@@ -11,15 +11,19 @@ pub fn of(workspace: &Path, folder: &str) -> io::Result<BTreeSet<String>> {
     while let Some(folder) = pending.pop() {
         let manifest = format!("{folder}/Cargo.toml");
         let text = std::fs::read_to_string(workspace.join(&manifest))?;
-        // The crate `pitcrew_NAME` is in the folder `NAME`.
         let dependencies =
             text.lines().filter_map(|line| line.strip_prefix("pitcrew_")?.split(['.', ' ']).next());
         if sources.insert(manifest) {
             sources.insert(format!("{folder}/src"));
-            pending.extend(dependencies.map(str::to_owned));
+            pending.extend(dependencies.map(|name| folder_of(workspace, name)));
         }
     }
     Ok(sources)
+}
+
+/// Of the crate `pitcrew_NAME`.
+fn folder_of(workspace: &Path, name: &str) -> String {
+    Some(format!("crates/{name}")).filter(|shared| workspace.join(shared).is_dir()).unwrap_or(name.to_owned())
 }
 
 /// It is the same in any checkout, whatever its place and its line endings, so that machines can share a cache.

@@ -19,8 +19,8 @@ fn it_follows_a_dependency_of_a_dependency_and_not_line_endings_or_other_crates(
         ("assets/catalogue.toml", ""),
         ("bakers/Cargo.toml", "[dependencies]\npitcrew_hitbox.workspace = true"),
         ("bakers/src/lib.rs", ""),
-        ("hitbox/Cargo.toml", "[dependencies]\npitcrew_decomp = { workspace = true }"),
-        ("hitbox/src/lib.rs", ""),
+        ("crates/hitbox/Cargo.toml", "[dependencies]\npitcrew_decomp = { workspace = true }"),
+        ("crates/hitbox/src/lib.rs", ""),
         ("decomp/Cargo.toml", ""),
         ("decomp/src/cut/mod.rs", "one\n"),
     ]);

@@ -21,8 +21,8 @@ use crate::set::{GROUND, Look, Piece};
 const FORMAT: u32 = 1;
 
 static BUILT_IN: LazyLock<Catalogue> = LazyLock::new(|| {
-    let file = TomlFile::new("the built-in catalogue", include_bytes!("../../../assets/catalogue.toml"));
-    let pieces = TomlFile::new("the built-in pieces", include_bytes!("../../../assets/pieces.toml"));
+    let file = TomlFile::new("the built-in catalogue", include_bytes!("../../../../assets/catalogue.toml"));
+    let pieces = TomlFile::new("the built-in pieces", include_bytes!("../../../../assets/pieces.toml"));
     file.parse(FORMAT)
         .and_then(|parts: Catalogue| parts.with(&pieces))
         .expect("a test reads the built-in catalogue")

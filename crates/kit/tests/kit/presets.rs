@@ -4,13 +4,13 @@ use pitcrew_base::TomlFile;
 use pitcrew_kit::{Assembler, Bot, Catalogue, Form, Kind, Layout};
 
 fn shipped() -> Vec<Layout> {
-    let paths = std::fs::read_dir("../assets/bots").unwrap().map(|entry| entry.unwrap().path());
+    let paths = std::fs::read_dir("../../assets/bots").unwrap().map(|entry| entry.unwrap().path());
     paths.map(|path| Bot::load(&TomlFile::read(&path).unwrap(), Catalogue::built_in()).unwrap()).collect()
 }
 
 #[test]
 fn the_built_in_catalogue_passes_a_projects_checks() {
-    let file = TomlFile::read("../assets/catalogue.toml".as_ref()).unwrap();
+    let file = TomlFile::read("../../assets/catalogue.toml".as_ref()).unwrap();
     assert!(Catalogue::built_in().with(&file).unwrap().parts.len() >= 25);
 }
 

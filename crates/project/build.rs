@@ -1,4 +1,4 @@
 fn main() {
     // The default project is embedded, and cargo cannot see that for itself.
-    println!("cargo::rerun-if-changed=../assets");
+    println!("cargo::rerun-if-changed=../../assets");
 }

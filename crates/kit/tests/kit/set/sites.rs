@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::*;
 
 fn built_in(name: &str) -> Site {
-    let file = TomlFile::read(format!("../assets/sets/{name}.toml").as_ref()).unwrap();
+    let file = TomlFile::read(format!("../../assets/sets/{name}.toml").as_ref()).unwrap();
     let Loaded { authority, refused } = load(&file, Catalogue::built_in()).unwrap();
     assert_eq!(Vec::from_iter(refused.iter().map(Refused::message)), [""; 0]);
     Site::of(name, authority.set()).unwrap()

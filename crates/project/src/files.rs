@@ -7,7 +7,7 @@ use std::sync::Arc;
 use include_dir::{Dir, include_dir};
 use pitcrew_base::{FileError, TomlFile, companion_path, relative_path};
 
-static DEFAULT: Dir = include_dir!("$CARGO_MANIFEST_DIR/../assets");
+static DEFAULT: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../assets");
 
 pub(crate) enum Root {
     Folder(PathBuf),
