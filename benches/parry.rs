@@ -8,8 +8,9 @@ use std::time::Duration;
 
 use criterion::{BenchmarkId, Criterion, SamplingMode};
 use glam::{DAffine3, DVec3};
-use pitcrew_base::{Mesh, Progress, Warnings};
+use pitcrew_base::{Progress, Warnings};
 use pitcrew_convex_decomp::{Hull, Options, Shape, Solid, Union, decompose};
+use pitcrew_geometry::Mesh;
 use rapier3d::math::Vector;
 use rapier3d::parry::transformation::vhacd::{VHACD, VHACDParameters};
 

@@ -7,7 +7,8 @@ use std::hint::black_box;
 
 use criterion::{BenchmarkId, Criterion};
 use glam::DVec3;
-use pitcrew_base::{Line, Random};
+use pitcrew_base::Random;
+use pitcrew_geometry::Line;
 use pitcrew_kit::Catalogue;
 use pitcrew_kit::set::{Authority, Builder, Change, Mode, Placement};
 

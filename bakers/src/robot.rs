@@ -3,8 +3,9 @@
 use std::f64::consts::TAU;
 
 use glam::DVec3;
-use pitcrew_base::{FileError, Line, Progress, Warning, Warnings};
+use pitcrew_base::{FileError, Progress, Warning, Warnings};
 use pitcrew_cad::ReadOptions;
+use pitcrew_geometry::Line;
 use pitcrew_hitbox::{Body, Format, HitboxSet, Joint, RigOptions, Role};
 use pitcrew_kit::Catalogue;
 use pitcrew_project::{BotEntry, CadBot, File, Project};

@@ -4,7 +4,7 @@
 //! shape. After Powell and Abel, "An exact general remeshing scheme" (2015).
 
 use glam::DVec3;
-use pitcrew_base::Aabb;
+use pitcrew_geometry::Aabb;
 
 use crate::Plane;
 

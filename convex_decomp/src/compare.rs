@@ -1,7 +1,7 @@
 //! Measures hulls that came from anywhere against a solid: how far they reach into air, and what they miss.
 
 use glam::DVec3;
-use pitcrew_base::{Aabb, Mesh};
+use pitcrew_geometry::{Aabb, Mesh};
 
 use crate::excess::{self, Next, PRECISION};
 use crate::fit::Metal;

@@ -15,7 +15,7 @@ pub fn is_covered<'a>(
     world_from_solid: DAffine3,
     shapes: impl IntoIterator<Item = &'a Shape>,
 ) -> bool {
-    let reach = pitcrew_base::Aabb::of(
+    let reach = pitcrew_geometry::Aabb::of(
         solid.bounds().corners().map(|corner| world_from_solid.transform_point3(corner)),
     );
     let near = shapes.into_iter().filter(|shape| shape.hull.bounds().gap(reach) == 0.0);

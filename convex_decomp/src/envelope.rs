@@ -1,7 +1,7 @@
 //! A stack of cylinders that a rotor's shapes must stay inside, so that they sweep no more than it does.
 
 use glam::DVec3;
-use pitcrew_base::{Line, Mesh};
+use pitcrew_geometry::{Line, Mesh};
 
 use crate::{Hull, Plane};
 

@@ -6,7 +6,7 @@
 use std::collections::BinaryHeap;
 
 use glam::DVec3;
-use pitcrew_base::Aabb;
+use pitcrew_geometry::Aabb;
 
 use crate::fit::Metal;
 use crate::ranked::Ranked;

@@ -1,7 +1,7 @@
 //! The one test that every shape passes: under the vertex cap, inside the fences, and near the metal.
 
 use glam::DVec3;
-use pitcrew_base::Aabb;
+use pitcrew_geometry::Aabb;
 
 use crate::air::Air;
 use crate::cell::Cell;

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use glam::DVec3;
-use pitcrew_base::Aabb;
+use pitcrew_geometry::Aabb;
 
 use crate::fit::Fitter;
 use crate::piece::Piece;

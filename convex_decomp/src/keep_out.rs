@@ -1,7 +1,7 @@
 //! Convex volumes of air that no shape enters, whatever the tolerance.
 
 use glam::{DAffine3, DVec3};
-use pitcrew_base::Aabb;
+use pitcrew_geometry::Aabb;
 
 use crate::cell::Cell;
 use crate::fit::Metal;

@@ -29,7 +29,7 @@ mod shape;
 mod solid;
 mod spread;
 
-use pitcrew_base::{Cancelled, Progress};
+use pitcrew_progress::{Cancelled, Progress};
 use rayon::prelude::*;
 
 pub use compare::Union;
@@ -83,7 +83,7 @@ impl Options {
     pub const REACH: f64 = 0.0009;
 
     /// Options for a solid that is the whole model.
-    pub fn new(bounds: pitcrew_base::Aabb, tolerance: f64) -> Self {
+    pub fn new(bounds: pitcrew_geometry::Aabb, tolerance: f64) -> Self {
         Self {
             tolerance,
             primitive_tolerance: tolerance,

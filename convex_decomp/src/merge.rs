@@ -2,7 +2,7 @@
 
 use std::collections::BinaryHeap;
 
-use pitcrew_base::{Cancelled, Progress};
+use pitcrew_progress::{Cancelled, Progress};
 use rayon::prelude::*;
 
 use crate::fit::Fitter;

@@ -4,7 +4,7 @@
 //! that lie in metal, so only convex polygons are ever clipped, and open meshes work like closed ones.
 
 use glam::DVec3;
-use pitcrew_base::Mesh;
+use pitcrew_geometry::Mesh;
 use rustc_hash::FxHashMap;
 
 use crate::Plane;
@@ -58,7 +58,8 @@ impl Piece {
         let mut piece = Self::empty(Cell::cuboid(bounds.grown(0.01 * bounds.diagonal())), Vec::new());
         piece.add(solid.mesh(), |half_edge| solid.facets.edges[half_edge], Some);
         for aabb in metal.sealed.iter().flat_map(|sealed| sealed.boxes()) {
-            let aabb = pitcrew_base::Aabb { min: aabb.min.max(bounds.min), max: aabb.max.min(bounds.max) };
+            let aabb =
+                pitcrew_geometry::Aabb { min: aabb.min.max(bounds.min), max: aabb.max.min(bounds.max) };
             piece.add(&Mesh::cuboid(aabb), |_| Edge::Convex, |_| None);
         }
         piece
@@ -189,7 +190,7 @@ mod tests {
     /// CoACD#110.
     #[test]
     fn a_cut_close_to_a_vertex_loses_no_volume() {
-        let octahedron = pitcrew_base::weld(&Mesh::lathe(&[[0.0, -1.0], [1.0, 0.0], [0.0, 1.0]], 4));
+        let octahedron = pitcrew_geometry::weld(&Mesh::lathe(&[[0.0, -1.0], [1.0, 0.0], [0.0, 1.0]], 4));
         for offset in (0..=24).map(|step| libm::exp10(-9.0 + f64::from(step) / 4.0)) {
             for (vertex, normal) in
                 [(DVec3::Y, DVec3::Y), (DVec3::X, DVec3::Y), (DVec3::X, DVec3::new(0.36, 0.8, 0.48))]
@@ -217,7 +218,7 @@ mod tests {
 
     #[test]
     fn a_piece_from_deep_in_the_metal_has_its_cells_corners() {
-        let cube = |half: f64| pitcrew_base::Aabb { min: DVec3::splat(-half), max: DVec3::splat(half) };
+        let cube = |half: f64| pitcrew_geometry::Aabb { min: DVec3::splat(-half), max: DVec3::splat(half) };
         let solid = Solid::new([Mesh::cuboid(cube(2.0))]).unwrap();
         let metal = Metal { solid: &solid, sealed: None };
         let keep_below = |piece: Piece, side| piece.split(side, 1e-9)[0].clone();

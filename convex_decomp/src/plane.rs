@@ -1,5 +1,5 @@
 use glam::{DAffine3, DMat3, DVec3};
-use pitcrew_base::Aabb;
+use pitcrew_geometry::Aabb;
 
 /// The points where `normal · point = offset`. The unit normal points to the side called above, or outside.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -4,7 +4,7 @@
 use std::f64::consts::TAU;
 
 use glam::{DMat3, DQuat, DVec2, DVec3, Vec3Swizzles};
-use pitcrew_base::{Aabb, Line};
+use pitcrew_geometry::{Aabb, Line};
 
 use crate::fit::{Fitter, Metal};
 use crate::{Band, Hull, Options, Plane, Primitive, Shape, Solid, excess};

@@ -5,7 +5,7 @@
 //! itself is never voxelised.
 
 use glam::{DVec3, UVec3};
-use pitcrew_base::Aabb;
+use pitcrew_geometry::Aabb;
 use rayon::prelude::*;
 
 use crate::solid::Nearest;

@@ -1,7 +1,7 @@
 //! Evenly spread samples that depend on nothing but their number, so that every run takes the same ones.
 
 use glam::DVec3;
-use pitcrew_base::Mesh;
+use pitcrew_geometry::Mesh;
 
 /// Points that fill the unit cube evenly, however many are taken: Roberts's R3 sequence.
 pub(crate) fn spread_point(index: usize) -> DVec3 {

@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DVec3};
 use pitcrew::{FitError, FitOptions, HitboxSet, Length, Progress, ReadOptions, Warnings};
-use pitcrew_base::Mesh;
+use pitcrew_geometry::Mesh;
 
 use crate::checker::{assert_promise, is_clear};
 use crate::solids::{block, cells, ell, hollow_box, moved, rod, tube};

@@ -215,7 +215,7 @@ pub fn assert_promise(metal: &[Triangle], set: &HitboxSet, options: &FitOptions)
 fn the_checker_notices_each_broken_promise() {
     let cube = crate::solids::block([0.0; 3], [1.0; 3]);
     let fitted = crate::fit(&cube, &FitOptions::default());
-    let passes = |mesh: pitcrew_base::Mesh| {
+    let passes = |mesh: pitcrew_geometry::Mesh| {
         let metal: Vec<_> = mesh.all_corners().collect();
         std::panic::catch_unwind(|| assert_promise(&metal, &fitted.set, &FitOptions::default())).is_ok()
     };

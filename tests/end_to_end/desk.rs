@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use pitcrew_base::Mesh;
+use pitcrew_geometry::Mesh;
 use serde_json::Value;
 use tempfile::TempDir;
 

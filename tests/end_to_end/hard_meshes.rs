@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DMat3, DVec3};
 use pitcrew::{FitOptions, Primitive, Warning, Warnings};
-use pitcrew_base::Mesh;
+use pitcrew_geometry::Mesh;
 
 use crate::checker::{holds, is_clear};
 use crate::solids::{arc, block, cells, convex, ell, hollow_box, joined, moved, quad, rod, tube, turned};

@@ -30,7 +30,7 @@ use glam::DAffine3;
 use pitcrew::{
     FitError, FitOptions, HitboxSet, Length, Progress, ReadOptions, Robot, Unit, Warning, Warnings,
 };
-use pitcrew_base::Mesh;
+use pitcrew_geometry::Mesh;
 
 /// A fit whose promise has been checked.
 struct Fitted {

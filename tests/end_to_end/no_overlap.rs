@@ -1,7 +1,7 @@
 //! `--no-overlap`, and what rapier makes of its seams.
 
 use pitcrew::{FitError, FitOptions, Warning};
-use pitcrew_base::Mesh;
+use pitcrew_geometry::Mesh;
 
 use crate::checker::assert_apart;
 use crate::desk::Desk;

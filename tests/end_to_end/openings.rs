@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 use pitcrew::{FitOptions, HitboxSet, Length};
-use pitcrew_base::Mesh;
+use pitcrew_geometry::Mesh;
 
 use crate::checker::{assert_promise, is_clear};
 use crate::desk::Desk;

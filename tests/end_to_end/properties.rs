@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DQuat, DVec3};
 use pitcrew::{FitOptions, Length};
-use pitcrew_base::Mesh;
+use pitcrew_geometry::Mesh;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

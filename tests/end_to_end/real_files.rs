@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use glam::DVec3;
-use pitcrew_base::{Aabb, Mesh};
+use pitcrew_geometry::{Aabb, Mesh};
 use serde_json::{Value, json};
 
 use crate::desk::Desk;

@@ -1,7 +1,7 @@
 //! Meshes to test with.
 
 use glam::{DAffine3, DVec3};
-use pitcrew_base::{Aabb, Mesh, weld};
+use pitcrew_geometry::{Aabb, Mesh, weld};
 
 pub fn block(min: [f64; 3], max: [f64; 3]) -> Mesh {
     Mesh::cuboid(Aabb { min: min.into(), max: max.into() })

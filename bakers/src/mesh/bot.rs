@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use glam::DVec3;
-use pitcrew_base::{Aabb, Colour, FileError, Mesh};
+use pitcrew_base::{Colour, FileError};
 use pitcrew_cad::display::{Node, Packing, Scene};
+use pitcrew_geometry::{Aabb, Mesh};
 use pitcrew_kit::{Bot, Kind, Layout};
 use pitcrew_project::{BotEntry, Project};
 use serde_json::json;

@@ -1,8 +1,8 @@
 //! Simplifies a mesh to a measured error.
 
 use meshopt::{SimplifyOptions, VertexDataAdapter};
-use pitcrew_base::Mesh;
 use pitcrew_convex_decomp::Solid;
+use pitcrew_geometry::Mesh;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Detail {

@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use glam::{DAffine3, DMat3, DQuat, DVec2, DVec3};
-use pitcrew_base::{Aabb, Mesh, weld};
+use pitcrew_geometry::{Aabb, Mesh, weld};
 
 pub(super) fn block(min: [f64; 3], max: [f64; 3]) -> Mesh {
     Mesh::cuboid(Aabb::of([min.into(), max.into()]))

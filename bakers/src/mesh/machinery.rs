@@ -59,7 +59,7 @@ pub(super) fn battery(DVec3 { x, y, z }: DVec3) -> Pieces {
 }
 
 /// From the middle of the part out to each socket.
-fn shafts(sockets: &[Socket], radius: f64) -> pitcrew_base::Mesh {
+fn shafts(sockets: &[Socket], radius: f64) -> pitcrew_geometry::Mesh {
     let shaft = |socket: &Socket| {
         let length = socket.position.0.dot(socket.direction.0).max(radius);
         aimed(&rod(radius, [-length, 0.0]), socket.direction.0, socket.position.0)

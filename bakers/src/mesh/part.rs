@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use glam::{DQuat, DVec3};
-use pitcrew_base::{Colour, Mesh};
+use pitcrew_base::Colour;
 use pitcrew_cad::display::{Attachment, Material, Node, Packing, Primitive, Scene, add_shaded};
+use pitcrew_geometry::Mesh;
 use pitcrew_kit::placement::Collider;
 use pitcrew_kit::{Actuator, Kind, Part, Spinner};
 use serde_json::json;

@@ -1,8 +1,9 @@
 //! The shapes of a set's pieces, each made to its size.
 
 use glam::{DVec2, DVec3, dvec3};
-use pitcrew_base::{Colour, Mesh};
+use pitcrew_base::Colour;
 use pitcrew_cad::display::Material;
+use pitcrew_geometry::Mesh;
 use pitcrew_kit::set::{Form, Piece};
 
 use super::forms::{

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use glam::{DAffine3, DVec3, Vec3Swizzles};
-use pitcrew_base::{Aabb, Colour, FileError, Progress};
+use pitcrew_base::{Colour, FileError, Progress};
 use pitcrew_cad::display::{Attachment, Node, Packing, Scene};
+use pitcrew_geometry::Aabb;
 use pitcrew_kit::set::{Block, Facing, Form, Placement, Set, Site, Surface};
 use pitcrew_project::{ARENA, CadPiece, File, Project, SETS};
 

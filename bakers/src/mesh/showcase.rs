@@ -1,8 +1,9 @@
 //! Every bot on one floor, lit, with a camera that frames them.
 
 use glam::{DMat3, DQuat, DVec3};
-use pitcrew_base::{Aabb, Colour, Warning};
+use pitcrew_base::{Colour, Warning};
 use pitcrew_cad::display::{Attachment, Node, Packing, Scene};
+use pitcrew_geometry::Aabb;
 use pitcrew_kit::placement::turn;
 use pitcrew_project::{BotEntry, BotKind, CadBot, Project};
 

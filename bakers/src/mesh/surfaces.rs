@@ -1,8 +1,9 @@
 //! Textured surfaces: tiled ones, and stickers.
 
 use glam::{DVec2, DVec3};
-use pitcrew_base::{Colour, Mesh};
+use pitcrew_base::Colour;
 use pitcrew_cad::display::{Material, Primitive, Scene, add_shaded};
+use pitcrew_geometry::Mesh;
 
 use crate::picture::decal::Decal;
 

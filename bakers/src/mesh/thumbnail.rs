@@ -1,8 +1,9 @@
 //! A picture of a model, for the contact sheet and for palettes.
 
 use glam::DAffine3;
-use pitcrew_base::{Colour, Mesh};
+use pitcrew_base::Colour;
 use pitcrew_cad::display::{Material, Node, Scene};
+use pitcrew_geometry::Mesh;
 
 const SIZE: [usize; 2] = [280, 210];
 

@@ -1,7 +1,7 @@
 //! Models of ranged weapons. Each points along +z, and stays in a cylinder of the half size that it is given.
 
 use glam::{DVec2, DVec3};
-use pitcrew_base::Mesh;
+use pitcrew_geometry::Mesh;
 use pitcrew_kit::Shot;
 
 use super::forms::*;

@@ -1,7 +1,7 @@
 //! Models of weapons. Each fills a box of the half size that it is given.
 
 use glam::{DVec2, DVec3};
-use pitcrew_base::Mesh;
+use pitcrew_geometry::Mesh;
 use pitcrew_kit::Form;
 
 use super::forms::*;

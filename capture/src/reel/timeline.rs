@@ -4,7 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec4};
-use pitcrew_base::{Aabb, Progress, Warnings};
+use pitcrew_base::{Progress, Warnings};
+use pitcrew_geometry::Aabb;
 use pitcrew_project::{ARENA, File, Project};
 use pitcrew_render::{Frame, Look, Panel, Texture, Typesetter};
 

@@ -1,7 +1,8 @@
 //! Which shots a project has, and how each is set up.
 
 use glam::{DAffine3, DVec2, DVec3, Vec3};
-use pitcrew_base::{Aabb, Colour};
+use pitcrew_base::Colour;
+use pitcrew_geometry::Aabb;
 use pitcrew_kit::set::Site;
 use pitcrew_project::{BotEntry, BotKind};
 use pitcrew_render::{Camera, Flash, Frame, Lens, Look, Typesetter};

@@ -7,7 +7,8 @@ use std::sync::{Arc, LazyLock};
 
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles, Vec4};
 use image::{Rgba, RgbaImage};
-use pitcrew_base::{Colour, Line, Random};
+use pitcrew_base::{Colour, Random};
+use pitcrew_geometry::Line;
 use pitcrew_render::{Cover, Material, Mesh, Solid, Texture, Vertex};
 
 use super::model::Surface;

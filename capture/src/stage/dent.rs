@@ -142,14 +142,14 @@ impl Dents {
 #[cfg(test)]
 mod tests {
     use glam::DVec3;
-    use pitcrew_base::Aabb;
+    use pitcrew_geometry::Aabb;
 
     use super::*;
 
     /// A unit cube whose lid is at zero, after some blows in the middle of that.
     fn struck(sharpness: f32, blows: usize) -> Mesh {
         let bounds = Aabb { min: DVec3::new(-0.5, -1.0, -0.5), max: DVec3::new(0.5, 0.0, 0.5) };
-        let (mut mesh, mut dents) = (Mesh::faceted(&pitcrew_base::Mesh::cuboid(bounds)), Dents::new(1.0));
+        let (mut mesh, mut dents) = (Mesh::faceted(&pitcrew_geometry::Mesh::cuboid(bounds)), Dents::new(1.0));
         let blow = Blow {
             point: Vec3::new(0.1, 0.0, 0.0),
             outward: Vec3::Y,

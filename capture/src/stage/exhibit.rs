@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, DAffine3, Quat, Vec3};
 use pitcrew_arena::design::Mount;
-use pitcrew_base::Aabb;
+use pitcrew_geometry::Aabb;
 use pitcrew_render::{Camera, Frame};
 
 use super::figure::{Appearance, Figure, Guise, LinkPose, Piece};

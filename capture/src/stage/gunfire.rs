@@ -18,7 +18,7 @@ const TRACER: f32 = 0.1;
 /// A unit long, with its nose toward +y.
 static SHELL: LazyLock<Arc<Mesh>> = LazyLock::new(|| {
     let profile = [[0.0, -0.5], [0.13, -0.5], [0.2, -0.1], [0.2, 0.15], [0.12, 0.38], [0.0, 0.5]];
-    let lathed = pitcrew_base::Mesh::lathe(&profile, 10);
+    let lathed = pitcrew_geometry::Mesh::lathe(&profile, 10);
     let vertex = |position: Vec3| Vertex {
         position,
         normal: (position * Vec3::new(1.0, 0.2, 1.0)).normalize(),

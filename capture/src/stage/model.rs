@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use glam::{Affine3A, DAffine3, Vec2};
 use image::RgbaImage;
-use pitcrew_base::{Aabb, FileError};
+use pitcrew_base::FileError;
 use pitcrew_cad::display::{self, Node, Primitive, Scene};
+use pitcrew_geometry::Aabb;
 use pitcrew_render::{Cover, Material, Mesh, Solid, Texture, Vertex};
 
 /// How many times its colour a lamp gives off.
@@ -31,7 +32,7 @@ pub struct Group {
 
 impl Surface {
     /// A part as it is in the CAD.
-    pub fn of_cad(part: &pitcrew_base::Mesh, material: Material) -> Self {
+    pub fn of_cad(part: &pitcrew_geometry::Mesh, material: Material) -> Self {
         Self::new(
             mesh(&pitcrew_cad::display::shaded(part), DAffine3::IDENTITY),
             Material { is_two_sided: true, ..material },

@@ -20,7 +20,7 @@ pub struct Outline {
 }
 
 impl Outline {
-    pub fn new(mesh: &pitcrew_base::Mesh, colour: Colour) -> Self {
+    pub fn new(mesh: &pitcrew_geometry::Mesh, colour: Colour) -> Self {
         let mut sides: BTreeMap<[u32; 2], Vec<DVec3>> = BTreeMap::new();
         for (index, &[a, b, c]) in mesh.triangles.iter().enumerate() {
             for [from, to] in [[a, b], [b, c], [c, a]] {

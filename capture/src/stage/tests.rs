@@ -5,7 +5,8 @@ use std::sync::{Arc, LazyLock};
 
 use pitcrew_arena::design::Mount;
 use pitcrew_arena::{Hit, Track, fight};
-use pitcrew_base::{Aabb, Progress};
+use pitcrew_base::Progress;
+use pitcrew_geometry::Aabb;
 use pitcrew_project::Project;
 use pitcrew_render::{Frame, Look, Mesh};
 

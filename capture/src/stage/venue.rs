@@ -1,7 +1,8 @@
 //! Where things are filmed: sets, a studio, and the showcase.
 
 use glam::{Affine3A, DVec3, Quat, Vec2, Vec3, Vec3Swizzles};
-use pitcrew_base::{Aabb, Colour, FileError};
+use pitcrew_base::{Colour, FileError};
+use pitcrew_geometry::Aabb;
 use pitcrew_kit::set::Ring;
 use pitcrew_render::{Camera, Cover, Flash, Frame, Lighting, Look, Material, Mesh, Vertex};
 

@@ -7,7 +7,7 @@ mod witness;
 
 use std::sync::Arc;
 
-use pitcrew_base::{Cancelled, Progress};
+use pitcrew_progress::{Cancelled, Progress};
 
 use crate::fit::{Fitter, Misfit};
 use crate::group::Group;

@@ -1,6 +1,6 @@
 //! Chooses where to cut one piece.
 
-use pitcrew_base::Aabb;
+use pitcrew_geometry::Aabb;
 use rayon::prelude::*;
 
 use super::candidates::Features;

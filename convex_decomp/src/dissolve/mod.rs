@@ -8,7 +8,7 @@ mod heir;
 mod plan;
 
 use glam::DVec3;
-use pitcrew_base::{Cancelled, Progress};
+use pitcrew_progress::{Cancelled, Progress};
 use rayon::prelude::*;
 
 use crate::fit::Fitter;

@@ -5,7 +5,7 @@ mod simplify;
 mod tidy;
 
 use glam::{DAffine3, DVec3};
-use pitcrew_base::{Aabb, Mesh};
+use pitcrew_geometry::{Aabb, Mesh};
 
 use crate::Plane;
 use crate::plane::frame_of;
@@ -194,7 +194,7 @@ impl Hull {
 mod tests {
     use std::f64::consts::PI;
 
-    use pitcrew_base::Topology;
+    use pitcrew_geometry::Topology;
 
     use super::*;
 

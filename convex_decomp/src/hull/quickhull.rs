@@ -4,7 +4,7 @@
 //! On a grid of 2^20 steps every orientation test is exact in 64 bits.
 
 use glam::{DVec3, I64Vec3};
-use pitcrew_base::Aabb;
+use pitcrew_geometry::Aabb;
 
 /// Steps along the longest side of the points' box.
 const GRID: f64 = (1 << 20) as f64;

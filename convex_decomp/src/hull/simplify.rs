@@ -1,7 +1,7 @@
 //! Meets a cap on corners by choosing some of a hull's planes, which can only make it larger.
 
 use glam::DVec3;
-use pitcrew_base::Aabb;
+use pitcrew_geometry::Aabb;
 
 use super::Hull;
 use crate::Plane;

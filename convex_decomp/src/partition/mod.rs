@@ -8,7 +8,7 @@ mod seam;
 mod split;
 
 use glam::DVec3;
-use pitcrew_base::{Cancelled, Progress};
+use pitcrew_progress::{Cancelled, Progress};
 
 use crate::fit::Fitter;
 use crate::gjk::{comes_within, lowest};

@@ -1,7 +1,7 @@
 //! Recovers a CAD model's flat faces and sharp edges from its triangles.
 
 use glam::DVec3;
-use pitcrew_base::Mesh;
+use pitcrew_geometry::Mesh;
 
 use crate::Plane;
 

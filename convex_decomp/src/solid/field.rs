@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use glam::{DVec3, UVec3};
-use pitcrew_base::Aabb;
+use pitcrew_geometry::Aabb;
 
 use super::{Side, Solid};
 

@@ -1,7 +1,7 @@
 //! Finds a solid's small holes: bores, sockets and pockets whose walls close round them.
 
 use glam::{DMat3, DVec3};
-use pitcrew_base::{Line, Topology, principal_axes};
+use pitcrew_geometry::{Line, Topology, principal_axes};
 use rayon::prelude::*;
 
 use super::{Edge, Solid};

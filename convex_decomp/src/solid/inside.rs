@@ -4,7 +4,7 @@
 //! plus the solid angle that the open edges make with the ray's far side, as in "antipodal" winding numbers.
 
 use glam::{DVec2, DVec3};
-use pitcrew_base::Aabb;
+use pitcrew_geometry::Aabb;
 
 use super::Solid;
 use crate::spread::spread_direction;
@@ -103,16 +103,16 @@ impl Solid {
 
 #[cfg(test)]
 mod tests {
-    use pitcrew_base::Mesh;
+    use pitcrew_geometry::Mesh;
 
     use super::*;
 
     #[test]
     fn a_hole_is_closed_flush_with_its_rim() {
         let profile = [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.1, 1.0]];
-        let mut can = pitcrew_base::weld(&Mesh::lathe(&profile, 16));
+        let mut can = pitcrew_geometry::weld(&Mesh::lathe(&profile, 16));
         // A post makes room above the hole inside the solid's box.
-        can.append(&Mesh::cuboid(pitcrew_base::Aabb { min: DVec3::splat(2.0), max: DVec3::splat(3.0) }));
+        can.append(&Mesh::cuboid(pitcrew_geometry::Aabb { min: DVec3::splat(2.0), max: DVec3::splat(3.0) }));
         let solid = Solid::new([can]).unwrap();
         assert!(!solid.is_closed());
         let sides = [0.5, 0.99, 0.9999, 1.02, 1.5].map(|y| solid.side_of(DVec3::new(0.01, y, 0.02)));
@@ -123,7 +123,7 @@ mod tests {
     #[test]
     fn open_edges_give_the_winding_number_that_every_triangle_does() {
         let ball: Vec<[f64; 2]> = (0..=40).map(|i| libm::sincos(0.0785 * f64::from(i)).into()).collect();
-        let mut mesh = pitcrew_base::weld(&Mesh::lathe(&ball, 60));
+        let mut mesh = pitcrew_geometry::weld(&Mesh::lathe(&ball, 60));
         mesh.triangles = (0..).zip(&mesh.triangles).filter(|(i, _)| i % 37 != 0).map(|(_, t)| *t).collect();
         let solid = Solid::new([mesh]).unwrap();
         assert!(solid.cracks.len() > 100);

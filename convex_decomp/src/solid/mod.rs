@@ -12,7 +12,7 @@ mod surfaces;
 mod triangle;
 
 use glam::DVec3;
-use pitcrew_base::{Aabb, Mesh, Moments};
+use pitcrew_geometry::{Aabb, Mesh, Moments};
 
 use bvh::Bvh;
 pub(crate) use facets::{Edge, Facets};
@@ -81,7 +81,7 @@ impl Nearest {
 }
 
 impl Solid {
-    /// Takes [welded](pitcrew_base::weld) meshes. Shapes name them by their order here.
+    /// Takes [welded](pitcrew_geometry::weld) meshes. Shapes name them by their order here.
     pub fn new(sources: impl IntoIterator<Item = Mesh>) -> Result<Self, SolidError> {
         let (mut mesh, mut twins) = (Mesh::default(), Vec::new());
         let (mut source_ends, mut is_sheet) = (Vec::new(), Vec::new());

@@ -5,7 +5,7 @@
 use std::collections::BinaryHeap;
 
 use glam::{DVec3, I64Vec3};
-use pitcrew_base::{Aabb, Mesh};
+use pitcrew_geometry::{Aabb, Mesh};
 use rustc_hash::FxHashMap;
 
 use super::Triangle;

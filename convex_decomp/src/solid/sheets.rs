@@ -4,7 +4,7 @@
 //! hardly any. No edges need to match, so a solid whose faces were all meshed apart is still a solid.
 
 use glam::DVec3;
-use pitcrew_base::Mesh;
+use pitcrew_geometry::Mesh;
 
 use super::bvh::Bvh;
 use super::seams::{HAIRLINE, Seams};

@@ -1,7 +1,7 @@
 //! Finds what one source mesh's shells are, and turns them outward.
 
 use glam::DVec3;
-use pitcrew_base::{Aabb, Mesh, Moments, Topology};
+use pitcrew_geometry::{Aabb, Mesh, Moments, Topology};
 
 use super::sheets::{self, Open};
 

@@ -2,7 +2,7 @@
 //! who is in its sight.
 
 use glam::DVec3;
-use pitcrew_base::Line;
+use pitcrew_geometry::Line;
 use pitcrew_kit::Gun;
 
 use crate::design::{FRAME, Turret};

@@ -1,7 +1,7 @@
 //! What is solid. Sight, shots, paths and cover all ask here, and it has the blocks that the physics has.
 
 use glam::DVec3;
-use pitcrew_base::{Aabb, Line};
+use pitcrew_geometry::{Aabb, Line};
 use pitcrew_kit::placement::Solid;
 use pitcrew_kit::set::Block;
 

@@ -3,7 +3,8 @@
 //! A spinner pays for every impulse out of its own energy, and a fifth at least of what it loses is lost for good.
 
 use glam::DVec3;
-use pitcrew_base::{Line, Random};
+use pitcrew_base::Random;
+use pitcrew_geometry::Line;
 use pitcrew_kit::Feel;
 use pitcrew_kit::set::Surface;
 

@@ -4,7 +4,8 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use glam::{DAffine3, DVec3};
-use pitcrew_base::{Aabb, FileError, Mesh, Warning, Warnings};
+use pitcrew_base::{FileError, Warning, Warnings};
+use pitcrew_geometry::{Aabb, Mesh};
 
 use crate::error::Fault;
 use crate::format::Format;

@@ -1,5 +1,6 @@
 use glam::{DAffine3, DMat3};
-use pitcrew_base::{Aabb, Colour, Mesh};
+use pitcrew_base::Colour;
+use pitcrew_geometry::{Aabb, Mesh};
 
 /// A CAD file's parts, in metres, with +Y up and +Z forward.
 #[derive(Clone, Debug)]

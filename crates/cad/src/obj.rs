@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use glam::DVec3;
-use pitcrew_base::{Mesh, Warning, Warnings, decode_text};
+use pitcrew_base::{Warning, Warnings, decode_text};
+use pitcrew_geometry::Mesh;
 use rustc_hash::FxHashMap;
 
 use crate::error::{Result, Within, bail, fault, quoted};

@@ -1,7 +1,8 @@
 //! What every reader produces, and the one path from there to a [`Model`].
 
 use glam::{DAffine3, DMat3, DVec3};
-use pitcrew_base::{Aabb, Mesh, Topology, Unit, Warning, Warnings, millimetres, weld};
+use pitcrew_base::{Unit, Warning, Warnings, millimetres};
+use pitcrew_geometry::{Aabb, Mesh, Topology, weld};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -1,7 +1,7 @@
 //! Cuts a mesh in two at a plane, and closes both halves.
 
 use glam::{DVec2, DVec3};
-use pitcrew_base::{Mesh, weld};
+use pitcrew_geometry::{Mesh, weld};
 use rustc_hash::FxHashMap;
 
 /// The halves below and above the plane through `point`. Either may be empty.

@@ -1,7 +1,7 @@
 //! Splits a mesh into the solids that a person would count.
 
 use glam::DVec3;
-use pitcrew_base::{Aabb, Mesh, Topology};
+use pitcrew_geometry::{Aabb, Mesh, Topology};
 
 /// Open surfaces whose boxes come this close, as a share of the diagonal, are faces of one solid.
 const CRACK: f64 = 0.005;

@@ -5,7 +5,8 @@ use std::io::Read;
 use std::path::Path;
 
 use glam::DVec3;
-use pitcrew_base::{Mesh, decode_text};
+use pitcrew_base::decode_text;
+use pitcrew_geometry::Mesh;
 
 use crate::error::{Result, Within, bail, quoted};
 use crate::limits::{self, MAX_TRIANGLES};

@@ -3,7 +3,8 @@
 use std::io::{BufReader, Cursor, Read};
 
 use glam::{DAffine3, DVec3};
-use pitcrew_base::{Mesh, Unit};
+use pitcrew_base::Unit;
+use pitcrew_geometry::Mesh;
 use quick_xml::events::{BytesStart, Event};
 use rustc_hash::FxHashMap;
 

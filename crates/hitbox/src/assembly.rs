@@ -1,8 +1,9 @@
 //! Fits some parts of one body, at one tolerance.
 
-use pitcrew_base::{Cancelled, Line, Mesh, Moments, Progress};
+use pitcrew_base::{Cancelled, Progress};
 use pitcrew_cad::{Model, Part};
 use pitcrew_convex_decomp::{Band, Options, Plane, Shape, Solid, decompose, is_covered};
+use pitcrew_geometry::{Line, Mesh, Moments};
 use rayon::prelude::*;
 
 use crate::FitError;

@@ -1,8 +1,8 @@
 //! The stack of cylinders that a turning body sweeps.
 
 use glam::DVec2;
-use pitcrew_base::{Line, Mesh};
 use pitcrew_convex_decomp::{Band, Envelope, Shape};
+use pitcrew_geometry::{Line, Mesh};
 
 use crate::Role;
 

@@ -1,7 +1,8 @@
 //! Fits one body, inside its own box, above the floors, and for a rotor inside its bands.
 
-use pitcrew_base::{Aabb, Cancelled, Line, Mesh, Progress};
+use pitcrew_base::{Cancelled, Progress};
 use pitcrew_convex_decomp::{Band, KeepOut, Options, Plane, Shape, Solid, fit_cylinder};
+use pitcrew_geometry::{Aabb, Line, Mesh};
 
 use crate::assembly::Assembly;
 use crate::bands::Profile;

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use pitcrew_base::{Mesh, Progress};
+use pitcrew_base::Progress;
+use pitcrew_geometry::Mesh;
 use rayon::prelude::*;
 
 use crate::assembly::solid_of;

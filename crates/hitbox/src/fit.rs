@@ -1,11 +1,12 @@
 //! Checks what was asked for, fits it, and measures the result.
 
 use glam::DVec3;
-use pitcrew_base::{Cancelled, Length, Moments, Progress, Warning, Warnings, millimetres};
+use pitcrew_base::{Cancelled, Length, Progress, Warning, Warnings, millimetres};
 use pitcrew_convex_decomp::{
     Excess, FEWEST_VERTICES, FEWEST_VERTICES_APART, Hull, Plane, Shape, SolidError, finest_filling,
     resolution, snags, union_excess,
 };
+use pitcrew_geometry::Moments;
 use rayon::prelude::*;
 
 use crate::assembly::solid_of;

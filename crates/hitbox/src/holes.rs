@@ -9,7 +9,7 @@ use crate::FilledHole;
 /// The model with every hole that is less wide than `limit` plugged, and those holes by part. One that a keep-out
 /// volume reaches into stays open, in every copy of its part.
 pub(crate) fn filled(model: &Model, limit: f64, keep_outs: &[KeepOut]) -> (Model, Vec<FilledHole>) {
-    let holes_of = |(index, mesh): (usize, &pitcrew_base::Mesh)| {
+    let holes_of = |(index, mesh): (usize, &pitcrew_geometry::Mesh)| {
         let copies = model.parts().iter().filter(|part| part.mesh == index);
         let volumes =
             copies.flat_map(|part| keep_outs.iter().map(|it| it.transformed(part.world_from_part.inverse())));

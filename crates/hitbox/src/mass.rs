@@ -2,7 +2,8 @@
 
 use std::str::FromStr;
 
-use pitcrew_base::{Moments, Warning, Warnings};
+use pitcrew_base::{Warning, Warnings};
+use pitcrew_geometry::Moments;
 use pitcrew_kit::Catalogue;
 use schemars::JsonSchema;
 use serde::Deserialize;

@@ -1,9 +1,9 @@
 //! Which parts move together, and how. Fitting takes it from here.
 
 use glam::{DAffine3, DMat3};
-use pitcrew_base::Line;
 use pitcrew_cad::Model;
 use pitcrew_convex_decomp::KeepOut;
+use pitcrew_geometry::Line;
 
 use crate::corrections::PartRule;
 use crate::mass::Total;

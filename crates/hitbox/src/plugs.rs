@@ -3,9 +3,9 @@
 //! That is metal at every angle of the rotor, so the part's shapes may pass through it. A drum on a dead
 //! shaft is then a few solid pieces, and not a ring of many round a hole that nothing can reach.
 
-use pitcrew_base::{Line, Mesh, Moments};
 use pitcrew_cad::{Model, slice};
 use pitcrew_convex_decomp::{Band, Hull};
+use pitcrew_geometry::{Line, Mesh, Moments};
 
 /// A plug's centre is this close to the axis, as a share of its radius.
 const CENTRED: f64 = 0.1;

@@ -1,8 +1,8 @@
 //! How a robot comes to rest on a floor.
 
 use glam::DVec3;
-use pitcrew_base::{Line, Mesh};
 use pitcrew_convex_decomp::{Hull, Plane};
+use pitcrew_geometry::{Line, Mesh};
 
 /// A part this close to the floor, as a share of the diagonal, is on it. It allows for a tyre's flats.
 const TOUCHING: f64 = 6e-4;

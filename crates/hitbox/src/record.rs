@@ -1,8 +1,8 @@
 //! Turns a finished fit into a [`HitboxSet`], with its numbers rounded for storing.
 
 use glam::{DMat3, DQuat, DVec3};
-use pitcrew_base::{Moments, principal_axes};
 use pitcrew_convex_decomp::{self as decomp, Plane};
+use pitcrew_geometry::{Moments, principal_axes};
 
 use crate::plan::{BodyPlan, Plan};
 use crate::set::FORMAT;

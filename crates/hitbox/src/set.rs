@@ -1,8 +1,9 @@
 //! The result of a fit. It serialises as the stored `.hitbox.json` format.
 
 use glam::DVec3;
-use pitcrew_base::{Mesh, checked};
+use pitcrew_base::checked;
 use pitcrew_cad::Model;
+use pitcrew_geometry::Mesh;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 
@@ -311,7 +312,7 @@ impl Serialize for Shape {
 }
 
 #[doc(hidden)]
-impl From<Pivot> for pitcrew_base::Line {
+impl From<Pivot> for pitcrew_geometry::Line {
     fn from(pivot: Pivot) -> Self {
         Self { point: pivot.point.into(), direction: DVec3::from(pivot.direction).normalize_or(DVec3::Y) }
     }

@@ -1,8 +1,8 @@
 //! A footprint on the grid, extruded to a shell of armour.
 
 use glam::{DVec2, DVec3, I64Vec2, Vec3Swizzles};
-use pitcrew_base::Mesh;
 use pitcrew_base::checked::Pair;
+use pitcrew_geometry::Mesh;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, DVec3, Vec2, Vec3, Vec4};
 use image::RgbaImage;
-use pitcrew_base::{Aabb, Colour};
+use pitcrew_base::Colour;
+use pitcrew_geometry::Aabb;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
@@ -67,7 +68,7 @@ pub fn display(Colour(colour): Colour, opacity: f32) -> Vec4 {
 
 impl Mesh {
     /// Each triangle is shaded flat.
-    pub fn faceted(mesh: &pitcrew_base::Mesh) -> Self {
+    pub fn faceted(mesh: &pitcrew_geometry::Mesh) -> Self {
         let facet = |[a, b, c]: [DVec3; 3]| {
             let normal = (b - a).cross(c - a).normalize_or(DVec3::Y).as_vec3();
             [a, b, c].map(|corner| Vertex { position: corner.as_vec3(), normal, uv: Vec2::ZERO })

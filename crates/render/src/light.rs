@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::camera::rh::{proj::directx, view};
 use glam::{Mat4, Vec2, Vec3};
-use pitcrew_base::Aabb;
+use pitcrew_geometry::Aabb;
 
 /// The key light's angular radius, in radians.
 const KEY_RADIUS: f32 = 0.13;

@@ -1,7 +1,7 @@
 //! Records a frame's passes.
 
 use glam::Vec4;
-use pitcrew_base::Aabb;
+use pitcrew_geometry::Aabb;
 
 use crate::flat::{Quads, Run};
 use crate::light::Pass;

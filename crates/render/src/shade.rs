@@ -3,7 +3,7 @@
 //! Looking one up is a third of what a pixel costs a software adapter, and most of a floor has none on it.
 
 use glam::{DVec3, UVec2, Vec2};
-use pitcrew_base::Aabb;
+use pitcrew_geometry::Aabb;
 
 use crate::{Cover, Frame};
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
 use image::{Rgba, RgbaImage};
-use pitcrew_base::Aabb;
+use pitcrew_geometry::Aabb;
 use wgpu::util::DeviceExt;
 
 use crate::{Gpu, Mesh, Texture};

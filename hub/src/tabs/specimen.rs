@@ -5,11 +5,12 @@ use std::sync::Arc;
 use glam::{Affine3A, DVec3, Vec3};
 use image::RgbaImage;
 use pitcrew_bakers::Asset;
-use pitcrew_base::{Aabb, Colour};
+use pitcrew_base::Colour;
 use pitcrew_capture::Size;
 use pitcrew_capture::stage::effect::{Effect, Spout};
 use pitcrew_capture::stage::model::{Files, Surface, bounds};
 use pitcrew_capture::stage::venue::HALL;
+use pitcrew_geometry::Aabb;
 use pitcrew_render::{Cover, Frame, Look, Sprite};
 
 use crate::view::{self, Orbit, Picture, Same, Side};

@@ -2,8 +2,8 @@
 
 use eframe::egui::{PointerButton, Response};
 use glam::Vec3;
-use pitcrew_base::Aabb;
 use pitcrew_capture::stage::exhibit::looking_from;
+use pitcrew_geometry::Aabb;
 use pitcrew_render::{Camera, Lens};
 
 /// In radians for each point that the mouse moves.

@@ -1,9 +1,10 @@
 //! The plain setting that things are inspected in.
 
 use glam::{DVec2, DVec3, Vec3};
-use pitcrew_base::{Aabb, Colour};
+use pitcrew_base::Colour;
 use pitcrew_capture::Size;
 use pitcrew_capture::stage::venue::{Setting, Venue};
+use pitcrew_geometry::Aabb;
 use pitcrew_render::{Camera, Frame, Line, display};
 
 /// The tints of something that is being placed or pointed at.

@@ -2,8 +2,8 @@
 
 use eframe::egui::{self, Color32, ColorImage, Pos2, Rect, Response, Sense, TextureHandle, Ui, WidgetInfo};
 use glam::{Vec2, Vec3};
-use pitcrew_base::Line;
 use pitcrew_capture::Size;
+use pitcrew_geometry::Line;
 use pitcrew_render::{Camera, Frame, Look};
 
 use crate::look::{self, Palette};

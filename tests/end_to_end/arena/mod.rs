@@ -24,7 +24,7 @@ use glam::DVec3;
 use pitcrew::{Progress, ReadOptions, RigOptions, Warnings};
 use pitcrew_arena::design::{Convex, Link, Mount, Part, Solid};
 use pitcrew_arena::{Arena, Controls, Design, Event, Happening, Hit, Member, Robot, STEP, Squad};
-use pitcrew_base::{Aabb, Mesh, Moments};
+use pitcrew_geometry::{Aabb, Mesh, Moments};
 use pitcrew_kit::set::{Block, Site, Surface};
 use pitcrew_kit::{Bot, Feel, Tactics};
 use pitcrew_project::{BotKind, CadBot, File, Project};

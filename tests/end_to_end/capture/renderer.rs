@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use glam::{Affine3A, DVec3, Vec3};
 use image::RgbaImage;
-use pitcrew_base::{Aabb, Colour};
+use pitcrew_base::Colour;
+use pitcrew_geometry::Aabb;
 use pitcrew_render::{
     Camera, Cover, Flash, Frame, Gpu, Lens, Lighting, Look, Material, Mesh, Renderer, Solid,
 };
@@ -12,7 +13,7 @@ use pitcrew_render::{
 const BLOCK: Aabb = Aabb { min: DVec3::new(-0.51, 0.9, -0.5), max: DVec3::new(0.51, 1.0, 0.5) };
 
 fn drawn(block: Material, look: Look) -> RgbaImage {
-    drawn_as(Mesh::faceted(&pitcrew_base::Mesh::cuboid(BLOCK)), block, look)
+    drawn_as(Mesh::faceted(&pitcrew_geometry::Mesh::cuboid(BLOCK)), block, look)
 }
 
 /// From above, 4 m across, at 25 pixels to the metre. The block's shadow falls a metre to its left.
@@ -28,7 +29,7 @@ fn drawn_as(mesh: Mesh, block: Material, look: Look) -> RgbaImage {
         flash: Flash::default(),
     };
     let solid = |bounds: Aabb, material| Solid {
-        mesh: Arc::new(Mesh::faceted(&pitcrew_base::Mesh::cuboid(bounds))),
+        mesh: Arc::new(Mesh::faceted(&pitcrew_geometry::Mesh::cuboid(bounds))),
         material,
         world_from_mesh: Affine3A::IDENTITY,
         casts_shadow: bounds.max.y > 0.0,
@@ -75,7 +76,7 @@ fn glass_shows_what_is_behind_it() {
 
 #[test]
 fn a_mesh_may_be_larger_than_the_usual_limit_on_a_buffer() {
-    let mut mesh = Mesh::faceted(&pitcrew_base::Mesh::cuboid(BLOCK));
+    let mut mesh = Mesh::faceted(&pitcrew_geometry::Mesh::cuboid(BLOCK));
     mesh.vertices.resize((257 << 20) / size_of_val(&mesh.vertices[0]), mesh.vertices[0]);
     assert_eq!(drawn_as(mesh, red(), Look::Rough), drawn(red(), Look::Rough));
 }

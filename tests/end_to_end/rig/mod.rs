@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 
 use glam::DVec3;
 use pitcrew::{Body, HitboxSet, Progress, RigOptions, Robot, Role, Warning, Warnings};
-use pitcrew_base::Line;
+use pitcrew_geometry::Line;
 
 /// Loose, since most of these tests are about what turns and not about the fit.
 fn rough() -> RigOptions {

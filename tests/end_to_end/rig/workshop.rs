@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 
 use glam::{DAffine3, DMat3, DVec2, DVec3};
 use pitcrew::{HitboxSet, Model, RigOptions, Warning};
-use pitcrew_base::Mesh;
+use pitcrew_geometry::Mesh;
 
 use crate::solids::{block, convex, moved, turned};
 

@@ -3,7 +3,7 @@
 //! They only rule triangles out, and are padded for rounding, so single precision changes no answer.
 
 use glam::{DVec3, Vec4};
-use pitcrew_base::Aabb;
+use pitcrew_geometry::Aabb;
 
 /// For coordinates of up to about one.
 const PADDING: f64 = 2e-6;

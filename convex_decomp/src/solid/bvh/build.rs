@@ -1,7 +1,7 @@
 //! Sorts a mesh's triangles into the tree.
 
 use glam::DVec3;
-use pitcrew_base::{Aabb, Mesh};
+use pitcrew_geometry::{Aabb, Mesh};
 
 use super::{Branch, Bvh, LEAF, Leaf, MAX_DEPTH, Triangle};
 

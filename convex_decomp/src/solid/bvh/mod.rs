@@ -182,7 +182,7 @@ impl Bvh {
 
 #[cfg(test)]
 mod tests {
-    use pitcrew_base::Mesh;
+    use pitcrew_geometry::Mesh;
 
     use super::*;
     use crate::spread::{spread_direction, spread_point};

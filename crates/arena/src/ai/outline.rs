@@ -1,7 +1,7 @@
 //! Convex shapes on the floor. Points are an x and a z.
 
 use glam::{DAffine3, DVec2, Vec3Swizzles};
-use pitcrew_base::{Aabb, Mesh};
+use pitcrew_geometry::{Aabb, Mesh};
 use pitcrew_kit::set::Block;
 
 pub(super) struct Outline {

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::f64::consts::TAU;
 
 use glam::{DMat3, DVec3};
-use pitcrew_base::{Line, Mesh, Moments, Warning, Warnings};
+use pitcrew_base::{Warning, Warnings};
+use pitcrew_geometry::{Line, Mesh, Moments};
 use pitcrew_hitbox::{Band, Body, Drive, HitboxSet, Joint, Primitive, Role, Shape};
 use pitcrew_kit::placement::Direction;
 use pitcrew_kit::{Bite, Class, Face, Handling};

@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use glam::{DAffine3, DVec2, DVec3};
-use pitcrew_base::Line;
+use pitcrew_geometry::Line;
 use pitcrew_kit::placement::Collider;
 use pitcrew_kit::{Actuator, Chassis, Form, Kind, Part, Spinner};
 

@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use glam::{DAffine3, DVec3, Vec3Swizzles};
-use pitcrew_base::{Line, Moments};
+use pitcrew_geometry::{Line, Moments};
 use pitcrew_kit::placement::Direction;
 use pitcrew_kit::{Bite, Chassis, Face, Kind, Layout};
 

@@ -8,7 +8,7 @@ mod kit;
 mod solid;
 
 use glam::{DAffine3, DQuat, DVec3};
-use pitcrew_base::{Aabb, Line, Moments};
+use pitcrew_geometry::{Aabb, Line, Moments};
 use pitcrew_kit::{Bite, Class, Gun, Handling};
 
 pub use solid::{Convex, Cylinder, Solid};

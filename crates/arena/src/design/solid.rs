@@ -1,8 +1,8 @@
 //! The convex shapes that collide.
 
 use glam::{DAffine3, DVec3};
-use pitcrew_base::{Line, Mesh, Moments};
 use pitcrew_convex_decomp::Hull;
+use pitcrew_geometry::{Line, Mesh, Moments};
 
 /// No hull is thinner, in metres.
 const THINNEST: f64 = 1e-4;
@@ -34,7 +34,7 @@ impl Convex {
     }
 
     pub fn cuboid(min: DVec3, max: DVec3) -> Self {
-        Self::around(pitcrew_base::Aabb { min, max }.corners())
+        Self::around(pitcrew_geometry::Aabb { min, max }.corners())
     }
 
     pub fn transformed(&self, to_from_here: DAffine3) -> Self {

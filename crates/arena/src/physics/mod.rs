@@ -5,7 +5,7 @@ mod seams;
 mod slab;
 
 use glam::{DAffine3, DQuat, DVec3};
-use pitcrew_base::{Line, Moments, principal_axes};
+use pitcrew_geometry::{Line, Moments, principal_axes};
 use pitcrew_kit::set::{Block, Surface};
 use rapier3d::parry::query::{DefaultQueryDispatcher, QueryDispatcher};
 use rapier3d::parry::shape::{Compound, CompoundFlags};

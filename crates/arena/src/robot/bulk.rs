@@ -1,7 +1,7 @@
 //! A robot taken as one rigid lump, so that a blow moves all of it at once and strains no joint.
 
 use glam::{DMat3, DVec3};
-use pitcrew_base::Moments;
+use pitcrew_geometry::Moments;
 
 use super::{Condition, Limb, Robot, Whirl};
 use crate::GRAVITY;

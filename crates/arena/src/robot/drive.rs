@@ -5,7 +5,7 @@
 //! to its tread as a belt's. The hinge and its motor are left with only the change.
 
 use glam::{DMat3, DVec3};
-use pitcrew_base::{Aabb, Moments};
+use pitcrew_geometry::{Aabb, Moments};
 
 use super::{Condition, Controls, Robot, Whirl};
 use crate::design::{Design, Mount, Wheel};

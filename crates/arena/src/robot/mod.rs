@@ -12,7 +12,7 @@ use std::f64::consts::TAU;
 use std::sync::Arc;
 
 use glam::{DAffine3, DMat3, DVec2, DVec3, Vec3Swizzles};
-use pitcrew_base::{Aabb, Line, Moments};
+use pitcrew_geometry::{Aabb, Line, Moments};
 use pitcrew_kit::Feel;
 use serde::{Deserialize, Serialize};
 

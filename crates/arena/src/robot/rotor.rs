@@ -4,7 +4,7 @@
 //! is locked, its bands stand in for the sectors, and its speed and angle are kept here.
 
 use glam::{DAffine3, DMat3, DVec3};
-use pitcrew_base::{Line, Moments};
+use pitcrew_geometry::{Line, Moments};
 use pitcrew_kit::Feel;
 
 use super::{Condition, Kick, Robot, Whirl, Works};

@@ -1,7 +1,7 @@
 //! glTF with rigid bodies and colliders, in the two families of extensions that engines read.
 
 use glam::{DMat3, DQuat, DVec3};
-use pitcrew_base::{Line, Mesh};
+use pitcrew_geometry::{Line, Mesh};
 use serde_json::{Value, json};
 
 use super::write::Contents;

@@ -3,7 +3,7 @@
 use glam::DVec3;
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked;
-use pitcrew_base::Mesh;
+use pitcrew_geometry::Mesh;
 
 use super::buffers::Buffers;
 use super::document::extension;

@@ -1,5 +1,5 @@
 use glam::DVec3;
-use pitcrew_base::{Aabb, Mesh};
+use pitcrew_geometry::{Aabb, Mesh};
 use serde_json::{Value, json};
 
 use super::display::shaded;

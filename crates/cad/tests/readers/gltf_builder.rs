@@ -1,6 +1,6 @@
 //! Builds glTF files, valid or not.
 
-use pitcrew_base::Mesh;
+use pitcrew_geometry::Mesh;
 use serde_json::{Value, json};
 
 pub const U8: u32 = 5121;

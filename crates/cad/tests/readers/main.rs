@@ -7,8 +7,9 @@ mod gltf_builder;
 mod mesh_formats;
 
 use glam::DVec3;
-use pitcrew_base::{Aabb, Mesh, Warning, Warnings};
+use pitcrew_base::{Warning, Warnings};
 use pitcrew_cad::{Model, ReadOptions};
+use pitcrew_geometry::{Aabb, Mesh};
 
 /// Reads the first file, with the others beside it. An error is its message.
 fn read_among(files: &[(&str, &[u8])]) -> Result<(Model, Vec<Warning>), String> {

@@ -2,7 +2,8 @@
 
 use std::io::Write;
 
-use pitcrew_base::{Colour, Mesh, Warning};
+use pitcrew_base::{Colour, Warning};
+use pitcrew_geometry::Mesh;
 
 use crate::gltf_builder::floats;
 use crate::{assert_block, assert_refused, block, ids, read, read_among, warnings};

@@ -1,8 +1,8 @@
 //! What touches the floor first, and how far that leaves the weapon from it.
 
 use glam::DVec3;
-use pitcrew_base::{Line, Mesh};
 use pitcrew_convex_decomp::{Hull, Plane};
+use pitcrew_geometry::{Line, Mesh};
 use serde::Serialize;
 
 use crate::pose;

@@ -1,8 +1,9 @@
 //! The CAD as an audit needs it, and how hitboxes are lined up with it and shared among its parts.
 
 use glam::{DMat3, DVec3};
-use pitcrew_base::{Aabb, Mesh, Moments, Progress, Warning, Warnings};
+use pitcrew_base::{Progress, Warning, Warnings};
 use pitcrew_convex_decomp::{Hull, Solid};
+use pitcrew_geometry::{Aabb, Mesh, Moments};
 
 use super::read::{Collider, Hitboxes};
 use crate::assembly::solid_of;

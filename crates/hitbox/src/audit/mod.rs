@@ -8,9 +8,10 @@ mod sweep;
 mod table;
 
 use glam::DVec3;
-use pitcrew_base::{Aabb, Length, Progress, Warning, Warnings};
+use pitcrew_base::{Length, Progress, Warning, Warnings};
 use pitcrew_cad::Model;
 use pitcrew_convex_decomp::{Excess, Union};
+use pitcrew_geometry::Aabb;
 use rayon::prelude::*;
 use serde::Serialize;
 

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use glam::{DAffine3, DMat3, DQuat, DVec3};
-use pitcrew_base::{Aabb, FileError, Line, Mesh, Unit, Warning, Warnings};
+use pitcrew_base::{FileError, Unit, Warning, Warnings};
 use pitcrew_cad::{Axis, ReadOptions, split_into_solids};
 use pitcrew_convex_decomp::Hull;
+use pitcrew_geometry::{Aabb, Line, Mesh};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 

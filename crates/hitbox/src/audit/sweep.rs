@@ -1,7 +1,7 @@
 //! What each spinning body's hitboxes sweep, beside what its metal does.
 
-use pitcrew_base::{Line, Mesh};
 use pitcrew_convex_decomp::Band;
+use pitcrew_geometry::{Line, Mesh};
 use serde::Serialize;
 
 use super::metal::Metal;

@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use glam::{DAffine3, DVec3};
-use pitcrew_base::{Aabb, FileError, TomlFile, Warnings, suggestion};
+use pitcrew_base::{FileError, TomlFile, Warnings, suggestion};
 use pitcrew_cad::{Axis, Folder, Model, Placed, ReadOptions};
+use pitcrew_geometry::Aabb;
 use pitcrew_kit::placement::turn;
 
 use super::schema::{Place, Text};

@@ -3,9 +3,9 @@
 use std::f64::consts::PI;
 
 use glam::DVec3;
-use pitcrew_base::Aabb;
 use pitcrew_cad::Model;
 use pitcrew_convex_decomp::{KeepOut, Solid};
+use pitcrew_geometry::Aabb;
 
 use super::schema::{self, Text};
 use super::{line, near};

@@ -10,9 +10,10 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use glam::{DAffine3, DQuat, DVec3};
-use pitcrew_base::{FileError, Length, Line, Mesh, TomlFile, Warnings, suggestion, weld};
+use pitcrew_base::{FileError, Length, TomlFile, Warnings, suggestion};
 use pitcrew_cad::{Model, ReadOptions};
 use pitcrew_convex_decomp::KeepOut;
+use pitcrew_geometry::{Line, Mesh, weld};
 use pitcrew_kit::{Catalogue, Class};
 
 use crate::mass::{Material, Total};

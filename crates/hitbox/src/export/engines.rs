@@ -1,8 +1,9 @@
 //! The GLB files that game engines import.
 
 use glam::{DQuat, DVec3};
-use pitcrew_base::{Colour, Mesh};
+use pitcrew_base::Colour;
 use pitcrew_cad::{Collider, GlbNode, Hinge, Physics, RigidBody, write_glb, write_physics_glb};
+use pitcrew_geometry::Mesh;
 use serde_json::{Value, json};
 
 use super::{parts_of, plain_names};

@@ -1,7 +1,7 @@
 //! What MJCF and URDF share. Both have +Z up and +X forward.
 
 use glam::{DAffine3, DMat3, DQuat, DVec3};
-use pitcrew_base::Mesh;
+use pitcrew_geometry::Mesh;
 
 use super::plain_names;
 use crate::{Body, HitboxSet, Primitive, Shape};

@@ -5,7 +5,8 @@ use std::fmt::Write;
 
 use glam::{DAffine3, DMat3};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use pitcrew_base::{Mesh, escaped};
+use pitcrew_base::escaped;
+use pitcrew_geometry::Mesh;
 
 use super::parts_of;
 use super::robotics::{Geometry, Link, numbers};

@@ -1,8 +1,9 @@
 //! The CAD beside its hitboxes, from four sides.
 
 use glam::{DAffine3, DVec3, Vec2, Vec3, Vec3Swizzles};
-use pitcrew_base::{Aabb, Colour, Line, Mesh};
+use pitcrew_base::Colour;
 use pitcrew_cad::Model;
+use pitcrew_geometry::{Aabb, Line, Mesh};
 use rayon::prelude::*;
 
 use super::canvas::{Canvas, INK, rgb};

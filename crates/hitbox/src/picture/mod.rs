@@ -6,7 +6,8 @@ mod parts;
 mod raster;
 
 use glam::{DAffine3, DVec3};
-use pitcrew_base::{Aabb, Colour, Mesh};
+use pitcrew_base::Colour;
+use pitcrew_geometry::{Aabb, Mesh};
 
 use crate::{Body, HitboxSet, Role};
 pub(crate) use comparison::{Comparison, Hitboxes, before_and_after, comparisons};

@@ -1,8 +1,8 @@
 //! The picture that tells which part has which number.
 
 use glam::{DMat3, DVec3, Vec2, Vec3};
-use pitcrew_base::Aabb;
 use pitcrew_cad::Model;
+use pitcrew_geometry::Aabb;
 use rayon::prelude::*;
 
 use super::canvas::Canvas;

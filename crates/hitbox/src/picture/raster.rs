@@ -1,7 +1,8 @@
 //! An orthographic depth-buffer renderer, with flat shading and inked edges.
 
 use glam::{DAffine3, DMat3, DVec2, DVec3, Vec3, Vec3Swizzles};
-use pitcrew_base::{Aabb, Colour, Mesh};
+use pitcrew_base::Colour;
+use pitcrew_geometry::{Aabb, Mesh};
 
 use super::canvas::{Canvas, PAPER, rgb};
 

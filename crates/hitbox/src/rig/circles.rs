@@ -3,8 +3,8 @@
 use std::f64::consts::PI;
 
 use glam::DVec3;
-use pitcrew_base::Line;
 use pitcrew_convex_decomp::Rim;
+use pitcrew_geometry::Line;
 
 /// The sharpest corner on a circle, in radians: a hexagon's, since hexagonal shafts are common.
 const SHARPEST: f64 = 1.1;

@@ -1,6 +1,6 @@
 //! Finds plates and arms that swing on pins: flippers, lifters, hammers.
 
-use pitcrew_base::Line;
+use pitcrew_geometry::Line;
 
 use super::kind::Kind;
 use super::rotor::{LOCKING_AREA, Rotor};

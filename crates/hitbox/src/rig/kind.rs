@@ -1,6 +1,6 @@
 //! What each solid is to one rotor: a motor, a shaft, a bearing race, a pinion or a belt.
 
-use pitcrew_base::Line;
+use pitcrew_geometry::Line;
 
 use super::survey::{Item, Survey, Sweep};
 

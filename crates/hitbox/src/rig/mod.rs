@@ -16,7 +16,8 @@ mod wheels;
 use std::collections::BTreeSet;
 
 use glam::{DAffine3, DMat3, DVec3};
-use pitcrew_base::{Line, Mesh, Progress, Warning, Warnings, millimetres};
+use pitcrew_base::{Progress, Warning, Warnings, millimetres};
+use pitcrew_geometry::{Line, Mesh};
 
 use pitcrew_cad::{Axis, Model};
 

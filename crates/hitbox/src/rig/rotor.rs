@@ -3,7 +3,7 @@
 //! Contacts tie solids together, and the rotor is parted from the frame where the ties are weakest. So a
 //! bolt follows what it is screwed into and a race what it is seated on, with no gap deciding anything alone.
 
-use pitcrew_base::Line;
+use pitcrew_geometry::Line;
 use rayon::prelude::*;
 
 use super::kind::{self, Kind};

@@ -1,7 +1,7 @@
 //! What a solid would run into if it turned.
 
 use glam::DVec3;
-use pitcrew_base::Line;
+use pitcrew_geometry::Line;
 
 use super::survey::{Item, Survey};
 

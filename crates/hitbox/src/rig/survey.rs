@@ -1,9 +1,9 @@
 //! What is measured once about a robot's solids: their shapes, their circles and where they touch.
 
 use glam::DVec3;
-use pitcrew_base::{Line, Mesh, principal_axes};
 use pitcrew_cad::{Model, split_into_solids};
 use pitcrew_convex_decomp::{Hull, Solid};
+use pitcrew_geometry::{Line, Mesh, principal_axes};
 use rayon::prelude::*;
 
 use super::circles::{self, Circle};

@@ -1,6 +1,6 @@
 //! How strongly two solids resist turning against each other about one axis.
 
-use pitcrew_base::Line;
+use pitcrew_geometry::Line;
 
 use super::kind::{self, Kind};
 use super::survey::{Contact, Survey};

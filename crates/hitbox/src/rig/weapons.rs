@@ -1,6 +1,6 @@
 //! Finds spinning weapons: large, toothed things on an axle that can turn right round, and stick out.
 
-use pitcrew_base::Line;
+use pitcrew_geometry::Line;
 
 use super::rotor::{self, Rotor};
 use super::survey::Survey;

@@ -1,7 +1,7 @@
 //! Finds wheels: round things that stick out, come in like pairs, can turn, and reach the floor.
 
 use glam::DVec3;
-use pitcrew_base::Line;
+use pitcrew_geometry::Line;
 
 use super::rotor::{self, Rotor};
 use super::stance;

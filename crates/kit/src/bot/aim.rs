@@ -1,7 +1,7 @@
 //! What a ray points at on a bot. A ray is a line from the eye, in the bot's own frame.
 
 use glam::{DVec3, Vec3Swizzles};
-use pitcrew_base::Line;
+use pitcrew_geometry::Line;
 
 use super::{Adjustment, Layout, Seat};
 use crate::placement::on_grid;

@@ -1,7 +1,7 @@
 //! What a bot's parts add up to.
 
 use glam::DVec3;
-use pitcrew_base::Moments;
+use pitcrew_geometry::Moments;
 use serde::Serialize;
 
 use super::Layout;

@@ -1,5 +1,5 @@
 use glam::{DQuat, DVec3};
-use pitcrew_base::{Aabb, Line};
+use pitcrew_geometry::{Aabb, Line};
 
 /// Boxes that overlap by less than this, in metres, only touch.
 const TOUCHING: f64 = 1e-4;

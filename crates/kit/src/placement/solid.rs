@@ -1,7 +1,7 @@
 //! One convex lump of a piece.
 
 use glam::{DQuat, DVec3};
-use pitcrew_base::{Aabb, Line, Mesh};
+use pitcrew_geometry::{Aabb, Line, Mesh};
 
 use super::{OrientedBox, Pose, TOLERANCE};
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::{DAffine3, DQuat, DVec3};
-use pitcrew_base::{Aabb, Mesh};
+use pitcrew_geometry::{Aabb, Mesh};
 use serde::{Deserialize, Serialize};
 
 use super::{Piece, Set};

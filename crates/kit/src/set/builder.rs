@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
-use pitcrew_base::{Line, Random};
+use pitcrew_base::Random;
+use pitcrew_geometry::Line;
 
 use super::support::from_the_ground_up;
 use super::{

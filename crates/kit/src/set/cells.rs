@@ -1,7 +1,7 @@
 //! Finds the pieces that are near a place, in a time that does not grow with the set.
 
 use glam::{IVec2, Vec3Swizzles};
-use pitcrew_base::Aabb;
+use pitcrew_geometry::Aabb;
 use rustc_hash::FxHashMap;
 
 use super::PieceId;

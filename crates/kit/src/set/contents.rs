@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::DVec3;
-use pitcrew_base::{Aabb, Line};
+use pitcrew_geometry::{Aabb, Line};
 
 use super::cells::{CELL, Cells};
 use super::{Placement, Settings};

@@ -3,7 +3,7 @@
 use std::f64::consts::FRAC_PI_2;
 
 use glam::{DVec3, dvec3};
-use pitcrew_base::{Mesh, weld};
+use pitcrew_geometry::{Mesh, weld};
 use schemars::JsonSchema;
 use serde::Deserialize;
 

@@ -1,7 +1,8 @@
 //! One kind of piece, as the catalogue has it.
 
 use glam::{DAffine3, DVec3};
-use pitcrew_base::{Aabb, Colour, Mesh, checked};
+use pitcrew_base::{Colour, checked};
+use pitcrew_geometry::{Aabb, Mesh};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 

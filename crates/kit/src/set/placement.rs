@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use glam::{DVec3, EulerRot};
-use pitcrew_base::{Aabb, Colour, Line};
+use pitcrew_base::Colour;
+use pitcrew_geometry::{Aabb, Line};
 
 use super::Piece;
 use crate::placement::{Mounted, OrientedBox, Pose, TOLERANCE, turned};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
-use pitcrew_base::{Aabb, Line};
+use pitcrew_geometry::{Aabb, Line};
 use serde::{Deserialize, Serialize};
 
 use super::{Block, Cover, Form, Set, Surface};

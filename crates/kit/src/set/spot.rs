@@ -1,7 +1,7 @@
 //! Where an aim puts a piece: on a socket, else on the grid, else free on the surface.
 
 use glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
-use pitcrew_base::Line;
+use pitcrew_geometry::Line;
 
 use super::{Facing, Hit, Mode, Piece, PieceId, Placement, Set};
 use crate::placement::{Collider, Mounted, Pose, Spot, TOLERANCE, edges_on_grid, snap, turn, turned};

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use glam::{DVec3, Vec3Swizzles};
-use pitcrew_base::Line;
+use pitcrew_geometry::Line;
 
 use super::{Facing, GROUND, Hit, Mode, PieceId, Placement, Reason, Set, Support};
 use crate::placement::{TOLERANCE, edges_on_grid};

@@ -1,5 +1,5 @@
 use glam::DVec3;
-use pitcrew_base::Topology;
+use pitcrew_geometry::Topology;
 use pitcrew_kit::{Chassis, Footprint, FootprintError};
 
 const ELL: [[f64; 2]; 6] = [[0.0, 0.0], [0.4, 0.0], [0.4, 0.2], [0.2, 0.2], [0.2, 0.4], [0.0, 0.4]];

@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3, FloatExt, Vec2};
 use image::{Rgba, RgbaImage};
-use pitcrew_base::{Colour, Line as Axis};
+use pitcrew_base::Colour;
 use pitcrew_capture::Size;
 use pitcrew_capture::stage::hitboxes::Stage;
 use pitcrew_capture::stage::model::Surface;
 use pitcrew_capture::stage::single;
+use pitcrew_geometry::Line as Axis;
 use pitcrew_hitbox::HitboxSet;
 use pitcrew_render::{Frame, Line, Look, Material, Mesh, Texture, Vertex, display, linear};
 
@@ -94,7 +95,7 @@ impl HeatMap {
             ..Material::plain(Colour([190; 3]), 0.0, 1.0)
         };
         let most = set.fit.error.max(set.fit.resolution);
-        let surface = |(mesh, errors): (pitcrew_base::Mesh, Vec<f64>)| {
+        let surface = |(mesh, errors): (pitcrew_geometry::Mesh, Vec<f64>)| {
             let mut faceted = Mesh::faceted(&mesh);
             let paint = |(vertex, &corner): (&mut Vertex, &u32)| {
                 vertex.uv = Vec2::new(0.25 + 0.5 * (errors[corner as usize] / most).min(1.0) as f32, 0.5);

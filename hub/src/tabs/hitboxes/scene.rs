@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
 use pitcrew_arena::design::{Convex, Cylinder};
-use pitcrew_base::{Aabb, Colour, Line, Mesh, Warning};
+use pitcrew_base::{Colour, Warning};
 use pitcrew_cad::Model;
 use pitcrew_capture::stage::hitboxes::{KINDS, Stage};
 use pitcrew_capture::stage::model::Surface;
 use pitcrew_capture::stage::outline::Outline;
+use pitcrew_geometry::{Aabb, Line, Mesh};
 use pitcrew_hitbox::{Body, HitboxSet, Robot, Role};
 use pitcrew_render::Material;
 

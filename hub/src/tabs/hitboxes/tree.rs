@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use eframe::egui::{self, Key, RichText, Ui, vec2};
-use pitcrew_base::{Aabb, counted};
+use pitcrew_base::counted;
+use pitcrew_geometry::Aabb;
 use pitcrew_hitbox::edit::Correction;
 
 use super::fitting::Fitting;

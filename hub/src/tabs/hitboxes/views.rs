@@ -3,8 +3,9 @@
 use eframe::egui::{self, Align2, FontId, Key, Rect, Ui, vec2};
 use glam::{DAffine3, DVec3};
 use pitcrew_arena::design::FRAME;
-use pitcrew_base::{Aabb, millimetres};
+use pitcrew_base::millimetres;
 use pitcrew_capture::stage::hitboxes::Stage;
+use pitcrew_geometry::Aabb;
 use pitcrew_hitbox::Role;
 
 use super::fitting::Fitting;

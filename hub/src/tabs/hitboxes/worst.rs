@@ -1,7 +1,7 @@
 //! How to see the point where hitboxes reach furthest into air, which is often inside the robot.
 
 use glam::DVec3;
-use pitcrew_base::{Line, Mesh};
+use pitcrew_geometry::{Line, Mesh};
 use pitcrew_hitbox::HitboxSet;
 
 pub struct Worst {

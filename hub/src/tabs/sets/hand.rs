@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use eframe::egui::{Key, Response, Ui};
 use glam::IVec2;
-use pitcrew_base::{Line, counted};
+use pitcrew_base::counted;
+use pitcrew_geometry::Line;
 use pitcrew_kit::set::{Batch, Blueprint, Builder, Change, Outcome, Piece, PieceId, Request};
 
 use super::draft::Draft;

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
 use pitcrew_bakers::Asset;
-use pitcrew_base::{Aabb, Colour};
+use pitcrew_base::Colour;
 use pitcrew_capture::Size;
 use pitcrew_capture::stage::model::{Files, Group};
 use pitcrew_capture::stage::single;
+use pitcrew_geometry::Aabb;
 use pitcrew_kit::Catalogue;
 use pitcrew_kit::placement::Mounted;
 use pitcrew_kit::set::{Ghost, Piece, PieceId, Placement, Set};

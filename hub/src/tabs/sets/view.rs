@@ -2,7 +2,7 @@
 
 use eframe::egui::{self, Align2, Key, Rect, Ui};
 use glam::DVec3;
-use pitcrew_base::Aabb;
+use pitcrew_geometry::Aabb;
 use pitcrew_kit::set::{Facing, Surface};
 
 use super::draft::Draft;

@@ -3,7 +3,7 @@
 use eframe::egui::{self, Align2, Color32, Key, Rect, Ui};
 use glam::{DAffine3, DVec3};
 use pitcrew_arena::{Design, Stand};
-use pitcrew_base::Aabb;
+use pitcrew_geometry::Aabb;
 use pitcrew_kit::{Bot, Layout, Report, Stats};
 
 use super::Step;

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use eframe::egui::{Key, PointerButton, Response, Ui};
 use glam::DVec3;
-use pitcrew_base::Line;
 use pitcrew_capture::sound::Bank;
+use pitcrew_geometry::Line;
 use pitcrew_kit::placement::Point;
 use pitcrew_kit::{Adjustment, Assembler, Bot, Layout, OpenSocket, Part, Proposal, Seat, StickerPlacement};
 

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use glam::{DAffine3, DVec2, DVec3, Vec3};
 use pitcrew_bakers::Asset;
-use pitcrew_base::{Colour, Line as Axis};
+use pitcrew_base::Colour;
 use pitcrew_capture::Size;
 use pitcrew_capture::stage::model::{Files, Surface};
 use pitcrew_capture::stage::single;
+use pitcrew_geometry::Line as Axis;
 use pitcrew_kit::placement::{GRID, Pose};
 use pitcrew_kit::{Chassis, Report};
 use pitcrew_project::{BotEntry, Project};

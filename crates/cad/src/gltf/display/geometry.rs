@@ -73,7 +73,7 @@ impl Geometry {
         let normals = order.iter().map(|&vertex| primitive.normals[vertex]);
         let floats = |vector: DVec3| vector.as_vec3().to_array().map(f32::to_le_bytes);
 
-        let bounds = pitcrew_base::Aabb::of(positions());
+        let bounds = pitcrew_geometry::Aabb::of(positions());
         let mut place = json!({"type": "VEC3", "componentType": FLOAT, "min": bounds.min.as_vec3(), "max": bounds.max.as_vec3()});
         let mut facing = json!({"type": "VEC3", "componentType": FLOAT});
         let (position_bytes, normal_bytes): (Vec<u8>, Vec<u8>) = if scale.is_some() {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::{DVec2, DVec3};
-use pitcrew_base::Mesh;
+use pitcrew_geometry::Mesh;
 
 use super::Primitive;
 

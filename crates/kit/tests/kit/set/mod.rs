@@ -10,7 +10,8 @@ mod spots;
 use std::sync::Arc;
 
 use glam::DVec3;
-use pitcrew_base::{FileError, Line, TomlFile};
+use pitcrew_base::{FileError, TomlFile};
+use pitcrew_geometry::Line;
 use pitcrew_kit::Catalogue;
 use pitcrew_kit::set::*;
 

@@ -5,7 +5,9 @@ use crate::{Line, Mesh};
 /// How an amount, of volume or of mass, is spread out.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Moments {
+    /// The volume, or the mass.
     pub amount: f64,
+    /// The centroid, or the centre of mass.
     pub centre: DVec3,
     /// The integral of each offset from the centre times its own transpose.
     spread: DMat3,
@@ -16,6 +18,7 @@ fn outer(vector: DVec3) -> DMat3 {
 }
 
 impl Moments {
+    /// It changes nothing in a sum.
     pub const NONE: Self = Self { amount: 0.0, centre: DVec3::ZERO, spread: DMat3::ZERO };
 
     /// Of the volume that some of a mesh's triangles enclose, whichever way they face.

@@ -3,6 +3,7 @@ use glam::{DAffine3, DQuat, DVec3};
 /// An axis to turn about.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Line {
+    /// Any point on it. Distances along it are measured from here.
     pub point: DVec3,
     /// Of unit length.
     pub direction: DVec3,
@@ -15,11 +16,13 @@ impl Line {
         (point - self.point).dot(self.direction)
     }
 
+    /// From the line to a point.
     #[inline]
     pub fn distance(self, point: DVec3) -> f64 {
         (point - self.point).cross(self.direction).length()
     }
 
+    /// The point that is so far along it.
     pub fn at(self, along: f64) -> DVec3 {
         self.point + self.direction * along
     }
@@ -40,6 +43,7 @@ impl Line {
         })
     }
 
+    /// Its direction is normalised again.
     pub fn transformed(self, to_from_line: DAffine3) -> Self {
         Self {
             point: to_from_line.transform_point3(self.point),

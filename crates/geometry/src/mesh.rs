@@ -7,11 +7,14 @@ use crate::Aabb;
 /// Indexed triangles, counter-clockwise seen from outside.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Mesh {
+    /// The vertices.
     pub positions: Vec<DVec3>,
+    /// Indices into `positions`.
     pub triangles: Vec<[u32; 3]>,
 }
 
 impl Mesh {
+    /// The surface of a box.
     pub fn cuboid(aabb: Aabb) -> Self {
         let sides = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
         let triangles = sides.into_iter().flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]]).collect();
@@ -37,11 +40,13 @@ impl Mesh {
         mesh
     }
 
+    /// The positions of one triangle's vertices.
     #[inline]
     pub fn corners(&self, triangle: usize) -> [DVec3; 3] {
         self.triangles[triangle].map(|index| self.positions[index as usize])
     }
 
+    /// The same, for each triangle in order.
     pub fn all_corners(&self) -> impl Iterator<Item = [DVec3; 3]> + '_ {
         (0..self.triangles.len()).map(|triangle| self.corners(triangle))
     }
@@ -53,6 +58,7 @@ impl Mesh {
         (b - a).cross(c - a) / 2.0
     }
 
+    /// Of every position, used or not.
     pub fn bounds(&self) -> Aabb {
         Aabb::of(self.positions.iter().copied())
     }
@@ -94,14 +100,17 @@ impl Mesh {
         mesh
     }
 
+    /// Reverses one triangle's winding.
     pub fn flip(&mut self, triangle: usize) {
         self.triangles[triangle].swap(1, 2);
     }
 
+    /// Turns it inside out.
     pub fn flip_all(&mut self) {
         (0..self.triangles.len()).for_each(|triangle| self.flip(triangle));
     }
 
+    /// Adds another's triangles, and welds nothing.
     pub fn append(&mut self, other: &Self) {
         let first = self.positions.len() as u32;
         self.positions.extend(&other.positions);

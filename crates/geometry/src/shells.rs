@@ -11,6 +11,7 @@ const LEAN: f64 = 1e-3;
 /// A connected surface.
 #[derive(Clone, Debug)]
 pub struct Shell {
+    /// Indices into the mesh's.
     pub triangles: Vec<u32>,
     /// Every edge has a twin.
     pub closed: bool,

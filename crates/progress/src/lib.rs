@@ -1,10 +1,30 @@
+//! One handle to watch long work from another thread, and to cancel it.
+//!
+//! ```
+//! let progress = pitcrew_progress::Progress::default();
+//! progress.begin("fitting", 4);
+//! progress.advance(1);
+//! assert_eq!(progress.fraction(), 0.25);
+//!
+//! progress.cancel();
+//! assert!(progress.check().is_err());
+//! ```
+#![warn(missing_docs)]
+
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 /// The work stopped because [`Progress::cancel`] was called.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("cancelled")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cancelled;
+
+impl std::fmt::Display for Cancelled {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("cancelled")
+    }
+}
+
+impl std::error::Error for Cancelled {}
 
 /// Lets another thread watch long work, and stop it.
 #[derive(Debug, Default)]
@@ -31,19 +51,19 @@ impl Progress {
         self.cancelled.store(true, Relaxed);
     }
 
-    #[doc(hidden)]
+    /// For the work itself: starts a stage of so many steps.
     pub fn begin(&self, stage: impl Into<String>, steps: u64) {
         *self.stage.lock().unwrap_or_else(PoisonError::into_inner) = stage.into();
         self.done.store(0, Relaxed);
         self.total.store(steps, Relaxed);
     }
 
-    #[doc(hidden)]
+    /// For the work itself: more steps of this stage are done.
     pub fn advance(&self, steps: u64) {
         self.done.fetch_add(steps, Relaxed);
     }
 
-    #[doc(hidden)]
+    /// For the work itself: fails once it has been asked to stop.
     pub fn check(&self) -> Result<(), Cancelled> {
         if self.cancelled.load(Relaxed) { Err(Cancelled) } else { Ok(()) }
     }
