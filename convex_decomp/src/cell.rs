@@ -1,6 +1,6 @@
 //! A convex region made by clipping a box with planes.
 //!
-//! Every corner has exactly three edges, so a clip only relinks neighbours and rounding cannot tear the
+//! Every vertex has exactly three edges, so a clip only relinks neighbours and rounding cannot tear the
 //! shape. After Powell and Abel, "An exact general remeshing scheme" (2015).
 
 use glam::DVec3;
@@ -11,7 +11,7 @@ use crate::Plane;
 #[derive(Clone, Copy, Debug)]
 struct Corner {
     position: DVec3,
-    /// In the same turning order at every corner.
+    /// In the same turning order at every vertex.
     neighbours: [usize; 3],
 }
 
@@ -42,7 +42,7 @@ impl Cell {
         })
     }
 
-    /// Each corner, with a direction that leads from it into the cell.
+    /// Each vertex, with a direction that leads from it into the cell.
     pub fn inward_corners(&self) -> impl Iterator<Item = (DVec3, DVec3)> + '_ {
         let centre = self.positions().sum::<DVec3>() / self.corners.len() as f64;
         self.corners.iter().map(move |corner| {
@@ -77,7 +77,7 @@ impl Cell {
                 });
             }
         }
-        // Walking round a face from one new corner leads to the next one on the cut.
+        // Walking round a face from one new vertex leads to the next one on the cut.
         for start in old..corners.len() {
             let (mut from, mut at) = (start, corners[start].neighbours[0]);
             for _ in 0..old {

@@ -1,10 +1,11 @@
-//! Measures hulls that came from anywhere against a solid: how far they reach into air, and what they miss.
+//! Measures hulls that came from anywhere against a solid: how far they reach into empty space, and what they
+//! miss.
 
 use glam::DVec3;
 use pitcrew_geometry::{Aabb, Mesh};
 
 use crate::excess::{self, Next, PRECISION};
-use crate::fit::Metal;
+use crate::fit::Target;
 use crate::solid::Triangle;
 use crate::{Excess, Hull, Solid, SolidError};
 
@@ -28,7 +29,7 @@ impl<'a> Union<'a> {
         let bare =
             hull.points().iter().filter(|&&point| others.iter().all(|other| !other.contains(point, seam)));
         let corner = furthest(solid, bare, hull.points()[0]);
-        excess::worst_exposed(&Metal { solid, sealed: None }, hull, &others, corner, self.resolution)
+        excess::worst_exposed(&Target { solid, sealed: None }, hull, &others, corner, self.resolution)
     }
 
     /// The point of a mesh that is furthest outside every hull.
@@ -45,7 +46,7 @@ impl<'a> Union<'a> {
         );
         let faces = mesh.all_corners().filter(|corners| !is_held(corners)).map(Triangle).enumerate();
         let floor = self.resolution.max(worst.distance * PRECISION);
-        excess::explore(&Metal { solid: &self.solid, sealed: None }, faces, floor, |patch, floor| {
+        excess::explore(&Target { solid: &self.solid, sealed: None }, faces, floor, |patch, floor| {
             if is_held(&patch.triangle.0) {
                 return Next::Skip;
             }

@@ -2,7 +2,7 @@
 
 use glam::DAffine3;
 
-use crate::fit::Metal;
+use crate::fit::Target;
 use crate::piece::Piece;
 use crate::{Hull, Shape, Solid};
 
@@ -25,10 +25,10 @@ pub fn is_covered<'a>(
 
     // A hull's faces are true to a millionth of its own size, which may be far more than the solid's.
     let slack = hulls.iter().map(|hull| 3e-6 * hull.bounds().diagonal()).fold(solid.rounding(), f64::max);
-    let metal = Metal { solid, sealed: None };
-    let (mut pending, mut clips) = (vec![(Piece::whole(&metal), (0..hulls.len()).collect::<Vec<_>>())], 0);
+    let target = Target { solid, sealed: None };
+    let (mut pending, mut clips) = (vec![(Piece::whole(&target), (0..hulls.len()).collect::<Vec<_>>())], 0);
     while let Some((mut piece, mut unused)) = pending.pop() {
-        let extremes = piece.extremes(&metal);
+        let extremes = piece.extremes(&target);
         if extremes.is_empty() {
             continue;
         }

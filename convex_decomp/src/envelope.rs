@@ -38,7 +38,7 @@ impl Envelope {
     /// If the hull pokes out, a plane to cut it with.
     pub(crate) fn breach(&self, hull: &Hull) -> Option<Plane> {
         let Self { axis, margin, .. } = *self;
-        // Cutting must end, even if rounding has left some metal outside.
+        // Cutting must end, even if rounding has left some of the solid outside.
         if hull.bounds().diagonal() < 50.0 * margin {
             return None;
         }
@@ -49,7 +49,7 @@ impl Envelope {
             .find(|&end| places().any(|at| at < end - margin) && places().any(|at| at > end + margin));
         Some(match step {
             Some(end) => Plane::through(axis.at(end), axis.direction),
-            // Meeting the vertex cap has pushed a corner out, so the arc must be shorter.
+            // Meeting the vertex cap has pushed a vertex out, so the arc must be shorter.
             None => {
                 let width = |normal: &DVec3| {
                     Plane::supporting(hull.points(), *normal).offset

@@ -1,14 +1,14 @@
-//! Measures how far a hull's surface reaches into air.
+//! Measures how far a hull's surface reaches into empty space.
 //!
 //! Faces are halved until a bound settles them. Distance changes no faster than position, and distance to
-//! one triangle is convex, so a patch whose corners are all near one triangle is near it throughout.
+//! one triangle is convex, so a patch whose vertices are all near one triangle is near it throughout.
 
 use std::collections::BinaryHeap;
 
 use glam::DVec3;
 use pitcrew_geometry::Aabb;
 
-use crate::fit::Metal;
+use crate::fit::Target;
 use crate::ranked::Ranked;
 use crate::solid::{Ball, Nearest, Side, Triangle};
 use crate::{Hull, Shape, Solid};
@@ -18,7 +18,7 @@ pub(crate) const PRECISION: f64 = 1.01;
 /// A point that is surely nearer to metal than this share of the limit needs no closer look.
 const SUSPECT: f64 = 0.9;
 
-/// The point of some surface that is furthest from metal.
+/// The point of some surface that is furthest from the solid.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Excess {
     pub distance: f64,
@@ -35,7 +35,7 @@ pub(crate) struct Patch {
     side: Option<Side>,
     is_sealed: bool,
     radius: f64,
-    /// None of its points is further from metal than this.
+    /// None of its points is further from the solid than this.
     bound: f64,
     face: usize,
 }
@@ -46,9 +46,9 @@ impl Patch {
         Ball { centre: self.triangle.centre(), radius: distance, triangle: Some(triangle), side: self.side }
     }
 
-    /// The distance of the centre from metal, or zero where that is too small to matter.
+    /// The distance of the centre from the solid, or zero where that is too small to matter.
     pub fn depth(&self) -> f64 {
-        if self.side == Some(Side::Air) && !self.is_sealed { self.nearest.distance } else { 0.0 }
+        if self.side == Some(Side::Outside) && !self.is_sealed { self.nearest.distance } else { 0.0 }
     }
 }
 
@@ -61,7 +61,7 @@ pub(crate) enum Next {
 
 /// Shows `visit` every patch that may reach past `floor`, the most suspect first. `visit` may raise the floor.
 pub(crate) fn explore(
-    metal: &Metal,
+    target: &Target,
     faces: impl Iterator<Item = (usize, Triangle)>,
     mut floor: f64,
     mut visit: impl FnMut(&Patch, &mut f64) -> Next,
@@ -77,7 +77,7 @@ pub(crate) fn explore(
     };
     let mut guess = 0;
     for (face, triangle) in faces {
-        if let Some(patch) = examine(metal, triangle, face, guess, None, floor) {
+        if let Some(patch) = examine(target, triangle, face, guess, None, floor) {
             guess = patch.nearest.triangle;
             if !consider(patch, &mut floor, &mut pending) {
                 return;
@@ -87,7 +87,7 @@ pub(crate) fn explore(
     while let Some(parent) = pending.pop().map(|top| top.item).filter(|parent| parent.bound > floor) {
         for half in parent.triangle.halves() {
             if let Some(patch) =
-                examine(metal, half, parent.face, parent.nearest.triangle, Some(&parent), floor)
+                examine(target, half, parent.face, parent.nearest.triangle, Some(&parent), floor)
                 && !consider(patch, &mut floor, &mut pending)
             {
                 return;
@@ -102,14 +102,14 @@ fn faces_of(hull: &Hull) -> impl Iterator<Item = (usize, Triangle)> {
 
 /// `None` when the patch is surely within `floor` of metal, or of no concern because it is sealed in.
 fn examine(
-    metal: &Metal,
+    target: &Target,
     triangle: Triangle,
     face: usize,
     guess: u32,
     parent: Option<&Patch>,
     floor: f64,
 ) -> Option<Patch> {
-    let (solid, centre) = (metal.solid, triangle.centre());
+    let (solid, centre) = (target.solid, triangle.centre());
     let furthest_corner =
         |measure: &dyn Fn(DVec3) -> f64| triangle.0.into_iter().map(measure).fold(0.0, f64::max).sqrt();
     let radius = furthest_corner(&|corner| corner.distance_squared(centre));
@@ -117,13 +117,13 @@ fn examine(
     if nearest.distance + radius <= floor {
         return None;
     }
-    let sealed = metal.sealed.as_ref().filter(|sealed| sealed.contains(centre));
+    let sealed = target.sealed.as_ref().filter(|sealed| sealed.contains(centre));
     if sealed.is_some_and(|sealed| sealed.shelters(Aabb::of(triangle.0))) {
         return None;
     }
 
     let (ball, mut bound) = (solid.ball_near(centre, floor.max(radius)), f64::INFINITY);
-    if ball.side == Some(Side::Metal) {
+    if ball.side == Some(Side::Inside) {
         bound = furthest_corner(&|corner| corner.distance_squared(ball.centre)) - ball.radius;
         if bound <= floor {
             return None;
@@ -136,12 +136,12 @@ fn examine(
     // Only a centre that may be too far is worth a search, or a patch that a poor guess keeps from settling.
     let mut side = ball.side_of(centre);
     let is_searched =
-        side != Some(Side::Metal) && (nearest.distance > SUSPECT * floor || radius < floor / 5.0);
+        side != Some(Side::Inside) && (nearest.distance > SUSPECT * floor || radius < floor / 5.0);
     if is_searched {
         let reach = radius.max(floor);
         nearest = solid.improve(centre, nearest, reach);
         if nearest.distance > reach {
-            if *side.get_or_insert_with(|| solid.side_of(centre)) == Side::Metal {
+            if *side.get_or_insert_with(|| solid.side_of(centre)) == Side::Inside {
                 return None;
             }
             nearest = solid.improve(centre, nearest, f64::INFINITY);
@@ -149,9 +149,9 @@ fn examine(
     }
     bound = bound.min(nearest.distance + radius);
     if bound > floor {
-        let target = solid.triangle(nearest.triangle);
+        let closest = solid.triangle(nearest.triangle);
         let furthest_so_far = |furthest: f64, corner| {
-            Some(furthest.max(target.distance_squared(corner).sqrt())).filter(|furthest| *furthest < bound)
+            Some(furthest.max(closest.distance_squared(corner).sqrt())).filter(|furthest| *furthest < bound)
         };
         bound = triangle.0.into_iter().try_fold(0.0, furthest_so_far).unwrap_or(bound);
     }
@@ -161,11 +161,11 @@ fn examine(
         (is_searched && is_far && bound > floor).then(|| solid.side_among(known, centre, nearest.distance))
     });
     match side {
-        Some(Side::Metal) => bound = bound.min(radius - nearest.distance),
-        Some(Side::Doorway(clear)) if 100.0 * radius < f64::from(clear) * nearest.distance => return None,
+        Some(Side::Inside) => bound = bound.min(radius - nearest.distance),
+        Some(Side::NearHole(clear)) if 100.0 * radius < f64::from(clear) * nearest.distance => return None,
         _ => {}
     }
-    // Sealed air beside outside air is within the tolerance of metal; only a measurement looks this closely.
+    // Sealed space beside open space is within the tolerance of metal; only a measurement looks this closely.
     let is_settled = bound <= floor || (sealed.is_some() && radius < floor / 100.0);
     (!is_settled).then_some(Patch {
         triangle,
@@ -179,20 +179,20 @@ fn examine(
 }
 
 /// Proves that the hull's surface is within `tolerance` of metal, or finds a point that is not, or nearly.
-pub(crate) fn violation(metal: &Metal, hull: &Hull, tolerance: f64) -> Option<Excess> {
-    violation_on(metal, hull, hull.faces_by_area(), tolerance)
+pub(crate) fn violation(target: &Target, hull: &Hull, tolerance: f64) -> Option<Excess> {
+    violation_on(target, hull, hull.faces_by_area(), tolerance)
 }
 
 /// Like [`violation`], for some of the hull's faces.
 pub(crate) fn violation_on(
-    metal: &Metal,
+    target: &Target,
     hull: &Hull,
     faces: impl Iterator<Item = usize>,
     tolerance: f64,
 ) -> Option<Excess> {
     let mut found = None;
     let faces = faces.map(|face| (face, Triangle(hull.mesh().corners(face))));
-    explore(metal, faces, tolerance, |patch, _| {
+    explore(target, faces, tolerance, |patch, _| {
         if patch.depth() * PRECISION <= tolerance {
             return Next::Halve;
         }
@@ -203,10 +203,10 @@ pub(crate) fn violation_on(
 }
 
 /// Patches that together mark every place where [`violation`] could fail the hull.
-pub(crate) fn violations(metal: &Metal, hull: &Hull, tolerance: f64) -> Vec<Patch> {
+pub(crate) fn violations(target: &Target, hull: &Hull, tolerance: f64) -> Vec<Patch> {
     let mut found = Vec::new();
     let detail = (hull.bounds().diagonal() / 12.0).max(tolerance);
-    explore(metal, faces_of(hull), tolerance, |patch, _| {
+    explore(target, faces_of(hull), tolerance, |patch, _| {
         if patch.depth() * PRECISION > tolerance && patch.radius < detail {
             found.push(*patch);
             return Next::Skip;
@@ -224,9 +224,9 @@ pub fn resolution(tolerance: f64, diagonal: f64) -> f64 {
 }
 
 /// The worst point of a hull that was fitted to `tolerance`, to 1% or the [`resolution`].
-pub(crate) fn worst(metal: &Metal, hull: &Hull, tolerance: f64) -> Excess {
-    let resolution = resolution(tolerance, metal.solid.bounds().diagonal());
-    worst_exposed(metal, hull, &[], Excess { distance: 0.0, at: hull.points()[0] }, resolution)
+pub(crate) fn worst(target: &Target, hull: &Hull, tolerance: f64) -> Excess {
+    let resolution = resolution(tolerance, target.solid.bounds().diagonal());
+    worst_exposed(target, hull, &[], Excess { distance: 0.0, at: hull.points()[0] }, resolution)
 }
 
 /// The worst point on the surface of the shapes' union, to 1% or the [`resolution`].
@@ -234,7 +234,7 @@ pub(crate) fn worst(metal: &Metal, hull: &Hull, tolerance: f64) -> Excess {
 /// This can be less than any shape's own excess, which counts faces that other shapes hide, and knows
 /// only the solid that it was fitted to.
 pub fn union_excess(solid: &Solid, shapes: &[&Shape], tolerance: f64) -> Excess {
-    let metal = Metal { solid, sealed: None };
+    let target = Target { solid, sealed: None };
     let mut suspects = shapes.to_vec();
     suspects.sort_by(|a, b| b.excess.distance.total_cmp(&a.excess.distance));
 
@@ -249,7 +249,7 @@ pub fn union_excess(solid: &Solid, shapes: &[&Shape], tolerance: f64) -> Excess 
             .filter(|other| !std::ptr::eq(**other, shape) && other.hull.bounds().gap(reach) == 0.0);
         let others: Vec<&Hull> = others.map(|other| &other.hull).collect();
         worst = worst_exposed(
-            &metal,
+            &target,
             &shape.hull,
             &others,
             worst,
@@ -266,14 +266,14 @@ pub(crate) fn seam(solid: &Solid) -> f64 {
 
 /// The worst point of a hull that the others do not hide, unless `worst` is worse.
 pub(crate) fn worst_exposed(
-    metal: &Metal,
+    target: &Target,
     hull: &Hull,
     others: &[&Hull],
     mut worst: Excess,
     resolution: f64,
 ) -> Excess {
-    let seam = seam(metal.solid);
-    explore(metal, faces_of(hull), resolution.max(worst.distance * PRECISION), |patch, floor| {
+    let seam = seam(target.solid);
+    explore(target, faces_of(hull), resolution.max(worst.distance * PRECISION), |patch, floor| {
         let (centre, lift) = (patch.triangle.centre(), hull.planes()[patch.face].normal * seam);
         // The point may lie on the seam between two others.
         let mut covers = others.iter().filter(|other| other.contains(centre + lift, seam / 2.0)).peekable();

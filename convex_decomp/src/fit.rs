@@ -1,33 +1,33 @@
-//! The one test that every shape passes: under the vertex cap, inside the fences, and near the metal.
+//! The one test that every shape passes: under the vertex cap, inside the bounding planes, and near the solid.
 
 use glam::DVec3;
 use pitcrew_geometry::Aabb;
 
-use crate::air::Air;
 use crate::cell::Cell;
+use crate::empty_ball::EmptyBall;
 use crate::excess::{self, Excess};
 use crate::sealed::Sealed;
 use crate::solid::Side;
 use crate::spread::spread_point;
 use crate::{Hull, Options, Plane, Solid, partition};
 
-/// A hull may be simplified again, with one more of its faces, once for each this many corners in the cap.
+/// A hull may be simplified again, with one more of its faces, once for each this many vertices in the cap.
 /// Under a low cap, one face more only moves the trouble elsewhere.
 const CORNERS_FOR_A_RETRY: usize = 16;
 
-/// All that must be covered: a solid, and any air sealed inside it that is to be filled.
-pub(crate) struct Metal<'a> {
+/// All that must be covered: a solid, and any empty space sealed inside it that is to be filled.
+pub(crate) struct Target<'a> {
     pub solid: &'a Solid,
     pub sealed: Option<Sealed>,
 }
 
-impl Metal<'_> {
+impl Target<'_> {
     fn is_sealed(&self, point: DVec3) -> bool {
         self.sealed.as_ref().is_some_and(|sealed| sealed.contains(point))
     }
 
-    /// The cell's corners that have metal just inside them. Cuts follow faces, so a corner often lies
-    /// on the surface itself, with the metal in another cell.
+    /// The cell's vertices that have the solid just inside them. Cuts follow faces, so a vertex often lies
+    /// on the surface itself, with the solid in another cell.
     pub fn corners_within(&self, cell: &Cell) -> impl Iterator<Item = DVec3> {
         let nudge = 6.0 * self.solid.rounding();
         let must_cover = |point| self.is_sealed(point) || self.solid.has_in_core(point);
@@ -36,7 +36,7 @@ impl Metal<'_> {
     }
 
     /// Where the cell's edges leave a solid through a hole in its surface. No triangle marks those places.
-    pub fn doorways_on(&self, cell: &Cell) -> Vec<DVec3> {
+    pub fn hole_crossings_on(&self, cell: &Cell) -> Vec<DVec3> {
         const STEPS: u32 = 12;
         let (solid, rounding) = (self.solid, self.solid.rounding());
         if solid.is_closed() {
@@ -45,10 +45,10 @@ impl Metal<'_> {
         // A point on a face is on either side, so it says nothing.
         let side =
             |point: DVec3| match solid.ball_near(point, solid.bounds().diagonal() / 64.0).side_of(point) {
-                Some(side) => Some(side == Side::Metal),
+                Some(side) => Some(side == Side::Inside),
                 None => (!solid.is_near(point, 10.0 * rounding)).then(|| solid.has_in_core(point)),
             };
-        let doorway = |[mut inside, mut outside]: [DVec3; 2]| {
+        let crossing = |[mut inside, mut outside]: [DVec3; 2]| {
             let (towards, length) = (outside - inside).normalize_and_length();
             if solid.first_hit(inside, towards, length).is_some() {
                 return None;
@@ -59,37 +59,38 @@ impl Metal<'_> {
             }
             Some(inside)
         };
-        let mut doorways = Vec::new();
-        for [from, to] in cell.edges().filter(|&ends| solid.may_have_doorway_in(Aabb::of(ends))) {
+        let mut crossings = Vec::new();
+        for [from, to] in cell.edges().filter(|&ends| solid.may_have_hole_in(Aabb::of(ends))) {
             let steps = (0..=STEPS).map(|step| from.lerp(to, f64::from(step) / f64::from(STEPS)));
             let steps: Vec<(DVec3, bool)> = steps.filter_map(|point| Some((point, side(point)?))).collect();
-            doorways.extend(steps.windows(2).filter_map(|pair| match *pair {
+            crossings.extend(steps.windows(2).filter_map(|pair| match *pair {
                 [(inside, true), (outside, false)] | [(outside, false), (inside, true)] => {
-                    doorway([inside, outside])
+                    crossing([inside, outside])
                 }
                 _ => None,
             }));
         }
-        doorways
+        crossings
     }
 
-    /// Whether the point is in air, and further than `tolerance` from metal.
+    /// Whether the point is in empty space, and further than `tolerance` from the solid.
     pub fn is_far_from(&self, point: DVec3, tolerance: f64) -> bool {
         let (solid, ball) = (self.solid, self.solid.ball_near(point, tolerance));
         let is_near = |triangle| solid.to_triangle(point, triangle).distance < tolerance;
         match ball.side {
-            Some(Side::Metal) if ball.depth_of(point) > -tolerance => false,
-            Some(Side::Air) if ball.depth_of(point) > tolerance => !self.is_sealed(point),
+            Some(Side::Inside) if ball.depth_of(point) > -tolerance => false,
+            Some(Side::Outside) if ball.depth_of(point) > tolerance => !self.is_sealed(point),
             _ if ball.triangle.is_some_and(is_near) || solid.is_near(point, tolerance) => false,
             _ => {
-                !self.is_sealed(point) && solid.side_among([ball].into_iter(), point, tolerance) == Side::Air
+                !self.is_sealed(point)
+                    && solid.side_among([ball].into_iter(), point, tolerance) == Side::Outside
             }
         }
     }
 }
 
 pub(crate) struct Fitter<'a> {
-    pub metal: Metal<'a>,
+    pub target: Target<'a>,
     pub options: &'a Options,
 }
 
@@ -97,7 +98,7 @@ pub(crate) struct Fitter<'a> {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Misfit {
     TooFar(Excess),
-    /// No hull round it meets both the vertex cap and the fences.
+    /// No hull round it meets both the vertex cap and the bounding planes.
     TooManyCorners,
     /// It leaves the envelope or enters a keep-out volume, and this cut would help.
     Breach(Plane),
@@ -107,10 +108,10 @@ impl Fitter<'_> {
     /// A hull with volume that holds the points, and hardly more.
     pub fn hull(&self, points: &[DVec3]) -> Hull {
         let hull = Hull::thick(points, self.options.min_thickness);
-        // Far more corners than can be written only slow every later step.
+        // Far more vertices than can be written only slow every later step.
         let plenty = self.options.max_vertices.max(32).saturating_mul(4);
         if hull.points().len() / 3 > plenty {
-            hull.simplified(plenty, &self.options.fences, &[])
+            hull.simplified(plenty, &self.options.bounding_planes, &[])
         } else {
             hull
         }
@@ -141,21 +142,21 @@ impl Fitter<'_> {
 
     /// The hull of the points, if it fits with no simplifying or thickening.
     pub fn fit_exactly(&self, points: &[DVec3]) -> Option<Hull> {
-        let hull = Hull::of(points).ok()?.tidied_to(self.metal.solid.rounding());
+        let hull = Hull::of(points).ok()?.tidied_to(self.target.solid.rounding());
         hull.is_as_thick_as(self.options.min_thickness / 2.0).then(|| self.check(hull.clone(), &hull).ok())?
     }
 
     /// A simpler hull that fits, and stays below the `kept` planes.
     fn simplify(&self, tight: &Hull, mut kept: Vec<Plane>) -> Result<Hull, Misfit> {
-        let Options { tolerance, max_vertices, ref fences, .. } = *self.options;
+        let Options { tolerance, max_vertices, ref bounding_planes, .. } = *self.options;
         let most_kept = kept.len() + max_vertices / CORNERS_FOR_A_RETRY;
         loop {
-            let verdict = self.check(tight.simplified(max_vertices, fences, &kept), tight);
+            let verdict = self.check(tight.simplified(max_vertices, bounding_planes, &kept), tight);
             let Err(Misfit::TooFar(Excess { at, distance })) = verdict else { return verdict };
             // If it was simplifying that reached too far, the face that it did without is needed.
             let (face, limit) = (tight.face_under(at), tolerance / excess::PRECISION);
             let is_tight_too_far = distance - face.height(at) > limit
-                || self.metal.is_far_from(at - face.normal * face.height(at), limit);
+                || self.target.is_far_from(at - face.normal * face.height(at), limit);
             if is_tight_too_far || kept.len() == most_kept {
                 return verdict;
             }
@@ -176,26 +177,26 @@ impl Fitter<'_> {
         {
             return Err(Misfit::Breach(keep_out.cut_for(tight)));
         }
-        match excess::violation(&self.metal, &hull, tolerance) {
+        match excess::violation(&self.target, &hull, tolerance) {
             Some(excess) => Err(Misfit::TooFar(excess)),
             None => Ok(hull),
         }
     }
 
     /// Checks only those faces of a hull round `base` that are new. That is much quicker than a fit, and
-    /// if it finds no air there nearly always is one.
-    pub fn air_met_by_growing(&self, base: &Hull, grown: &Hull) -> Option<Air> {
-        let (tolerance, rounding) = (self.options.tolerance, self.metal.solid.rounding());
+    /// if it finds no empty ball there nearly always is one.
+    pub fn empty_ball_met_by_growing(&self, base: &Hull, grown: &Hull) -> Option<EmptyBall> {
+        let (tolerance, rounding) = (self.options.tolerance, self.target.solid.rounding());
         let is_new: Vec<bool> = grown.points().iter().map(|&point| !base.contains(point, rounding)).collect();
         let has_new =
             |&face: &usize| grown.mesh().triangles[face].iter().any(|&corner| is_new[corner as usize]);
         let found =
-            excess::violation_on(&self.metal, grown, grown.faces_by_area().filter(has_new), tolerance)?;
-        Some(Air::round(found.at, self.metal.solid, tolerance / excess::PRECISION))
+            excess::violation_on(&self.target, grown, grown.faces_by_area().filter(has_new), tolerance)?;
+        Some(EmptyBall::round(found.at, self.target.solid, tolerance / excess::PRECISION))
     }
 
     /// A quick look at some places between two sets of points. It finds most pairs that no hull can join.
-    pub fn air_between(&self, a: &[DVec3], b: &[DVec3]) -> Option<Air> {
+    pub fn empty_ball_between(&self, a: &[DVec3], b: &[DVec3]) -> Option<EmptyBall> {
         const PROBES: usize = 12;
         let tolerance = self.options.tolerance;
         let pick = |points: &[DVec3], share: f64| points[(share * points.len() as f64) as usize];
@@ -203,12 +204,12 @@ impl Fitter<'_> {
         let centre = (0..PROBES)
             .map(spread_point)
             .map(probe)
-            .find(|&point| self.metal.is_far_from(point, tolerance))?;
-        Some(Air::round(centre, self.metal.solid, tolerance))
+            .find(|&point| self.target.is_far_from(point, tolerance))?;
+        Some(EmptyBall::round(centre, self.target.solid, tolerance))
     }
 
     /// The hull's worst point, for a hull that is known to fit.
     pub fn measure(&self, hull: &Hull) -> Excess {
-        excess::worst(&self.metal, hull, self.options.tolerance)
+        excess::worst(&self.target, hull, self.options.tolerance)
     }
 }

@@ -11,7 +11,7 @@ use crate::{Hull, Shape};
 #[derive(Clone, Debug)]
 pub(crate) struct Group {
     pub pieces: Vec<Arc<Piece>>,
-    /// The hull of the pieces, with however many corners that takes.
+    /// The hull of the pieces, with however many vertices that takes.
     pub tight: Hull,
     /// The hull to write: `tight`, or one round it that meets the vertex cap.
     pub fitted: Hull,
@@ -30,14 +30,14 @@ impl Group {
     }
 
     pub fn into_shape(self, fitter: &Fitter) -> Shape {
-        let solid = fitter.metal.solid;
+        let solid = fitter.target.solid;
         let triangles =
             self.pieces.iter().flat_map(|piece| piece.polygons().filter_map(|polygon| polygon.triangle));
         let mut sources: Vec<usize> = triangles.map(|triangle| solid.source_of(triangle)).collect();
         sources.sort_unstable();
         sources.dedup();
         if sources.is_empty() {
-            // No surface passes through it, so it lies deep in metal or in sealed air.
+            // No surface passes through it, so it lies deep inside the solid or in sealed space.
             sources.push(solid.source_of(solid.nearest(self.tight.centre(), 0).triangle));
         }
         let hull = self.fitted.tidied();

@@ -1,10 +1,10 @@
-//! Convex volumes of air that no shape enters, whatever the tolerance.
+//! Convex volumes of empty space that no shape enters, whatever the tolerance.
 
 use glam::{DAffine3, DVec3};
 use pitcrew_geometry::Aabb;
 
 use crate::cell::Cell;
-use crate::fit::Metal;
+use crate::fit::Target;
 use crate::gjk::{comes_within, lowest};
 use crate::piece::Piece;
 use crate::{Hull, Plane, Solid};
@@ -37,24 +37,24 @@ impl KeepOut {
         self.core.bounds().grown(self.margin)
     }
 
-    /// The transform may turn, mirror and move, but not scale.
+    /// The transform may rotate, mirror and move, but not scale.
     pub fn transformed(&self, to_from_volume: DAffine3) -> Self {
         let sides = self.sides.iter().map(|side| side.transformed(to_from_volume)).collect();
         Self { sides, margin: self.margin, core: self.core.transformed(to_from_volume) }
     }
 
     /// A point of the solid that is too far in for any shape to cover it and keep out.
-    pub fn metal_in(&self, solid: &Solid) -> Option<DVec3> {
-        let metal = Metal { solid, sealed: None };
+    pub fn solid_point_in(&self, solid: &Solid) -> Option<DVec3> {
+        let target = Target { solid, sealed: None };
         let sides = self.sides.iter().map(|side| side.raised(-self.margin / 2.0));
         let inside = Plane::sides_of(self.bounds()).into_iter().chain(sides).fold(
-            Piece::whole(&metal),
+            Piece::whole(&target),
             |piece, side| {
                 let [below, _] = piece.split(side, solid.rounding());
                 below
             },
         );
-        inside.extremes(&metal).first().copied()
+        inside.extremes(&target).first().copied()
     }
 
     /// Whether the hull of some points comes further in than the margin, or may do.
@@ -62,7 +62,7 @@ impl KeepOut {
         self.core_is_within(0.0, points)
     }
 
-    /// Whether it would leave shapes too little room, were it metal.
+    /// Whether it would leave shapes too little room, were it solid.
     pub fn is_neared_by(&self, points: &[DVec3]) -> bool {
         self.core_is_within(self.margin / 2.0, points)
     }

@@ -65,7 +65,7 @@ fn proposals(fitter: &Fitter, groups: &[Option<Group>], fresh: std::ops::Range<u
     pairs.dedup();
     let propose = |pair| {
         let [a, b] = both(groups, pair)
-            .filter(|[a, b]| fitter.air_between(a.tight.points(), b.tight.points()).is_none())?;
+            .filter(|[a, b]| fitter.empty_ball_between(a.tight.points(), b.tight.points()).is_none())?;
         Some(Ranked { rank: b.tight.volume() - a.volume_added_by(fitter, b.tight.points()), item: pair })
     };
     pairs.into_par_iter().filter_map(propose).collect()

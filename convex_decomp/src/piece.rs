@@ -1,7 +1,7 @@
-//! The metal inside one convex cell.
+//! The part of the solid inside one convex cell.
 //!
-//! A cut is never capped. The hull of a piece is that of its clipped surface and of the cell's corners
-//! that lie in metal, so only convex polygons are ever clipped, and open meshes work like closed ones.
+//! A cut is never capped. The hull of a piece is that of its clipped surface and of the cell's vertices
+//! that lie inside the solid, so only convex polygons are ever clipped, and open meshes work like closed ones.
 
 use glam::DVec3;
 use pitcrew_geometry::Mesh;
@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use crate::Plane;
 use crate::cell::Cell;
-use crate::fit::Metal;
+use crate::fit::Target;
 use crate::solid::Edge;
 
 #[derive(Clone, Debug)]
@@ -19,28 +19,28 @@ pub(crate) struct Piece {
     pub walls: Vec<Plane>,
     /// The vertices of the polygons.
     pub points: Vec<DVec3>,
-    /// The corners of every polygon, one polygon after another.
+    /// The vertices of every polygon, one polygon after another.
     corners: Vec<Corner>,
-    /// For each polygon, the end of its corners and the solid's triangle that it came from.
+    /// For each polygon, the end of its vertices and the solid's triangle that it came from.
     polygons: Vec<(u32, Option<u32>)>,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Corner {
     pub point: u32,
-    /// The edge from here to the next corner. Cuts leave open edges.
+    /// The edge from here to the next vertex. Cuts leave open edges.
     pub edge: Edge,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Polygon<'a> {
     pub corners: &'a [Corner],
-    /// `None` on the surface of sealed air.
+    /// `None` on the surface of sealed space.
     pub triangle: Option<u32>,
 }
 
 impl<'a> Polygon<'a> {
-    /// Each corner, and the point that follows it.
+    /// Each vertex, and the point that follows it.
     pub fn edges(self) -> impl Iterator<Item = (Corner, u32)> + 'a {
         let following = self.corners[1..].iter().chain(&self.corners[..1]);
         self.corners.iter().zip(following).map(|(corner, next)| (*corner, next.point))
@@ -53,11 +53,11 @@ impl<'a> Polygon<'a> {
 }
 
 impl Piece {
-    pub fn whole(metal: &Metal) -> Self {
-        let (solid, bounds) = (metal.solid, metal.solid.bounds());
+    pub fn whole(target: &Target) -> Self {
+        let (solid, bounds) = (target.solid, target.solid.bounds());
         let mut piece = Self::empty(Cell::cuboid(bounds.grown(0.01 * bounds.diagonal())), Vec::new());
         piece.add(solid.mesh(), |half_edge| solid.facets.edges[half_edge], Some);
-        for aabb in metal.sealed.iter().flat_map(|sealed| sealed.boxes()) {
+        for aabb in target.sealed.iter().flat_map(|sealed| sealed.boxes()) {
             let aabb =
                 pitcrew_geometry::Aabb { min: aabb.min.max(bounds.min), max: aabb.max.min(bounds.max) };
             piece.add(&Mesh::cuboid(aabb), |_| Edge::Convex, |_| None);
@@ -86,14 +86,14 @@ impl Piece {
         })
     }
 
-    /// Points whose hull is this piece's. There are none when it holds no metal.
-    pub fn extremes(&self, metal: &Metal) -> Vec<DVec3> {
+    /// Points whose hull is this piece's. There are none when it holds none of the solid.
+    pub fn extremes(&self, target: &Target) -> Vec<DVec3> {
         let surface = self.points.iter().copied();
-        surface.chain(metal.corners_within(&self.cell)).chain(metal.doorways_on(&self.cell)).collect()
+        surface.chain(target.corners_within(&self.cell)).chain(target.hole_crossings_on(&self.cell)).collect()
     }
 
     /// The pieces below and above the plane. Vertices within `rounding` of it count as on it, and a
-    /// polygon that lies in it goes to the side that holds its metal.
+    /// polygon that lies in it goes to the side that holds its inside.
     pub fn split(&self, plane: Plane, rounding: f64) -> [Self; 2] {
         let snapped = |height: f64| if height.abs() <= rounding { 0.0 } else { height };
         let heights: Vec<f64> = self.points.iter().map(|&point| snapped(plane.height(point))).collect();
@@ -182,9 +182,9 @@ mod tests {
 
     fn volumes(mesh: Mesh, plane: Plane) -> [f64; 2] {
         let solid = Solid::new([mesh]).unwrap();
-        let metal = Metal { solid: &solid, sealed: None };
-        let halves = Piece::whole(&metal).split(plane, solid.rounding());
-        halves.map(|half| Hull::of(&half.extremes(&metal)).map_or(0.0, |hull| hull.volume()))
+        let target = Target { solid: &solid, sealed: None };
+        let halves = Piece::whole(&target).split(plane, solid.rounding());
+        halves.map(|half| Hull::of(&half.extremes(&target)).map_or(0.0, |hull| hull.volume()))
     }
 
     /// CoACD#110.
@@ -210,20 +210,20 @@ mod tests {
     fn a_cut_across_a_quads_diagonal_halves_it() {
         let positions = vec![DVec3::ZERO, DVec3::X, DVec3::X + DVec3::Y, DVec3::Y];
         let solid = Solid::new([Mesh { positions, triangles: vec![[0, 1, 2], [0, 2, 3]] }]).unwrap();
-        let whole = Piece::whole(&Metal { solid: &solid, sealed: None });
+        let whole = Piece::whole(&Target { solid: &solid, sealed: None });
         for half in whole.split(Plane::through(DVec3::splat(0.5), DVec3::X), 1e-9) {
             assert_eq!(half.polygons().map(|polygon| polygon.area_vector(&half.points).z).sum::<f64>(), 0.5);
         }
     }
 
     #[test]
-    fn a_piece_from_deep_in_the_metal_has_its_cells_corners() {
+    fn a_piece_from_deep_in_the_solid_has_its_cells_vertices() {
         let cube = |half: f64| pitcrew_geometry::Aabb { min: DVec3::splat(-half), max: DVec3::splat(half) };
         let solid = Solid::new([Mesh::cuboid(cube(2.0))]).unwrap();
-        let metal = Metal { solid: &solid, sealed: None };
+        let target = Target { solid: &solid, sealed: None };
         let keep_below = |piece: Piece, side| piece.split(side, 1e-9)[0].clone();
-        let core = Plane::sides_of(cube(1.0)).into_iter().fold(Piece::whole(&metal), keep_below);
+        let core = Plane::sides_of(cube(1.0)).into_iter().fold(Piece::whole(&target), keep_below);
         assert!(core.points.is_empty());
-        assert!((Hull::of(&core.extremes(&metal)).unwrap().volume() - 8.0).abs() < 1e-9);
+        assert!((Hull::of(&core.extremes(&target)).unwrap().volume() - 8.0).abs() < 1e-9);
     }
 }

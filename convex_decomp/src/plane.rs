@@ -42,7 +42,7 @@ impl Plane {
         Self { offset: self.offset + by, ..self }
     }
 
-    /// The transform may turn, mirror and move, but not scale.
+    /// The transform may rotate, mirror and move, but not scale.
     pub fn transformed(self, to_from_plane: DAffine3) -> Self {
         let normal = to_from_plane.transform_vector3(self.normal).normalize();
         Self::through(to_from_plane.transform_point3(self.normal * self.offset), normal)

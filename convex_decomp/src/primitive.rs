@@ -6,7 +6,7 @@ use std::f64::consts::TAU;
 use glam::{DMat3, DQuat, DVec2, DVec3, Vec3Swizzles};
 use pitcrew_geometry::{Aabb, Line};
 
-use crate::fit::{Fitter, Metal};
+use crate::fit::{Fitter, Target};
 use crate::{Band, Hull, Options, Plane, Primitive, Shape, Solid, excess};
 
 /// How many of the hull's largest sides are tried as a primitive's end.
@@ -33,19 +33,19 @@ pub(crate) fn fit(fitter: &Fitter, tight: &Hull) -> Option<Shape> {
 pub fn fit_cylinder(solid: &Solid, options: &Options, axis: Line, band: Band) -> Option<Shape> {
     let (centre, half_height) = (axis.at(band.from.midpoint(band.to)), (band.to - band.from) / 2.0);
     let cylinder = Primitive::Cylinder { centre, axis: axis.direction, radius: band.radius, half_height };
-    as_shape(&Fitter { metal: Metal { solid, sealed: None }, options }, cylinder)
+    as_shape(&Fitter { target: Target { solid, sealed: None }, options }, cylinder)
 }
 
 fn as_shape(fitter: &Fitter, primitive: Primitive) -> Option<Shape> {
-    let Options { fences, primitive_tolerance, envelope, keep_outs, .. } = fitter.options;
+    let Options { bounding_planes, primitive_tolerance, envelope, keep_outs, .. } = fitter.options;
     let hull = hull_form(fitter, primitive);
-    if !hull.is_within(fences)
+    if !hull.is_within(bounding_planes)
         || keep_outs.iter().any(|keep_out| keep_out.is_entered_by(hull.points()))
-        || excess::violation(&fitter.metal, &hull, *primitive_tolerance).is_some()
+        || excess::violation(&fitter.target, &hull, *primitive_tolerance).is_some()
     {
         return None;
     }
-    let sources = (0..fitter.metal.solid.source_count()).collect();
+    let sources = (0..fitter.target.solid.source_count()).collect();
     let shape = Shape { excess: fitter.measure(&hull), hull, primitive: Some(primitive), sources };
     envelope.as_ref().is_none_or(|envelope| envelope.breach(&shape.inner_hull()).is_none()).then_some(shape)
 }
@@ -179,16 +179,20 @@ fn hull_form(fitter: &Fitter, primitive: Primitive) -> Hull {
         Primitive::Cylinder { centre, axis, radius, half_height } => {
             let frame = frame(axis, axis.any_orthonormal_vector());
             let sides = (fitter.options.max_vertices / 2).min(MAX_PRISM_SIDES);
-            // A corner could cross these fences, so each gets a flat side.
+            // A vertex could cross these bounding planes, so each gets a flat side.
             let corner_radius = radius / libm::cos(TAU / sides.max(5) as f64);
-            let is_close = |fence: &&Plane| {
-                let (tilt, lean) = (fence.normal.dot(axis).abs(), fence.normal.cross(axis).length());
-                lean > 0.01 && fence.height(centre) + tilt * half_height + lean * corner_radius > 0.0
+            let is_close = |bounding_plane: &&Plane| {
+                let (tilt, lean) =
+                    (bounding_plane.normal.dot(axis).abs(), bounding_plane.normal.cross(axis).length());
+                lean > 0.01 && bounding_plane.height(centre) + tilt * half_height + lean * corner_radius > 0.0
             };
-            let angle_of =
-                |fence: &Plane| libm::atan2(fence.normal.dot(frame.z_axis), fence.normal.dot(frame.x_axis));
-            let flats =
-                flats_through(fitter.options.fences.iter().filter(is_close).map(angle_of).collect(), sides);
+            let angle_of = |bounding_plane: &Plane| {
+                libm::atan2(bounding_plane.normal.dot(frame.z_axis), bounding_plane.normal.dot(frame.x_axis))
+            };
+            let flats = flats_through(
+                fitter.options.bounding_planes.iter().filter(is_close).map(angle_of).collect(),
+                sides,
+            );
             let corners = flats
                 .windows(2)
                 .map(|pair| (pair[0].midpoint(pair[1]), radius / libm::cos((pair[1] - pair[0]) / 2.0)));
@@ -226,7 +230,7 @@ fn flats_through(mut fixed: Vec<f64>, sides: usize) -> Vec<f64> {
     (0..gaps.len()).flat_map(within).chain([fixed[0] + TAU]).collect()
 }
 
-/// The corners of a prism along the frame's Y, from those of its end, each an angle and a radius.
+/// The vertices of a prism along the frame's Y, from those of its end, each an angle and a radius.
 fn prism(centre: DVec3, frame: DMat3, end: impl Iterator<Item = (f64, f64)>, half_height: f64) -> Vec<DVec3> {
     let corners = end.flat_map(|(angle, radius)| {
         let (sin, cos) = libm::sincos(angle);

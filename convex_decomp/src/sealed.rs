@@ -1,8 +1,8 @@
-//! Finds the air that is walled in, so that shapes may fill it.
+//! Finds the empty space that is walled in, so that shapes may fill it.
 //!
-//! Air further than the tolerance from metal forms separate regions. The surface of the shapes may touch
-//! none of them, so each must be left alone or covered whole. Voxels tell the regions apart; the metal
-//! itself is never voxelised.
+//! Empty space further than the tolerance from the solid forms separate regions. The surface of the shapes
+//! may touch none of them, so each must be left alone or covered whole. Voxels tell the regions apart; the
+//! solid itself is never voxelised.
 
 use glam::{DVec3, UVec3};
 use pitcrew_geometry::Aabb;
@@ -18,7 +18,7 @@ const SLAB: u32 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Voxel {
-    /// All of it is in metal, or within the tolerance of it.
+    /// All of it is inside the solid, or within the tolerance of it.
     Wall,
     Unvisited,
     Outside,
@@ -33,7 +33,7 @@ pub(crate) struct Sealed {
     voxels: Vec<Voxel>,
 }
 
-/// The finest tolerance at which air is filled inside a solid with these bounds. The voxels that a finer
+/// The finest tolerance at which empty space is filled inside a solid with these bounds. The voxels that a finer
 /// one could afford would leave gaps in a thin wall.
 pub fn finest_filling(bounds: Aabb) -> f64 {
     least_step(bounds) / 0.7
@@ -44,7 +44,7 @@ fn least_step(bounds: Aabb) -> f64 {
 }
 
 impl Sealed {
-    /// `None` when no air is walled in. Air that reaches into a keep-out volume is left open.
+    /// `None` when no empty space is walled in. Empty space that reaches into a keep-out volume is left open.
     pub fn find(solid: &Solid, tolerance: f64, keep_outs: &[KeepOut]) -> Option<Self> {
         let size = solid.bounds().size();
         let step = (tolerance / 2.0).max(least_step(solid.bounds()));
@@ -96,7 +96,7 @@ impl Sealed {
         block(low, high + 1).all(|voxel| self.at(voxel) != Voxel::Outside)
     }
 
-    /// The sealed air, as a few large boxes.
+    /// The sealed space, as a few large boxes.
     pub fn boxes(&self) -> Vec<Aabb> {
         let mut taken = vec![false; self.voxels.len()];
         let mut boxes = Vec::new();

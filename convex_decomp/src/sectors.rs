@@ -17,19 +17,19 @@ const EXTRA_SECTORS: usize = 2;
 pub(crate) fn fewer_than(to_beat: usize, fitter: &Fitter, tight: &Hull) -> Option<Vec<Group>> {
     let Primitive::Cylinder { centre, axis, .. } = primitive::smallest_cylinder(tight) else { return None };
     let tolerance = fitter.options.tolerance;
-    if to_beat <= 3 || !fitter.metal.is_far_from(centre, tolerance) {
+    if to_beat <= 3 || !fitter.target.is_far_from(centre, tolerance) {
         return None;
     }
-    // A chord across a bore of radius r, at half-angle a, stands r (1 - cos a) off the metal.
-    let bore = fitter.metal.solid.nearest(centre, 0).distance;
+    // A chord across a bore of radius r, at half-angle a, stands r (1 - cos a) off the solid.
+    let bore = fitter.target.solid.nearest(centre, 0).distance;
     let least = ((PI / libm::acos(1.0 - tolerance / bore)).ceil() as usize).max(3);
 
-    let whole = Piece::whole(&fitter.metal);
+    let whole = Piece::whole(&fitter.target);
     let mut counts = (least..to_beat).take(1 + EXTRA_SECTORS);
     counts.find_map(|count| {
         let pieces = (0..count).map(|index| sector(fitter, &whole, centre, axis, index, count));
         let filled = pieces
-            .map(|piece| (piece.extremes(&fitter.metal), piece))
+            .map(|piece| (piece.extremes(&fitter.target), piece))
             .filter(|(points, _)| !points.is_empty());
         let groups = filled.map(|(extremes, piece)| {
             let tight = fitter.hull(&extremes);
@@ -49,7 +49,7 @@ fn sector(fitter: &Fitter, whole: &Piece, centre: DVec3, axis: DVec3, index: usi
         let (sin, cos) = libm::sincos(TAU * edge as f64 / count as f64);
         Plane::through(centre, up * cos - across * sin)
     });
-    let [_, after_start] = whole.split(start, fitter.metal.solid.rounding());
-    let [before_end, _] = after_start.split(end, fitter.metal.solid.rounding());
+    let [_, after_start] = whole.split(start, fitter.target.solid.rounding());
+    let [before_end, _] = after_start.split(end, fitter.target.solid.rounding());
     before_end
 }

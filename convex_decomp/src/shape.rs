@@ -8,7 +8,7 @@ pub struct Shape {
     /// The shape itself, or for a primitive the hull that stands for it where only hulls will do.
     pub hull: Hull,
     pub primitive: Option<Primitive>,
-    /// The solid's source meshes that have metal in this shape, in order.
+    /// The solid's source meshes that have some of their volume in this shape, in order.
     pub sources: Vec<usize>,
     /// The point on `hull` that is furthest from the solid.
     pub excess: Excess,
@@ -21,7 +21,7 @@ pub enum Primitive {
 }
 
 impl Shape {
-    /// The transform may turn, mirror and move, but not scale.
+    /// The transform may rotate, mirror and move, but not scale.
     pub fn transformed(&self, to_from_shape: DAffine3) -> Self {
         let place = |point| to_from_shape.transform_point3(point);
         let turn = |direction| to_from_shape.transform_vector3(direction).normalize();

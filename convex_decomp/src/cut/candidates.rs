@@ -1,4 +1,4 @@
-//! Proposes cutting planes from the CAD's own faces and concave edges, and from the air to be freed.
+//! Proposes cutting planes from the CAD's own faces and concave edges, and from the empty space to be freed.
 
 use glam::{DMat3, DVec3};
 use rustc_hash::FxHashMap;
@@ -106,9 +106,9 @@ impl Features {
         });
         shortlist.take(BETWEEN_CREASES, between_creases);
 
-        let through_air =
+        let through_empty_space =
             witnesses.all.iter().flat_map(|witness| axes.map(|axis| Plane::through(witness.point, axis)));
-        shortlist.take(THROUGH_AIR, through_air);
+        shortlist.take(THROUGH_AIR, through_empty_space);
         shortlist.take(axes.len(), axes.into_iter().map(|axis| Plane::through(hull.centre(), axis)));
         shortlist.planes
     }

@@ -42,7 +42,7 @@ fn cut(
     steps: u64,
 ) -> Result<Vec<Group>, Cancelled> {
     progress.check()?;
-    let extremes = piece.extremes(&fitter.metal);
+    let extremes = piece.extremes(&fitter.target);
     if extremes.is_empty() {
         progress.advance(steps);
         return Ok(Vec::new());
@@ -54,7 +54,8 @@ fn cut(
             progress.advance(steps);
             return Ok(vec![Group { pieces: vec![Arc::new(piece)], tight, fitted }]);
         }
-        // In a torn mesh, a point can seem to be in metal though all round it is air. No cut would ever free it.
+        // In a torn mesh, a point can seem to be inside the solid though all round it is empty space. No cut
+        // would ever free it.
         Err(Misfit::TooFar(_)) if piece.points.is_empty() && size < 2.0 * fitter.options.tolerance => {
             progress.advance(steps);
             return Ok(Vec::new());
@@ -69,7 +70,7 @@ fn cut(
     };
     let chosen = if pace.idle_cuts < PATIENCE { best_plane(fitter, &piece, &tight, misfit) } else { None };
     let [below, above] =
-        piece.split(chosen.unwrap_or_else(|| tight.halving_plane()), fitter.metal.solid.rounding());
+        piece.split(chosen.unwrap_or_else(|| tight.halving_plane()), fitter.target.solid.rounding());
     drop(piece);
 
     let steps_below =

@@ -3,14 +3,14 @@
 use glam::DVec3;
 
 use crate::Plane;
-use crate::fit::Metal;
+use crate::fit::Target;
 use crate::piece::Piece;
 use crate::solid::Edge;
 
 /// A dense mesh is thinned to about this many edges. Long ones always stay.
 const MOST_EDGES: usize = 8000;
 
-/// Convex and open edges. Flat and concave ones have metal on both sides, so no hull turns on them.
+/// Convex and open edges. Flat and concave ones have the surface on both sides, so no hull turns on them.
 pub(super) struct Outline {
     points: Vec<DVec3>,
     edges: Vec<[u32; 2]>,
@@ -54,7 +54,7 @@ impl Outline {
 
     /// Points whose hulls are nearly those of the pieces below and above the plane. What lies within
     /// `band` of the plane counts only for a side that an edge leads into.
-    pub fn split(&self, metal: &Metal, piece: &Piece, plane: Plane, band: f64) -> [Vec<DVec3>; 2] {
+    pub fn split(&self, target: &Target, piece: &Piece, plane: Plane, band: f64) -> [Vec<DVec3>; 2] {
         let heights: Vec<f64> = self.points.iter().map(|&point| plane.height(point)).collect();
         let [mut below, mut above] = [(); 2].map(|()| Vec::with_capacity(self.points.len()));
         for (&point, &height) in self.points.iter().zip(&heights) {
@@ -76,7 +76,7 @@ impl Outline {
         }
         for (points, side) in [(&mut below, plane), (&mut above, plane.flipped())] {
             if !points.is_empty() {
-                points.extend(metal.corners_within(&piece.cell.clipped(side, 0.0)));
+                points.extend(target.corners_within(&piece.cell.clipped(side, 0.0)));
             }
         }
         [below, above]

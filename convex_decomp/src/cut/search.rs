@@ -10,7 +10,7 @@ use crate::fit::{Fitter, Misfit};
 use crate::piece::Piece;
 use crate::{Hull, Plane};
 
-/// How much the volume of the two hulls counts, beside the far air that they hold.
+/// How much the volume of the two hulls counts, beside the far space that they hold.
 const VOLUME_WEIGHT: f64 = 0.6;
 
 /// How roughly cuts are tried out.
@@ -30,13 +30,13 @@ impl Grain {
     }
 }
 
-/// The plane that leaves the least far air inside the hulls of the two sides, and shares it most evenly.
+/// The plane that leaves the least far space inside the hulls of the two sides, and shares it most evenly.
 pub(super) fn best_plane(fitter: &Fitter, piece: &Piece, tight: &Hull, misfit: Misfit) -> Option<Plane> {
     if let Misfit::Breach(cut) = misfit {
         return Some(cut);
     }
     let grain = Grain::new(fitter.options.tolerance, tight.bounds());
-    let features = Features::of(fitter.metal.solid, piece);
+    let features = Features::of(fitter.target.solid, piece);
     let (witnesses, outline) =
         rayon::join(|| Witnesses::gather(fitter, tight, misfit, features.frame), || Outline::of(piece));
     // With no hollow to open, only the vertex cap is in the way. Every cut would then score alike.
@@ -47,7 +47,7 @@ pub(super) fn best_plane(fitter: &Fitter, piece: &Piece, tight: &Hull, misfit: M
     let volume = tight.volume();
 
     let cost = |plane: Plane| {
-        let sides = outline.split(&fitter.metal, piece, plane, grain.band);
+        let sides = outline.split(&fitter.target, piece, plane, grain.band);
         let side_cost = |(points, side): (&Vec<_>, Plane)| match Hull::rough(points, grain.slack) {
             Ok(hull) => {
                 witnesses.left_in(&hull, side, grain).powi(2) + VOLUME_WEIGHT * hull.volume() / volume
@@ -58,13 +58,13 @@ pub(super) fn best_plane(fitter: &Fitter, piece: &Piece, tight: &Hull, misfit: M
         cuts_something
             .then(|| (plane, sides.iter().zip([plane, plane.flipped()]).map(side_cost).sum::<f64>()))
     };
-    let planes = features.planes(fitter.metal.solid, tight, &witnesses, grain);
+    let planes = features.planes(fitter.target.solid, tight, &witnesses, grain);
     let costs: Vec<(Plane, f64)> = planes.into_par_iter().filter_map(cost).collect();
     let (plane, _) = costs.into_iter().min_by(|a, b| a.1.total_cmp(&b.1))?;
     Some(clear_of_faces(piece, plane, grain.band))
 }
 
-/// Moves a plane that runs along a slightly uneven face just into the air, so that no sliver of the face
+/// Moves a plane that runs along a slightly uneven face just into the empty space, so that no sliver of the face
 /// lands on the far side and stretches that hull.
 fn clear_of_faces(piece: &Piece, plane: Plane, band: f64) -> Plane {
     let (mut facing, mut highest, mut lowest) = (0.0, 0.0_f64, 0.0_f64);

@@ -1,4 +1,4 @@
-//! Points known to be in air that no hull may hold. They show what a cut achieves without measuring it.
+//! Points known to be in empty space that no hull may hold. They show what a cut achieves without measuring it.
 
 use glam::{DMat3, DVec3};
 
@@ -18,9 +18,9 @@ const SEVERED_WEIGHT: f64 = 0.5;
 pub(super) struct Witness {
     pub point: DVec3,
     pub nearest: Nearest,
-    /// Its share of the far air in the piece's hull.
+    /// Its share of the far space in the piece's hull.
     pub weight: f64,
-    /// Segments through it, from metal to metal. A hull that holds both ends of one holds the witness.
+    /// Segments through it, from solid to solid. A hull that holds both ends of one holds the witness.
     pub chords: Vec<[DVec3; 2]>,
 }
 
@@ -31,12 +31,12 @@ pub(super) struct Witnesses {
 impl Witnesses {
     /// `frame` holds the piece's main directions, which chords follow.
     pub fn gather(fitter: &Fitter, tight: &Hull, misfit: Misfit, frame: DMat3) -> Self {
-        let (solid, tolerance) = (fitter.metal.solid, fitter.options.tolerance);
+        let (solid, tolerance) = (fitter.target.solid, fitter.options.tolerance);
         let mut all = Vec::new();
         let mut add =
             |point, nearest, weight| all.push(Witness { point, nearest, weight, chords: Vec::new() });
 
-        let patches = excess::violations(&fitter.metal, tight, tolerance);
+        let patches = excess::violations(&fitter.target, tight, tolerance);
         let stride = patches.len().div_ceil(ON_SURFACE).max(1);
         for patch in patches.iter().step_by(stride) {
             add(patch.triangle.centre(), patch.nearest, patch.triangle.area() * tolerance * stride as f64);
@@ -46,7 +46,7 @@ impl Witnesses {
         }
         let (mut guess, volume) = (0, tight.volume());
         for point in points_within(tight, IN_VOLUME) {
-            if fitter.metal.is_far_from(point, tolerance) {
+            if fitter.target.is_far_from(point, tolerance) {
                 let nearest = solid.nearest(point, guess);
                 guess = nearest.triangle;
                 add(point, nearest, volume / IN_VOLUME as f64);
@@ -59,7 +59,7 @@ impl Witnesses {
         let centre = tight.centre();
         for witness in &mut all {
             witness.weight /= total;
-            // From the very surface of the hull, a ray would only graze the metal.
+            // From the very surface of the hull, a ray would only graze the solid.
             let origin = witness.point.move_towards(centre, tolerance / 10.0);
             let end = |direction: DVec3| {
                 let reach = tight.exit(origin, direction);
@@ -75,7 +75,7 @@ impl Witnesses {
     /// The share of the trouble that is left in `hull`, which holds what is below `side`.
     ///
     /// A witness counts for less when the cut has severed its chords, even if it is still inside: the
-    /// first cut through a hole frees no air, but is the first step.
+    /// first cut through a hole frees no empty space, but is the first step.
     pub fn left_in(&self, hull: &Hull, side: Plane, grain: Grain) -> f64 {
         let Grain { tolerance, band, slack } = grain;
         let left = self.all.iter().filter(|witness| side.height(witness.point) <= band).map(|witness| {

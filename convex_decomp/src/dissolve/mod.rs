@@ -1,11 +1,11 @@
-//! Removes groups by sharing their metal out among their neighbours, whose hulls grow and may overlap.
+//! Removes groups by sharing their pieces out among their neighbours, whose hulls grow and may overlap.
 //!
 //! Cuts run right across a piece, so they leave groups that no one neighbour can take whole. Most groups
 //! that cannot go have only a small core that is out of reach, so two are then tried together, with one
 //! new hull for both cores.
 
-mod heir;
 mod plan;
+mod receiver;
 
 use glam::DVec3;
 use pitcrew_progress::{Cancelled, Progress};
@@ -13,7 +13,7 @@ use rayon::prelude::*;
 
 use crate::fit::Fitter;
 use crate::group::{Group, nearest};
-use plan::{Estate, Stuck};
+use plan::{Candidate, Stuck};
 
 /// Groups, and pairs, tried at once. These are fixed, so that the result does not depend on the number of
 /// threads. Few pairs succeed, so few of their plans are spoilt by another's.
@@ -33,14 +33,14 @@ pub(crate) fn all_it_can(
     groups: Vec<Group>,
     progress: &Progress,
 ) -> Result<Vec<Group>, Cancelled> {
-    let singles = (0..groups.len()).map(Estate::One).collect();
+    let singles = (0..groups.len()).map(Candidate::One).collect();
     let mut groups: Vec<Option<Group>> = groups.into_iter().map(Some).collect();
     let singles = smallest_first(singles, &groups);
     let failures = settle(fitter, &mut groups, singles, BATCH, progress)?;
 
     let mut cores = vec![Vec::new(); groups.len()];
-    for (estate, Stuck(core)) in failures {
-        cores[estate.groups()[0]] = core;
+    for (candidate, Stuck(core)) in failures {
+        cores[candidate.groups()[0]] = core;
     }
     let mut pairs = smallest_first(pairs(&groups, &cores), &groups);
     pairs.truncate(MOST_TRIES.min(TRIES_EACH * groups.iter().flatten().count().saturating_sub(FEW_GROUPS)));
@@ -48,7 +48,7 @@ pub(crate) fn all_it_can(
     Ok(groups.into_iter().flatten().collect())
 }
 
-fn pairs(groups: &[Option<Group>], cores: &[Vec<DVec3>]) -> Vec<Estate> {
+fn pairs(groups: &[Option<Group>], cores: &[Vec<DVec3>]) -> Vec<Candidate> {
     let with_partners = |one: usize| {
         nearest(groups, one, PARTNERS).into_iter().map(move |other| [one.min(other), one.max(other)])
     };
@@ -58,53 +58,56 @@ fn pairs(groups: &[Option<Group>], cores: &[Vec<DVec3>]) -> Vec<Estate> {
     pairs.dedup();
     pairs
         .into_iter()
-        .map(|[a, b]| Estate::Two { pair: [a, b], cores: [&cores[a][..], &cores[b]].concat() })
+        .map(|[a, b]| Candidate::Two { pair: [a, b], cores: [&cores[a][..], &cores[b]].concat() })
         .collect()
 }
 
-fn smallest_first(mut estates: Vec<Estate>, groups: &[Option<Group>]) -> Vec<Estate> {
+fn smallest_first(mut candidates: Vec<Candidate>, groups: &[Option<Group>]) -> Vec<Candidate> {
     let volumes: Vec<f64> =
         groups.iter().map(|group| group.as_ref().map_or(0.0, |group| group.tight.volume())).collect();
-    let volume = |estate: &Estate| estate.groups().iter().map(|&index| volumes[index]).sum::<f64>();
-    estates.sort_by(|a, b| volume(a).total_cmp(&volume(b)));
-    estates
+    let volume = |candidate: &Candidate| candidate.groups().iter().map(|&index| volumes[index]).sum::<f64>();
+    candidates.sort_by(|a, b| volume(a).total_cmp(&volume(b)));
+    candidates
 }
 
-/// Shares out each estate that can be, in order, and returns those that could not.
+/// Shares out each candidate that can be, in order, and returns those that could not.
 fn settle(
     fitter: &Fitter,
     groups: &mut [Option<Group>],
-    mut queue: Vec<Estate>,
+    mut queue: Vec<Candidate>,
     batch_size: usize,
     progress: &Progress,
-) -> Result<Vec<(Estate, Stuck)>, Cancelled> {
+) -> Result<Vec<(Candidate, Stuck)>, Cancelled> {
     let mut failures = Vec::new();
     while !queue.is_empty() {
         progress.check()?;
-        let batch: Vec<Estate> = queue.drain(..batch_size.min(queue.len())).collect();
-        let plans: Vec<_> =
-            batch.par_iter().with_max_len(1).map(|estate| plan::heirs_of(fitter, groups, estate)).collect();
+        let batch: Vec<Candidate> = queue.drain(..batch_size.min(queue.len())).collect();
+        let plans: Vec<_> = batch
+            .par_iter()
+            .with_max_len(1)
+            .map(|candidate| plan::receivers_of(fitter, groups, candidate))
+            .collect();
         let (mut changed, mut spoilt) = (Vec::new(), Vec::new());
-        for (estate, plan) in batch.into_iter().zip(plans) {
-            let heirs = match plan {
-                Ok(heirs) => heirs,
+        for (candidate, plan) in batch.into_iter().zip(plans) {
+            let receivers = match plan {
+                Ok(receivers) => receivers,
                 Err(stuck) => {
-                    failures.push((estate, stuck));
+                    failures.push((candidate, stuck));
                     continue;
                 }
             };
             let touched =
-                Vec::from_iter(heirs.iter().map(|(index, _)| index).chain(estate.groups()).copied());
+                Vec::from_iter(receivers.iter().map(|(index, _)| index).chain(candidate.groups()).copied());
             if touched.iter().any(|index| changed.contains(index)) {
-                spoilt.push(estate);
+                spoilt.push(candidate);
                 continue;
             }
             changed.extend(touched);
-            estate.groups().iter().for_each(|&index| groups[index] = None);
-            heirs.into_iter().for_each(|(index, group)| groups[index] = Some(group));
+            candidate.groups().iter().for_each(|&index| groups[index] = None);
+            receivers.into_iter().for_each(|(index, group)| groups[index] = Some(group));
         }
         queue.splice(..0, spoilt);
-        queue.retain(|estate| estate.groups().iter().all(|&index| groups[index].is_some()));
+        queue.retain(|candidate| candidate.groups().iter().all(|&index| groups[index].is_some()));
     }
     Ok(failures)
 }

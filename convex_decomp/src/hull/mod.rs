@@ -11,7 +11,7 @@ use crate::Plane;
 use crate::plane::frame_of;
 pub use quickhull::Flat;
 
-/// A closed convex mesh whose corners are some of the points that it was made from.
+/// A closed convex mesh whose vertices are some of the points that it was made from.
 #[derive(Clone, Debug)]
 pub struct Hull {
     mesh: Mesh,
@@ -84,7 +84,7 @@ impl Hull {
         self.mesh.volume()
     }
 
-    /// The mean of the corners.
+    /// The mean of the vertices.
     pub(crate) fn centre(&self) -> DVec3 {
         self.points().iter().sum::<DVec3>() / self.points().len() as f64
     }
@@ -116,7 +116,7 @@ impl Hull {
         self.width(self.planes[self.largest_face()].normal) >= 0.99 * thickness
     }
 
-    /// The corners of the part of it that is below the plane. Those within `slack` of it stay as they are.
+    /// The vertices of the part of it that is below the plane. Those within `slack` of it stay as they are.
     pub(crate) fn points_below(&self, plane: Plane, slack: f64) -> Vec<DVec3> {
         let edges = self.mesh.all_corners().flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]);
         let crossings = edges.filter_map(|[from, to]| {
@@ -126,11 +126,13 @@ impl Hull {
         self.points().iter().copied().filter(|&point| plane.height(point) <= slack).chain(crossings).collect()
     }
 
-    pub(crate) fn is_within(&self, fences: &[Plane]) -> bool {
-        fences.iter().all(|fence| self.points().iter().all(|&point| fence.height(point) <= 0.0))
+    pub(crate) fn is_within(&self, bounding_planes: &[Plane]) -> bool {
+        bounding_planes
+            .iter()
+            .all(|bounding_plane| self.points().iter().all(|&point| bounding_plane.height(point) <= 0.0))
     }
 
-    /// The transform may turn, mirror and move, but not scale.
+    /// The transform may rotate, mirror and move, but not scale.
     pub fn transformed(&self, to_from_hull: DAffine3) -> Self {
         let mesh = self.mesh.transformed(to_from_hull);
         let planes = self.planes.iter().map(|plane| plane.transformed(to_from_hull)).collect();
@@ -245,11 +247,11 @@ mod tests {
     #[test]
     fn simplifying_only_adds() {
         let points: Vec<_> = (0..500).map(crate::spread::spread_direction).collect();
-        let (tight, fences) =
+        let (tight, bounding_planes) =
             (Hull::of(&points).unwrap(), Plane::sides_of(Aabb::of(points.clone()).grown(0.01)));
         for cap in [8, 11, 32, 100] {
-            let simple = tight.simplified(cap, &fences, &[]);
-            assert!(simple.points().len() <= cap && simple.is_within(&fences));
+            let simple = tight.simplified(cap, &bounding_planes, &[]);
+            assert!(simple.points().len() <= cap && simple.is_within(&bounding_planes));
             assert!(points.iter().all(|&point| simple.contains(point, 1e-5)));
         }
     }

@@ -17,7 +17,7 @@ pub struct Flat {
     pub normal: DVec3,
 }
 
-/// Each face's corners, as indices into `points`, and its unit normal.
+/// Each face's vertices, as indices into `points`, and its unit normal.
 ///
 /// Points no more than `slack` above a face are left out, which makes a smaller and quicker hull.
 pub(super) fn faces(points: &[DVec3], slack: f64) -> Result<Vec<([u32; 3], DVec3)>, Flat> {
@@ -49,7 +49,7 @@ pub(super) fn faces(points: &[DVec3], slack: f64) -> Result<Vec<([u32; 3], DVec3
 
 struct Face {
     corners: [u32; 3],
-    /// Across the edge that starts at each corner.
+    /// Across the edge that starts at each vertex.
     neighbours: [u32; 3],
     normal: I64Vec3,
     offset: i64,

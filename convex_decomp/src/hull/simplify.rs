@@ -1,4 +1,4 @@
-//! Meets a cap on corners by choosing some of a hull's planes, which can only make it larger.
+//! Meets a cap on vertices by choosing some of a hull's planes, which can only make it larger.
 
 use glam::DVec3;
 use pitcrew_geometry::Aabb;
@@ -11,31 +11,32 @@ use crate::cell::Cell;
 const MAIN_SIDE: f64 = 0.025;
 /// Corners this close, as a share of the hull's diagonal, are one.
 const SAME_CORNER: f64 = 1e-5;
-/// A later plane can cut off more corners than it adds, so the search runs this far past the cap.
+/// A later plane can cut off more vertices than it adds, so the search runs this far past the cap.
 const OVERRUN: usize = 6;
 
 impl Hull {
-    /// A hull round this one, inside the fences, with at most `max_vertices` corners.
+    /// A hull round this one, inside the bounding planes, with at most `max_vertices` vertices.
     ///
-    /// It stays below each of the `kept` planes. Where those and the fences leave no such hull, the answer
-    /// breaks the cap; a smaller piece will then do.
-    pub(crate) fn simplified(&self, max_vertices: usize, fences: &[Plane], kept: &[Plane]) -> Self {
+    /// It stays below each of the `kept` planes. Where those and the bounding planes leave no such hull, the
+    /// answer breaks the cap; a smaller piece will then do.
+    pub(crate) fn simplified(&self, max_vertices: usize, bounding_planes: &[Plane], kept: &[Plane]) -> Self {
         let slack = SAME_CORNER * self.bounds.diagonal();
-        let fenced = |aabb: Aabb| {
-            let fences = fences.iter().map(|fence| fence.raised(-2.0 * slack));
-            fences
+        let bounded = |aabb: Aabb| {
+            let bounding_planes =
+                bounding_planes.iter().map(|bounding_plane| bounding_plane.raised(-2.0 * slack));
+            bounding_planes
                 .chain(kept.iter().copied())
                 .fold(Cell::cuboid(aabb), |cell, plane| cell.clipped(plane, slack))
         };
 
-        let mut cell = fenced(self.bounds.grown(self.bounds.diagonal()));
+        let mut cell = bounded(self.bounds.grown(self.bounds.diagonal()));
         let sides = self.main_sides((max_vertices / 4).max(6));
         for (normal, _) in sides.into_iter().filter(|&(_, share)| share >= MAIN_SIDE) {
             cell = cell.clipped(Plane::supporting(self.points(), normal), slack);
         }
 
         let (mut best, mut corners) = (Vec::new(), Vec::new());
-        self.survey(fenced(self.bounds).positions(), &mut best, slack);
+        self.survey(bounded(self.bounds).positions(), &mut best, slack);
         self.survey(cell.positions(), &mut corners, slack);
         for _ in 0..max_vertices.saturating_mul(4) {
             let worst = highest(&corners);
@@ -57,7 +58,7 @@ impl Hull {
         Self::of(&points).unwrap_or_else(|_| self.clone())
     }
 
-    /// Adds each position that is not yet a corner, with the face of this hull that it is furthest beyond.
+    /// Adds each position that is not yet a vertex, with the face of this hull that it is furthest beyond.
     fn survey(&self, positions: impl Iterator<Item = DVec3>, corners: &mut Vec<Corner>, slack: f64) {
         for position in positions {
             if corners.iter().any(|corner| corner.position.distance_squared(position) <= slack * slack) {

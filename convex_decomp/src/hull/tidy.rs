@@ -1,11 +1,11 @@
-//! Removes the false corners that rounding leaves on a hull's flat faces and straight edges. They cost
+//! Removes the false vertices that rounding leaves on a hull's flat faces and straight edges. They cost
 //! an engine time, and their needle triangles have no usable normal.
 
 use super::Hull;
 use crate::Plane;
 use crate::solid::Triangle;
 
-/// A corner that stands out less than this share of the hull's diagonal is rounding.
+/// A vertex that stands out less than this share of the hull's diagonal is rounding.
 const ROUNDING: f64 = 3e-6;
 
 impl Hull {
@@ -14,7 +14,7 @@ impl Hull {
         self.tidied_to(reach)
     }
 
-    /// Without the corners that stand out less than `reach`.
+    /// Without the vertices that stand out less than `reach`.
     pub(crate) fn tidied_to(mut self, reach: f64) -> Self {
         loop {
             let points = self.points();
@@ -24,7 +24,7 @@ impl Hull {
                     .into_iter()
                     .for_each(|(from, to)| rings[from as usize].push(to as usize));
             }
-            // A corner's neighbours stand in for it, so they stay for this round.
+            // A vertex's neighbours stand in for it, so they stay for this round.
             let mut dropped = vec![false; points.len()];
             for (corner, ring) in rings.iter().enumerate() {
                 dropped[corner] = ring.iter().all(|&i| !dropped[i]) && self.is_among(corner, ring, reach);
@@ -78,7 +78,7 @@ impl Hull {
         (is_fold && flipped.iter().all(faces_out) && along([c, d]).is_none()).then_some(flipped)
     }
 
-    /// Whether a corner lies on a triangle of its neighbours.
+    /// Whether a vertex lies on a triangle of its neighbours.
     fn is_among(&self, corner: usize, ring: &[usize], reach: f64) -> bool {
         let points = self.points();
         (1..ring.len()).any(|b| {

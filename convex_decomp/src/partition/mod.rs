@@ -1,7 +1,7 @@
 //! Shapes that only touch, and meet face to face wherever something could slide from one to the next.
 //!
 //! Each hull is held inside the cuts that made it, and none is dissolved. Rapier treats a face as internal
-//! only if another has the very same corners, so hulls are then split further until their faces match.
+//! only if another has the very same vertices, so hulls are then split further until their faces match.
 
 mod mend;
 mod seam;
@@ -19,7 +19,7 @@ use crate::{Hull, Plane, Shape};
 const SNAP: f64 = 1.5e-5;
 
 fn snap(fitter: &Fitter) -> f64 {
-    SNAP * fitter.metal.solid.bounds().diagonal()
+    SNAP * fitter.target.solid.bounds().diagonal()
 }
 
 /// Whether the fitted hulls share more than a face, or may do.
@@ -55,7 +55,7 @@ pub(crate) fn matched(
     groups: Vec<Group>,
     progress: &Progress,
 ) -> Result<Vec<Group>, Cancelled> {
-    let rounding = fitter.metal.solid.rounding();
+    let rounding = fitter.target.solid.rounding();
     let tidied = groups.into_iter().map(|group| Group { fitted: group.fitted.tidied_to(rounding), ..group });
     let mut groups = mend::all_it_can(fitter, tidied.collect(), progress)?;
     for later in 1..groups.len() {
@@ -66,7 +66,7 @@ pub(crate) fn matched(
     Ok(groups)
 }
 
-/// The hull with its corners moved onto the others' that they all but meet, if it then fits.
+/// The hull with its vertices moved onto the others' that they all but meet, if it then fits.
 fn welded(fitter: &Fitter, hull: &Hull, others: &[Group]) -> Option<Hull> {
     let snap = snap(fitter);
     let near =

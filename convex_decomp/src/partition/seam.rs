@@ -16,11 +16,11 @@ const FUSED: f64 = 0.999_65;
 pub(super) struct Seam {
     /// From the first hull towards the second.
     pub normal: DVec3,
-    /// Each one's corners, counter-clockwise about the normal.
+    /// Each one's vertices, counter-clockwise about the normal.
     pub faces: [Vec<DVec3>; 2],
 }
 
-/// From the corners as they are. [`Hull::planes`] are from a grid, which tilts a narrow face.
+/// From the vertices as they are. [`Hull::planes`] are from a grid, which tilts a narrow face.
 pub(super) fn face_planes(hull: &Hull) -> impl Iterator<Item = Plane> {
     (0..hull.planes().len()).map(|face| {
         let normal = hull.mesh().area_vector(face).normalize_or(hull.planes()[face].normal);
@@ -117,7 +117,7 @@ fn reversed(mut corners: Vec<DVec3>) -> Vec<DVec3> {
     corners
 }
 
-/// The corners of a hull's face that looks out of it through a plane, as rapier would see that face.
+/// The vertices of a hull's face that looks out of it through a plane, as rapier would see that face.
 fn face_on(hull: &Hull, plane: Plane, snap: f64) -> Vec<DVec3> {
     let mut is_on = Vec::from_iter(hull.points().iter().map(|&corner| plane.height(corner).abs() <= snap));
     if is_on.iter().filter(|&&is_on| is_on).count() >= 3 {

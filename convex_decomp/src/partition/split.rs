@@ -82,15 +82,15 @@ fn cuts(
     cuts.into_iter().map(|(_, cut)| cut).collect()
 }
 
-/// The group's parts on each side of the cut that hold metal, if they fit.
+/// The group's parts on each side of the cut that hold some of the solid, if they fit.
 fn halves(fitter: &Fitter, group: &Group, cut: Plane) -> Option<Vec<Group>> {
-    let rounding = fitter.metal.solid.rounding();
+    let rounding = fitter.target.solid.rounding();
     let (below, above) =
         group.pieces.iter().map(|piece| piece.split(cut, rounding).map(Arc::new).into()).unzip();
     let mut halves = Vec::new();
     for (pieces, side) in [(below, cut), (above, cut.flipped())] {
         let pieces: Vec<Arc<_>> = pieces;
-        let extremes: Vec<DVec3> = pieces.iter().flat_map(|piece| piece.extremes(&fitter.metal)).collect();
+        let extremes: Vec<DVec3> = pieces.iter().flat_map(|piece| piece.extremes(&fitter.target)).collect();
         if extremes.iter().any(|&point| side.height(point) < -snap(fitter)) {
             let fitted = fitter.fit_exactly(&group.fitted.points_below(side, snap(fitter)))?;
             halves.push(Group { pieces, tight: fitter.hull(&extremes), fitted });

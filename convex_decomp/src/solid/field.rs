@@ -73,7 +73,7 @@ impl Solid {
             voxel.store(packed, Ordering::Relaxed);
         }
         let (steps, triangle) = (f32::from_bits(packed as u32), (packed >> 32) as u32);
-        let side = if steps.is_sign_negative() { Side::Metal } else { Side::Air };
+        let side = if steps.is_sign_negative() { Side::Inside } else { Side::Outside };
         Ball {
             centre,
             radius: f64::from(steps.abs()) * grid.step,
@@ -90,7 +90,7 @@ impl Solid {
     }
 
     /// The high half is 1, or 2 more than the nearest triangle. The low half is the radius in steps:
-    /// negative in metal, and zero where the side is in doubt.
+    /// negative inside the solid, and zero where the side is in doubt.
     #[cold]
     fn survey(&self, centre: DVec3, step: f64) -> u64 {
         let nearest = self.bvh.nearest(centre, (REACH * step) * (REACH * step), None);

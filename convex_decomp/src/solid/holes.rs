@@ -7,7 +7,8 @@ use rayon::prelude::*;
 use super::{Edge, Solid};
 use crate::{Hull, Plane};
 
-/// A wall goes on over a convex edge while the normals' dot product is above this: uneven meshing makes such edges.
+/// A wall goes on over a convex edge while the normals' dot product is above this: uneven meshing makes such
+/// edges.
 const SMOOTH: f64 = 0.9;
 /// Directions tried from a hole's middle.
 const SPOKES: usize = 16;

@@ -1,7 +1,7 @@
-//! Tells metal from air, by the winding number: how many times the surface wraps round a point.
+//! Tells inside from outside, by the generalised winding number: how many times the surface wraps round a point.
 //!
-//! In a closed solid that is the balance of any ray's exits and entries. With cracks it is that balance
-//! plus the solid angle that the open edges make with the ray's far side, as in "antipodal" winding numbers.
+//! In a closed solid that is the balance of any ray's exits and entries. With boundary edges it is that balance
+//! plus the solid angle that they make with the ray's far side, as in "antipodal" winding numbers.
 
 use glam::{DVec2, DVec3};
 use pitcrew_geometry::Aabb;
@@ -9,8 +9,8 @@ use pitcrew_geometry::Aabb;
 use super::Solid;
 use crate::spread::spread_direction;
 
-/// Metal begins at this winding number. It is a half across a flat hole, and a hull may close that hole.
-const METAL: f64 = 0.48;
+/// The inside begins at this winding number. It is a half across a flat hole, and a hull may close that hole.
+const INSIDE: f64 = 0.48;
 /// Shapes must cover what has this winding number. Under a bent hole the two levels are curved, and
 /// flat faces need room to pass between them.
 const CORE: f64 = 0.6;
@@ -18,41 +18,42 @@ const CORE: f64 = 0.6;
 /// Where a point is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Side {
-    Air,
-    Metal,
-    /// In metal, but so near a hole that air may begin with no surface between. None is within this many
-    /// hundredths of the distance to the nearest surface.
-    Doorway(u8),
+    Outside,
+    Inside,
+    /// Inside, but so near a hole that the outside may begin with no surface between. It does not begin
+    /// within this many hundredths of the distance to the nearest surface. Whole hundredths are enough, and
+    /// keep a side to two bytes, since every patch of a search holds one.
+    NearHole(u8),
 }
 
 impl Solid {
-    /// Whether the point is in metal.
+    /// Whether the point is inside the solid.
     pub fn contains(&self, point: DVec3) -> bool {
-        self.side_of(point) != Side::Air
+        self.side_of(point) != Side::Outside
     }
 
-    /// Whether the point is in metal, and not just inside a hole in its surface.
+    /// Whether the point is inside the solid, and not just inside a hole in its surface.
     pub(crate) fn has_in_core(&self, point: DVec3) -> bool {
         self.winding(point) >= CORE
     }
 
     pub(crate) fn side_of(&self, point: DVec3) -> Side {
         match self.winding(point) {
-            ..METAL => Side::Air,
+            ..INSIDE => Side::Outside,
             // It changes fastest in the middle of a round hole, by a half over the distance to the rim.
-            winding @ ..0.85 => Side::Doorway((5.0 + 150.0 * (winding - 0.5).max(0.0)) as u8),
-            _ => Side::Metal,
+            winding @ ..0.85 => Side::NearHole((5.0 + 150.0 * (winding - 0.5).max(0.0)) as u8),
+            _ => Side::Inside,
         }
     }
 
-    /// One or more in metal, none in air, and in between near a hole.
+    /// One or more inside, zero outside, and in between near a hole.
     pub(crate) fn winding(&self, point: DVec3) -> f64 {
         if !self.bounds.grown(self.rounding()).contains(point) {
             return 0.0;
         }
         let ahead = spread_direction(0);
         let balance = self.balance(point, ahead);
-        if self.cracks.is_empty() {
+        if self.boundary_edges.is_empty() {
             return balance.into();
         }
         // Where rays along three axes agree, no opening is near, and the open edges need not be summed.
@@ -61,17 +62,17 @@ impl Solid {
         if [-ahead, across, -across, up, -up].into_iter().all(agrees) {
             return balance.into();
         }
-        f64::from(balance) + self.seen_through_cracks(point, ahead)
+        f64::from(balance) + self.seen_through_holes(point, ahead)
     }
 
-    /// Whether a surface is the only way from metal to air.
+    /// Whether a surface is the only way from inside to outside.
     pub(crate) fn is_closed(&self) -> bool {
-        self.cracks.is_empty()
+        self.boundary_edges.is_empty()
     }
 
-    /// Away from every crack, only a surface parts metal from air.
-    pub(crate) fn may_have_doorway_in(&self, region: Aabb) -> bool {
-        self.round_cracks.gap(region) == 0.0
+    /// Away from every crack, only a surface parts inside from outside.
+    pub(crate) fn may_have_hole_in(&self, region: Aabb) -> bool {
+        self.round_boundary.gap(region) == 0.0
     }
 
     /// How many more shells a ray leaves than it enters.
@@ -82,11 +83,11 @@ impl Solid {
     }
 
     /// What a ray's balance lacks of the true winding number.
-    fn seen_through_cracks(&self, origin: DVec3, direction: DVec3) -> f64 {
+    fn seen_through_holes(&self, origin: DVec3, direction: DVec3) -> f64 {
         // Half of each edge's solid angle is the argument of a complex number, and arguments add when
         // numbers are multiplied. That leaves one arctangent, and the whole turns to count.
         let (mut product, mut turns) = (DVec2::X, 0.0);
-        for ends in &self.cracks {
+        for ends in &self.boundary_edges {
             let [a, b] = ends.map(|end| (end - origin).normalize_or_zero());
             let factor = DVec2::new(1.0 + a.dot(b) - direction.dot(a + b), -direction.dot(a.cross(b)));
             let next = product.rotate(factor);
@@ -116,8 +117,8 @@ mod tests {
         let solid = Solid::new([can]).unwrap();
         assert!(!solid.is_closed());
         let sides = [0.5, 0.99, 0.9999, 1.02, 1.5].map(|y| solid.side_of(DVec3::new(0.01, y, 0.02)));
-        use Side::{Air, Doorway, Metal};
-        assert!(matches!(sides, [Metal, Doorway(10..), Doorway(5), Air, Air]), "{sides:?}");
+        use Side::{Inside, NearHole, Outside};
+        assert!(matches!(sides, [Inside, NearHole(10..), NearHole(5), Outside, Outside]), "{sides:?}");
     }
 
     #[test]
@@ -126,14 +127,14 @@ mod tests {
         let mut mesh = pitcrew_geometry::weld(&Mesh::lathe(&ball, 60));
         mesh.triangles = (0..).zip(&mesh.triangles).filter(|(i, _)| i % 37 != 0).map(|(_, t)| *t).collect();
         let solid = Solid::new([mesh]).unwrap();
-        assert!(solid.cracks.len() > 100);
+        assert!(solid.boundary_edges.len() > 100);
         for point in (0..200).map(|i| 2.0 * crate::spread::spread_point(i) - 1.0) {
             let half_angles = solid.mesh.all_corners().map(|corners| {
                 let [a, b, c] = corners.map(|corner| (corner - point).normalize());
                 libm::atan2(a.dot(b.cross(c)), 1.0 + a.dot(b) + b.dot(c) + c.dot(a))
             });
             let (expected, ray) = (half_angles.sum::<f64>() / std::f64::consts::TAU, spread_direction(7));
-            let found = f64::from(solid.balance(point, ray)) + solid.seen_through_cracks(point, ray);
+            let found = f64::from(solid.balance(point, ray)) + solid.seen_through_holes(point, ray);
             assert!((found - expected).abs() < 1e-3, "{found} for {expected} at {point}");
         }
     }

@@ -1,4 +1,4 @@
-//! The metal to be fitted, and the questions that fitting asks of it.
+//! The shape to be fitted, and the questions that fitting asks of it.
 
 mod bvh;
 mod facets;
@@ -41,7 +41,7 @@ pub enum SolidError {
 
 /// The union of some meshes, ready for any number of fits.
 ///
-/// Shells may overlap, touch, be cracked or be inside out. A sealed void counts as metal.
+/// Shells may overlap, touch, be cracked or be inside out. A sealed void counts as solid.
 #[derive(Debug)]
 pub struct Solid {
     mesh: Mesh,
@@ -55,9 +55,9 @@ pub struct Solid {
     /// The most that an empty ball can pass through a closed surface: by a hairline, or by rounding.
     play: f64,
     /// The edges that the slivers leave open.
-    cracks: Vec<[DVec3; 2]>,
+    boundary_edges: Vec<[DVec3; 2]>,
     /// Their box, with room to spare.
-    round_cracks: Aabb,
+    round_boundary: Aabb,
     bounds: Aabb,
     diagonal: f64,
     bvh: Bvh,
@@ -106,11 +106,12 @@ impl Solid {
             return Err(SolidError::NoSurface);
         }
         let solid = (0..is_sheet.len() as u32).filter(|&triangle| !is_sheet[triangle as usize]);
-        let Seams { slivers, width, open: cracks } =
+        let Seams { slivers, width, open: boundary_edges } =
             Seams::close(open_edges(&mesh, &twins, solid), bounds.diagonal());
         let slivers = (!slivers.triangles.is_empty()).then(|| Bvh::new(&slivers));
         let (bvh, facets) = rayon::join(|| Bvh::new(&mesh), || Facets::find(&mesh, &twins));
-        let round_cracks = Aabb::of(cracks.iter().flatten().copied()).grown(0.01 * bounds.diagonal());
+        let round_boundary =
+            Aabb::of(boundary_edges.iter().flatten().copied()).grown(0.01 * bounds.diagonal());
         let (diagonal, field) = (bounds.diagonal(), Field::default());
         Ok(Self {
             mesh,
@@ -119,8 +120,8 @@ impl Solid {
             is_sheet,
             slivers,
             play: width.max(ROUNDING * diagonal),
-            cracks,
-            round_cracks,
+            boundary_edges,
+            round_boundary,
             bounds,
             diagonal,
             bvh,
@@ -137,7 +138,7 @@ impl Solid {
         self.bounds
     }
 
-    /// The volume of each source's metal: voids are taken off, and sheets have none.
+    /// The volume of each source: voids are taken off, and sheets have none.
     pub fn source_volumes(&self) -> &[Moments] {
         &self.source_volumes
     }

@@ -13,7 +13,7 @@ pub struct Rim {
 }
 
 impl Solid {
-    /// Every outline with more than four corners.
+    /// Every outline with more than four vertices.
     pub fn rims(&self) -> Vec<Rim> {
         let edges =
             (0..self.facets.edges.len()).filter(|&edge| self.facets.edges[edge] != Edge::Flat).map(|edge| {

@@ -1,6 +1,6 @@
 //! Closes hairline cracks with slivers, so that no ray slips through them and only real holes stay open.
 //!
-//! The slivers are not metal to be covered or measured from. They only stop rays.
+//! The slivers are not part of the solid, to be covered or measured from. They only stop rays.
 
 use std::collections::BinaryHeap;
 

@@ -78,7 +78,7 @@ pub(super) fn sort(mesh: &Mesh, twins: &[Option<u32>], open_shells: &[&[u32]]) -
     let mut kinds: Vec<Open> = open_shells.iter().zip(is_whole).map(sort).collect();
 
     // Some of the walls that they leant on may be sheets, which are none. Scraps that gape without those
-    // would spread metal through the air all round them.
+    // would spread the inside through the space all round them.
     let scraps = open_shells.iter().zip(&kinds).filter(|(_, kind)| **kind == Open::Scrap);
     let scraps: Vec<u32> = scraps.flat_map(|(shell, _)| shell.iter().copied()).collect();
     if kinds.contains(&Open::Sheet) && !scraps.is_empty() && !is_tight(&scraps, &sewn(&scraps)) {

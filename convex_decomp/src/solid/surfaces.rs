@@ -54,8 +54,8 @@ impl Surfaces {
         let sealed: Vec<&[u32]> = voids.into_iter().filter(|void| !is_bore(void)).collect();
 
         flip(mesh, &mut twins, &inside_out.concat());
-        let metal = (0..is_sheet.len() as u32).filter(|&triangle| !is_sheet[triangle as usize]);
-        let volume = Moments::of_volume(mesh, metal);
+        let target = (0..is_sheet.len() as u32).filter(|&triangle| !is_sheet[triangle as usize]);
+        let volume = Moments::of_volume(mesh, target);
         flip(mesh, &mut twins, &sealed.concat());
         Self { twins, is_sheet, volume }
     }

@@ -70,7 +70,7 @@ impl Triangle {
         (self.0[1] - self.0[0]).cross(self.0[2] - self.0[0]).length() / 2.0
     }
 
-    /// The same corners in the same order round it, from the start of its longest edge.
+    /// The same vertices in the same order round it, from the start of its longest edge.
     #[inline]
     fn longest_edge_first(&self) -> [DVec3; 3] {
         let [a, b, c] = self.0;

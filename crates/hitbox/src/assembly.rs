@@ -108,21 +108,30 @@ impl Assembly {
         Ok(shapes)
     }
 
-    /// A mesh is fitted once, in its own frame, so it must respect the fences and the keep-out volumes near
+    /// A mesh is fitted once, in its own frame, so it must respect the bounding planes and the keep-out volumes near
     /// every one of its copies.
     fn options_by_mesh(&self, options: &Options) -> Vec<Options> {
-        let unbounded = Options { fences: Vec::new(), keep_outs: Vec::new(), ..options.clone() };
+        let unbounded = Options { bounding_planes: Vec::new(), keep_outs: Vec::new(), ..options.clone() };
         let mut by_mesh = vec![unbounded; self.model.meshes().len()];
         for part in self.model.parts() {
             let (reach, part_from_world) =
                 (self.model.bounds_of(part).grown(options.tolerance), part.world_from_part.inverse());
-            let Options { fences, keep_outs, .. } = &mut by_mesh[part.mesh];
-            let is_near = |fence: &&Plane| reach.corners().iter().any(|&corner| fence.height(corner) > 0.0);
-            for fence in options.fences.iter().filter(is_near).map(|fence| fence.transformed(part_from_world))
+            let Options { bounding_planes, keep_outs, .. } = &mut by_mesh[part.mesh];
+            let is_near = |bounding_plane: &&Plane| {
+                reach.corners().iter().any(|&corner| bounding_plane.height(corner) > 0.0)
+            };
+            for bounding_plane in options
+                .bounding_planes
+                .iter()
+                .filter(is_near)
+                .map(|bounding_plane| bounding_plane.transformed(part_from_world))
             {
-                match fences.iter_mut().find(|known| known.normal.abs_diff_eq(fence.normal, 1e-9)) {
-                    Some(known) => known.offset = known.offset.min(fence.offset),
-                    None => fences.push(fence),
+                match bounding_planes
+                    .iter_mut()
+                    .find(|known| known.normal.abs_diff_eq(bounding_plane.normal, 1e-9))
+                {
+                    Some(known) => known.offset = known.offset.min(bounding_plane.offset),
+                    None => bounding_planes.push(bounding_plane),
                 }
             }
             let near = options.keep_outs.iter().filter(|volume| volume.bounds().gap(reach) == 0.0);
@@ -156,7 +165,7 @@ impl Assembly {
     }
 
     fn shapes_of(&self, part: &Part, shared: &[Shape], options: &Options) -> Result<Vec<Shape>, Cancelled> {
-        // So loose a fit was cut only to meet the vertex cap inside every copy's fences at once. In
+        // So loose a fit was cut only to meet the vertex cap inside every copy's bounding planes at once. In
         // place, the part's own box will do.
         if shared.len() > 1
             && options.tolerance >= self.model.bounds_of(part).diagonal()

@@ -143,7 +143,7 @@ impl BodyFitter {
         Options::new(self.bounds, f64::INFINITY).min_thickness
     }
 
-    /// Shapes may pass each fence by just under 0.1% of `diagonal`.
+    /// Shapes may pass each bounding plane by just under 0.1% of `diagonal`.
     fn options(&self, tolerance: f64, diagonal: f64, limits: &Limits) -> Options {
         let ends = self.swept.iter().flat_map(|Swept { axis, bands, .. }| {
             [
@@ -151,13 +151,15 @@ impl BodyFitter {
                 Plane::through(axis.at(bands[bands.len() - 1].to), axis.direction),
             ]
         });
-        let fences =
+        let bounding_planes =
             Plane::sides_of(self.bounds).into_iter().chain(limits.floors.iter().copied()).chain(ends);
         Options {
             max_vertices: limits.max_vertices,
             no_overlap: limits.no_overlap,
             primitive_tolerance: limits.usual_tolerance.min(tolerance),
-            fences: fences.map(|fence| fence.raised(Options::REACH * diagonal)).collect(),
+            bounding_planes: bounding_planes
+                .map(|bounding_plane| bounding_plane.raised(Options::REACH * diagonal))
+                .collect(),
             keep_outs: limits.keep_outs.clone(),
             ..Options::new(self.bounds, tolerance)
         }

@@ -68,13 +68,13 @@ impl Boxes {
         (x * x + y * y).max(over * over) + z * z
     }
 
-    /// How far a ray goes before it is in each. `slowness` is from [`slowness`].
+    /// How far a ray goes before it is in each. `inverse_direction` is from [`inverse_direction`].
     #[inline]
-    pub fn entries(&self, origin: &Vectors, slowness: &Vectors) -> Vec4 {
+    pub fn entries(&self, origin: &Vectors, inverse_direction: &Vectors) -> Vec4 {
         let (mut enter, mut leave) = (Vec4::ZERO, Vec4::INFINITY);
         for axis in 0..3 {
-            let low = (self.min[axis] - origin[axis]) * slowness[axis];
-            let high = (self.max[axis] - origin[axis]) * slowness[axis];
+            let low = (self.min[axis] - origin[axis]) * inverse_direction[axis];
+            let high = (self.max[axis] - origin[axis]) * inverse_direction[axis];
             (enter, leave) = (enter.max(low.min(high)), leave.min(low.max(high)));
         }
         Vec4::select(enter.cmple(leave), enter, Vec4::INFINITY)
@@ -83,7 +83,7 @@ impl Boxes {
 
 /// One over each part of a direction, kept finite.
 #[inline]
-pub(super) fn slowness(direction: &Vectors) -> Vectors {
+pub(super) fn inverse_direction(direction: &Vectors) -> Vectors {
     let inverse = |axis: usize| direction[axis].recip().clamp(Vec4::splat(-1e30), Vec4::splat(1e30));
     [inverse(0), inverse(1), inverse(2)]
 }
@@ -103,7 +103,7 @@ impl Frames {
 }
 
 impl Slopes {
-    /// `corners` are in the triangle's frame, where its longest edge runs along x and it lies towards +y.
+    /// `vertices` are in the triangle's frame, where its longest edge runs along x and it lies towards +y.
     pub fn set(&mut self, lane: usize, corners: [DVec3; 3]) {
         let mut corners = corners.map(DVec3::truncate);
         corners.sort_by(|a, b| a.x.total_cmp(&b.x));

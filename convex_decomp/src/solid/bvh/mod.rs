@@ -9,7 +9,7 @@ mod build;
 use glam::{DVec3, Vec4};
 
 use super::Triangle;
-use boxes::{Boxes, Frames, Slopes, slowness, splat};
+use boxes::{Boxes, Frames, Slopes, inverse_direction, splat};
 
 /// No branch is deeper than this, so a query's stack has a fixed size.
 const MAX_DEPTH: usize = 32;
@@ -149,12 +149,12 @@ impl Bvh {
         let skipped = (-from.dot(direction) - 1.0).max(0.0);
         let (start, heading) = (splat(from + direction * skipped), splat(direction));
         let (upright, key_for) =
-            (slowness(&heading), |reach: f64| (reach * self.scale - skipped + 1e-5) as f32);
+            (inverse_direction(&heading), |reach: f64| (reach * self.scale - skipped + 1e-5) as f32);
         self.walk(
             key_for(reach),
             |branch| branch.boxes.entries(&start, &upright),
             |Leaf { frames, boxes, .. }| {
-                boxes.entries(&frames.local(&start), &slowness(&frames.local(&heading)))
+                boxes.entries(&frames.local(&start), &inverse_direction(&frames.local(&heading)))
             },
             |triangle, id| {
                 if let Some((distance, from_behind)) =

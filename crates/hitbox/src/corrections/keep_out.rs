@@ -22,7 +22,7 @@ pub(super) fn placed(model: &Model, stated: &schema::KeepOut) -> Result<KeepOut,
     }
     for part in model.parts().iter().filter(|part| model.bounds_of(part).gap(keep_out.bounds()) == 0.0) {
         let solid = Solid::new([model.placed_mesh(part)]).ok();
-        if let Some(point) = solid.and_then(|solid| keep_out.metal_in(&solid)) {
+        if let Some(point) = solid.and_then(|solid| keep_out.solid_point_in(&solid)) {
             let point = model.output_from_file().inverse() * point;
             return Err(format!("`{}` has metal inside it, at {point:.3}; make it smaller", part.id));
         }

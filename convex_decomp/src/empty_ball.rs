@@ -1,19 +1,19 @@
-//! Balls of air that no hull may enter. One that is known rules a hull out before it is built.
+//! Empty balls that no hull may enter. One that is known rules a hull out before it is built.
 
 use glam::DVec3;
 
 use crate::Solid;
 use crate::gjk::{comes_within, lowest};
 
-/// Every point of it is further than the tolerance from metal.
+/// Every point of it is further than the tolerance from the solid.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Air {
+pub(crate) struct EmptyBall {
     pub centre: DVec3,
     pub radius: f64,
 }
 
-impl Air {
-    /// A large ball that holds a point of far air. It is moved straight out from the nearest surface, and
+impl EmptyBall {
+    /// A large ball that holds a point of far space. It is moved straight out from the nearest surface, and
     /// back for each other surface that it then meets.
     pub fn round(point: DVec3, solid: &Solid, tolerance: f64) -> Self {
         let near = solid.nearest(point, solid.ball_near(point, tolerance).triangle.unwrap_or(0));
@@ -58,9 +58,9 @@ mod tests {
         let hull = Hull::of(&[&first[..], &second].concat()).unwrap();
         let solid = Solid::new([hull.mesh().clone()]).unwrap();
         for (index, centre) in (100..1100).map(|i| 2.5 * spread_point(i)).enumerate() {
-            let air = Air { centre, radius: [0.0, 0.2][index % 2] };
-            let enters = hull.contains(centre, 0.0) || solid.distance(centre) < air.radius;
-            assert_eq!(air.is_between(&first, &second), enters, "{air:?}");
+            let empty_ball = EmptyBall { centre, radius: [0.0, 0.2][index % 2] };
+            let enters = hull.contains(centre, 0.0) || solid.distance(centre) < empty_ball.radius;
+            assert_eq!(empty_ball.is_between(&first, &second), enters, "{empty_ball:?}");
         }
     }
 }
