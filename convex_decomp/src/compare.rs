@@ -5,8 +5,8 @@ use glam::DVec3;
 use pitcrew_geometry::{Aabb, Mesh};
 
 use crate::excess::{self, Next, PRECISION};
-use crate::fit::Target;
 use crate::solid::Triangle;
+use crate::target::Target;
 use crate::{Excess, Hull, Solid, SolidError};
 
 /// The union of some hulls. Each distance is true to 1%, or to the resolution.

@@ -2,8 +2,8 @@
 
 use glam::DAffine3;
 
-use crate::fit::Target;
 use crate::piece::Piece;
+use crate::target::Target;
 use crate::{Hull, Shape, Solid};
 
 /// The most clips to spend on one proof. A solid that needs more counts as not covered.

@@ -1,93 +1,16 @@
 //! The one test that every shape passes: under the vertex cap, inside the bounding planes, and near the solid.
 
 use glam::DVec3;
-use pitcrew_geometry::Aabb;
 
-use crate::cell::Cell;
 use crate::empty_ball::EmptyBall;
-use crate::excess::{self, Excess};
-use crate::sealed::Sealed;
-use crate::solid::Side;
+use crate::excess;
 use crate::spread::spread_point;
-use crate::{Hull, Options, Plane, Solid, partition};
+use crate::target::Target;
+use crate::{Excess, Hull, Options, Plane, partition};
 
 /// A hull may be simplified again, with one more of its faces, once for each this many vertices in the cap.
 /// Under a low cap, one face more only moves the trouble elsewhere.
 const CORNERS_FOR_A_RETRY: usize = 16;
-
-/// All that must be covered: a solid, and any empty space sealed inside it that is to be filled.
-pub(crate) struct Target<'a> {
-    pub solid: &'a Solid,
-    pub sealed: Option<Sealed>,
-}
-
-impl Target<'_> {
-    fn is_sealed(&self, point: DVec3) -> bool {
-        self.sealed.as_ref().is_some_and(|sealed| sealed.contains(point))
-    }
-
-    /// The cell's vertices that have the solid just inside them. Cuts follow faces, so a vertex often lies
-    /// on the surface itself, with the solid in another cell.
-    pub fn corners_within(&self, cell: &Cell) -> impl Iterator<Item = DVec3> {
-        let nudge = 6.0 * self.solid.rounding();
-        let must_cover = |point| self.is_sealed(point) || self.solid.has_in_core(point);
-        cell.inward_corners()
-            .filter_map(move |(corner, inward)| must_cover(corner + inward * nudge).then_some(corner))
-    }
-
-    /// Where the cell's edges leave a solid through a hole in its surface. No triangle marks those places.
-    pub fn hole_crossings_on(&self, cell: &Cell) -> Vec<DVec3> {
-        const STEPS: u32 = 12;
-        let (solid, rounding) = (self.solid, self.solid.rounding());
-        if solid.is_closed() {
-            return Vec::new();
-        }
-        // A point on a face is on either side, so it says nothing.
-        let side =
-            |point: DVec3| match solid.ball_near(point, solid.bounds().diagonal() / 64.0).side_of(point) {
-                Some(side) => Some(side == Side::Inside),
-                None => (!solid.is_near(point, 10.0 * rounding)).then(|| solid.has_in_core(point)),
-            };
-        let crossing = |[mut inside, mut outside]: [DVec3; 2]| {
-            let (towards, length) = (outside - inside).normalize_and_length();
-            if solid.first_hit(inside, towards, length).is_some() {
-                return None;
-            }
-            while inside.distance(outside) > rounding {
-                let middle = inside.midpoint(outside);
-                *(if side(middle)? { &mut inside } else { &mut outside }) = middle;
-            }
-            Some(inside)
-        };
-        let mut crossings = Vec::new();
-        for [from, to] in cell.edges().filter(|&ends| solid.may_have_hole_in(Aabb::of(ends))) {
-            let steps = (0..=STEPS).map(|step| from.lerp(to, f64::from(step) / f64::from(STEPS)));
-            let steps: Vec<(DVec3, bool)> = steps.filter_map(|point| Some((point, side(point)?))).collect();
-            crossings.extend(steps.windows(2).filter_map(|pair| match *pair {
-                [(inside, true), (outside, false)] | [(outside, false), (inside, true)] => {
-                    crossing([inside, outside])
-                }
-                _ => None,
-            }));
-        }
-        crossings
-    }
-
-    /// Whether the point is in empty space, and further than `tolerance` from the solid.
-    pub fn is_far_from(&self, point: DVec3, tolerance: f64) -> bool {
-        let (solid, ball) = (self.solid, self.solid.ball_near(point, tolerance));
-        let is_near = |triangle| solid.to_triangle(point, triangle).distance < tolerance;
-        match ball.side {
-            Some(Side::Inside) if ball.depth_of(point) > -tolerance => false,
-            Some(Side::Outside) if ball.depth_of(point) > tolerance => !self.is_sealed(point),
-            _ if ball.triangle.is_some_and(is_near) || solid.is_near(point, tolerance) => false,
-            _ => {
-                !self.is_sealed(point)
-                    && solid.side_among([ball].into_iter(), point, tolerance) == Side::Outside
-            }
-        }
-    }
-}
 
 pub(crate) struct Fitter<'a> {
     pub target: Target<'a>,

@@ -4,9 +4,9 @@ use glam::{DAffine3, DVec3};
 use pitcrew_geometry::Aabb;
 
 use crate::cell::Cell;
-use crate::fit::Target;
 use crate::gjk::{comes_within, lowest};
 use crate::piece::Piece;
+use crate::target::Target;
 use crate::{Hull, Plane, Solid};
 
 #[derive(Clone, Debug)]

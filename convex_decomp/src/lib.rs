@@ -28,6 +28,7 @@ mod sectors;
 mod shape;
 mod solid;
 mod spread;
+mod target;
 
 use pitcrew_progress::{Cancelled, Progress};
 use rayon::prelude::*;
@@ -35,19 +36,20 @@ use rayon::prelude::*;
 pub use compare::Union;
 pub use cover::is_covered;
 pub use envelope::{Band, Envelope};
-pub use excess::{Excess, resolution, union_excess};
+pub use excess::{resolution, union_excess};
 pub use hull::Hull;
 pub use keep_out::KeepOut;
 pub use partition::snags;
 pub use plane::Plane;
 pub use primitive::fit_cylinder;
 pub use sealed::finest_filling;
-pub use shape::{Primitive, Shape};
+pub use shape::{Excess, Primitive, Shape};
 pub use solid::{Hole, Rim, Solid, SolidError};
 
-use fit::{Fitter, Target};
+use fit::Fitter;
 use piece::Piece;
 use sealed::Sealed;
+use target::Target;
 
 /// A box has this many vertices, so no lower cap could always be met.
 pub const FEWEST_VERTICES: usize = 8;

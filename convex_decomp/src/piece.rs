@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 
 use crate::Plane;
 use crate::cell::Cell;
-use crate::fit::Target;
 use crate::solid::Edge;
+use crate::target::Target;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Piece {

@@ -6,7 +6,8 @@ use std::f64::consts::TAU;
 use glam::{DMat3, DQuat, DVec2, DVec3, Vec3Swizzles};
 use pitcrew_geometry::{Aabb, Line};
 
-use crate::fit::{Fitter, Target};
+use crate::fit::Fitter;
+use crate::target::Target;
 use crate::{Band, Hull, Options, Plane, Primitive, Shape, Solid, excess};
 
 /// How many of the hull's largest sides are tried as a primitive's end.

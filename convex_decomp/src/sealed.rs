@@ -88,7 +88,7 @@ impl Sealed {
         self.voxel_at(point).is_some_and(|voxel| self.at(voxel) == Voxel::Sealed)
     }
 
-    /// Whether every point of the box is sealed in, or within the tolerance of metal.
+    /// Whether every point of the box is sealed in, or within the tolerance of the solid.
     pub fn shelters(&self, aabb: Aabb) -> bool {
         let (Some(low), Some(high)) = (self.voxel_at(aabb.min), self.voxel_at(aabb.max)) else {
             return false;

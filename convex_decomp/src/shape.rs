@@ -1,6 +1,15 @@
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 
-use crate::{Excess, Hull};
+use crate::hull::Hull;
+
+/// A one-sided Hausdorff distance from some surface to a solid, and the point of that surface which attains it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Excess {
+    /// It is zero if the surface is nowhere outside the solid.
+    pub distance: f64,
+    /// The point.
+    pub at: DVec3,
+}
 
 /// One convex collider.
 #[derive(Clone, Debug)]

@@ -3,14 +3,14 @@
 use glam::DVec3;
 
 use crate::Plane;
-use crate::fit::Target;
 use crate::piece::Piece;
 use crate::solid::Edge;
+use crate::target::Target;
 
 /// A dense mesh is thinned to about this many edges. Long ones always stay.
 const MOST_EDGES: usize = 8000;
 
-/// Convex and open edges. Flat and concave ones have the surface on both sides, so no hull turns on them.
+/// Convex and open edges. Flat and concave ones have the solid on both sides, so no hull bends at them.
 pub(super) struct Outline {
     points: Vec<DVec3>,
     edges: Vec<[u32; 2]>,

@@ -12,7 +12,7 @@ use crate::fit::Fitter;
 use crate::group::{Group, nearest};
 
 /// How many of the nearest groups to each one that goes may take a share.
-const HEIRS: usize = 14;
+const RECEIVERS: usize = 14;
 /// How many of a piece's vertices are tried for a taker before it is cut.
 const CORNERS_TRIED: usize = 16;
 /// How many cuts one plan may make. A full test is slow, and one that the vertex cap fails teaches nothing.
@@ -82,7 +82,7 @@ fn receivers<'a>(
         fitter.fit(&hull).ok()?;
         receivers.push(Receiver::new(pair[0], &[], Cow::Owned(hull)));
     }
-    for index in candidate.groups().iter().flat_map(|&gone| nearest(groups, gone, HEIRS)) {
+    for index in candidate.groups().iter().flat_map(|&gone| nearest(groups, gone, RECEIVERS)) {
         let group = groups[index].as_ref()?;
         if !candidate.groups().contains(&index) && receivers.iter().all(|receiver| receiver.index != index) {
             receivers.push(Receiver::new(index, &group.pieces, Cow::Borrowed(&group.tight)));
