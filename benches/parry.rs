@@ -9,7 +9,8 @@ use std::time::Duration;
 use criterion::{BenchmarkId, Criterion, SamplingMode};
 use glam::{DAffine3, DVec3};
 use pitcrew_base::{Progress, Warnings};
-use pitcrew_convex_decomp::{Hull, Options, Shape, Solid, Union, decompose};
+use pitcrew_convex_decomp::advanced::{Constraints, Solid, Union, fit_solid};
+use pitcrew_convex_decomp::{Hull, Shape};
 use pitcrew_geometry::Mesh;
 use rapier3d::math::Vector;
 use rapier3d::parry::transformation::vhacd::{VHACD, VHACDParameters};
@@ -56,7 +57,7 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-/// Each hull's corners, as `ColliderBuilder::convex_decomposition` finds them.
+/// Each hull's vertices, as `ColliderBuilder::convex_decomposition` finds them.
 fn parry(mesh: &Mesh) -> Vec<Vec<Vector>> {
     let points = Vec::from_iter(mesh.positions.iter().map(|point| Vector::from(point.as_vec3().to_array())));
     let parts = VHACD::decompose(&VHACDParameters::default(), &points, &mesh.triangles, true);
@@ -69,8 +70,9 @@ fn parry(mesh: &Mesh) -> Vec<Vec<Vector>> {
 
 fn pitcrew(parts: &[Mesh], tolerance: f64) -> Result<Vec<Shape>> {
     let solid = Solid::new(parts.to_vec())?;
-    let options = Options { max_vertices: 64, fill_sealed: true, ..Options::new(solid.bounds(), tolerance) };
-    Ok(decompose(&solid, &options, &Progress::default())?)
+    let options =
+        Constraints { max_vertices: 64, fill_sealed: true, ..Constraints::new(solid.bounds(), tolerance) };
+    Ok(fit_solid(&solid, &options, &Progress::default())?)
 }
 
 /// The furthest that the hulls reach into air, or that metal lies outside them.

@@ -8,7 +8,7 @@ use std::hint::black_box;
 use criterion::{BenchmarkId, Criterion};
 use glam::DVec3;
 use pitcrew_base::Random;
-use pitcrew_geometry::Line;
+use pitcrew_geometry::Ray;
 use pitcrew_kit::Catalogue;
 use pitcrew_kit::set::{Authority, Builder, Change, Mode, Placement};
 
@@ -51,13 +51,13 @@ fn main() -> Result<(), Box<dyn Error>> {
                 let [x, z] = [columns, rows].map(|count| random.signed() * PITCH * f64::from(count / 2 - 1));
                 let back =
                     DVec3::new(random.signed(), 0.0, random.signed()).normalize() * 8.0 + DVec3::Y * 6.0;
-                Line { point: DVec3::new(x, 0.0, z) + back, direction: -back.normalize() }
+                Ray { origin: DVec3::new(x, 0.0, z) + back, direction: -back.normalize() }
             });
-            let is_the_case = |&aim: &Line| {
+            let is_the_case = |&aim: &Ray| {
                 let preview = builder.refresh(&authority, aim);
                 (preview.mode, preview.reasons.is_empty()) == (Some(mode), fits)
             };
-            let aims: Vec<Line> = anywhere.filter(is_the_case).take(4096).collect();
+            let aims: Vec<Ray> = anywhere.filter(is_the_case).take(4096).collect();
             let mut next = aims.iter().cycle();
             group.bench_function(BenchmarkId::new(name, columns * rows), |bencher| {
                 bencher.iter(|| {

@@ -25,7 +25,7 @@
 pub mod rapier_0_36;
 
 pub use pitcrew_base::{FileError, Length, LengthError, Progress, Unit, Warning, Warnings};
-pub use pitcrew_cad::{Axis, AxisError, Model, ReadOptions};
+pub use pitcrew_cad::{AxisError, Model, ReadOptions, SignedAxis as Axis};
 pub use pitcrew_hitbox::{
     Band, Body, Drive, FilledHole, Fit, FitError, FitOptions, Format, FormatError, HitboxSet, Hull, Joint,
     Mass, MassError, Pivot, Pose, Primitive, Rig, RigOptions, Robot, Role, Shape, WeaponChoice, export,

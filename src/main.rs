@@ -148,10 +148,7 @@ fn usual_command() -> Result<Command, Failure> {
 }
 
 fn start_threads(threads: Option<NonZeroUsize>) -> Result<(), Failure> {
-    // Cutting recurses as deep as a model has pieces in a row, and a waiting thread takes on other work.
-    let pool = rayon::ThreadPoolBuilder::new()
-        .num_threads(threads.map_or(0, NonZeroUsize::get))
-        .stack_size(32 << 20);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, NonZeroUsize::get));
     pool.build_global()
         .map_err(|error| Failure::new(Status::MachineFailed, format!("could not start the threads: {error}")))
 }

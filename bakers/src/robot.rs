@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use glam::DVec3;
 use pitcrew_base::{FileError, Progress, Warning, Warnings};
 use pitcrew_cad::ReadOptions;
-use pitcrew_geometry::Line;
+use pitcrew_geometry::Axis;
 use pitcrew_hitbox::{Body, Format, HitboxSet, Joint, RigOptions, Role};
 use pitcrew_kit::Catalogue;
 use pitcrew_project::{BotEntry, CadBot, File, Project};
@@ -79,7 +79,7 @@ fn whirs(name: &str, set: &HitboxSet, tip_speed: f64) -> Result<Outputs, FileErr
 fn teeth(set: &HitboxSet, body: &Body, joint: &Joint) -> u32 {
     const BINS: usize = 180;
     const NEAR: f64 = 0.93;
-    let (axis, model) = (Line::from(joint.axis), set.model());
+    let (axis, model) = (Axis::from(joint.axis), set.model());
     let (across, up) = axis.direction.any_orthonormal_pair();
     let meshes: Vec<_> = model
         .parts()

@@ -43,7 +43,7 @@ impl Cell {
     }
 
     /// Each vertex, with a direction that leads from it into the cell.
-    pub fn inward_corners(&self) -> impl Iterator<Item = (DVec3, DVec3)> + '_ {
+    pub fn inward_vertices(&self) -> impl Iterator<Item = (DVec3, DVec3)> + '_ {
         let centre = self.positions().sum::<DVec3>() / self.corners.len() as f64;
         self.corners.iter().map(move |corner| {
             let towards = |point: DVec3| (point - corner.position).normalize_or_zero();

@@ -5,9 +5,9 @@ use glam::DVec3;
 use pitcrew_geometry::{Aabb, Mesh};
 
 use crate::excess::{self, Next, PRECISION};
-use crate::solid::Triangle;
+use crate::solid::{Solid, Triangle};
 use crate::target::Target;
-use crate::{Excess, Hull, Solid, SolidError};
+use crate::{Error, Excess, Hull};
 
 /// The union of some hulls. Each distance is true to 1%, or to the resolution.
 pub struct Union<'a> {
@@ -17,7 +17,8 @@ pub struct Union<'a> {
 }
 
 impl<'a> Union<'a> {
-    pub fn new(hulls: Vec<&'a Hull>, resolution: f64) -> Result<Self, SolidError> {
+    /// Fails if there are none.
+    pub fn new(hulls: Vec<&'a Hull>, resolution: f64) -> Result<Self, Error> {
         Ok(Self { solid: Solid::new(hulls.iter().map(|hull| hull.mesh().clone()))?, hulls, resolution })
     }
 

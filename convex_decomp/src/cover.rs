@@ -3,8 +3,9 @@
 use glam::DAffine3;
 
 use crate::piece::Piece;
+use crate::solid::Solid;
 use crate::target::Target;
-use crate::{Hull, Shape, Solid};
+use crate::{Hull, Shape};
 
 /// The most clips to spend on one proof. A solid that needs more counts as not covered.
 const MAX_CLIPS: usize = 20_000;

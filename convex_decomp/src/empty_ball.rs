@@ -2,8 +2,8 @@
 
 use glam::DVec3;
 
-use crate::Solid;
 use crate::gjk::{comes_within, lowest};
+use crate::solid::Solid;
 
 /// Every point of it is further than the tolerance from the solid.
 #[derive(Clone, Copy, Debug)]

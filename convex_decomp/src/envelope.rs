@@ -1,33 +1,15 @@
 //! A stack of cylinders that a rotor's shapes must stay inside, so that they sweep no more than it does.
 
 use glam::DVec3;
-use pitcrew_geometry::{Line, Mesh};
+use pitcrew_geometry::{Axis, Band};
 
 use crate::{Hull, Plane};
 
-/// A cylinder, from one place along an axis to another.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Band {
-    pub from: f64,
-    pub to: f64,
-    pub radius: f64,
-}
-
-impl Band {
-    /// The furthest from the axis that a mesh gets in this band, but for `margin` at each end.
-    pub fn reach_of(self, axis: Line, mesh: &Mesh, margin: f64) -> f64 {
-        let edges = mesh.all_corners().flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]);
-        let span = [self.from + margin, self.to - margin];
-        edges
-            .filter(|_| span[0] <= span[1])
-            .filter_map(|edge| axis.reach_between(span, edge))
-            .fold(0.0, f64::max)
-    }
-}
-
+/// A solid of revolution.
 #[derive(Clone, Debug)]
 pub struct Envelope {
-    pub axis: Line,
+    /// Of rotation.
+    pub axis: Axis,
     /// In order along the axis. They must hold the solid, with room to spare.
     pub bands: Vec<Band>,
     /// A shape may reach this far into a narrower band: room for rounding, and for thickening.

@@ -25,7 +25,8 @@ impl Group {
 
     /// Roughly how much some more points would enlarge the hull.
     pub fn volume_added_by(&self, fitter: &Fitter, points: &[DVec3]) -> f64 {
-        let joined = Hull::rough(&[self.tight.points(), points].concat(), fitter.options.tolerance / 100.0);
+        let joined =
+            Hull::rough(&[self.tight.points(), points].concat(), fitter.constraints.tolerance / 100.0);
         joined.map_or(0.0, |joined| joined.volume() - self.tight.volume())
     }
 

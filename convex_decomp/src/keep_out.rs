@@ -6,9 +6,11 @@ use pitcrew_geometry::Aabb;
 use crate::cell::Cell;
 use crate::gjk::{comes_within, lowest};
 use crate::piece::Piece;
+use crate::solid::Solid;
 use crate::target::Target;
-use crate::{Hull, Plane, Solid};
+use crate::{Hull, Plane};
 
+/// A convex volume that no shape enters.
 #[derive(Clone, Debug)]
 pub struct KeepOut {
     /// Facing out.
@@ -33,6 +35,7 @@ impl KeepOut {
         Some(Self { core: Hull::of(&Vec::from_iter(core.positions())).ok()?, sides, margin })
     }
 
+    /// The box round it.
     pub fn bounds(&self) -> Aabb {
         self.core.bounds().grown(self.margin)
     }

@@ -3,12 +3,11 @@
 use std::collections::BinaryHeap;
 
 use pitcrew_progress::{Cancelled, Progress};
-use rayon::prelude::*;
 
 use crate::fit::Fitter;
 use crate::group::{Group, nearest};
-use crate::partition;
 use crate::ranked::Ranked;
+use crate::{parallel, partition};
 
 /// How many of the nearest groups each one is tried with.
 const NEIGHBOURS: usize = 24;
@@ -36,12 +35,9 @@ pub(crate) fn fewest(
             return Ok(groups.into_iter().flatten().collect());
         }
 
-        let fits: Vec<_> = batch
-            .into_par_iter()
-            .filter_map(|pair| Some((pair, joined(fitter, both(&groups, pair)?)?)))
-            .collect();
+        let fits = parallel::map(batch, |pair| Some((pair, joined(fitter, both(&groups, pair)?)?)));
         let first_new = groups.len();
-        for (pair, joined) in fits {
+        for (pair, joined) in fits.into_iter().flatten() {
             if both(&groups, pair).is_some() && has_room(fitter, &groups, pair, &joined) {
                 pair.into_iter().for_each(|index| groups[index] = None);
                 groups.push(Some(joined));
@@ -68,19 +64,19 @@ fn proposals(fitter: &Fitter, groups: &[Option<Group>], fresh: std::ops::Range<u
             .filter(|[a, b]| fitter.empty_ball_between(a.tight.points(), b.tight.points()).is_none())?;
         Some(Ranked { rank: b.tight.volume() - a.volume_added_by(fitter, b.tight.points()), item: pair })
     };
-    pairs.into_par_iter().filter_map(propose).collect()
+    parallel::map(pairs, propose).into_iter().flatten().collect()
 }
 
 /// Two groups as one, if that fits.
 fn joined(fitter: &Fitter, [a, b]: [&Group; 2]) -> Option<Group> {
     let (tight, pieces) = (a.hull_with(fitter, b.tight.points()), [&a.pieces[..], &b.pieces].concat());
-    let walls = pieces.iter().filter(|_| fitter.options.no_overlap).flat_map(|piece| &piece.walls);
-    let walls = Vec::from_iter(walls.copied().filter(|&wall| !partition::passes(fitter, &tight, wall)));
+    let walls = pieces.iter().filter(|_| fitter.constraints.no_overlap).flat_map(|piece| &piece.walls);
+    let walls = Vec::from_iter(walls.copied().filter(|&wall| !fitter.passes(&tight, wall)));
     Some(Group { fitted: fitter.fit_within(&tight, &walls).ok()?, tight, pieces })
 }
 
 /// Whether the hull of a pair may stand among the other groups.
 fn has_room(fitter: &Fitter, groups: &[Option<Group>], pair: Pair, joined: &Group) -> bool {
     let mut others = (0..groups.len()).filter(|index| !pair.contains(index)).flat_map(|index| &groups[index]);
-    !fitter.options.no_overlap || others.all(|other| !partition::overlap(fitter, joined, other))
+    !fitter.constraints.no_overlap || others.all(|other| !partition::overlap(fitter, joined, other))
 }

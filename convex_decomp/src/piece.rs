@@ -89,7 +89,10 @@ impl Piece {
     /// Points whose hull is this piece's. There are none when it holds none of the solid.
     pub fn extremes(&self, target: &Target) -> Vec<DVec3> {
         let surface = self.points.iter().copied();
-        surface.chain(target.corners_within(&self.cell)).chain(target.hole_crossings_on(&self.cell)).collect()
+        surface
+            .chain(target.vertices_within(&self.cell))
+            .chain(target.hole_crossings_on(&self.cell))
+            .collect()
     }
 
     /// The pieces below and above the plane. Vertices within `rounding` of it count as on it, and a
@@ -178,7 +181,8 @@ impl Half<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Hull, Solid};
+    use crate::Hull;
+    use crate::solid::Solid;
 
     fn volumes(mesh: Mesh, plane: Plane) -> [f64; 2] {
         let solid = Solid::new([mesh]).unwrap();

@@ -4,11 +4,14 @@ use pitcrew_geometry::Aabb;
 /// The points where `normal · point = offset`. The unit normal points to the side called above, or outside.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Plane {
+    /// Of unit length.
     pub normal: DVec3,
+    /// Its signed distance from the origin.
     pub offset: f64,
 }
 
 impl Plane {
+    /// The plane with this normal that has the point on it.
     pub fn through(point: DVec3, normal: DVec3) -> Self {
         Self { normal, offset: normal.dot(point) }
     }
@@ -29,15 +32,18 @@ impl Plane {
         [a, b, c, d, e, f]
     }
 
+    /// The signed distance of a point: positive above.
     #[inline]
     pub fn height(self, point: DVec3) -> f64 {
         self.normal.dot(point) - self.offset
     }
 
+    /// The same points, with above and below swapped.
     pub fn flipped(self) -> Self {
         Self { normal: -self.normal, offset: -self.offset }
     }
 
+    /// Moved along its normal.
     pub fn raised(self, by: f64) -> Self {
         Self { offset: self.offset + by, ..self }
     }

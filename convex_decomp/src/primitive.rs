@@ -4,11 +4,13 @@
 use std::f64::consts::TAU;
 
 use glam::{DMat3, DQuat, DVec2, DVec3, Vec3Swizzles};
-use pitcrew_geometry::{Aabb, Line};
+use pitcrew_geometry::{Aabb, Axis, Band, Convex, Cylinder, OrientedBox};
 
+use crate::constraints::Constraints;
 use crate::fit::Fitter;
+use crate::solid::Solid;
 use crate::target::Target;
-use crate::{Band, Hull, Options, Plane, Primitive, Shape, Solid, excess};
+use crate::{Hull, Plane, Shape, excess};
 
 /// How many of the hull's largest sides are tried as a primitive's end.
 const SIDES_TRIED: usize = 8;
@@ -24,22 +26,21 @@ pub(crate) fn fit(fitter: &Fitter, tight: &Hull) -> Option<Shape> {
     });
     let best_box =
         frames.map(|frame| Extent::of(tight, frame)).min_by(|a, b| a.box_volume().total_cmp(&b.box_volume()));
-    let mut primitives = vec![smallest_cylinder(tight)];
+    let mut primitives = vec![Convex::Cylinder(smallest_cylinder(tight))];
     primitives.extend(best_box.map(Extent::into_box));
-    primitives.sort_by(|a, b| volume(a).total_cmp(&volume(b)));
+    primitives.sort_by(|a, b| a.volume().total_cmp(&b.volume()));
     primitives.into_iter().find_map(|primitive| as_shape(fitter, primitive))
 }
 
 /// A given cylinder as a shape, if it keeps within the tolerance of the solid. It need not cover it.
-pub fn fit_cylinder(solid: &Solid, options: &Options, axis: Line, band: Band) -> Option<Shape> {
-    let (centre, half_height) = (axis.at(band.from.midpoint(band.to)), (band.to - band.from) / 2.0);
-    let cylinder = Primitive::Cylinder { centre, axis: axis.direction, radius: band.radius, half_height };
-    as_shape(&Fitter { target: Target { solid, sealed: None }, options }, cylinder)
+pub fn fit_cylinder(solid: &Solid, constraints: &Constraints, axis: Axis, band: Band) -> Option<Shape> {
+    let cylinder = Convex::Cylinder(band.cylinder(axis));
+    as_shape(&Fitter { target: Target { solid, sealed: None }, constraints }, cylinder)
 }
 
-fn as_shape(fitter: &Fitter, primitive: Primitive) -> Option<Shape> {
-    let Options { bounding_planes, primitive_tolerance, envelope, keep_outs, .. } = fitter.options;
-    let hull = hull_form(fitter, primitive);
+fn as_shape(fitter: &Fitter, primitive: Convex) -> Option<Shape> {
+    let Constraints { bounding_planes, primitive_tolerance, envelope, keep_outs, .. } = fitter.constraints;
+    let hull = hull_form(fitter, &primitive);
     if !hull.is_within(bounding_planes)
         || keep_outs.iter().any(|keep_out| keep_out.is_entered_by(hull.points()))
         || excess::violation(&fitter.target, &hull, *primitive_tolerance).is_some()
@@ -52,8 +53,9 @@ fn as_shape(fitter: &Fitter, primitive: Primitive) -> Option<Shape> {
 }
 
 /// The smallest cylinder round the hull, among those about its likely axes.
-pub(crate) fn smallest_cylinder(hull: &Hull) -> Primitive {
+pub(crate) fn smallest_cylinder(hull: &Hull) -> Cylinder {
     let cylinders = likely_axes(hull).into_iter().map(|axis| cylinder_round(hull, axis));
+    let volume = |cylinder: &Cylinder| Convex::Cylinder(*cylinder).volume();
     cylinders.min_by(|a, b| volume(a).total_cmp(&volume(b))).unwrap_or_else(|| cylinder_round(hull, DVec3::Y))
 }
 
@@ -100,7 +102,7 @@ impl Extent {
     }
 
     /// Of the 24 rotations that describe the box, takes the one nearest to none.
-    fn into_box(self) -> Primitive {
+    fn into_box(self) -> Convex {
         let mut sides: Vec<(DVec3, f64)> =
             (0..3).map(|i| (self.solid_from_frame.col(i), self.bounds.size()[i] / 2.0)).collect();
         let [(x, half_x), (y, half_y), (_, half_z)] = DVec3::AXES.map(|wanted| {
@@ -108,22 +110,22 @@ impl Extent {
             let (axis, half) = sides.remove(0);
             (axis * axis.dot(wanted).signum(), half)
         });
-        Primitive::Box {
+        Convex::Box(OrientedBox {
             centre: self.solid_from_frame * self.bounds.centre(),
             rotation: DQuat::from_mat3(&DMat3::from_cols(x, y, x.cross(y))).normalize(),
             half_extents: DVec3::new(half_x, half_y, half_z),
-        }
+        })
     }
 }
 
-fn cylinder_round(hull: &Hull, axis: DVec3) -> Primitive {
+fn cylinder_round(hull: &Hull, axis: DVec3) -> Cylinder {
     let axis = axis * axis[axis.abs().max_position()].signum();
     let Extent { solid_from_frame, bounds } = Extent::of(hull, frame(axis, axis.any_orthonormal_vector()));
     let flat =
         hull.points().iter().map(|&point| (solid_from_frame.transpose() * point - bounds.centre()).xz());
     let (middle, radius) = enclosing_circle(&flat.collect::<Vec<_>>());
     let centre = solid_from_frame * (bounds.centre() + DVec3::new(middle.x, 0.0, middle.y));
-    Primitive::Cylinder { centre, axis, radius, half_height: bounds.size().y / 2.0 }
+    Cylinder { axis: Axis { point: centre, direction: axis }, radius, half_height: bounds.size().y / 2.0 }
 }
 
 /// The smallest circle round the points, grown from the furthest outside point each time.
@@ -163,43 +165,31 @@ fn enclosing_circle(points: &[DVec2]) -> (DVec2, f64) {
     (centre, furthest(points, centre).1)
 }
 
-fn volume(primitive: &Primitive) -> f64 {
-    match *primitive {
-        Primitive::Box { half_extents, .. } => 8.0 * half_extents.element_product(),
-        Primitive::Cylinder { radius, half_height, .. } => TAU * radius * radius * half_height,
-    }
-}
-
 /// A hull round the primitive.
-fn hull_form(fitter: &Fitter, primitive: Primitive) -> Hull {
-    match primitive {
-        Primitive::Box { centre, rotation, half_extents } => {
-            let corners = Aabb { min: -half_extents, max: half_extents }.corners();
-            fitter.hull(&corners.map(|corner| centre + rotation * corner))
-        }
-        Primitive::Cylinder { centre, axis, radius, half_height } => {
-            let frame = frame(axis, axis.any_orthonormal_vector());
-            let sides = (fitter.options.max_vertices / 2).min(MAX_PRISM_SIDES);
-            // A vertex could cross these bounding planes, so each gets a flat side.
-            let corner_radius = radius / libm::cos(TAU / sides.max(5) as f64);
-            let is_close = |bounding_plane: &&Plane| {
-                let (tilt, lean) =
-                    (bounding_plane.normal.dot(axis).abs(), bounding_plane.normal.cross(axis).length());
-                lean > 0.01 && bounding_plane.height(centre) + tilt * half_height + lean * corner_radius > 0.0
-            };
-            let angle_of = |bounding_plane: &Plane| {
-                libm::atan2(bounding_plane.normal.dot(frame.z_axis), bounding_plane.normal.dot(frame.x_axis))
-            };
-            let flats = flats_through(
-                fitter.options.bounding_planes.iter().filter(is_close).map(angle_of).collect(),
-                sides,
-            );
-            let corners = flats
-                .windows(2)
-                .map(|pair| (pair[0].midpoint(pair[1]), radius / libm::cos((pair[1] - pair[0]) / 2.0)));
-            fitter.hull(&prism(centre, frame, corners, half_height))
-        }
-    }
+fn hull_form(fitter: &Fitter, primitive: &Convex) -> Hull {
+    let Convex::Cylinder(Cylinder { axis: Axis { point: centre, direction: axis }, radius, half_height }) =
+        *primitive
+    else {
+        return fitter.hull(&primitive.mesh().positions);
+    };
+    let frame = frame(axis, axis.any_orthonormal_vector());
+    let sides = (fitter.constraints.max_vertices / 2).min(MAX_PRISM_SIDES);
+    // A vertex could cross these bounding planes, so each gets a flat side.
+    let corner_radius = radius / libm::cos(TAU / sides.max(5) as f64);
+    let is_close = |plane: &&Plane| {
+        let (tilt, lean) = (plane.normal.dot(axis).abs(), plane.normal.cross(axis).length());
+        lean > 0.01 && plane.height(centre) + tilt * half_height + lean * corner_radius > 0.0
+    };
+    let angle_of =
+        |plane: &Plane| libm::atan2(plane.normal.dot(frame.z_axis), plane.normal.dot(frame.x_axis));
+    let flats = flats_through(
+        fitter.constraints.bounding_planes.iter().filter(is_close).map(angle_of).collect(),
+        sides,
+    );
+    let corners = flats
+        .windows(2)
+        .map(|pair| (pair[0].midpoint(pair[1]), radius / libm::cos((pair[1] - pair[0]) / 2.0)));
+    fitter.hull(&prism(centre, frame, corners, half_height))
 }
 
 /// The angles of a polygon's sides, as evenly spaced as some that it must have allow. The first is
@@ -244,12 +234,17 @@ impl Shape {
     /// A hull that lies inside the shape, whether an engine takes its primitive or its hull form.
     pub fn inner_hull(&self) -> Hull {
         const SIDES: u32 = 96;
-        let Some(Primitive::Cylinder { centre, axis, radius, half_height }) = self.primitive else {
+        let Some(Convex::Cylinder(Cylinder { axis, radius, half_height })) = self.primitive else {
             return self.hull.clone();
         };
         let end = (0..SIDES).map(|side| (TAU * f64::from(side) / f64::from(SIDES), radius));
         Hull::thick(
-            &prism(centre, frame(axis, axis.any_orthonormal_vector()), end, half_height),
+            &prism(
+                axis.point,
+                frame(axis.direction, axis.direction.any_orthonormal_vector()),
+                end,
+                half_height,
+            ),
             1e-4 * radius,
         )
     }

@@ -6,10 +6,9 @@
 
 use glam::{DVec3, UVec3};
 use pitcrew_geometry::Aabb;
-use rayon::prelude::*;
 
-use crate::solid::Nearest;
-use crate::{KeepOut, Solid};
+use crate::parallel;
+use crate::solid::{Nearest, Solid};
 
 /// The most voxels to use. A tolerance too fine for them fills nothing.
 const MAX_VOXELS: f64 = 8e6;
@@ -44,8 +43,9 @@ fn least_step(bounds: Aabb) -> f64 {
 }
 
 impl Sealed {
-    /// `None` when no empty space is walled in. Empty space that reaches into a keep-out volume is left open.
-    pub fn find(solid: &Solid, tolerance: f64, keep_outs: &[KeepOut]) -> Option<Self> {
+    /// `None` when no empty space is walled in. Empty space stays open if the corners of any of its
+    /// voxels are `kept_out`.
+    pub fn find(solid: &Solid, tolerance: f64, kept_out: impl Fn(&[DVec3]) -> bool) -> Option<Self> {
         let size = solid.bounds().size();
         let step = (tolerance / 2.0).max(least_step(solid.bounds()));
         if tolerance < finest_filling(solid.bounds()) || size.min_element() <= 2.0 * tolerance {
@@ -55,12 +55,12 @@ impl Sealed {
         let origin = solid.bounds().centre() - counts.as_dvec3() * step / 2.0;
         let voxels = vec![Voxel::Unvisited; counts.element_product() as usize];
         let mut grid = Self { origin, step, counts, voxels };
-        let slabs = (0..counts.z).into_par_iter().step_by(SLAB as usize).map(|z| {
+        let slabs = parallel::map((0..counts.z).step_by(SLAB as usize), |z| {
             let (slab, mut walls) = ([UVec3::Z * z, counts.with_z(counts.z.min(z + SLAB))], Vec::new());
             grid.find_walls(solid, 0.98 * tolerance, slab, 0, &mut walls);
             walls
         });
-        for [low, high] in slabs.collect::<Vec<_>>().into_iter().flatten() {
+        for [low, high] in slabs.into_iter().flatten() {
             block(low, high).for_each(|voxel| grid.set(voxel, Voxel::Wall));
         }
 
@@ -69,14 +69,11 @@ impl Sealed {
                 let region = grid.flood(seed);
                 let is_open =
                     region.iter().any(|&voxel| voxel.min_element() == 0 || (voxel + 1).cmpeq(counts).any());
-                let is_kept_clear = |keep_out: &KeepOut| {
-                    let boxes =
-                        region.iter().map(|&voxel| grid.bounds_of(voxel, voxel + 1).grown(step / 2.0));
-                    boxes.map(Aabb::corners).any(|corners| keep_out.is_entered_by(&corners))
-                };
+                let is_kept_clear =
+                    |&voxel: &UVec3| kept_out(&grid.bounds_of(voxel, voxel + 1).grown(step / 2.0).corners());
                 if solid.contains(grid.bounds_of(seed, seed + 1).centre()) {
                     region.into_iter().for_each(|voxel| grid.set(voxel, Voxel::Wall));
-                } else if is_open || keep_outs.iter().any(is_kept_clear) {
+                } else if is_open || region.iter().any(is_kept_clear) {
                     region.into_iter().for_each(|voxel| grid.set(voxel, Voxel::Outside));
                 }
             }

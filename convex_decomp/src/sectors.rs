@@ -4,19 +4,20 @@ use std::f64::consts::{PI, TAU};
 use std::sync::Arc;
 
 use glam::DVec3;
+use pitcrew_geometry::Axis;
 
 use crate::fit::Fitter;
 use crate::group::Group;
 use crate::piece::Piece;
-use crate::{Hull, Plane, Primitive, primitive};
+use crate::{Hull, Plane, primitive};
 
 /// How many more sectors than the bore needs are tried, for a rim that needs some too.
 const EXTRA_SECTORS: usize = 2;
 
 /// Fewer than `to_beat` sectors about the solid's axis, if it has a bore there and they all fit.
 pub(crate) fn fewer_than(to_beat: usize, fitter: &Fitter, tight: &Hull) -> Option<Vec<Group>> {
-    let Primitive::Cylinder { centre, axis, .. } = primitive::smallest_cylinder(tight) else { return None };
-    let tolerance = fitter.options.tolerance;
+    let Axis { point: centre, direction: axis } = primitive::smallest_cylinder(tight).axis;
+    let tolerance = fitter.constraints.tolerance;
     if to_beat <= 3 || !fitter.target.is_far_from(centre, tolerance) {
         return None;
     }

@@ -20,10 +20,10 @@ impl Target<'_> {
 
     /// The cell's vertices that have the solid just inside them. Cuts follow faces, so a vertex often lies
     /// on the surface itself, with the solid in another cell.
-    pub fn corners_within(&self, cell: &Cell) -> impl Iterator<Item = DVec3> {
+    pub fn vertices_within(&self, cell: &Cell) -> impl Iterator<Item = DVec3> {
         let nudge = 6.0 * self.solid.rounding();
         let must_cover = |point| self.is_sealed(point) || self.solid.has_in_core(point);
-        cell.inward_corners()
+        cell.inward_vertices()
             .filter_map(move |(corner, inward)| must_cover(corner + inward * nudge).then_some(corner))
     }
 

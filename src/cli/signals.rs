@@ -1,6 +1,7 @@
 //! Ctrl-C, or a request to terminate: the program ends, and leaves no process or copy of the user's CAD behind.
 
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, OnceLock};
 
 use pitcrew::Progress;

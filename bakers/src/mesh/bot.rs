@@ -104,7 +104,7 @@ impl KitBot {
             let id = &placed.part.id;
             children.push(match placed.part.kind {
                 Kind::Actuated(actuator) => Node {
-                    translation: pose.place(actuator.hinge.point.0),
+                    translation: pose.transform_point(actuator.hinge.point.0),
                     mesh: None,
                     extras: Some(json!({"part": id, "axis": actuator.hinge.direction.0, "stroke": actuator.stroke.to_radians()})),
                     children: vec![Node { translation: -actuator.hinge.point.0, mesh, ..Node::named("model") }],

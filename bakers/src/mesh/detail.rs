@@ -1,7 +1,7 @@
 //! Simplifies a mesh to a measured error.
 
 use meshopt::{SimplifyOptions, VertexDataAdapter};
-use pitcrew_convex_decomp::Solid;
+use pitcrew_convex_decomp::advanced::Solid;
 use pitcrew_geometry::Mesh;
 
 #[derive(Clone, Copy, PartialEq)]

@@ -107,9 +107,8 @@ pub(super) fn aimed(mesh: &Mesh, direction: DVec3, at: DVec3) -> Mesh {
 
 /// Copies spaced evenly about y, the first some turns on.
 pub(super) fn around(mesh: &Mesh, count: u32, first: f64) -> Mesh {
-    let turn = |copy: u32| {
-        pitcrew_kit::placement::turn(DVec3::Y, TAU * (first + f64::from(copy) / f64::from(count)))
-    };
+    let turn =
+        |copy: u32| pitcrew_geometry::rotation(DVec3::Y, TAU * (first + f64::from(copy) / f64::from(count)));
     joined((0..count).map(|copy| mesh.transformed(DAffine3::from_quat(turn(copy)))))
 }
 

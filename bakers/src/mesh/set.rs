@@ -117,7 +117,11 @@ fn marker(placement: &Placement) -> Option<Node> {
         _ => DVec3::Z * max.z,
     };
     let attachment = Some(Attachment::Lamp(glow(piece, placement.look.as_deref())?, CANDELA));
-    Some(Node { translation: rounded(pose.place(before_its_face)), attachment, ..Node::named("light") })
+    Some(Node {
+        translation: rounded(pose.transform_point(before_its_face)),
+        attachment,
+        ..Node::named("light")
+    })
 }
 
 fn collider(scene: &mut Scene, Block { surface, bounds, hull }: Block) -> Node {

@@ -4,7 +4,6 @@ use glam::{DMat3, DQuat, DVec3};
 use pitcrew_base::{Colour, Warning};
 use pitcrew_cad::display::{Attachment, Node, Packing, Scene};
 use pitcrew_geometry::Aabb;
-use pitcrew_kit::placement::turn;
 use pitcrew_project::{BotEntry, BotKind, CadBot, Project};
 
 use super::bot::KitBot;
@@ -129,7 +128,8 @@ fn in_rows(mut exhibits: Vec<Exhibit>) -> (Vec<Node>, Aabb) {
                 0.0,
                 z + room(row) / 2.0,
             );
-            let rotation = turn(DVec3::Y, POSE) * DQuat::from_rotation_arc(up.normalize(), DVec3::Y);
+            let rotation = pitcrew_geometry::rotation(DVec3::Y, POSE)
+                * DQuat::from_rotation_arc(up.normalize(), DVec3::Y);
             let translation = (spot - rotation * bounds.centre()).with_y(-level);
             nodes.push(Node { translation, rotation, ..node.clone() });
             all = all.union(Aabb::of([

@@ -41,7 +41,7 @@ pub(super) struct Patch {
 impl Patch {
     /// What of it lies on the face. On a lid, it is the right way up seen from in front.
     pub fn on(&self, mesh: &Mesh, material: usize) -> Primitive {
-        let up = pitcrew_kit::placement::turn(self.normal, self.turn)
+        let up = pitcrew_geometry::rotation(self.normal, self.turn)
             * if self.normal.y.abs() > 0.5 { DVec3::NEG_Z } else { DVec3::Y };
         let right = up.cross(self.normal);
         let uv = |point: DVec3| {

@@ -14,8 +14,9 @@ mod words;
 
 use std::path::{Path, PathBuf};
 
+use pitcrew_base::checked::Whole;
 use pitcrew_base::output::Staging;
-use pitcrew_base::{FFMPEG_ADVICE, FileError, Progress, Warning, Warnings, checked::Whole, schema_of};
+use pitcrew_base::{FFMPEG_ADVICE, FileError, Progress, Warning, Warnings, schema_of};
 use pitcrew_project::{File, Project};
 use pitcrew_render::{Adapter, Gpu, Look, Renderer};
 

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3};
 use pitcrew_base::Colour;
-use pitcrew_render::{Frame, Line, Panel, display};
+use pitcrew_render::{Frame, Panel, Segment, display};
 
 use super::replay::Replay;
 
@@ -22,7 +22,7 @@ impl Replay {
                     Vec3::new(centre.x + way.x, 0.01 * radius, centre.z + way.y)
                 };
                 let (width, colour) = ((3.0 * pixel).max(1.0), display(side.colour, 0.9));
-                frame.lines.extend((0..SIDES).map(|it| Line {
+                frame.lines.extend((0..SIDES).map(|it| Segment {
                     ends: [it, it + 1].map(on_ring),
                     width,
                     colour,

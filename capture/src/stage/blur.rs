@@ -8,7 +8,7 @@ use std::sync::{Arc, LazyLock};
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles, Vec4};
 use image::{Rgba, RgbaImage};
 use pitcrew_base::{Colour, Random};
-use pitcrew_geometry::Line;
+use pitcrew_geometry::Axis;
 use pitcrew_render::{Cover, Material, Mesh, Solid, Texture, Vertex};
 
 use super::model::Surface;
@@ -42,7 +42,7 @@ pub struct Blur {
 type Reach = (f32, Vec4);
 
 impl Blur {
-    pub fn of(surfaces: &[&Surface], axis: Line) -> Self {
+    pub fn of(surfaces: &[&Surface], axis: Axis) -> Self {
         let turn = Quat::from_rotation_arc(Vec3::Y, axis.direction.as_vec3());
         let design_from_rings = Affine3A::from_rotation_translation(turn, axis.point.as_vec3());
         let rings_from_design = design_from_rings.inverse();

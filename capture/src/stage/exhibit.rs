@@ -79,7 +79,7 @@ impl Exhibit {
     pub fn links(&self, spin: Spin) -> Vec<LinkPose> {
         let pose = |link: &pitcrew_arena::design::Link| match &link.mount {
             Mount::Spinner(spinner) => LinkPose {
-                world_from_design: single(self.world_from_design * spinner.axis.turn(spin.angle.into())),
+                world_from_design: single(self.world_from_design * spinner.axis.rotation(spin.angle.into())),
                 sweep: spin.sweep,
             },
             _ => LinkPose { world_from_design: self.pose(), sweep: 0.0 },

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::{Affine3A, DVec3, Vec3};
-use pitcrew_arena::design::{Convex, FRAME, Mount};
+use pitcrew_arena::design::{FRAME, Mount, convex_hull};
 use pitcrew_arena::{Design, Squad};
 use pitcrew_base::FileError;
 use pitcrew_geometry::Aabb;
@@ -244,7 +244,7 @@ fn cad_pieces(groups: [Group; 3], design: &Design) -> Vec<Piece> {
 /// A test for the hull of some metal, with room for how a display model is rounded.
 pub fn within(metal: Vec<DVec3>, design: &Design) -> impl Fn(Vec3) -> bool + use<> {
     let margin = 0.001 * design.bounds().diagonal();
-    let (bounds, hull) = (Aabb::of(metal.iter().copied()).grown(margin), Convex::around(metal));
+    let (bounds, hull) = (Aabb::of(metal.iter().copied()).grown(margin), convex_hull(metal));
     move |point| bounds.contains(point.as_dvec3()) && hull.gap(point.as_dvec3()) < margin
 }
 

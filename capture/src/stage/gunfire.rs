@@ -7,7 +7,7 @@ use pitcrew_arena::design::{Mount, Turret};
 use pitcrew_arena::{Flight, Happening};
 use pitcrew_base::Colour;
 use pitcrew_kit::{Gun, Shot};
-use pitcrew_render::{Frame, Line, Material, Mesh, Solid, Vertex, display};
+use pitcrew_render::{Frame, Material, Mesh, Segment, Solid, Vertex, display};
 
 use super::effect::{Effects, Spout};
 use super::replay::Replay;
@@ -130,7 +130,7 @@ impl Round<'_> {
         let (ends, pixel) = ([muzzle.lerp(end, 0.7 * spent), end], frame.extent().y / 720.0);
         for (width, colour, opacity) in [(6.0, [255, 150, 40], 0.35), (2.2, [255, 244, 200], 1.0)] {
             let colour = display(Colour(colour), opacity * (1.0 - spent * spent));
-            frame.lines.push(Line { ends, width: (width * pixel).max(1.0), colour });
+            frame.lines.push(Segment { ends, width: (width * pixel).max(1.0), colour });
         }
     }
 }

@@ -2,8 +2,9 @@
 
 use glam::Vec3;
 use pitcrew_arena::Design;
-use pitcrew_arena::design::{Convex, Link, Mount};
+use pitcrew_arena::design::{Link, Mount};
 use pitcrew_base::Colour;
+use pitcrew_geometry::Convex;
 
 use super::outline::Outline;
 

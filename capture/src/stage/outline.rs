@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::{Affine3A, DVec3, Vec3};
 use pitcrew_base::Colour;
-use pitcrew_render::{Cover, Frame, Line, Material, Mesh, display};
+use pitcrew_render::{Cover, Frame, Material, Mesh, Segment, display};
 
 use super::model::Surface;
 use super::ramp;
@@ -67,7 +67,7 @@ impl Outline {
             let [one, other] =
                 normals.map(|normal| world_from_design.transform_vector3(normal).dot(toward) > 1e-4);
             if one != other || (one && f64::from(normals[0].dot(normals[1])) < FLAT) {
-                frame.lines.push(Line { ends, width, colour });
+                frame.lines.push(Segment { ends, width, colour });
             }
         }
     }

@@ -3,12 +3,11 @@
 use glam::{DMat3, DVec3};
 use rustc_hash::FxHashMap;
 
-use super::search::Grain;
-use super::witness::Witnesses;
+use super::witness::{Grain, Witnesses};
 use crate::piece::Piece;
 use crate::plane::frame_of;
-use crate::solid::Edge;
-use crate::{Hull, Plane, Solid};
+use crate::solid::{Edge, Solid};
+use crate::{Hull, Plane};
 
 /// How many of the largest faces, and of the most marked creases, make proposals.
 const POOL: usize = 64;

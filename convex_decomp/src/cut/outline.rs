@@ -76,7 +76,7 @@ impl Outline {
         }
         for (points, side) in [(&mut below, plane), (&mut above, plane.flipped())] {
             if !points.is_empty() {
-                points.extend(target.corners_within(&piece.cell.clipped(side, 0.0)));
+                points.extend(target.vertices_within(&piece.cell.clipped(side, 0.0)));
             }
         }
         [below, above]

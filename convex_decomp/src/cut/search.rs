@@ -1,47 +1,27 @@
 //! Chooses where to cut one piece.
 
-use pitcrew_geometry::Aabb;
-use rayon::prelude::*;
-
 use super::candidates::Features;
 use super::outline::Outline;
-use super::witness::Witnesses;
+use super::witness::{Grain, Witnesses};
 use crate::fit::{Fitter, Misfit};
 use crate::piece::Piece;
-use crate::{Hull, Plane};
+use crate::{Hull, Plane, parallel};
 
 /// How much the volume of the two hulls counts, beside the far space that they hold.
 const VOLUME_WEIGHT: f64 = 0.6;
-
-/// How roughly cuts are tried out.
-#[derive(Clone, Copy)]
-pub(super) struct Grain {
-    pub tolerance: f64,
-    /// What is this close to a plane is on it.
-    pub band: f64,
-    /// Trial hulls may leave out points this far beyond them.
-    pub slack: f64,
-}
-
-impl Grain {
-    fn new(tolerance: f64, piece: Aabb) -> Self {
-        let length = tolerance.min(piece.diagonal() / 10.0);
-        Self { tolerance, band: (tolerance / 20.0).min(piece.diagonal() / 1000.0), slack: length / 10.0 }
-    }
-}
 
 /// The plane that leaves the least far space inside the hulls of the two sides, and shares it most evenly.
 pub(super) fn best_plane(fitter: &Fitter, piece: &Piece, tight: &Hull, misfit: Misfit) -> Option<Plane> {
     if let Misfit::Breach(cut) = misfit {
         return Some(cut);
     }
-    let grain = Grain::new(fitter.options.tolerance, tight.bounds());
+    let grain = Grain::new(fitter.constraints.tolerance, tight.bounds());
     let features = Features::of(fitter.target.solid, piece);
     let (witnesses, outline) =
-        rayon::join(|| Witnesses::gather(fitter, tight, misfit, features.frame), || Outline::of(piece));
+        parallel::join(|| Witnesses::gather(fitter, tight, misfit, features.frame), || Outline::of(piece));
     // With no hollow to open, only the vertex cap is in the way. Every cut would then score alike.
     let has_hollow = witnesses.all.iter().any(|witness| !witness.chords.is_empty());
-    if !has_hollow && tight.points().len() > fitter.options.max_vertices {
+    if !has_hollow && tight.points().len() > fitter.constraints.max_vertices {
         return Some(tight.waist());
     }
     let volume = tight.volume();
@@ -59,8 +39,7 @@ pub(super) fn best_plane(fitter: &Fitter, piece: &Piece, tight: &Hull, misfit: M
             .then(|| (plane, sides.iter().zip([plane, plane.flipped()]).map(side_cost).sum::<f64>()))
     };
     let planes = features.planes(fitter.target.solid, tight, &witnesses, grain);
-    let costs: Vec<(Plane, f64)> = planes.into_par_iter().filter_map(cost).collect();
-    let (plane, _) = costs.into_iter().min_by(|a, b| a.1.total_cmp(&b.1))?;
+    let (plane, _) = parallel::map(planes, cost).into_iter().flatten().min_by(|a, b| a.1.total_cmp(&b.1))?;
     Some(clear_of_faces(piece, plane, grain.band))
 }
 

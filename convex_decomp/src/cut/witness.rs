@@ -1,12 +1,29 @@
 //! Points known to be in empty space that no hull may hold. They show what a cut achieves without measuring it.
 
 use glam::{DMat3, DVec3};
+use pitcrew_geometry::Aabb;
 
-use super::search::Grain;
 use crate::fit::{Fitter, Misfit};
 use crate::solid::Nearest;
 use crate::spread::spread_point;
 use crate::{Hull, Plane, excess};
+
+/// How roughly cuts are tried out.
+#[derive(Clone, Copy)]
+pub(super) struct Grain {
+    pub tolerance: f64,
+    /// What is this close to a plane is on it.
+    pub band: f64,
+    /// Trial hulls may leave out points this far beyond them.
+    pub slack: f64,
+}
+
+impl Grain {
+    pub fn new(tolerance: f64, piece: Aabb) -> Self {
+        let length = tolerance.min(piece.diagonal() / 10.0);
+        Self { tolerance, band: (tolerance / 20.0).min(piece.diagonal() / 1000.0), slack: length / 10.0 }
+    }
+}
 
 /// The most witnesses taken from a hull's surface, where even a small hole shows.
 const ON_SURFACE: usize = 48;
@@ -31,7 +48,7 @@ pub(super) struct Witnesses {
 impl Witnesses {
     /// `frame` holds the piece's main directions, which chords follow.
     pub fn gather(fitter: &Fitter, tight: &Hull, misfit: Misfit, frame: DMat3) -> Self {
-        let (solid, tolerance) = (fitter.target.solid, fitter.options.tolerance);
+        let (solid, tolerance) = (fitter.target.solid, fitter.constraints.tolerance);
         let mut all = Vec::new();
         let mut add =
             |point, nearest, weight| all.push(Witness { point, nearest, weight, chords: Vec::new() });

@@ -9,10 +9,10 @@ mod receiver;
 
 use glam::DVec3;
 use pitcrew_progress::{Cancelled, Progress};
-use rayon::prelude::*;
 
 use crate::fit::Fitter;
 use crate::group::{Group, nearest};
+use crate::parallel;
 use plan::{Candidate, Stuck};
 
 /// Groups, and pairs, tried at once. These are fixed, so that the result does not depend on the number of
@@ -82,11 +82,7 @@ fn settle(
     while !queue.is_empty() {
         progress.check()?;
         let batch: Vec<Candidate> = queue.drain(..batch_size.min(queue.len())).collect();
-        let plans: Vec<_> = batch
-            .par_iter()
-            .with_max_len(1)
-            .map(|candidate| plan::receivers_of(fitter, groups, candidate))
-            .collect();
+        let plans = parallel::map(&batch, |candidate| plan::receivers_of(fitter, groups, candidate));
         let (mut changed, mut spoilt) = (Vec::new(), Vec::new());
         for (candidate, plan) in batch.into_iter().zip(plans) {
             let receivers = match plan {

@@ -4,12 +4,11 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use glam::DVec3;
-use rayon::prelude::*;
 
 use super::receiver::{CheckLevel, Fragment, Receiver};
-use crate::Hull;
 use crate::fit::Fitter;
 use crate::group::{Group, nearest};
+use crate::{Hull, parallel};
 
 /// How many of the nearest groups to each one that goes may take a share.
 const RECEIVERS: usize = 14;
@@ -64,8 +63,9 @@ pub(super) fn receivers_of(
     let plan = |level| {
         let mut receivers = receivers(fitter, groups, candidate).ok_or_else(Stuck::default)?;
         share_out(fitter, groups, candidate, &mut receivers, level)?;
-        let grown = receivers.into_par_iter().filter(Receiver::has_grown);
-        Ok(grown.map(|receiver| Some((receiver.index, receiver.into_group(fitter)?))).collect::<Option<_>>())
+        let grown = receivers.into_iter().filter(Receiver::has_grown);
+        let fits = parallel::map(grown, |receiver| Some((receiver.index, receiver.into_group(fitter)?)));
+        Ok(fits.into_iter().collect::<Option<_>>())
     };
     plan(CheckLevel::Quick)?.or_else(|| plan(CheckLevel::Full).ok()?).ok_or_else(Stuck::default)
 }

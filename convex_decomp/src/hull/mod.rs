@@ -10,6 +10,7 @@ use pitcrew_geometry::{Aabb, Mesh};
 use crate::Plane;
 use crate::plane::frame_of;
 pub use quickhull::Flat;
+pub(crate) use tidy::face_planes;
 
 /// A closed convex mesh whose vertices are some of the points that it was made from.
 #[derive(Clone, Debug)]
@@ -63,10 +64,12 @@ impl Hull {
         unreachable!("the spread grows until the points have volume")
     }
 
+    /// Its surface, facing outward.
     pub fn mesh(&self) -> &Mesh {
         &self.mesh
     }
 
+    /// Its vertices.
     pub fn points(&self) -> &[DVec3] {
         &self.mesh.positions
     }
@@ -76,10 +79,12 @@ impl Hull {
         &self.planes
     }
 
+    /// The box round it.
     pub fn bounds(&self) -> Aabb {
         self.bounds
     }
 
+    /// What it encloses.
     pub fn volume(&self) -> f64 {
         self.mesh.volume()
     }
@@ -100,6 +105,7 @@ impl Hull {
         self.planes.iter().fold(self.planes[0], higher)
     }
 
+    /// Whether the point is no more than `slack` beyond any face.
     pub fn contains(&self, point: DVec3, slack: f64) -> bool {
         self.bounds.grown(slack).contains(point)
             && self.planes.iter().all(|plane| plane.height(point) <= slack)
@@ -127,9 +133,7 @@ impl Hull {
     }
 
     pub(crate) fn is_within(&self, bounding_planes: &[Plane]) -> bool {
-        bounding_planes
-            .iter()
-            .all(|bounding_plane| self.points().iter().all(|&point| bounding_plane.height(point) <= 0.0))
+        bounding_planes.iter().all(|plane| self.points().iter().all(|&point| plane.height(point) <= 0.0))
     }
 
     /// The transform may rotate, mirror and move, but not scale.

@@ -22,8 +22,7 @@ impl Hull {
     pub(crate) fn simplified(&self, max_vertices: usize, bounding_planes: &[Plane], kept: &[Plane]) -> Self {
         let slack = SAME_CORNER * self.bounds.diagonal();
         let bounded = |aabb: Aabb| {
-            let bounding_planes =
-                bounding_planes.iter().map(|bounding_plane| bounding_plane.raised(-2.0 * slack));
+            let bounding_planes = bounding_planes.iter().map(|plane| plane.raised(-2.0 * slack));
             bounding_planes
                 .chain(kept.iter().copied())
                 .fold(Cell::cuboid(aabb), |cell, plane| cell.clipped(plane, slack))

@@ -90,6 +90,14 @@ impl Hull {
     }
 }
 
+/// From the vertices as they are. [`Hull::planes`] are from a grid, which tilts a narrow face.
+pub(crate) fn face_planes(hull: &Hull) -> impl Iterator<Item = Plane> {
+    (0..hull.planes().len()).map(|face| {
+        let normal = hull.mesh().area_vector(face).normalize_or(hull.planes()[face].normal);
+        Plane::supporting(hull.points(), normal)
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use glam::DVec3;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use pitcrew_progress::{Cancelled, Progress};
 
 use super::seam::{seams_of, snags_of};
-use super::{snap, split};
+use super::split;
 use crate::Hull;
 use crate::fit::Fitter;
 use crate::group::Group;
@@ -34,7 +34,7 @@ pub(super) fn all_it_can(
     let mut blocks: Vec<Block> = groups.into_iter().enumerate().map(block).collect();
     let first_hulls = hulls(&blocks);
     let snags_of =
-        |one: usize| snags_of(&first_hulls, one, snap(fitter)).map(move |(other, _)| ordered([one, other]));
+        |one: usize| snags_of(&first_hulls, one, fitter.snap()).map(move |(other, _)| ordered([one, other]));
     let mut left: BTreeSet<Snag> = (0..blocks.len()).flat_map(snags_of).collect();
     for snag in left.clone() {
         progress.check()?;
@@ -64,7 +64,7 @@ fn mended(fitter: &Fitter, mut blocks: Vec<Block>, snag: Snag, left: &BTreeSet<S
     while let Some(&one) = suspects.last() {
         let is_due = |other: usize| !left.contains(&ordered([one, other].map(|index| blocks[index].origin)));
         let Some((other, seam)) =
-            snags_of(&hulls(&blocks), one, snap(fitter)).find(|(other, _)| is_due(*other))
+            snags_of(&hulls(&blocks), one, fitter.snap()).find(|(other, _)| is_due(*other))
         else {
             suspects.pop();
             continue;
@@ -87,7 +87,7 @@ fn rejoin(fitter: &Fitter, groups: &mut Vec<Group>) {
     let mut one = 0;
     while one < groups.len() {
         let hulls = Vec::from_iter(groups.iter().map(|group| &group.fitted));
-        let matches = seams_of(&hulls, one, snap(fitter)).filter(|(_, seam)| seam.is_matched(snap(fitter)));
+        let matches = seams_of(&hulls, one, fitter.snap()).filter(|(_, seam)| seam.is_matched(fitter.snap()));
         let join = { matches }.find_map(|(other, _)| Some((other, joined(fitter, groups, [one, other])?)));
         match join {
             Some((other, group)) => {
@@ -105,7 +105,7 @@ fn joined(fitter: &Fitter, groups: &[Group], pair: [usize; 2]) -> Option<Group> 
     let fitted = fitter.fit_exactly(&[a.fitted.points(), b.fitted.points()].concat())?;
     let others = || (0..groups.len()).filter(|index| !pair.contains(index)).map(|index| &groups[index]);
     let hulls = Vec::from_iter([&fitted].into_iter().chain(others().map(|other| &other.fitted)));
-    if snags_of(&hulls, 0, snap(fitter)).next().is_some() {
+    if snags_of(&hulls, 0, fitter.snap()).next().is_some() {
         return None;
     }
     let group = Group {

@@ -2,7 +2,10 @@
 
 use glam::DVec3;
 
-use super::SNAP;
+use crate::fit::{Fitter, SNAP};
+use crate::gjk::{comes_within, lowest};
+use crate::group::Group;
+use crate::hull::face_planes;
 use crate::{Hull, Plane};
 
 /// Nothing is taken to slide across an edge that is shorter than this share of the diagonal, or that turns
@@ -18,14 +21,6 @@ pub(super) struct Seam {
     pub normal: DVec3,
     /// Each one's vertices, counter-clockwise about the normal.
     pub faces: [Vec<DVec3>; 2],
-}
-
-/// From the vertices as they are. [`Hull::planes`] are from a grid, which tilts a narrow face.
-pub(super) fn face_planes(hull: &Hull) -> impl Iterator<Item = Plane> {
-    (0..hull.planes().len()).map(|face| {
-        let normal = hull.mesh().area_vector(face).normalize_or(hull.planes()[face].normal);
-        Plane::supporting(hull.points(), normal)
-    })
 }
 
 /// The seams between one hull and the others.
@@ -132,4 +127,17 @@ fn face_on(hull: &Hull, plane: Plane, snap: f64) -> Vec<DVec3> {
     let angle = |corner: &DVec3| libm::atan2(up.dot(corner - centre), across.dot(corner - centre));
     corners.sort_by(|a, b| angle(a).total_cmp(&angle(b)));
     corners
+}
+
+/// Whether the fitted hulls share more than a face, or may do.
+pub(crate) fn overlap(fitter: &Fitter, a: &Group, b: &Group) -> bool {
+    let (a, b, snap) = (&a.fitted, &b.fitted, fitter.snap());
+    let is_clear = |own: &Hull, other: &Hull| {
+        face_planes(own).any(|face| other.points().iter().all(|&point| face.height(point) >= -snap))
+    };
+    let lowest_gap = |direction| lowest(a.points(), direction) - lowest(b.points(), -direction);
+    a.bounds().gap(b.bounds()) == 0.0
+        && !is_clear(a, b)
+        && !is_clear(b, a)
+        && comes_within(0.0, a.points()[0] - b.points()[0], lowest_gap).unwrap_or(true)
 }

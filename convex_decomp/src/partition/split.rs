@@ -5,7 +5,6 @@ use std::sync::Arc;
 use glam::DVec3;
 
 use super::seam::{Seam, seams_of};
-use super::snap;
 use crate::fit::Fitter;
 use crate::group::Group;
 use crate::{Hull, Plane};
@@ -28,7 +27,7 @@ pub(super) fn towards_a_match(
         seam.sides(1 - own).map(move |(edge, side)| (overhang(side), own, edge[0], side.normal))
     });
     let (overhang, own, at, out) = overhangs.max_by(|a, b| a.0.total_cmp(&b.0))?;
-    if overhang <= snap(fitter) {
+    if overhang <= fitter.snap() {
         let own = usize::from(seam.faces[1].len() > seam.faces[0].len());
         let refaced = refaced(fitter, groups[pair[own]], &seam.faces[own], &seam.faces[1 - own])?;
         return Some((pair[own], vec![refaced]));
@@ -53,7 +52,7 @@ fn cuts(
     at: DVec3,
     [out, inward]: [DVec3; 2],
 ) -> Vec<Plane> {
-    let (group, snap) = (groups[index], snap(fitter));
+    let (group, snap) = (groups[index], fitter.snap());
     let hulls: Vec<&Hull> = groups.iter().map(|group| &group.fitted).collect();
     let theirs: Vec<Vec<DVec3>> =
         seams_of(&hulls, index, snap).map(|(_, Seam { faces: [_, theirs], .. })| theirs).collect();
@@ -91,8 +90,8 @@ fn halves(fitter: &Fitter, group: &Group, cut: Plane) -> Option<Vec<Group>> {
     for (pieces, side) in [(below, cut), (above, cut.flipped())] {
         let pieces: Vec<Arc<_>> = pieces;
         let extremes: Vec<DVec3> = pieces.iter().flat_map(|piece| piece.extremes(&fitter.target)).collect();
-        if extremes.iter().any(|&point| side.height(point) < -snap(fitter)) {
-            let fitted = fitter.fit_exactly(&group.fitted.points_below(side, snap(fitter)))?;
+        if extremes.iter().any(|&point| side.height(point) < -fitter.snap()) {
+            let fitted = fitter.fit_exactly(&group.fitted.points_below(side, fitter.snap()))?;
             halves.push(Group { pieces, tight: fitter.hull(&extremes), fitted });
         }
     }

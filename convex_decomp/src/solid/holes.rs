@@ -1,11 +1,10 @@
 //! Finds a solid's small holes: bores, sockets and pockets whose walls close round them.
 
 use glam::{DMat3, DVec3};
-use pitcrew_geometry::{Line, Topology, principal_axes};
-use rayon::prelude::*;
+use pitcrew_geometry::{Axis, Topology, principal_axes};
 
 use super::{Edge, Solid};
-use crate::{Hull, Plane};
+use crate::{Hull, Plane, parallel};
 
 /// A wall goes on over a convex edge while the normals' dot product is above this: uneven meshing makes such
 /// edges.
@@ -15,10 +14,11 @@ const SPOKES: usize = 16;
 /// How many of those may escape, through a slit or another hole.
 const OPEN_SPOKES: usize = 2;
 
+/// A bore, a socket or a pocket.
 #[derive(Clone, Debug)]
 pub struct Hole {
     /// From its middle.
-    pub axis: Line,
+    pub axis: Axis,
     /// At its widest.
     pub width: f64,
     /// It fills the hole.
@@ -34,8 +34,7 @@ impl Solid {
             normal != DVec3::ZERO
                 && self.first_hit(centre + normal * self.rounding(), normal, limit).is_some()
         };
-        let mut is_free: Vec<bool> =
-            (0..self.mesh.triangles.len()).into_par_iter().map(faces_a_wall).collect();
+        let mut is_free = parallel::map(0..self.mesh.triangles.len(), faces_a_wall);
         let twins = Topology::repair(&mut self.mesh.clone()).twins;
 
         let mut walls = Vec::new();
@@ -53,7 +52,8 @@ impl Solid {
             }
             walls.extend((wall.len() >= 3).then_some(wall));
         }
-        walls.par_iter().filter_map(|wall| self.hole_within(wall)).filter(|hole| hole.width < limit).collect()
+        let holes = parallel::map(&walls, |wall| self.hole_within(wall));
+        holes.into_iter().flatten().filter(|hole| hole.width < limit).collect()
     }
 
     fn hole_within(&self, wall: &[usize]) -> Option<Hole> {
@@ -66,7 +66,7 @@ impl Solid {
         }
         // The axis is the way that the wall faces least.
         let (amounts, ways) = principal_axes(facing / area);
-        let axis = Line { point: moment / area, direction: ways.col(amounts.min_position()) };
+        let axis = Axis { point: moment / area, direction: ways.col(amounts.min_position()) };
 
         let points: Vec<DVec3> = wall.iter().flat_map(|&triangle| self.mesh.corners(triangle)).collect();
         let plug = Hull::of(&points).ok()?;

@@ -14,6 +14,7 @@ mod triangle;
 use glam::DVec3;
 use pitcrew_geometry::{Aabb, Mesh, Moments};
 
+use crate::{Error, parallel};
 use bvh::Bvh;
 pub(crate) use facets::{Edge, Facets};
 pub(crate) use field::Ball;
@@ -22,22 +23,12 @@ pub use holes::Hole;
 pub(crate) use inside::Side;
 pub use rims::Rim;
 use seams::Seams;
-use surfaces::{Surfaces, open_edges};
+use sheets::open_edges;
+use surfaces::Surfaces;
 pub(crate) use triangle::Triangle;
 
 /// A little above the rounding of a CAD file's `f32`s, as a share of the diagonal.
 const ROUNDING: f64 = 5e-6;
-
-/// Why some meshes cannot be fitted.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub enum SolidError {
-    #[error("there is no triangle with any area")]
-    NoSurface,
-    #[error("a vertex is not a finite number")]
-    NotFinite,
-    #[error("the size, {0:e}, is outside the range that can be fitted (1e-30 to 1e30)")]
-    Size(f64),
-}
 
 /// The union of some meshes, ready for any number of fits.
 ///
@@ -82,14 +73,12 @@ impl Nearest {
 
 impl Solid {
     /// Takes [welded](pitcrew_geometry::weld) meshes. Shapes name them by their order here.
-    pub fn new(sources: impl IntoIterator<Item = Mesh>) -> Result<Self, SolidError> {
+    pub fn new(sources: impl IntoIterator<Item = Mesh>) -> Result<Self, Error> {
         let (mut mesh, mut twins) = (Mesh::default(), Vec::new());
         let (mut source_ends, mut is_sheet) = (Vec::new(), Vec::new());
         let mut source_volumes = Vec::new();
         for mut source in sources {
-            if !source.positions.iter().all(|point| point.is_finite()) {
-                return Err(SolidError::NotFinite);
-            }
+            Self::check(&source)?;
             let surfaces = Surfaces::facing_out(&mut source);
             let first_half_edge = twins.len() as u32;
             twins.extend(surfaces.twins.iter().map(|twin| twin.map(|twin| first_half_edge + twin)));
@@ -99,17 +88,15 @@ impl Solid {
             source_ends.push(mesh.triangles.len() as u32);
         }
         let bounds = mesh.bounds();
-        if bounds.diagonal() > 0.0 && !(1e-30..1e30).contains(&bounds.diagonal()) {
-            return Err(SolidError::Size(bounds.diagonal()));
-        }
+        Self::check(&mesh)?;
         if (0..mesh.triangles.len()).all(|triangle| mesh.area_vector(triangle) == DVec3::ZERO) {
-            return Err(SolidError::NoSurface);
+            return Err(Error::NoSurface);
         }
         let solid = (0..is_sheet.len() as u32).filter(|&triangle| !is_sheet[triangle as usize]);
         let Seams { slivers, width, open: boundary_edges } =
             Seams::close(open_edges(&mesh, &twins, solid), bounds.diagonal());
         let slivers = (!slivers.triangles.is_empty()).then(|| Bvh::new(&slivers));
-        let (bvh, facets) = rayon::join(|| Bvh::new(&mesh), || Facets::find(&mesh, &twins));
+        let (bvh, facets) = parallel::join(|| Bvh::new(&mesh), || Facets::find(&mesh, &twins));
         let round_boundary =
             Aabb::of(boundary_edges.iter().flatten().copied()).grown(0.01 * bounds.diagonal());
         let (diagonal, field) = (bounds.diagonal(), Field::default());
@@ -130,10 +117,24 @@ impl Solid {
         })
     }
 
+    /// Refuses numbers that welding and fitting cannot work with.
+    pub(crate) fn check(mesh: &Mesh) -> Result<(), Error> {
+        let diagonal = mesh.bounds().diagonal();
+        if !mesh.positions.iter().all(|point| point.is_finite()) {
+            Err(Error::NotFinite)
+        } else if diagonal > 0.0 && !(1e-30..1e30).contains(&diagonal) {
+            Err(Error::Size(diagonal))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Every source's triangles, facing outward.
     pub fn mesh(&self) -> &Mesh {
         &self.mesh
     }
 
+    /// The box round it.
     pub fn bounds(&self) -> Aabb {
         self.bounds
     }

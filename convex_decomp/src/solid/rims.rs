@@ -8,7 +8,9 @@ use super::{Edge, Solid};
 /// One closed outline of a flat face: its outer edge, or a hole in it.
 #[derive(Clone, Debug)]
 pub struct Rim {
+    /// The face's, outward.
     pub normal: DVec3,
+    /// Its vertices, in order.
     pub points: Vec<DVec3>,
 }
 

@@ -8,7 +8,6 @@ use pitcrew_geometry::Mesh;
 
 use super::bvh::Bvh;
 use super::seams::{HAIRLINE, Seams};
-use super::surfaces::open_edges;
 use crate::spread::{over_triangles, spread_direction};
 
 /// Points tried over all of a mesh's open shells, and at least on each.
@@ -85,4 +84,15 @@ pub(super) fn sort(mesh: &Mesh, twins: &[Option<u32>], open_shells: &[&[u32]]) -
         kinds.iter_mut().filter(|kind| **kind == Open::Scrap).for_each(|kind| *kind = Open::Sheet);
     }
     kinds
+}
+
+/// The edges of these triangles that have no twin.
+pub(super) fn open_edges(
+    mesh: &Mesh,
+    twins: &[Option<u32>],
+    triangles: impl Iterator<Item = u32>,
+) -> Vec<[DVec3; 2]> {
+    let half_edges = triangles.flat_map(|triangle| (0..3).map(move |side| 3 * triangle as usize + side));
+    let ends = |edge: usize| [edge % 3, (edge + 1) % 3].map(|corner| mesh.corners(edge / 3)[corner]);
+    half_edges.filter(|&edge| twins[edge].is_none()).map(ends).collect()
 }

@@ -1,9 +1,8 @@
 //! Finds what one source mesh's shells are, and turns them outward.
 
-use glam::DVec3;
 use pitcrew_geometry::{Aabb, Mesh, Moments, Topology};
 
-use super::sheets::{self, Open};
+use super::sheets::{self, Open, open_edges};
 
 /// How far a bore's rim may be from the rim of the hole that it opens into, as a share of that hole's width.
 const COUNTERSINK: f64 = 0.25;
@@ -59,17 +58,6 @@ impl Surfaces {
         flip(mesh, &mut twins, &sealed.concat());
         Self { twins, is_sheet, volume }
     }
-}
-
-/// The edges of these triangles that have no twin.
-pub(super) fn open_edges(
-    mesh: &Mesh,
-    twins: &[Option<u32>],
-    triangles: impl Iterator<Item = u32>,
-) -> Vec<[DVec3; 2]> {
-    let half_edges = triangles.flat_map(|triangle| (0..3).map(move |side| 3 * triangle as usize + side));
-    let ends = |edge: usize| [edge % 3, (edge + 1) % 3].map(|corner| mesh.corners(edge / 3)[corner]);
-    half_edges.filter(|&edge| twins[edge].is_none()).map(ends).collect()
 }
 
 /// Flips whole shells. A flip reverses the order of a triangle's half-edges.

@@ -7,7 +7,6 @@ use std::sync::Arc;
 use glam::{DAffine3, DQuat, DVec3};
 use pitcrew_base::Progress;
 use pitcrew_kit::Feel;
-use pitcrew_kit::placement::turn;
 use pitcrew_kit::set::{Block, Ring, Surface};
 use serde::Serialize;
 
@@ -99,11 +98,11 @@ impl Attitude {
     fn turn(self) -> DQuat {
         match self {
             Self::Upright => DQuat::IDENTITY,
-            Self::Inverted => turn(DVec3::Z, PI),
-            Self::Nose => turn(DVec3::X, FRAC_PI_2),
-            Self::Tail => turn(DVec3::X, -FRAC_PI_2),
-            Self::Left => turn(DVec3::Z, -FRAC_PI_2),
-            Self::Right => turn(DVec3::Z, FRAC_PI_2),
+            Self::Inverted => pitcrew_geometry::rotation(DVec3::Z, PI),
+            Self::Nose => pitcrew_geometry::rotation(DVec3::X, FRAC_PI_2),
+            Self::Tail => pitcrew_geometry::rotation(DVec3::X, -FRAC_PI_2),
+            Self::Left => pitcrew_geometry::rotation(DVec3::Z, -FRAC_PI_2),
+            Self::Right => pitcrew_geometry::rotation(DVec3::Z, FRAC_PI_2),
         }
     }
 
@@ -132,7 +131,7 @@ pub fn filmed_drop(
     progress: &Progress,
 ) -> Result<(Landing, Track), ArenaError> {
     // A little askew, so that it cannot balance where no real robot would.
-    let askew = turn(DVec3::new(0.6, 0.0, 0.8), 2_f64.to_radians());
+    let askew = pitcrew_geometry::rotation(DVec3::new(0.6, 0.0, 0.8), 2_f64.to_radians());
     let mut arena = released(design.clone(), askew * attitude.turn(), 0.15 * design.bounds().diagonal())?;
 
     let (mut recent, mut last_moved) = (VecDeque::new(), 0.0);

@@ -2,7 +2,7 @@
 //! who is in its sight.
 
 use glam::DVec3;
-use pitcrew_geometry::Line;
+use pitcrew_geometry::Ray;
 use pitcrew_kit::Gun;
 
 use crate::design::{FRAME, Turret};
@@ -86,7 +86,7 @@ impl Shell {
     fn fly(&mut self, strikes: &mut Strikes, solids: &Solids) -> bool {
         let [from, to] = [self.age, self.age + STEP].map(|age| self.flight.at(age));
         self.age += STEP;
-        let ray = Line { point: from, direction: (to - from).normalize_or(DVec3::NEG_Y) };
+        let ray = Ray { origin: from, direction: (to - from).normalize_or(DVec3::NEG_Y) };
         let (scenery, robots) = (solids.first_hit(from, to), &*strikes.robots);
         let is_foe = |robot: usize| {
             !robots[robot].is_out() && robots[robot].team() != robots[self.weapon.robot].team()
@@ -102,7 +102,7 @@ impl Shell {
         if self.gun.blast > 0.0 {
             (0..strikes.robots.len()).for_each(|victim| self.blast(at, victim, strikes, solids));
         } else if let Some((_, struck)) = foe {
-            self.wound(struck, Line { point: at, ..ray }, 1.0, strikes);
+            self.wound(struck, Ray { origin: at, ..ray }, 1.0, strikes);
         }
         false
     }
@@ -118,7 +118,7 @@ impl Shell {
             return;
         }
         let share = 1.0 - (1.0 - FRINGE) * gap / self.gun.blast;
-        let ray = Line { point: at, direction: (centre - at).normalize_or(DVec3::NEG_Y) };
+        let ray = Ray { origin: at, direction: (centre - at).normalize_or(DVec3::NEG_Y) };
         let met = strikes.physics.first_piece(ray, at.distance(centre), |robot| robot == victim);
         let (distance, struck) = met.unwrap_or((gap, Piece { robot: victim, link: FRAME }));
 
@@ -128,11 +128,11 @@ impl Shell {
         let kick = bulk.kick_at(bulk.centre.lerp(ray.at(distance), 0.15), impulse);
         strikes.robots[victim].kick(&bulk, kick, strikes.physics);
         if !strikes.robots[victim].is_out() {
-            self.wound(struck, Line { point: ray.at(distance), ..ray }, share, strikes);
+            self.wound(struck, Ray { origin: ray.at(distance), ..ray }, share, strikes);
         }
     }
 
-    fn wound(&self, struck: Piece, into: Line, share: f64, strikes: &mut Strikes) {
+    fn wound(&self, struck: Piece, into: Ray, share: f64, strikes: &mut Strikes) {
         let share = share * (1.0 + self.gun.variance * strikes.random.signed());
         let worst = SEVERE * strikes.robots[struck.robot].design().hit_points;
         let strength = (share * self.gun.bite.potential() / worst).min(1.0);

@@ -1,7 +1,7 @@
 //! What is solid. Sight, shots, paths and cover all ask here, and it has the blocks that the physics has.
 
 use glam::DVec3;
-use pitcrew_geometry::{Aabb, Line};
+use pitcrew_geometry::{Aabb, Ray};
 use pitcrew_kit::placement::Solid;
 use pitcrew_kit::set::Block;
 
@@ -33,7 +33,7 @@ impl Solids {
     /// How far from the one point the first solid is, on the way to the other.
     pub fn first_hit(&self, from: DVec3, to: DVec3) -> Option<f64> {
         let (span, length) = (Aabb::of([from, to]), from.distance(to));
-        let ray = Line { point: from, direction: (to - from).try_normalize()? };
+        let ray = Ray { origin: from, direction: (to - from).try_normalize()? };
         let is_near = |it: &&Lump| it.aabb.min.cmple(span.max).all() && it.aabb.max.cmpge(span.min).all();
         let hits = self.0.iter().filter(is_near).filter_map(|lump| match &lump.hull {
             Some(hull) => hull.first_hit(ray).map(|(distance, _)| distance),

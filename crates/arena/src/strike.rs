@@ -4,7 +4,7 @@
 
 use glam::DVec3;
 use pitcrew_base::Random;
-use pitcrew_geometry::Line;
+use pitcrew_geometry::{Axis, Ray};
 use pitcrew_kit::Feel;
 use pitcrew_kit::set::Surface;
 
@@ -56,7 +56,7 @@ pub struct Blow {
     pub weapon: Piece,
     pub struck: Piece,
     /// From where it lands, into the victim.
-    pub into: Line,
+    pub into: Ray,
     /// Of the weapon's full damage.
     pub share: f64,
     /// See [`Hit::strength`].
@@ -197,7 +197,7 @@ impl Strikes<'_> {
     }
 
     fn wound(&mut self, touch: &Touch, struck: Piece, strength: f64) {
-        let into = Line { point: touch.point, direction: touch.normal };
+        let into = Ray { origin: touch.point, direction: touch.normal };
         self.land(Blow { weapon: touch.piece, struck, into, share: strength, strength });
     }
 
@@ -206,7 +206,7 @@ impl Strikes<'_> {
     }
 
     pub fn land(&mut self, Blow { weapon, struck, into, share, strength }: Blow) {
-        let (Piece { robot: attacker, link: weapon }, at) = (weapon, into.point);
+        let (Piece { robot: attacker, link: weapon }, at) = (weapon, into.origin);
         let (from, to) = (&self.robots[attacker], &self.robots[struck.robot]);
         let Some(bite) = from.design().links[weapon].bite else { return };
         let towards = from.pose_of(weapon).matrix3.transpose() * into.direction;
@@ -236,12 +236,12 @@ impl Strikes<'_> {
 }
 
 /// The way that a right-handed turn moves a point.
-fn tangent(axis: Line, point: DVec3) -> DVec3 {
+fn tangent(axis: Axis, point: DVec3) -> DVec3 {
     axis.direction.cross(point - axis.point).normalize_or_zero()
 }
 
 /// What a robot feels of an impulse on its rotor. The part about the axis only slows the rotor.
-fn through_bearing(bulk: &Bulk, axis: Line, point: DVec3, impulse: DVec3) -> Kick {
+fn through_bearing(bulk: &Bulk, axis: Axis, point: DVec3, impulse: DVec3) -> Kick {
     let mut kick = bulk.kick_at(point, impulse);
     kick.angular -= (point - axis.point).cross(impulse).project_onto_normalized(axis.direction);
     kick
@@ -254,7 +254,7 @@ fn affordable(works: &[[f64; 2]], energy: f64) -> f64 {
 }
 
 /// Whether the metal itself would get to a level surface. The bands are bigger than it by the fit's tolerance.
-fn reaches(robot: &Robot, link: usize, axis: Line, touch: &Touch) -> bool {
+fn reaches(robot: &Robot, link: usize, axis: Axis, touch: &Touch) -> bool {
     let Some(own) = robot.design().links[link].mount.axis() else { return false };
     let lean = axis.direction.cross(touch.normal).length();
     let depth =

@@ -11,7 +11,7 @@ use crate::error::Fault;
 use crate::format::Format;
 use crate::limits::{self, MAX_PARTS, MAX_TRIANGLES};
 use crate::scene::{Instance, Scene, Up};
-use crate::{Axis, Model, ReadOptions, stl};
+use crate::{Model, ReadOptions, SignedAxis, stl};
 
 /// The files of a folder, by name.
 pub struct Folder<'a> {
@@ -63,7 +63,7 @@ impl<'a> Folder<'a> {
         options: &ReadOptions,
         warnings: &Warnings,
     ) -> Result<Model, FileError> {
-        let (mut scene, mut at_origin) = (Scene::new(None, Up::Customary(Axis::Z)), Vec::new());
+        let (mut scene, mut at_origin) = (Scene::new(None, Up::Customary(SignedAxis::Z)), Vec::new());
         let count = self.files.len();
         for (file, (name, mesh)) in self.files.into_iter().enumerate() {
             let copies = placed.iter().filter(|copy| copy.file == file);

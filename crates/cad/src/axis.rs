@@ -5,7 +5,7 @@ use glam::{DMat3, DVec3};
 
 /// A direction along one of a file's axes, written `y`, `-z` and so on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Axis {
+pub enum SignedAxis {
     X,
     Y,
     Z,
@@ -14,7 +14,7 @@ pub enum Axis {
     NegativeZ,
 }
 
-impl Axis {
+impl SignedAxis {
     const ALL: [Self; 6] = [Self::X, Self::Y, Self::Z, Self::NegativeX, Self::NegativeY, Self::NegativeZ];
 
     #[doc(hidden)]
@@ -44,13 +44,13 @@ impl Axis {
     }
 }
 
-impl fmt::Display for Axis {
+impl fmt::Display for SignedAxis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(["x", "y", "z", "-x", "-y", "-z"][*self as usize])
     }
 }
 
-impl FromStr for Axis {
+impl FromStr for SignedAxis {
     type Err = AxisError;
 
     fn from_str(text: &str) -> Result<Self, AxisError> {
@@ -60,7 +60,7 @@ impl FromStr for Axis {
     }
 }
 
-/// Some text is not an [`Axis`].
+/// Some text is not an [`SignedAxis`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("`{0}` is not an axis; use x, y, z, -x, -y or -z")]
 pub struct AxisError(String);

@@ -20,7 +20,8 @@ macro_rules! bail {
     ($($words:tt)*) => { return Err($crate::error::fault!($($words)*)) };
 }
 
-pub(crate) use {bail, fault};
+pub(crate) use bail;
+pub(crate) use fault;
 
 pub(crate) trait Within<T> {
     /// Says where in the file a fault lies.

@@ -22,9 +22,8 @@ use std::path::Path;
 use pitcrew_base::{Colour, FileError, Unit, Warnings};
 
 pub use assembly::{Folder, Placed, folder_name};
-pub use axis::{Axis, AxisError};
-pub use gltf::display;
-pub use gltf::{Collider, GlbNode, Hinge, Physics, RigidBody, write_glb, write_physics_glb};
+pub use axis::{AxisError, SignedAxis};
+pub use gltf::{Collider, GlbNode, Hinge, Physics, RigidBody, display, write_glb, write_physics_glb};
 pub use model::{Model, Part};
 pub use slice::slice;
 pub use solids::split_into_solids;
@@ -39,8 +38,8 @@ use format::Format;
 #[non_exhaustive]
 pub struct ReadOptions {
     pub unit: Option<Unit>,
-    pub up: Option<Axis>,
-    pub forward: Option<Axis>,
+    pub up: Option<SignedAxis>,
+    pub forward: Option<SignedAxis>,
     /// Whether a folder may be read, as one model of the STL files in it.
     pub assembly: bool,
 }

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use crate::error::{Result, Within, bail, fault, quoted};
 use crate::limits::{self, MAX_PARTS, MAX_TRIANGLES};
 use crate::scene::{Scene, Up};
-use crate::{Axis, Colour, text};
+use crate::{Colour, SignedAxis, text};
 
 /// Each `o` is a part; in a file with none, or with one over several groups, each `g`.
 pub(crate) fn read(bytes: &[u8], folder: &Path, warnings: &Warnings) -> Result<Scene> {
@@ -141,7 +141,7 @@ impl Parser {
     }
 
     fn into_scene(mut self) -> Scene {
-        let mut scene = Scene::new(None, Up::Customary(Axis::Y));
+        let mut scene = Scene::new(None, Up::Customary(SignedAxis::Y));
         self.groups.retain(|group| !group.triangles.is_empty());
         for group in &self.groups {
             scene.add(

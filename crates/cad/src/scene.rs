@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::{Result, bail, quoted};
 use crate::limits::{self, MAX_PARTS, MAX_TRIANGLES};
-use crate::{Axis, Colour, Model, Part, ReadOptions, solids};
+use crate::{Colour, Model, Part, ReadOptions, SignedAxis, solids};
 
 /// Diagonals, in metres, from a small bracket to an arena wall.
 const PLAUSIBLE_SIZE: std::ops::Range<f64> = 0.01..5.0;
@@ -36,9 +36,9 @@ pub(crate) struct Instance {
 
 #[derive(Clone, Copy)]
 pub(crate) enum Up {
-    Stated(Axis),
+    Stated(SignedAxis),
     /// What most programs that write the format use.
-    Customary(Axis),
+    Customary(SignedAxis),
 }
 
 impl Scene {
@@ -211,7 +211,7 @@ impl Scene {
             }
         });
         let forward = options.forward.unwrap_or(up.usual_forward());
-        match Axis::upright(up, forward) {
+        match SignedAxis::upright(up, forward) {
             Some(turn) => Ok(turn),
             None => bail!("forward ({forward}) is in line with up ({up}); change --forward or --up"),
         }

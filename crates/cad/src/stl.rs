@@ -11,13 +11,13 @@ use pitcrew_geometry::Mesh;
 use crate::error::{Result, Within, bail, quoted};
 use crate::limits::{self, MAX_TRIANGLES};
 use crate::scene::{Scene, Up};
-use crate::{Axis, text};
+use crate::{SignedAxis, text};
 
 const HEADER_BYTES: usize = 84;
 const FACET_BYTES: usize = 50;
 
 pub(crate) fn read(bytes: &[u8]) -> Result<Scene> {
-    let mut scene = Scene::new(None, Up::Customary(Axis::Z));
+    let mut scene = Scene::new(None, Up::Customary(SignedAxis::Z));
     // Many programs begin a binary file with "solid" too, so its length and its zeros decide.
     let start = decode_text(&bytes[..bytes.len().min(512)]);
     let is_text = !is_whole_binary(bytes) && !start.contains('\0');

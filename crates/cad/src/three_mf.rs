@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use crate::error::{Result, Within, bail, fault, quoted};
 use crate::limits::{self, MAX_FILE_BYTES, MAX_NODES, MAX_PARTS, MAX_TRIANGLES};
 use crate::scene::{Instance, Scene, Up};
-use crate::{Axis, Colour, text};
+use crate::{Colour, SignedAxis, text};
 
 type Archive<'a> = zip::ZipArchive<Cursor<&'a [u8]>>;
 
@@ -23,7 +23,7 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Scene> {
         .map_err(|error| fault!("it is cut short, or is not a 3MF file: {error}"))?;
     let root = root_path(&mut archive)?;
     let mut package = Package {
-        scene: Scene::new(Some(Unit::Millimetre), Up::Stated(Axis::Z)),
+        scene: Scene::new(Some(Unit::Millimetre), Up::Stated(SignedAxis::Z)),
         objects: FxHashMap::default(),
         files: Vec::new(),
         triangles: 0,

@@ -1,4 +1,4 @@
-//! Triangle meshes, bounding boxes, inertia and welding, in `f64`.
+//! Triangle meshes, convex shapes, rigid transforms, inertia and welding, in `f64`.
 //!
 //! Angles are radians, and frames are right-handed. Sines come from `libm`, so a result is the same on every machine.
 //!
@@ -7,22 +7,30 @@
 //! use pitcrew_geometry::{Aabb, Mesh, Moments};
 //!
 //! let brick = Mesh::cuboid(Aabb { min: DVec3::ZERO, max: DVec3::new(0.2, 0.1, 0.05) });
-//! let steel = Moments::of_volume(&brick, 0..12).scaled(7850.0);
+//! let steel = Moments::of_mesh(&brick).scaled(7850.0);
 //! assert!((steel.amount - 7.85).abs() < 1e-9);
 //! ```
 #![warn(missing_docs)]
 
 mod aabb;
-mod line;
+mod axis;
+mod convex;
+mod isometry;
 mod mesh;
 mod moments;
+mod oriented_box;
+mod ray;
 mod shells;
 mod weld;
 
 pub use aabb::Aabb;
+pub use axis::{Axis, Band};
+pub use convex::{Convex, Cylinder};
 pub use glam;
-pub use line::Line;
+pub use isometry::{Isometry, rotation};
 pub use mesh::Mesh;
 pub use moments::{Moments, principal_axes};
+pub use oriented_box::OrientedBox;
+pub use ray::Ray;
 pub use shells::{Shell, Topology};
 pub use weld::weld;

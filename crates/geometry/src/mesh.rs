@@ -64,9 +64,9 @@ impl Mesh {
     }
 
     /// How far along a ray its first triangle is, from either side. It tries them all.
-    pub fn first_hit(&self, ray: crate::Line) -> Option<f64> {
+    pub fn first_hit(&self, ray: crate::Ray) -> Option<f64> {
         let hit = |corners: [DVec3; 3]| {
-            let [a, b, c] = corners.map(|corner| corner - ray.point);
+            let [a, b, c] = corners.map(|corner| corner - ray.origin);
             let sides = DVec3::from([a.cross(b), b.cross(c), c.cross(a)].map(|side| side.dot(ray.direction)));
             let is_inside = sides.min_element() >= 0.0 || sides.max_element() <= 0.0;
             Some(a.cross(b).dot(c) / sides.element_sum())

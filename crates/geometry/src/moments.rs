@@ -1,9 +1,10 @@
 use glam::{DAffine3, DMat3, DVec3};
 
-use crate::{Line, Mesh};
+use crate::{Axis, Mesh};
 
 /// How an amount, of volume or of mass, is spread out.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Moments {
     /// The volume, or the mass.
     pub amount: f64,
@@ -40,6 +41,11 @@ impl Moments {
             .scaled(volume.signum())
     }
 
+    /// Of the volume that a whole mesh encloses.
+    pub fn of_mesh(mesh: &Mesh) -> Self {
+        Self::of_volume(mesh, 0..mesh.triangles.len() as u32)
+    }
+
     /// From an inertia tensor about the centre.
     pub fn of_inertia(amount: f64, centre: DVec3, inertia: DMat3) -> Self {
         let half_trace = inertia.diagonal().element_sum() / 2.0;
@@ -67,7 +73,7 @@ impl Moments {
     }
 
     /// The moment of inertia about a line.
-    pub fn about(self, axis: Line) -> f64 {
+    pub fn about(self, axis: Axis) -> f64 {
         axis.direction.dot(self.inertia() * axis.direction) + self.amount * axis.distance(self.centre).powi(2)
     }
 }

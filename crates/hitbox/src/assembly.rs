@@ -2,8 +2,9 @@
 
 use pitcrew_base::{Cancelled, Progress};
 use pitcrew_cad::{Model, Part};
-use pitcrew_convex_decomp::{Band, Options, Plane, Shape, Solid, decompose, is_covered};
-use pitcrew_geometry::{Line, Mesh, Moments};
+use pitcrew_convex_decomp::advanced::{Constraints, Solid, fit_solid, is_covered};
+use pitcrew_convex_decomp::{Plane, Shape};
+use pitcrew_geometry::{Axis, Band, Mesh, Moments};
 use rayon::prelude::*;
 
 use crate::FitError;
@@ -78,8 +79,8 @@ impl Assembly {
     /// is absorbed. What lies in the span of `rolled` is left out; that needs parts that are in place.
     pub fn fit(
         &self,
-        options: &Options,
-        rolled: Option<(Line, Band)>,
+        constraints: &Constraints,
+        rolled: Option<(Axis, Band)>,
         progress: &Progress,
     ) -> Result<Vec<Shape>, Cancelled> {
         let ends = rolled.map(|(axis, band)| {
@@ -88,18 +89,20 @@ impl Assembly {
                 Plane::through(axis.at(band.to), -axis.direction),
             ]
         });
-        let fit = |(solid, options): (&Solid, Options)| {
-            let options = Options { fill_sealed: self.fills_sealed, ..options };
-            let Some(ends) = ends else { return decompose(solid, &options, progress) };
-            let beyond = ends
-                .map(|end| decompose(solid, &Options { only_below: Some(end), ..options.clone() }, progress));
+        let fit = |(solid, constraints): (&Solid, Constraints)| {
+            let constraints = Constraints { fill_sealed: self.fills_sealed, ..constraints };
+            let Some(ends) = ends else { return fit_solid(solid, &constraints, progress) };
+            let beyond = ends.map(|end| {
+                fit_solid(solid, &Constraints { only_below: Some(end), ..constraints.clone() }, progress)
+            });
             Ok(beyond.into_iter().collect::<Result<Vec<_>, _>>()?.concat())
         };
         let mut shapes = if self.is_merged {
-            fit((&self.solids[0], options.clone()))?
+            fit((&self.solids[0], constraints.clone()))?
         } else {
-            let by_mesh = self.solids.par_iter().zip(self.options_by_mesh(options)).with_max_len(1).map(fit);
-            self.place(&by_mesh.collect::<Result<Vec<_>, _>>()?, options, progress)?
+            let by_mesh =
+                self.solids.par_iter().zip(self.constraints_by_mesh(constraints)).with_max_len(1).map(fit);
+            self.place(&by_mesh.collect::<Result<Vec<_>, _>>()?, constraints, progress)?
         };
         shapes
             .iter_mut()
@@ -110,31 +113,27 @@ impl Assembly {
 
     /// A mesh is fitted once, in its own frame, so it must respect the bounding planes and the keep-out volumes near
     /// every one of its copies.
-    fn options_by_mesh(&self, options: &Options) -> Vec<Options> {
-        let unbounded = Options { bounding_planes: Vec::new(), keep_outs: Vec::new(), ..options.clone() };
+    fn constraints_by_mesh(&self, constraints: &Constraints) -> Vec<Constraints> {
+        let unbounded =
+            Constraints { bounding_planes: Vec::new(), keep_outs: Vec::new(), ..constraints.clone() };
         let mut by_mesh = vec![unbounded; self.model.meshes().len()];
         for part in self.model.parts() {
             let (reach, part_from_world) =
-                (self.model.bounds_of(part).grown(options.tolerance), part.world_from_part.inverse());
-            let Options { bounding_planes, keep_outs, .. } = &mut by_mesh[part.mesh];
-            let is_near = |bounding_plane: &&Plane| {
-                reach.corners().iter().any(|&corner| bounding_plane.height(corner) > 0.0)
-            };
-            for bounding_plane in options
+                (self.model.bounds_of(part).grown(constraints.tolerance), part.world_from_part.inverse());
+            let Constraints { bounding_planes, keep_outs, .. } = &mut by_mesh[part.mesh];
+            let is_near = |plane: &&Plane| reach.corners().iter().any(|&corner| plane.height(corner) > 0.0);
+            for plane in constraints
                 .bounding_planes
                 .iter()
                 .filter(is_near)
-                .map(|bounding_plane| bounding_plane.transformed(part_from_world))
+                .map(|plane| plane.transformed(part_from_world))
             {
-                match bounding_planes
-                    .iter_mut()
-                    .find(|known| known.normal.abs_diff_eq(bounding_plane.normal, 1e-9))
-                {
-                    Some(known) => known.offset = known.offset.min(bounding_plane.offset),
-                    None => bounding_planes.push(bounding_plane),
+                match bounding_planes.iter_mut().find(|known| known.normal.abs_diff_eq(plane.normal, 1e-9)) {
+                    Some(known) => known.offset = known.offset.min(plane.offset),
+                    None => bounding_planes.push(plane),
                 }
             }
-            let near = options.keep_outs.iter().filter(|volume| volume.bounds().gap(reach) == 0.0);
+            let near = constraints.keep_outs.iter().filter(|volume| volume.bounds().gap(reach) == 0.0);
             keep_outs.extend(near.map(|volume| volume.transformed(part_from_world)));
         }
         by_mesh
@@ -144,7 +143,7 @@ impl Assembly {
     fn place(
         &self,
         by_mesh: &[Vec<Shape>],
-        options: &Options,
+        constraints: &Constraints,
         progress: &Progress,
     ) -> Result<Vec<Shape>, Cancelled> {
         let volumes: Vec<f64> =
@@ -156,7 +155,7 @@ impl Assembly {
         for (index, part) in parts {
             progress.check()?;
             if !is_covered(&self.solids[part.mesh], part.world_from_part, &shapes) {
-                let placed = self.shapes_of(part, &by_mesh[part.mesh], options)?;
+                let placed = self.shapes_of(part, &by_mesh[part.mesh], constraints)?;
                 shapes.extend(placed.into_iter().map(|shape| Shape { sources: vec![index], ..shape }));
             }
         }
@@ -164,13 +163,18 @@ impl Assembly {
         Ok(shapes)
     }
 
-    fn shapes_of(&self, part: &Part, shared: &[Shape], options: &Options) -> Result<Vec<Shape>, Cancelled> {
+    fn shapes_of(
+        &self,
+        part: &Part,
+        shared: &[Shape],
+        constraints: &Constraints,
+    ) -> Result<Vec<Shape>, Cancelled> {
         // So loose a fit was cut only to meet the vertex cap inside every copy's bounding planes at once. In
         // place, the part's own box will do.
         if shared.len() > 1
-            && options.tolerance >= self.model.bounds_of(part).diagonal()
+            && constraints.tolerance >= self.model.bounds_of(part).diagonal()
             && let Ok(solid) = Solid::new([self.model.placed_mesh(part)])
-            && let own @ [_] = &decompose(&solid, options, &Progress::default())?[..]
+            && let own @ [_] = &fit_solid(&solid, constraints, &Progress::default())?[..]
         {
             return Ok(own.to_vec());
         }

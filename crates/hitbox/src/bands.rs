@@ -1,8 +1,9 @@
 //! The stack of cylinders that a turning body sweeps.
 
 use glam::DVec2;
-use pitcrew_convex_decomp::{Band, Envelope, Shape};
-use pitcrew_geometry::{Line, Mesh};
+use pitcrew_convex_decomp::Shape;
+use pitcrew_convex_decomp::advanced::Envelope;
+use pitcrew_geometry::{Axis, Band, Mesh};
 
 use crate::Role;
 
@@ -18,13 +19,13 @@ const EVEN_SLICES: u32 = 200;
 
 /// How far a body's metal reaches from its axis, slice by slice.
 pub(crate) struct Profile {
-    axis: Line,
+    axis: Axis,
     slices: Vec<Band>,
     pub radius: f64,
 }
 
 impl Profile {
-    pub fn of(mesh: &Mesh, axis: Line) -> Self {
+    pub fn of(mesh: &Mesh, axis: Axis) -> Self {
         let rounding = 1e-5 * mesh.bounds().diagonal();
         let mut cuts: Vec<f64> = mesh.positions.iter().map(|&point| axis.along(point)).collect();
         cuts.sort_by(f64::total_cmp);

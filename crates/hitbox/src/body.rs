@@ -1,8 +1,9 @@
 //! Fits one body, inside its own box, above the floors, and for a rotor inside its bands.
 
 use pitcrew_base::{Cancelled, Progress};
-use pitcrew_convex_decomp::{Band, KeepOut, Options, Plane, Shape, Solid, fit_cylinder};
-use pitcrew_geometry::{Aabb, Line, Mesh};
+use pitcrew_convex_decomp::advanced::{Budget, Constraints, KeepOut, Solid, fit_cylinder};
+use pitcrew_convex_decomp::{Plane, Shape};
+use pitcrew_geometry::{Aabb, Axis, Band, Mesh};
 
 use crate::assembly::Assembly;
 use crate::bands::Profile;
@@ -14,10 +15,8 @@ use crate::{FitError, FitOptions, Role, plugs};
 pub(crate) struct Limits {
     pub max_vertices: usize,
     pub no_overlap: bool,
-    /// The tolerance that was asked for, or the default. A budget may loosen the fit beyond it, but a part
-    /// becomes a primitive only within it.
-    pub usual_tolerance: f64,
-    pub finest_tolerance: f64,
+    /// A cap may loosen the fit beyond the usual tolerance, but a part becomes a primitive only within that.
+    pub budget: Budget,
     pub model_bounds: Aabb,
     /// The floors that the robot rests on, facing down.
     pub floors: Vec<Plane>,
@@ -34,7 +33,7 @@ pub(crate) struct BodyFitter {
 }
 
 struct Swept {
-    axis: Line,
+    axis: Axis,
     profile: Profile,
     bands: Vec<Band>,
     /// Shapes may fill no more than the bands do.
@@ -43,13 +42,13 @@ struct Swept {
 }
 
 impl Swept {
-    fn of(plan: &Plan, body: &BodyPlan, axis: Line, limits: &Limits) -> Self {
+    fn of(plan: &Plan, body: &BodyPlan, axis: Axis, limits: &Limits) -> Self {
         let mut mesh = Mesh::default();
         body.parts.iter().for_each(|&part| mesh.append(&plan.model.placed_mesh(&plan.model.parts()[part])));
         let profile = Profile::of(&mesh, axis);
         let bands = match body.role {
-            Role::Wheel => profile.of_wheel(limits.usual_tolerance),
-            _ => profile.of_weapon(limits.usual_tolerance),
+            Role::Wheel => profile.of_wheel(limits.budget.usual),
+            _ => profile.of_weapon(limits.budget.usual),
         };
         Self {
             axis,
@@ -73,14 +72,14 @@ impl BodyFitter {
         let stated =
             |part: usize| plan.rules[part].tolerance.map(|length| length.resolve(model.bounds().diagonal()));
         // Shapes that are fitted apart could overlap, so then all of the body takes its finest tolerance.
-        let or_usual = |own: &Option<f64>| own.unwrap_or(limits.usual_tolerance);
+        let or_usual = |own: &Option<f64>| own.unwrap_or(limits.budget.usual);
         let finest =
             body.parts.iter().map(|&part| stated(part)).min_by(|a, b| or_usual(a).total_cmp(&or_usual(b)));
         let own_tolerance = |part: usize| if limits.no_overlap { finest.flatten() } else { stated(part) };
         let mut assemblies: Vec<(Option<f64>, Assembly)> = Vec::new();
         for tolerance in body.parts.iter().map(|&part| own_tolerance(part)) {
-            if let Some(given) = tolerance.filter(|&given| given < limits.finest_tolerance) {
-                return Err(FitError::ToleranceTooFine { given, finest: limits.finest_tolerance });
+            if let Some(given) = tolerance.filter(|&given| given < limits.budget.finest) {
+                return Err(FitError::ToleranceTooFine { given, finest: limits.budget.finest });
             }
             if assemblies.iter().all(|(known, _)| *known != tolerance) {
                 let parts =
@@ -112,7 +111,7 @@ impl BodyFitter {
         for (own_tolerance, assembly) in &self.assemblies {
             // When a cap forces the fit looser, a part's own tolerance gives way in proportion.
             let tolerance =
-                own_tolerance.map_or(tolerance, |own| own * (tolerance / limits.usual_tolerance).max(1.0));
+                own_tolerance.map_or(tolerance, |own| own * (tolerance / limits.budget.usual).max(1.0));
             let mut options = self.options(tolerance, self.bounds.diagonal(), limits);
             if let Some(swept) = self.swept.as_ref().filter(|swept| swept.is_binding) {
                 options.envelope = Some(swept.profile.envelope(&swept.bands, tolerance, self.margin()));
@@ -140,11 +139,11 @@ impl BodyFitter {
     }
 
     fn margin(&self) -> f64 {
-        Options::new(self.bounds, f64::INFINITY).min_thickness
+        Constraints::new(self.bounds, f64::INFINITY).min_thickness
     }
 
     /// Shapes may pass each bounding plane by just under 0.1% of `diagonal`.
-    fn options(&self, tolerance: f64, diagonal: f64, limits: &Limits) -> Options {
+    fn options(&self, tolerance: f64, diagonal: f64, limits: &Limits) -> Constraints {
         let ends = self.swept.iter().flat_map(|Swept { axis, bands, .. }| {
             [
                 Plane::through(axis.at(bands[0].from), -axis.direction),
@@ -153,23 +152,23 @@ impl BodyFitter {
         });
         let bounding_planes =
             Plane::sides_of(self.bounds).into_iter().chain(limits.floors.iter().copied()).chain(ends);
-        Options {
+        Constraints {
             max_vertices: limits.max_vertices,
             no_overlap: limits.no_overlap,
-            primitive_tolerance: limits.usual_tolerance.min(tolerance),
+            primitive_tolerance: limits.budget.usual.min(tolerance),
             bounding_planes: bounding_planes
-                .map(|bounding_plane| bounding_plane.raised(Options::REACH * diagonal))
+                .map(|plane| plane.raised(Constraints::REACH * diagonal))
                 .collect(),
             keep_outs: limits.keep_outs.clone(),
-            ..Options::new(self.bounds, tolerance)
+            ..Constraints::new(self.bounds, tolerance)
         }
     }
 
     /// A true cylinder for a wheel to roll on: as wide as the tyre, or as its crown, or as the web of a dished hub.
-    fn roller(&self, tolerance: f64, limits: &Limits) -> Option<(Shape, Line, Band)> {
+    fn roller(&self, tolerance: f64, limits: &Limits) -> Option<(Shape, Axis, Band)> {
         let (Swept { axis, profile, bands, .. }, (solid, part)) = (self.swept.as_ref()?, self.tyre.as_ref()?);
         // A circle passes the polygon that stands for it in the CAD, so a tyre gets the whole model's allowance.
-        let options = Options {
+        let options = Constraints {
             primitive_tolerance: tolerance,
             ..self.options(tolerance, limits.model_bounds.diagonal(), limits)
         };

@@ -1,127 +1,20 @@
 //! Checks what was asked for, fits it, and measures the result.
 
 use glam::DVec3;
-use pitcrew_base::{Cancelled, Length, Progress, Warning, Warnings, millimetres};
-use pitcrew_convex_decomp::{
-    Excess, FEWEST_VERTICES, FEWEST_VERTICES_APART, Hull, Plane, Shape, SolidError, finest_filling,
-    resolution, snags, union_excess,
-};
+use pitcrew_base::{Progress, Warning, Warnings, millimetres};
+use pitcrew_convex_decomp::advanced::{Attempt, Budget, finest_filling, resolution, snags, union_excess};
+use pitcrew_convex_decomp::{Error, Excess, Hull, Options, Plane, Shape};
 use pitcrew_geometry::Moments;
 use rayon::prelude::*;
 
 use crate::assembly::solid_of;
 use crate::body::{BodyFitter, Limits};
-use crate::budget::{self, Attempt};
+use crate::error::FitError;
 use crate::mass::{self, Weighed};
+use crate::options::FitOptions;
 use crate::plan::{BodyPlan, Plan};
 use crate::record::{self, FittedBody};
 use crate::{Fit, HitboxSet, Robot, Role, holes, pose};
-
-const DEFAULT_TOLERANCE: Length = Length::PercentOfDiagonal(1.0);
-/// Closer than this, the rounding in a CAD file's own numbers would decide the cuts.
-const FINEST_TOLERANCE: Length = Length::PercentOfDiagonal(0.01);
-
-/// How closely, and with how much, to fit a model.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct FitOptions {
-    /// The furthest that the hitboxes may reach into air. `None` means 1% of the model's box diagonal,
-    /// or with `max_hulls`, as close as that many shapes allow.
-    pub tolerance: Option<Length>,
-    /// A cap on the number of shapes. It wins over the tolerance.
-    pub max_hulls: Option<usize>,
-    /// A cap on each hull's corners: 8 or more, and 32 by default.
-    pub max_vertices: usize,
-    /// Lets a shape span parts and fill sealed insides, for the fewest shapes.
-    pub merge: bool,
-    /// No two shapes of one body overlap, and where the outside runs flat from one to the next they share a
-    /// whole face. It implies `merge`, and needs a `max_vertices` of 16 or more.
-    pub no_overlap: bool,
-    /// Holes that are less wide than this count as metal, though not for mass.
-    pub fill_holes: Option<Length>,
-}
-
-impl Default for FitOptions {
-    fn default() -> Self {
-        Self {
-            tolerance: None,
-            max_hulls: None,
-            max_vertices: 32,
-            merge: false,
-            no_overlap: false,
-            fill_holes: None,
-        }
-    }
-}
-
-impl FitOptions {
-    /// Parts may overlap, so their shapes can be kept apart only if they are fitted as one.
-    pub(crate) fn merges(&self) -> bool {
-        self.merge || self.no_overlap
-    }
-}
-
-/// Why no hitboxes were made.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum FitError {
-    #[error("--max-vertices {given} is too few; a hull needs room for {FEWEST_VERTICES}")]
-    #[non_exhaustive]
-    TooFewVertices { given: usize },
-    #[error(
-        "--max-vertices {given} is too few for --no-overlap, which needs room for {FEWEST_VERTICES_APART}"
-    )]
-    #[non_exhaustive]
-    TooFewVerticesForNoOverlap { given: usize },
-    #[error("--max-hulls {given} is too few; the least that would do is {least}")]
-    #[non_exhaustive]
-    TooFewHulls { given: usize, least: usize },
-    /// Both lengths are in metres.
-    #[error("a tolerance of {} mm is too fine; the finest for this model is {} mm, 0.01% of its diagonal", millimetres(*given), millimetres(*finest))]
-    #[non_exhaustive]
-    ToleranceTooFine { given: f64, finest: f64 },
-    #[error("`{part}` cannot be fitted: {cause}")]
-    #[non_exhaustive]
-    BadPart { part: String, cause: String },
-    #[error("there is no part `{id}`; {}", if similar.is_empty() { "`pitcrew parts` lists them".to_owned() } else { format!("did you mean `{}`?", similar.join("` or `")) })]
-    #[non_exhaustive]
-    NoSuchPart { id: String, similar: Vec<String> },
-    #[error("{file}: [[body]] name = {name:?} matches nothing; {advice}")]
-    #[non_exhaustive]
-    NoSuchBody { file: String, name: String, advice: String },
-    #[error(
-        "found no bore or shaft for `{body}` to turn about; give it an `axis` in a [[body]] of the corrections"
-    )]
-    #[non_exhaustive]
-    NoAxis { body: String },
-    #[error("the corrections put parts in a new body `{body}`; give it a `role` in a [[body]]")]
-    #[non_exhaustive]
-    NoRole { body: String },
-    #[error(
-        "`{body}` cannot ride on `{parent}`; a `parent` is the frame, or for a wheel or a weapon, a hinge"
-    )]
-    #[non_exhaustive]
-    BadParent { body: String, parent: String },
-    #[error("every part would move, and none is left for the frame")]
-    NoFrame,
-    #[error("a step rate of {given} is not a number above zero")]
-    #[non_exhaustive]
-    BadStepRate { given: f64 },
-    #[error("cancelled")]
-    Cancelled,
-}
-
-impl FitError {
-    pub(crate) fn bad_part(part: &str, cause: &SolidError) -> Self {
-        Self::BadPart { part: part.to_owned(), cause: cause.to_string() }
-    }
-}
-
-impl From<Cancelled> for FitError {
-    fn from(_: Cancelled) -> Self {
-        Self::Cancelled
-    }
-}
 
 /// Covers a model with convex shapes, all in one body.
 ///
@@ -153,8 +46,7 @@ pub(crate) fn fit_plan(
     warnings: &Warnings,
 ) -> Result<HitboxSet, FitError> {
     let mut limits = limits(&plan, options)?;
-    let wanted =
-        (options.tolerance.is_some() || options.max_hulls.is_none()).then_some(limits.usual_tolerance);
+    let wanted = limits.budget.wanted;
 
     progress.begin("preparing", 0);
     let mut fitters = prepare(&plan, options, &limits)?;
@@ -174,7 +66,7 @@ pub(crate) fn fit_plan(
         fitters = prepare(&plan, options, &limits)?;
     }
 
-    let attempt = fit_shapes(&fitters, options, wanted, &limits, progress)?;
+    let attempt = fit_shapes(&fitters, options, &limits, progress)?;
     warn_of(&attempt, &plan, &fitters, options, warnings);
 
     progress.begin("measuring", 0);
@@ -216,7 +108,6 @@ fn prepare(plan: &Plan, options: &FitOptions, limits: &Limits) -> Result<Vec<Bod
 fn fit_shapes(
     fitters: &[BodyFitter],
     options: &FitOptions,
-    wanted: Option<f64>,
     limits: &Limits,
     progress: &Progress,
 ) -> Result<Attempt, FitError> {
@@ -229,17 +120,19 @@ fn fit_shapes(
         let bodies = fitters.par_iter().map(|fitter| fitter.fit(tolerance, limits, progress));
         Ok(Attempt { tolerance, bodies: bodies.collect::<Result<_, _>>()? })
     };
-    let Some(cap) = options.max_hulls else { return fit(fitters, limits.usual_tolerance) };
-    let mut attempt = budget::closest_within(|tolerance| fit(fitters, tolerance), cap, wanted, limits)?;
+    let mut attempt =
+        limits.budget.closest(|tolerance| fit(fitters, tolerance)).map_err(|error| match error {
+            Error::TooFewHulls(least) => {
+                FitError::TooFewHulls { given: options.max_hulls.unwrap_or(0), least }
+            }
+            _ => FitError::Cancelled,
+        })?;
     // Wheels are left alone, so that they stay alike.
-    let goal = wanted.unwrap_or(limits.finest_tolerance);
     for body in (0..fitters.len()).filter(|&body| fitters.len() > 1 && !fitters[body].is_wheel()) {
-        budget::spend_the_rest(
+        limits.budget.spend_the_rest(
             |tolerance| fit(&fitters[body..=body], tolerance),
             &mut attempt,
             body,
-            cap,
-            goal,
         )?;
     }
     Ok(attempt)
@@ -269,23 +162,21 @@ fn warn_of(
 }
 
 fn limits(plan: &Plan, options: &FitOptions) -> Result<Limits, FitError> {
-    if options.max_vertices < FEWEST_VERTICES {
-        return Err(FitError::TooFewVertices { given: options.max_vertices });
-    }
-    if options.no_overlap && options.max_vertices < FEWEST_VERTICES_APART {
-        return Err(FitError::TooFewVerticesForNoOverlap { given: options.max_vertices });
-    }
     let model_bounds = plan.model.bounds();
-    let [finest, given] = [FINEST_TOLERANCE, options.tolerance.unwrap_or(DEFAULT_TOLERANCE)]
-        .map(|length| length.resolve(model_bounds.diagonal()));
-    if given.is_nan() || given < finest {
-        return Err(FitError::ToleranceTooFine { given, finest });
-    }
+    let FitOptions { max_hulls, max_vertices, no_overlap, .. } = *options;
+    let tolerance = options.tolerance.map(|length| length.resolve(model_bounds.diagonal()));
+    let asked = Options { tolerance, max_hulls, max_vertices, no_overlap, ..Options::default() };
+    let budget = Budget::new(&asked, model_bounds.diagonal()).map_err(|error| match error {
+        Error::ToleranceTooFine(finest) => {
+            FitError::ToleranceTooFine { given: tolerance.unwrap_or(0.0), finest }
+        }
+        _ if no_overlap => FitError::TooFewVerticesForNoOverlap { given: max_vertices },
+        _ => FitError::TooFewVertices { given: max_vertices },
+    })?;
     Ok(Limits {
         max_vertices: options.max_vertices,
         no_overlap: options.no_overlap,
-        usual_tolerance: given,
-        finest_tolerance: finest,
+        budget,
         model_bounds,
         floors: Vec::new(),
         keep_outs: plan.keep_outs.clone(),

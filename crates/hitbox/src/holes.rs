@@ -1,7 +1,7 @@
 //! Plugs a model's small holes, so that no shapes are spent on going round them.
 
 use pitcrew_cad::Model;
-use pitcrew_convex_decomp::{Hole, KeepOut, Solid};
+use pitcrew_convex_decomp::advanced::{Hole, KeepOut, Solid};
 use rayon::prelude::*;
 
 use crate::FilledHole;

@@ -4,13 +4,14 @@ mod assembly;
 mod audit;
 mod bands;
 mod body;
-mod budget;
 mod corrections;
+mod error;
 mod error_map;
 mod export;
 mod fit;
 mod holes;
 mod mass;
+mod options;
 mod picture;
 mod plan;
 mod plugs;
@@ -19,17 +20,21 @@ mod record;
 mod rig;
 mod set;
 
+pub use pitcrew_geometry::Band;
+
 pub use audit::{Audit, Hitboxes, audit};
 pub use corrections::{
     Robot, check_corrections, corrected, corrections_path, corrections_schema, edit, read_corrected,
     read_robot, read_robot_with,
 };
+pub use error::FitError;
 pub use error_map::error_map;
 pub use export::{Format, FormatError, export, write_set};
-pub use fit::{FitError, FitOptions, fit_hitboxes};
+pub use fit::fit_hitboxes;
 pub use mass::{Mass, MassError};
+pub use options::{FitOptions, RigOptions, WeaponChoice};
 pub use picture::{numbered_parts_png, palette, thumbnail_png};
-pub use rig::{RigOptions, WeaponChoice, rig};
+pub use rig::rig;
 pub use set::{
-    Band, Body, Drive, FilledHole, Fit, HitboxSet, Hull, Joint, Pivot, Pose, Primitive, Rig, Role, Shape,
+    Body, Drive, FilledHole, Fit, HitboxSet, Hull, Joint, Pivot, Pose, Primitive, Rig, Role, Shape,
 };

@@ -2,8 +2,8 @@
 
 use glam::{DAffine3, DMat3};
 use pitcrew_cad::Model;
-use pitcrew_convex_decomp::KeepOut;
-use pitcrew_geometry::Line;
+use pitcrew_convex_decomp::advanced::KeepOut;
+use pitcrew_geometry::Axis;
 
 use crate::corrections::PartRule;
 use crate::mass::Total;
@@ -40,7 +40,7 @@ pub(crate) struct BodyPlan {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Joint {
-    pub axis: Line,
+    pub axis: Axis,
     /// From the corrections. It is measured otherwise.
     pub radius: Option<f64>,
     pub range: Option<[f64; 2]>,

@@ -4,14 +4,14 @@
 //! shaft is then a few solid pieces, and not a ring of many round a hole that nothing can reach.
 
 use pitcrew_cad::{Model, slice};
-use pitcrew_convex_decomp::{Band, Hull};
-use pitcrew_geometry::{Line, Mesh, Moments};
+use pitcrew_convex_decomp::Hull;
+use pitcrew_geometry::{Axis, Band, Mesh, Moments};
 
 /// A plug's centre is this close to the axis, as a share of its radius.
 const CENTRED: f64 = 0.1;
 
 /// The lengths of other parts that lie on the axis, inside this part's hull and inside its body's bands.
-pub(crate) fn of(model: &Model, part: usize, axis: Line, bands: &[Band]) -> Mesh {
+pub(crate) fn of(model: &Model, part: usize, axis: Axis, bands: &[Band]) -> Mesh {
     let (own, mut plugs) = (model.placed_mesh(&model.parts()[part]), Mesh::default());
     let slack = 1e-4 * own.bounds().diagonal();
     let Ok(hull) = Hull::of(&own.positions) else { return plugs };
@@ -26,7 +26,7 @@ pub(crate) fn of(model: &Model, part: usize, axis: Line, bands: &[Band]) -> Mesh
             continue;
         }
         let radius = plug.positions.iter().map(|&point| axis.distance(point)).fold(0.0, f64::max);
-        let centre = Moments::of_volume(&plug, 0..plug.triangles.len() as u32).centre;
+        let centre = Moments::of_mesh(&plug).centre;
         if axis.distance(centre) < CENTRED * radius
             && bands.iter().all(|band| band.reach_of(axis, &plug, slack) <= band.radius)
         {

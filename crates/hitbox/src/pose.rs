@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 use pitcrew_convex_decomp::{Hull, Plane};
-use pitcrew_geometry::{Line, Mesh};
+use pitcrew_geometry::{Axis, Mesh};
 
 /// A part this close to the floor, as a share of the diagonal, is on it. It allows for a tyre's flats.
 const TOUCHING: f64 = 6e-4;
@@ -12,7 +12,7 @@ pub(crate) fn is_touching(height: f64, diagonal: f64) -> bool {
 }
 
 /// The least height of a mesh above the floor: as it is, or at any angle about an axis.
-pub(crate) fn height(mesh: &Mesh, axis: Option<Line>, floor: Plane) -> f64 {
+pub(crate) fn height(mesh: &Mesh, axis: Option<Axis>, floor: Plane) -> f64 {
     let lowest = |point: DVec3| match axis {
         Some(axis) => {
             -floor.height(axis.at(axis.along(point)))

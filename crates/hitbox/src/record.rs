@@ -2,7 +2,7 @@
 
 use glam::{DMat3, DQuat, DVec3};
 use pitcrew_convex_decomp::{self as decomp, Plane};
-use pitcrew_geometry::{Moments, principal_axes};
+use pitcrew_geometry::{Convex, Cylinder, Moments, OrientedBox, principal_axes};
 
 use crate::plan::{BodyPlan, Plan};
 use crate::set::FORMAT;
@@ -18,7 +18,7 @@ const SHEET_MASS: f64 = 0.001;
 pub(crate) struct FittedBody {
     pub shapes: Vec<decomp::Shape>,
     /// The radius and the bands.
-    pub sweep: Option<(f64, Vec<decomp::Band>)>,
+    pub sweep: Option<(f64, Vec<Band>)>,
     pub volume: f64,
     pub mass: Moments,
 }
@@ -102,7 +102,7 @@ fn body(plan: &Plan, planned: &BodyPlan, fitted: FittedBody, rounding: Rounding)
     let joint = planned.joint.zip(fitted.sweep).map(|(joint, (radius, bands))| {
         // A stated radius may widen the widest bands, but they never get too small for the shapes.
         let widened = |band: f64| if band >= radius { band.max(joint.radius.unwrap_or(0.0)) } else { band };
-        let band = |band: &decomp::Band| Band {
+        let band = |band: &Band| Band {
             from: rounding.of(band.from),
             to: rounding.of(band.to),
             radius: rounding.of(widened(band.radius)),
@@ -152,19 +152,20 @@ fn body(plan: &Plan, planned: &BodyPlan, fitted: FittedBody, rounding: Rounding)
 
 fn shape(parts: Vec<String>, shape: &decomp::Shape, rounding: Rounding) -> Shape {
     let unit = Rounding::for_size(0.1);
-    let primitive = shape.primitive.map(|primitive| match primitive {
-        decomp::Primitive::Box { centre, rotation, half_extents } => Primitive::Box {
+    let primitive = match shape.primitive {
+        Some(Convex::Box(OrientedBox { centre, rotation, half_extents })) => Some(Primitive::Box {
             centre: rounding.of_point(centre),
             rotation: rotation.to_array().map(|value| unit.of(value)),
             half_extents: rounding.of_point(half_extents),
-        },
-        decomp::Primitive::Cylinder { centre, axis, radius, half_height } => Primitive::Cylinder {
-            centre: rounding.of_point(centre),
-            axis: unit.of_point(axis),
+        }),
+        Some(Convex::Cylinder(Cylinder { axis, radius, half_height })) => Some(Primitive::Cylinder {
+            centre: rounding.of_point(axis.point),
+            axis: unit.of_point(axis.direction),
             radius: rounding.of(radius),
             half_height: rounding.of(half_height),
-        },
-    });
+        }),
+        _ => None,
+    };
     let points = shape.hull.points().iter().map(|&point| rounding.of_point(point)).collect();
     let hull = Hull { points, triangles: shape.hull.mesh().triangles.clone() };
     Shape { parts, error: rounding.of(shape.excess.distance), primitive, hull }

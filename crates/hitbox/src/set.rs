@@ -3,7 +3,7 @@
 use glam::DVec3;
 use pitcrew_base::checked;
 use pitcrew_cad::Model;
-use pitcrew_geometry::Mesh;
+use pitcrew_geometry::{Band, Mesh};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 
@@ -190,15 +190,6 @@ pub struct Pivot {
     pub direction: [f64; 3],
 }
 
-/// A cylinder about a body's axis. `from` and `to` are measured along it from its `point`.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Band {
-    pub from: f64,
-    pub to: f64,
-    pub radius: f64,
-}
-
 /// What a body is to its robot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -312,7 +303,7 @@ impl Serialize for Shape {
 }
 
 #[doc(hidden)]
-impl From<Pivot> for pitcrew_geometry::Line {
+impl From<Pivot> for pitcrew_geometry::Axis {
     fn from(pivot: Pivot) -> Self {
         Self { point: pivot.point.into(), direction: DVec3::from(pivot.direction).normalize_or(DVec3::Y) }
     }

@@ -2,11 +2,12 @@
 
 use glam::{DVec2, DVec3, I64Vec2, Vec3Swizzles};
 use pitcrew_base::checked::Pair;
-use pitcrew_geometry::Mesh;
+use pitcrew_geometry::{Mesh, OrientedBox};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::placement::{self, GRID, OrientedBox};
+use crate::placement;
+use crate::placement::GRID;
 
 const MAX_CORNERS: usize = 256;
 /// How far a corner may be from the origin, in metres.
@@ -185,7 +186,7 @@ impl Chassis {
     pub(crate) fn walls(&self, [bottom, top]: [f64; 2]) -> impl Iterator<Item = OrientedBox> {
         self.footprint.sides().map(move |[a, b]| OrientedBox {
             centre: raised(a.midpoint(b), bottom.midpoint(top)),
-            rotation: placement::turn(DVec3::Y, -libm::atan2(b.y - a.y, b.x - a.x)),
+            rotation: pitcrew_geometry::rotation(DVec3::Y, -libm::atan2(b.y - a.y, b.x - a.x)),
             half_extents: DVec3::new(a.distance(b), top - bottom, 0.0) / 2.0,
         })
     }

@@ -1,4 +1,5 @@
-use glam::camera::rh::{proj::directx, view};
+use glam::camera::rh::proj::directx;
+use glam::camera::rh::view;
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -77,14 +78,14 @@ impl Camera {
     }
 
     /// What it sees at a pixel, from the top left of a picture of some size.
-    pub fn ray(&self, pixel: Vec2, size: Vec2) -> pitcrew_geometry::Line {
+    pub fn ray(&self, pixel: Vec2, size: Vec2) -> pitcrew_geometry::Ray {
         let ([right, up, forward], from_middle) = (self.axes(), (pixel - size / 2.0) / size.y);
         let aside = right * from_middle.x - up * from_middle.y;
         let (point, direction) = match self.lens {
             Lens::Perspective(field) => (self.eye, forward + aside * 2.0 * (field / 2.0).tan()),
             Lens::Orthographic(height) => (self.eye + aside * height, forward),
         };
-        pitcrew_geometry::Line { point: point.as_dvec3(), direction: direction.as_dvec3().normalize() }
+        pitcrew_geometry::Ray { origin: point.as_dvec3(), direction: direction.as_dvec3().normalize() }
     }
 
     /// The share of the picture's height that a metre takes up at a point.

@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 use image::{Rgba, RgbaImage};
 
-use crate::{Blob, Frame, Line, Panel, Sprite, Texture};
+use crate::{Blob, Frame, Panel, Segment, Sprite, Texture};
 
 const WHOLE: [Vec2; 2] = [Vec2::ZERO, Vec2::ONE];
 /// A line is drawn this share of its distance nearer, so that the surface that it lies on does not hide it.
@@ -84,7 +84,7 @@ impl<'a> Quads<'a> {
             * (point + camera.toward_eye(point) * camera.eye.distance(point) * share).extend(1.0)
     }
 
-    fn line(&mut self, &Line { ends, width, colour }: &Line) {
+    fn line(&mut self, &Segment { ends, width, colour }: &Segment) {
         let [from, to] = ends.map(|end| self.lifted(end, LINE_LIFT));
         if from.w > 0.0 && to.w > 0.0 {
             let size = self.frame.extent();

@@ -17,7 +17,7 @@ pub struct Frame {
     pub backdrop: Option<Colour>,
     pub solids: Vec<Solid>,
     pub blobs: Vec<Blob>,
-    pub lines: Vec<Line>,
+    pub lines: Vec<Segment>,
     pub sprites: Vec<Sprite>,
     /// They go over the rest, in order.
     pub panels: Vec<Panel>,
@@ -54,7 +54,7 @@ pub struct Blob {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Line {
+pub struct Segment {
     pub ends: [Vec3; 2],
     /// In pixels.
     pub width: f32,

@@ -23,7 +23,7 @@ mod uploads;
 pub use asset::{Cover, Material, Mesh, Texture, Vertex, display, linear};
 pub use camera::{Camera, Lens};
 pub use exposure::Exposure;
-pub use frame::{Blob, Frame, Line, Look, Panel, Solid, Sprite};
+pub use frame::{Blob, Frame, Look, Panel, Segment, Solid, Sprite};
 pub use gpu::{Adapter, Gpu, RenderError};
 pub use light::{Flash, Lighting};
 pub use renderer::Renderer;

@@ -2,7 +2,8 @@
 
 use std::f32::consts::TAU;
 
-use glam::camera::rh::{proj::directx, view};
+use glam::camera::rh::proj::directx;
+use glam::camera::rh::view;
 use glam::{Mat4, Vec2, Vec3};
 use pitcrew_geometry::Aabb;
 

@@ -1,8 +1,7 @@
 //! Things to read: news, progress and commands.
 
-use eframe::egui::{
-    self, Color32, FontId, Frame, Label, Margin, Rect, RichText, TextFormat, Ui, text::LayoutJob,
-};
+use eframe::egui::text::LayoutJob;
+use eframe::egui::{self, Color32, FontId, Frame, Label, Margin, Rect, RichText, TextFormat, Ui};
 use pitcrew_base::{Cancelled, Warning};
 
 use super::{Icon, PRIMARY, Palette, Tone, button, gauge, icon_button, vacancy};

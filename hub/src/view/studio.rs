@@ -5,7 +5,7 @@ use pitcrew_base::Colour;
 use pitcrew_capture::Size;
 use pitcrew_capture::stage::venue::{Setting, Venue};
 use pitcrew_geometry::Aabb;
-use pitcrew_render::{Camera, Frame, Line, display};
+use pitcrew_render::{Camera, Frame, Segment, display};
 
 /// The tints of something that is being placed or pointed at.
 pub const FITS: Colour = Colour([70, 220, 130]);
@@ -30,7 +30,11 @@ pub fn floor_grid(frame: &mut Frame, centre: DVec3, step: f64, radius: f64) {
         for end in DVec2::AXES.map(|along| corner + along * step) {
             let presence = 1.0 - (corner.midpoint(end).length() / radius).powi(2) as f32;
             let colour = display(Colour([128, 136, 150]), 0.3 * presence);
-            frame.lines.extend((presence > 0.0).then(|| Line { ends: [corner, end].map(at), width, colour }));
+            frame.lines.extend((presence > 0.0).then(|| Segment {
+                ends: [corner, end].map(at),
+                width,
+                colour,
+            }));
         }
     }
 }

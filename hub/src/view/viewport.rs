@@ -3,7 +3,7 @@
 use eframe::egui::{self, Color32, ColorImage, Pos2, Rect, Response, Sense, TextureHandle, Ui, WidgetInfo};
 use glam::{Vec2, Vec3};
 use pitcrew_capture::Size;
-use pitcrew_geometry::Line;
+use pitcrew_geometry::Ray;
 use pitcrew_render::{Camera, Frame, Look};
 
 use crate::look::{self, Palette};
@@ -88,7 +88,7 @@ impl<P: Picture> Viewport<P> {
     }
 
     /// What is under a place in that picture.
-    pub fn ray(&self, place: Pos2) -> Option<Line> {
+    pub fn ray(&self, place: Pos2) -> Option<Ray> {
         let offset = place - self.rect.min;
         Some(self.drawing.value()?.1.ray(Vec2::new(offset.x, offset.y), self.extent()))
     }

@@ -2,14 +2,12 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, OnceLock, mpsc};
 
 use eframe::egui;
 use pitcrew_base::{Progress, Warnings};
-
-/// Fitting recurses deeply.
-const STACK_BYTES: usize = 32 << 20;
 
 pub type Failure = Box<dyn std::error::Error + Send + Sync>;
 
@@ -65,11 +63,7 @@ impl Workers {
         let threads = rayon::current_num_threads();
         self.start_alone(move |watch| {
             give_way();
-            rayon::ThreadPoolBuilder::new()
-                .num_threads(threads)
-                .stack_size(STACK_BYTES)
-                .build()?
-                .install(|| work(watch))
+            rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.install(|| work(watch))
         })
     }
 

@@ -2,6 +2,7 @@ use std::f64::consts::FRAC_PI_2;
 
 use pitcrew_arena::Condition;
 use pitcrew_arena::ai::{Course, Pilot};
+use pitcrew_arena::design::convex_hull;
 
 use super::*;
 
@@ -16,7 +17,7 @@ fn a_hit_is_the_kits_arithmetic_and_lies_on_the_part_that_it_names() {
     for hit in &hits {
         assert!((hit.damage - bite.against(foe.hardness) * hit.strength).abs() < 1e-9, "{hit:?}");
         assert_eq!(hit.sharpness, bite.piercing / (bite.piercing + bite.concussion));
-        let gap = Convex::around(foe.parts[hit.part].metal.iter().copied()).gap(hit.place);
+        let gap = convex_hull(foe.parts[hit.part].metal.iter().copied()).gap(hit.place);
         assert!(gap.abs() < 0.02, "{gap} m from {}", foe.parts[hit.part].name);
     }
     let lost = (1.0 - arena.robots()[1].health()) * foe.hit_points;

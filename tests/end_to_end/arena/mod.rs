@@ -22,7 +22,7 @@ use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 
 use glam::DVec3;
 use pitcrew::{Progress, ReadOptions, RigOptions, Warnings};
-use pitcrew_arena::design::{Convex, Link, Mount, Part, Solid};
+use pitcrew_arena::design::{Link, Mount, Part, Solid, cuboid};
 use pitcrew_arena::{Arena, Controls, Design, Event, Happening, Hit, Member, Robot, STEP, Squad};
 use pitcrew_geometry::{Aabb, Mesh, Moments};
 use pitcrew_kit::set::{Block, Site, Surface};
@@ -133,7 +133,7 @@ fn at_rpm(name: &'static str, rpm: f64) -> Arc<Design> {
 fn dummy(like: &Design, mass: f64, boxes: &[[[f64; 3]; 2]]) -> Arc<Design> {
     let boxes: Vec<Aabb> = boxes.iter().map(|corners| Aabb::of(corners.map(DVec3::from))).collect();
     let bulk: Moments = boxes.iter().map(|&bounds| Moments::of_volume(&Mesh::cuboid(bounds), 0..12)).sum();
-    let solid = |bounds: &Aabb| Solid { parts: vec![0], convex: Convex::cuboid(bounds.min, bounds.max) };
+    let solid = |bounds: &Aabb| Solid { parts: vec![0], convex: cuboid(bounds.min, bounds.max) };
     let frame = Link {
         mass: bulk.scaled(mass / bulk.amount),
         solids: boxes.iter().map(solid).collect(),

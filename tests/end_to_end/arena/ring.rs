@@ -3,6 +3,7 @@
 use std::f64::consts::PI;
 
 use glam::DQuat;
+use pitcrew_arena::design::convex_hull;
 
 use super::*;
 
@@ -14,7 +15,7 @@ fn bare_drum() -> Arc<Design> {
             let points = solid.convex.mesh().positions;
             let back = points.iter().map(|point| point.z).fold(f64::MAX, f64::min) + 0.02;
             Solid {
-                convex: Convex::around(points.into_iter().map(|point| point.with_z(point.z.min(back)))),
+                convex: convex_hull(points.into_iter().map(|point| point.with_z(point.z.min(back)))),
                 ..solid.clone()
             }
         };

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 use pitcrew::{Model, ReadOptions, Warnings};
-use pitcrew_convex_decomp::Solid;
+use pitcrew_convex_decomp::advanced::Solid;
 use pitcrew_geometry::Mesh;
 use pitcrew_kit::Catalogue;
 use serde_json::{Value, json};

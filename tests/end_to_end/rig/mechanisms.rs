@@ -119,8 +119,8 @@ fn a_saw_turns_on_its_hinged_arm() {
 #[test]
 fn a_loose_tooth_in_the_rotors_path_turns_with_it() {
     let tooth = block([-4.0, 35.0, 128.0], [4.0, 45.0, 133.0]);
-    let turn =
-        pitcrew_geometry::Line { point: DVec3::new(0.0, 40.0, 100.0), direction: DVec3::X }.turn(PI / 2.0);
+    let turn = pitcrew_geometry::Axis { point: DVec3::new(0.0, 40.0, 100.0), direction: DVec3::X }
+        .rotation(PI / 2.0);
     Build::spinner().with("tooth", "weapon", tooth.transformed(turn)).sorted();
 }
 

@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 
 use glam::DVec3;
 use pitcrew::{Body, HitboxSet, Progress, RigOptions, Robot, Role, Warning, Warnings};
-use pitcrew_geometry::Line;
+use pitcrew_geometry::Axis;
 
 /// Loose, since most of these tests are about what turns and not about the fit.
 fn rough() -> RigOptions {
@@ -29,7 +29,7 @@ fn rig(robot: &Robot, options: &RigOptions) -> (HitboxSet, Vec<Warning>) {
 
 fn assert_inside_its_bands(body: &Body) {
     let Some(joint) = body.joint.as_ref().filter(|_| body.role == Role::Weapon) else { return };
-    let (axis, slack) = (Line::from(joint.axis), 0.000_3);
+    let (axis, slack) = (Axis::from(joint.axis), 0.000_3);
     let hulls = body.shapes.iter().filter(|shape| shape.kind() != "cylinder");
     for point in hulls.flat_map(|shape| &shape.hull.points).copied().map(DVec3::from) {
         let holds = |band: &pitcrew::Band| {
@@ -44,7 +44,7 @@ fn body<'a>(set: &'a HitboxSet, name: &str) -> &'a Body {
     set.bodies.iter().find(|body| body.name == name).unwrap_or_else(|| panic!("there is no {name}"))
 }
 
-fn axis(body: &Body) -> Line {
+fn axis(body: &Body) -> Axis {
     body.joint.as_ref().unwrap().axis.into()
 }
 

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
+use pitcrew_geometry::OrientedBox;
 use pitcrew_kit::Tactics;
-use pitcrew_kit::placement::OrientedBox;
 use pitcrew_kit::set::Cover;
 
 use super::FloorPlan;

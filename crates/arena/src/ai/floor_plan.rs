@@ -3,7 +3,8 @@
 use std::sync::OnceLock;
 
 use glam::{DVec2, DVec3};
-use pitcrew_kit::placement::{OrientedBox, TOLERANCE};
+use pitcrew_geometry::OrientedBox;
+use pitcrew_kit::placement::TOLERANCE;
 use pitcrew_kit::set::Block;
 
 use super::grid::Grid;

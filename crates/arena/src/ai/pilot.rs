@@ -176,7 +176,7 @@ fn target(design: &Design, link: usize, arm: &Arm) -> DVec3 {
     if arm.is_flipper() {
         tip.lerp(arm.axis.at(arm.axis.along(tip)), 0.15)
     } else {
-        arm.axis.turn(arm.stroke()).transform_point3(tip.lerp(arm.axis.at(arm.axis.along(tip)), 0.1))
+        arm.axis.rotation(arm.stroke()).transform_point3(tip.lerp(arm.axis.at(arm.axis.along(tip)), 0.1))
     }
 }
 

@@ -5,13 +5,13 @@ use std::f64::consts::TAU;
 
 use glam::{DMat3, DVec3};
 use pitcrew_base::{Warning, Warnings};
-use pitcrew_geometry::{Line, Mesh, Moments};
-use pitcrew_hitbox::{Band, Body, Drive, HitboxSet, Joint, Primitive, Role, Shape};
+use pitcrew_geometry::{Axis, Convex, Cylinder, Mesh, Moments};
+use pitcrew_hitbox::{Body, Drive, HitboxSet, Joint, Primitive, Role, Shape};
 use pitcrew_kit::placement::Direction;
 use pitcrew_kit::{Bite, Class, Face, Handling};
 
-use super::solid::{hull, volume};
-use super::{Arm, Convex, Cylinder, Design, FRAME, Link, Motor, Mount, Part, Solid, Spinner, Wheel};
+use super::solid::hull;
+use super::{Arm, Design, FRAME, Link, Motor, Mount, Part, Solid, Spinner, Wheel, convex_hull};
 use crate::GRAVITY;
 use crate::drop::share_on_wheels;
 
@@ -144,7 +144,7 @@ impl Design {
             if !is_wedge(&part.name) || !frame.solids.iter().any(is_own) {
                 continue;
             }
-            let mass = volume(mesh).scaled(density);
+            let mass = Moments::of_mesh(mesh).scaled(density);
             if !(mass.amount > 0.0 && mass.amount < frame.mass.amount / 2.0) {
                 continue;
             }
@@ -180,11 +180,11 @@ fn moments(body: &Body) -> Moments {
 fn convex(shape: &Shape) -> Convex {
     match shape.primitive {
         Some(Primitive::Cylinder { centre, axis, radius, half_height }) => Convex::Cylinder(Cylinder {
-            axis: Line { point: centre.into(), direction: DVec3::from(axis).normalize() },
+            axis: Axis { point: centre.into(), direction: DVec3::from(axis).normalize() },
             radius,
-            half_length: half_height,
+            half_height,
         }),
-        _ => Convex::around(shape.hull.points.iter().copied().map(DVec3::from)),
+        _ => convex_hull(shape.hull.points.iter().copied().map(DVec3::from)),
     }
 }
 
@@ -217,7 +217,7 @@ impl Defaults<'_> {
     }
 
     fn spinner(&mut self, joint: &Joint, mass: Moments) -> Spinner {
-        let axis = Line::from(joint.axis);
+        let axis = Axis::from(joint.axis);
         let usual = self.class.tip_speed / joint.radius;
         let speed =
             self.or(joint.speed, usual, |speed| format!("weapon speed {:.0} rpm", speed * 60.0 / TAU));
@@ -225,22 +225,17 @@ impl Defaults<'_> {
         let usual = inertia * speed / self.class.spin_up;
         let torque =
             self.or(joint.torque, usual, |torque| format!("spin-up {:.1} s", inertia * speed / torque));
-        let band = |band: &Band| Cylinder {
-            axis: Line { point: axis.at(band.from.midpoint(band.to)), ..axis },
-            radius: band.radius,
-            half_length: (band.to - band.from) / 2.0,
-        };
         Spinner {
             axis: Spinner::striking(axis),
             radius: joint.radius,
-            bands: joint.bands.iter().map(band).collect(),
+            bands: joint.bands.iter().map(|band| band.cylinder(axis)).collect(),
             motor: Some(Motor { torque, speed }),
         }
     }
 
     /// One whose tip sets off upward, and stops near the top, is a flipper.
     fn arm(&mut self, joint: &Joint, tip: DVec3) -> Arm {
-        let (axis, pace) = (Line::from(joint.axis), self.class.scale().sqrt());
+        let (axis, pace) = (Axis::from(joint.axis), self.class.scale().sqrt());
         let usual = 2.5 * self.mass * GRAVITY * joint.radius;
         let motor = Motor {
             torque: self.or(joint.torque, usual, |torque| format!("hinge torque {torque:.1} N m")),

@@ -3,14 +3,14 @@
 use std::f64::consts::TAU;
 
 use glam::{DAffine3, DVec2, DVec3};
-use pitcrew_geometry::Line;
+use pitcrew_geometry::{Axis, Convex, Cylinder};
 use pitcrew_kit::placement::Collider;
 use pitcrew_kit::{Actuator, Chassis, Form, Kind, Part, Spinner};
 
 use super::solid::hull;
-use super::{Convex, Cylinder};
+use super::{convex_hull, cuboid};
 
-const OWN_Y: Line = Line { point: DVec3::ZERO, direction: DVec3::Y };
+const OWN_Y: Axis = Axis { point: DVec3::ZERO, direction: DVec3::Y };
 /// With more, the gaps between them are too small to matter.
 const MOST_TEETH: u32 = 12;
 
@@ -26,13 +26,13 @@ pub(super) fn of_part(part: &Part) -> Vec<Convex> {
         Kind::Fixed { form: Form::Spike, .. } => vec![spike(half)],
         Kind::Actuated(Actuator { form: Form::Hammer, .. }) => {
             let radius = half.x.min(0.3 * half.y);
-            let axis = Line { point: DVec3::Y * (half.y - radius), direction: DVec3::Z };
-            vec![haft(half, radius), Convex::Cylinder(Cylinder { axis, radius, half_length: half.z })]
+            let axis = Axis { point: DVec3::Y * (half.y - radius), direction: DVec3::Z };
+            vec![haft(half, radius), Convex::Cylinder(Cylinder { axis, radius, half_height: half.z })]
         }
         Kind::Actuated(Actuator { form: Form::Axe, .. }) => {
             let depth = half.z.min(0.4 * half.y);
             let corner = half.with_x(0.6 * half.x);
-            vec![haft(half, depth), Convex::cuboid((-corner).with_y(half.y - 2.0 * depth), corner)]
+            vec![haft(half, depth), cuboid((-corner).with_y(half.y - 2.0 * depth), corner)]
         }
         _ => vec![plain(part.collider)],
     }
@@ -40,7 +40,7 @@ pub(super) fn of_part(part: &Part) -> Vec<Convex> {
 
 /// What a spinner sweeps.
 pub(super) fn band(collider: Collider) -> Cylinder {
-    Cylinder { axis: OWN_Y, radius: collider.radius(), half_length: collider.half_extents().y }
+    Cylinder { axis: OWN_Y, radius: collider.radius(), half_height: collider.half_extents().y }
 }
 
 /// The footprint's triangles, joined for as long as they stay convex, and raised.
@@ -67,9 +67,9 @@ pub(super) fn of_chassis(chassis: &Chassis) -> Vec<Convex> {
 pub(super) fn plain(collider: Collider) -> Convex {
     let half = collider.half_extents();
     match collider {
-        Collider::Box(_) => Convex::cuboid(-half, half),
+        Collider::Box(_) => cuboid(-half, half),
         Collider::Cylinder { .. } => Convex::Cylinder(band(collider)),
-        Collider::Wedge(_) => Convex::around(
+        Collider::Wedge(_) => convex_hull(
             [[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0]]
                 .into_iter()
                 .flat_map(|[y, z]| [-1.0, 1.0].map(|x| DVec3::new(x, y, z) * half)),
@@ -77,8 +77,8 @@ pub(super) fn plain(collider: Collider) -> Convex {
     }
 }
 
-fn core(radius: f64, half_length: f64) -> Convex {
-    Convex::Cylinder(Cylinder { axis: OWN_Y, radius, half_length })
+fn core(radius: f64, half_height: f64) -> Convex {
+    Convex::Cylinder(Cylinder { axis: OWN_Y, radius, half_height })
 }
 
 /// An outline in x and z, drawn out between two heights, once for each tooth. `phase` is in teeth.
@@ -89,9 +89,9 @@ fn teeth(
     phase: f64,
 ) -> impl Iterator<Item = Convex> + use<> {
     let tooth =
-        Convex::around(outline.iter().flat_map(|corner| heights.map(|y| DVec3::new(corner.x, y, corner.y))));
+        convex_hull(outline.iter().flat_map(|corner| heights.map(|y| DVec3::new(corner.x, y, corner.y))));
     let turn =
-        move |index: u32| -> DAffine3 { OWN_Y.turn(TAU * (f64::from(index) + phase) / f64::from(count)) };
+        move |index: u32| -> DAffine3 { OWN_Y.rotation(TAU * (f64::from(index) + phase) / f64::from(count)) };
     (0..count).map(move |index| tooth.transformed(turn(index)))
 }
 
@@ -121,13 +121,13 @@ fn drum(half: DVec3, count: u32) -> Vec<Convex> {
 
 fn spike(half: DVec3) -> Convex {
     let radius = 0.7 * half.x.min(half.y);
-    let spokes = Line { direction: DVec3::Z, ..OWN_Y }.spokes(8);
+    let spokes = Axis { direction: DVec3::Z, ..OWN_Y }.spokes(8);
     let shank = spokes.flat_map(|spoke| [-1.0, -0.05].map(|z| (spoke * radius).with_z(z * half.z)));
-    Convex::around(shank.chain([DVec3::Z * half.z]))
+    convex_hull(shank.chain([DVec3::Z * half.z]))
 }
 
 /// An arm from the bottom of the box to the middle of a head, which is `head` under the top.
 fn haft(half: DVec3, head: f64) -> Convex {
     let corner = DVec3::new(0.4 * half.x, half.y, (0.14 * half.y).min(0.6 * half.z));
-    Convex::cuboid(-corner, corner.with_y(half.y - head))
+    cuboid(-corner, corner.with_y(half.y - head))
 }

@@ -3,14 +3,12 @@
 use std::f64::consts::TAU;
 
 use glam::{DAffine3, DVec3, Vec3Swizzles};
-use pitcrew_geometry::{Line, Moments};
+use pitcrew_geometry::{Axis, Convex, Cylinder, Moments};
 use pitcrew_kit::placement::Direction;
 use pitcrew_kit::{Bite, Chassis, Face, Kind, Layout};
 
-use super::solid::volume;
-use super::{
-    Arm, Convex, Cylinder, Design, FRAME, Link, Motor, Mount, Part, Solid, Spinner, Turret, Wheel, forms,
-};
+use super::solid::polyhedron;
+use super::{Arm, Design, FRAME, Link, Motor, Mount, Part, Solid, Spinner, Turret, Wheel, forms};
 
 impl Design {
     /// Its parts are the layout's, in order, and then the chassis. One that hangs from nothing has no metal.
@@ -53,7 +51,7 @@ impl Design {
     fn add_kit_part(&mut self, layout: &Layout, index: usize) {
         let placed = &layout.parts[index];
         let Some(pose) = placed.pose else { return };
-        let design_from_part = DAffine3::from_rotation_translation(pose.rotation, pose.position);
+        let design_from_part = pose.matrix();
 
         let mut link = placed.parent.map_or(FRAME, |parent| self.parts[parent].link);
         // Whatever is on a wheel, a spinner or a turret is one with it.
@@ -76,8 +74,9 @@ impl Design {
         let convexes: Vec<Convex> =
             forms::of_part(&placed.part).iter().map(|convex| convex.transformed(design_from_part)).collect();
         // The mass fills the collider, as it does in the kit's own figures.
-        let bulk = volume(&forms::plain(placed.part.collider).mesh()).transformed(design_from_part);
-        let metal: Vec<DVec3> = convexes.iter().flat_map(|convex| convex.mesh().positions).collect();
+        let bulk =
+            Moments::of_mesh(&polyhedron(&forms::plain(placed.part.collider))).transformed(design_from_part);
+        let metal: Vec<DVec3> = convexes.iter().flat_map(|convex| polyhedron(convex).positions).collect();
         let owner = &mut self.links[link];
         owner.mass = [owner.mass, bulk.scaled(placed.part.mass / bulk.amount)].into_iter().sum();
         if link != FRAME || !metal.iter().all(|&point| is_inside(&layout.bot.chassis, point)) {
@@ -120,7 +119,7 @@ fn mount(layout: &Layout, index: usize, design_from_part: DAffine3) -> Option<Mo
         Kind::Fixed { .. } => Mount::Weld,
         Kind::Actuated(_) if layout.volts() == 0.0 => Mount::Weld,
         Kind::Actuated(actuator) => {
-            let hinge = Line { point: actuator.hinge.point.0, direction: actuator.hinge.direction.0 };
+            let hinge = Axis { point: actuator.hinge.point.0, direction: actuator.hinge.direction.0 };
 
             Mount::Arm(Arm {
                 axis: hinge.transformed(design_from_part),

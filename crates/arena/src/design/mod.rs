@@ -8,10 +8,10 @@ mod kit;
 mod solid;
 
 use glam::{DAffine3, DQuat, DVec3};
-use pitcrew_geometry::{Aabb, Line, Moments};
+use pitcrew_geometry::{Aabb, Axis, Cylinder, Moments};
 use pitcrew_kit::{Bite, Class, Gun, Handling};
 
-pub use solid::{Convex, Cylinder, Solid};
+pub use solid::{Solid, convex_hull, cuboid};
 
 /// The index of the link that all others hang from.
 pub const FRAME: usize = 0;
@@ -80,7 +80,7 @@ pub struct Motor {
 #[derive(Clone, Copy, Debug)]
 pub struct Wheel {
     /// It points left, so a right-handed turn rolls forward.
-    pub axis: Line,
+    pub axis: Axis,
     pub radius: f64,
     pub grip: f64,
     pub motor: Option<Motor>,
@@ -89,7 +89,7 @@ pub struct Wheel {
 #[derive(Clone, Debug)]
 pub struct Spinner {
     /// It turns right-handed about this.
-    pub axis: Line,
+    pub axis: Axis,
     pub radius: f64,
     /// What it sweeps.
     pub bands: Vec<Cylinder>,
@@ -99,7 +99,7 @@ pub struct Spinner {
 /// A flipper, a hammer or an axe. Angles are radians from where it is drawn, which is where it rests.
 #[derive(Clone, Copy, Debug)]
 pub struct Arm {
-    pub axis: Line,
+    pub axis: Axis,
     pub range: [f64; 2],
     pub motor: Motor,
     /// How fast it throws a victim upward. Zero unless it is a flipper.
@@ -110,23 +110,23 @@ pub struct Arm {
 #[derive(Clone, Copy, Debug)]
 pub struct Turret {
     /// Through its middle, where its shots start.
-    pub axis: Line,
+    pub axis: Axis,
     /// From there to its muzzle, at rest.
     pub barrel: DVec3,
     pub gun: Gun,
 }
 
 impl Wheel {
-    fn leftward(axis: Line) -> Line {
-        Line { direction: axis.direction * axis.direction.x.signum(), ..axis }
+    fn leftward(axis: Axis) -> Axis {
+        Axis { direction: axis.direction * axis.direction.x.signum(), ..axis }
     }
 }
 
 impl Spinner {
     /// A vertical spinner strikes upward at the front. Any other turns clockwise, seen from above.
-    fn striking(axis: Line) -> Line {
+    fn striking(axis: Axis) -> Axis {
         let DVec3 { x, y, .. } = axis.direction;
-        Line { direction: axis.direction * -(if x.abs() > y.abs() { x } else { y }).signum(), ..axis }
+        Axis { direction: axis.direction * -(if x.abs() > y.abs() { x } else { y }).signum(), ..axis }
     }
 }
 
@@ -155,7 +155,7 @@ impl Mount {
         matches!(self, Self::Weld | Self::Turret(_))
     }
 
-    pub fn axis(&self) -> Option<Line> {
+    pub fn axis(&self) -> Option<Axis> {
         match *self {
             Self::Frame | Self::Weld => None,
             Self::Wheel(Wheel { axis, .. })
@@ -193,14 +193,14 @@ impl Design {
     }
 
     /// The point of a link that is furthest from its axis.
-    pub fn tip(&self, link: usize, axis: Line) -> DVec3 {
+    pub fn tip(&self, link: usize, axis: Axis) -> DVec3 {
         let tip = self.metal_of(link).max_by(|&a, &b| axis.distance(a).total_cmp(&axis.distance(b)));
         tip.unwrap_or(axis.point)
     }
 
     /// The pose that stands it upright on the floor, with its middle over a spot. A heading of zero faces +z.
     pub fn standing(&self, [x, z]: [f64; 2], heading: f64) -> DAffine3 {
-        self.posed(pitcrew_kit::placement::turn(DVec3::Y, heading), DVec3::new(x, 0.0, z))
+        self.posed(pitcrew_geometry::rotation(DVec3::Y, heading), DVec3::new(x, 0.0, z))
     }
 
     /// The pose that turns it from upright, and has its colliders begin just over a point.
@@ -208,7 +208,7 @@ impl Design {
         let rotation = turn * DQuat::from_rotation_arc(self.up, DVec3::Y);
         let down = rotation.inverse() * DVec3::NEG_Y;
         let solids = self.links.iter().flat_map(|link| &link.solids);
-        let depth = solids.map(|solid| solid.convex.reach(down)).fold(f64::MIN, f64::max);
+        let depth = solids.map(|solid| solid.convex.support(down)).fold(f64::MIN, f64::max);
         let middle = (rotation * self.bounds().centre()).with_y(-depth);
         DAffine3::from_rotation_translation(rotation, over - middle)
     }
@@ -218,8 +218,7 @@ impl Design {
         let solids = self.links[link].solids.iter().map(|solid| (solid.convex.gap(point), solid));
         let nearest = solids.min_by(|a, b| a.0.total_cmp(&b.0));
         let parts = nearest.into_iter().flat_map(|(_, solid)| &solid.parts);
-        let gaps =
-            parts.map(|&part| (Convex::around(self.parts[part].metal.iter().copied()).gap(point), part));
+        let gaps = parts.map(|&part| (convex_hull(self.parts[part].metal.iter().copied()).gap(point), part));
         gaps.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |(_, part)| part)
     }
 }

@@ -5,7 +5,7 @@ mod seams;
 mod slab;
 
 use glam::{DAffine3, DQuat, DVec3};
-use pitcrew_geometry::{Line, Moments, principal_axes};
+use pitcrew_geometry::{Axis, Convex, Cylinder, Isometry, Moments, principal_axes};
 use pitcrew_kit::set::{Block, Surface};
 use rapier3d::parry::query::{DefaultQueryDispatcher, QueryDispatcher};
 use rapier3d::parry::shape::{Compound, CompoundFlags};
@@ -14,7 +14,6 @@ pub use rapier3d::prelude::{
     ColliderHandle, ImpulseJointHandle as JointHandle, RigidBodyHandle as BodyHandle,
 };
 
-use crate::design::{Convex, Cylinder};
 use crate::{GRAVITY, STEP};
 
 /// The lesser coefficient of a pair is used, so this leaves it to the tyre or the metal.
@@ -146,7 +145,7 @@ impl Physics {
             ..IntegrationParameters::default()
         };
         let (shapes, blocks): (Vec<_>, Vec<_>) =
-            blocks.iter().filter_map(|it| Some((block_shape(it)?, it.clone()))).unzip();
+            blocks.iter().filter_map(|it| Some((to_shape(&it.convex())?, it.clone()))).unzip();
         let hooks = Hooks { belts: belts::Belts::default(), seams: seams::Seams::of(&blocks) };
         let mut physics = Self { world, owners: Vec::new(), hooks };
         for (index, (block, (pose, shape))) in blocks.iter().zip(shapes).enumerate() {
@@ -290,7 +289,7 @@ impl Physics {
     }
 
     /// Has a collider's surface turn about an axis in the world and slide along it, on top of its body's own motion.
-    pub fn set_belt(&mut self, collider: ColliderHandle, axis: Line, speed: f64, slide: f64) {
+    pub fn set_belt(&mut self, collider: ColliderHandle, axis: Axis, speed: f64, slide: f64) {
         let collider = &mut self.world.colliders[collider];
         collider.set_active_hooks(ActiveHooks::MODIFY_SOLVER_CONTACTS);
         let [spin, slide] = [speed, slide].map(|rate| (axis.direction * rate).as_vec3());
@@ -308,15 +307,15 @@ impl Physics {
 
     /// Whether a cylinder in the world overlaps nothing but one robot.
     pub fn is_clear(&self, cylinder: Cylinder, robot: usize) -> bool {
-        let (pose, shape) = to_cylinder(cylinder);
+        let Some((pose, shape)) = to_shape(&Convex::Cylinder(cylinder)) else { return true };
         let filter = QueryFilter::new().groups(groups(group_of(robot)));
-        self.world.intersect_shape(pose, &shape, filter).next().is_none()
+        self.world.intersect_shape(pose, &*shape, filter).next().is_none()
     }
 
     /// The first piece that a ray meets within a distance, of the robots that are wanted, and how far off it is.
     pub fn first_piece(
         &self,
-        ray: Line,
+        ray: pitcrew_geometry::Ray,
         within: f64,
         is_wanted: impl Fn(usize) -> bool,
     ) -> Option<(f64, Piece)> {
@@ -325,7 +324,7 @@ impl Physics {
             _ => None,
         };
         let (ray, is_in) =
-            (Ray::new(ray.point.as_vec3(), ray.direction.as_vec3()), |_, it: &Collider| piece(it).is_some());
+            (Ray::new(ray.origin.as_vec3(), ray.direction.as_vec3()), |_, it: &Collider| piece(it).is_some());
         let (collider, distance) =
             self.world.cast_ray(&ray, within as f32, true, QueryFilter::new().predicate(&is_in))?;
         Some((distance.into(), piece(&self.world.colliders[collider])?))
@@ -336,7 +335,7 @@ impl Physics {
         &mut self,
         parent: BodyHandle,
         child: BodyHandle,
-        axis: Line,
+        axis: Axis,
         range: Option<[f64; 2]>,
     ) -> JointHandle {
         let frame = DAffine3::from_rotation_translation(
@@ -346,7 +345,7 @@ impl Physics {
         // Rapier's limits lie within half a turn of its zero, so that goes in the middle of the range.
         let middle = range.map_or(0.0, |[low, high]| low.midpoint(high));
         let mut joint = GenericJointBuilder::new(JointAxesMask::LOCKED_REVOLUTE_AXES)
-            .local_frame1(to_pose(axis.turn(middle) * frame))
+            .local_frame1(to_pose(axis.rotation(middle) * frame))
             .local_frame2(to_pose(frame))
             .softness(STIFFNESS);
         if let Some(range) = range {
@@ -385,37 +384,24 @@ fn groups(own: Group) -> InteractionGroups {
     InteractionGroups::new(own, !own, InteractionTestMode::And)
 }
 
-fn to_pose(pose: DAffine3) -> Pose {
-    Pose::from_parts(pose.translation.as_vec3(), DQuat::from_mat3(&pose.matrix3).normalize().as_quat())
-}
-
-fn block_shape(Block { bounds, hull, .. }: &Block) -> Option<(Pose, SharedShape)> {
-    let (pose, half) =
-        (DAffine3::from_rotation_translation(bounds.rotation, bounds.centre), bounds.half_extents.as_vec3());
-    match hull {
-        Some(hull) => to_shape(&Convex::Hull(hull.clone())),
-        None => Some((to_pose(pose), SharedShape::cuboid(half.x, half.y, half.z))),
-    }
+fn to_pose(pose: impl Into<Isometry>) -> Pose {
+    let Isometry { position, rotation } = pose.into();
+    Pose::from_parts(position.as_vec3(), rotation.as_quat())
 }
 
 fn to_shape(convex: &Convex) -> Option<(Pose, SharedShape)> {
-    match convex {
+    let shape = match convex {
         Convex::Hull(mesh) => {
             let points: Vec<Vector> = mesh.positions.iter().map(|point| point.as_vec3()).collect();
-            let hull = SharedShape::convex_mesh(points.clone(), &mesh.triangles);
-            Some((Pose::IDENTITY, hull.or_else(|| SharedShape::convex_hull(&points))?))
+            SharedShape::convex_mesh(points.clone(), &mesh.triangles)
+                .or_else(|| SharedShape::convex_hull(&points))?
         }
+        Convex::Box(cuboid) => SharedShape::new(Cuboid::new(cuboid.half_extents.as_vec3())),
         Convex::Cylinder(cylinder) => {
-            let (pose, shape) = to_cylinder(*cylinder);
-            Some((pose, SharedShape::new(shape)))
+            SharedShape::cylinder(cylinder.half_height as f32, cylinder.radius as f32)
         }
-    }
-}
-
-fn to_cylinder(Cylinder { axis, radius, half_length }: Cylinder) -> (Pose, rapier3d::geometry::Cylinder) {
-    let rotation = DQuat::from_rotation_arc(DVec3::Y, axis.direction);
-    let shape = rapier3d::geometry::Cylinder::new(half_length as f32, radius as f32);
-    (Pose::from_parts(axis.point.as_vec3(), rotation.as_quat()), shape)
+    };
+    Some((to_pose(convex.pose()), shape))
 }
 
 #[cfg(test)]

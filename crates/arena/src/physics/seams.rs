@@ -4,7 +4,8 @@
 //! inside the floor, and contacts with it are dropped.
 
 use glam::DVec3;
-use pitcrew_kit::placement::{OrientedBox, TOLERANCE};
+use pitcrew_geometry::OrientedBox;
+use pitcrew_kit::placement::TOLERANCE;
 use pitcrew_kit::set::{Block, Surface};
 
 /// For each of the set's blocks, the other floors that it touches and is level with.

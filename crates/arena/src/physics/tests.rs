@@ -1,4 +1,5 @@
 use super::*;
+use crate::design::cuboid;
 
 /// How fast a puck still goes after it has crossed the seam between two hulls of a robot, which it is sunk into a little.
 fn speed_past_the_seam(has_seams: bool) -> f64 {
@@ -8,10 +9,9 @@ fn speed_past_the_seam(has_seams: bool) -> f64 {
         physics.add_collider(body, boxes.iter(), has_seams, Piece { robot, link: 0 }, 0.0);
         body
     };
-    let halves =
-        [-1.0, 0.0].map(|x| Convex::cuboid(DVec3::new(x, -0.2, -1.0), DVec3::new(x + 1.0, 0.0, 1.0)));
+    let halves = [-1.0, 0.0].map(|x| cuboid(DVec3::new(x, -0.2, -1.0), DVec3::new(x + 1.0, 0.0, 1.0)));
     let deck = add(0, &halves);
-    let puck = add(1, &[Convex::cuboid(DVec3::new(-0.5, -0.002, -0.1), DVec3::new(-0.3, 0.1, 0.1))]);
+    let puck = add(1, &[cuboid(DVec3::new(-0.5, -0.002, -0.1), DVec3::new(-0.3, 0.1, 0.1))]);
     physics.world.bodies[deck].set_body_type(RigidBodyType::Fixed, true);
     physics
         .set_mass(puck, Moments::of_inertia(1.0, DVec3::new(-0.4, 0.05, 0.0), glam::DMat3::IDENTITY * 0.005));

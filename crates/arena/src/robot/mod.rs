@@ -12,7 +12,7 @@ use std::f64::consts::TAU;
 use std::sync::Arc;
 
 use glam::{DAffine3, DMat3, DVec2, DVec3, Vec3Swizzles};
-use pitcrew_geometry::{Aabb, Line, Moments};
+use pitcrew_geometry::{Aabb, Axis, Moments};
 use pitcrew_kit::Feel;
 use serde::{Deserialize, Serialize};
 
@@ -317,7 +317,7 @@ impl Robot {
     pub fn pose_of(&self, link: usize) -> DAffine3 {
         let Limb { motion, whirl, .. } = &self.limbs[link];
         let turn =
-            whirl.zip(self.design.links[link].mount.axis()).map(|(whirl, axis)| axis.turn(whirl.angle));
+            whirl.zip(self.design.links[link].mount.axis()).map(|(whirl, axis)| axis.rotation(whirl.angle));
         turn.map_or(motion.pose, |turn| motion.pose * turn)
     }
 
@@ -356,16 +356,16 @@ impl Robot {
     }
 
     /// How far a link has turned on its parent, within half a turn of `about`.
-    pub(crate) fn angle_of(&self, link: usize, axis: Line, about: f64) -> f64 {
+    pub(crate) fn angle_of(&self, link: usize, axis: Axis, about: f64) -> f64 {
         let parent =
-            self.limbs[self.design.links[link].parent].motion.pose.matrix3 * axis.turn(about).matrix3;
+            self.limbs[self.design.links[link].parent].motion.pose.matrix3 * axis.rotation(about).matrix3;
         let turn: DMat3 = parent.transpose() * self.pose_of(link).matrix3;
         let spoke = axis.direction.any_orthonormal_vector();
         about + libm::atan2(axis.direction.cross(spoke).dot(turn * spoke), spoke.dot(turn * spoke))
     }
 
     /// A link's axis in the world.
-    pub fn axis_of(&self, link: usize) -> Option<Line> {
+    pub fn axis_of(&self, link: usize) -> Option<Axis> {
         Some(self.design.links[link].mount.axis()?.transformed(self.limbs[link].motion.pose))
     }
 

@@ -4,11 +4,11 @@
 //! is locked, its bands stand in for the sectors, and its speed and angle are kept here.
 
 use glam::{DAffine3, DMat3, DVec3};
-use pitcrew_geometry::{Line, Moments};
+use pitcrew_geometry::{Axis, Convex, Cylinder, Moments};
 use pitcrew_kit::Feel;
 
 use super::{Condition, Kick, Robot, Whirl, Works};
-use crate::design::{Convex, Cylinder, Mount, Spinner};
+use crate::design::{Mount, Spinner};
 use crate::physics::{BodyHandle, ColliderHandle, Physics, Piece};
 use crate::{GRAVITY, STEP};
 
@@ -42,11 +42,11 @@ impl Rotor {
 }
 
 /// A rotor's mass, averaged over a turn. Its frame can turn about the axis without it, so it has little inertia there.
-pub(super) fn balanced(mass: Moments, axis: Line) -> Moments {
+pub(super) fn balanced(mass: Moments, axis: Axis) -> Moments {
     let centre = axis.at(axis.along(mass.centre));
     let spokes: [DVec3; 2] = axis.direction.any_orthonormal_pair().into();
     let across =
-        spokes.map(|direction| mass.about(Line { point: centre, direction })).iter().sum::<f64>() / 2.0;
+        spokes.map(|direction| mass.about(Axis { point: centre, direction })).iter().sum::<f64>() / 2.0;
     let direction = axis.direction;
     let along = DMat3::from_cols(direction * direction.x, direction * direction.y, direction * direction.z);
     Moments::of_inertia(mass.amount, centre, (DMat3::IDENTITY - along * 0.9) * across)
@@ -140,13 +140,13 @@ impl Robot {
             let less = |length: f64| (length - slack).max(0.1 * length);
             let axis = band.axis.transformed(self.limbs[link].motion.pose);
             physics.is_clear(
-                Cylinder { axis, radius: less(band.radius), half_length: less(band.half_length) },
+                Cylinder { axis, radius: less(band.radius), half_height: less(band.half_height) },
                 self.index,
             )
         })
     }
 
-    fn start_sweep(&mut self, link: usize, axis: Line, speed: f64, physics: &mut Physics) {
+    fn start_sweep(&mut self, link: usize, axis: Axis, speed: f64, physics: &mut Physics) {
         let inertia = self.design.links[link].mass.about(axis);
         self.limbs[link].whirl = Some(Whirl { angle: self.angle_of(link, axis, 0.0), speed, inertia });
         self.restage(link, DAffine3::IDENTITY, 0.0, physics);
@@ -158,7 +158,7 @@ impl Robot {
             return;
         };
         self.limbs[link].whirl = None;
-        self.restage(link, axis.turn(sweep.angle), sweep.speed.min(SECTOR_TURN / STEP), physics);
+        self.restage(link, axis.rotation(sweep.angle), sweep.speed.min(SECTOR_TURN / STEP), physics);
     }
 
     /// Fits a rotor's body to its stage, with a turn and a speed on its parent.
@@ -180,7 +180,7 @@ impl Robot {
 
     /// Gives the robot its motor's recoil, and the precession of a rotor with this angular momentum.
     fn react(&mut self, link: usize, gained: f64, momentum: f64, physics: &mut Physics) {
-        let (Some(Line { direction: axis, .. }), bulk) = (self.axis_of(link), self.bulk()) else { return };
+        let (Some(Axis { direction: axis, .. }), bulk) = (self.axis_of(link), self.bulk()) else { return };
         let first = self
             .up()
             .reject_from_normalized(axis)

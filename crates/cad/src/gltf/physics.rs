@@ -1,7 +1,7 @@
 //! glTF with rigid bodies and colliders, in the two families of extensions that engines read.
 
 use glam::{DMat3, DQuat, DVec3};
-use pitcrew_geometry::{Line, Mesh};
+use pitcrew_geometry::{Axis, Mesh};
 use serde_json::{Value, json};
 
 use super::write::Contents;
@@ -33,7 +33,7 @@ pub struct RigidBody {
 pub struct Hinge {
     /// The index of the body that it is on.
     pub parent: usize,
-    pub axis: Line,
+    pub axis: Axis,
     /// How far it may turn each way.
     pub range: Option<[f64; 2]>,
 }

@@ -10,7 +10,7 @@ use pitcrew_base::{Unit, Warnings, without_bom};
 
 pub use converter::{Converter, stop_conversions};
 
-use crate::Axis;
+use crate::SignedAxis;
 use crate::error::{Result, bail, fault};
 use crate::scene::{Scene, Up};
 
@@ -34,7 +34,7 @@ pub(crate) fn read(bytes: &[u8], warnings: &Warnings) -> Result<Scene> {
     let unit = stated_unit(&plain);
     let file_from_glb = DAffine3::from_scale(DVec3::splat(unit.metres().recip()));
     scene.instances.iter_mut().for_each(|it| it.file_from_mesh = file_from_glb * it.file_from_mesh);
-    Ok(Scene { unit: Some(unit), up: Up::Customary(Axis::Z), ..scene })
+    Ok(Scene { unit: Some(unit), up: Up::Customary(SignedAxis::Z), ..scene })
 }
 
 fn converted(step: &[u8]) -> Result<Vec<u8>> {

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 use pitcrew_convex_decomp::{Hull, Plane};
-use pitcrew_geometry::{Line, Mesh};
+use pitcrew_geometry::{Axis, Mesh};
 use serde::Serialize;
 
 use crate::pose;
@@ -23,7 +23,7 @@ pub struct Stand {
 }
 
 /// A part or a collider: its name, its mesh, and its axis if it is in a weapon.
-pub(super) type Piece<'a> = (&'a str, &'a Mesh, Option<Line>);
+pub(super) type Piece<'a> = (&'a str, &'a Mesh, Option<Axis>);
 
 pub(super) fn audit(
     metal: &[Piece],

@@ -2,7 +2,8 @@
 
 use glam::{DMat3, DVec3};
 use pitcrew_base::{Progress, Warning, Warnings};
-use pitcrew_convex_decomp::{Hull, Solid};
+use pitcrew_convex_decomp::Hull;
+use pitcrew_convex_decomp::advanced::Solid;
 use pitcrew_geometry::{Aabb, Mesh, Moments};
 
 use super::read::{Collider, Hitboxes};

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 use pitcrew_base::{FileError, Unit, Warning, Warnings};
-use pitcrew_cad::{Axis, ReadOptions, split_into_solids};
+use pitcrew_cad::{ReadOptions, SignedAxis, split_into_solids};
 use pitcrew_convex_decomp::Hull;
-use pitcrew_geometry::{Aabb, Line, Mesh};
+use pitcrew_geometry::{Aabb, Axis, Mesh};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -42,7 +42,7 @@ pub(super) struct Collider {
 pub(super) struct StatedRotor {
     pub name: String,
     pub role: Role,
-    pub axis: Line,
+    pub axis: Axis,
     pub parts: Vec<String>,
     pub bands: Vec<Band>,
 }
@@ -85,7 +85,7 @@ impl Hitboxes {
 
     fn read_meshes(&mut self, path: &Path, warnings: &Warnings) -> Result<(), FileError> {
         let mut as_written = ReadOptions::default();
-        (as_written.unit, as_written.up) = (Some(Unit::Metre), Some(Axis::Y));
+        (as_written.unit, as_written.up) = (Some(Unit::Metre), Some(SignedAxis::Y));
         let model = pitcrew_cad::read_model(path, &as_written, &Warnings::default())?;
         let is_collider = |id: &str| COLLIDER_PREFIXES.iter().any(|prefix| id.starts_with(prefix));
         let has_visuals = model.part_ids().any(is_collider);

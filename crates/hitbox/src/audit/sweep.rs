@@ -1,7 +1,6 @@
 //! What each spinning body's hitboxes sweep, beside what its metal does.
 
-use pitcrew_convex_decomp::Band;
-use pitcrew_geometry::{Line, Mesh};
+use pitcrew_geometry::{Axis, Band, Mesh};
 use serde::Serialize;
 
 use super::metal::Metal;
@@ -13,7 +12,7 @@ use crate::{Role, rig};
 pub(super) struct Rotor {
     pub name: String,
     pub role: Role,
-    pub axis: Line,
+    pub axis: Axis,
     pub parts: Vec<usize>,
     pub colliders: Vec<usize>,
     bands: Vec<Band>,
@@ -89,7 +88,7 @@ impl Sweep {
     pub(super) fn of(
         metal: &Metal,
         hitboxes: &Hitboxes,
-        axis: Line,
+        axis: Axis,
         parts: &[usize],
         colliders: &[usize],
     ) -> Option<Self> {
@@ -98,7 +97,7 @@ impl Sweep {
     }
 }
 
-fn slices<'a>(meshes: impl Iterator<Item = &'a Mesh>, axis: Line) -> Vec<Band> {
+fn slices<'a>(meshes: impl Iterator<Item = &'a Mesh>, axis: Axis) -> Vec<Band> {
     let mut whole = Mesh::default();
     meshes.for_each(|mesh| whole.append(mesh));
     if whole.triangles.is_empty() { Vec::new() } else { Profile::of(&whole, axis).slices().to_vec() }
@@ -119,14 +118,12 @@ impl Rotor {
             if parts.is_empty() {
                 parts = likely_parts(metal, colliders.iter().flat_map(|&collider| &owners[collider]));
             }
-            let bands =
-                stated.bands.iter().map(|band| Band { from: band.from, to: band.to, radius: band.radius });
             let (name, role, axis) = (stated.name.clone(), stated.role, stated.axis);
-            rotors.push(Self { name, role, axis, parts, colliders, bands: bands.collect() });
+            rotors.push(Self { name, role, axis, parts, colliders, bands: stated.bands.clone() });
         }
 
         let plan = &metal.plan;
-        let mut found: Vec<(&str, Role, Line, &[usize])> = (plan.bodies.iter())
+        let mut found: Vec<(&str, Role, Axis, &[usize])> = (plan.bodies.iter())
             .filter_map(|body| Some((body.name.as_str(), body.role, body.joint?.axis, &body.parts[..])))
             .collect();
         if let [lone] = plan.model.parts() {

@@ -4,9 +4,8 @@ use std::path::Path;
 
 use glam::{DAffine3, DVec3};
 use pitcrew_base::{FileError, TomlFile, Warnings, suggestion};
-use pitcrew_cad::{Axis, Folder, Model, Placed, ReadOptions};
+use pitcrew_cad::{Folder, Model, Placed, ReadOptions, SignedAxis};
 use pitcrew_geometry::Aabb;
-use pitcrew_kit::placement::turn;
 
 use super::schema::{Place, Text};
 
@@ -42,7 +41,8 @@ fn copies(place: &Place, files: &[(&str, Aabb)]) -> Result<Vec<Placed>, (&'stati
         let others = suggestion(&place.file, files.iter().map(|&(name, _)| name));
         return Err(("file", format!("the folder has no `{}`; {others}", place.file)));
     };
-    let reflection = |&Text(axis): &Text<Axis>| DAffine3::from_scale(1.0 - 2.0 * axis.direction().abs());
+    let reflection =
+        |&Text(axis): &Text<SignedAxis>| DAffine3::from_scale(1.0 - 2.0 * axis.direction().abs());
     let mirrors = Vec::from_iter(place.mirror.iter().map(reflection));
     if (1..mirrors.len()).any(|index| mirrors[..index].contains(&mirrors[index])) {
         return Err((
@@ -51,7 +51,8 @@ fn copies(place: &Place, files: &[(&str, Aabb)]) -> Result<Vec<Placed>, (&'stati
         ));
     }
 
-    let [x, y, z] = [0, 1, 2].map(|axis| turn(DVec3::AXES[axis], place.turn[axis].to_radians()));
+    let [x, y, z] =
+        [0, 1, 2].map(|axis| pitcrew_geometry::rotation(DVec3::AXES[axis], place.turn[axis].to_radians()));
     let origin = if place.centred { files[file].1.centre() } else { DVec3::ZERO };
     let first = DAffine3::from_rotation_translation(z * y * x, place.at.map_or(DVec3::ZERO, |at| at.0))
         * place.flip.as_ref().map_or(DAffine3::IDENTITY, reflection)

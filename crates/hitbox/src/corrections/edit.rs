@@ -3,7 +3,7 @@
 use glam::DVec3;
 use pitcrew_base::toml_edits;
 use pitcrew_cad::Model;
-use pitcrew_convex_decomp::Solid;
+use pitcrew_convex_decomp::advanced::Solid;
 use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, TableLike, Value};
 
 use super::FORMAT;

@@ -1,17 +1,15 @@
 //! Places a `[[keep_out]]` in the model.
 
-use std::f64::consts::PI;
-
 use glam::DVec3;
 use pitcrew_cad::Model;
-use pitcrew_convex_decomp::{KeepOut, Solid};
-use pitcrew_geometry::Aabb;
+use pitcrew_convex_decomp::advanced::{KeepOut, Solid};
+use pitcrew_geometry::{Aabb, Cylinder};
 
 use super::schema::{self, Text};
 use super::{line, near};
 
 /// A cylinder stands as a prism of this many sides round it.
-const SIDES: usize = 96;
+const SIDES: u32 = 96;
 
 /// Metal must be covered, so a volume that holds any is refused.
 pub(super) fn placed(model: &Model, stated: &schema::KeepOut) -> Result<KeepOut, String> {
@@ -49,10 +47,8 @@ fn corners(model: &Model, stated: &schema::KeepOut) -> Result<Vec<DVec3>, String
             let axis = near(model, line(model, centre.0, axis.0))?;
             let [radius, length] =
                 [radius, length].map(|Text(length)| length.resolve(model.bounds().diagonal()));
-            let (radius, half) = (radius / libm::cos(PI / SIDES as f64), (length / 2.0).min(2.0 * reach));
-            axis.spokes(SIDES)
-                .flat_map(|spoke| [-half, half].map(|at| axis.at(at) + spoke * radius))
-                .collect()
+            let half_height = (length / 2.0).min(2.0 * reach);
+            Cylinder { axis, radius, half_height }.circumscribed_prism(SIDES).positions
         }
     })
 }

@@ -12,8 +12,8 @@ use std::path::{Path, PathBuf};
 use glam::{DAffine3, DQuat, DVec3};
 use pitcrew_base::{FileError, Length, TomlFile, Warnings, suggestion};
 use pitcrew_cad::{Model, ReadOptions};
-use pitcrew_convex_decomp::KeepOut;
-use pitcrew_geometry::{Line, Mesh, weld};
+use pitcrew_convex_decomp::advanced::KeepOut;
+use pitcrew_geometry::{Axis, Mesh, weld};
 use pitcrew_kit::{Catalogue, Class};
 
 use crate::mass::{Material, Total};
@@ -60,7 +60,7 @@ pub(crate) struct BodyRule {
     pub name: String,
     pub role: Option<Role>,
     pub parent: Option<String>,
-    pub axis: Option<Line>,
+    pub axis: Option<Axis>,
     pub radius: Option<f64>,
     /// In radians.
     pub range: Option<[f64; 2]>,
@@ -238,7 +238,7 @@ impl Applying<'_> {
             return Err("it splits one part; give it one `id`".to_owned());
         };
         let part = selector.at_most_one(&model, selector.parts(&model)?)?[0];
-        let Line { point, direction } = line(&model, split.point.0, split.normal.0);
+        let Axis { point, direction } = line(&model, split.point.0, split.normal.0);
         let halves = pitcrew_cad::slice(&model.placed_mesh(&model.parts()[part]), point, direction);
         if halves.iter().any(|half| half.triangles.is_empty()) {
             return Err(format!("the plane misses `{}`", model.parts()[part].id));
@@ -274,12 +274,12 @@ impl Applying<'_> {
     }
 }
 
-fn line(model: &Model, point: DVec3, direction: DVec3) -> Line {
-    Line { point, direction }.transformed(DAffine3::from_mat3(model.output_from_file()))
+fn line(model: &Model, point: DVec3, direction: DVec3) -> Axis {
+    Axis { point, direction }.transformed(DAffine3::from_mat3(model.output_from_file()))
 }
 
 /// Catches a point that was typed in millimetres for a file in metres.
-fn near(model: &Model, axis: Line) -> Result<Line, String> {
+fn near(model: &Model, axis: Axis) -> Result<Axis, String> {
     let bounds = model.bounds();
     if axis.point.distance(bounds.centre()) < 3.0 * bounds.diagonal() {
         return Ok(axis);

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::str::FromStr;
 
 use pitcrew_base::{Format, Length, Unit, checked};
-use pitcrew_cad::Axis;
+use pitcrew_cad::SignedAxis;
 use pitcrew_kit::placement::{Direction, Point};
 use schemars::JsonSchema;
 use serde::de::Error;
@@ -22,8 +22,8 @@ pub(super) struct File {
     #[serde(rename = "format")]
     _format: Format<FORMAT>,
     pub units: Option<Text<Unit>>,
-    pub up: Option<Text<Axis>>,
-    pub forward: Option<Text<Axis>>,
+    pub up: Option<Text<SignedAxis>>,
+    pub forward: Option<Text<SignedAxis>>,
     pub mass: Option<Text<Mass>>,
     pub class: Option<String>,
     /// The hit points that a knock-out takes.
@@ -50,7 +50,7 @@ pub(super) struct Place {
     #[serde(default)]
     pub centred: bool,
     /// It is reflected along this axis of its own, as a left hand becomes a right.
-    pub flip: Option<Text<Axis>>,
+    pub flip: Option<Text<SignedAxis>>,
     /// Degrees about x, then about y, then about z.
     #[serde(default, deserialize_with = "checked::list")]
     pub turn: [f64; 3],
@@ -58,7 +58,7 @@ pub(super) struct Place {
     pub at: Option<Point>,
     /// Each axis adds a reflection of the copies so far, across the assembly's origin.
     #[serde(default)]
-    pub mirror: Vec<Text<Axis>>,
+    pub mirror: Vec<Text<SignedAxis>>,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]

@@ -3,7 +3,7 @@
 use glam::DVec3;
 use pitcrew_base::suggestion;
 use pitcrew_cad::Model;
-use pitcrew_convex_decomp::Solid;
+use pitcrew_convex_decomp::advanced::Solid;
 use pitcrew_kit::placement::Point;
 use wildmatch::WildMatch;
 

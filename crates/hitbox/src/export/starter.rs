@@ -5,7 +5,7 @@ use std::fmt::Write;
 use glam::{DMat3, DVec3};
 use pitcrew_base::Unit;
 use pitcrew_base::toml_edits::quoted;
-use pitcrew_cad::Axis;
+use pitcrew_cad::SignedAxis;
 
 use crate::corrections::FORMAT;
 use crate::{Body, HitboxSet};
@@ -59,7 +59,7 @@ pub fn starter_corrections(set: &HitboxSet) -> String {
     let [_, up, forward] = set.output_from_file.map(DVec3::from);
     text.extend(Unit::of_length(up.length()).map(|unit| format!("# units = \"{unit}\"\n")));
     for (key, direction) in [("up", up), ("forward", forward)] {
-        text.extend(Axis::along(direction).map(|axis| format!("# {key} = \"{axis}\"\n")));
+        text.extend(SignedAxis::along(direction).map(|axis| format!("# {key} = \"{axis}\"\n")));
     }
     text += GUIDE;
     let file_from_output = DMat3::from_cols_array_2d(&set.output_from_file).transpose().inverse();

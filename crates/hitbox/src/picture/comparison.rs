@@ -3,7 +3,7 @@
 use glam::{DAffine3, DVec3, Vec2, Vec3, Vec3Swizzles};
 use pitcrew_base::Colour;
 use pitcrew_cad::Model;
-use pitcrew_geometry::{Aabb, Line, Mesh};
+use pitcrew_geometry::{Aabb, Axis, Mesh};
 use rayon::prelude::*;
 
 use super::canvas::{Canvas, INK, rgb};
@@ -153,7 +153,7 @@ fn band_rings(set: &HitboxSet) -> Vec<(Vec<[DVec3; 2]>, Vec3)> {
     let mut rings = Vec::new();
     for (index, body) in set.bodies.iter().enumerate().filter(|(_, body)| body.role == Role::Weapon) {
         let Some(joint) = &body.joint else { continue };
-        let axis = Line::from(joint.axis);
+        let axis = Axis::from(joint.axis);
         for band in joint.bands.iter().filter(|band| band.radius > 0.98 * joint.radius) {
             let ends = axis
                 .spokes(96)
@@ -174,7 +174,7 @@ impl View {
     fn mark_axes_and_floor(&self, canvas: &mut Canvas, set: &HitboxSet) {
         let (diagonal, at) = (set.model.bounds().diagonal(), |point| pixel(self.camera, point));
         for joint in set.bodies.iter().filter_map(|body| body.joint.as_ref()) {
-            let (axis, overhang) = (Line::from(joint.axis), 0.05 * diagonal);
+            let (axis, overhang) = (Axis::from(joint.axis), 0.05 * diagonal);
             let half = joint.bands.iter().map(|band| band.to.abs().max(band.from.abs())).fold(0.0, f64::max)
                 + overhang;
             if axis.direction.dot(self.from.normalize()).abs() > 0.98 {

@@ -3,8 +3,8 @@
 use std::f64::consts::PI;
 
 use glam::DVec3;
-use pitcrew_convex_decomp::Rim;
-use pitcrew_geometry::Line;
+use pitcrew_convex_decomp::advanced::Rim;
+use pitcrew_geometry::Axis;
 
 /// The sharpest corner on a circle, in radians: a hexagon's, since hexagonal shafts are common.
 const SHARPEST: f64 = 1.1;
@@ -18,7 +18,7 @@ const ROUNDNESS: f64 = 0.015;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Circle {
     /// From the centre.
-    pub axis: Line,
+    pub axis: Axis,
     pub radius: f64,
 }
 
@@ -44,7 +44,7 @@ pub(super) fn on(rim: &Rim) -> Vec<Circle> {
         let is_round =
             run.iter().all(|&edge| (point(edge + 1).distance(centre) - radius).abs() < ROUNDNESS * radius);
         (arc.abs() > LEAST_ARC && is_round)
-            .then_some(Circle { axis: Line { point: centre, direction: rim.normal }, radius })
+            .then_some(Circle { axis: Axis { point: centre, direction: rim.normal }, radius })
     };
     edges
         .chunk_by(|edge, _| turns[edge % count].is_some())

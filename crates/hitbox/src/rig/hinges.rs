@@ -1,12 +1,11 @@
 //! Finds plates and arms that swing on pins: flippers, lifters, hammers.
 
-use pitcrew_geometry::Line;
+use pitcrew_geometry::Axis;
 
 use super::kind::Kind;
 use super::rotor::{LOCKING_AREA, Rotor};
-use super::strike;
 use super::survey::Survey;
-use super::ties;
+use super::{strike, ties};
 
 /// The least reach of a hinged body from its pins, as a share of the robot's size.
 const SHORTEST: f64 = 0.12;
@@ -17,9 +16,9 @@ const LEAST_STEPS: u32 = 5;
 const MOST_STEPS: u32 = 36;
 
 /// Each hinge, with how far it swings each way, in radians. What holds a spinner's axle is not one.
-pub(super) fn find(survey: &Survey, taken: &[bool], spinners: &[Line]) -> Vec<(Rotor, [f64; 2])> {
-    let is_free = |axis: &Line| spinners.iter().all(|&spinner| !survey.is_same_axis(spinner, *axis));
-    let hinge = |seed: usize, axis: Line| {
+pub(super) fn find(survey: &Survey, taken: &[bool], spinners: &[Axis]) -> Vec<(Rotor, [f64; 2])> {
+    let is_free = |axis: &Axis| spinners.iter().all(|&spinner| !survey.is_same_axis(spinner, *axis));
+    let hinge = |seed: usize, axis: Axis| {
         let mut items = carried(survey, seed, axis, taken)?;
         let range = swing(survey, &items, axis);
         items.extend(survey.riders(&items).into_iter().filter(|&item| !taken[item]));
@@ -49,7 +48,7 @@ pub(super) fn find(survey: &Survey, taken: &[bool], spinners: &[Line]) -> Vec<(R
 }
 
 /// The seed and all that is bolted to it, if that hangs to one side of pins that something else holds.
-fn carried(survey: &Survey, seed: usize, axis: Line, taken: &[bool]) -> Option<Vec<usize>> {
+fn carried(survey: &Survey, seed: usize, axis: Axis, taken: &[bool]) -> Option<Vec<usize>> {
     let sweep = survey.items[seed].sweep(axis);
     if sweep.radius < SHORTEST * survey.size
         || axis.distance(survey.items[seed].centre()) < 0.25 * sweep.radius
@@ -102,7 +101,7 @@ fn carried(survey: &Survey, seed: usize, axis: Line, taken: &[bool]) -> Option<V
 }
 
 /// How far the solids, with all that rides on them, can turn each way before they hit something.
-pub(super) fn swing(survey: &Survey, items: &[usize], axis: Line) -> [f64; 2] {
+pub(super) fn swing(survey: &Survey, items: &[usize], axis: Axis) -> [f64; 2] {
     let items = [items, &survey.riders(items)].concat();
     let area: f64 = items.iter().map(|&item| survey.items[item].area).sum();
     let is_clear = |angle: f64| {
@@ -121,8 +120,8 @@ pub(super) fn swing(survey: &Survey, items: &[usize], axis: Line) -> [f64; 2] {
 }
 
 /// Of some solids' axes, the one that most other solids share.
-pub(super) fn pivot(survey: &Survey, items: &[usize]) -> Option<Line> {
-    let sharers = |axis: &Line| {
+pub(super) fn pivot(survey: &Survey, items: &[usize]) -> Option<Axis> {
+    let sharers = |axis: &Axis| {
         (0..survey.items.len())
             .filter(|&other| !items.contains(&other) && survey.is_coaxial(other, *axis))
             .count()

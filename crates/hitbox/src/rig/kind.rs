@@ -1,6 +1,6 @@
 //! What each solid is to one rotor: a motor, a shaft, a bearing race, a pinion or a belt.
 
-use pitcrew_geometry::Line;
+use pitcrew_geometry::Axis;
 
 use super::survey::{Item, Survey, Sweep};
 
@@ -22,7 +22,7 @@ pub(super) enum Kind {
     Other,
 }
 
-pub(super) fn of_all(survey: &Survey, seed: usize, axis: Line) -> Vec<Kind> {
+pub(super) fn of_all(survey: &Survey, seed: usize, axis: Axis) -> Vec<Kind> {
     let rotor = survey.items[seed].sweep(axis);
     let kind = |index: usize| {
         if index == seed {
@@ -39,7 +39,7 @@ pub(super) fn of_all(survey: &Survey, seed: usize, axis: Line) -> Vec<Kind> {
 }
 
 /// Whether one of the two runs on the rim of the other, as gears do. They turn, but not as one.
-pub(super) fn are_meshed(survey: &Survey, kinds: &[Kind], axis: Line, [a, b]: [usize; 2]) -> bool {
+pub(super) fn are_meshed(survey: &Survey, kinds: &[Kind], axis: Axis, [a, b]: [usize; 2]) -> bool {
     [[a, b], [b, a]].into_iter().any(|[inner, outer]| match kinds[outer] {
         Kind::Offset(distance) => {
             survey.is_coaxial(inner, axis) && distance > survey.items[inner].sweep(axis).radius
@@ -48,7 +48,7 @@ pub(super) fn are_meshed(survey: &Survey, kinds: &[Kind], axis: Line, [a, b]: [u
     })
 }
 
-fn on_the_axis(survey: &Survey, index: usize, axis: Line, rotor: Sweep) -> Kind {
+fn on_the_axis(survey: &Survey, index: usize, axis: Axis, rotor: Sweep) -> Kind {
     let (item, sweep) = (&survey.items[index], survey.items[index].sweep(axis));
     // A bell is a motor's shape too, but is hollow, with the stator in it.
     let is_stator = |other: usize| {
@@ -71,7 +71,7 @@ fn on_the_axis(survey: &Survey, index: usize, axis: Line, rotor: Sweep) -> Kind 
     }
 }
 
-fn motor_shaft(item: &Item, axis: Line, rotor: Sweep) -> Option<f64> {
+fn motor_shaft(item: &Item, axis: Axis, rotor: Sweep) -> Option<f64> {
     let (sweep, body) = (item.sweep(axis), axis.along(item.centre()));
     let tip = if body < rotor.middle() { sweep.to } else { sweep.from };
     let near_tip =
@@ -81,15 +81,15 @@ fn motor_shaft(item: &Item, axis: Line, rotor: Sweep) -> Option<f64> {
     (is_solid && sweep.radius > MOTOR_GIRTH * thin && !(rotor.from..rotor.to).contains(&body)).then_some(thin)
 }
 
-fn offset(survey: &Survey, index: usize, axis: Line) -> Option<f64> {
+fn offset(survey: &Survey, index: usize, axis: Axis) -> Option<f64> {
     let own = survey.items[index].round_about.filter(|own| own.direction.dot(axis.direction).abs() > 0.99)?;
     Some(axis.distance(own.point))
 }
 
-fn is_belt(survey: &Survey, index: usize, axis: Line) -> bool {
+fn is_belt(survey: &Survey, index: usize, axis: Axis) -> bool {
     let item = &survey.items[index];
     let (sweep, thickness) = (item.sweep(axis), 2.0 * item.volume() / item.area);
-    let surrounds = |axis: Line| axis.spokes(12).all(|spoke| item.support(spoke) > axis.point.dot(spoke));
+    let surrounds = |axis: Axis| axis.spokes(12).all(|spoke| item.support(spoke) > axis.point.dot(spoke));
     // A loop has nothing but its two runs between its ends, and is no wider than a pulley.
     let centre = item.centre();
     let is_loop = thickness < 0.012 * survey.size

@@ -17,47 +17,19 @@ use std::collections::BTreeSet;
 
 use glam::{DAffine3, DMat3, DVec3};
 use pitcrew_base::{Progress, Warning, Warnings, millimetres};
-use pitcrew_geometry::{Line, Mesh};
+use pitcrew_geometry::{Axis, Mesh};
 
-use pitcrew_cad::{Axis, Model};
+use pitcrew_cad::{Model, SignedAxis};
 
 use crate::mass::Total;
+use crate::options::{RigOptions, WeaponChoice};
 use crate::plan::{BodyPlan, Joint, Plan, RigPlan};
-use crate::{FitError, FitOptions, HitboxSet, Mass, Robot, Role, fit};
+use crate::{FitError, HitboxSet, Robot, Role, fit};
 use sorting::{Found, Moving};
 use survey::Survey;
 
 /// A bore further than this from its shaft's axis, in metres, is worth a warning.
 const OFF_CENTRE: f64 = 0.000_3;
-
-/// How to rig a robot.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct RigOptions {
-    pub fit: FitOptions,
-    pub weapon: WeaponChoice,
-    /// The whole robot's mass. `None` takes the corrections', or else what its materials weigh.
-    pub mass: Option<Mass>,
-    /// The game's physics steps a second, 60 by default. It sets [`Joint::sector_speed_limit`](crate::Joint).
-    pub step_rate: f64,
-}
-
-impl Default for RigOptions {
-    fn default() -> Self {
-        Self { fit: FitOptions::default(), weapon: WeaponChoice::Find, mass: None, step_rate: 60.0 }
-    }
-}
-
-/// Which parts spin as weapons.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum WeaponChoice {
-    /// As many as the geometry shows.
-    Find,
-    None,
-    /// The one that holds the part with this id.
-    Part(String),
-}
 
 /// Sorts the parts into a frame, wheels, weapons and hinged bodies, stands the robot upright and facing
 /// +Z, and fits hitboxes to each body.
@@ -103,7 +75,7 @@ pub(crate) fn sort(
 }
 
 /// The axis of a lone part's largest circle, such as a drum's or a bar's when it is drawn by itself.
-pub(crate) fn lone_axis(model: &Model) -> Option<Line> {
+pub(crate) fn lone_axis(model: &Model) -> Option<Axis> {
     let survey = Survey::of(model);
     survey.axes_of(0..survey.items.len()).first().copied()
 }
@@ -133,7 +105,7 @@ fn up_and_forward(robot: &Robot, survey: &Survey, found: &Found, warnings: &Warn
     warnings.withdraw(|warning| matches!(warning, Warning::GuessedUp { .. }));
     let in_file = |direction: DVec3| {
         let direction = (robot.model.output_from_file().transpose() * direction).normalize() + 0.0;
-        Axis::along(direction).map_or_else(|| format!("{direction:.4}"), |axis| axis.to_string())
+        SignedAxis::along(direction).map_or_else(|| format!("{direction:.4}"), |axis| axis.to_string())
     };
     if (up, forward) != (DVec3::Y, DVec3::Z) {
         warnings.push(Warning::GuessedAxes { up: in_file(up), forward: in_file(forward) });
@@ -208,7 +180,7 @@ fn joint(body: &Moving, robot: &Robot, survey: &Survey, turn: DMat3) -> Joint {
     if rules().all(|rule| rule.axis.is_none()) {
         let middle = body.rotor.axis.at(survey.sweep_of(&body.rotor.items, body.rotor.axis).middle());
         let sign = axis.direction[axis.direction.abs().max_position()].signum();
-        axis = Line { point: turn * middle, direction: stance::snapped(axis.direction * sign, 2e-5) };
+        axis = Axis { point: turn * middle, direction: stance::snapped(axis.direction * sign, 2e-5) };
         if sign < 0.0 && rules().all(|rule| rule.range.is_none()) {
             range = range.map(|[from, to]| [-to, -from]);
         }

@@ -3,7 +3,7 @@
 //! Contacts tie solids together, and the rotor is parted from the frame where the ties are weakest. So a
 //! bolt follows what it is screwed into and a race what it is seated on, with no gap deciding anything alone.
 
-use pitcrew_geometry::Line;
+use pitcrew_geometry::Axis;
 use rayon::prelude::*;
 
 use super::kind::{self, Kind};
@@ -28,7 +28,7 @@ pub(super) const LOCKING_AREA: f64 = 6e-5;
 #[derive(Clone, Debug)]
 pub(super) struct Rotor {
     pub seed: usize,
-    pub axis: Line,
+    pub axis: Axis,
     /// How far the seed's own bore is from `axis`.
     pub bore_offset: f64,
     /// In order.
@@ -52,7 +52,7 @@ pub(super) struct Rotor {
 
 impl Rotor {
     /// A body whose solids and axis are known, with nothing in doubt.
-    pub fn of(seed: usize, axis: Line, items: Vec<usize>) -> Self {
+    pub fn of(seed: usize, axis: Axis, items: Vec<usize>) -> Self {
         let (unsure, obstacles) = (Vec::new(), Vec::new());
         Self {
             seed,
@@ -72,7 +72,7 @@ impl Rotor {
 }
 
 /// The axis of the shaft that the seed sits on, else `own`. Bores are often drawn off centre.
-pub(super) fn shaft_axis(survey: &Survey, seed: usize, own: Line) -> Line {
+pub(super) fn shaft_axis(survey: &Survey, seed: usize, own: Axis) -> Axis {
     let sweep = survey.items[seed].sweep(own);
     let shafts = (0..survey.items.len()).filter(|&item| item != seed).filter_map(|item| {
         let (axis, gap) =
@@ -84,7 +84,7 @@ pub(super) fn shaft_axis(survey: &Survey, seed: usize, own: Line) -> Line {
 }
 
 /// `turning` solids, the seed first, are in the rotor whatever the ties say, and `fixed` ones are not.
-pub(super) fn grow(survey: &Survey, turning: &[usize], own_axis: Line, axis: Line, fixed: &[bool]) -> Rotor {
+pub(super) fn grow(survey: &Survey, turning: &[usize], own_axis: Axis, axis: Axis, fixed: &[bool]) -> Rotor {
     let seed = turning[0];
     let kinds = kind::of_all(survey, seed, axis);
     let ties = ties::about(survey, axis, seed, &kinds);
@@ -172,7 +172,7 @@ enum Pull {
     Frame,
 }
 
-fn cut(survey: &Survey, seed: usize, axis: Line, kinds: &[Kind], ties: &[Tie], pulls: &[Pull]) -> Vec<usize> {
+fn cut(survey: &Survey, seed: usize, axis: Axis, kinds: &[Kind], ties: &[Tie], pulls: &[Pull]) -> Vec<usize> {
     let mut graph = Graph::new(pulls.len());
     let (rotor, frame) = (graph.source(), graph.sink());
     let heft = |item: usize| survey.items[item].area * survey.items[item].sweep(axis).radius;
@@ -211,7 +211,7 @@ struct Strike {
     areas: [f64; 2],
 }
 
-fn strikes(survey: &Survey, movers: &[usize], axis: Line, kinds: &[Kind]) -> Vec<Strike> {
+fn strikes(survey: &Survey, movers: &[usize], axis: Axis, kinds: &[Kind]) -> Vec<Strike> {
     let angles = strike::full_turn();
     let others = || (0..survey.items.len()).filter(|item| !movers.contains(item));
     let pairs: Vec<[usize; 2]> =

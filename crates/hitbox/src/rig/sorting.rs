@@ -5,8 +5,9 @@ use pitcrew_base::suggestion;
 
 use super::rotor::Rotor;
 use super::survey::Survey;
-use super::{WeaponChoice, hinges, weapons, wheels};
+use super::{hinges, weapons, wheels};
 use crate::corrections::BodyRule;
+use crate::options::WeaponChoice;
 use crate::{FitError, Robot, Role};
 
 pub(super) struct Moving {

@@ -1,7 +1,7 @@
 //! What a solid would run into if it turned.
 
 use glam::DVec3;
-use pitcrew_geometry::Line;
+use pitcrew_geometry::Axis;
 
 use super::survey::{Item, Survey};
 
@@ -15,7 +15,7 @@ pub(super) fn full_turn() -> Vec<f64> {
 }
 
 /// The area of the mover, and of the obstacle, that is deep in the other at any of the angles, and is not now.
-pub(super) fn areas(survey: &Survey, [mover, obstacle]: [usize; 2], axis: Line, angles: &[f64]) -> [f64; 2] {
+pub(super) fn areas(survey: &Survey, [mover, obstacle]: [usize; 2], axis: Axis, angles: &[f64]) -> [f64; 2] {
     let (mover, obstacle) = (&survey.items[mover], &survey.items[obstacle]);
     let (sweep, depth) = (mover.sweep(axis), GRAZE * survey.near());
     let reach = obstacle.solid.bounds();
@@ -26,7 +26,7 @@ pub(super) fn areas(survey: &Survey, [mover, obstacle]: [usize; 2], axis: Line, 
     }
     let buried = |item: &Item, other: &Item, sign: f64| {
         let (turns, room): (Vec<_>, _) =
-            (angles.iter().map(|angle| axis.turn(sign * angle)).collect(), other.sweep(axis));
+            (angles.iter().map(|angle| axis.rotation(sign * angle)).collect(), other.sweep(axis));
         let is_deep = |point| other.solid.contains(point) && !other.solid.is_near(point, depth);
         let points = item.samples.iter().map(|&(point, _)| point);
         let in_reach = |&point: &DVec3| {

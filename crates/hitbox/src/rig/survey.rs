@@ -2,8 +2,9 @@
 
 use glam::DVec3;
 use pitcrew_cad::{Model, split_into_solids};
-use pitcrew_convex_decomp::{Hull, Solid};
-use pitcrew_geometry::{Line, Mesh, principal_axes};
+use pitcrew_convex_decomp::Hull;
+use pitcrew_convex_decomp::advanced::Solid;
+use pitcrew_geometry::{Axis, Mesh, principal_axes};
 use rayon::prelude::*;
 
 use super::circles::{self, Circle};
@@ -34,7 +35,7 @@ pub(super) struct Item {
     /// Largest first.
     pub circles: Vec<Circle>,
     /// The axis about which its outline is round, teeth and tread aside.
-    pub round_about: Option<Line>,
+    pub round_about: Option<Axis>,
 }
 
 /// Where two solids touch, overlap, or nearly do.
@@ -67,7 +68,7 @@ pub(super) struct Sweep {
 }
 
 impl Sweep {
-    pub fn of<'a>(points: impl IntoIterator<Item = &'a DVec3>, axis: Line) -> Self {
+    pub fn of<'a>(points: impl IntoIterator<Item = &'a DVec3>, axis: Axis) -> Self {
         points.into_iter().fold(Self { from: f64::MAX, to: f64::MIN, radius: 0.0 }, |sweep, &point| Self {
             from: sweep.from.min(axis.along(point)),
             to: sweep.to.max(axis.along(point)),
@@ -105,7 +106,7 @@ impl Item {
             mesh,
         };
         item.circles.sort_by(|a, b| b.radius.total_cmp(&a.radius));
-        let is_round = |axis: &Line| item.rim_share(*axis, 24) > ROUND;
+        let is_round = |axis: &Axis| item.rim_share(*axis, 24) > ROUND;
         let on_a_face = item.circles.iter().map(|circle| circle.axis).find(is_round);
         // A balloon tyre or a dome has no flat face to show a circle.
         item.round_about = on_a_face.or_else(|| item.axis_of_inertia().filter(is_round));
@@ -116,15 +117,15 @@ impl Item {
     }
 
     /// The principal axis whose moment differs from the other two, if those are alike.
-    fn axis_of_inertia(&self) -> Option<Line> {
+    fn axis_of_inertia(&self) -> Option<Axis> {
         let (moments, axes) = principal_axes(self.solid.source_volumes()[0].inertia());
         let difference = |a: usize, b: usize| (moments[a % 3] / moments[b % 3] - 1.0).abs();
         let odd = (0..3).find(|&i| difference(i + 1, i + 2) < 0.02 && difference(i, i + 1) > 0.05)?;
-        Some(Line { point: self.centre(), direction: axes.col(odd) })
+        Some(Axis { point: self.centre(), direction: axes.col(odd) })
     }
 
     /// The least that its convex outline reaches from the axis, as a share of the most.
-    fn rim_share(&self, axis: Line, spokes: usize) -> f64 {
+    fn rim_share(&self, axis: Axis, spokes: usize) -> f64 {
         let reaches = axis.spokes(spokes).map(|spoke| self.support(spoke) - axis.point.dot(spoke));
         reaches.fold(f64::MAX, f64::min) / self.sweep(axis).radius
     }
@@ -137,7 +138,7 @@ impl Item {
         self.solid.source_volumes()[0].amount
     }
 
-    pub fn sweep(&self, axis: Line) -> Sweep {
+    pub fn sweep(&self, axis: Axis) -> Sweep {
         Sweep::of(&self.corners, axis)
     }
 
@@ -147,7 +148,7 @@ impl Item {
     }
 
     /// Whether the axis runs through its metal, as through a shaft or a bolt and not through a ring.
-    pub fn is_solid_on(&self, axis: Line) -> bool {
+    pub fn is_solid_on(&self, axis: Axis) -> bool {
         let sweep = self.sweep(axis);
         [0.3, 0.5, 0.7].iter().all(|share| self.solid.contains(axis.at(sweep.from + share * sweep.width())))
     }
@@ -181,20 +182,20 @@ impl Survey {
     }
 
     /// A solid's circles that are about an axis, or as near to it as careless CAD gets.
-    pub fn circles_about(&self, item: usize, axis: Line) -> impl Iterator<Item = &Circle> {
+    pub fn circles_about(&self, item: usize, axis: Axis) -> impl Iterator<Item = &Circle> {
         self.items[item].circles.iter().filter(move |circle| self.is_same_axis(axis, circle.axis))
     }
 
-    pub fn is_same_axis(&self, axis: Line, other: Line) -> bool {
+    pub fn is_same_axis(&self, axis: Axis, other: Axis) -> bool {
         other.direction.dot(axis.direction).abs() > PARALLEL && axis.distance(other.point) < 1.5 * self.near()
     }
 
-    pub fn is_coaxial(&self, item: usize, axis: Line) -> bool {
+    pub fn is_coaxial(&self, item: usize, axis: Axis) -> bool {
         self.circles_about(item, axis).next().is_some()
     }
 
     /// Whether a solid's outline about the axis is a plain circle, with no teeth or tread.
-    pub fn is_plain(&self, item: usize, axis: Line) -> bool {
+    pub fn is_plain(&self, item: usize, axis: Axis) -> bool {
         let item = &self.items[item];
         item.round_about.is_some_and(|own| self.is_same_axis(axis, own) && item.rim_share(own, 48) > 0.97)
     }
@@ -230,7 +231,7 @@ impl Survey {
     }
 
     /// How far the centre of some solids' volume is off an axis, as a share of their reach from it.
-    pub fn lopsidedness(&self, items: &[usize], axis: Line) -> f64 {
+    pub fn lopsidedness(&self, items: &[usize], axis: Axis) -> f64 {
         let volume = self.volume_of(items.iter().copied());
         let moment: DVec3 =
             items.iter().map(|&item| self.items[item].centre() * self.items[item].volume()).sum();
@@ -238,8 +239,8 @@ impl Survey {
     }
 
     /// Some solids' distinct axes: each one's in turn, those of its largest circles first.
-    pub fn axes_of(&self, items: impl IntoIterator<Item = usize>) -> Vec<Line> {
-        let mut axes: Vec<Line> = Vec::new();
+    pub fn axes_of(&self, items: impl IntoIterator<Item = usize>) -> Vec<Axis> {
+        let mut axes: Vec<Axis> = Vec::new();
         for circle in items.into_iter().flat_map(|item| &self.items[item].circles) {
             if !axes.iter().any(|&known| self.is_same_axis(known, circle.axis)) {
                 axes.push(circle.axis);
@@ -251,7 +252,7 @@ impl Survey {
     /// How far a swept circle sticks out past some solids, in the direction where it does so most.
     pub fn exposure(
         &self,
-        axis: Line,
+        axis: Axis,
         sweep: Sweep,
         others: impl Iterator<Item = usize> + Clone,
         also: &[DVec3],
@@ -265,7 +266,7 @@ impl Survey {
         axis.spokes(48).chain(also.iter().copied()).map(past).fold(f64::MIN, f64::max)
     }
 
-    pub fn sweep_of(&self, items: &[usize], axis: Line) -> Sweep {
+    pub fn sweep_of(&self, items: &[usize], axis: Axis) -> Sweep {
         Sweep::of(items.iter().flat_map(|&item| &self.items[item].corners), axis)
     }
 }

@@ -1,6 +1,6 @@
 //! How strongly two solids resist turning against each other about one axis.
 
-use pitcrew_geometry::Line;
+use pitcrew_geometry::Axis;
 
 use super::kind::{self, Kind};
 use super::survey::{Contact, Survey};
@@ -33,13 +33,13 @@ pub(super) struct Tie {
     pub rim_moment: f64,
 }
 
-pub(super) fn about(survey: &Survey, axis: Line, seed: usize, kinds: &[Kind]) -> Vec<Tie> {
+pub(super) fn about(survey: &Survey, axis: Axis, seed: usize, kinds: &[Kind]) -> Vec<Tie> {
     let holding =
         survey.contacts.iter().filter(|contact| !kind::are_meshed(survey, kinds, axis, contact.items));
     holding.map(|contact| tie(survey, contact, axis, seed, kinds)).collect()
 }
 
-fn tie(survey: &Survey, contact: &Contact, axis: Line, seed: usize, kinds: &[Kind]) -> Tie {
+fn tie(survey: &Survey, contact: &Contact, axis: Axis, seed: usize, kinds: &[Kind]) -> Tie {
     let shafts = contact
         .items
         .map(|item| if let Kind::Motor(thin) = kinds[item] { thin + 2.0 * survey.near() } else { 0.0 });
@@ -77,7 +77,7 @@ fn tie(survey: &Survey, contact: &Contact, axis: Line, seed: usize, kinds: &[Kin
 }
 
 /// How much more or less than usual two solids of these kinds hold each other.
-fn grip(survey: &Survey, items: [usize; 2], axis: Line, seed: usize, kinds: &[Kind]) -> f64 {
+fn grip(survey: &Survey, items: [usize; 2], axis: Axis, seed: usize, kinds: &[Kind]) -> f64 {
     let [a, b] = items.map(|item| survey.items[item].sweep(axis));
     let is_mount = |item: usize| {
         let is_large = survey.items[item].sweep(axis).radius > survey.items[seed].sweep(axis).radius;

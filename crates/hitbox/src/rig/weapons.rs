@@ -1,6 +1,6 @@
 //! Finds spinning weapons: large, toothed things on an axle that can turn right round, and stick out.
 
-use pitcrew_geometry::Line;
+use pitcrew_geometry::Axis;
 
 use super::rotor::{self, Rotor};
 use super::survey::Survey;
@@ -60,18 +60,18 @@ pub(super) fn find(survey: &Survey, taken: &[bool], wheels: &[Rotor]) -> Vec<Rot
 }
 
 /// Large solids, the largest first, each with an axis near its middle: its own, or a shaft's that it touches.
-fn seeds(survey: &Survey, smallest: f64, lopsided: f64) -> Vec<(usize, Line)> {
-    let radius = |&(item, axis): &(usize, Line)| survey.items[item].sweep(axis).radius;
+fn seeds(survey: &Survey, smallest: f64, lopsided: f64) -> Vec<(usize, Axis)> {
+    let radius = |&(item, axis): &(usize, Axis)| survey.items[item].sweep(axis).radius;
     let with_axes = |item: usize| {
         let is_shaft = |&other: &usize| survey.items[other].round_about.is_some();
         let axes = survey.axes_of([item].into_iter().chain(survey.touching(item).filter(is_shaft)));
         axes.into_iter().map(move |axis| (item, axis))
     };
     // A drum's teeth may be parts of their own, so a seed can be a little small, and round.
-    let is_likely = |seed: &(usize, Line)| {
+    let is_likely = |seed: &(usize, Axis)| {
         radius(seed) > 0.7 * smallest * survey.size && survey.lopsidedness(&[seed.0], seed.1) < lopsided
     };
-    let mut seeds: Vec<(usize, Line)> =
+    let mut seeds: Vec<(usize, Axis)> =
         (0..survey.items.len()).flat_map(with_axes).filter(is_likely).collect();
     seeds.sort_by(|a, b| radius(b).total_cmp(&radius(a)));
     seeds
@@ -81,7 +81,7 @@ fn seeds(survey: &Survey, smallest: f64, lopsided: f64) -> Vec<(usize, Line)> {
 fn fixed_by_the_drive(
     survey: &Survey,
     seed: usize,
-    axis: Line,
+    axis: Axis,
     taken: &[bool],
     wheels: &[Rotor],
 ) -> Option<Vec<bool>> {
@@ -117,7 +117,7 @@ fn is_weapon(survey: &Survey, rotor: &Rotor, wheels: &[Rotor]) -> bool {
 }
 
 /// Whether it is round, and its teeth run among another gear's.
-fn is_gear(survey: &Survey, item: usize, axis: Line) -> bool {
+fn is_gear(survey: &Survey, item: usize, axis: Axis) -> bool {
     let radius = survey.items[item].sweep(axis).radius;
     let is_mate = |other: usize| {
         survey.items[other].round_about.is_some_and(|own| {
@@ -131,7 +131,7 @@ fn is_gear(survey: &Survey, item: usize, axis: Line) -> bool {
 }
 
 /// Whether a ring just inside a solid's reach passes through air as well as metal: it has teeth or ends.
-fn is_jagged(survey: &Survey, item: usize, axis: Line) -> bool {
+fn is_jagged(survey: &Survey, item: usize, axis: Axis) -> bool {
     let solid = &survey.items[item];
     let Some(&tip) = solid.corners.iter().max_by(|a, b| axis.distance(**a).total_cmp(&axis.distance(**b)))
     else {

@@ -1,7 +1,7 @@
 //! Finds wheels: round things that stick out, come in like pairs, can turn, and reach the floor.
 
 use glam::DVec3;
-use pitcrew_geometry::Line;
+use pitcrew_geometry::Axis;
 
 use super::rotor::{self, Rotor};
 use super::stance;
@@ -17,7 +17,7 @@ const STEEPEST: i32 = 15;
 
 struct Round {
     item: usize,
-    axis: Line,
+    axis: Axis,
     sweep: Sweep,
 }
 
@@ -131,8 +131,8 @@ fn on_the_floor(survey: &Survey, wheels: Vec<Rotor>, down: DVec3, lateral: DVec3
         let is_clear =
             |down| rest().all(|item| survey.items[item].support(down) < reach(down) + SUNKEN * survey.size);
         let pitched = |degrees| {
-            Line { point: DVec3::ZERO, direction: lateral }
-                .turn(f64::from(degrees).to_radians())
+            Axis { point: DVec3::ZERO, direction: lateral }
+                .rotation(f64::from(degrees).to_radians())
                 .transform_vector3(down)
         };
         is_lowest(down)

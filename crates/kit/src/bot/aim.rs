@@ -1,7 +1,7 @@
 //! What a ray points at on a bot. A ray is a line from the eye, in the bot's own frame.
 
 use glam::{DVec3, Vec3Swizzles};
-use pitcrew_geometry::Line;
+use pitcrew_geometry::Ray;
 
 use super::{Adjustment, Layout, Seat};
 use crate::placement::on_grid;
@@ -41,7 +41,7 @@ impl Layout {
             open.extend(free.map(|socket| OpenSocket {
                 on: self.name(carrier).to_owned(),
                 name: socket.name.clone(),
-                position: pose.place(socket.position.0),
+                position: pose.transform_point(socket.position.0),
                 roll_step: socket.roll_step,
             }));
         }
@@ -51,7 +51,7 @@ impl Layout {
     /// The nearest open socket in reach, or else the grid. On a socket, the turn about y is the roll.
     pub fn seat_at(
         &self,
-        ray: Line,
+        ray: Ray,
         part: &Part,
         moving: Option<usize>,
         adjustment: Adjustment,
@@ -71,13 +71,13 @@ impl Layout {
     }
 
     /// Where it meets the level of the floor plate's top.
-    pub fn floor_at(&self, ray: Line) -> Option<DVec3> {
-        let distance = (self.armour.thickness - ray.point.y) / ray.direction.y;
+    pub fn floor_at(&self, ray: Ray) -> Option<DVec3> {
+        let distance = (self.armour.thickness - ray.origin.y) / ray.direction.y;
         Some(ray.at(distance)).filter(|point| distance > 0.0 && point.length() < FLOOR_REACH)
     }
 
     /// The first part that it meets. The shell does not stop it.
-    pub fn part_at(&self, ray: Line) -> Option<usize> {
+    pub fn part_at(&self, ray: Ray) -> Option<usize> {
         let hits = self
             .parts
             .iter()
@@ -87,7 +87,7 @@ impl Layout {
     }
 
     /// Where it first meets the skin, to the millimetre.
-    pub fn skin_at(&self, ray: Line) -> Option<DVec3> {
+    pub fn skin_at(&self, ray: Ray) -> Option<DVec3> {
         self.bot
             .chassis
             .skin()
@@ -96,7 +96,7 @@ impl Layout {
     }
 
     /// Of the stickers that cover where it meets the skin, the one whose middle is nearest.
-    pub fn sticker_at(&self, ray: Line) -> Option<usize> {
+    pub fn sticker_at(&self, ray: Ray) -> Option<usize> {
         let point = self.skin_at(ray)?;
         let gap = |&index: &usize| self.stickers[index].1.distance(point);
         let covers = |index: &usize| {

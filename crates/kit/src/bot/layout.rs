@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use glam::DVec3;
+use pitcrew_geometry::{Isometry, OrientedBox};
 
-use crate::placement::{OrientedBox, Pose, Spot, snap};
+use crate::placement::{Spot, snap};
 use crate::{Armour, Bot, Catalogue, Class, Kind, Paint, Part, Seat, Sticker, UnknownId};
 
 /// Every pair of parts is tested, so there must be a limit.
@@ -28,7 +29,7 @@ pub struct Placed {
     /// The index of the part that it is attached to.
     pub parent: Option<usize>,
     /// `None` if it hangs from a part or a socket that is not there.
-    pub pose: Option<Pose>,
+    pub pose: Option<Isometry>,
 }
 
 /// Why a bot cannot even be laid out.
@@ -122,7 +123,7 @@ impl Layout {
     }
 
     /// Where the snap puts a part, given where its parent is.
-    pub(super) fn snapped(&self, index: usize) -> Option<Pose> {
+    pub(super) fn snapped(&self, index: usize) -> Option<Isometry> {
         let Placed { part, parent, .. } = &self.parts[index];
         let spot = match &self.bot.parts[index].seat {
             &Seat::Floor { at, height, turn } => {

@@ -1,9 +1,9 @@
 //! Judges a whole bot: the rules of building, the rules of the sport, and what only deserves a warning.
 
 use glam::{DVec3, Vec3Swizzles};
+use pitcrew_geometry::OrientedBox;
 
 use super::{Caution, Fault, Finding, Layout, Report, Stats, building_rules};
-use crate::placement::{OrientedBox, turn};
 use crate::{Class, Kind};
 
 /// A sticker further than this from the skin, in metres, was not meant to go where it went.
@@ -81,7 +81,10 @@ impl Layout {
         let (bounds, chassis) = (self.parts[spinner].bounds()?, &self.bot.chassis);
         let spoke = |step: u32| OrientedBox {
             rotation: bounds.rotation
-                * turn(DVec3::Y, std::f64::consts::PI * f64::from(step) / f64::from(SPOKES)),
+                * pitcrew_geometry::rotation(
+                    DVec3::Y,
+                    std::f64::consts::PI * f64::from(step) / f64::from(SPOKES),
+                ),
             half_extents: DVec3::new(self.parts[spinner].part.collider.radius(), bounds.half_extents.y, 0.0),
             ..bounds
         };

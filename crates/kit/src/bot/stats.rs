@@ -57,7 +57,7 @@ impl Layout {
     /// The shell's mass, centre and inertia.
     pub fn shell(&self) -> Moments {
         let mesh = self.bot.chassis.shell(self.armour.thickness);
-        Moments::of_volume(&mesh, 0..mesh.triangles.len() as u32).scaled(self.armour.density)
+        Moments::of_mesh(&mesh).scaled(self.armour.density)
     }
 
     /// The motor that drives a wheel or a spinner, at the packs' voltage.

@@ -1,9 +1,8 @@
 use glam::{DVec3, Vec3Swizzles};
 use pitcrew_base::checked;
+use pitcrew_geometry::{Isometry, OrientedBox};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
-
-use super::{OrientedBox, Pose};
 
 /// A piece's one solid shape, centred on its origin. Lengths are metres.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
@@ -52,12 +51,12 @@ impl Collider {
         }
     }
 
-    pub fn bounds(self, pose: Pose) -> OrientedBox {
+    pub fn bounds(self, pose: Isometry) -> OrientedBox {
         OrientedBox { centre: pose.position, rotation: pose.rotation, half_extents: self.half_extents() }
     }
 
     /// How far it reaches from its centre along a unit direction, at any angle about its own y.
-    pub(crate) fn swept_reach(self, pose: Pose, direction: DVec3) -> f64 {
+    pub(crate) fn swept_reach(self, pose: Isometry, direction: DVec3) -> f64 {
         let own = pose.rotation.inverse() * direction;
         self.radius() * own.xz().length() + self.half_extents().y * own.y.abs()
     }

@@ -2,7 +2,6 @@
 //! neither, and reads no input.
 
 mod collider;
-mod oriented_box;
 mod rules;
 mod snap;
 mod socket;
@@ -10,9 +9,8 @@ mod solid;
 
 pub use collider::Collider;
 pub(crate) use collider::{size, sizes};
-pub use oriented_box::OrientedBox;
 pub use rules::Rules;
-pub use snap::{Direction, GRID, Point, Pose, Spot, edges_on_grid, is_on_grid, on_grid, snap, turn, turned};
+pub use snap::{Direction, GRID, Point, Spot, edges_on_grid, is_on_grid, on_grid, snap, turned};
 pub use socket::{Join, Mounted, Socket};
 pub use solid::Solid;
 

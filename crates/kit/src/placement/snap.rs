@@ -1,5 +1,6 @@
 use glam::{DQuat, DVec2, DVec3};
 use pitcrew_base::checked;
+use pitcrew_geometry::Isometry;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -26,32 +27,13 @@ pub fn edges_on_grid(centre: DVec2, half: DVec2, cell: f64) -> DVec2 {
     DVec2::select((low - centre).abs().cmple((high - centre).abs()), low, high)
 }
 
-/// A right-handed turn, in radians, with the same bits on every machine.
-pub fn turn(axis: DVec3, angle: f64) -> DQuat {
-    let (sin, cos) = libm::sincos(angle / 2.0);
-    DQuat::from_vec4((axis * sin).extend(cos))
-}
-
 /// Degrees about z, then x, then y.
 pub fn turned(degrees: DVec3) -> DQuat {
     about(DVec3::Y, degrees.y) * about(DVec3::X, degrees.x) * about(DVec3::Z, degrees.z)
 }
 
 fn about(axis: DVec3, degrees: f64) -> DQuat {
-    turn(axis, degrees.to_radians())
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
-pub struct Pose {
-    pub position: DVec3,
-    pub rotation: DQuat,
-}
-
-impl Pose {
-    /// Where a point of the piece is.
-    pub fn place(self, point: DVec3) -> DVec3 {
-        self.position + self.rotation * point
-    }
+    pitcrew_geometry::rotation(axis, degrees.to_radians())
 }
 
 /// An x, a y and a z.
@@ -85,20 +67,20 @@ pub enum Spot<'a> {
     /// about z, then x, then y.
     Floor { at: DVec2, level: f64, turn: DVec3 },
     /// Its underside is flush on a socket of the piece at `parent`, rolled about the socket's direction.
-    Socket { parent: Pose, socket: &'a Socket, roll: f64 },
+    Socket { parent: Isometry, socket: &'a Socket, roll: f64 },
     /// A socket of its own, the `plug`, faces one of another piece, and is rolled about that.
     Joined { host: Mounted<'a>, plug: &'a Socket, roll: f64 },
 }
 
 /// The one function that places a piece, for presets, files and editors alike. `anchor` is an x and a z in
 /// the piece's own frame.
-pub fn snap(collider: Collider, anchor: DVec2, spot: Spot) -> Pose {
+pub fn snap(collider: Collider, anchor: DVec2, spot: Spot) -> Isometry {
     let depth = collider.half_extents().y;
     match spot {
         Spot::Floor { at, level, turn } => {
             let rotation = turned(turn);
             let pivot = DVec3::new(at.x, level + depth, at.y);
-            Pose { position: pivot - rotation * DVec3::new(anchor.x, 0.0, anchor.y), rotation }
+            Isometry { position: pivot - rotation * DVec3::new(anchor.x, 0.0, anchor.y), rotation }
         }
         Spot::Socket { parent, socket, roll } => {
             let direction = socket.direction.0;
@@ -107,16 +89,16 @@ pub fn snap(collider: Collider, anchor: DVec2, spot: Spot) -> Pose {
             } else {
                 DQuat::from_rotation_arc(DVec3::Y, direction)
             };
-            Pose {
-                position: parent.place(socket.position.0 + direction * depth),
+            Isometry {
+                position: parent.transform_point(socket.position.0 + direction * depth),
                 rotation: parent.rotation * onto * about(DVec3::Y, roll),
             }
         }
         Spot::Joined { host, plug, roll } => {
             let facing = host.piece.rotation * host.socket.frame() * about(DVec3::Y, roll);
             let rotation = facing * HALF_TURN * plug.frame().inverse();
-            let piece = collider.bounds(Pose { position: DVec3::ZERO, rotation });
-            Pose { position: host.gap_from(Mounted { piece, socket: plug }), rotation }
+            let piece = collider.bounds(Isometry { position: DVec3::ZERO, rotation });
+            Isometry { position: host.gap_from(Mounted { piece, socket: plug }), rotation }
         }
     }
 }

@@ -2,10 +2,11 @@
 
 use glam::{DMat3, DQuat, DVec3};
 use pitcrew_base::checked;
+use pitcrew_geometry::OrientedBox;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 
-use super::{Direction, OrientedBox, Point, TOLERANCE};
+use super::{Direction, Point, TOLERANCE};
 
 /// Joined sockets are out of line by less than this, in degrees.
 const ASKEW: f64 = 0.1;

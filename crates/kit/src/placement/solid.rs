@@ -1,9 +1,9 @@
 //! One convex lump of a piece.
 
 use glam::{DQuat, DVec3};
-use pitcrew_geometry::{Aabb, Line, Mesh};
+use pitcrew_geometry::{Aabb, Isometry, Mesh, OrientedBox, Ray};
 
-use super::{OrientedBox, Pose, TOLERANCE};
+use super::TOLERANCE;
 
 /// In its piece's own frame.
 #[derive(Clone, Debug, PartialEq)]
@@ -49,16 +49,20 @@ impl Solid {
         self.is_box
     }
 
-    pub fn bounds(&self, pose: Pose) -> OrientedBox {
+    pub fn bounds(&self, pose: Isometry) -> OrientedBox {
         let half_extents = self.bounds.size() / 2.0;
-        OrientedBox { centre: pose.place(self.bounds.centre()), rotation: pose.rotation, half_extents }
+        OrientedBox {
+            centre: pose.transform_point(self.bounds.centre()),
+            rotation: pose.rotation,
+            half_extents,
+        }
     }
 
     /// How far along a ray it begins, and its normal there. A ray from within meets it at once, head on.
-    pub fn first_hit(&self, ray: Line) -> Option<(f64, DVec3)> {
+    pub fn first_hit(&self, ray: Ray) -> Option<(f64, DVec3)> {
         let (mut entry, mut exit) = ((0.0, -ray.direction), f64::MAX);
         for &(normal, reach) in &self.faces {
-            let (height, climb) = (ray.point.dot(normal) - reach, ray.direction.dot(normal));
+            let (height, climb) = (ray.origin.dot(normal) - reach, ray.direction.dot(normal));
             if climb.abs() < 1e-12 {
                 exit = if height > 1e-9 { return None } else { exit };
             } else if climb > 0.0 {
@@ -71,7 +75,7 @@ impl Solid {
     }
 
     /// How far one would have to move to clear the other, if that is over the tolerance. By separating axes.
-    pub fn overlap(&self, pose: Pose, other: &Self, other_pose: Pose) -> Option<f64> {
+    pub fn overlap(&self, pose: Isometry, other: &Self, other_pose: Isometry) -> Option<f64> {
         let of_boxes = self.bounds(pose).overlap(other.bounds(other_pose)).filter(|&it| it > TOLERANCE)?;
         if self.is_box && other.is_box {
             return Some(of_boxes);

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use glam::{DAffine3, DQuat, DVec3};
-use pitcrew_geometry::{Aabb, Mesh};
+use pitcrew_geometry::{Aabb, Convex, Mesh, OrientedBox};
 use serde::{Deserialize, Serialize};
 
 use super::{Piece, Set};
-use crate::placement::{OrientedBox, turned};
+use crate::placement::turned;
 
 /// Boxes are put together in whole steps of this many to the metre.
 const PER_METRE: f64 = 1e4;
@@ -53,6 +53,10 @@ impl Block {
         Self { surface, bounds: OrientedBox { centre, rotation: DQuat::IDENTITY, half_extents }, hull: None }
     }
 
+    pub fn convex(&self) -> Convex {
+        self.hull.clone().map_or(Convex::Box(self.bounds), Convex::Hull)
+    }
+
     /// With `origin` moved to zero, and then resized about that.
     pub(super) fn carried(&self, origin: DVec3, scale: f64) -> Self {
         let moved = DAffine3::from_scale(DVec3::splat(scale)) * DAffine3::from_translation(-origin);
@@ -88,7 +92,7 @@ impl Set {
                     let span = [min, max].map(|corner| (corner * PER_METRE).round().as_i64vec3().to_array());
                     upright.entry((surface, heading)).or_default().push(span);
                 } else {
-                    let world_from_piece = DAffine3::from_rotation_translation(pose.rotation, pose.position);
+                    let world_from_piece = pose.matrix();
                     let hull = (!solid.is_box()).then(|| solid.mesh().transformed(world_from_piece));
                     others.push(Block { surface, bounds, hull });
                 }

@@ -1,9 +1,10 @@
 //! Pieces to build again in one go.
 
 use glam::DVec3;
+use pitcrew_geometry::Isometry;
 
 use super::{PieceId, Placement, Set};
-use crate::placement::{Pose, turned};
+use crate::placement::turned;
 
 /// It has at least one piece.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,12 +42,12 @@ impl Blueprint {
     }
 
     /// With its anchor at a pose.
-    pub(super) fn posed(&self, Pose { position, rotation }: Pose) -> Vec<Placement> {
+    pub(super) fn posed(&self, Isometry { position, rotation }: Isometry) -> Vec<Placement> {
         let from = self.anchor().pose();
         let rotation = rotation * from.rotation.inverse();
         let carried = |it: &Placement| {
             let position = position + rotation * (it.pose().position - from.position);
-            it.posed(Pose { position, rotation: rotation * turned(it.turn()) })
+            it.posed(Isometry { position, rotation: rotation * turned(it.turn()) })
         };
         self.pieces.iter().map(carried).collect()
     }

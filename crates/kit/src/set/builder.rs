@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 use pitcrew_base::Random;
-use pitcrew_geometry::Line;
+use pitcrew_geometry::Ray;
 
 use super::support::from_the_ground_up;
 use super::{
@@ -238,7 +238,7 @@ impl Builder {
     }
 
     /// Works out the preview for a ray from the eye. It allocates nothing, unless a blueprint is held.
-    pub fn refresh(&mut self, authority: &Authority, aim: Line) -> &Preview {
+    pub fn refresh(&mut self, authority: &Authority, aim: Ray) -> &Preview {
         self.clear_preview();
         if let Some(start) = &self.start {
             for steps in stretch(start, self.shape(), aim) {
@@ -287,8 +287,8 @@ impl Builder {
 }
 
 /// The steps from the first piece of a batch to each, as far as where the aim meets the level of its base.
-fn stretch(start: &Placement, shape: Batch, aim: Line) -> impl Iterator<Item = [i32; 2]> + use<> {
-    let (size, distance) = (start.piece().size, (start.at().y - aim.point.y) / aim.direction.y);
+fn stretch(start: &Placement, shape: Batch, aim: Ray) -> impl Iterator<Item = [i32; 2]> + use<> {
+    let (size, distance) = (start.piece().size, (start.at().y - aim.origin.y) / aim.direction.y);
     let target = if distance > 0.0 && distance.is_finite() { aim.at(distance) } else { start.at() };
     let offset = (start.pose().rotation.inverse() * (target - start.at())).xz();
     let most = DVec2::splat(MAX_BATCH as f64 - 1.0);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::DVec3;
-use pitcrew_geometry::{Aabb, Line};
+use pitcrew_geometry::{Aabb, Ray};
 
 use super::cells::{CELL, Cells};
 use super::{Placement, Settings};
@@ -130,9 +130,9 @@ impl Set {
     }
 
     /// The first solid piece that `counts`, or else the ground.
-    pub fn first_hit(&self, ray: Line, reach: f64, counts: impl Fn(PieceId) -> bool) -> Option<Hit> {
+    pub fn first_hit(&self, ray: Ray, reach: f64, counts: impl Fn(PieceId) -> bool) -> Option<Hit> {
         let hit = |piece, (distance, normal)| Hit { distance, point: ray.at(distance), normal, piece };
-        let to_ground = Some((-ray.point.y / ray.direction.y).max(0.0)).filter(|_| ray.direction.y < 0.0);
+        let to_ground = Some((-ray.origin.y / ray.direction.y).max(0.0)).filter(|_| ray.direction.y < 0.0);
         let mut first = to_ground.filter(|&it| it <= reach.min(FURTHEST)).map(|it| hit(None, (it, DVec3::Y)));
         for (aabb, end) in self.stretches(ray, first.map_or(reach, |hit| hit.distance), 0.0) {
             for (id, placement) in self.near(aabb).filter(|&(id, _)| counts(id)) {
@@ -151,7 +151,7 @@ impl Set {
     }
 
     /// What a ray points at, of those that `count`. Paint counts too, which nothing rests on.
-    pub fn pick(&self, ray: Line, counts: impl Fn(PieceId) -> bool) -> Option<PieceId> {
+    pub fn pick(&self, ray: Ray, counts: impl Fn(PieceId) -> bool) -> Option<PieceId> {
         let hit = self.first_hit(ray, f64::MAX, &counts)?;
         let mut near = self.near(Aabb::of([hit.point]).grown(TOLERANCE)).filter(|&(id, _)| counts(id));
         let paint = near.find(|(_, it)| it.piece().solids.is_empty() && it.bounds().first_hit(ray).is_some());
@@ -159,8 +159,8 @@ impl Set {
     }
 
     /// Boxes that hold what of a ray is within a `margin` of the pieces' heights, in order, each with where it ends.
-    pub(super) fn stretches(&self, ray: Line, reach: f64, margin: f64) -> impl Iterator<Item = (Aabb, f64)> {
-        let (height, climb) = (ray.point.y - self.top - margin, ray.direction.y);
+    pub(super) fn stretches(&self, ray: Ray, reach: f64, margin: f64) -> impl Iterator<Item = (Aabb, f64)> {
+        let (height, climb) = (ray.origin.y - self.top - margin, ray.direction.y);
         let [from, to] = match (height > 0.0, climb < 0.0) {
             (true, true) => [-height / climb, reach],
             (true, false) => [reach, 0.0],

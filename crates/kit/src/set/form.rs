@@ -7,7 +7,7 @@ use pitcrew_geometry::{Mesh, weld};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::placement::{Direction, Join, Point, Socket, Solid, turn};
+use crate::placement::{Direction, Join, Point, Socket, Solid};
 
 /// What a piece looks like, and so what of it is solid. Its front is +z.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
@@ -134,7 +134,9 @@ impl Form {
         let (up, down) = (DVec3::Y, DVec3::NEG_Y);
         let round = |kind: &str, each: &dyn Fn(&str, DVec3) -> Socket| {
             let names = ["front", "left", "back", "right"].into_iter().zip(0..);
-            let outward = |side: u8| (turn(up, f64::from(side) * FRAC_PI_2) * DVec3::Z).round() + 0.0;
+            let outward = |side: u8| {
+                (pitcrew_geometry::rotation(up, f64::from(side) * FRAC_PI_2) * DVec3::Z).round() + 0.0
+            };
             Vec::from_iter(names.map(|(name, side)| each(&format!("{name} {kind}"), outward(side))))
         };
         let sides = |kind: &str| round(kind, &|name, out| socket(name, kind, &[kind], out + down, out));

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use glam::{DVec3, EulerRot};
 use pitcrew_base::Colour;
-use pitcrew_geometry::{Aabb, Line};
+use pitcrew_geometry::{Aabb, Isometry, OrientedBox, Ray};
 
 use super::Piece;
-use crate::placement::{Mounted, OrientedBox, Pose, TOLERANCE, turned};
+use crate::placement::{Mounted, TOLERANCE, turned};
 
 /// Places and angles are rounded to these parts of a metre and of a degree, so that a file holds them exactly.
 const PER_METRE: f64 = 1e5;
@@ -31,7 +31,7 @@ pub struct Placement {
     piece: Arc<Piece>,
     at: DVec3,
     turn: DVec3,
-    pose: Pose,
+    pose: Isometry,
     aabb: Aabb,
 }
 
@@ -50,13 +50,13 @@ impl Placement {
         let [at, turn] =
             [(at, PER_METRE), (turn, PER_DEGREE)].map(|(it, per)| (it * per).round() / per + 0.0);
         let rotation = turned(turn);
-        let pose = Pose { position: at + rotation * DVec3::Y * piece.size.y / 2.0, rotation };
+        let pose = Isometry { position: at + rotation * DVec3::Y * piece.size.y / 2.0, rotation };
         let aabb = OrientedBox { centre: pose.position, rotation, half_extents: piece.size / 2.0 }.aabb();
         Self { look: None, owner: None, piece, at, turn, pose, aabb }
     }
 
     /// The same piece, look and owner, with its centre somewhere else.
-    pub fn posed(&self, Pose { position, rotation }: Pose) -> Self {
+    pub fn posed(&self, Isometry { position, rotation }: Isometry) -> Self {
         let (y, x, z) = rotation.normalize().to_euler(EulerRot::YXZ);
         let turn = DVec3::new(x, y, z).map(f64::to_degrees);
         self.moved(position - rotation * DVec3::Y * self.piece.size.y / 2.0, turn)
@@ -84,7 +84,7 @@ impl Placement {
         self.turn
     }
 
-    pub fn pose(&self) -> Pose {
+    pub fn pose(&self) -> Isometry {
         self.pose
     }
 
@@ -93,7 +93,7 @@ impl Placement {
     }
 
     pub fn bounds(&self) -> OrientedBox {
-        let Pose { position: centre, rotation } = self.pose;
+        let Isometry { position: centre, rotation } = self.pose;
         OrientedBox { centre, rotation, half_extents: self.piece.size / 2.0 }
     }
 
@@ -111,9 +111,9 @@ impl Placement {
     }
 
     /// How far along a ray it is solid, and its normal there.
-    pub(super) fn first_hit(&self, ray: Line) -> Option<(f64, DVec3)> {
+    pub(super) fn first_hit(&self, ray: Ray) -> Option<(f64, DVec3)> {
         let back = self.pose.rotation.inverse();
-        let own = Line { point: back * (ray.point - self.pose.position), direction: back * ray.direction };
+        let own = Ray { origin: back * (ray.origin - self.pose.position), direction: back * ray.direction };
         let hits = self.piece.solids.iter().filter_map(|solid| solid.first_hit(own));
         hits.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(along, normal)| (along, self.pose.rotation * normal))
     }

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
-use pitcrew_geometry::{Aabb, Line};
+use pitcrew_geometry::{Aabb, OrientedBox, Ray};
 use serde::{Deserialize, Serialize};
 
 use super::{Block, Cover, Form, Set, Surface};
 use crate::Class;
-use crate::placement::{OrientedBox, TOLERANCE};
+use crate::placement::TOLERANCE;
 
 /// A wall or a bumper closes a side of the floor if it is within this share of the half width from the edge.
 const RIM: f64 = 0.25;
@@ -55,7 +55,7 @@ impl Ring {
         let marks = shares.map(|x| shares.map(|z| DVec3::new(x * self.half.x, TOLERANCE, z * self.half.y)));
         let hidden = |eye: &DVec3| {
             let is_hidden = |mark: &&DVec3| {
-                let sight = Line { point: origin + eye, direction: (*mark - eye).normalize() };
+                let sight = Ray { origin: origin + eye, direction: (*mark - eye).normalize() };
                 props
                     .iter()
                     .filter_map(|prop| prop.bounds.first_hit(sight))

@@ -1,10 +1,10 @@
 //! Where an aim puts a piece: on a socket, else on the grid, else free on the surface.
 
 use glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
-use pitcrew_geometry::Line;
+use pitcrew_geometry::{Isometry, Ray};
 
 use super::{Facing, Hit, Mode, Piece, PieceId, Placement, Set};
-use crate::placement::{Collider, Mounted, Pose, Spot, TOLERANCE, edges_on_grid, snap, turn, turned};
+use crate::placement::{Collider, Mounted, Spot, TOLERANCE, edges_on_grid, snap, turned};
 
 /// How near the aim must pass to a socket, in metres.
 pub const SNAP_RADIUS: f64 = 0.75;
@@ -29,7 +29,7 @@ pub struct Handling {
 }
 
 pub(super) struct Choice {
-    pub pose: Option<(Pose, Mode)>,
+    pub pose: Option<(Isometry, Mode)>,
     /// Where an open socket is that the aim only just missed.
     pub missed: Option<DVec3>,
 }
@@ -39,17 +39,17 @@ impl Set {
     pub(super) fn choose(
         &self,
         piece: &Piece,
-        aim: Line,
+        aim: Ray,
         handling: Handling,
         moving: Option<PieceId>,
         sees: impl Fn(PieceId) -> bool,
     ) -> Choice {
         let hit = self.first_hit(aim, f64::MAX, &sees);
         let reach = hit.map_or(f64::MAX, |hit| hit.distance);
-        let (wanted, target) = (turned(DVec3::Y * handling.turn), hit.map_or(aim.point, |hit| hit.point));
+        let (wanted, target) = (turned(DVec3::Y * handling.turn), hit.map_or(aim.origin, |hit| hit.point));
         // Of the ways that it could join, the turn picks one, and then the aim does.
         let unlikeness =
-            |pose: &Pose| -pose.rotation.dot(wanted).abs() + 1e-5 * pose.position.distance(target);
+            |pose: &Isometry| -pose.rotation.dot(wanted).abs() + 1e-5 * pose.position.distance(target);
 
         let (mut nearest, mut found) = (NEAR_MISS, None);
         for (aabb, _) in self.stretches(aim, reach, NEAR_MISS).take_while(|_| piece.allows(Mode::Socket)) {
@@ -57,7 +57,8 @@ impl Set {
                 self.near(aabb).filter(|it| sees(it.0)).flat_map(|it| self.open_sockets(it.0, moving))
             {
                 let position = socket.position();
-                let gap = position.distance(aim.at(aim.along(position).clamp(0.0, reach)));
+                let gap =
+                    position.distance(aim.at((position - aim.origin).dot(aim.direction).clamp(0.0, reach)));
                 if gap < nearest - 1e-9 && joinings(piece, socket).next().is_some() {
                     (nearest, found) = (gap, Some(socket));
                 }
@@ -91,8 +92,8 @@ impl Set {
         let (piece, own) = (placement.piece(), placement.pose());
         let near = self.near(placement.aabb().grown(SNAP_RADIUS)).filter(|_| piece.allows(Mode::Socket));
         let sockets = near.flat_map(|(id, _)| self.open_sockets(id, None));
-        let gap = |pose: &Pose| pose.position.distance(own.position);
-        let unlikeness = |pose: &Pose| gap(pose) - pose.rotation.dot(own.rotation).abs();
+        let gap = |pose: &Isometry| pose.position.distance(own.position);
+        let unlikeness = |pose: &Isometry| gap(pose) - pose.rotation.dot(own.rotation).abs();
         let poses =
             sockets.flat_map(|socket| joinings(piece, socket)).filter(|pose| gap(pose) <= SNAP_RADIUS);
         poses.min_by(|a, b| unlikeness(a).total_cmp(&unlikeness(b))).map(|pose| placement.posed(pose))
@@ -100,7 +101,7 @@ impl Set {
 }
 
 /// Each way that a piece could join a socket and stay out of the ground.
-fn joinings<'a>(piece: &'a Piece, host: Mounted<'a>) -> impl Iterator<Item = Pose> + 'a {
+fn joinings<'a>(piece: &'a Piece, host: Mounted<'a>) -> impl Iterator<Item = Isometry> + 'a {
     let collider = Collider::Box(piece.size.into());
     let plugs = piece.sockets.iter().filter(move |plug| host.socket.mates(plug));
     let spots = plugs
@@ -110,20 +111,20 @@ fn joinings<'a>(piece: &'a Piece, host: Mounted<'a>) -> impl Iterator<Item = Pos
         .filter(move |&pose| pose.position.y - collider.bounds(pose).reach(DVec3::Y) > -TOLERANCE)
 }
 
-fn on_grid(piece: &Piece, hit: Hit, degrees: f64, cell: f64) -> Pose {
+fn on_grid(piece: &Piece, hit: Hit, degrees: f64, cell: f64) -> Isometry {
     let (collider, turn) = (Collider::Box(piece.size.into()), DVec3::Y * (degrees / 90.0).round() * 90.0);
     let at = edges_on_grid(hit.point.xz(), (turned(turn) * piece.size).abs().xz() / 2.0, cell);
     snap(collider, DVec2::ZERO, Spot::Floor { at, level: hit.point.y, turn })
 }
 
-fn free(piece: &Piece, Hit { point, normal, .. }: Hit, aim: Line, handling: Handling) -> Pose {
+fn free(piece: &Piece, Hit { point, normal, .. }: Hit, aim: Ray, handling: Handling) -> Isometry {
     let facing = Facing::of(normal);
     let (square, tilt) = (facing.squared(normal), handling.tilt.clamp_length_max(piece.tilt));
     let out = if handling.aligns { normal } else { square };
     let (upright, ahead) = match facing {
         Facing::Wall => {
             let spin = if piece.turns_on_walls { handling.turn } else { 0.0 };
-            let heading = turn(DVec3::Y, libm::atan2(square.x, square.z));
+            let heading = pitcrew_geometry::rotation(DVec3::Y, libm::atan2(square.x, square.z));
             (heading * turned(DVec3::Z * spin) * turned(tilt.extend(0.0)), DVec3::Y)
         }
         _ => (turned(DVec3::new(tilt.x, handling.turn, tilt.y)), aim.direction.with_y(0.0)),
@@ -136,7 +137,7 @@ fn free(piece: &Piece, Hit { point, normal, .. }: Hit, aim: Line, handling: Hand
     // The step may have left the surface, and comes back along the axis that is most nearly its normal.
     let back = DVec3::AXES[normal.abs().max_position()];
     let on_surface = stepped + back * (point - stepped).dot(normal) / back.dot(normal);
-    let reach = Collider::Box(piece.size.into()).bounds(Pose { position: point, rotation }).reach(normal);
+    let reach = Collider::Box(piece.size.into()).bounds(Isometry { position: point, rotation }).reach(normal);
     let offset = right * handling.nudge.x + ahead * handling.nudge.y + DVec3::Y * handling.height;
-    Pose { position: on_surface + out * reach / out.dot(normal) + offset, rotation }
+    Isometry { position: on_surface + out * reach / out.dot(normal) + offset, rotation }
 }

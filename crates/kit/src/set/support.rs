@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use glam::{DVec3, Vec3Swizzles};
-use pitcrew_geometry::Line;
+use pitcrew_geometry::Ray;
 
 use super::{Facing, GROUND, Hit, Mode, PieceId, Placement, Reason, Set, Support};
 use crate::placement::{TOLERANCE, edges_on_grid};
@@ -82,7 +82,7 @@ impl Set {
         let (across, direction) = (DVec3::X.cross(side), pose.rotation * side);
         [[0.0, 0.0], [1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]].map(|[x, y]| {
             let corner = (side + (DVec3::X * x + across * y) * (1.0 - 2.0 * INSET)) * half;
-            let ray = Line { point: pose.place(corner) - direction * TOLERANCE, direction };
+            let ray = Ray { origin: pose.transform_point(corner) - direction * TOLERANCE, direction };
             let hit = self.first_hit(ray, self.settings.rules.support + 2.0 * TOLERANCE, holds);
             hit.filter(|hit| Facing::of(hit.normal) == facing)
         })

@@ -1,7 +1,8 @@
 //! Each rule of building, broken, and the snap that they guard.
 
 use glam::{DQuat, DVec2, DVec3};
-use pitcrew_kit::placement::{OrientedBox, Rules};
+use pitcrew_geometry::OrientedBox;
+use pitcrew_kit::placement::Rules;
 use pitcrew_kit::{Adjustment, Assembler, Catalogue, Fault, Layout, Refusal, building_rules};
 
 use crate::{bare, runner, runner_with};

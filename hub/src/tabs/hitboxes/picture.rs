@@ -10,9 +10,9 @@ use pitcrew_capture::Size;
 use pitcrew_capture::stage::hitboxes::Stage;
 use pitcrew_capture::stage::model::Surface;
 use pitcrew_capture::stage::single;
-use pitcrew_geometry::Line as Axis;
+use pitcrew_geometry::Axis;
 use pitcrew_hitbox::HitboxSet;
-use pitcrew_render::{Frame, Line, Look, Material, Mesh, Texture, Vertex, display, linear};
+use pitcrew_render::{Frame, Look, Material, Mesh, Segment, Texture, Vertex, display, linear};
 
 use super::scene::{Scene, role_colour};
 use crate::view::{self, Orbit, Picture, Same, Side};
@@ -174,7 +174,7 @@ impl View {
                 + overhang;
             let axis = Axis::from(joint.axis).transformed(self.pose(index));
             let ends = [-half, half].map(|along| axis.at(along)).map(DVec3::as_vec3);
-            frame.lines.push(Line { ends, width, colour: display(role_colour(body.role), 1.0) });
+            frame.lines.push(Segment { ends, width, colour: display(role_colour(body.role), 1.0) });
         }
     }
 }

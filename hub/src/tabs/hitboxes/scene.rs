@@ -4,13 +4,12 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
-use pitcrew_arena::design::{Convex, Cylinder};
 use pitcrew_base::{Colour, Warning};
 use pitcrew_cad::Model;
 use pitcrew_capture::stage::hitboxes::{KINDS, Stage};
 use pitcrew_capture::stage::model::Surface;
 use pitcrew_capture::stage::outline::Outline;
-use pitcrew_geometry::{Aabb, Line, Mesh};
+use pitcrew_geometry::{Aabb, Axis, Convex, Mesh, Ray};
 use pitcrew_hitbox::{Body, HitboxSet, Robot, Role};
 use pitcrew_render::Material;
 
@@ -90,7 +89,7 @@ impl Scene {
                 let angle = joint
                     .range
                     .map_or(2.0 * seconds, |[low, high]| swing * if swing > 0.0 { high } else { -low });
-                Line::from(joint.axis).turn(angle)
+                Axis::from(joint.axis).rotation(angle)
             })
         };
         let parent = |body| self.set.as_ref()?.parent_of(body).map(|parent| turn(&self.bodies()[parent]));
@@ -98,7 +97,7 @@ impl Scene {
     }
 
     /// The first part on a ray, of those that are shown.
-    pub fn pick(&self, ray: Line, poses: &[DAffine3], is_shown: impl Fn(&Part) -> bool) -> Option<&Part> {
+    pub fn pick(&self, ray: Ray, poses: &[DAffine3], is_shown: impl Fn(&Part) -> bool) -> Option<&Part> {
         let hit = |(part, placed): (&Part, &pitcrew_cad::Part)| {
             let ray = ray.transformed(poses.get(part.body).copied().unwrap_or_default().inverse());
             Mesh::cuboid(part.bounds.grown(1e-9)).first_hit(ray).filter(|_| is_shown(part))?;
@@ -137,14 +136,7 @@ fn shapes(set: &HitboxSet) -> Vec<Shape> {
         for (joint, band) in
             swept.into_iter().flat_map(|joint| joint.bands.iter().map(move |band| (joint, band)))
         {
-            let axis = Line::from(joint.axis);
-            let axis = Line { point: axis.at(band.from.midpoint(band.to)), ..axis };
-            let mesh = Convex::Cylinder(Cylinder {
-                axis,
-                radius: band.radius,
-                half_length: (band.to - band.from) / 2.0,
-            })
-            .mesh();
+            let mesh = Convex::Cylinder(band.cylinder(joint.axis.into())).mesh();
             let outline = Outline::new(&mesh, role_colour(body.role));
             bands.push(Shape { body: index, parts: parts(&body.parts), stage: Some(Stage::Bands), outline });
         }

@@ -1,7 +1,7 @@
 //! How to see the point where hitboxes reach furthest into air, which is often inside the robot.
 
 use glam::DVec3;
-use pitcrew_geometry::{Line, Mesh};
+use pitcrew_geometry::{Axis, Mesh, Ray};
 use pitcrew_hitbox::HitboxSet;
 
 pub struct Worst {
@@ -33,10 +33,12 @@ impl Worst {
 
     /// Whether one of the set's shapes hides it from a direction.
     pub fn is_behind(&self, shape: usize, toward_eye: DVec3) -> bool {
-        let sight = Line { point: self.point + toward_eye * 0.01 * self.radius, direction: toward_eye };
-        let around =
-            sight.spokes(6).map(|spoke| Line { point: sight.at(self.radius) + spoke * self.radius, ..sight });
-        let hides = |hull: &Mesh| [sight].into_iter().chain(around).any(|ray| hull.first_hit(ray).is_some());
+        let sight = Axis { point: self.point + toward_eye * 0.01 * self.radius, direction: toward_eye };
+        let around = sight.spokes(6).map(|spoke| sight.at(self.radius) + spoke * self.radius);
+        let origins = Vec::from_iter(around.chain([sight.point]));
+        let hides = |hull: &Mesh| {
+            origins.iter().any(|&origin| hull.first_hit(Ray { origin, direction: toward_eye }).is_some())
+        };
         shape != self.owner && self.hulls.get(shape).is_some_and(hides)
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use eframe::egui::{Key, Response, Ui};
 use glam::IVec2;
 use pitcrew_base::counted;
-use pitcrew_geometry::Line;
+use pitcrew_geometry::Ray;
 use pitcrew_kit::set::{Batch, Blueprint, Builder, Change, Outcome, Piece, PieceId, Request};
 
 use super::draft::Draft;
@@ -24,7 +24,7 @@ pub struct Hand {
     /// As the panel has it. Ctrl takes a piece off the grid too.
     pub is_off_grid: bool,
     /// It stays where it was while the mouse is turning the piece.
-    aim: Option<Line>,
+    aim: Option<Ray>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,7 +108,7 @@ impl Hand {
         &mut self,
         ui: &Ui,
         response: &Response,
-        ray: Option<Line>,
+        ray: Option<Ray>,
         draft: &mut Draft,
         has_keys: bool,
     ) {

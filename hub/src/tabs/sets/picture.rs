@@ -14,7 +14,7 @@ use pitcrew_kit::Catalogue;
 use pitcrew_kit::placement::Mounted;
 use pitcrew_kit::set::{Ghost, Piece, PieceId, Placement, Set};
 use pitcrew_project::CadPiece;
-use pitcrew_render::{Cover, Frame, Line, Look, Material, display, linear};
+use pitcrew_render::{Cover, Frame, Look, Material, Segment, display, linear};
 
 use super::draft::Draft;
 use super::hand::{Hand, Tool};
@@ -198,7 +198,7 @@ impl Picture for Scene {
 
 fn add_line(frame: &mut Frame, ends: [DVec3; 2], colour: Colour, weight: f32) {
     let width = (frame.extent().min_element() / 600.0 * weight).max(1.0);
-    frame.lines.push(Line { ends: ends.map(|end| end.as_vec3()), width, colour: display(colour, 1.0) });
+    frame.lines.push(Segment { ends: ends.map(|end| end.as_vec3()), width, colour: display(colour, 1.0) });
 }
 
 /// The edges of a piece's base, or of its whole box.
@@ -206,7 +206,7 @@ fn add_box(frame: &mut Frame, placement: &Placement, colour: Colour, is_whole: b
     let half = placement.piece().size / 2.0 + 0.004;
     let corners = Aabb { min: (-half).with_y(0.008 - half.y), max: half }
         .corners()
-        .map(|it| placement.pose().place(it));
+        .map(|it| placement.pose().transform_point(it));
     for (from, to) in (0..8).flat_map(|from| [1, 2, 4].map(|bit| (from, from | bit))) {
         if from != to && (is_whole || to & 2 == 0) {
             add_line(frame, [corners[from], corners[to]], colour, 1.2);

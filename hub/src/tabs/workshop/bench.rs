@@ -3,7 +3,7 @@
 use eframe::egui::{self, Align2, Color32, Key, Rect, Ui};
 use glam::{DAffine3, DVec3};
 use pitcrew_arena::{Design, Stand};
-use pitcrew_geometry::Aabb;
+use pitcrew_geometry::{Aabb, OrientedBox};
 use pitcrew_kit::{Bot, Layout, Report, Stats};
 
 use super::Step;
@@ -144,7 +144,7 @@ impl Bench {
         let skin = layout.bot.chassis.skin().bounds();
         let footprint = Aabb { max: skin.max.with_y(0.0), ..skin };
         if self.framed.replace(footprint) != Some(footprint) || is_asked {
-            let reach = |bounds: pitcrew_kit::placement::OrientedBox| {
+            let reach = |bounds: OrientedBox| {
                 Aabb::of([bounds.centre]).grown(0.6 * bounds.half_extents.max_element())
             };
             let whole = layout

@@ -5,16 +5,15 @@ use std::sync::Arc;
 use eframe::egui::{Key, PointerButton, Response, Ui};
 use glam::DVec3;
 use pitcrew_capture::sound::Bank;
-use pitcrew_geometry::Line;
+use pitcrew_geometry::Ray;
 use pitcrew_kit::placement::Point;
 use pitcrew_kit::{Adjustment, Assembler, Bot, Layout, OpenSocket, Part, Proposal, Seat, StickerPlacement};
 
 use super::Step;
 use super::inspector::adjust_by_keys;
-use crate::Tab;
-use crate::look;
 use crate::shared::Shared;
 use crate::work::{Latest, Workspace};
+use crate::{Tab, look};
 
 const SNAP: &str = "ui_snap";
 const REFUSE: &str = "ui_refuse";
@@ -47,9 +46,9 @@ pub enum Holding {
 
 /// What the mouse is doing over the view, with rays in the bot's frame.
 pub struct Pointer {
-    ray: Option<Line>,
+    ray: Option<Ray>,
     /// Where a drag has just begun.
-    grasp: Option<Line>,
+    grasp: Option<Ray>,
     clicks: bool,
     lets_go: bool,
     cancels: bool,
@@ -66,7 +65,7 @@ pub struct Sight {
 }
 
 impl Pointer {
-    pub fn of(response: &Response, ray_at: impl Fn(eframe::egui::Pos2) -> Option<Line>) -> Self {
+    pub fn of(response: &Response, ray_at: impl Fn(eframe::egui::Pos2) -> Option<Ray>) -> Self {
         let start = response.ctx.input(|input| input.pointer.press_origin());
         Self {
             ray: response.interact_pointer_pos().or(response.hover_pos()).and_then(&ray_at),
@@ -193,7 +192,7 @@ impl Hand {
             _ => return None,
         };
         sight.sockets = layout.open_sockets(part, moving);
-        let ray = pointer.ray.map(|ray| Line { point: ray.point + self.grip.unwrap_or_default(), ..ray })?;
+        let ray = pointer.ray.map(|ray| Ray { origin: ray.origin + self.grip.unwrap_or_default(), ..ray })?;
         let (seat, assembler) = (layout.seat_at(ray, part, moving, adjustment)?, assembler(layout, shared)?);
         match moving.map_or_else(
             || assembler.propose(&part.id, seat.clone()),

@@ -8,11 +8,11 @@ use pitcrew_base::Colour;
 use pitcrew_capture::Size;
 use pitcrew_capture::stage::model::{Files, Surface};
 use pitcrew_capture::stage::single;
-use pitcrew_geometry::Line as Axis;
-use pitcrew_kit::placement::{GRID, Pose};
+use pitcrew_geometry::{Axis, Isometry};
+use pitcrew_kit::placement::GRID;
 use pitcrew_kit::{Chassis, Report};
 use pitcrew_project::{BotEntry, Project};
-use pitcrew_render::{Blob, Cover, Frame, Line, Look, display, linear};
+use pitcrew_render::{Blob, Cover, Frame, Look, Segment, display, linear};
 
 use super::hand::{Holding, Sight};
 use crate::view::{self, FITS, Orbit, Picture, REFUSED, SELECTED, Same, Side};
@@ -33,7 +33,7 @@ pub struct View {
     /// The height of its floor plate's top, if the shell is see-through.
     open_floor: Option<f64>,
     /// Each one's id, its pose and its tint.
-    parts: Vec<(String, Pose, Option<Colour>)>,
+    parts: Vec<(String, Isometry, Option<Colour>)>,
     /// Round a sticker, with a radius.
     ring: Option<(Axis, f64)>,
     world_from_bot: DAffine3,
@@ -119,7 +119,7 @@ impl View {
     fn add_line(&self, frame: &mut Frame, ends: [DVec3; 2], colour: Colour, weight: f32) {
         let ends = ends.map(|end| self.world_from_bot.transform_point3(end).as_vec3());
         let width = (frame.extent().min_element() / 420.0 * weight).max(1.0);
-        frame.lines.push(Line { ends, width, colour: display(colour, weight.min(1.0)) });
+        frame.lines.push(Segment { ends, width, colour: display(colour, weight.min(1.0)) });
     }
 
     /// The shell's edges, and the grid on its floor.
@@ -157,9 +157,7 @@ impl Picture for View {
             Some(self.backdrop),
         );
         for (id, pose, tint) in &self.parts {
-            let world_from_part = single(
-                self.world_from_bot * DAffine3::from_rotation_translation(pose.rotation, pose.position),
-            );
+            let world_from_part = single(self.world_from_bot * pose.matrix());
             frame.solids.extend(self.models.0.get(id).into_iter().flatten().map(|surface| {
                 let mut solid = surface.at(world_from_part, true);
                 if let Some(tint) = tint {
@@ -187,7 +185,7 @@ impl Picture for View {
         // An arrow on the floor shows which way is forward.
         let nose = DVec3::Z * (skin.max.z + 0.2);
         let arrow = [-0.05, 0.05].map(|x| [nose, nose + DVec3::new(x, 0.0, -0.05)].map(DVec3::as_vec3));
-        frame.lines.extend(arrow.map(|ends| Line {
+        frame.lines.extend(arrow.map(|ends| Segment {
             ends,
             width: frame.extent().min_element() / 200.0,
             colour: display(EDGE, 0.8),

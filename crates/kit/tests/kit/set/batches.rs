@@ -4,7 +4,7 @@ use super::*;
 
 impl Yard {
     /// Whether each piece fits.
-    fn stretch(&mut self, id: &str, batch: Batch, [from, to]: [Line; 2]) -> Vec<bool> {
+    fn stretch(&mut self, id: &str, batch: Batch, [from, to]: [Ray; 2]) -> Vec<bool> {
         self.hold(id).builder.batch = batch;
         self.aim(from);
         assert!(self.builder.begin_batch());

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 use pitcrew_base::{FileError, TomlFile};
-use pitcrew_geometry::Line;
+use pitcrew_geometry::Ray;
 use pitcrew_kit::Catalogue;
 use pitcrew_kit::set::*;
 
@@ -33,12 +33,12 @@ fn load(file: &TomlFile, catalogue: &Catalogue) -> Result<Loaded, FileError> {
 }
 
 /// Straight down, from above everything.
-fn down(x: f64, z: f64) -> Line {
-    Line { point: DVec3::new(x, 20.0, z), direction: DVec3::NEG_Y }
+fn down(x: f64, z: f64) -> Ray {
+    Ray { origin: DVec3::new(x, 20.0, z), direction: DVec3::NEG_Y }
 }
 
-fn toward(from: [f64; 3], to: [f64; 3]) -> Line {
-    Line { point: from.into(), direction: (DVec3::from(to) - DVec3::from(from)).normalize() }
+fn toward(from: [f64; 3], to: [f64; 3]) -> Ray {
+    Ray { origin: from.into(), direction: (DVec3::from(to) - DVec3::from(from)).normalize() }
 }
 
 #[track_caller]
@@ -75,13 +75,13 @@ impl Yard {
         self
     }
 
-    fn aim(&mut self, aim: Line) -> &Preview {
+    fn aim(&mut self, aim: Ray) -> &Preview {
         self.builder.refresh(&self.authority, aim)
     }
 
     /// Where the piece in hand would go, which it must fit.
     #[track_caller]
-    fn ghost(&mut self, aim: Line, mode: Mode) -> Placement {
+    fn ghost(&mut self, aim: Ray, mode: Mode) -> Placement {
         let preview = self.aim(aim);
         assert_eq!((&preview.reasons[..], preview.mode), (&[][..], Some(mode)));
         preview.ghosts[0].placement.clone()
@@ -89,7 +89,7 @@ impl Yard {
 
     /// The reasons against an aim, in words. The authority must give the same.
     #[track_caller]
-    fn refusal(&mut self, aim: Line) -> String {
+    fn refusal(&mut self, aim: Ray) -> String {
         let Preview { reasons, ghosts, .. } = self.aim(aim);
         let (reasons, ghost) = (reasons.clone(), ghosts[0].placement.clone());
         assert_eq!(self.ask(Change::Place(ghost)), Outcome::Refused(reasons.clone()));
@@ -111,7 +111,7 @@ impl Yard {
     }
 
     #[track_caller]
-    fn build(&mut self, id: &str, aim: Line) -> PieceId {
+    fn build(&mut self, id: &str, aim: Ray) -> PieceId {
         assert_eq!(self.hold(id).aim(aim).reasons, []);
         self.confirm()[0]
     }

@@ -1,13 +1,18 @@
 use glam::{DQuat, DVec3};
-use pitcrew_geometry::{Aabb, Line};
+
+use crate::{Aabb, Ray};
 
 /// Boxes that overlap by less than this, in metres, only touch.
 const TOUCHING: f64 = 1e-4;
 
+/// A box at any angle.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct OrientedBox {
+    /// Its middle.
     pub centre: DVec3,
+    /// From its own axes.
     pub rotation: DQuat,
+    /// Half its size along each of its own axes.
     pub half_extents: DVec3,
 }
 
@@ -17,13 +22,20 @@ impl OrientedBox {
         (self.rotation.inverse() * direction).abs().dot(self.half_extents)
     }
 
+    /// The axis-aligned box round it.
     pub fn aabb(self) -> Aabb {
         let reach = glam::DMat3::from_quat(self.rotation).abs() * self.half_extents;
         Aabb { min: self.centre - reach, max: self.centre + reach }
     }
 
+    /// In the order of [`Aabb::corners`].
+    pub fn corners(self) -> [DVec3; 8] {
+        let own = Aabb { min: -self.half_extents, max: self.half_extents };
+        own.corners().map(|corner| self.centre + self.rotation * corner)
+    }
+
     /// With `origin` moved to zero, and then resized about that.
-    pub(crate) fn carried(self, origin: DVec3, scale: f64) -> Self {
+    pub fn carried(self, origin: DVec3, scale: f64) -> Self {
         Self { centre: (self.centre - origin) * scale, half_extents: self.half_extents * scale, ..self }
     }
 
@@ -35,9 +47,9 @@ impl OrientedBox {
     }
 
     /// How far along a ray it begins, if the ray meets it.
-    pub fn first_hit(self, ray: Line) -> Option<f64> {
+    pub fn first_hit(self, ray: Ray) -> Option<f64> {
         let [from, way] =
-            [ray.point - self.centre, ray.direction].map(|vector| self.rotation.inverse() * vector);
+            [ray.origin - self.centre, ray.direction].map(|vector| self.rotation.inverse() * vector);
         let [low, high] = [-self.half_extents, self.half_extents].map(|face| (face - from) / way);
         let entry = low.min(high).max_element().max(0.0);
         (entry <= low.max(high).min_element()).then_some(entry)

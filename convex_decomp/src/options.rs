@@ -1,0 +1,21 @@
+/// How closely to fit, and with how much. Lengths are in the mesh's own unit.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// The furthest that the shapes may reach from the mesh. `None` means 1% of its box's diagonal, or with
+    /// `max_hulls`, as close as that many shapes allow.
+    pub tolerance: Option<f64>,
+    /// A cap on the number of shapes. It wins over the tolerance.
+    pub max_hulls: Option<usize>,
+    /// A cap on each hull's vertices: 8 or more, and 32 by default.
+    pub max_vertices: usize,
+    /// Whether empty space that is walled in counts as solid. It does by default, since nothing can get there.
+    pub fill_sealed: bool,
+    /// Whether shapes may only touch. It takes more of them, and a `max_vertices` of 16 or more.
+    pub no_overlap: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { tolerance: None, max_hulls: None, max_vertices: 32, fill_sealed: true, no_overlap: false }
+    }
+}
