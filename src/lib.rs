@@ -22,12 +22,15 @@
 //! ```
 
 #[cfg(feature = "rapier-0-36")]
-pub mod rapier_0_36;
+pub use pitcrew_colliders::rapier_0_36;
 
 pub use pitcrew_base::{FileError, Length, LengthError, Progress, Unit, Warning, Warnings};
 pub use pitcrew_cad::{AxisError, Model, ReadOptions, SignedAxis as Axis};
+pub use pitcrew_colliders::{
+    Band, Body, Drive, FilledHole, Fit, Hitboxes, Hull, Joint, Pivot, Pose, Primitive, ReadError, Rig, Role,
+    Shape,
+};
 pub use pitcrew_hitbox::{
-    Band, Body, Drive, FilledHole, Fit, FitError, FitOptions, Format, FormatError, HitboxSet, Hull, Joint,
-    Mass, MassError, Pivot, Pose, Primitive, Rig, RigOptions, Robot, Role, Shape, WeaponChoice, export,
-    fit_hitboxes, read_robot, rig,
+    FitError, FitOptions, Format, FormatError, HitboxSet, Mass, MassError, RigOptions, Robot, WeaponChoice,
+    export, fit_hitboxes, read_robot, rig,
 };

@@ -5,8 +5,9 @@ use std::f64::consts::TAU;
 use glam::DVec3;
 use pitcrew_base::{FileError, Progress, Warning, Warnings};
 use pitcrew_cad::ReadOptions;
+use pitcrew_colliders::{Body, Joint, Role};
 use pitcrew_geometry::Axis;
-use pitcrew_hitbox::{Body, Format, HitboxSet, Joint, RigOptions, Role};
+use pitcrew_hitbox::{Format, HitboxSet, RigOptions};
 use pitcrew_kit::Catalogue;
 use pitcrew_project::{BotEntry, CadBot, File, Project};
 

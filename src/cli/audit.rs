@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use pitcrew::{Length, Progress, Warnings};
 use pitcrew_base::millimetres;
 use pitcrew_base::output::write_outputs;
-use pitcrew_hitbox::{Audit, Hitboxes};
+use pitcrew_hitbox::{Audit, HitboxFile};
 use pitcrew_kit::Catalogue;
 use serde_json::json;
 
@@ -84,8 +84,8 @@ fn measure(
     warnings: &Warnings,
 ) -> Result<Audit, Failure> {
     progress.begin("reading", 0);
-    let after = Hitboxes::read(&arguments.hitboxes, warnings)?;
-    let before = arguments.before.as_ref().map(|path| Hitboxes::read(path, warnings)).transpose()?;
+    let after = HitboxFile::read(&arguments.hitboxes, warnings)?;
+    let before = arguments.before.as_ref().map(|path| HitboxFile::read(path, warnings)).transpose()?;
     let mut options = arguments.read.options();
     options.unit = options.unit.or(after.unit());
     let robot = pitcrew_hitbox::read_robot_with(&arguments.model, &options, catalogue, warnings)?;

@@ -3,7 +3,8 @@
 use glam::DVec3;
 use pitcrew_base::Colour;
 use pitcrew_cad::display::{Material, Node, Packing, Scene, add_shaded};
-use pitcrew_hitbox::{Body, HitboxSet, Role};
+use pitcrew_colliders::{Body, Role};
+use pitcrew_hitbox::HitboxSet;
 use rayon::prelude::*;
 use serde_json::json;
 

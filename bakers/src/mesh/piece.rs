@@ -6,8 +6,8 @@ use glam::{DAffine3, DVec3};
 use pitcrew_base::{Colour, FileError, Progress};
 use pitcrew_cad::Model;
 use pitcrew_cad::display::{Material, Node, Packing, Primitive, Scene, add_shaded, shaded};
+use pitcrew_colliders::Role;
 use pitcrew_geometry::Mesh;
-use pitcrew_hitbox::Role;
 use pitcrew_kit::set::{Form, Look, Piece};
 use pitcrew_project::{CadPiece, File, Project};
 

@@ -58,7 +58,7 @@ impl Voice {
                 }
                 Origin::Cad(bot) => {
                     let mut weapons =
-                        bot.set.bodies.iter().filter(|body| body.role == pitcrew_hitbox::Role::Weapon);
+                        bot.set.bodies.iter().filter(|body| body.role == pitcrew_colliders::Role::Weapon);
                     format!("whir/{}.{}", design.name, 1 + weapons.position(|body| body.name == link.name)?)
                 }
             };

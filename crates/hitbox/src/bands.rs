@@ -1,11 +1,10 @@
 //! The stack of cylinders that a turning body sweeps.
 
 use glam::DVec2;
+use pitcrew_colliders::Role;
 use pitcrew_convex_decomp::Shape;
 use pitcrew_convex_decomp::advanced::Envelope;
 use pitcrew_geometry::{Axis, Band, Mesh};
-
-use crate::Role;
 
 /// The widest bands take in all that comes this close to their radius, and no shape passes it by more.
 /// In metres: with rounding, the width and the reach are then true to 0.3 mm.

@@ -1,6 +1,7 @@
 //! Fits one body, inside its own box, above the floors, and for a rotor inside its bands.
 
 use pitcrew_base::{Cancelled, Progress};
+use pitcrew_colliders::Role;
 use pitcrew_convex_decomp::advanced::{Budget, Constraints, KeepOut, Solid, fit_cylinder};
 use pitcrew_convex_decomp::{Plane, Shape};
 use pitcrew_geometry::{Aabb, Axis, Band, Mesh};
@@ -8,7 +9,7 @@ use pitcrew_geometry::{Aabb, Axis, Band, Mesh};
 use crate::assembly::Assembly;
 use crate::bands::Profile;
 use crate::plan::{BodyPlan, Plan};
-use crate::{FitError, FitOptions, Role, plugs};
+use crate::{FitError, FitOptions, plugs};
 
 /// What every body's fit shares.
 #[derive(Clone)]

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use pitcrew_base::Progress;
+use pitcrew_colliders::Shape;
 use pitcrew_geometry::Mesh;
 use rayon::prelude::*;
 
@@ -16,7 +17,7 @@ const FINENESS: f64 = 0.012;
 pub fn error_map(set: &HitboxSet, progress: &Progress) -> Result<Vec<(Mesh, Vec<f64>)>, FitError> {
     let (metal, shapes) = (solid_of(&set.model)?, Vec::from_iter(set.shapes()));
     progress.begin("measuring", shapes.len() as u64);
-    let measure = |shape: &crate::Shape| {
+    let measure = |shape: &Shape| {
         progress.check()?;
         let mesh = divided(shape.hull.to_mesh(), FINENESS * set.model.bounds().diagonal());
         let excess = |&point| match metal.distance(point) {

@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 use pitcrew_base::{Progress, Warning, Warnings, millimetres};
+use pitcrew_colliders::{Fit, Role};
 use pitcrew_convex_decomp::advanced::{Attempt, Budget, finest_filling, resolution, snags, union_excess};
 use pitcrew_convex_decomp::{Error, Excess, Hull, Options, Plane, Shape};
 use pitcrew_geometry::Moments;
@@ -14,7 +15,7 @@ use crate::mass::{self, Weighed};
 use crate::options::FitOptions;
 use crate::plan::{BodyPlan, Plan};
 use crate::record::{self, FittedBody};
-use crate::{Fit, HitboxSet, Robot, Role, holes, pose};
+use crate::{HitboxSet, Mass, Robot, holes, pose};
 
 /// Covers a model with convex shapes, all in one body.
 ///
@@ -95,8 +96,9 @@ pub(crate) fn fit_plan(
         });
     let bodies = bodies.collect();
     plan.model = as_drawn.unwrap_or(plan.model);
-    let set = record::hitbox_set(plan, bodies, fit, &limits.floors, holes.unwrap_or_default());
-    Ok(HitboxSet { scaled_to, has_seams: options.no_overlap, ..set })
+    let hitboxes = record::hitboxes(&plan, bodies, fit, &limits.floors, holes.unwrap_or_default());
+    let mass = scaled_to.map_or_else(|| hitboxes.bodies.iter().map(|body| body.mass).sum(), Mass::kilograms);
+    Ok(HitboxSet { mass, has_seams: options.no_overlap, ..hitboxes.with_model(plan.model) })
 }
 
 fn prepare(plan: &Plan, options: &FitOptions, limits: &Limits) -> Result<Vec<BodyFitter>, FitError> {

@@ -1,10 +1,9 @@
 //! Plugs a model's small holes, so that no shapes are spent on going round them.
 
 use pitcrew_cad::Model;
+use pitcrew_colliders::FilledHole;
 use pitcrew_convex_decomp::advanced::{Hole, KeepOut, Solid};
 use rayon::prelude::*;
-
-use crate::FilledHole;
 
 /// The model with every hole that is less wide than `limit` plugged, and those holes by part. One that a keep-out
 /// volume reaches into stays open, in every copy of its part.

@@ -18,11 +18,8 @@ mod plugs;
 mod pose;
 mod record;
 mod rig;
-mod set;
 
-pub use pitcrew_geometry::Band;
-
-pub use audit::{Audit, Hitboxes, audit};
+pub use audit::{Audit, HitboxFile, audit};
 pub use corrections::{
     Robot, check_corrections, corrected, corrections_path, corrections_schema, edit, read_corrected,
     read_robot, read_robot_with,
@@ -35,6 +32,6 @@ pub use mass::{Mass, MassError};
 pub use options::{FitOptions, RigOptions, WeaponChoice};
 pub use picture::{numbered_parts_png, palette, thumbnail_png};
 pub use rig::rig;
-pub use set::{
-    Body, Drive, FilledHole, Fit, HitboxSet, Hull, Joint, Pivot, Pose, Primitive, Rig, Role, Shape,
-};
+
+/// A model's hitboxes, with the parts that they were fitted to, as they name and rotate them.
+pub type HitboxSet = pitcrew_colliders::Hitboxes<pitcrew_cad::Model>;

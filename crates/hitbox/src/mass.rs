@@ -3,12 +3,11 @@
 use std::str::FromStr;
 
 use pitcrew_base::{Warning, Warnings};
+use pitcrew_colliders::Role;
 use pitcrew_geometry::Moments;
 use pitcrew_kit::Catalogue;
 use schemars::JsonSchema;
 use serde::Deserialize;
-
-use crate::Role;
 
 const POUND: f64 = 0.453_592_37;
 

@@ -2,12 +2,12 @@
 
 use glam::{DAffine3, DMat3};
 use pitcrew_cad::Model;
+use pitcrew_colliders::{Drive, Role};
 use pitcrew_convex_decomp::advanced::KeepOut;
 use pitcrew_geometry::Axis;
 
 use crate::corrections::PartRule;
 use crate::mass::Total;
-use crate::{Drive, Role};
 
 pub(crate) struct Plan {
     pub model: Model,

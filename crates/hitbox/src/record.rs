@@ -1,14 +1,14 @@
-//! Turns a finished fit into a [`HitboxSet`], with its numbers rounded for storing.
+//! Turns a finished fit into [`Hitboxes`], with its numbers rounded for storing.
 
 use glam::{DMat3, DQuat, DVec3};
+use pitcrew_colliders::{
+    Body, FORMAT, FilledHole, Fit, Hitboxes, Hull, Joint, Pivot, Pose, Primitive, Rig, Role, Shape,
+};
 use pitcrew_convex_decomp::{self as decomp, Plane};
-use pitcrew_geometry::{Convex, Cylinder, Moments, OrientedBox, principal_axes};
+use pitcrew_geometry::{Band, Convex, Cylinder, Moments, OrientedBox, principal_axes};
 
 use crate::plan::{BodyPlan, Plan};
-use crate::set::FORMAT;
-use crate::{
-    Band, Body, FilledHole, Fit, HitboxSet, Hull, Joint, Pivot, Pose, Primitive, Rig, Role, Shape, pose,
-};
+use crate::pose;
 
 /// Engines clamp a turn to about this many radians a step, and past it a tooth skips through what it should hit.
 const TURN_PER_STEP: f64 = std::f64::consts::FRAC_PI_4;
@@ -24,25 +24,25 @@ pub(crate) struct FittedBody {
 }
 
 /// `floors` are the upright and the inverted one of a rig.
-pub(crate) fn hitbox_set(
-    plan: Plan,
+pub(crate) fn hitboxes(
+    plan: &Plan,
     bodies: Vec<FittedBody>,
     fit: Fit,
     floors: &[Plane],
     holes: Vec<FilledHole>,
-) -> HitboxSet {
+) -> Hitboxes {
     let rounding = Rounding::for_size(plan.model.bounds().diagonal());
     let poses = ["upright", "inverted"]
         .into_iter()
         .zip(floors)
-        .map(|(name, &floor)| resting(name, floor, &plan, rounding));
+        .map(|(name, &floor)| resting(name, floor, plan, rounding));
     let hole = |hole: FilledHole| FilledHole {
         centre: rounding.of_point(hole.centre.into()),
         axis: Rounding::for_size(0.1).of_point(hole.axis.into()),
         width: rounding.of(hole.width),
         ..hole
     };
-    HitboxSet {
+    Hitboxes {
         format: FORMAT,
         output_from_file: plan
             .model
@@ -66,12 +66,12 @@ pub(crate) fn hitbox_set(
             .bodies
             .iter()
             .zip(bodies)
-            .map(|(planned, fitted)| body(&plan, planned, fitted, rounding))
+            .map(|(planned, fitted)| body(plan, planned, fitted, rounding))
             .collect(),
         filled_holes: holes.into_iter().map(hole).collect(),
-        model: plan.model,
-        scaled_to: None,
+        mass: 0.0,
         has_seams: false,
+        model: (),
     }
 }
 

@@ -2,7 +2,8 @@
 
 use pitcrew_base::{FileError, Progress, Warning, Warnings};
 use pitcrew_cad::ReadOptions;
-use pitcrew_hitbox::{HitboxSet, RigOptions, Robot, Role};
+use pitcrew_colliders::Role;
+use pitcrew_hitbox::{HitboxSet, RigOptions, Robot};
 use pitcrew_kit::{Catalogue, Class, Report};
 
 use crate::File;
@@ -40,7 +41,7 @@ impl CadBot {
 
     /// For a robot that has been rigged already.
     pub fn of(robot: &Robot, set: HitboxSet, catalogue: &Catalogue, warnings: &Warnings) -> Self {
-        let (mass, is_stated) = (set.mass(), robot.states_mass());
+        let (mass, is_stated) = (set.mass, robot.states_mass());
         let class = robot.class().unwrap_or_else(|| likely_class(mass, is_stated, catalogue)).clone();
         if !is_stated && robot.class().is_none() {
             warnings.push(Warning::GuessedClass { class: class.id.clone() });

@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::f64::consts::TAU;
 
-use glam::{DMat3, DVec3};
+use glam::DVec3;
 use pitcrew_base::{Warning, Warnings};
-use pitcrew_geometry::{Axis, Convex, Cylinder, Mesh, Moments};
-use pitcrew_hitbox::{Body, Drive, HitboxSet, Joint, Primitive, Role, Shape};
+use pitcrew_colliders::{Drive, Joint, Role, Shape};
+use pitcrew_geometry::{Axis, Convex, Mesh, Moments};
+use pitcrew_hitbox::HitboxSet;
 use pitcrew_kit::placement::Direction;
 use pitcrew_kit::{Bite, Class, Face, Handling};
 
@@ -95,7 +96,7 @@ impl Design {
         });
         for (link, body) in order.iter().map(|&body| &set.bodies[body]).enumerate() {
             indices(&body.parts).into_iter().for_each(|part| self.parts[part].link = link);
-            let mass = moments(body).scaled(heavier);
+            let mass = body.moments().scaled(heavier);
             let (mount, health, bite) = match (&body.joint, body.role) {
                 (None, _) => (Mount::Frame, f64::INFINITY, None),
                 (Some(joint), Role::Wheel) => {
@@ -173,18 +174,11 @@ fn is_wedge(id: &str) -> bool {
     noun.is_some_and(|noun| WEDGE_WORDS.contains(&noun.trim_end_matches('s')))
 }
 
-fn moments(body: &Body) -> Moments {
-    Moments::of_inertia(body.mass, body.centre.into(), DMat3::from_cols_array_2d(&body.inertia))
-}
-
+/// A hull is made again, so that none is too thin for `f32`.
 fn convex(shape: &Shape) -> Convex {
-    match shape.primitive {
-        Some(Primitive::Cylinder { centre, axis, radius, half_height }) => Convex::Cylinder(Cylinder {
-            axis: Axis { point: centre.into(), direction: DVec3::from(axis).normalize() },
-            radius,
-            half_height,
-        }),
-        _ => convex_hull(shape.hull.points.iter().copied().map(DVec3::from)),
+    match shape.convex() {
+        cylinder @ Convex::Cylinder(_) => cylinder,
+        other => convex_hull(other.mesh().positions),
     }
 }
 

@@ -1,14 +1,17 @@
-//! The only user of rapier. It takes and gives `f64`, and knows nothing of fights.
+//! The arena's one user of rapier. It takes and gives `f64`, and knows nothing of fights.
 
 mod belts;
 mod seams;
 mod slab;
 
-use glam::{DAffine3, DQuat, DVec3};
-use pitcrew_geometry::{Axis, Convex, Cylinder, Isometry, Moments, principal_axes};
+use glam::{DAffine3, DVec3};
+use pitcrew_colliders::rapier_0_36::{
+    compound_of, mass_properties, placed_shape, revolute_joint, robot_groups, to_pose,
+};
+use pitcrew_geometry::{Axis, Convex, Cylinder, Moments};
 use pitcrew_kit::set::{Block, Surface};
 use rapier3d::parry::query::{DefaultQueryDispatcher, QueryDispatcher};
-use rapier3d::parry::shape::{Compound, CompoundFlags};
+use rapier3d::parry::shape::CompoundFlags;
 use rapier3d::prelude::*;
 pub use rapier3d::prelude::{
     ColliderHandle, ImpulseJointHandle as JointHandle, RigidBodyHandle as BodyHandle,
@@ -145,20 +148,14 @@ impl Physics {
             ..IntegrationParameters::default()
         };
         let (shapes, blocks): (Vec<_>, Vec<_>) =
-            blocks.iter().filter_map(|it| Some((to_shape(&it.convex())?, it.clone()))).unzip();
+            blocks.iter().filter_map(|it| Some((placed_shape(&it.convex())?, it.clone()))).unzip();
         let hooks = Hooks { belts: belts::Belts::default(), seams: seams::Seams::of(&blocks) };
         let mut physics = Self { world, owners: Vec::new(), hooks };
         for (index, (block, (pose, shape))) in blocks.iter().zip(shapes).enumerate() {
             let has_seam = physics.hooks.seams.has_any(index);
-            let collider = ColliderBuilder::new(shape)
-                .position(pose)
-                .friction(RING_FRICTION)
-                .active_hooks(if has_seam {
-                    ActiveHooks::MODIFY_SOLVER_CONTACTS
-                } else {
-                    ActiveHooks::empty()
-                })
-                .collision_groups(groups(Group::GROUP_1));
+            let collider = ColliderBuilder::new(shape).position(pose).friction(RING_FRICTION).active_hooks(
+                if has_seam { ActiveHooks::MODIFY_SOLVER_CONTACTS } else { ActiveHooks::empty() },
+            );
             let collider = physics.owned(collider, Owner::Ring(block.surface));
             physics.world.colliders.insert(collider);
         }
@@ -218,15 +215,8 @@ impl Physics {
     }
 
     pub fn set_mass(&mut self, body: BodyHandle, mass: Moments) {
-        let (moments, axes) = principal_axes(mass.inertia());
-        let properties = MassProperties::with_principal_inertia_frame(
-            mass.centre.as_vec3(),
-            mass.amount as f32,
-            moments.max(DVec3::splat(1e-3 * moments.max_element())).as_vec3(),
-            DQuat::from_mat3(&axes).normalize().as_quat(),
-        );
         let body = &mut self.world.bodies[body];
-        body.set_additional_mass_properties(properties, true);
+        body.set_additional_mass_properties(mass_properties(mass), true);
         body.recompute_mass_properties_from_colliders(&self.world.colliders);
     }
 
@@ -267,13 +257,11 @@ impl Physics {
         piece: Piece,
         friction: f64,
     ) -> Option<ColliderHandle> {
-        let shapes =
-            Some(convexes.filter_map(to_shape).collect::<Vec<_>>()).filter(|shapes| !shapes.is_empty())?;
         let flags = if has_seams { CompoundFlags::FIX_INTERNAL_EDGES } else { CompoundFlags::empty() };
-        let collider = ColliderBuilder::new(SharedShape::new(Compound::with_flags(shapes, flags, None)))
+        let collider = compound_of(convexes, flags)?
             .density(0.0)
             .friction(friction as f32)
-            .collision_groups(groups(group_of(piece.robot)));
+            .collision_groups(robot_groups().nth(piece.robot)?);
         let collider = self.owned(collider, Owner::Robot(piece));
         Some(self.world.insert_collider(collider, Some(body)))
     }
@@ -307,8 +295,8 @@ impl Physics {
 
     /// Whether a cylinder in the world overlaps nothing but one robot.
     pub fn is_clear(&self, cylinder: Cylinder, robot: usize) -> bool {
-        let Some((pose, shape)) = to_shape(&Convex::Cylinder(cylinder)) else { return true };
-        let filter = QueryFilter::new().groups(groups(group_of(robot)));
+        let Some((pose, shape)) = placed_shape(&Convex::Cylinder(cylinder)) else { return true };
+        let filter = QueryFilter::new().groups(robot_groups().nth(robot).unwrap_or_default());
         self.world.intersect_shape(pose, &*shape, filter).next().is_none()
     }
 
@@ -338,20 +326,12 @@ impl Physics {
         axis: Axis,
         range: Option<[f64; 2]>,
     ) -> JointHandle {
-        let frame = DAffine3::from_rotation_translation(
-            DQuat::from_rotation_arc(DVec3::X, axis.direction),
-            axis.point,
-        );
-        // Rapier's limits lie within half a turn of its zero, so that goes in the middle of the range.
         let middle = range.map_or(0.0, |[low, high]| low.midpoint(high));
-        let mut joint = GenericJointBuilder::new(JointAxesMask::LOCKED_REVOLUTE_AXES)
-            .local_frame1(to_pose(axis.rotation(middle) * frame))
-            .local_frame2(to_pose(frame))
-            .softness(STIFFNESS);
-        if let Some(range) = range {
-            joint = joint.limits(JointAxis::AngX, range.map(|end| (end - middle) as f32));
-        }
-        self.world.insert_impulse_joint(parent, child, joint)
+        self.world.insert_impulse_joint(
+            parent,
+            child,
+            revolute_joint(axis, range, middle).softness(STIFFNESS),
+        )
     }
 
     /// Turns a hinge toward a speed, with no more than a torque. At zero speed that is a brake.
@@ -372,36 +352,6 @@ impl Physics {
     pub fn remove_joint(&mut self, joint: JointHandle) {
         self.world.remove_impulse_joint(joint);
     }
-}
-
-/// The ring takes the first of rapier's 32 groups.
-fn group_of(robot: usize) -> Group {
-    Group::from_bits_truncate(2 << robot)
-}
-
-/// A group meets every group but itself.
-fn groups(own: Group) -> InteractionGroups {
-    InteractionGroups::new(own, !own, InteractionTestMode::And)
-}
-
-fn to_pose(pose: impl Into<Isometry>) -> Pose {
-    let Isometry { position, rotation } = pose.into();
-    Pose::from_parts(position.as_vec3(), rotation.as_quat())
-}
-
-fn to_shape(convex: &Convex) -> Option<(Pose, SharedShape)> {
-    let shape = match convex {
-        Convex::Hull(mesh) => {
-            let points: Vec<Vector> = mesh.positions.iter().map(|point| point.as_vec3()).collect();
-            SharedShape::convex_mesh(points.clone(), &mesh.triangles)
-                .or_else(|| SharedShape::convex_hull(&points))?
-        }
-        Convex::Box(cuboid) => SharedShape::new(Cuboid::new(cuboid.half_extents.as_vec3())),
-        Convex::Cylinder(cylinder) => {
-            SharedShape::cylinder(cylinder.half_height as f32, cylinder.radius as f32)
-        }
-    };
-    Some((to_pose(convex.pose()), shape))
 }
 
 #[cfg(test)]

@@ -2,15 +2,16 @@
 
 use glam::{DMat3, DVec3};
 use pitcrew_base::{Progress, Warning, Warnings};
+use pitcrew_colliders::Role;
 use pitcrew_convex_decomp::Hull;
 use pitcrew_convex_decomp::advanced::Solid;
 use pitcrew_geometry::{Aabb, Mesh, Moments};
 
-use super::read::{Collider, Hitboxes};
+use super::read::{Collider, HitboxFile};
 use crate::assembly::solid_of;
 use crate::mass::{self, Weighed};
 use crate::plan::Plan;
-use crate::{FitError, Robot, Role, WeaponChoice, rig};
+use crate::{FitError, Robot, WeaponChoice, rig};
 
 /// Points just under the surface of the whole model, and as many again shared evenly among its parts.
 const SAMPLES: usize = 20_000;
@@ -36,7 +37,7 @@ impl Metal {
     /// It stands as a rigged set says. Otherwise its wheels decide, and failing those the set again.
     pub fn new(
         robot: &Robot,
-        hitboxes: &Hitboxes,
+        hitboxes: &HitboxFile,
         weapon: &WeaponChoice,
         progress: &Progress,
         warnings: &Warnings,
@@ -78,7 +79,7 @@ impl Metal {
 
     /// A mesh file does not say how it was turned, so the likeliest of three ways is taken: as `hitbox`
     /// writes, as `rig` does, or as the model's own file is drawn.
-    pub fn lined_up(&self, hitboxes: &Hitboxes, warnings: &Warnings) -> Hitboxes {
+    pub fn lined_up(&self, hitboxes: &HitboxFile, warnings: &Warnings) -> HitboxFile {
         let ours = self.plan.model.output_from_file();
         let from = |theirs: DMat3| hitboxes.transformed(turn_of(ours) * turn_of(theirs).transpose());
         if let Some(stated) = hitboxes.output_from_file {
@@ -95,7 +96,7 @@ impl Metal {
     }
 
     /// Roughly how far apart the parts and the hitboxes are.
-    fn misfit(&self, hitboxes: &Hitboxes) -> f64 {
+    fn misfit(&self, hitboxes: &HitboxFile) -> f64 {
         let parts: Vec<Aabb> = self.meshes.iter().map(Mesh::bounds).collect();
         let hulls: Vec<Aabb> = hitboxes.colliders.iter().map(|collider| collider.hull.bounds()).collect();
         let stray = |these: &[Aabb], those: &[Aabb]| {

@@ -10,16 +10,17 @@ mod table;
 use glam::DVec3;
 use pitcrew_base::{Length, Progress, Warning, Warnings};
 use pitcrew_cad::Model;
+use pitcrew_colliders::Role;
 use pitcrew_convex_decomp::Excess;
 use pitcrew_convex_decomp::advanced::Union;
 use pitcrew_geometry::Aabb;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::{FitError, Robot, Role, WeaponChoice};
+use crate::{FitError, Robot, WeaponChoice};
 use floor::{FloorAudit, Piece};
 use metal::Metal;
-pub use read::Hitboxes;
+pub use read::HitboxFile;
 use sweep::{Ratio, Rotor, RotorAudit, Sweep};
 pub use table::Table;
 
@@ -49,7 +50,7 @@ pub struct Findings {
     pub floor: Vec<FloorAudit>,
     pub parts: Vec<PartAudit>,
     #[serde(skip)]
-    hitboxes: Hitboxes,
+    hitboxes: HitboxFile,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -101,7 +102,7 @@ impl Errors {
 /// Measures finely enough to tell whether either error is over `max_error`.
 pub fn audit(
     robot: &Robot,
-    (after, before): (&Hitboxes, Option<&Hitboxes>),
+    (after, before): (&HitboxFile, Option<&HitboxFile>),
     weapon: &WeaponChoice,
     max_error: Option<Length>,
     progress: &Progress,
@@ -127,7 +128,7 @@ pub fn audit(
     Ok(Audit { after: measure(after)?, before: before.map(measure).transpose()?, model: metal.plan.model })
 }
 
-fn findings(metal: &Metal, hitboxes: Hitboxes, resolution: f64) -> Result<Findings, FitError> {
+fn findings(metal: &Metal, hitboxes: HitboxFile, resolution: f64) -> Result<Findings, FitError> {
     let colliders = &hitboxes.colliders;
     let union = Union::new(colliders.iter().map(|collider| &collider.hull).collect(), resolution)
         .map_err(|cause| FitError::bad_part(&hitboxes.name, &cause))?;
@@ -163,7 +164,7 @@ fn findings(metal: &Metal, hitboxes: Hitboxes, resolution: f64) -> Result<Findin
 }
 
 /// A collider goes by its part's name, if it states just one.
-fn floors(metal: &Metal, hitboxes: &Hitboxes, rotors: &[Rotor]) -> Vec<FloorAudit> {
+fn floors(metal: &Metal, hitboxes: &HitboxFile, rotors: &[Rotor]) -> Vec<FloorAudit> {
     let model = &metal.plan.model;
     let axis = |holds: &dyn Fn(&Rotor) -> bool| {
         rotors.iter().find(|rotor| rotor.role == Role::Weapon && holds(rotor)).map(|rotor| rotor.axis)

@@ -1,12 +1,13 @@
 //! What each spinning body's hitboxes sweep, beside what its metal does.
 
+use pitcrew_colliders::Role;
 use pitcrew_geometry::{Axis, Band, Mesh};
 use serde::Serialize;
 
 use super::metal::Metal;
-use super::read::Hitboxes;
+use super::read::HitboxFile;
 use crate::bands::{Profile, hausdorff_distance, outline};
-use crate::{Role, rig};
+use crate::rig;
 
 /// A spinning body, with its parts and its colliders.
 pub(super) struct Rotor {
@@ -87,7 +88,7 @@ impl Sweep {
 
     pub(super) fn of(
         metal: &Metal,
-        hitboxes: &Hitboxes,
+        hitboxes: &HitboxFile,
         axis: Axis,
         parts: &[usize],
         colliders: &[usize],
@@ -106,20 +107,20 @@ fn slices<'a>(meshes: impl Iterator<Item = &'a Mesh>, axis: Axis) -> Vec<Band> {
 impl Rotor {
     /// The set's own spinning bodies, then those found in the CAD that it does not state. `owners` has each
     /// collider's parts.
-    pub fn all(metal: &Metal, hitboxes: &Hitboxes, owners: &[Vec<usize>]) -> Vec<Self> {
+    pub fn all(metal: &Metal, hitboxes: &HitboxFile, owners: &[Vec<usize>]) -> Vec<Self> {
         let in_body = |name: &str| -> Vec<usize> {
             (0..owners.len())
                 .filter(|&collider| hitboxes.colliders[collider].body.as_deref() == Some(name))
                 .collect()
         };
         let mut rotors = Vec::new();
-        for stated in &hitboxes.rotors {
+        for (stated, joint) in hitboxes.rotors.iter().filter_map(|body| Some((body, body.joint.as_ref()?))) {
             let (colliders, mut parts) = (in_body(&stated.name), metal.named(&stated.parts));
             if parts.is_empty() {
                 parts = likely_parts(metal, colliders.iter().flat_map(|&collider| &owners[collider]));
             }
-            let (name, role, axis) = (stated.name.clone(), stated.role, stated.axis);
-            rotors.push(Self { name, role, axis, parts, colliders, bands: stated.bands.clone() });
+            let (name, role, axis) = (stated.name.clone(), stated.role, joint.axis.into());
+            rotors.push(Self { name, role, axis, parts, colliders, bands: joint.bands.clone() });
         }
 
         let plan = &metal.plan;
@@ -153,7 +154,7 @@ impl Rotor {
         rotors
     }
 
-    pub fn audit(&self, metal: &Metal, hitboxes: &Hitboxes, resolution: f64) -> RotorAudit {
+    pub fn audit(&self, metal: &Metal, hitboxes: &HitboxFile, resolution: f64) -> RotorAudit {
         let own = slices(self.parts.iter().map(|&part| &metal.meshes[part]), self.axis);
         RotorAudit {
             name: self.name.clone(),

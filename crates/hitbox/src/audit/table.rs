@@ -1,11 +1,11 @@
 //! An audit in words and figures, as tables that the terminal, patch notes and the report all show.
 
 use pitcrew_base::millimetres;
+use pitcrew_colliders::Role;
 
 use super::floor::{FloorAudit, Stand};
 use super::sweep::{Ratio, Sweep};
 use super::{Audit, Errors, Findings};
-use crate::Role;
 
 /// The first row is the heading.
 pub struct Table(pub Vec<Vec<String>>);

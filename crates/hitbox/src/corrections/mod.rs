@@ -12,12 +12,13 @@ use std::path::{Path, PathBuf};
 use glam::{DAffine3, DQuat, DVec3};
 use pitcrew_base::{FileError, Length, TomlFile, Warnings, suggestion};
 use pitcrew_cad::{Model, ReadOptions};
+use pitcrew_colliders::{Drive, Role};
 use pitcrew_convex_decomp::advanced::KeepOut;
 use pitcrew_geometry::{Axis, Mesh, weld};
 use pitcrew_kit::{Catalogue, Class};
 
+use crate::Mass;
 use crate::mass::{Material, Total};
-use crate::{Drive, Mass, Role};
 pub(crate) use schema::FORMAT;
 use schema::{File, Text};
 use select::Selector;

@@ -5,13 +5,14 @@ use std::str::FromStr;
 
 use pitcrew_base::{Format, Length, Unit, checked};
 use pitcrew_cad::SignedAxis;
+use pitcrew_colliders::{Drive, Role};
 use pitcrew_kit::placement::{Direction, Point};
 use schemars::JsonSchema;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
+use crate::Mass;
 use crate::mass::Material;
-use crate::{Drive, Mass, Role};
 
 pub(crate) const FORMAT: u32 = 1;
 
@@ -35,7 +36,26 @@ pub(super) struct File {
     pub part: Vec<Part>,
     pub body: Vec<Body>,
     pub keep_out: Vec<KeepOut>,
+    #[serde(deserialize_with = "DriveTable::deserialize")]
     pub drive: Drive,
+}
+
+/// A [`Drive`], checked as it is read.
+#[derive(Deserialize)]
+#[serde(remote = "Drive", deny_unknown_fields)]
+struct DriveTable {
+    #[serde(default, deserialize_with = "checked::some_positive")]
+    top_speed: Option<f64>,
+    #[serde(default, deserialize_with = "checked::some_positive")]
+    torque: Option<f64>,
+    #[serde(default, deserialize_with = "checked::some_positive")]
+    grip: Option<f64>,
+    #[serde(default, deserialize_with = "checked::some_share")]
+    straight: Option<f64>,
+    #[serde(default, deserialize_with = "checked::some_share")]
+    turn: Option<f64>,
+    #[serde(default, deserialize_with = "checked::some_positive")]
+    steering: Option<f64>,
 }
 
 /// One copy of a file of an assembly. It is centred, flipped, turned, moved and mirrored, in that order.

@@ -3,12 +3,13 @@
 use glam::{DQuat, DVec3};
 use pitcrew_base::Colour;
 use pitcrew_cad::{Collider, GlbNode, Hinge, Physics, RigidBody, write_glb, write_physics_glb};
+use pitcrew_colliders::{Body, Primitive, Shape};
 use pitcrew_geometry::Mesh;
 use serde_json::{Value, json};
 
 use super::{parts_of, plain_names};
+use crate::HitboxSet;
 use crate::picture::{BARE_METAL, palette};
-use crate::{Body, HitboxSet, Primitive, Shape};
 
 pub(super) const UNITY_IMPORTER: &str = include_str!("PitcrewImporter.cs");
 pub(super) const UNITY_COMPONENT: &str = include_str!("PitcrewRobot.cs");

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use pitcrew_base::{Colour, Warning, escaped, html_page, millimetres};
+use pitcrew_colliders::{Body, Fit, Pose, Shape};
 
+use crate::HitboxSet;
 use crate::picture::{self, Comparison, body_colour, shape_colours};
-use crate::{Body, Fit, HitboxSet, Pose, Shape};
 
 pub(super) fn write(set: &HitboxSet, warnings: &[Warning]) -> String {
     let (verdict, figures, rows) = (verdict(set), figures(set), rows(set));

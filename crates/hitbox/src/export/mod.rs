@@ -2,7 +2,6 @@
 
 mod engines;
 mod html;
-mod json;
 mod mjcf;
 mod robotics;
 mod starter;
@@ -16,9 +15,10 @@ use std::str::FromStr;
 use pitcrew_base::output::{create_files, write_outputs};
 use pitcrew_base::{Warning, Warnings, WriteError};
 use pitcrew_cad::{GlbNode, Part, Physics, write_glb};
+use pitcrew_colliders::{Body, Shape};
 
 use crate::picture::palette;
-use crate::{Body, HitboxSet, Shape, corrections_path};
+use crate::{HitboxSet, corrections_path};
 pub(crate) use html::{figure, page, warning_list};
 
 /// A kind of output file.
@@ -88,7 +88,7 @@ pub struct FormatError(String);
 pub fn export(set: &HitboxSet, format: Format, warnings: &[Warning]) -> Vec<(String, Vec<u8>)> {
     let file = |ending: &str, contents: Vec<u8>| (format!("{}.{ending}", set.model.name()), contents);
     match format {
-        Format::Json => vec![file("hitbox.json", json::write(set).into_bytes())],
+        Format::Json => vec![file("hitbox.json", set.to_json().into_bytes())],
         Format::Obj => vec![file("hitbox.obj", obj(set).into_bytes())],
         Format::Glb => vec![file("hitbox.glb", glb(set))],
         Format::Html => vec![file("hitbox.html", html::write(set, warnings).into_bytes())],

@@ -1,10 +1,11 @@
 //! What MJCF and URDF share. Both have +Z up and +X forward.
 
 use glam::{DAffine3, DMat3, DQuat, DVec3};
+use pitcrew_colliders::{Body, Primitive, Shape};
 use pitcrew_geometry::Mesh;
 
 use super::plain_names;
-use crate::{Body, HitboxSet, Primitive, Shape};
+use crate::HitboxSet;
 
 /// Takes (x, y, z) to (z, x, y).
 pub(super) const ROBOTICS_FROM_OURS: DMat3 = DMat3::from_cols(DVec3::Y, DVec3::Z, DVec3::X);

@@ -6,9 +6,10 @@ use glam::{DMat3, DVec3};
 use pitcrew_base::Unit;
 use pitcrew_base::toml_edits::quoted;
 use pitcrew_cad::SignedAxis;
+use pitcrew_colliders::Body;
 
+use crate::HitboxSet;
 use crate::corrections::FORMAT;
-use crate::{Body, HitboxSet};
 
 const GUIDE: &str = r#"# mass = "1.36kg"            # or: class = "beetleweight"
 # health = 1000              # the hit points that a knock-out takes

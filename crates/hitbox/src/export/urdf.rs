@@ -6,12 +6,13 @@ use std::fmt::Write;
 use glam::{DAffine3, DMat3};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use pitcrew_base::escaped;
+use pitcrew_colliders::Role;
 use pitcrew_geometry::Mesh;
 
 use super::parts_of;
 use super::robotics::{Geometry, Link, numbers};
+use crate::HitboxSet;
 use crate::picture::BARE_METAL;
-use crate::{HitboxSet, Role};
 
 /// A joint must state its effort and its speed. This stands for no limit, in newton metres or radians a second.
 const UNLIMITED: f64 = 10_000.0;

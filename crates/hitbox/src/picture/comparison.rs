@@ -3,13 +3,14 @@
 use glam::{DAffine3, DVec3, Vec2, Vec3, Vec3Swizzles};
 use pitcrew_base::Colour;
 use pitcrew_cad::Model;
+use pitcrew_colliders::Role;
 use pitcrew_geometry::{Aabb, Axis, Mesh};
 use rayon::prelude::*;
 
 use super::canvas::{Canvas, INK, rgb};
 use super::raster::{Camera, Raster};
 use super::{BARE_METAL, body_colour, shape_colours};
-use crate::{HitboxSet, Role};
+use crate::HitboxSet;
 
 const SIZE: [usize; 2] = [560, 560];
 const MARGIN: f64 = 22.0;

@@ -7,9 +7,10 @@ mod raster;
 
 use glam::{DAffine3, DVec3};
 use pitcrew_base::Colour;
+use pitcrew_colliders::{Body, Role};
 use pitcrew_geometry::{Aabb, Mesh};
 
-use crate::{Body, HitboxSet, Role};
+use crate::HitboxSet;
 pub(crate) use comparison::{Comparison, Hitboxes, before_and_after, comparisons};
 pub use parts::numbered_parts_png;
 use raster::{Camera, Raster};

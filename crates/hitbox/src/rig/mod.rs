@@ -20,11 +20,12 @@ use pitcrew_base::{Progress, Warning, Warnings, millimetres};
 use pitcrew_geometry::{Axis, Mesh};
 
 use pitcrew_cad::{Model, SignedAxis};
+use pitcrew_colliders::Role;
 
 use crate::mass::Total;
 use crate::options::{RigOptions, WeaponChoice};
 use crate::plan::{BodyPlan, Joint, Plan, RigPlan};
-use crate::{FitError, HitboxSet, Robot, Role, fit};
+use crate::{FitError, HitboxSet, Robot, fit};
 use sorting::{Found, Moving};
 use survey::Survey;
 

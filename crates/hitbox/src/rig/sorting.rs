@@ -2,13 +2,14 @@
 
 use glam::DVec3;
 use pitcrew_base::suggestion;
+use pitcrew_colliders::Role;
 
 use super::rotor::Rotor;
 use super::survey::Survey;
 use super::{hinges, weapons, wheels};
 use crate::corrections::BodyRule;
 use crate::options::WeaponChoice;
-use crate::{FitError, Robot, Role};
+use crate::{FitError, Robot};
 
 pub(super) struct Moving {
     pub name: String,

@@ -9,8 +9,9 @@ use pitcrew_cad::Model;
 use pitcrew_capture::stage::hitboxes::{KINDS, Stage};
 use pitcrew_capture::stage::model::Surface;
 use pitcrew_capture::stage::outline::Outline;
+use pitcrew_colliders::{Body, Role};
 use pitcrew_geometry::{Aabb, Axis, Convex, Mesh, Ray};
-use pitcrew_hitbox::{Body, HitboxSet, Robot, Role};
+use pitcrew_hitbox::{HitboxSet, Robot};
 use pitcrew_render::Material;
 
 use super::worst::Worst;

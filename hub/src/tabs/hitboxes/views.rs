@@ -5,8 +5,8 @@ use glam::{DAffine3, DVec3};
 use pitcrew_arena::design::FRAME;
 use pitcrew_base::millimetres;
 use pitcrew_capture::stage::hitboxes::Stage;
+use pitcrew_colliders::Role;
 use pitcrew_geometry::Aabb;
-use pitcrew_hitbox::Role;
 
 use super::fitting::Fitting;
 use super::picture::{HeatMap, Layer, Sight, View, heat_colour};
