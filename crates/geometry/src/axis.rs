@@ -80,10 +80,34 @@ pub struct Band {
 }
 
 impl Band {
+    /// The smallest that holds the points.
+    pub fn of<'a>(points: impl IntoIterator<Item = &'a DVec3>, axis: Axis) -> Self {
+        points.into_iter().fold(Self { from: f64::MAX, to: f64::MIN, radius: 0.0 }, |band, &point| Self {
+            from: band.from.min(axis.along(point)),
+            to: band.to.max(axis.along(point)),
+            radius: band.radius.max(axis.distance(point)),
+        })
+    }
+
+    /// Along the axis.
+    pub fn width(self) -> f64 {
+        self.to - self.from
+    }
+
+    /// Along the axis.
+    pub fn middle(self) -> f64 {
+        self.from.midpoint(self.to)
+    }
+
+    /// The distance between the two along the axis: negative where they overlap.
+    pub fn gap(self, other: Self) -> f64 {
+        self.from.max(other.from) - self.to.min(other.to)
+    }
+
     /// Where it stands on an axis.
     pub fn cylinder(self, axis: Axis) -> Cylinder {
-        let axis = Axis { point: axis.at(self.from.midpoint(self.to)), ..axis };
-        Cylinder { axis, radius: self.radius, half_height: (self.to - self.from) / 2.0 }
+        let axis = Axis { point: axis.at(self.middle()), ..axis };
+        Cylinder { axis, radius: self.radius, half_height: self.width() / 2.0 }
     }
 
     /// The furthest from the axis that a mesh gets in this band, but for `margin` at each end.

@@ -52,7 +52,7 @@ impl Profile {
                 );
             }
         }
-        let radius = mesh.positions.iter().map(|&point| axis.distance(point)).fold(0.0, f64::max);
+        let radius = Band::of(&mesh.positions, axis).radius;
         if slices.iter().all(|slice| slice.radius < radius - TRUE_TO / 2.0) {
             // A flat sheet or a knife edge lies on a cut.
             let tip = mesh

@@ -94,10 +94,8 @@ impl BodyFitter {
         }
 
         let tyre = swept.as_ref().filter(|_| body.role == Role::Wheel).and_then(|Swept { axis, .. }| {
-            let reach = |&part: &usize| {
-                let points = model.placed_mesh(&model.parts()[part]).positions;
-                points.iter().map(|&point| axis.distance(point)).fold(0.0, f64::max)
-            };
+            let reach =
+                |&part: &usize| Band::of(&model.placed_mesh(&model.parts()[part]).positions, *axis).radius;
             let outermost = body.parts.iter().copied().max_by(|a, b| reach(a).total_cmp(&reach(b)));
             Solid::new(assemblies.iter().flat_map(|(_, assembly)| assembly.meshes())).ok().zip(outermost)
         });

@@ -5,7 +5,7 @@ use pitcrew_base::{Progress, Warning, Warnings, millimetres};
 use pitcrew_colliders::{Fit, Role};
 use pitcrew_convex_decomp::advanced::{Attempt, Budget, finest_filling, resolution, snags, union_excess};
 use pitcrew_convex_decomp::{Error, Excess, Hull, Options, Plane, Shape};
-use pitcrew_geometry::Moments;
+use pitcrew_geometry::{Band, Moments};
 use rayon::prelude::*;
 
 use crate::assembly::solid_of;
@@ -217,13 +217,12 @@ fn floors(plan: &Plan, mass: Moments) -> Vec<Plane> {
             .flat_map(|&part| plan.model.placed_mesh(&plan.model.parts()[part]).positions)
             .collect();
         if let Some(axis) = body.joint.map(|joint| joint.axis).filter(|_| body.role == Role::Wheel) {
-            let radius = own.iter().map(|&point| axis.distance(point)).fold(0.0, f64::max);
-            let tread = own
-                .iter()
-                .filter(|&&point| axis.distance(point) > 0.999 * radius)
-                .map(|&point| axis.along(point));
-            let edges = tread.fold([f64::MAX, f64::MIN], |[from, to], at| [from.min(at), to.max(at)]);
-            points.extend(axis.spokes(SPOKES).flat_map(|spoke| edges.map(|at| axis.at(at) + spoke * radius)));
+            let radius = Band::of(&own, axis).radius;
+            let tread = Band::of(own.iter().filter(|&&point| axis.distance(point) > 0.999 * radius), axis);
+            points.extend(
+                axis.spokes(SPOKES)
+                    .flat_map(|spoke| [tread.from, tread.to].map(|at| axis.at(at) + spoke * radius)),
+            );
         }
         points.extend(own);
     }

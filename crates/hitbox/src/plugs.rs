@@ -15,8 +15,8 @@ pub(crate) fn of(model: &Model, part: usize, axis: Axis, bands: &[Band]) -> Mesh
     let (own, mut plugs) = (model.placed_mesh(&model.parts()[part]), Mesh::default());
     let slack = 1e-4 * own.bounds().diagonal();
     let Ok(hull) = Hull::of(&own.positions) else { return plugs };
-    let places = || own.positions.iter().map(|&point| axis.along(point));
-    let (from, to) = (places().fold(f64::MAX, f64::min) + slack, places().fold(f64::MIN, f64::max) - slack);
+    let span = Band::of(&own.positions, axis);
+    let (from, to) = (span.from + slack, span.to - slack);
 
     let others = model.parts().iter().enumerate().filter(|&(other, _)| other != part);
     for (_, other) in others.filter(|(_, other)| model.bounds_of(other).gap(hull.bounds()) == 0.0) {
@@ -25,7 +25,7 @@ pub(crate) fn of(model: &Model, part: usize, axis: Axis, bands: &[Band]) -> Mesh
         if plug.triangles.is_empty() || !plug.positions.iter().all(|&point| hull.contains(point, slack)) {
             continue;
         }
-        let radius = plug.positions.iter().map(|&point| axis.distance(point)).fold(0.0, f64::max);
+        let radius = Band::of(&plug.positions, axis).radius;
         let centre = Moments::of_mesh(&plug).centre;
         if axis.distance(centre) < CENTRED * radius
             && bands.iter().all(|band| band.reach_of(axis, &plug, slack) <= band.radius)

@@ -6,7 +6,7 @@ use pitcrew_convex_decomp::advanced::{KeepOut, Solid};
 use pitcrew_geometry::{Aabb, Cylinder};
 
 use super::schema::{self, Text};
-use super::{line, near};
+use super::select::{line, near};
 
 /// A cylinder stands as a prism of this many sides round it.
 const SIDES: u32 = 96;

@@ -21,7 +21,7 @@ use crate::Mass;
 use crate::mass::{Material, Total};
 pub(crate) use schema::FORMAT;
 use schema::{File, Text};
-use select::Selector;
+use select::{Selector, line, near};
 
 /// A CAD model, and what its corrections file says about it.
 #[derive(Clone, Debug)]
@@ -273,23 +273,6 @@ impl Applying<'_> {
         }
         Ok(())
     }
-}
-
-fn line(model: &Model, point: DVec3, direction: DVec3) -> Axis {
-    Axis { point, direction }.transformed(DAffine3::from_mat3(model.output_from_file()))
-}
-
-/// Catches a point that was typed in millimetres for a file in metres.
-fn near(model: &Model, axis: Axis) -> Result<Axis, String> {
-    let bounds = model.bounds();
-    if axis.point.distance(bounds.centre()) < 3.0 * bounds.diagonal() {
-        return Ok(axis);
-    }
-    let file_from_output = model.output_from_file().inverse();
-    let (point, centre) = (file_from_output * axis.point, file_from_output * bounds.centre());
-    Err(format!(
-        "{point:.3} is far from the model, whose middle is at {centre:.3}; points are in the model file's own units"
-    ))
 }
 
 fn add_wheel(robot: &mut Robot, wheel: &schema::Wheel) -> Result<(), String> {

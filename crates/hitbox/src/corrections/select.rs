@@ -1,9 +1,10 @@
 //! Picks parts by id, by glob, or by a point inside them.
 
-use glam::DVec3;
+use glam::{DAffine3, DVec3};
 use pitcrew_base::suggestion;
 use pitcrew_cad::Model;
 use pitcrew_convex_decomp::advanced::Solid;
+use pitcrew_geometry::Axis;
 use pitcrew_kit::placement::Point;
 use wildmatch::WildMatch;
 
@@ -82,4 +83,21 @@ impl std::fmt::Display for Selector<'_> {
             Self::At(point) => write!(f, "at = {point}"),
         }
     }
+}
+
+pub(super) fn line(model: &Model, point: DVec3, direction: DVec3) -> Axis {
+    Axis { point, direction }.transformed(DAffine3::from_mat3(model.output_from_file()))
+}
+
+/// Catches a point that was typed in millimetres for a file in metres.
+pub(super) fn near(model: &Model, axis: Axis) -> Result<Axis, String> {
+    let bounds = model.bounds();
+    if axis.point.distance(bounds.centre()) < 3.0 * bounds.diagonal() {
+        return Ok(axis);
+    }
+    let file_from_output = model.output_from_file().inverse();
+    let (point, centre) = (file_from_output * axis.point, file_from_output * bounds.centre());
+    Err(format!(
+        "{point:.3} is far from the model, whose middle is at {centre:.3}; points are in the model file's own units"
+    ))
 }

@@ -1,17 +1,6 @@
 //! Sorts a robot's parts into moving bodies, from their geometry alone.
 
-mod circles;
-mod hinges;
-mod kind;
-mod min_cut;
-mod rotor;
-mod sorting;
-mod stance;
-mod strike;
-mod survey;
-mod ties;
-mod weapons;
-mod wheels;
+mod segmentation;
 
 use std::collections::BTreeSet;
 
@@ -21,13 +10,13 @@ use pitcrew_geometry::{Axis, Mesh};
 
 use pitcrew_cad::{Model, SignedAxis};
 use pitcrew_colliders::Role;
+use pitcrew_rig::{ContactGraph, orientation};
 
 use crate::mass::Total;
 use crate::options::{RigOptions, WeaponChoice};
 use crate::plan::{BodyPlan, Joint, Plan, RigPlan};
 use crate::{FitError, HitboxSet, Robot, fit};
-use sorting::{Found, Moving};
-use survey::Survey;
+use segmentation::{Found, Moving};
 
 /// A bore further than this from its shaft's axis, in metres, is worth a warning.
 const OFF_CENTRE: f64 = 0.000_3;
@@ -61,28 +50,28 @@ pub(crate) fn sort(
     warnings: &Warnings,
 ) -> Result<Plan, FitError> {
     progress.begin("finding what turns", 0);
-    let survey = Survey::of(&robot.model);
+    let graph = ContactGraph::of(&robot.model);
     progress.check()?;
-    let found = sorting::find(robot, &survey, weapon)?;
-    let (up, forward) = up_and_forward(robot, &survey, &found, warnings);
-    let mut moving = sorting::named(found, &survey, up, forward);
-    sorting::correct(&mut moving, robot, &survey)?;
-    sorting::set_parents(&mut moving, robot, &survey)?;
+    let found = segmentation::find(robot, &graph, weapon)?;
+    let (up, forward) = up_and_forward(robot, &graph, &found, warnings);
+    let mut moving = segmentation::named(found, &graph, up, forward);
+    segmentation::correct(&mut moving, robot, &graph)?;
+    segmentation::set_parents(&mut moving, robot, &graph)?;
 
     let (plan, ids) =
-        plan(robot, &survey, &moving, DMat3::from_cols(up.cross(forward), up, forward).transpose())?;
-    moving.iter().for_each(|body| report_doubts(body, &moving, robot, &survey, &ids, warnings));
+        plan(robot, &graph, &moving, DMat3::from_cols(up.cross(forward), up, forward).transpose())?;
+    moving.iter().for_each(|body| report_doubts(body, &moving, robot, &graph, &ids, warnings));
     Ok(plan)
 }
 
 /// The axis of a lone part's largest circle, such as a drum's or a bar's when it is drawn by itself.
 pub(crate) fn lone_axis(model: &Model) -> Option<Axis> {
-    let survey = Survey::of(model);
-    survey.axes_of(0..survey.items.len()).first().copied()
+    let graph = ContactGraph::of(model);
+    graph.axes_of(0..graph.solids.len()).first().copied()
 }
 
 /// In the model's frame, where whatever the user stated is already +Y or +Z.
-fn up_and_forward(robot: &Robot, survey: &Survey, found: &Found, warnings: &Warnings) -> (DVec3, DVec3) {
+fn up_and_forward(robot: &Robot, graph: &ContactGraph, found: &Found, warnings: &Warnings) -> (DVec3, DVec3) {
     let stated = (robot.rules.is_up_stated, robot.rules.is_forward_stated);
     if stated == (true, true) || found.wheels.is_empty() {
         if stated != (true, true) {
@@ -90,7 +79,7 @@ fn up_and_forward(robot: &Robot, survey: &Survey, found: &Found, warnings: &Warn
         }
         return (DVec3::Y, DVec3::Z);
     }
-    let (up, is_close) = if stated.0 { (DVec3::Y, false) } else { stance::up(survey, &found.wheels) };
+    let (up, is_close) = if stated.0 { (DVec3::Y, false) } else { orientation::up(graph, &found.wheels) };
     if is_close {
         warnings.push(Warning::UnsureUp);
     }
@@ -98,7 +87,7 @@ fn up_and_forward(robot: &Robot, survey: &Survey, found: &Found, warnings: &Warn
         true => (up.with_z(0.0).normalize_or(DVec3::Y), DVec3::Z),
         false => (
             up,
-            stance::forward(survey, &found.wheels, &found.weapons, up, DVec3::Z)
+            orientation::forward(graph, &found.wheels, &found.weapons, up, DVec3::Z)
                 .reject_from(up)
                 .normalize_or(up.any_orthonormal_vector()),
         ),
@@ -118,22 +107,22 @@ fn up_and_forward(robot: &Robot, survey: &Survey, found: &Found, warnings: &Warn
 /// that each solid ends up in.
 fn plan(
     robot: &Robot,
-    survey: &Survey,
+    graph: &ContactGraph,
     moving: &[Moving],
     turn: DMat3,
 ) -> Result<(Plan, Vec<String>), FitError> {
     let mut shares: Vec<Vec<(usize, Mesh)>> = vec![Vec::new(); robot.model.parts().len()];
     let mut places = Vec::new();
-    for (index, item) in survey.items.iter().enumerate() {
+    for (index, solid) in graph.solids.iter().enumerate() {
         let body =
-            moving.iter().position(|body| body.rotor.items.contains(&index)).map_or(0, |body| body + 1);
-        let own = &mut shares[item.part];
+            moving.iter().position(|body| body.rotor.solids.contains(&index)).map_or(0, |body| body + 1);
+        let own = &mut shares[solid.part];
         let share = own.iter().position(|(known, _)| *known == body).unwrap_or(own.len());
         match own.get_mut(share) {
-            Some((_, mesh)) => mesh.append(&item.mesh),
-            None => own.push((body, item.mesh.clone())),
+            Some((_, mesh)) => mesh.append(&solid.mesh),
+            None => own.push((body, solid.mesh.clone())),
         }
-        places.push((item.part, share));
+        places.push((solid.part, share));
     }
     let mut first_pieces = Vec::new();
     let (mut parts_of, mut rules) = (vec![Vec::new(); moving.len() + 1], Vec::new());
@@ -158,7 +147,7 @@ fn plan(
             name: body.name.clone(),
             role: body.role,
             parts,
-            joint: Some(joint(body, robot, survey, turn)),
+            joint: Some(joint(body, robot, graph, turn)),
             parent: body.parent.clone(),
         }
     }));
@@ -175,13 +164,13 @@ fn plan(
 }
 
 /// A found axis runs from the middle of its body, along the positive side of the nearest world axis.
-fn joint(body: &Moving, robot: &Robot, survey: &Survey, turn: DMat3) -> Joint {
+fn joint(body: &Moving, robot: &Robot, graph: &ContactGraph, turn: DMat3) -> Joint {
     let rules = || robot.rules.bodies.iter().rev().filter(|rule| rule.name == body.name);
     let (mut axis, mut range) = (body.rotor.axis.transformed(DAffine3::from_mat3(turn)), body.range);
     if rules().all(|rule| rule.axis.is_none()) {
-        let middle = body.rotor.axis.at(survey.sweep_of(&body.rotor.items, body.rotor.axis).middle());
+        let middle = body.rotor.axis.at(graph.sweep_of(&body.rotor.solids, body.rotor.axis).middle());
         let sign = axis.direction[axis.direction.abs().max_position()].signum();
-        axis = Axis { point: turn * middle, direction: stance::snapped(axis.direction * sign, 2e-5) };
+        axis = Axis { point: turn * middle, direction: orientation::snapped(axis.direction * sign, 2e-5) };
         if sign < 0.0 && rules().all(|rule| rule.range.is_none()) {
             range = range.map(|[from, to]| [-to, -from]);
         }
@@ -200,21 +189,21 @@ fn report_doubts(
     body: &Moving,
     all: &[Moving],
     robot: &Robot,
-    survey: &Survey,
+    graph: &ContactGraph,
     ids: &[String],
     warnings: &Warnings,
 ) {
-    let id = |item: usize| ids[item].clone();
-    let each_once = |items: Vec<usize>| Vec::from_iter(BTreeSet::from_iter(items.into_iter().map(id)));
+    let id = |solid: usize| ids[solid].clone();
+    let each_once = |solids: Vec<usize>| Vec::from_iter(BTreeSet::from_iter(solids.into_iter().map(id)));
     let rotor = &body.rotor;
-    let is_fixed = |item: &usize| all.iter().all(|other| !other.rotor.items.contains(item));
+    let is_fixed = |solid: &usize| all.iter().all(|other| !other.rotor.solids.contains(solid));
     let turning: Vec<usize> =
-        rotor.unsure.iter().copied().filter(|item| rotor.items.contains(item)).collect();
+        rotor.unsure.iter().copied().filter(|solid| rotor.solids.contains(solid)).collect();
     let fixed: Vec<usize> = rotor.unsure.iter().copied().filter(is_fixed).collect();
-    for (name, items) in
-        [(body.name.as_str(), turning), ("frame", fixed)].into_iter().filter(|(_, items)| !items.is_empty())
+    for (name, solids) in
+        [(body.name.as_str(), turning), ("frame", fixed)].into_iter().filter(|(_, solids)| !solids.is_empty())
     {
-        warnings.push(Warning::UnsureParts { body: name.to_owned(), parts: each_once(items) });
+        warnings.push(Warning::UnsureParts { body: name.to_owned(), parts: each_once(solids) });
     }
     let in_path = each_once(rotor.obstacles.iter().copied().filter(is_fixed).collect());
     if !in_path.is_empty() {
@@ -224,7 +213,7 @@ fn report_doubts(
         warnings
             .push(Warning::OffCentreBore { part: id(rotor.seed), offset_mm: millimetres(rotor.bore_offset) });
     }
-    let seed_rule = &robot.rules.parts[survey.items[rotor.seed].part];
+    let seed_rule = &robot.rules.parts[graph.solids[rotor.seed].part];
     if body.role == Role::Hinge && seed_rule.body.is_none() && seed_rule.solid_bodies.is_empty() {
         warnings.push(Warning::SuggestedHinge { body: body.name.clone(), part: id(rotor.seed) });
     }

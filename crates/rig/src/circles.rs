@@ -16,13 +16,13 @@ const FEWEST_EDGES: usize = 4;
 const ROUNDNESS: f64 = 0.015;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Circle {
+pub struct Circle {
     /// From the centre.
     pub axis: Axis,
     pub radius: f64,
 }
 
-pub(super) fn on(rim: &Rim) -> Vec<Circle> {
+pub fn on(rim: &Rim) -> Vec<Circle> {
     let count = rim.points.len();
     let point = |index: usize| rim.points[index % count];
     // The signed turn at the end of each edge, where the next one carries on a curve.

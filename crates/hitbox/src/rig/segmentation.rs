@@ -3,10 +3,8 @@
 use glam::DVec3;
 use pitcrew_base::suggestion;
 use pitcrew_colliders::Role;
+use pitcrew_rig::{ContactGraph, PartSolid, Rotor, hinges, weapons, wheels};
 
-use super::rotor::Rotor;
-use super::survey::Survey;
-use super::{hinges, weapons, wheels};
 use crate::corrections::BodyRule;
 use crate::options::WeaponChoice;
 use crate::{FitError, Robot};
@@ -28,51 +26,50 @@ pub(super) struct Found {
 }
 
 /// For each solid, the body that the corrections put it in.
-fn stated_bodies<'a>(robot: &'a Robot, survey: &Survey) -> Vec<Option<&'a str>> {
-    let stated = |item: &super::survey::Item| {
-        let rule = &robot.rules.parts[item.part];
+fn stated_bodies<'a>(robot: &'a Robot, graph: &ContactGraph) -> Vec<Option<&'a str>> {
+    let stated = |solid: &PartSolid| {
+        let rule = &robot.rules.parts[solid.part];
         let own = rule
             .solid_bodies
             .iter()
             .rev()
-            .find(|(point, _)| item.solid.contains(*point))
+            .find(|(point, _)| solid.interior.contains(*point))
             .map(|(_, body)| body);
         own.or(rule.body.as_ref()).map(String::as_str)
     };
-    survey.items.iter().map(stated).collect()
+    graph.solids.iter().map(stated).collect()
 }
 
 fn take(taken: &mut [bool], rotors: &[Rotor]) {
-    rotors.iter().flat_map(|rotor| &rotor.items).for_each(|&item| taken[item] = true);
+    rotors.iter().flat_map(|rotor| &rotor.solids).for_each(|&solid| taken[solid] = true);
 }
 
-pub(super) fn find(robot: &Robot, survey: &Survey, weapon: &WeaponChoice) -> Result<Found, FitError> {
+pub(super) fn find(robot: &Robot, graph: &ContactGraph, weapon: &WeaponChoice) -> Result<Found, FitError> {
     let mut taken: Vec<bool> =
-        stated_bodies(robot, survey).into_iter().map(|body| body == Some("frame")).collect();
+        stated_bodies(robot, graph).into_iter().map(|body| body == Some("frame")).collect();
     let named = match weapon {
-        WeaponChoice::Part(id) => Some(largest_solid_of(robot, survey, id)?),
+        WeaponChoice::Part(id) => Some(largest_solid_of(robot, graph, id)?),
         _ => None,
     };
-    let not_wheels: Vec<bool> = (0..taken.len()).map(|item| taken[item] || Some(item) == named).collect();
-    let wheels = wheels::find(survey, &not_wheels);
+    let not_wheels: Vec<bool> = (0..taken.len()).map(|solid| taken[solid] || Some(solid) == named).collect();
+    let wheels = wheels::find(graph, &not_wheels);
     take(&mut taken, &wheels);
 
     let weapons = match (weapon, named) {
-        (WeaponChoice::Part(id), Some(item)) => vec![
-            weapons::round(survey, &[item], &taken).ok_or_else(|| FitError::NoAxis { body: id.clone() })?,
+        (WeaponChoice::Part(id), Some(solid)) => vec![
+            weapons::round(graph, &[solid], &taken).ok_or_else(|| FitError::NoAxis { body: id.clone() })?,
         ],
         (WeaponChoice::None, _) => Vec::new(),
-        _ => weapons::find(survey, &taken, &wheels),
+        _ => weapons::find(graph, &taken, &wheels),
     };
     take(&mut taken, &weapons);
     let axles: Vec<_> = wheels.iter().chain(&weapons).map(|rotor| rotor.axis).collect();
-    Ok(Found { wheels, weapons, hinges: hinges::find(survey, &taken, &axles) })
+    Ok(Found { wheels, weapons, hinges: hinges::find(graph, &taken, &axles) })
 }
 
-fn largest_solid_of(robot: &Robot, survey: &Survey, id: &str) -> Result<usize, FitError> {
-    let solids =
-        (0..survey.items.len()).filter(|&item| robot.model.parts()[survey.items[item].part].id == id);
-    solids.max_by(|&a, &b| survey.items[a].area.total_cmp(&survey.items[b].area)).ok_or_else(|| {
+fn largest_solid_of(robot: &Robot, graph: &ContactGraph, id: &str) -> Result<usize, FitError> {
+    let own = (0..graph.solids.len()).filter(|&solid| robot.model.parts()[graph.solids[solid].part].id == id);
+    own.max_by(|&a, &b| graph.solids[a].area.total_cmp(&graph.solids[b].area)).ok_or_else(|| {
         let similar =
             robot.model.part_ids().filter(|other| other.to_lowercase().contains(&id.to_lowercase()));
         FitError::NoSuchPart { id: id.to_owned(), similar: similar.take(12).map(str::to_owned).collect() }
@@ -80,9 +77,9 @@ fn largest_solid_of(robot: &Robot, survey: &Survey, id: &str) -> Result<usize, F
 }
 
 /// Wheels are numbered from the front, left before right, so that a re-export keeps their names.
-pub(super) fn named(found: Found, survey: &Survey, up: DVec3, forward: DVec3) -> Vec<Moving> {
+pub(super) fn named(found: Found, graph: &ContactGraph, up: DVec3, forward: DVec3) -> Vec<Moving> {
     let Found { mut wheels, weapons, hinges } = found;
-    let place = |wheel: &Rotor| -survey.items[wheel.seed].centre().dot(forward + 0.05 * up.cross(forward));
+    let place = |wheel: &Rotor| -graph.solids[wheel.seed].centre().dot(forward + 0.05 * up.cross(forward));
     wheels.sort_by(|a, b| place(a).total_cmp(&place(b)));
 
     let name =
@@ -112,23 +109,23 @@ pub(super) fn named(found: Found, survey: &Survey, up: DVec3, forward: DVec3) ->
 }
 
 /// Moves solids to the bodies that the corrections name, making any that geometry did not find.
-pub(super) fn correct(bodies: &mut Vec<Moving>, robot: &Robot, survey: &Survey) -> Result<(), FitError> {
-    let stated = stated_bodies(robot, survey);
+pub(super) fn correct(bodies: &mut Vec<Moving>, robot: &Robot, graph: &ContactGraph) -> Result<(), FitError> {
+    let stated = stated_bodies(robot, graph);
     let rules_for = |name: &str| {
         robot.rules.bodies.iter().rev().filter(|rule| rule.name == name).collect::<Vec<&BodyRule>>()
     };
     for body in bodies.iter_mut() {
-        body.rotor.items.retain(|&item| stated[item].is_none());
-        body.rotor.unsure.retain(|&item| stated[item].is_none());
+        body.rotor.solids.retain(|&solid| stated[solid].is_none());
+        body.rotor.unsure.retain(|&solid| stated[solid].is_none());
     }
     let mut names: Vec<&str> = stated.iter().flatten().copied().filter(|&name| name != "frame").collect();
     names.sort_unstable();
     names.dedup();
     for name in names {
-        let items: Vec<usize> = (0..stated.len()).filter(|&item| stated[item] == Some(name)).collect();
+        let solids: Vec<usize> = (0..stated.len()).filter(|&solid| stated[solid] == Some(name)).collect();
         if let Some(body) = bodies.iter_mut().find(|body| body.name == name) {
-            body.rotor.items.extend(items);
-            body.rotor.items.sort_unstable();
+            body.rotor.solids.extend(solids);
+            body.rotor.solids.sort_unstable();
             continue;
         }
         let by_name = [("wheel", Role::Wheel), ("weapon", Role::Weapon), ("hinge", Role::Hinge)]
@@ -139,9 +136,11 @@ pub(super) fn correct(bodies: &mut Vec<Moving>, robot: &Robot, survey: &Survey) 
         let mut taken: Vec<bool> = stated.iter().map(Option::is_some).collect();
         bodies.iter().for_each(|body| take(&mut taken, std::slice::from_ref(&body.rotor)));
         let rotor = match (rules_for(name).iter().find_map(|rule| rule.axis), role) {
-            (Some(axis), _) => Some(Rotor::of(items[0], axis, items)),
-            (None, Role::Hinge) => hinges::pivot(survey, &items).map(|axis| Rotor::of(items[0], axis, items)),
-            (None, _) => weapons::round(survey, &items, &taken),
+            (Some(axis), _) => Some(Rotor::of(solids[0], axis, solids)),
+            (None, Role::Hinge) => {
+                hinges::pivot(graph, &solids).map(|axis| Rotor::of(solids[0], axis, solids))
+            }
+            (None, _) => weapons::round(graph, &solids, &taken),
         };
         bodies.push(Moving {
             name: name.to_owned(),
@@ -166,18 +165,22 @@ pub(super) fn correct(bodies: &mut Vec<Moving>, robot: &Robot, survey: &Survey) 
         }
         (body.role, body.range) = (rule.role.unwrap_or(body.role), rule.range.or(body.range));
     }
-    bodies.retain(|body| body.role != Role::Frame && !body.rotor.items.is_empty());
+    bodies.retain(|body| body.role != Role::Frame && !body.rotor.solids.is_empty());
     for body in bodies.iter_mut().filter(|body| body.role == Role::Hinge && body.range.is_none()) {
-        body.range = Some(hinges::swing(survey, &body.rotor.items, body.rotor.axis));
+        body.range = Some(hinges::swing(graph, &body.rotor.solids, body.rotor.axis));
     }
     Ok(())
 }
 
 /// A spinner that rides on a hinged body turns on that. The corrections may say otherwise.
-pub(super) fn set_parents(bodies: &mut [Moving], robot: &Robot, survey: &Survey) -> Result<(), FitError> {
+pub(super) fn set_parents(
+    bodies: &mut [Moving],
+    robot: &Robot,
+    graph: &ContactGraph,
+) -> Result<(), FitError> {
     let hinges = bodies.iter().filter(|body| body.role == Role::Hinge);
     let riders: Vec<(String, Vec<usize>)> =
-        hinges.map(|hinge| (hinge.name.clone(), survey.riders(&hinge.rotor.items))).collect();
+        hinges.map(|hinge| (hinge.name.clone(), graph.riders(&hinge.rotor.solids))).collect();
     for body in bodies {
         let stated = robot
             .rules

@@ -1,11 +1,11 @@
 //! Finds wheels: round things that stick out, come in like pairs, can turn, and reach the floor.
 
 use glam::DVec3;
-use pitcrew_geometry::Axis;
+use pitcrew_geometry::{Axis, Band};
 
-use super::rotor::{self, Rotor};
-use super::stance;
-use super::survey::{Survey, Sweep};
+use crate::graph::ContactGraph;
+use crate::orientation;
+use crate::rotor::{self, Rotor};
 
 /// The least radius of a wheel, as a share of the robot's size.
 const SMALLEST: f64 = 0.025;
@@ -15,46 +15,46 @@ const SUNKEN: f64 = 0.012;
 /// The furthest, in degrees, that a robot may pitch from how it is drawn to stand on a wheel.
 const STEEPEST: i32 = 15;
 
-struct Round {
-    item: usize,
+struct Disc {
+    solid: usize,
     axis: Axis,
-    sweep: Sweep,
+    sweep: Band,
 }
 
-impl Round {
+impl Disc {
     fn centre(&self) -> DVec3 {
         self.axis.at(self.sweep.middle())
     }
 }
 
 /// Solids that are `taken` are in no wheel.
-pub(super) fn find(survey: &Survey, taken: &[bool]) -> Vec<Rotor> {
-    let rounds = outermost(survey, exposed(survey, rounds(survey, taken)));
-    let has_twin = |round: &Round| {
+pub fn find(graph: &ContactGraph, taken: &[bool]) -> Vec<Rotor> {
+    let rounds = outermost(graph, exposed(graph, rounds(graph, taken)));
+    let has_twin = |round: &Disc| {
         rounds.iter().any(|other| {
             let (a, b) = (round.sweep, other.sweep);
             // Twins are on opposite sides of the robot, and not side by side like bolt heads.
-            let is_apart = (round.axis.along(other.centre()) - a.middle()).abs() > 0.15 * survey.size;
+            let is_apart = (round.axis.along(other.centre()) - a.middle()).abs() > 0.15 * graph.size;
             is_apart
                 && (a.radius - b.radius).abs() < 0.03 * a.radius
                 && (a.width() - b.width()).abs() < 0.1 * a.width()
         })
     };
     let mut fixed = taken.to_vec();
-    rounds.iter().for_each(|round| fixed[round.item] = true);
+    rounds.iter().for_each(|round| fixed[round.solid] = true);
 
     let mut wheels: Vec<(Rotor, bool)> = Vec::new();
-    for round in rounds.iter().filter(|round| has_twin(round) || survey.is_plain(round.item, round.axis)) {
+    for round in rounds.iter().filter(|round| has_twin(round) || graph.is_plain(round.solid, round.axis)) {
         let rotor = rotor::grow(
-            survey,
-            &[round.item],
+            graph,
+            &[round.solid],
             round.axis,
-            rotor::shaft_axis(survey, round.item, round.axis),
+            rotor::shaft_axis(graph, round.solid, round.axis),
             &fixed,
         );
-        let is_light = survey.volume_of(rotor.items.iter().copied()) < 0.3 * survey.volume_of(0..taken.len());
-        if is_light && !rotor.is_locked && evidence(survey, round, &rotor) >= 2 {
-            rotor.items.iter().for_each(|&item| fixed[item] = true);
+        let is_light = graph.volume_of(rotor.solids.iter().copied()) < 0.3 * graph.volume_of(0..taken.len());
+        if is_light && !rotor.is_locked && evidence(graph, round, &rotor) >= 2 {
+            rotor.solids.iter().for_each(|&solid| fixed[solid] = true);
             wheels.push((rotor, has_twin(round)));
         }
     }
@@ -66,43 +66,43 @@ pub(super) fn find(survey: &Survey, taken: &[bool]) -> Vec<Rotor> {
     wheels.retain(|(wheel, has_twin)| *has_twin || wheel.axis.direction.dot(lateral).abs() > 0.95);
     let paired: Vec<Rotor> =
         wheels.iter().filter(|(_, has_twin)| *has_twin).map(|(wheel, _)| wheel.clone()).collect();
-    let down = -stance::up(survey, &paired).0;
-    on_the_floor(survey, wheels.into_iter().map(|(wheel, _)| wheel).collect(), down, lateral)
+    let down = -orientation::up(graph, &paired).0;
+    on_the_floor(graph, wheels.into_iter().map(|(wheel, _)| wheel).collect(), down, lateral)
 }
 
-fn rounds(survey: &Survey, taken: &[bool]) -> Vec<Round> {
-    let round = |item: usize| {
-        let axis = survey.items[item].round_about?;
-        let sweep = survey.items[item].sweep(axis);
-        (sweep.radius > SMALLEST * survey.size && sweep.width() < 3.0 * sweep.radius).then_some(Round {
-            item,
+fn rounds(graph: &ContactGraph, taken: &[bool]) -> Vec<Disc> {
+    let round = |solid: usize| {
+        let axis = graph.solids[solid].round_about?;
+        let sweep = graph.solids[solid].sweep(axis);
+        (sweep.radius > SMALLEST * graph.size && sweep.width() < 3.0 * sweep.radius).then_some(Disc {
+            solid,
             axis,
             sweep,
         })
     };
-    (0..taken.len()).filter(|&item| !taken[item]).filter_map(round).collect()
+    (0..taken.len()).filter(|&solid| !taken[solid]).filter_map(round).collect()
 }
 
-fn exposed(survey: &Survey, mut rounds: Vec<Round>) -> Vec<Round> {
+fn exposed(graph: &ContactGraph, mut rounds: Vec<Disc>) -> Vec<Disc> {
     let rest: Vec<usize> =
-        (0..survey.items.len()).filter(|&item| rounds.iter().all(|round| round.item != item)).collect();
+        (0..graph.solids.len()).filter(|&solid| rounds.iter().all(|round| round.solid != solid)).collect();
     rounds.retain(|round| {
-        let square = stance::square_to(survey, round.axis.direction);
+        let square = orientation::square_to(graph, round.axis.direction);
         let floors = [square[0], -square[0], square[1], -square[1]];
-        survey.exposure(round.axis, round.sweep, rest.iter().copied(), &floors) > -SUNKEN * survey.size
+        graph.exposure(round.axis, round.sweep, rest.iter().copied(), &floors) > -SUNKEN * graph.size
     });
     rounds
 }
 
 /// Leaves out hubs, rims, cleats and gears that sit in or beside something as large on the same axis.
-fn outermost(survey: &Survey, mut rounds: Vec<Round>) -> Vec<Round> {
+fn outermost(graph: &ContactGraph, mut rounds: Vec<Disc>) -> Vec<Disc> {
     rounds.sort_by(|a, b| b.sweep.radius.total_cmp(&a.sweep.radius));
-    let mut kept: Vec<Round> = Vec::new();
+    let mut kept: Vec<Disc> = Vec::new();
     for round in rounds {
-        let is_inside = |outer: &Round| {
+        let is_inside = |outer: &Disc| {
             let apart = outer.axis.along(round.centre()) - outer.sweep.middle();
             outer.axis.distance(round.centre()) < 0.2 * outer.sweep.radius
-                && apart.abs() < (outer.sweep.width() + round.sweep.width()) / 2.0 + 0.07 * survey.size
+                && apart.abs() < (outer.sweep.width() + round.sweep.width()) / 2.0 + 0.07 * graph.size
         };
         if !kept.iter().any(is_inside) {
             kept.push(round);
@@ -112,8 +112,8 @@ fn outermost(survey: &Survey, mut rounds: Vec<Round>) -> Vec<Round> {
 }
 
 /// Points for being a wheel and not a guard or a badge.
-fn evidence(survey: &Survey, round: &Round, rotor: &Rotor) -> u32 {
-    let has_bore = rotor.items.iter().all(|&item| !survey.items[item].solid.contains(round.centre()));
+fn evidence(graph: &ContactGraph, round: &Disc, rotor: &Rotor) -> u32 {
+    let has_bore = rotor.solids.iter().all(|&solid| !graph.solids[solid].interior.contains(round.centre()));
     let is_wide = round.sweep.width() > 0.3 * round.sweep.radius;
     let is_free = rotor.pressed_area < 0.25 * std::f64::consts::PI * round.sweep.radius.powi(2);
     [rotor.has_motor, rotor.has_axle || has_bore, is_wide, is_free].into_iter().map(u32::from).sum()
@@ -121,22 +121,22 @@ fn evidence(survey: &Survey, round: &Round, rotor: &Rotor) -> u32 {
 
 /// A gear, a saw or a guard is round too, but keeps clear of the floor. So may a plain tyre, if the robot
 /// can pitch onto it.
-fn on_the_floor(survey: &Survey, wheels: Vec<Rotor>, down: DVec3, lateral: DVec3) -> Vec<Rotor> {
+fn on_the_floor(graph: &ContactGraph, wheels: Vec<Rotor>, down: DVec3, lateral: DVec3) -> Vec<Rotor> {
     let rest =
-        || (0..survey.items.len()).filter(|item| wheels.iter().all(|wheel| !wheel.items.contains(item)));
+        || (0..graph.solids.len()).filter(|solid| wheels.iter().all(|wheel| !wheel.solids.contains(solid)));
     let is_down = |wheel: &&Rotor| {
-        let reach = |down: DVec3| survey.items[wheel.seed].support(down);
+        let reach = |down: DVec3| graph.solids[wheel.seed].support(down);
         let is_lowest =
-            |down| stance::reach_of_wheels(survey, &wheels, down) - reach(down) < 0.005 * survey.size;
+            |down| orientation::reach_of_wheels(graph, &wheels, down) - reach(down) < 0.005 * graph.size;
         let is_clear =
-            |down| rest().all(|item| survey.items[item].support(down) < reach(down) + SUNKEN * survey.size);
+            |down| rest().all(|solid| graph.solids[solid].support(down) < reach(down) + SUNKEN * graph.size);
         let pitched = |degrees| {
             Axis { point: DVec3::ZERO, direction: lateral }
                 .rotation(f64::from(degrees).to_radians())
                 .transform_vector3(down)
         };
         is_lowest(down)
-            || (survey.is_plain(wheel.seed, wheel.axis)
+            || (graph.is_plain(wheel.seed, wheel.axis)
                 && (-STEEPEST..=STEEPEST).map(pitched).any(|down| is_lowest(down) && is_clear(down)))
     };
     wheels.iter().filter(is_down).cloned().collect()

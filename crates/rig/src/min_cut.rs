@@ -3,14 +3,14 @@
 use std::collections::VecDeque;
 
 /// Nodes joined by links of some strength, and two more that stand for the sides.
-pub(super) struct Graph {
+pub struct FlowNetwork {
     /// For each node, its links' indices. A link's reverse has its index with the lowest bit flipped.
     links_from: Vec<Vec<usize>>,
     /// Where each link leads, and what it can still carry.
     links: Vec<(usize, f64)>,
 }
 
-impl Graph {
+impl FlowNetwork {
     pub fn new(nodes: usize) -> Self {
         Self { links_from: vec![Vec::new(); nodes + 2], links: Vec::new() }
     }
@@ -23,10 +23,10 @@ impl Graph {
         self.links_from.len() - 1
     }
 
-    pub fn link(&mut self, a: usize, b: usize, strength: f64) {
+    pub fn link(&mut self, a: usize, b: usize, capacity: f64) {
         for (from, to) in [(a, b), (b, a)] {
             self.links_from[from].push(self.links.len());
-            self.links.push((to, strength));
+            self.links.push((to, capacity));
         }
     }
 
@@ -63,11 +63,11 @@ mod tests {
 
     #[test]
     fn the_cut_falls_on_the_weakest_links_together() {
-        let mut graph = Graph::new(4);
-        let (source, sink) = (graph.source(), graph.sink());
-        for (a, b, strength) in [(source, 0, 9.0), (0, 1, 4.0), (1, 2, 1.0), (0, 2, 2.0), (2, sink, 3.5)] {
-            graph.link(a, b, strength);
+        let mut network = FlowNetwork::new(4);
+        let (source, sink) = (network.source(), network.sink());
+        for (a, b, capacity) in [(source, 0, 9.0), (0, 1, 4.0), (1, 2, 1.0), (0, 2, 2.0), (2, sink, 3.5)] {
+            network.link(a, b, capacity);
         }
-        assert_eq!(graph.source_side(), [0, 1]);
+        assert_eq!(network.source_side(), [0, 1]);
     }
 }

@@ -3,39 +3,39 @@
 use glam::DVec3;
 use pitcrew_geometry::Axis;
 
-use super::survey::{Item, Survey};
+use crate::graph::{ContactGraph, PartSolid};
 
-/// Overlaps shallower than this share of [`Survey::near`] are grazes, or careless CAD.
+/// Overlaps shallower than this share of [`ContactGraph::near`] are grazes, or careless CAD.
 const GRAZE: f64 = 0.7;
 
 /// Angles spread round a full turn.
-pub(super) fn full_turn() -> Vec<f64> {
+pub fn full_turn() -> Vec<f64> {
     const STEPS: u32 = 23;
     (1..STEPS).map(|step| std::f64::consts::TAU * f64::from(step) / f64::from(STEPS)).collect()
 }
 
 /// The area of the mover, and of the obstacle, that is deep in the other at any of the angles, and is not now.
-pub(super) fn areas(survey: &Survey, [mover, obstacle]: [usize; 2], axis: Axis, angles: &[f64]) -> [f64; 2] {
-    let (mover, obstacle) = (&survey.items[mover], &survey.items[obstacle]);
-    let (sweep, depth) = (mover.sweep(axis), GRAZE * survey.near());
-    let reach = obstacle.solid.bounds();
+pub fn areas(graph: &ContactGraph, [mover, obstacle]: [usize; 2], axis: Axis, angles: &[f64]) -> [f64; 2] {
+    let (mover, obstacle) = (&graph.solids[mover], &graph.solids[obstacle]);
+    let (sweep, depth) = (mover.sweep(axis), GRAZE * graph.near());
+    let reach = obstacle.interior.bounds();
     if sweep.gap(obstacle.sweep(axis)) > -depth
         || axis.distance(reach.centre()) - reach.diagonal() / 2.0 > sweep.radius
     {
         return [0.0; 2];
     }
-    let buried = |item: &Item, other: &Item, sign: f64| {
+    let buried = |solid: &PartSolid, other: &PartSolid, sign: f64| {
         let (turns, room): (Vec<_>, _) =
             (angles.iter().map(|angle| axis.rotation(sign * angle)).collect(), other.sweep(axis));
-        let is_deep = |point| other.solid.contains(point) && !other.solid.is_near(point, depth);
-        let points = item.samples.iter().map(|&(point, _)| point);
+        let is_deep = |point| other.interior.contains(point) && !other.interior.is_near(point, depth);
+        let points = solid.samples.iter().map(|&(point, _)| point);
         let in_reach = |&point: &DVec3| {
             (room.from..room.to).contains(&axis.along(point)) && axis.distance(point) < room.radius
         };
         let struck = points.filter(in_reach).filter(|&point| {
-            turns.iter().any(|turn| is_deep(turn.transform_point3(point))) && !other.solid.contains(point)
+            turns.iter().any(|turn| is_deep(turn.transform_point3(point))) && !other.interior.contains(point)
         });
-        item.area * struck.count() as f64 / item.samples.len().max(1) as f64
+        solid.area * struck.count() as f64 / solid.samples.len().max(1) as f64
     };
     [buried(mover, obstacle, 1.0), buried(obstacle, mover, -1.0)]
 }

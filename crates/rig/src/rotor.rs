@@ -1,0 +1,258 @@
+//! Given one solid that turns about an axis, finds all that turn with it.
+//!
+//! Each contact is a weighted edge of a graph, and a minimum cut parts the rotor from the frame. So a
+//! bolt follows what it is screwed into and a race what it is seated on, with no gap deciding anything alone.
+
+use pitcrew_geometry::Axis;
+use rayon::prelude::*;
+
+use crate::edges::{self, Edge};
+use crate::element::{self, Element};
+use crate::graph::ContactGraph;
+use crate::interference;
+use crate::min_cut::FlowNetwork;
+
+/// Each solid is tied to the frame by this share of its own area times radius, so a loose one stays put.
+const INERTIA: f64 = 0.001;
+/// The same for a motor or an upright, which CAD often leaves floating.
+const FIXTURE_INERTIA: f64 = 0.05;
+/// The same, for the edge between two solids of one part.
+const SAME_PART: f64 = 0.004;
+/// The same, for the pull of a rotor on a solid that lies in its path, or on a pulley on its axis.
+const DRAWN: f64 = 0.5;
+/// A solid is in the path, or cannot turn, when this share of its area would be struck.
+const STRUCK: f64 = 0.06;
+/// A bolt's worth of keyed area, as a share of the square of the robot's size.
+pub const LOCKING_AREA: f64 = 6e-5;
+
+#[derive(Clone, Debug)]
+pub struct Rotor {
+    pub seed: usize,
+    pub axis: Axis,
+    /// How far the seed's own bore is from `axis`.
+    pub bore_offset: f64,
+    /// In order.
+    pub solids: Vec<usize>,
+    /// Solids that are tied to the other side nearly as well as to their own.
+    pub unsure: Vec<usize>,
+    /// Fixed solids that it would hit.
+    pub obstacles: Vec<usize>,
+    /// The area that would be struck, as a share of its own.
+    pub struck_share: f64,
+    /// The same for where it lies against the frame, away from its axle and not face to face along it.
+    pub rubbing_share: f64,
+    /// It is keyed to the frame, or would plough through it.
+    pub is_locked: bool,
+    /// Something fixed shares its axis, close by.
+    pub has_axle: bool,
+    pub has_motor: bool,
+    /// The area of its faces that lies against the frame.
+    pub pressed_area: f64,
+}
+
+impl Rotor {
+    /// A body whose solids and axis are known, with nothing in doubt.
+    pub fn of(seed: usize, axis: Axis, solids: Vec<usize>) -> Self {
+        let (unsure, obstacles) = (Vec::new(), Vec::new());
+        Self {
+            seed,
+            axis,
+            bore_offset: 0.0,
+            solids,
+            unsure,
+            obstacles,
+            struck_share: 0.0,
+            rubbing_share: 0.0,
+            is_locked: false,
+            has_axle: true,
+            has_motor: false,
+            pressed_area: 0.0,
+        }
+    }
+}
+
+/// The axis of the shaft that the seed sits on, else `own`. Bores are often drawn off centre.
+pub fn shaft_axis(graph: &ContactGraph, seed: usize, own: Axis) -> Axis {
+    let sweep = graph.solids[seed].sweep(own);
+    let shafts = (0..graph.solids.len()).filter(|&solid| solid != seed).filter_map(|solid| {
+        let (axis, gap) =
+            (graph.circles_about(solid, own).next()?.axis, graph.solids[solid].sweep(own).gap(sweep));
+        (gap < 0.03 * graph.size && graph.solids[solid].is_solid_on(axis))
+            .then_some((axis, graph.solids[solid].volume()))
+    });
+    shafts.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(own, |(axis, _)| axis)
+}
+
+/// `turning` solids, the seed first, are in the rotor whatever the edges say, and `fixed` ones are not.
+pub fn grow(graph: &ContactGraph, turning: &[usize], own_axis: Axis, axis: Axis, fixed: &[bool]) -> Rotor {
+    let seed = turning[0];
+    let elements = element::of_all(graph, seed, axis);
+    let edges = edges::about(graph, axis, seed, &elements);
+    let reach = 1.6 * graph.sweep_of(turning, axis).radius;
+    let is_outsider = |solid: usize| {
+        !turning.contains(&solid)
+            && (fixed[solid]
+                || elements[solid] == Element::Belt
+                || graph.solids[solid].sweep(axis).radius > reach)
+    };
+    let is_pulley = |solid: usize| {
+        elements[solid] == Element::Race
+            && graph.touching(solid).any(|other| elements[other] == Element::Belt)
+    };
+    let pull = |solid| match solid {
+        _ if is_outsider(solid) => Pull::Frame,
+        _ if is_pulley(solid) => Pull::Drawn,
+        _ => Pull::Neither,
+    };
+    let mut pulls: Vec<Pull> = (0..fixed.len()).map(pull).collect();
+    turning.iter().for_each(|&solid| pulls[solid] = Pull::Rotor);
+
+    // What the rotor would strike is drawn into it; what then cannot turn is put back for good.
+    let (solids, interferences) = loop {
+        let solids = cut(graph, seed, axis, &elements, &edges, &pulls);
+        let interferences = interferences(graph, &solids, axis, &elements);
+        let before = pulls.clone();
+        for &Interference { mover, obstacle, areas } in &interferences {
+            let [moving, standing] = [mover, obstacle].map(|solid| graph.solids[solid].area);
+            if pulls[obstacle] == Pull::Neither && standing < moving && areas[1] > STRUCK * standing {
+                pulls[obstacle] = Pull::Drawn;
+            } else if pulls[mover] != Pull::Rotor
+                && before[obstacle] != Pull::Neither
+                && areas[0] > STRUCK * moving
+            {
+                pulls[mover] = Pull::Frame;
+            }
+        }
+        if pulls == before {
+            break (solids, interferences);
+        }
+    };
+
+    let across: Vec<&Edge> = edges
+        .iter()
+        .filter(|edge| solids.contains(&edge.solids[0]) != solids.contains(&edge.solids[1]))
+        .collect();
+    let area: f64 = solids.iter().map(|&solid| graph.solids[solid].area).sum();
+    let struck: f64 = interferences.iter().map(|it| it.areas[0].max(it.areas[1])).sum();
+    let sweep = graph.sweep_of(&solids, axis);
+    // A flat on a shaft is there to drive it, and does not lock it.
+    let is_shaft = |edge: &Edge| {
+        edge.keyed_radius < 0.25 * sweep.radius
+            && edge.solids.iter().all(|&solid| graph.is_coaxial(solid, axis))
+    };
+    let keyed_area: f64 = across.iter().filter(|edge| !is_shaft(edge)).map(|edge| edge.keyed_area).sum();
+    let is_seat = |edge: &Edge| {
+        let is_small = |&solid: &usize| graph.solids[solid].sweep(axis).radius < 0.7 * sweep.radius;
+        edge.solids.iter().any(|solid| is_small(solid) && graph.is_coaxial(*solid, axis))
+    };
+    let rubbing = across.iter().filter(|edge| !is_seat(edge));
+    let is_close = |solid: usize| graph.solids[solid].sweep(axis).gap(sweep) < 0.02 * graph.size;
+    let axles: Vec<usize> = (0..fixed.len())
+        .filter(|&solid| !solids.contains(&solid) && graph.is_coaxial(solid, axis) && is_close(solid))
+        .collect();
+    let mut obstacles: Vec<usize> = interferences.iter().map(|it| it.obstacle).collect();
+    obstacles.sort_unstable();
+    obstacles.dedup();
+    Rotor {
+        seed,
+        axis,
+        bore_offset: axis.distance(own_axis.point),
+        unsure: unsure(&solids, &edges, &pulls),
+        obstacles,
+        struck_share: struck / area,
+        rubbing_share: rubbing.map(|edge| edge.rim_moment).sum::<f64>() / (area * sweep.radius),
+        is_locked: struck > STRUCK * area || keyed_area > 2.0 * LOCKING_AREA * graph.size.powi(2),
+        has_axle: !axles.is_empty(),
+        has_motor: axles.iter().any(|&solid| matches!(elements[solid], Element::Motor(_))),
+        pressed_area: across.iter().map(|edge| edge.flat_area).sum(),
+        solids,
+    }
+}
+
+/// What draws a solid to one side, apart from its edges.
+#[derive(Clone, Copy, PartialEq)]
+enum Pull {
+    Neither,
+    Drawn,
+    Rotor,
+    Frame,
+}
+
+fn cut(
+    graph: &ContactGraph,
+    seed: usize,
+    axis: Axis,
+    elements: &[Element],
+    edges: &[Edge],
+    pulls: &[Pull],
+) -> Vec<usize> {
+    let mut network = FlowNetwork::new(pulls.len());
+    let (rotor, frame) = (network.source(), network.sink());
+    let heft = |solid: usize| graph.solids[solid].area * graph.solids[solid].sweep(axis).radius;
+    // The can and the gearbox of a motor that is drawn in several solids.
+    let is_drive = |solid: usize| {
+        let sweep = graph.solids[solid].sweep(axis);
+        matches!(elements[solid], Element::Motor(_))
+            || (sweep.gap(graph.solids[seed].sweep(axis)) > 0.0 && sweep.width() > sweep.radius)
+    };
+    // It has a bore on the axis, but nearly all of it is to one side, where the frame is.
+    let is_upright = |solid: usize| {
+        let lopsided = (2.0 * graph.lopsidedness(&[seed], axis)).max(0.28);
+        graph.is_coaxial(solid, axis) && graph.lopsidedness(&[solid], axis) > lopsided
+    };
+    for (solid, pull) in pulls.iter().enumerate() {
+        match pull {
+            Pull::Rotor => network.link(rotor, solid, f64::INFINITY),
+            Pull::Frame => network.link(solid, frame, f64::INFINITY),
+            Pull::Drawn => network.link(rotor, solid, DRAWN * heft(solid)),
+            Pull::Neither if is_drive(solid) || is_upright(solid) => {
+                network.link(solid, frame, FIXTURE_INERTIA * heft(solid))
+            }
+            Pull::Neither => network.link(solid, frame, INERTIA * heft(solid)),
+        }
+        if solid > 0 && graph.solids[solid - 1].part == graph.solids[solid].part {
+            network.link(solid - 1, solid, SAME_PART * heft(solid).min(heft(solid - 1)));
+        }
+    }
+    edges.iter().for_each(|edge| network.link(edge.solids[0], edge.solids[1], edge.weight));
+    network.source_side()
+}
+
+struct Interference {
+    mover: usize,
+    obstacle: usize,
+    areas: [f64; 2],
+}
+
+fn interferences(
+    graph: &ContactGraph,
+    movers: &[usize],
+    axis: Axis,
+    elements: &[Element],
+) -> Vec<Interference> {
+    let angles = interference::full_turn();
+    let others = || (0..graph.solids.len()).filter(|solid| !movers.contains(solid));
+    let pairs: Vec<[usize; 2]> =
+        movers.iter().flat_map(|&mover| others().map(move |obstacle| [mover, obstacle])).collect();
+    let measure = |pair: [usize; 2]| Interference {
+        mover: pair[0],
+        obstacle: pair[1],
+        areas: interference::areas(graph, pair, axis, &angles),
+    };
+    let pairs = pairs.into_par_iter().filter(|&pair| !element::are_meshed(graph, elements, axis, pair));
+    pairs.map(measure).filter(|it| it.areas != [0.0; 2]).collect()
+}
+
+fn unsure(solids: &[usize], edges: &[Edge], pulls: &[Pull]) -> Vec<usize> {
+    let mut held = vec![[0.0; 2]; pulls.len()];
+    for &Edge { solids: [a, b], weight, .. } in edges {
+        let is_across = usize::from(solids.contains(&a) != solids.contains(&b));
+        held[a][is_across] += weight;
+        held[b][is_across] += weight;
+    }
+    (0..pulls.len())
+        .filter(|&solid| {
+            pulls[solid] == Pull::Neither && 3.0 * held[solid][1] > held[solid][0] && held[solid][1] > 0.0
+        })
+        .collect()
+}
