@@ -30,7 +30,8 @@ pub use pitcrew_colliders::{
     Band, Body, Drive, FilledHole, Fit, Hitboxes, Hull, Joint, Pivot, Pose, Primitive, ReadError, Rig, Role,
     Shape,
 };
+pub use pitcrew_export::{Format, FormatError, export};
 pub use pitcrew_hitbox::{
-    FitError, FitOptions, Format, FormatError, HitboxSet, Mass, MassError, RigOptions, Robot, WeaponChoice,
-    export, fit_hitboxes, read_robot, rig,
+    FitError, FitOptions, HitboxSet, Mass, MassError, RigOptions, Robot, WeaponChoice, fit_hitboxes,
+    read_robot, rig,
 };

@@ -6,8 +6,9 @@ use glam::DVec3;
 use pitcrew_base::{FileError, Progress, Warning, Warnings};
 use pitcrew_cad::ReadOptions;
 use pitcrew_colliders::{Body, Joint, Role};
+use pitcrew_export::Format;
 use pitcrew_geometry::Axis;
-use pitcrew_hitbox::{Format, HitboxSet, RigOptions};
+use pitcrew_hitbox::{HitboxSet, RigOptions};
 use pitcrew_kit::Catalogue;
 use pitcrew_project::{BotEntry, CadBot, File, Project};
 
@@ -23,7 +24,7 @@ pub(crate) fn job(bot: BotEntry, project: &Project) -> Job {
             let (name, (CadBot { set, class, .. }, found)) = (&bot.name, rigged(&bot, &catalogue, warnings)?);
             let hitboxes = [Format::Json, Format::Glb, Format::Html]
                 .into_iter()
-                .flat_map(|format| pitcrew_hitbox::export(&set, format, &found));
+                .flat_map(|format| pitcrew_export::export(&set, format, &found));
             let hitboxes = hitboxes.map(|(path, bytes)| (format!("hitboxes/{path}"), bytes));
             Ok(hitboxes
                 .chain(mesh::cad_robot::files(name, &set, packing))

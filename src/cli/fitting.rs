@@ -61,7 +61,7 @@ impl FitFlags {
                     Failure::new(Status::BadInput, format!("{}: {error}", path.display()))
                 })?;
                 progress.begin("writing", 0);
-                let files = pitcrew_hitbox::write_set(&set, path, &self.format, &self.output, &warnings)?;
+                let files = pitcrew_export::write_set(&set, path, &self.format, &self.output, &warnings)?;
                 Ok(Outcome { files, set })
             });
         console.warn(path, &warnings.to_vec());

@@ -56,7 +56,7 @@ fn draw(
     let robot =
         pitcrew_hitbox::read_robot_with(&arguments.model, &arguments.read.options(), catalogue, warnings)?;
     let model = robot.model();
-    let picture = (format!("{}.parts.png", model.name()), pitcrew_hitbox::numbered_parts_png(model));
+    let picture = (format!("{}.parts.png", model.name()), pitcrew_export::numbered_parts_png(model));
     Ok((robot, write_outputs(&arguments.output, &[picture], warnings)?.remove(0)))
 }
 

@@ -3,6 +3,7 @@
 use std::process::Command;
 
 use glam::DVec3;
+use pitcrew_export::Packing;
 use pitcrew_geometry::{Aabb, Mesh};
 use serde_json::{Value, json};
 
@@ -119,7 +120,7 @@ fn with_folder() -> Desk {
     ];
     for (name, corners) in boxes {
         let mesh = Mesh::cuboid(Aabb::of(corners.map(DVec3::from)));
-        std::fs::write(desk.path("bot.v2").join(name), pitcrew_cad::write_stl(&mesh)).unwrap();
+        std::fs::write(desk.path("bot.v2").join(name), pitcrew_export::write_stl(&mesh)).unwrap();
     }
     desk.write("bot.v2/notes.txt", "Print in nylon.");
     desk
@@ -190,7 +191,7 @@ fn a_file_as_people_save_it_gives_the_same_hitboxes_as_a_clean_one() {
             set["bodies"][0]["shapes"].as_array().unwrap().iter().map(|shape| shape["points"].clone()),
         )
     };
-    let (obj, stl) = (desk.text("bracket.obj"), pitcrew_cad::write_stl(&ell(50.0)));
+    let (obj, stl) = (desk.text("bracket.obj"), pitcrew_export::write_stl(&ell(50.0)));
     let (windows, solid) = (
         format!("\u{feff}mtllib gone.mtl\r\n{}", obj.replace('\n', "\r\n")),
         [b"solid ", &stl[6..]].concat(),
@@ -199,4 +200,23 @@ fn a_file_as_people_save_it_gives_the_same_hitboxes_as_a_clean_one() {
     assert!(clean.len() == 2 && clean[0].is_array());
     assert_eq!(bodies("équerre v2.OBJ", windows.as_bytes(), "0,5 MM"), clean);
     assert_eq!(bodies("ÉQUERRE.STL", &solid, "0.5 mm"), bodies("clean.stl", &stl, "0.5mm"));
+}
+
+#[test]
+fn what_we_write_passes_the_gltf_crates_validation_and_reads_back() {
+    use pitcrew_cad::display::{Material, Node, Scene};
+    let (mesh, colour, mut scene) = (ell(0.05), pitcrew_base::Colour([200, 30, 90]), Scene::default());
+    scene.material(Material::plain("paint", colour, 0.0, 0.7));
+    let child = Node { mesh: scene.mesh(vec![pitcrew_export::shaded(&mesh)]), ..Node::named("\"odd\" name") };
+    scene.roots.push(Node { children: vec![child], ..Node::named("root") });
+    for packing in [Packing::Verbatim, Packing::Plain] {
+        let bytes = pitcrew_export::write_glb(&scene, packing);
+        gltf::Gltf::from_slice(&bytes).unwrap();
+        let model =
+            pitcrew_cad::parse_model("out.glb".as_ref(), &bytes, &Default::default(), &Default::default())
+                .unwrap();
+        let part = &model.parts()[0];
+        assert_eq!((part.id.as_str(), part.colour), ("\"odd\" name", Some(colour)));
+        assert!((model.placed_mesh(part).volume() / mesh.volume() - 1.0).abs() < 1e-5);
+    }
 }

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use glam::DVec3;
 use pitcrew_base::{Colour, FileError};
-use pitcrew_cad::display::{Node, Packing, Scene};
+use pitcrew_cad::display::{Node, Scene};
+use pitcrew_export::{Packing, write_glb};
 use pitcrew_geometry::{Aabb, Mesh};
 use pitcrew_kit::{Bot, Kind, Layout};
 use pitcrew_project::{BotEntry, Project};
@@ -47,7 +48,7 @@ pub fn shell_glb(project: &Project, entry: &BotEntry) -> Result<Vec<u8>, FileErr
     let (bot, mut scene) = (KitBot::read(project, entry, &mut Inputs::new())?, Scene::default());
     let children = bot.shell(&mut scene, Detail::Full, 0.0);
     scene.roots = vec![Node { children, ..Node::named(&bot.name) }];
-    Ok(scene.to_glb(Packing::Plain))
+    Ok(write_glb(&scene, Packing::Plain))
 }
 
 impl KitBot {

@@ -2,8 +2,9 @@
 
 use glam::DVec3;
 use pitcrew_base::Colour;
-use pitcrew_cad::display::{Material, Node, Packing, Scene, add_shaded};
+use pitcrew_cad::display::{Material, Node, Scene};
 use pitcrew_colliders::{Body, Role};
+use pitcrew_export::{Packing, add_shaded};
 use pitcrew_hitbox::HitboxSet;
 use rayon::prelude::*;
 use serde_json::json;

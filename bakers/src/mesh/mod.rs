@@ -16,7 +16,8 @@ mod turrets;
 mod weapons;
 
 use pitcrew_base::FileError;
-use pitcrew_cad::display::{Packing, Scene};
+use pitcrew_cad::display::Scene;
+use pitcrew_export::{Packing, write_glb};
 use pitcrew_project::{BotKind, Project};
 use rayon::prelude::*;
 
@@ -37,7 +38,7 @@ fn levels(stem: &str, packing: Packing, scene: impl Fn(Detail) -> Scene + Sync) 
     let files = |(detail, ending)| {
         let scene = scene(detail);
         let picture = (detail == Detail::Full).then(|| (format!("{stem}.png"), thumbnail::png(&scene)));
-        [(format!("{stem}{ending}.glb"), scene.to_glb(packing))].into_iter().chain(picture)
+        [(format!("{stem}{ending}.glb"), write_glb(&scene, packing))].into_iter().chain(picture)
     };
     [(Detail::Full, ""), (Detail::Middle, ".lod1"), (Detail::Far, ".lod2")]
         .into_par_iter()

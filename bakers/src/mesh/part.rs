@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use glam::{DQuat, DVec3};
 use pitcrew_base::Colour;
-use pitcrew_cad::display::{Attachment, Material, Node, Packing, Primitive, Scene, add_shaded};
+use pitcrew_cad::display::{Attachment, Material, Node, Primitive, Scene};
+use pitcrew_export::{Packing, add_shaded};
 use pitcrew_geometry::Mesh;
-use pitcrew_kit::placement::Collider;
 use pitcrew_kit::{Actuator, Kind, Part, Spinner};
 use serde_json::json;
 
 use super::detail::{Detail, simplified};
-use super::{forms, levels, machinery, turrets, weapons};
+use super::{levels, machinery, turrets, weapons};
 use crate::bake::{Inputs, Job};
 
 /// What a piece of a part is made of.
@@ -67,20 +67,6 @@ pub(super) fn add_input(inputs: &mut Inputs, part: &Part) {
 fn scene(part: &Part, detail: Detail) -> Scene {
     let (mut scene, half) = (Scene::default(), part.collider.half_extents());
     let mesh = add_mesh(&mut scene, part, detail.error() * 2.0 * half.length());
-    let collider = match part.collider {
-        Collider::Box(size) => Some(Attachment::BoxCollider(size.into())),
-        Collider::Cylinder { radius, length } => {
-            Some(Attachment::CylinderCollider { radius, height: length })
-        }
-        Collider::Wedge(_) => {
-            let ramp = forms::side_plate(
-                &[forms::outline([half.z, half.y], &[[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0]])],
-                [-half.x, half.x],
-            );
-            add_pieces(&mut scene, vec![(Finish::Steel, ramp)], part.colour, 0.0)
-                .map(Attachment::HullCollider)
-        }
-    };
     let sockets = part.sockets.iter().map(|socket| Node {
         translation: socket.position.0,
         rotation: DQuat::from_rotation_arc(DVec3::Y, socket.direction.0),
@@ -88,7 +74,7 @@ fn scene(part: &Part, detail: Detail) -> Scene {
         ..Node::named(&socket.name)
     });
     scene.roots.push(Node {
-        attachment: collider,
+        attachment: Some(Attachment::Collider(part.collider.convex())),
         extras: Some(json!({"mass": part.mass, "hit_points": part.hit_points})),
         children: [Node { mesh, ..Node::named("model") }].into_iter().chain(sockets).collect(),
         ..Node::named(&part.id)

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use glam::{DAffine3, DVec3};
 use pitcrew_base::{Colour, FileError, Progress};
 use pitcrew_cad::Model;
-use pitcrew_cad::display::{Material, Node, Packing, Primitive, Scene, add_shaded, shaded};
+use pitcrew_cad::display::{Material, Node, Primitive, Scene};
 use pitcrew_colliders::Role;
+use pitcrew_export::{Packing, add_shaded, shaded, write_glb};
 use pitcrew_geometry::Mesh;
 use pitcrew_kit::set::{Form, Look, Piece};
 use pitcrew_project::{CadPiece, File, Project};
@@ -184,7 +185,7 @@ pub(crate) fn job(piece: &Arc<Piece>, project: &Project) -> Job {
                 Node { mesh: scene.mesh(primitives), ..Node::named(name) }
             });
             scene.roots = vec![Node { children: children.into(), ..Node::named(&piece.id) }];
-            Ok(vec![(format!("{name}.glb"), scene.to_glb(Packing::Plain))])
+            Ok(vec![(format!("{name}.glb"), write_glb(&scene, Packing::Plain))])
         }))
     })
 }

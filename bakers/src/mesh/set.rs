@@ -2,16 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use glam::{DAffine3, DVec3, Vec3Swizzles};
-use pitcrew_base::{Colour, FileError, Progress};
-use pitcrew_cad::display::{Attachment, Node, Packing, Scene};
-use pitcrew_geometry::Aabb;
+use glam::{DVec3, Vec3Swizzles};
+use pitcrew_base::{FileError, Progress};
+use pitcrew_cad::display::{Attachment, Node, Scene};
+use pitcrew_export::Packing;
+use pitcrew_geometry::{Aabb, OrientedBox};
 use pitcrew_kit::set::{Block, Facing, Form, Placement, Set, Site, Surface};
 use pitcrew_project::{ARENA, CadPiece, File, Project, SETS};
 
 use super::detail::Detail;
 use super::levels;
-use super::part::{Finish, add_pieces};
 use super::piece::{Art, glow};
 use crate::bake::{Inputs, Job};
 
@@ -75,11 +75,7 @@ fn scene(name: &str, set: &Set, arts: &BTreeMap<String, Art>, models: &[CadPiece
     for (id, batches) in batches {
         let (model, mut coats) = (models.iter().find(|it| it.piece.id == id).map(|it| &it.model), None);
         for ((node, _), alike) in batches {
-            let poses = Vec::from_iter(
-                alike
-                    .iter()
-                    .map(|it| DAffine3::from_rotation_translation(it.pose().rotation, it.pose().position)),
-            );
+            let poses = Vec::from_iter(alike.iter().map(|it| it.pose().matrix()));
             for coat in &*coats.get_or_insert_with(|| arts[id].coats(alike[0].piece(), model, detail)) {
                 coat.add(&mut scene, &mut primitives[node], alike[0].look.as_deref(), &poses);
             }
@@ -90,7 +86,7 @@ fn scene(name: &str, set: &Set, arts: &BTreeMap<String, Art>, models: &[CadPiece
         Vec::from_iter(drawn.map(|(name, own)| Node { mesh: scene.mesh(own), ..Node::named(name) }));
     children.retain(|node| node.mesh.is_some());
     children.extend(set.pieces().filter_map(|(_, placement)| marker(placement)));
-    children.extend(set.blocks().into_iter().map(|block| collider(&mut scene, block)));
+    children.extend(set.blocks().into_iter().map(collider));
     let mut counts: BTreeMap<String, u32> = BTreeMap::new();
     for node in children.iter_mut().filter(|node| node.mesh.is_none()) {
         let count = counts.entry(node.name.clone()).and_modify(|count| *count += 1).or_insert(1);
@@ -124,18 +120,10 @@ fn marker(placement: &Placement) -> Option<Node> {
     })
 }
 
-fn collider(scene: &mut Scene, Block { surface, bounds, hull }: Block) -> Node {
-    let node = Node::named(surface.name());
-    match hull {
-        Some(hull) => {
-            let mesh = add_pieces(scene, vec![(Finish::Steel, hull)], Colour([0; 3]), 0.0);
-            Node { attachment: mesh.map(Attachment::HullCollider), ..node }
-        }
-        None => Node {
-            translation: rounded(bounds.centre),
-            rotation: bounds.rotation,
-            attachment: Some(Attachment::BoxCollider(rounded(2.0 * bounds.half_extents))),
-            ..node
-        },
-    }
+fn collider(block: Block) -> Node {
+    let OrientedBox { centre, rotation, half_extents } = block.bounds;
+    let bounds =
+        OrientedBox { centre: rounded(centre), rotation, half_extents: rounded(2.0 * half_extents) / 2.0 };
+    let name = block.surface.name();
+    Node { attachment: Some(Attachment::Collider(Block { bounds, ..block }.convex())), ..Node::named(name) }
 }

@@ -2,7 +2,8 @@
 
 use glam::{DMat3, DQuat, DVec3};
 use pitcrew_base::{Colour, Warning};
-use pitcrew_cad::display::{Attachment, Node, Packing, Scene};
+use pitcrew_cad::display::{Attachment, Node, Scene};
+use pitcrew_export::Packing;
 use pitcrew_geometry::Aabb;
 use pitcrew_project::{BotEntry, BotKind, CadBot, Project};
 

@@ -2,7 +2,8 @@
 
 use glam::{DVec2, DVec3};
 use pitcrew_base::Colour;
-use pitcrew_cad::display::{Material, Primitive, Scene, add_shaded};
+use pitcrew_cad::display::{Material, Primitive, Scene};
+use pitcrew_export::add_shaded;
 use pitcrew_geometry::Mesh;
 
 use crate::picture::decal::Decal;

@@ -29,7 +29,7 @@ pub(super) fn png(scene: &Scene) -> Vec<u8> {
         }
         pending.extend(node.children.iter().map(|child| (child, world_from_node)));
     }
-    pitcrew_hitbox::thumbnail_png(&meshes, SIZE)
+    pitcrew_export::thumbnail_png(&meshes, SIZE)
 }
 
 /// Lightened enough for shading to show on a black part.

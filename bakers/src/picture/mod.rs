@@ -2,7 +2,6 @@
 
 pub mod atlas;
 pub mod decal;
-mod digits;
 mod image;
 mod layer;
 mod shape;

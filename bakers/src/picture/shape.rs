@@ -6,8 +6,6 @@ use pitcrew_base::checked::{self, Pair, Whole};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::digits;
-
 /// Straight pieces for each span of a smooth curve.
 const SMOOTHNESS: usize = 8;
 
@@ -122,7 +120,7 @@ impl Shape {
                 (None, None, 0, 0, None, Some(text))
                     if (1..=8).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_digit()) =>
                 {
-                    (digits::strokes(text), false)
+                    (pitcrew_export::digit_strokes(text), false)
                 }
                 (.., Some(_)) => return Err("`digits` takes up to eight digits, and no other shape"),
                 _ => {

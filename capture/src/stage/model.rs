@@ -34,7 +34,7 @@ impl Surface {
     /// A part as it is in the CAD.
     pub fn of_cad(part: &pitcrew_geometry::Mesh, material: Material) -> Self {
         Self::new(
-            mesh(&pitcrew_cad::display::shaded(part), DAffine3::IDENTITY),
+            mesh(&pitcrew_export::shaded(part), DAffine3::IDENTITY),
             Material { is_two_sided: true, ..material },
         )
     }

@@ -1,4 +1,4 @@
-//! Reads CAD files into a [`Model`] of named parts, and writes glTF. Internal: the supported API is the
+//! Reads CAD files into a [`Model`] of named parts. Internal: the supported API is the
 //! `pitcrew` crate's.
 
 mod assembly;
@@ -23,15 +23,14 @@ use pitcrew_base::{Colour, FileError, Unit, Warnings};
 
 pub use assembly::{Folder, Placed, folder_name};
 pub use axis::{AxisError, SignedAxis};
-pub use gltf::{Collider, GlbNode, Hinge, Physics, RigidBody, display, write_glb, write_physics_glb};
 pub use model::{Model, Part};
 pub use slice::slice;
 pub use solids::split_into_solids;
 pub use step::{Converter, stop_conversions};
-pub use stl::write_stl;
 
 use error::Fault;
 use format::Format;
+pub use gltf::display;
 
 /// What a file's coordinates mean. Whatever is `None` comes from the format, or is guessed with a warning.
 #[derive(Clone, Debug, Default)]

@@ -129,20 +129,3 @@ fn read_text(text: &str, scene: &mut Scene) -> Result<()> {
     }
     Ok(())
 }
-
-/// A binary STL of the mesh.
-pub fn write_stl(mesh: &Mesh) -> Vec<u8> {
-    let mut bytes = format!("{:80}", "Pitcrew").into_bytes();
-    bytes.extend((mesh.triangles.len() as u32).to_le_bytes());
-    for (triangle, [a, b, c]) in mesh.all_corners().enumerate() {
-        let vectors = [mesh.area_vector(triangle).normalize_or_zero(), a, b, c];
-        bytes.extend(
-            vectors
-                .iter()
-                .flat_map(|vector| vector.as_vec3().to_array())
-                .flat_map(f32::to_le_bytes)
-                .chain([0; 2]),
-        );
-    }
-    bytes
-}

@@ -139,6 +139,17 @@ impl Mesh {
     }
 }
 
+/// Appends them all.
+impl FromIterator<Self> for Mesh {
+    fn from_iter<I: IntoIterator<Item = Self>>(meshes: I) -> Self {
+        let mut whole = Self::default();
+        for mesh in meshes {
+            whole.append(&mesh);
+        }
+        whole
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -44,8 +44,8 @@ struct Swept {
 
 impl Swept {
     fn of(plan: &Plan, body: &BodyPlan, axis: Axis, limits: &Limits) -> Self {
-        let mut mesh = Mesh::default();
-        body.parts.iter().for_each(|&part| mesh.append(&plan.model.placed_mesh(&plan.model.parts()[part])));
+        let mesh =
+            Mesh::from_iter(body.parts.iter().map(|&part| plan.model.placed_mesh(&plan.model.parts()[part])));
         let profile = Profile::of(&mesh, axis);
         let bands = match body.role {
             Role::Wheel => profile.of_wheel(limits.budget.usual),

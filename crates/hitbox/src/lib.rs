@@ -7,30 +7,26 @@ mod body;
 mod corrections;
 mod error;
 mod error_map;
-mod export;
 mod fit;
 mod holes;
 mod mass;
 mod options;
-mod picture;
 mod plan;
 mod plugs;
 mod pose;
 mod record;
 mod rig;
 
-pub use audit::{Audit, HitboxFile, audit};
+pub use audit::{Audit, Findings, HitboxFile, Table, audit};
 pub use corrections::{
     Robot, check_corrections, corrected, corrections_path, corrections_schema, edit, read_corrected,
-    read_robot, read_robot_with,
+    read_robot, read_robot_with, starter_corrections,
 };
 pub use error::FitError;
 pub use error_map::error_map;
-pub use export::{Format, FormatError, export, write_set};
 pub use fit::fit_hitboxes;
 pub use mass::{Mass, MassError};
 pub use options::{FitOptions, RigOptions, WeaponChoice};
-pub use picture::{numbered_parts_png, palette, thumbnail_png};
 pub use rig::rig;
 
 /// A model's hitboxes, with the parts that they were fitted to, as they name and rotate them.

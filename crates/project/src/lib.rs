@@ -11,7 +11,7 @@ mod starter;
 use std::path::Path;
 
 use pitcrew_base::{FileError, Format, PROJECT_FILE, suggestion};
-use pitcrew_cad::display::Packing;
+use pitcrew_export::Packing;
 use pitcrew_kit::{Catalogue, Feel};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -38,21 +38,9 @@ struct Manifest {
     name: String,
     /// How the display models of CAD robots are stored.
     #[serde(default)]
-    packing: StoredPacking,
+    packing: Packing,
     #[serde(default)]
     feel: Feel,
-}
-
-#[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-enum StoredPacking {
-    /// As floats, which every engine reads.
-    #[default]
-    Plain,
-    /// With `KHR_mesh_quantization`, which Godot and Bevy refuse.
-    Quantised,
-    /// With that and `EXT_meshopt_compression`.
-    Meshopt,
 }
 
 pub struct Project {
@@ -96,8 +84,7 @@ impl Project {
             _ => Catalogue::built_in().clone(),
         };
         sets::add_models(&mut catalogue, &root)?;
-        let packing = [Packing::Plain, Packing::Quantised, Packing::Meshopt][manifest.packing as usize];
-        Ok(Self { name: manifest.name, catalogue, packing, feel: manifest.feel, root })
+        Ok(Self { name: manifest.name, catalogue, packing: manifest.packing, feel: manifest.feel, root })
     }
 
     /// The TOML files in one of its folders, in order.

@@ -1,4 +1,5 @@
-use pitcrew_hitbox::{Format, RigOptions};
+use pitcrew_export::Format;
+use pitcrew_hitbox::RigOptions;
 use pitcrew_hub::Tab;
 use pitcrew_hub::egui::Key;
 use serde_json::Value;
@@ -37,7 +38,7 @@ fn a_robot_is_imported_refitted_corrected_and_exported_as_its_command_would() {
     options.fit.tolerance = Some(command.split_once(" --tolerance ").unwrap().1.parse().unwrap());
     let robot = pitcrew_hitbox::read_robot(desk.path(ROBOT), &Default::default(), &warnings).unwrap();
     let set = pitcrew_hitbox::rig(&robot, &options, &progress, &warnings).unwrap();
-    assert!(pitcrew_hitbox::export(&set, Format::Json, &[])[0].1 == written.as_bytes());
+    assert!(pitcrew_export::export(&set, Format::Json, &[])[0].1 == written.as_bytes());
 }
 
 #[test]

@@ -6,13 +6,13 @@ use std::f64::consts::TAU;
 use glam::DVec3;
 use pitcrew_base::{Warning, Warnings};
 use pitcrew_colliders::{Drive, Joint, Role, Shape};
-use pitcrew_geometry::{Axis, Convex, Mesh, Moments};
+use pitcrew_geometry::{Axis, Mesh, Moments};
 use pitcrew_hitbox::HitboxSet;
 use pitcrew_kit::placement::Direction;
 use pitcrew_kit::{Bite, Class, Face, Handling};
 
-use super::solid::hull;
-use super::{Arm, Design, FRAME, Link, Motor, Mount, Part, Solid, Spinner, Wheel, convex_hull};
+use super::solid::{as_hull, hull};
+use super::{Arm, Design, FRAME, Link, Motor, Mount, Part, Solid, Spinner, Wheel};
 use crate::GRAVITY;
 use crate::drop::share_on_wheels;
 
@@ -110,7 +110,8 @@ impl Design {
                     (Mount::Arm(arm), WEAPON_HEALTH, Some(if arm.is_flipper() { FLIPPER } else { HAMMER }))
                 }
             };
-            let solid = |shape: &Shape| Solid { parts: indices(&shape.parts), convex: convex(shape) };
+            let solid =
+                |shape: &Shape| Solid { parts: indices(&shape.parts), convex: as_hull(shape.convex()) };
             self.links.push(Link {
                 name: body.name.clone(),
                 parent: order.iter().position(|&other| Some(other) == set.parent_of(body)).unwrap_or(FRAME),
@@ -172,14 +173,6 @@ fn is_wedge(id: &str) -> bool {
     let is_side = |word: &&str| word.len() < 2 || ["left", "right", "front", "rear"].contains(word);
     let noun = name.rsplit(|letter: char| !letter.is_alphabetic()).find(|word| !is_side(word));
     noun.is_some_and(|noun| WEDGE_WORDS.contains(&noun.trim_end_matches('s')))
-}
-
-/// A hull is made again, so that none is too thin for `f32`.
-fn convex(shape: &Shape) -> Convex {
-    match shape.convex() {
-        cylinder @ Convex::Cylinder(_) => cylinder,
-        other => convex_hull(other.mesh().positions),
-    }
 }
 
 /// Fills in figures from the class, and keeps a list of them to tell of.

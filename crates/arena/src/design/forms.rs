@@ -7,7 +7,7 @@ use pitcrew_geometry::{Axis, Convex, Cylinder};
 use pitcrew_kit::placement::Collider;
 use pitcrew_kit::{Actuator, Chassis, Form, Kind, Part, Spinner};
 
-use super::solid::hull;
+use super::solid::{as_hull, hull};
 use super::{convex_hull, cuboid};
 
 const OWN_Y: Axis = Axis { point: DVec3::ZERO, direction: DVec3::Y };
@@ -65,16 +65,7 @@ pub(super) fn of_chassis(chassis: &Chassis) -> Vec<Convex> {
 }
 
 pub(super) fn plain(collider: Collider) -> Convex {
-    let half = collider.half_extents();
-    match collider {
-        Collider::Box(_) => cuboid(-half, half),
-        Collider::Cylinder { .. } => Convex::Cylinder(band(collider)),
-        Collider::Wedge(_) => convex_hull(
-            [[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0]]
-                .into_iter()
-                .flat_map(|[y, z]| [-1.0, 1.0].map(|x| DVec3::new(x, y, z) * half)),
-        ),
-    }
+    as_hull(collider.convex())
 }
 
 fn core(radius: f64, half_height: f64) -> Convex {

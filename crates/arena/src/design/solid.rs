@@ -19,6 +19,11 @@ pub fn convex_hull(points: impl IntoIterator<Item = DVec3>) -> Convex {
     Convex::Hull(hull(points))
 }
 
+/// The same shape, as a hull that is thick enough for `f32`, unless it is a cylinder.
+pub(super) fn as_hull(convex: Convex) -> Convex {
+    if let Convex::Cylinder(_) = convex { convex } else { convex_hull(convex.mesh().positions) }
+}
+
 pub fn cuboid(min: DVec3, max: DVec3) -> Convex {
     convex_hull(Aabb { min, max }.corners())
 }

@@ -7,9 +7,9 @@ use pitcrew_base::{Warning, Warnings, decode_text};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
 
-use crate::Colour;
 use crate::error::{Result, bail, fault, quoted};
 use crate::limits::{self, MAX_NODES};
+use pitcrew_base::Colour;
 
 /// Extensions that are handled, or that cannot change the shape, by how their names begin.
 const UNDERSTOOD: [&str; 14] = [

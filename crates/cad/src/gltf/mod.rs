@@ -10,16 +10,11 @@ mod document;
 mod draco;
 mod meshopt;
 mod nodes;
-mod physics;
 mod primitive;
-mod write;
 
 use std::path::Path;
 
 use pitcrew_base::Warnings;
-
-pub use physics::{Collider, Hinge, Physics, RigidBody, write_physics_glb};
-pub use write::{GlbNode, write_glb};
 
 use crate::error::Result;
 use crate::scene::Scene;

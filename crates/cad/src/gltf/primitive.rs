@@ -8,9 +8,9 @@ use pitcrew_geometry::Mesh;
 use super::buffers::Buffers;
 use super::document::extension;
 use super::{accessor, draco};
-use crate::Colour;
 use crate::error::{Result, Within, bail};
 use crate::limits::{self, MAX_TRIANGLES};
+use pitcrew_base::Colour;
 
 /// The triangles, and the colour that covers most of their area.
 pub(super) fn join(buffers: &Buffers, primitives: &[Primitive]) -> Result<(Mesh, Option<Colour>)> {

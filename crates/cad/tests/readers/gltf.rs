@@ -3,7 +3,7 @@
 use std::f64::consts::FRAC_1_SQRT_2;
 
 use pitcrew_base::{Colour, Warning};
-use pitcrew_cad::{GlbNode, Model, write_glb};
+use pitcrew_cad::Model;
 use serde_json::json;
 
 use crate::gltf_builder::{F32, Gltf, I16, U8, coordinates, floats};
@@ -219,15 +219,4 @@ fn a_ten_metre_cube_is_flagged_with_likelier_units() {
         matches!(&found[..], [Warning::ImplausibleSize { advice, .. }] if advice.contains("--units cm makes it 173.2 mm")),
         "{found:?}"
     );
-}
-
-#[test]
-fn what_we_write_passes_the_gltf_crates_validation_and_reads_back() {
-    let (mesh, colour) = (brick(), Colour([200, 30, 90]));
-    let child = GlbNode { name: "\"odd\" name".into(), mesh: Some((&mesh, colour)), children: Vec::new() };
-    let bytes = write_glb(&[GlbNode { name: "root".into(), mesh: None, children: vec![child] }]);
-    ::gltf::Gltf::from_slice(&bytes).unwrap();
-    let model = read("out.glb", bytes);
-    assert_brick(&model);
-    assert_eq!((model.parts()[0].id.as_str(), model.parts()[0].colour), ("\"odd\" name", Some(colour)));
 }

@@ -1,7 +1,6 @@
 //! Holds any hitboxes against the CAD.
 
 mod floor;
-mod html;
 mod metal;
 mod read;
 mod sweep;
@@ -50,7 +49,7 @@ pub struct Findings {
     pub floor: Vec<FloorAudit>,
     pub parts: Vec<PartAudit>,
     #[serde(skip)]
-    hitboxes: HitboxFile,
+    pub hitboxes: HitboxFile,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]

@@ -7,7 +7,7 @@ use pitcrew_base::{FileError, Unit, Warning, Warnings, decode_text};
 use pitcrew_cad::{ReadOptions, SignedAxis, split_into_solids};
 use pitcrew_colliders::{Body, Hitboxes, Pivot, Role};
 use pitcrew_convex_decomp::Hull;
-use pitcrew_geometry::{Aabb, Axis, Convex};
+use pitcrew_geometry::{Aabb, Axis, Convex, Mesh};
 
 /// In a file that has meshes named so, the rest are there to be drawn.
 const COLLIDER_PREFIXES: [&str; 3] = ["UCX_", "UBX_", "HITBOX_"];
@@ -17,7 +17,7 @@ const CYLINDER_SIDES: u32 = 128;
 /// A file of hitboxes, in its own coordinates.
 #[derive(Clone, Debug)]
 pub struct HitboxFile {
-    pub(super) name: String,
+    pub name: String,
     pub(super) colliders: Vec<Collider>,
     /// The moving bodies that the file itself states.
     pub(super) rotors: Vec<Body>,
@@ -54,6 +54,10 @@ impl HitboxFile {
             set.read_meshes(path, warnings)?;
         }
         Ok(set)
+    }
+
+    pub fn meshes(&self) -> Vec<Mesh> {
+        self.colliders.iter().map(|collider| collider.hull.mesh().clone()).collect()
     }
 
     /// The unit that the model's file was taken to have when these were made.

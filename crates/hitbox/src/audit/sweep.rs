@@ -99,8 +99,7 @@ impl Sweep {
 }
 
 fn slices<'a>(meshes: impl Iterator<Item = &'a Mesh>, axis: Axis) -> Vec<Band> {
-    let mut whole = Mesh::default();
-    meshes.for_each(|mesh| whole.append(mesh));
+    let whole = Mesh::from_iter(meshes.cloned());
     if whole.triangles.is_empty() { Vec::new() } else { Profile::of(&whole, axis).slices().to_vec() }
 }
 

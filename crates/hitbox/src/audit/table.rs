@@ -71,7 +71,7 @@ impl Figure {
 }
 
 impl Findings {
-    pub(super) fn distance(&self, metres: f64) -> String {
+    pub fn distance(&self, metres: f64) -> String {
         if metres < self.resolution { format!("under {}", length(self.resolution)) } else { length(metres) }
     }
 
@@ -169,7 +169,7 @@ impl Audit {
     }
 
     /// Each part's errors, the worst part first.
-    pub(super) fn parts(&self) -> Table {
+    pub fn parts(&self) -> Table {
         let mut order: Vec<usize> = (0..self.after.parts.len()).collect();
         let worst =
             |&part: &usize| self.after.parts[part].errors.excess.max(self.after.parts[part].errors.miss);

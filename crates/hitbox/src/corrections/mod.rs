@@ -5,6 +5,7 @@ pub mod edit;
 mod keep_out;
 mod schema;
 mod select;
+mod starter;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -22,6 +23,7 @@ use crate::mass::{Material, Total};
 pub(crate) use schema::FORMAT;
 use schema::{File, Text};
 use select::{Selector, line, near};
+pub use starter::starter_corrections;
 
 /// A CAD model, and what its corrections file says about it.
 #[derive(Clone, Debug)]

@@ -1,6 +1,6 @@
 use glam::{DVec3, Vec3Swizzles};
 use pitcrew_base::checked;
-use pitcrew_geometry::{Isometry, OrientedBox};
+use pitcrew_geometry::{Axis, Convex, Cylinder, Isometry, Mesh, OrientedBox};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 
@@ -48,6 +48,33 @@ impl Collider {
         match self {
             Self::Cylinder { radius, .. } => radius,
             _ => self.half_extents().xz().length(),
+        }
+    }
+
+    pub fn convex(self) -> Convex {
+        let half = self.half_extents();
+        match self {
+            Self::Box(_) => Convex::Box(self.bounds(Isometry::default())),
+            Self::Cylinder { radius, .. } => {
+                let axis = Axis { point: DVec3::ZERO, direction: DVec3::Y };
+                Convex::Cylinder(Cylinder { axis, radius, half_height: half.y })
+            }
+            Self::Wedge(_) => {
+                let ends = |[y, z]: [f64; 2]| [-1.0, 1.0].map(|x| DVec3::new(x, y, z) * half);
+                Convex::Hull(Mesh {
+                    positions: [[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0]].map(ends).concat(),
+                    triangles: vec![
+                        [0, 2, 3],
+                        [0, 3, 1],
+                        [2, 4, 5],
+                        [2, 5, 3],
+                        [4, 0, 1],
+                        [4, 1, 5],
+                        [0, 4, 2],
+                        [1, 3, 5],
+                    ],
+                })
+            }
         }
     }
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use eframe::egui::Ui;
 use pitcrew_base::counted;
-use pitcrew_hitbox::Format;
+use pitcrew_export::Format;
 
 use super::fitting::Fitting;
 use crate::look::{self, Icon};
@@ -76,7 +76,7 @@ impl Export {
             move |workspace, watch| {
                 let set = scene.set.as_ref().ok_or("it has no fit")?;
                 watch.warnings.extend(scene.warnings.clone());
-                let files = pitcrew_hitbox::write_set(set, &model, formats, &folder, &watch.warnings)?;
+                let files = pitcrew_export::write_set(set, &model, formats, &folder, &watch.warnings)?;
                 let written = counted(files.len(), "file", "files");
                 watch.tell(format!("wrote {written} to {}", workspace.short(&folder)), Some(folder));
                 Ok(())

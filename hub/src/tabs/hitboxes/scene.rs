@@ -124,7 +124,7 @@ fn shapes(set: &HitboxSet) -> Vec<Shape> {
             let colour = if set.rig.is_some() {
                 role_colour(body.role)
             } else {
-                pitcrew_hitbox::palette(shapes.len())
+                pitcrew_export::palette(shapes.len())
             };
             let outline = Outline::new(&shape.hull.to_mesh(), colour);
             shapes.push(Shape {

@@ -1,4 +1,4 @@
-//! Reads back what [`Scene::to_glb`] wrote.
+//! Reads back a baked model.
 
 use std::path::Path;
 

@@ -17,7 +17,7 @@ const STROKES: [&str; 10] = [
 ];
 
 /// The strokes of some digits, centred on the origin and one unit high.
-pub(super) fn strokes(digits: &str) -> Vec<Vec<DVec2>> {
+pub fn digit_strokes(digits: &str) -> Vec<Vec<DVec2>> {
     const ADVANCE: f64 = 6.6;
     let middle = DVec2::new(2.0 + ADVANCE * (digits.len() - 1) as f64 / 2.0, 4.0);
     let of_digit = |(place, digit): (usize, u8)| {

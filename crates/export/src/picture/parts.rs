@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::canvas::Canvas;
 use super::palette;
-use super::raster::{Camera, Raster};
+use super::raster::{Projection, Raster};
 
 const GAP: usize = 8;
 const COLUMNS: usize = 12;
@@ -53,7 +53,7 @@ pub fn numbered_parts_png(model: &Model) -> Vec<u8> {
 }
 
 fn draw(model: &Model, parts: &[usize], from: DVec3, size: [usize; 2], margin: f64) -> Raster {
-    let turn: DMat3 = Camera::view_from_world(from, DVec3::Y);
+    let turn: DMat3 = Projection::view_from_world(from, DVec3::Y);
     let parts = || {
         parts.iter().map(|&index| {
             (index, &model.meshes()[model.parts()[index].mesh], model.parts()[index].world_from_part)
@@ -62,7 +62,8 @@ fn draw(model: &Model, parts: &[usize], from: DVec3, size: [usize; 2], margin: f
     let seen = Aabb::of(parts().flat_map(|(_, mesh, placing)| {
         mesh.positions.iter().map(move |&point| turn * placing.transform_point3(point))
     }));
-    let mut raster = Raster::new(Camera::new(turn, seen, Camera::scale_to_fit(seen, size, margin), size));
+    let mut raster =
+        Raster::new(Projection::new(turn, seen, Projection::scale_to_fit(seen, size, margin), size));
     parts().for_each(|(index, mesh, placing)| raster.draw(index, mesh, placing));
     raster
 }

@@ -8,8 +8,8 @@ use pitcrew_base::toml_edits::quoted;
 use pitcrew_cad::SignedAxis;
 use pitcrew_colliders::Body;
 
+use super::schema::FORMAT;
 use crate::HitboxSet;
-use crate::corrections::FORMAT;
 
 const GUIDE: &str = r#"# mass = "1.36kg"            # or: class = "beetleweight"
 # health = 1000              # the hit points that a knock-out takes

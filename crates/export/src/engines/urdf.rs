@@ -3,16 +3,16 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use glam::{DAffine3, DMat3};
+use glam::DMat3;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use pitcrew_base::escaped;
 use pitcrew_colliders::Role;
-use pitcrew_geometry::Mesh;
+use pitcrew_geometry::{Convex, Mesh};
+use pitcrew_hitbox::HitboxSet;
 
-use super::parts_of;
-use super::robotics::{Geometry, Link, numbers};
-use crate::HitboxSet;
-use crate::picture::BARE_METAL;
+use super::names::parts_of;
+use super::robotics::{Link, numbers};
+use crate::picture::UNPAINTED;
 
 /// A joint must state its effort and its speed. This stands for no limit, in newton metres or radians a second.
 const UNLIMITED: f64 = 10_000.0;
@@ -22,8 +22,8 @@ const UNSAFE: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'_').remove(b'-
 const MESHES: &str = "{meshes}";
 
 /// RViz takes no relative path, so there is also a xacro file, which finds its own folder.
-pub(super) fn files(set: &HitboxSet) -> Vec<(String, Vec<u8>)> {
-    let (links, model) = (Link::all(set), set.model.name());
+pub(crate) fn files(set: &HitboxSet) -> Vec<(String, Vec<u8>)> {
+    let (links, model) = (Link::all(set), set.model().name());
     let (mut body, mut meshes) = (String::new(), Vec::new());
     for link in &links {
         let contents = inertial(link) + &visuals(set, link, &mut meshes) + &collisions(link, &mut meshes);
@@ -46,7 +46,7 @@ pub(super) fn files(set: &HitboxSet) -> Vec<(String, Vec<u8>)> {
         (format!("{model}.urdf"), document(&escaped(model), "", &escaped(&folder))),
         (format!("{model}.urdf.xacro"), xacro),
     ];
-    let meshes = meshes.iter().map(|(name, mesh)| (format!("{folder}/{name}"), pitcrew_cad::write_stl(mesh)));
+    let meshes = meshes.iter().map(|(name, mesh)| (format!("{folder}/{name}"), write_stl(mesh)));
     documents.into_iter().chain(meshes).collect()
 }
 
@@ -74,8 +74,8 @@ fn mesh_element(name: String, mesh: Mesh, meshes: &mut Vec<(String, Mesh)>) -> S
 fn visuals(set: &HitboxSet, link: &Link, meshes: &mut Vec<(String, Mesh)>) -> String {
     let mut by_colour: BTreeMap<[u8; 3], Mesh> = BTreeMap::new();
     for part in parts_of(set, link.body) {
-        let mesh = set.model.placed_mesh(part).transformed(link.link_from_ours);
-        by_colour.entry(part.colour.unwrap_or(BARE_METAL).0).or_default().append(&mesh);
+        let mesh = set.model().placed_mesh(part).transformed(link.link_from_ours);
+        by_colour.entry(part.colour.unwrap_or(UNPAINTED).0).or_default().append(&mesh);
     }
     let visual = |(index, (colour, mesh)): (usize, ([u8; 3], Mesh))| {
         let name = format!("{}.visual.{index}", link.name);
@@ -91,16 +91,15 @@ fn visuals(set: &HitboxSet, link: &Link, meshes: &mut Vec<(String, Mesh)>) -> St
 
 fn collisions(link: &Link, meshes: &mut Vec<(String, Mesh)>) -> String {
     let collision = |(index, shape)| {
-        let (placing, geometry) = match link.geometry(shape) {
-            Geometry::Box(placing, half) => {
-                (placing, format!(r#"<box size="{}"/>"#, numbers((2.0 * half).to_array())))
+        let (convex, placing) = link.geometry(shape);
+        let geometry = match convex {
+            Convex::Box(cuboid) => {
+                format!(r#"<box size="{}"/>"#, numbers((2.0 * cuboid.half_extents).to_array()))
             }
-            Geometry::Cylinder(placing, radius, half) => {
-                (placing, format!(r#"<cylinder radius="{radius}" length="{}"/>"#, 2.0 * half))
+            Convex::Cylinder(it) => {
+                format!(r#"<cylinder radius="{}" length="{}"/>"#, it.radius, 2.0 * it.half_height)
             }
-            Geometry::Hull(mesh) => {
-                (DAffine3::IDENTITY, mesh_element(format!("{}.{index}.stl", link.name), mesh, meshes))
-            }
+            Convex::Hull(mesh) => mesh_element(format!("{}.{index}.stl", link.name), mesh, meshes),
         };
         let (xyz, rpy) = (numbers(placing.translation.to_array()), numbers(roll_pitch_yaw(placing.matrix3)));
         format!(
@@ -142,4 +141,21 @@ fn roll_pitch_yaw(turn: DMat3) -> [f64; 3] {
     } else {
         [libm::atan2(y.z, z.z), pitch, libm::atan2(x.y, x.x)]
     }
+}
+
+/// A binary STL of the mesh.
+pub fn write_stl(mesh: &Mesh) -> Vec<u8> {
+    let mut bytes = format!("{:80}", "Pitcrew").into_bytes();
+    bytes.extend((mesh.triangles.len() as u32).to_le_bytes());
+    for (triangle, [a, b, c]) in mesh.all_corners().enumerate() {
+        let vectors = [mesh.area_vector(triangle).normalize_or_zero(), a, b, c];
+        bytes.extend(
+            vectors
+                .iter()
+                .flat_map(|vector| vector.as_vec3().to_array())
+                .flat_map(f32::to_le_bytes)
+                .chain([0; 2]),
+        );
+    }
+    bytes
 }

@@ -1,11 +1,11 @@
 //! What MJCF and URDF share. Both have +Z up and +X forward.
 
 use glam::{DAffine3, DMat3, DQuat, DVec3};
-use pitcrew_colliders::{Body, Primitive, Shape};
-use pitcrew_geometry::Mesh;
+use pitcrew_colliders::{Body, Shape};
+use pitcrew_geometry::{Convex, Cylinder, Isometry};
+use pitcrew_hitbox::HitboxSet;
 
-use super::plain_names;
-use crate::HitboxSet;
+use super::names::plain_names;
 
 /// Takes (x, y, z) to (z, x, y).
 pub(super) const ROBOTICS_FROM_OURS: DMat3 = DMat3::from_cols(DVec3::Y, DVec3::Z, DVec3::X);
@@ -23,13 +23,6 @@ pub(super) struct Link<'a> {
     offset: DVec3,
     pub link_from_ours: DAffine3,
     pub inertia: DMat3,
-}
-
-pub(super) enum Geometry {
-    Hull(Mesh),
-    Box(DAffine3, DVec3),
-    /// Along its own Z, with its radius and half its height.
-    Cylinder(DAffine3, f64, f64),
 }
 
 impl<'a> Link<'a> {
@@ -66,20 +59,17 @@ impl<'a> Link<'a> {
             .map(|joint| (turned(self.offset.to_array()), turned(joint.axis.direction), joint.range))
     }
 
-    pub fn geometry(&self, shape: &Shape) -> Geometry {
-        let placed = |centre: [f64; 3], rotation: DQuat| {
-            self.link_from_ours * DAffine3::from_rotation_translation(rotation.normalize(), centre.into())
+    /// A shape in this link's frame, and where it goes there. A cylinder is along its own Z, and a hull is in place.
+    pub fn geometry(&self, shape: &Shape) -> (Convex, DAffine3) {
+        let convex = shape.convex();
+        let pose = match convex {
+            Convex::Hull(_) => return (convex.transformed(self.link_from_ours), DAffine3::IDENTITY),
+            Convex::Box(_) => convex.pose(),
+            Convex::Cylinder(Cylinder { axis, .. }) => Isometry {
+                position: axis.point,
+                rotation: DQuat::from_rotation_arc(DVec3::Z, axis.direction).normalize(),
+            },
         };
-        match shape.primitive {
-            Some(Primitive::Box { centre, rotation, half_extents }) => {
-                Geometry::Box(placed(centre, DQuat::from_array(rotation)), half_extents.into())
-            }
-            Some(Primitive::Cylinder { centre, axis, radius, half_height }) => Geometry::Cylinder(
-                placed(centre, DQuat::from_rotation_arc(DVec3::Z, DVec3::from(axis).normalize())),
-                radius,
-                half_height,
-            ),
-            None => Geometry::Hull(shape.hull.to_mesh().transformed(self.link_from_ours)),
-        }
+        (convex, self.link_from_ours * pose.matrix())
     }
 }

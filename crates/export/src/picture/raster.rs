@@ -12,13 +12,13 @@ const SAMPLES: usize = 2;
 const CREASE: f32 = 0.9;
 
 #[derive(Clone, Copy)]
-pub(super) struct Camera {
+pub(super) struct Projection {
     /// x runs right and y down, in pixels; z runs towards the viewer, at the same scale.
     pub picture_from_world: DAffine3,
     pub size: [usize; 2],
 }
 
-impl Camera {
+impl Projection {
     /// A rotation for looking from the direction `from`: x is right, y down and z towards the viewer.
     pub fn view_from_world(from: DVec3, up: DVec3) -> DMat3 {
         let right = up.cross(from).normalize();
@@ -51,13 +51,13 @@ struct Sample {
 }
 
 pub(super) struct Raster {
-    camera: Camera,
+    camera: Projection,
     width: usize,
     samples: Vec<Sample>,
 }
 
 impl Raster {
-    pub fn new(camera: Camera) -> Self {
+    pub fn new(camera: Projection) -> Self {
         let [width, height] = camera.size.map(|pixels| pixels * SAMPLES);
         Self {
             camera,

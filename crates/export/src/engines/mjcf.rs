@@ -4,13 +4,14 @@ use std::fmt::Write;
 
 use glam::{DAffine3, DQuat, DVec3};
 use pitcrew_base::escaped;
+use pitcrew_geometry::{Convex, Cylinder, OrientedBox};
+use pitcrew_hitbox::HitboxSet;
 
-use super::robotics::{Geometry, Link, ROBOTICS_FROM_OURS, numbers};
-use crate::HitboxSet;
+use super::robotics::{Link, ROBOTICS_FROM_OURS, numbers};
 use crate::picture::palette;
 
 /// One file, with a floor. The robot starts just above it, in its upright pose.
-pub(super) fn write(set: &HitboxSet) -> String {
+pub(crate) fn write(set: &HitboxSet) -> String {
     let links = Link::all(set);
     let mut assets = String::new();
     let frame = tree(&links, 0, &mut assets);
@@ -19,13 +20,13 @@ pub(super) fn write(set: &HitboxSet) -> String {
         .map(|(a, b)| format!("    <exclude body1=\"{}\" body2=\"{}\"/>\n", links[b].name, links[a].name))
         .collect();
 
-    let bounds = set.model.bounds();
+    let bounds = set.model().bounds();
     let (up, floor) =
         set.rig.as_ref().map_or((DVec3::Y, bounds.min.y), |rig| (rig.poses[0].up.into(), rig.poses[0].floor));
     let pose = DQuat::from_rotation_arc((ROBOTICS_FROM_OURS * up).normalize(), DVec3::Z);
     let start =
         place(DAffine3::from_rotation_translation(pose, DVec3::Z * (0.002 * bounds.diagonal() - floor)));
-    let (model, frame_name) = (escaped(set.model.name()), &links[0].name);
+    let (model, frame_name) = (escaped(set.model().name()), &links[0].name);
     format!(
         r#"<mujoco model="{model}">
   <compiler angle="radian"/>
@@ -84,14 +85,15 @@ fn contents_of(link: &Link, assets: &mut String) -> String {
     );
     for (index, shape) in link.body.shapes.iter().enumerate() {
         let name = format!("{}.{index}", link.name);
-        let geometry = match link.geometry(shape) {
-            Geometry::Box(placing, half) => {
+        let (convex, placing) = link.geometry(shape);
+        let geometry = match convex {
+            Convex::Box(OrientedBox { half_extents: half, .. }) => {
                 format!(r#"type="box" size="{}" {}"#, numbers(half.to_array()), place(placing))
             }
-            Geometry::Cylinder(placing, radius, half) => {
+            Convex::Cylinder(Cylinder { radius, half_height: half, .. }) => {
                 format!(r#"type="cylinder" size="{}" {}"#, numbers([radius, half]), place(placing))
             }
-            Geometry::Hull(mesh) => {
+            Convex::Hull(mesh) => {
                 let vertices = numbers(mesh.positions.iter().flat_map(|point| point.to_array()));
                 let _ = writeln!(assets, r#"    <mesh name="{name}" vertex="{vertices}"/>"#);
                 format!(r#"type="mesh" mesh="{name}""#)

@@ -5,12 +5,12 @@ use pitcrew_base::Colour;
 use pitcrew_cad::Model;
 use pitcrew_colliders::Role;
 use pitcrew_geometry::{Aabb, Axis, Mesh};
+use pitcrew_hitbox::HitboxSet;
 use rayon::prelude::*;
 
 use super::canvas::{Canvas, INK, rgb};
-use super::raster::{Camera, Raster};
-use super::{BARE_METAL, body_colour, shape_colours};
-use crate::HitboxSet;
+use super::raster::{Projection, Raster};
+use super::{UNPAINTED, body_colour, shape_colours};
 
 const SIZE: [usize; 2] = [560, 560];
 const MARGIN: f64 = 22.0;
@@ -26,7 +26,7 @@ const VIEWS: [(&str, DVec3, DVec3); 4] = [
 ];
 
 /// Two pictures from one camera.
-pub(crate) struct Comparison {
+pub(crate) struct PicturePair {
     pub name: &'static str,
     /// The model's width and height in a square-on view, in metres.
     pub extent: Option<[f64; 2]>,
@@ -35,7 +35,7 @@ pub(crate) struct Comparison {
 }
 
 /// Hulls to draw, and the point where they are worst.
-pub(crate) struct Hitboxes {
+pub(crate) struct DrawnHulls {
     pub hulls: Vec<Mesh>,
     pub colours: Vec<Colour>,
     pub worst_point: Option<DVec3>,
@@ -43,9 +43,9 @@ pub(crate) struct Hitboxes {
     pub shows_misses: bool,
 }
 
-pub(crate) fn comparisons(set: &HitboxSet) -> Vec<Comparison> {
+pub(crate) fn comparisons(set: &HitboxSet) -> Vec<PicturePair> {
     let hulls: Vec<Mesh> = set.shapes().map(|shape| shape.hull.to_mesh()).collect();
-    let hitboxes = Hitboxes {
+    let hitboxes = DrawnHulls {
         hulls,
         colours: shape_colours(set),
         worst_point: (set.fit.error > 0.0).then(|| set.fit.worst_point.into()),
@@ -54,7 +54,7 @@ pub(crate) fn comparisons(set: &HitboxSet) -> Vec<Comparison> {
     let by_body = |id: &String| {
         set.bodies.iter().enumerate().find(|(_, body)| set.rig.is_some() && body.parts.contains(id))
     };
-    let colours: Vec<Colour> = (set.model.parts().iter())
+    let colours: Vec<Colour> = (set.model().parts().iter())
         .map(|part| {
             by_body(&part.id).map_or_else(|| own_colour(part), |(index, body)| body_colour(index, body))
         })
@@ -65,9 +65,8 @@ pub(crate) fn comparisons(set: &HitboxSet) -> Vec<Comparison> {
         .points()
         .chain(rings.iter().flat_map(|(ends, _)| ends.as_flattened().iter().copied()))
         .collect::<Vec<_>>();
-    in_each_view(&set.model, &points, |view, metal| {
-        let (mut left, mut right) =
-            (metal.paint(|part| colours[part], None), hitboxes.paint(view.camera, metal));
+    in_each_view(set.model(), &points, |view, cad| {
+        let (mut left, mut right) = (cad.paint(|part| colours[part], None), hitboxes.paint(view.camera, cad));
         view.mark_axes_and_floor(&mut left, set);
         if view.is_square_on {
             rings.iter().for_each(|(ends, colour)| view.mark_band(&mut right, ends, *colour));
@@ -79,15 +78,15 @@ pub(crate) fn comparisons(set: &HitboxSet) -> Vec<Comparison> {
 /// Two sets of hitboxes side by side, or the CAD beside one.
 pub(crate) fn before_and_after(
     model: &Model,
-    before: Option<&Hitboxes>,
-    after: &Hitboxes,
-) -> Vec<Comparison> {
+    before: Option<&DrawnHulls>,
+    after: &DrawnHulls,
+) -> Vec<PicturePair> {
     let corners = model.parts().iter().flat_map(|part| model.placed_mesh(part).positions);
     let points: Vec<DVec3> =
-        before.into_iter().chain([after]).flat_map(Hitboxes::points).chain(corners).collect();
-    in_each_view(model, &points, |view, metal| {
-        let cad = || metal.paint(|part| own_colour(&model.parts()[part]), None);
-        [before.map_or_else(cad, |before| before.paint(view.camera, metal)), after.paint(view.camera, metal)]
+        before.into_iter().chain([after]).flat_map(DrawnHulls::points).chain(corners).collect();
+    in_each_view(model, &points, |view, cad| {
+        let plain = || cad.paint(|part| own_colour(&model.parts()[part]), None);
+        [before.map_or_else(plain, |before| before.paint(view.camera, cad)), after.paint(view.camera, cad)]
     })
 }
 
@@ -95,49 +94,48 @@ pub(crate) fn before_and_after(
 fn in_each_view(
     model: &Model,
     points: &[DVec3],
-    paint: impl Fn(&View, &Raster) -> [Canvas; 2] + Sync,
-) -> Vec<Comparison> {
-    let turns = VIEWS.map(|(_, from, up)| Camera::view_from_world(from, up));
+    paint: impl Fn(&Viewpoint, &Raster) -> [Canvas; 2] + Sync,
+) -> Vec<PicturePair> {
+    let turns = VIEWS.map(|(_, from, up)| Projection::view_from_world(from, up));
     let seen = turns.map(|turn| Aabb::of(points.iter().map(|&point| turn * point)));
-    let scales = seen.map(|seen| Camera::scale_to_fit(seen, SIZE, MARGIN));
+    let scales = seen.map(|seen| Projection::scale_to_fit(seen, SIZE, MARGIN));
 
     let compare = |index: usize| {
         let (name, from, _) = VIEWS[index];
         let scale = if index < 2 { scales[0].min(scales[1]) } else { scales[index] };
         let height = if index < 2 { (seen[0].size().y * scale + 2.0 * MARGIN) as usize } else { SIZE[1] };
-        let view = View {
-            camera: Camera::new(turns[index], seen[index], scale, [SIZE[0], height]),
+        let view = Viewpoint {
+            camera: Projection::new(turns[index], seen[index], scale, [SIZE[0], height]),
             from,
             is_square_on: from.is_normalized(),
         };
-        let mut metal = Raster::new(view.camera);
+        let mut cad = Raster::new(view.camera);
         for (index, part) in model.parts().iter().enumerate() {
-            metal.draw(index, &model.meshes()[part.mesh], part.world_from_part);
+            cad.draw(index, &model.meshes()[part.mesh], part.world_from_part);
         }
         let extent = view.is_square_on.then(|| (turns[index] * model.bounds().size()).abs().xy().to_array());
-        Comparison { name, extent, pngs: paint(&view, &metal).map(|canvas| canvas.png()) }
+        PicturePair { name, extent, pngs: paint(&view, &cad).map(|canvas| canvas.png()) }
     };
     (0..VIEWS.len()).into_par_iter().map(compare).collect()
 }
 
 /// Lightened enough for shading and edges to show on a black part.
 fn own_colour(part: &pitcrew_cad::Part) -> Colour {
-    part.colour.map_or(BARE_METAL, |colour| Colour(colour.0.map(|value| 64 + (f64::from(value) * 0.7) as u8)))
+    part.colour.map_or(UNPAINTED, |colour| Colour(colour.0.map(|value| 64 + (f64::from(value) * 0.7) as u8)))
 }
 
-impl Hitboxes {
+impl DrawnHulls {
     fn points(&self) -> impl Iterator<Item = DVec3> {
         self.hulls.iter().flat_map(|hull| hull.positions.iter().copied())
     }
 
-    fn paint(&self, camera: Camera, metal: &Raster) -> Canvas {
+    fn paint(&self, camera: Projection, cad: &Raster) -> Canvas {
         let mut raster = Raster::new(camera);
         self.hulls.iter().enumerate().for_each(|(index, hull)| raster.draw(index, hull, DAffine3::IDENTITY));
         if self.shows_misses {
-            raster.add(self.hulls.len(), metal);
+            raster.add(self.hulls.len(), cad);
         }
-        let mut canvas =
-            raster.paint(|hull| self.colours.get(hull).copied().unwrap_or(BARE_METAL), Some(metal));
+        let mut canvas = raster.paint(|hull| self.colours.get(hull).copied().unwrap_or(UNPAINTED), Some(cad));
         if let Some(point) = self.worst_point {
             canvas.ring(pixel(camera, point), 11.0, ALARM);
         }
@@ -145,7 +143,7 @@ impl Hitboxes {
     }
 }
 
-fn pixel(camera: Camera, point: DVec3) -> Vec2 {
+fn pixel(camera: Projection, point: DVec3) -> Vec2 {
     camera.picture_from_world.transform_point3(point).xy().as_vec2()
 }
 
@@ -165,15 +163,15 @@ fn band_rings(set: &HitboxSet) -> Vec<(Vec<[DVec3; 2]>, Vec3)> {
     rings
 }
 
-struct View {
-    camera: Camera,
+struct Viewpoint {
+    camera: Projection,
     from: DVec3,
     is_square_on: bool,
 }
 
-impl View {
+impl Viewpoint {
     fn mark_axes_and_floor(&self, canvas: &mut Canvas, set: &HitboxSet) {
-        let (diagonal, at) = (set.model.bounds().diagonal(), |point| pixel(self.camera, point));
+        let (diagonal, at) = (set.model().bounds().diagonal(), |point| pixel(self.camera, point));
         for joint in set.bodies.iter().filter_map(|body| body.joint.as_ref()) {
             let (axis, overhang) = (Axis::from(joint.axis), 0.05 * diagonal);
             let half = joint.bands.iter().map(|band| band.to.abs().max(band.from.abs())).fold(0.0, f64::max)
@@ -189,7 +187,7 @@ impl View {
         // The floor is a line only where it is seen edge on.
         let upright = set.rig.iter().map(|rig| (DVec3::from(rig.poses[0].up), rig.poses[0].floor));
         for (up, floor) in upright.filter(|(up, _)| self.is_square_on && up.dot(self.from).abs() < 0.01) {
-            let centre = set.model.bounds().centre();
+            let centre = set.model().bounds().centre();
             let (below, along) = (centre - up * (centre.dot(up) - floor), up.cross(self.from) * diagonal);
             canvas.line(at(below - along), at(below + along), FLOOR, None);
         }

@@ -1,19 +1,8 @@
-//! Drawings for reports, made on the CPU so that they need no display and are the same everywhere.
+//! The colours of bodies and shapes.
 
-mod canvas;
-mod comparison;
-mod parts;
-mod raster;
-
-use glam::{DAffine3, DVec3};
 use pitcrew_base::Colour;
 use pitcrew_colliders::{Body, Role};
-use pitcrew_geometry::{Aabb, Mesh};
-
-use crate::HitboxSet;
-pub(crate) use comparison::{Comparison, Hitboxes, before_and_after, comparisons};
-pub use parts::numbered_parts_png;
-use raster::{Camera, Raster};
+use pitcrew_hitbox::HitboxSet;
 
 /// Colours that differ most from those just before them: hues a golden angle apart, in three shades.
 pub fn palette(index: usize) -> Colour {
@@ -26,7 +15,7 @@ pub fn palette(index: usize) -> Colour {
 }
 
 /// For a part that has no colour of its own.
-pub(crate) const BARE_METAL: Colour = Colour([176, 183, 193]);
+pub(crate) const UNPAINTED: Colour = Colour([176, 183, 193]);
 
 /// A hue for each role, and a shade of it that differs from the next body's.
 pub(crate) fn body_colour(index: usize, body: &Body) -> Colour {
@@ -50,13 +39,4 @@ pub(crate) fn shape_colours(set: &HitboxSet) -> Vec<Colour> {
         Colour(colour.map(|value| (f64::from(value) * [1.0, 0.84, 1.08, 0.92][index % 4]) as u8))
     };
     bodies.enumerate().map(|shape| if set.rig.is_some() { tinted(shape) } else { palette(shape.0) }).collect()
-}
-
-/// A small picture of some meshes, seen from above and in front.
-pub fn thumbnail_png(meshes: &[(Mesh, Colour)], size: [usize; 2]) -> Vec<u8> {
-    let view = Camera::view_from_world(DVec3::new(0.7, 0.65, 1.0), DVec3::Y);
-    let seen = Aabb::of(meshes.iter().flat_map(|(mesh, _)| &mesh.positions).map(|&point| view * point));
-    let mut raster = Raster::new(Camera::new(view, seen, Camera::scale_to_fit(seen, size, 8.0), size));
-    meshes.iter().enumerate().for_each(|(index, (mesh, _))| raster.draw(index, mesh, DAffine3::IDENTITY));
-    raster.paint(|index| meshes[index].1, None).png()
 }

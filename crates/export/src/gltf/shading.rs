@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::{DVec2, DVec3};
 use pitcrew_geometry::Mesh;
 
-use super::Primitive;
+use pitcrew_cad::display::Primitive;
 
 /// Faces that meet at over about 35 degrees have a sharp edge between them.
 const SMOOTH: f64 = 0.82;

@@ -1,16 +1,16 @@
-//! The report: one page that needs no other file, no script and no GPU.
+//! The report on a hitbox set.
 
 use std::collections::BTreeMap;
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
-use pitcrew_base::{Colour, Warning, escaped, html_page, millimetres};
+use pitcrew_base::{Colour, Warning, escaped, millimetres};
 use pitcrew_colliders::{Body, Fit, Pose, Shape};
+use pitcrew_hitbox::HitboxSet;
 
-use crate::HitboxSet;
-use crate::picture::{self, Comparison, body_colour, shape_colours};
+use super::page::{figure, page, warning_list};
+use crate::picture;
+use crate::picture::{body_colour, shape_colours};
 
-pub(super) fn write(set: &HitboxSet, warnings: &[Warning]) -> String {
+pub(crate) fn set_html(set: &HitboxSet, warnings: &[Warning]) -> String {
     let (verdict, figures, rows) = (verdict(set), figures(set), rows(set));
     let views: String =
         picture::comparisons(set).iter().map(|view| figure(view, ["the CAD", "the hitboxes"])).collect();
@@ -41,18 +41,7 @@ pub(super) fn write(set: &HitboxSet, warnings: &[Warning]) -> String {
 {rows}</table>
 "#
     );
-    page(set.model.name(), "hitboxes", &body)
-}
-
-/// A whole page about a model, round the HTML of its body.
-pub(crate) fn page(model_name: &str, subject: &str, body: &str) -> String {
-    html_page(model_name, subject, include_str!("report.css"), body)
-}
-
-pub(crate) fn warning_list(warnings: &[Warning]) -> String {
-    let items: String =
-        warnings.iter().map(|warning| format!("<li>{}</li>", escaped(&warning.to_string()))).collect();
-    if items.is_empty() { items } else { format!(r#"<ul class="warnings">{items}</ul>"#) }
+    page(set.model().name(), "hitboxes", &body)
 }
 
 fn swatch(colour: Colour) -> String {
@@ -114,7 +103,7 @@ fn verdict(set: &HitboxSet) -> &'static str {
 }
 
 fn figures(set: &HitboxSet) -> String {
-    let (model, Fit { error, resolution, .. }) = (&set.model, set.fit);
+    let (model, Fit { error, resolution, .. }) = (set.model(), set.fit);
     let length = |metres: f64| format!("{} mm", millimetres(metres));
     let absorbed: usize = set.bodies.iter().map(|body| body.absorbed.len()).sum();
     let figures = [
@@ -131,26 +120,8 @@ fn figures(set: &HitboxSet) -> String {
     figures.map(|(label, value)| format!("<div><dt>{label}</dt><dd>{value}</dd></div>")).concat()
 }
 
-/// `subjects` say what the left and the right picture show.
-pub(crate) fn figure(view: &Comparison, subjects: [&str; 2]) -> String {
-    let Comparison { name, pngs, extent } = view;
-    let image = |side: usize| {
-        format!(
-            r#"<img alt="{name} view of {}" src="data:image/png;base64,{}">"#,
-            subjects[side],
-            STANDARD.encode(&pngs[side])
-        )
-    };
-    let extent = extent.map_or(String::new(), |extent| format!("{} mm", extent.map(millimetres).join(" × ")));
-    format!(
-        "<figure><figcaption><b>{name}</b> {extent}</figcaption><div>{}{}</div></figure>\n",
-        image(0),
-        image(1)
-    )
-}
-
 fn rows(set: &HitboxSet) -> String {
-    let (model, colours) = (&set.model, shape_colours(set));
+    let (model, colours) = (set.model(), shape_colours(set));
     let body_of: BTreeMap<&String, &String> =
         set.bodies.iter().flat_map(|body| body.parts.iter().map(|part| (part, &body.name))).collect();
     const MOST_SWATCHES: usize = 24;

@@ -1,0 +1,13 @@
+//! Writes glTF, engine files and reports, with no GPU. Internal: the supported API is the `pitcrew` crate's.
+
+mod engines;
+mod format;
+mod gltf;
+mod picture;
+mod report;
+
+pub use engines::write_stl;
+pub use format::{Format, FormatError, export, write_set};
+pub use gltf::{Packing, add_shaded, shaded, write_glb};
+pub use picture::{digit_strokes, numbered_parts_png, palette, thumbnail_png};
+pub use report::audit_html;
