@@ -11,6 +11,7 @@ mod mesh;
 mod noise;
 mod picture;
 mod robot;
+mod warning;
 
 pub use bake::{BakeError, BakeOptions, Outcome, Shard, State, bake};
 pub use fetch::{Asset, fetch};

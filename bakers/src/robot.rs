@@ -10,7 +10,7 @@ use pitcrew_export::Format;
 use pitcrew_geometry::Axis;
 use pitcrew_hitbox::{HitboxSet, RigOptions};
 use pitcrew_kit::Catalogue;
-use pitcrew_project::{BotEntry, CadBot, File, Project};
+use pitcrew_project::{BotEntry, CadBot, File, Project, ProjectWarning};
 
 use crate::bake::{Inputs, Job, Outputs};
 use crate::{audio, mesh};
@@ -42,7 +42,7 @@ pub(crate) fn rigged(
 ) -> Result<(CadBot, Vec<Warning>), FileError> {
     let (read, options, own) = (ReadOptions::default(), RigOptions::default(), Warnings::default());
     let rigged = CadBot::rig(&bot.file, &read, &options, catalogue, &Progress::default(), &own)?;
-    warnings.extend(own.to_vec().into_iter().map(|warning| warning.of_bot(&bot.name)));
+    warnings.extend(ProjectWarning::of_bot(&bot.name, &own.to_vec()));
     Ok((rigged, own.to_vec()))
 }
 

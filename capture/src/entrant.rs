@@ -7,7 +7,7 @@ use pitcrew_base::{FileError, Progress, Warning, Warnings};
 use pitcrew_cad::ReadOptions;
 use pitcrew_hitbox::RigOptions;
 use pitcrew_kit::{Bot, Layout};
-use pitcrew_project::{BotEntry, BotKind, CadBot, Project};
+use pitcrew_project::{BotEntry, BotKind, CadBot, Project, ProjectWarning};
 
 pub struct Entrant {
     /// It has the entry's name.
@@ -51,10 +51,13 @@ impl Entrant {
             Origin::Kit(layout) => layout.check(),
             Origin::Cad(bot) => bot.check(),
         };
-        Some(Warning::NotLegal {
-            bot: self.design.name.clone(),
-            reason: report.errors.first()?.reason.to_string(),
-        })
+        Some(
+            ProjectWarning::NotLegal {
+                bot: self.design.name.clone(),
+                reason: report.errors.first()?.reason.to_string(),
+            }
+            .into(),
+        )
     }
 
     /// What an audience calls it.

@@ -11,6 +11,7 @@ mod shots;
 pub mod sound;
 pub mod stage;
 mod starter;
+mod warning;
 
 pub use entrant::{Entrant, Origin};
 pub use error::CaptureError;
@@ -22,3 +23,4 @@ pub use shots::{
     Accepted, Change, Comparison, ShotOptions, Shots, USUAL_THRESHOLD, Verdict, accept, review, shots,
 };
 pub use starter::{new_project, place_for_project, project_files, write_schemas};
+pub use warning::FFMPEG_ADVICE;

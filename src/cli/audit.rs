@@ -91,7 +91,7 @@ fn measure(
     let robot = pitcrew_hitbox::read_robot_with(&arguments.model, &options, catalogue, warnings)?;
     let (sets, weapon) = ((&after, before.as_ref()), arguments.weapon.choice());
     pitcrew_hitbox::audit(&robot, sets, &weapon, arguments.max_error, progress, warnings)
-        .map_err(|error| Failure::new(Status::BadInput, format!("{}: {error}", arguments.model.display())))
+        .map_err(|error| error.of_file(&arguments.model).into())
 }
 
 fn write(audit: &Audit, folder: &Path, warnings: &Warnings) -> Result<Vec<PathBuf>, Failure> {

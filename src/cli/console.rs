@@ -35,7 +35,7 @@ impl Console {
 
     pub fn warn(self, file: &Path, warnings: &[Warning]) {
         for warning in warnings {
-            complain("warning", &format!("{}: {warning}", file.display()));
+            complain("warning", &format!("{}: {}", file.display(), with_flag(warning)));
         }
     }
 
@@ -76,6 +76,18 @@ impl Console {
     }
 }
 
+/// A warning's words, and the flag that settles it.
+fn with_flag(warning: &Warning) -> String {
+    let flag = match warning {
+        Warning::GuessedUnit { .. } | Warning::ImplausibleSize { .. } => "--units",
+        Warning::GuessedUp { .. } | Warning::UnsureUp => "--up",
+        Warning::NoWheels => "--up and --forward",
+        Warning::UnmatchedSeams { .. } => "--max-vertices",
+        _ => return warning.to_string(),
+    };
+    format!("{warning} (see {flag})")
+}
+
 fn complain(kind: &str, message: &str) {
     let _ = writeln!(std::io::stderr(), "{kind}: {}", printable(message));
 }
@@ -104,7 +116,7 @@ pub fn failure_json(failure: &Failure) -> Value {
 pub fn warnings_json(warnings: &[Warning]) -> Value {
     let with_message = |warning: &Warning| {
         let mut value = json!(warning);
-        value["message"] = warning.to_string().into();
+        value["message"] = with_flag(warning).into();
         value
     };
     warnings.iter().map(with_message).collect()

@@ -57,9 +57,7 @@ impl FitFlags {
                 progress.begin("reading", 0);
                 let robot =
                     pitcrew_hitbox::read_robot_with(path, &self.read.options(), catalogue, &warnings)?;
-                let set = fit(&robot, progress, &warnings).map_err(|error| {
-                    Failure::new(Status::BadInput, format!("{}: {error}", path.display()))
-                })?;
+                let set = fit(&robot, progress, &warnings).map_err(|error| error.of_file(path))?;
                 progress.begin("writing", 0);
                 let files = pitcrew_export::write_set(&set, path, &self.format, &self.output, &warnings)?;
                 Ok(Outcome { files, set })

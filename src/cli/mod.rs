@@ -47,7 +47,8 @@ impl Failure {
 
 impl From<FileError> for Failure {
     fn from(error: FileError) -> Self {
-        Self::new(Status::BadInput, error)
+        let flag = error.option.map(|option| format!(" (see --{})", option.replace('_', "-")));
+        Self::new(Status::BadInput, error.to_string() + &flag.unwrap_or_default())
     }
 }
 

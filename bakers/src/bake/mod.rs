@@ -82,7 +82,7 @@ pub enum State {
 pub enum BakeError {
     #[error(transparent)]
     Input(#[from] FileError),
-    #[error("--only {0} matches no job; they have names like `decals/skull`")]
+    #[error("`{0}` matches no job; they have names like `decals/skull`")]
     NoMatch(String),
     #[error(transparent)]
     Write(#[from] WriteError),

@@ -14,6 +14,7 @@ use super::{cad_robot, levels, surfaces};
 use crate::bake::{Inputs, Job};
 use crate::picture::texture::Texture;
 use crate::robot;
+use crate::warning::BakeWarning;
 
 /// In radians.
 const FIELD_OF_VIEW: f64 = 0.6;
@@ -37,8 +38,12 @@ pub(crate) fn job(project: &Project, bots: &[BotEntry]) -> Option<Job> {
             of_kind(BotKind::Kit).partition(|bot| project.layout(bot).is_some());
         let kit: Vec<KitBot> =
             kit.into_iter().map(|bot| KitBot::read(project, bot, inputs)).collect::<Result<_, _>>()?;
-        let left_out =
-            Vec::from_iter(unreadable.iter().map(|bot| Warning::NotInShowcase { bot: bot.name.clone() }));
+        let left_out = Vec::from_iter(
+            unreadable
+                .iter()
+                .map(|bot| BakeWarning::NotInShowcase { bot: bot.name.clone() })
+                .map(Warning::from),
+        );
         let (catalogue, cad) = (project.catalogue.clone(), Vec::from_iter(of_kind(BotKind::Cad).cloned()));
         cad.iter().try_for_each(|bot| robot::add_inputs(&bot.file, &catalogue, inputs))?;
         Ok(Box::new(move |warnings| {

@@ -1,13 +1,14 @@
 //! Finds all that a scene names, before anything is baked.
 
 use pitcrew_arena::Recording;
-use pitcrew_base::{FileError, TomlFile, Warning, Warnings};
+use pitcrew_base::{FileError, TomlFile, Warnings};
 use pitcrew_kit::Match;
 use pitcrew_project::{BotEntry, File, Project};
 use pitcrew_render::Texture;
 
 use super::script::{Scene, Script, Show};
 use crate::stage::props::Wants;
+use crate::warning::CaptureWarning;
 
 /// The script's file, and its text.
 pub type Source<'a> = (&'a File, &'a TomlFile);
@@ -85,7 +86,7 @@ fn bot(
     match found {
         Err(_) if is_built_in() && !others.is_empty() => {
             let stand_in = others[role % others.len()].clone();
-            warnings.push(Warning::StandIn { wanted: name.clone(), used: stand_in.name.clone() });
+            warnings.push(CaptureWarning::StandIn { wanted: name.clone(), used: stand_in.name.clone() });
             Ok(stand_in)
         }
         found => found.map_err(blame),

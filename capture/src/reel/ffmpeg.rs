@@ -10,9 +10,9 @@ use std::time::Duration;
 
 use ffmpeg_sidecar::child::FfmpegChild;
 use ffmpeg_sidecar::command::FfmpegCommand;
-use pitcrew_base::{FFMPEG_ADVICE, Progress};
+use pitcrew_base::Progress;
 
-use crate::{CaptureError, Quality, Size};
+use crate::{CaptureError, FFMPEG_ADVICE, Quality, Size};
 
 /// The names of the files in the folder that it works in. No name of a user's reaches its command line.
 pub const SOUNDTRACK: &str = "sound.wav";

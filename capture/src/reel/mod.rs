@@ -16,12 +16,13 @@ use std::path::{Path, PathBuf};
 
 use pitcrew_base::checked::Whole;
 use pitcrew_base::output::Staging;
-use pitcrew_base::{FFMPEG_ADVICE, FileError, Progress, Warning, Warnings, schema_of};
+use pitcrew_base::{FileError, Progress, Warnings, schema_of};
 use pitcrew_project::{File, Project};
 use pitcrew_render::{Adapter, Gpu, Look, Renderer};
 
 use crate::sound::Bank;
-use crate::{CaptureError, Quality, Size};
+use crate::warning::CaptureWarning;
+use crate::{CaptureError, FFMPEG_ADVICE, Quality, Size};
 use encode::encode;
 use ffmpeg::SOUNDTRACK;
 pub use ffmpeg::{Container, ffmpeg_version, has_ffmpeg};
@@ -146,7 +147,7 @@ fn containers(
         if !options.containers.is_empty() {
             return Err(CaptureError::Ffmpeg(format!("was not found; install it with {FFMPEG_ADVICE}")));
         }
-        warnings.push(Warning::NoFfmpeg);
+        warnings.push(CaptureWarning::NoFfmpeg);
         return Ok(vec![Container::Png]);
     }
     ffmpeg::check_encoders(&containers).map_err(CaptureError::Ffmpeg)?;

@@ -4,8 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use pitcrew_bakers::Asset;
-use pitcrew_base::{Progress, Warning, Warnings};
-use pitcrew_project::{BotEntry, File, Project};
+use pitcrew_base::{Progress, Warnings};
+use pitcrew_project::{BotEntry, File, Project, ProjectWarning};
 use rayon::prelude::*;
 
 use super::effect::Effects;
@@ -115,8 +115,8 @@ pub fn figure(
     let mut files =
         Files(pitcrew_bakers::fetch(project, &[Asset::Bot(entry.clone())], library, &unseen, warnings)?);
     let entrant = Entrant::of(entry, &Default::default(), project, &unseen, &own)?;
-    own.withdraw(|warning| !fights && matches!(warning, Warning::ClassDefaults { .. }));
-    warnings.extend(own.to_vec().into_iter().map(|warning| warning.of_bot(&entry.name)));
+    own.withdraw(|warning| !fights && warning.kind() == "class_defaults");
+    warnings.extend(ProjectWarning::of_bot(&entry.name, &own.to_vec()));
     warnings.extend(entrant.illegality().filter(|_| fights));
     let figure = Arc::new(Figure::new(entrant, &files, project)?);
     files.0.retain(|path, _| path.starts_with("audio/"));

@@ -76,7 +76,7 @@ impl Landing {
         let [sink, hover] = [self.sink, self.hover].map(|metres| 1000.0 * metres);
         match fault {
             Fault::Sinking => format!("it sinks {sink:.2} mm into the floor"),
-            Fault::Hovering => format!("it hovers {hover:.2} mm over the floor; try a lower --tolerance"),
+            Fault::Hovering => format!("it hovers {hover:.2} mm over the floor; try a lower tolerance"),
             Fault::Shaking => format!("it is still moving after {} s", self.seconds),
             Fault::Propped => {
                 "it is propped on its own stopped weapon, with its wheels off the floor".to_owned()

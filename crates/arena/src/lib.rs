@@ -25,6 +25,7 @@ mod squad;
 mod stand;
 mod strike;
 mod track;
+mod warning;
 
 pub use arena::{Arena, ArenaError};
 pub use battle::Battle;

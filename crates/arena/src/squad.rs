@@ -7,6 +7,7 @@ use pitcrew_base::{Colour, Warning};
 use pitcrew_kit::{Class, Match, TEAM_COLOURS, Tactics};
 
 use crate::Design;
+use crate::warning::ArenaWarning;
 
 /// By default a robot stops at this share of its range.
 const USUAL_STOP: f64 = 0.8;
@@ -115,14 +116,17 @@ pub fn cautions(squads: &[Squad]) -> Vec<Warning> {
         let (design, stop, range) = (&member.design, member.stop_within(), member.ranges().reduce(f64::max));
         if design.class.limit < fight.limit {
             let [bot, class, fight] = [&design.name, &design.class.id, &fight.id].map(String::clone);
-            cautions.push(Warning::Outmatched { bot, class, fight });
+            cautions.push(ArenaWarning::Outmatched { bot, class, fight }.into());
         }
         if stop > range.unwrap_or(0.0) {
-            cautions.push(Warning::StopsOutOfRange {
-                robot: format!("{}'s {}", squad.name, member.name),
-                stop_m: stop.to_string(),
-                range_m: range.map(|range| range.to_string()),
-            });
+            cautions.push(
+                ArenaWarning::StopsOutOfRange {
+                    robot: format!("{}'s {}", squad.name, member.name),
+                    stop_m: stop.to_string(),
+                    range_m: range.map(|range| range.to_string()),
+                }
+                .into(),
+            );
         }
     }
     cautions.dedup();

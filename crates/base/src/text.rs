@@ -69,6 +69,15 @@ pub fn html_page(name: &str, subject: &str, style: &str, body: &str) -> String {
     )
 }
 
+/// "`a`, `b`, `c` and 4 more have".
+pub fn listed(names: &[String], singular: &str, plural: &str) -> String {
+    const SHOWN: usize = 3;
+    let shown: Vec<String> =
+        names.iter().take(SHOWN).map(|name| format!("`{}`", name.escape_debug())).collect();
+    let more = if names.len() > SHOWN { format!(" and {} more", names.len() - SHOWN) } else { String::new() };
+    format!("{}{more} {}", shown.join(", "), if names.len() == 1 { singular } else { plural })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -24,12 +24,18 @@ pub struct FileError {
     pub file: String,
     pub line: Option<usize>,
     pub cause: String,
+    /// The option that would mend it, by the name of its field.
+    pub option: Option<&'static str>,
 }
 
 #[doc(hidden)]
 impl FileError {
     pub fn new(file: &Path, cause: impl Display) -> Self {
-        Self { file: file.display().to_string(), line: None, cause: cause.to_string() }
+        Self { file: file.display().to_string(), line: None, cause: cause.to_string(), option: None }
+    }
+
+    pub fn mended_by(self, option: &'static str) -> Self {
+        Self { option: Some(option), ..self }
     }
 }
 
@@ -150,7 +156,7 @@ impl TomlFile {
 
     fn error_at(&self, byte: Option<usize>, cause: impl Display) -> FileError {
         let line = byte.map(|byte| 1 + self.text.bytes().take(byte).filter(|&byte| byte == b'\n').count());
-        FileError { file: self.name.clone(), line, cause: cause.to_string() }
+        FileError { file: self.name.clone(), line, cause: cause.to_string(), option: None }
     }
 }
 

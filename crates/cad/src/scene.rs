@@ -188,9 +188,7 @@ impl Scene {
             let likelier = [Unit::Millimetre, Unit::Centimetre, Unit::Inch, Unit::Metre]
                 .into_iter()
                 .filter(|other| PLAUSIBLE_SIZE.contains(&(diagonal * other.metres())))
-                .map(|other| {
-                    format!("--units {other} makes it {} mm", millimetres(diagonal * other.metres()))
-                });
+                .map(|other| format!("in {other} it would be {} mm", millimetres(diagonal * other.metres())));
             let advice = likelier
                 .reduce(|a, b| format!("{a}, {b}"))
                 .unwrap_or_else(|| "check the export's scale".to_owned());
@@ -213,7 +211,7 @@ impl Scene {
         let forward = options.forward.unwrap_or(up.usual_forward());
         match SignedAxis::upright(up, forward) {
             Some(turn) => Ok(turn),
-            None => bail!("forward ({forward}) is in line with up ({up}); change --forward or --up"),
+            None => bail!("forward ({forward}) is in line with up ({up}); change one of them"),
         }
     }
 }

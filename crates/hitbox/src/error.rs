@@ -1,4 +1,6 @@
-use pitcrew_base::{Cancelled, millimetres};
+use std::path::Path;
+
+use pitcrew_base::{Cancelled, FileError, millimetres};
 
 /// Why no hitboxes were made.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -49,6 +51,20 @@ pub enum FitError {
 }
 
 impl FitError {
+    /// As a fault of the model's file.
+    #[doc(hidden)]
+    pub fn of_file(self, path: &Path) -> FileError {
+        let error = FileError::new(path, &self);
+        match self {
+            Self::TooFewVertices { .. } | Self::TooFewVerticesForNoOverlap { .. } => {
+                error.mended_by("max_vertices")
+            }
+            Self::TooFewHulls { .. } => error.mended_by("max_hulls"),
+            Self::NoSuchPart { .. } => error.mended_by("weapon"),
+            _ => error,
+        }
+    }
+
     pub(crate) fn bad_part(part: &str, cause: &pitcrew_convex_decomp::Error) -> Self {
         Self::BadPart { part: part.to_owned(), cause: cause.to_string() }
     }

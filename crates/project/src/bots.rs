@@ -7,7 +7,7 @@ use pitcrew_kit::{Bot, Layout};
 use serde::Serialize;
 
 use crate::sets::PIECES;
-use crate::{File, Project};
+use crate::{File, Project, ProjectWarning};
 
 pub(crate) const BOTS: &str = "bots";
 pub(crate) const CAD: &str = "cad";
@@ -69,7 +69,7 @@ impl Project {
         Ok(files
             .iter()
             .filter(is_orphan)
-            .map(|file| Warning::OrphanedCorrections { file: file.label() })
+            .map(|file| ProjectWarning::OrphanedCorrections { file: file.label() }.into())
             .collect())
     }
 

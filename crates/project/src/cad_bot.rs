@@ -1,12 +1,12 @@
 //! A robot from CAD, rigged on the spot and put in a weight class.
 
-use pitcrew_base::{FileError, Progress, Warning, Warnings};
+use pitcrew_base::{FileError, Progress, Warnings};
 use pitcrew_cad::ReadOptions;
 use pitcrew_colliders::Role;
 use pitcrew_hitbox::{HitboxSet, RigOptions, Robot};
 use pitcrew_kit::{Catalogue, Class, Report};
 
-use crate::File;
+use crate::{File, ProjectWarning};
 
 pub struct CadBot {
     pub set: HitboxSet,
@@ -35,7 +35,7 @@ impl CadBot {
             None => pitcrew_hitbox::read_robot_with(&file.path, read, catalogue, warnings)?,
         };
         let set = pitcrew_hitbox::rig(&robot, options, progress, warnings)
-            .map_err(|error| FileError::new(&file.path, error))?;
+            .map_err(|error| error.of_file(&file.path))?;
         Ok(Self::of(&robot, set, catalogue, warnings))
     }
 
@@ -44,7 +44,7 @@ impl CadBot {
         let (mass, is_stated) = (set.mass, robot.states_mass());
         let class = robot.class().unwrap_or_else(|| likely_class(mass, is_stated, catalogue)).clone();
         if !is_stated && robot.class().is_none() {
-            warnings.push(Warning::GuessedClass { class: class.id.clone() });
+            warnings.push(ProjectWarning::GuessedClass { class: class.id.clone() });
         }
         Self { set, class, mass }
     }

@@ -7,6 +7,7 @@ mod files;
 mod matches;
 mod sets;
 mod starter;
+mod warning;
 
 use std::path::Path;
 
@@ -23,6 +24,7 @@ use files::Root;
 pub use matches::{Fixture, MATCHES};
 pub use sets::{ARENA, BLUEPRINTS, CadPiece, SETS, SetSource};
 pub use starter::{SCHEMAS, schema_files, starter_files};
+pub use warning::ProjectWarning;
 
 const CATALOGUE: &str = "catalogue.toml";
 const FORMAT: u32 = 1;

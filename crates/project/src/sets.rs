@@ -11,7 +11,7 @@ use pitcrew_kit::Catalogue;
 use pitcrew_kit::set::{Form, Loaded, Piece, Set, SetFile, Site, set_rules};
 
 use crate::files::Root;
-use crate::{File, Project};
+use crate::{File, Project, ProjectWarning};
 
 pub const SETS: &str = "sets";
 pub const BLUEPRINTS: &str = "blueprints";
@@ -142,8 +142,7 @@ impl CadPiece {
             .map_err(|error| FileError::new(&file.path, error))?;
         // A piece need not be the size of a robot, and has a limit of its own.
         own.withdraw(|warning| matches!(warning, Warning::ImplausibleSize { .. }));
-        let of_piece =
-            |warning: Warning| Warning::OfPiece { piece: piece.id.clone(), warning: warning.into() };
+        let of_piece = |warning: Warning| ProjectWarning::OfPiece { piece: piece.id.clone(), warning };
         warnings.extend(own.to_vec().into_iter().map(of_piece));
         let (model, hulls) = (hitboxes.model().clone(), hitboxes.shapes().map(|shape| shape.hull.to_mesh()));
         match model.bounds().size().max_element() {

@@ -60,7 +60,7 @@ fn a_saved_fight_takes_a_robot_that_has_changed_and_refuses_other_teams_and_dama
 
     let other = Squad::duel(["millrace", "sparring_brick"].map(design));
     let (again, warnings) = played("fight.zip", &zip, &other, Feel::default());
-    assert!(matches!(warnings[..], [Warning::RobotChanged { .. }]));
+    assert_eq!(Vec::from_iter(warnings.iter().map(Warning::kind)), ["robot_changed"]);
     assert_eq!(again.snapshots[600].robots[1].links.len(), again.designs[1].links.len());
     assert!(again.hits().all(|(event, hit)| hit.part < again.designs[event.robot].parts.len()));
 
@@ -88,7 +88,8 @@ fn a_recording_of_inputs_plays_the_same_fight_and_tells_when_it_does_not() {
     let (again, warnings) = played("fight.toml", text.as_bytes(), &squads, Feel::default());
     assert_eq!((furthest_apart(&track, &again), warnings), (0.0, vec![]));
     let other = Squad::duel(["millrace", "gavel"].map(design));
-    assert_eq!(played("fight.toml", text.as_bytes(), &other, Feel::default()).1, [Warning::RecordingStrays]);
+    let (_, warnings) = played("fight.toml", text.as_bytes(), &other, Feel::default());
+    assert_eq!(Vec::from_iter(warnings.iter().map(Warning::kind)), ["recording_strays"]);
 
     for (good, bad, cause) in
         [("steps = 1201", "steps = 99999999", "hour"), ("throttle = 1.0", "throttle = 9.0", "-1 to 1")]

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::f64::consts::TAU;
 
 use glam::DVec3;
-use pitcrew_base::{Warning, Warnings};
+use pitcrew_base::Warnings;
 use pitcrew_colliders::{Drive, Joint, Role, Shape};
 use pitcrew_geometry::{Axis, Mesh, Moments};
 use pitcrew_hitbox::HitboxSet;
@@ -15,6 +15,7 @@ use super::solid::{as_hull, hull};
 use super::{Arm, Design, FRAME, Link, Motor, Mount, Part, Solid, Spinner, Wheel};
 use crate::GRAVITY;
 use crate::drop::share_on_wheels;
+use crate::warning::ArenaWarning;
 
 /// That of the kit's aluminium.
 const HARDNESS: f64 = 60.0;
@@ -77,7 +78,7 @@ impl Design {
         }
         design.part_wedges(&meshes, set.bodies[FRAME].volume);
         if !defaults.taken.is_empty() {
-            warnings.push(Warning::ClassDefaults { class: class.id.clone(), taken: defaults.taken });
+            warnings.push(ArenaWarning::ClassDefaults { class: class.id.clone(), taken: defaults.taken });
         }
         design
     }

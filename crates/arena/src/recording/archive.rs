@@ -2,7 +2,7 @@
 
 use std::io::{Cursor, Read, Write};
 
-use pitcrew_base::{Warning, Warnings};
+use pitcrew_base::Warnings;
 use pitcrew_kit::set::Ring;
 use serde::{Deserialize, Serialize};
 use zip::write::SimpleFileOptions;
@@ -11,6 +11,7 @@ use zip::{ZipArchive, ZipWriter};
 use super::build::{Build, Renumbering, renumbered};
 use super::{MAX_SECONDS, motion};
 use crate::squad::members;
+use crate::warning::ArenaWarning;
 use crate::{AFTERMATH, ArenaError, Call, Event, Side, Snapshot, Squad, Track, Verdict};
 
 const FORMAT: u64 = 2;
@@ -119,7 +120,8 @@ impl Archive {
         let mut robots = Vec::new();
         for (then, member) in self.robots.iter().zip(members(squads)) {
             let now = Build::of(&member.design);
-            warnings.extend((*then != now).then(|| Warning::RobotChanged { robot: member.name.clone() }));
+            warnings
+                .extend((*then != now).then(|| ArenaWarning::RobotChanged { robot: member.name.clone() }));
             robots.push(Renumbering::between(then, &now));
         }
         let snapshot = |snapshot: &Snapshot| Snapshot {

@@ -1,12 +1,13 @@
 //! Format 1, which holds only what the player did. The fight must be simulated again, and may go otherwise.
 
-use pitcrew_base::{FileError, Format, Progress, TomlFile, Warning, Warnings};
+use pitcrew_base::{FileError, Format, Progress, TomlFile, Warnings};
 use pitcrew_kit::Feel;
 use pitcrew_kit::set::Site;
 use serde::Deserialize;
 
 use super::MAX_SECONDS;
 use crate::sparring::{Start, begin};
+use crate::warning::ArenaWarning;
 use crate::{AFTERMATH, ArenaError, Controls, STEP, Squad, Track};
 
 const FORMAT: u32 = 1;
@@ -81,7 +82,7 @@ impl Inputs {
             progress.advance(1);
         }
         if track.state_hash_until(self.seconds()) != self.state_hash {
-            warnings.push(Warning::RecordingStrays);
+            warnings.push(ArenaWarning::RecordingStrays);
         }
         battle.play_out(&mut track, AFTERMATH)?;
         Ok(track)

@@ -216,7 +216,7 @@ fn a_part_scaled_to_nothing_is_left_out_and_named() {
 fn a_ten_metre_cube_is_flagged_with_likelier_units() {
     let found = warnings("cube.glb", Gltf::of(&block([0.0; 3], [10.0; 3])).glb());
     assert!(
-        matches!(&found[..], [Warning::ImplausibleSize { advice, .. }] if advice.contains("--units cm makes it 173.2 mm")),
+        matches!(&found[..], [Warning::ImplausibleSize { advice, .. }] if advice.contains("in cm it would be 173.2 mm")),
         "{found:?}"
     );
 }

@@ -8,6 +8,7 @@ use pitcrew_convex_decomp::advanced::Solid;
 use pitcrew_geometry::{Aabb, Mesh, Moments};
 
 use super::read::{Collider, HitboxFile};
+use super::warning::AuditWarning;
 use crate::assembly::solid_of;
 use crate::mass::{self, Weighed};
 use crate::plan::Plan;
@@ -90,7 +91,7 @@ impl Metal {
         let best =
             (1..ways.len()).fold(0, |best, way| if misfits[way] < 0.7 * misfits[best] { way } else { best });
         if best == 2 {
-            warnings.push(Warning::HitboxesInFileFrame { file: hitboxes.name.clone() });
+            warnings.push(AuditWarning::HitboxesInFileFrame { file: hitboxes.name.clone() });
         }
         ways[best].clone()
     }

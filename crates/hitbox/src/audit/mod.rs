@@ -5,9 +5,10 @@ mod metal;
 mod read;
 mod sweep;
 mod table;
+mod warning;
 
 use glam::DVec3;
-use pitcrew_base::{Length, Progress, Warning, Warnings};
+use pitcrew_base::{Length, Progress, Warnings};
 use pitcrew_cad::Model;
 use pitcrew_colliders::Role;
 use pitcrew_convex_decomp::Excess;
@@ -22,6 +23,7 @@ use metal::Metal;
 pub use read::HitboxFile;
 use sweep::{Ratio, Rotor, RotorAudit, Sweep};
 pub use table::Table;
+use warning::AuditWarning;
 
 /// The least distance that is sure to be found, as a share of the diagonal: by default, and at best.
 const RESOLUTION: f64 = 5e-4;
@@ -117,7 +119,7 @@ pub fn audit(
         let findings = findings(&metal, metal.lined_up(hitboxes, warnings), resolution)?;
         let scale = DVec3::from(findings.size.map(|ratio| ratio.hitboxes)).length() / diagonal;
         if !(0.05..9.0).contains(&scale) {
-            warnings.push(Warning::HitboxesOutOfScale {
+            warnings.push(AuditWarning::HitboxesOutOfScale {
                 file: hitboxes.name.clone(),
                 percent: format!("{:.1}", 100.0 * scale),
             });

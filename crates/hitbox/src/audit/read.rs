@@ -3,11 +3,13 @@
 use std::path::Path;
 
 use glam::{DAffine3, DMat3, DVec3};
-use pitcrew_base::{FileError, Unit, Warning, Warnings, decode_text};
+use pitcrew_base::{FileError, Unit, Warnings, decode_text};
 use pitcrew_cad::{ReadOptions, SignedAxis, split_into_solids};
 use pitcrew_colliders::{Body, Hitboxes, Pivot, Role};
 use pitcrew_convex_decomp::Hull;
 use pitcrew_geometry::{Aabb, Axis, Convex, Mesh};
+
+use super::warning::AuditWarning;
 
 /// In a file that has meshes named so, the rest are there to be drawn.
 const COLLIDER_PREFIXES: [&str; 3] = ["UCX_", "UBX_", "HITBOX_"];
@@ -95,7 +97,7 @@ impl HitboxFile {
             }
         }
         if !concave.is_empty() {
-            warnings.push(Warning::NotConvex { parts: concave });
+            warnings.push(AuditWarning::NotConvex { parts: concave });
         }
         Ok(())
     }

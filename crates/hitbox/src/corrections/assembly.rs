@@ -17,10 +17,8 @@ pub(super) fn read(
     warnings: &Warnings,
 ) -> Result<Model, FileError> {
     if !options.assembly {
-        return Err(FileError::new(
-            path,
-            "it is a folder; --assembly makes one model of the STL files in it",
-        ));
+        let cause = "it is a folder, which can only be read as an assembly of the STL files in it";
+        return Err(FileError::new(path, cause).mended_by("assembly"));
     }
     let folder = Folder::read(path)?;
     let (files, mut placed) = (Vec::from_iter(folder.files()), Vec::new());

@@ -168,7 +168,11 @@ pub fn read_corrected(
     let model = match path.is_dir() {
         true => assembly::read(path, &file.place, text, &options, warnings)?,
         false if file.place.is_empty() => pitcrew_cad::read_model(path, &options, warnings)?,
-        false => return Err(text.error("place", "`place` is for a folder that is read with --assembly")),
+        false => {
+            return Err(text
+                .error("place", "`place` is for a folder that is read as an assembly")
+                .mended_by("assembly"));
+        }
     };
 
     let corrections = corrections_path(path);

@@ -1,0 +1,12 @@
+use pitcrew_base::Diagnostic;
+use serde::Serialize;
+
+/// About the library.
+#[derive(Debug, Serialize, thiserror::Error)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub(crate) enum BakeWarning {
+    #[error("{bot} cannot be read, so it is left out of the showcase; see `pitcrew bot check`")]
+    NotInShowcase { bot: String },
+}
+
+impl Diagnostic for BakeWarning {}

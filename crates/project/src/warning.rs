@@ -1,0 +1,29 @@
+use pitcrew_base::{Diagnostic, Warning};
+use serde::Serialize;
+
+/// About a project's bots and pieces.
+#[derive(Debug, Serialize, thiserror::Error)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum ProjectWarning {
+    #[error("{file} is beside no model of its name, so its corrections are not applied")]
+    OrphanedCorrections { file: String },
+    #[error(
+        "its corrections give no `mass` or `class`, so from its size it was taken to be in the {class} class"
+    )]
+    GuessedClass { class: String },
+    #[error("{bot}: {warning}")]
+    OfBot { bot: String, warning: Warning },
+    #[error("the piece {piece}: {warning}")]
+    OfPiece { piece: String, warning: Warning },
+    #[error("{bot} is not legal: {reason}; see `pitcrew bot check`")]
+    NotLegal { bot: String, reason: String },
+}
+
+impl Diagnostic for ProjectWarning {}
+
+impl ProjectWarning {
+    /// Each of a bot's own warnings, under its name.
+    pub fn of_bot(bot: &str, warnings: &[Warning]) -> Vec<Self> {
+        warnings.iter().map(|warning| Self::OfBot { bot: bot.to_owned(), warning: warning.clone() }).collect()
+    }
+}
