@@ -21,14 +21,15 @@ pub(crate) fn job(bot: BotEntry, project: &Project) -> Job {
         add_inputs(&bot.file, &catalogue, inputs)?;
         inputs.add("the project's `packing`", &[packing as u8]);
         Ok(Box::new(move |warnings| {
-            let (name, (CadBot { set, class, .. }, found)) = (&bot.name, rigged(&bot, &catalogue, warnings)?);
-            let hitboxes = [Format::Json, Format::Glb, Format::Html]
+            let (name, (rigged, set, found)) = (&bot.name, rigged(&bot, &catalogue, warnings)?);
+            let views = [Format::Glb, Format::Html]
                 .into_iter()
                 .flat_map(|format| pitcrew_export::export(&set, format, &found));
-            let hitboxes = hitboxes.map(|(path, bytes)| (format!("hitboxes/{path}"), bytes));
-            Ok(hitboxes
+            Ok(views
+                .map(|(path, bytes)| (format!("hitboxes/{path}"), bytes))
+                .chain(rigged.files(name))
                 .chain(mesh::cad_robot::files(name, &set, packing))
-                .chain(whirs(name, &set, class.tip_speed)?)
+                .chain(whirs(name, &set, rigged.class.tip_speed)?)
                 .collect())
         }))
     })
@@ -39,11 +40,12 @@ pub(crate) fn rigged(
     bot: &BotEntry,
     catalogue: &Catalogue,
     warnings: &Warnings,
-) -> Result<(CadBot, Vec<Warning>), FileError> {
+) -> Result<(CadBot, HitboxSet, Vec<Warning>), FileError> {
     let (read, options, own) = (ReadOptions::default(), RigOptions::default(), Warnings::default());
-    let rigged = CadBot::rig(&bot.file, &read, &options, catalogue, &Progress::default(), &own)?;
+    let (rigged, model) = CadBot::rig(&bot.file, &read, &options, catalogue, &Progress::default(), &own)?;
     warnings.extend(ProjectWarning::of_bot(&bot.name, &own.to_vec()));
-    Ok((rigged, own.to_vec()))
+    let set = rigged.set.clone().with_model(model);
+    Ok((rigged, set, own.to_vec()))
 }
 
 /// The model, the files that it names, its corrections, and the weight classes.

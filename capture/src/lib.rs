@@ -2,7 +2,6 @@
 //!
 //! `stage` turns a moment into a frame and `sound` turns it into cues. `shots` and `reel` say which moments.
 
-mod entrant;
 mod error;
 mod overlay;
 mod picture;
@@ -10,17 +9,15 @@ mod reel;
 mod shots;
 pub mod sound;
 pub mod stage;
-mod starter;
 mod warning;
 
-pub use entrant::{Entrant, Origin};
 pub use error::CaptureError;
 pub use picture::{Quality, Size, adapter, png};
 pub use reel::{
-    Container, Fighters, Film, ReelOptions, Timeline, ffmpeg_version, fight_as_reel, has_ffmpeg, reel, reels,
+    Container, Fighters, Film, ReelOptions, Timeline, ffmpeg_version, fight_as_reel, has_ffmpeg, reel,
+    reel_schema, reels,
 };
 pub use shots::{
     Accepted, Change, Comparison, ShotOptions, Shots, USUAL_THRESHOLD, Verdict, accept, review, shots,
 };
-pub use starter::{new_project, place_for_project, project_files, write_schemas};
 pub use warning::FFMPEG_ADVICE;

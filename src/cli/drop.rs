@@ -2,13 +2,12 @@
 
 use std::path::PathBuf;
 
-use pitcrew_arena::{Attitude, Landing, drop_test};
-use pitcrew_project::Project;
-use rayon::prelude::*;
+use pitcrew_arena::{Landing, drop_each_way};
+use pitcrew_project::{LoadedBot, Project};
 use serde_json::json;
 
-use super::console::{Console, with_progress_bar};
-use super::entrant::{CadFlags, Entrant};
+use super::console::{Console, warnings_json, with_progress_bar};
+use super::loading::{CadFlags, load};
 use super::{Failure, Status};
 
 const EXAMPLES: &str = "\
@@ -26,13 +25,10 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, project: &Project, console: Console) -> Result<Status, Failure> {
-    let Entrant { design, warnings, .. } =
-        Entrant::of(&project.bot(&arguments.bot)?, arguments.cad.options(true), project, console)?;
-    let landings: Vec<Landing> = with_progress_bar(&design.name, |progress| {
-        progress.begin("dropping", Attitude::ALL.len() as u64);
-        let drop = |attitude| drop_test(&design, attitude, progress).inspect(|_| progress.advance(1));
-        Attitude::ALL.into_par_iter().map(drop).collect::<Result<_, _>>()
-    })?;
+    let (LoadedBot { design, .. }, warnings) =
+        load(&project.bot(&arguments.bot)?, arguments.cad.options(true), project, console)?;
+    let drops = with_progress_bar(&design.name, |progress| drop_each_way(&design, progress))?;
+    let landings = Vec::from_iter(drops.into_iter().map(|(landing, _)| landing));
 
     let heading = ["dropped", "rests", "settled", "sink", "hover", "on"].map(str::to_owned);
     console.table(&[heading].into_iter().chain(landings.iter().map(row)).collect::<Vec<_>>());
@@ -52,7 +48,7 @@ pub fn run(arguments: &Arguments, project: &Project, console: Console) -> Result
         "name": design.name,
         "class": design.class.id,
         "poses": landings,
-        "warnings": warnings,
+        "warnings": warnings_json(&warnings),
         "status": status as u8,
     }));
     Ok(status)

@@ -10,9 +10,6 @@ use serde_json::{Value, json};
 use super::console::{Console, extend, failure_json, headline, paths_json, warnings_json, with_progress_bar};
 use super::{Failure, ReadFlags, ShapeFlags, Status};
 
-/// A hull with more corners than this may have more than the 255 triangles that Unity takes.
-const UNITY_VERTICES: usize = 129;
-
 #[derive(clap::Args)]
 pub struct FitFlags {
     /// The folder to write into
@@ -34,11 +31,14 @@ struct Outcome {
 
 impl FitFlags {
     pub fn options(&self) -> Result<FitOptions, Failure> {
-        if self.format.contains(&Format::Unity) && self.shapes.max_vertices > UNITY_VERTICES {
-            return Err(Failure::new(
-                Status::BadInput,
-                format!("Unity takes hulls of at most {UNITY_VERTICES} corners; lower --max-vertices"),
-            ));
+        if let Some(format) =
+            self.format.iter().find(|format| format.max_vertices() < self.shapes.max_vertices)
+        {
+            let message = format!(
+                "{format} takes hulls of at most {} vertices; lower --max-vertices",
+                format.max_vertices()
+            );
+            return Err(Failure::new(Status::BadInput, message));
         }
         Ok(self.shapes.options())
     }

@@ -7,12 +7,12 @@ pub mod capture;
 pub mod console;
 pub mod doctor;
 pub mod drop;
-mod entrant;
 pub mod fight;
 mod fitting;
 pub mod hitbox;
 #[cfg(feature = "hub")]
 pub mod hub;
+mod loading;
 pub mod parts;
 pub mod project;
 pub mod rig;

@@ -18,7 +18,7 @@ pub struct NewArguments {
 }
 
 pub fn new(NewArguments { folder }: &NewArguments, console: Console) -> Result<Status, Failure> {
-    let files = pitcrew_capture::new_project(folder)?;
+    let files = pitcrew_scaffold::new_project(folder)?;
     console.say(&format!("wrote {} files to {}", files.len(), folder.display()));
     console.say("In that folder, try `pitcrew bot check heron` and `pitcrew bake`.");
     console.document(&json!({"status": Status::Done as u8, "files": paths_json(&files)}));
@@ -27,7 +27,7 @@ pub fn new(NewArguments { folder }: &NewArguments, console: Console) -> Result<S
 
 pub fn schemas(project: &Project, console: Console) -> Result<Status, Failure> {
     let (folder, warnings) = (project.folder().unwrap_or(Path::new("")), Warnings::default());
-    let files = pitcrew_capture::write_schemas(folder, &project.catalogue, &warnings)?;
+    let files = pitcrew_scaffold::write_schemas(folder, &project.catalogue, &warnings)?;
     console.warnings(&warnings.to_vec());
     files.iter().for_each(|file| console.say(&format!("wrote {}", file.display())));
     let warnings = warnings_json(&warnings.to_vec());

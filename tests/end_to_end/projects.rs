@@ -170,3 +170,17 @@ fn a_new_projects_workflow_is_pinned_and_passes_with_no_baseline() {
     let run = crate::desk::Run::of(shell.env("GITHUB_OUTPUT", "outputs").current_dir(desk.path("")));
     assert_eq!((run.status, desk.text("outputs").as_str()), (0, "status=0\n"), "{}", run.stderr);
 }
+
+#[test]
+fn a_folder_that_holds_other_things_gets_a_project_in_a_folder_of_its_own() {
+    let documents = tempfile::tempdir().unwrap();
+    std::fs::write(documents.path().join(".DS_Store"), "").unwrap();
+    assert_eq!(pitcrew_scaffold::place_for_project(documents.path()), documents.path());
+
+    std::fs::write(documents.path().join("letter.txt"), "").unwrap();
+    for expected in ["my_game", "my_game_2"] {
+        let place = pitcrew_scaffold::place_for_project(documents.path());
+        assert_eq!(place, documents.path().join(expected));
+        pitcrew_scaffold::new_project(&place).unwrap();
+    }
+}

@@ -5,7 +5,8 @@ use pitcrew_base::{Colour, Warning};
 use pitcrew_cad::display::{Attachment, Node, Scene};
 use pitcrew_export::Packing;
 use pitcrew_geometry::Aabb;
-use pitcrew_project::{BotEntry, BotKind, CadBot, Project};
+use pitcrew_hitbox::HitboxSet;
+use pitcrew_project::{BotEntry, BotKind, Project};
 
 use super::bot::KitBot;
 use super::detail::Detail;
@@ -49,8 +50,8 @@ pub(crate) fn job(project: &Project, bots: &[BotEntry]) -> Option<Job> {
         Ok(Box::new(move |warnings| {
             warnings.extend(left_out.clone());
             let rigged =
-                cad.iter().map(|bot| Ok((bot.name.as_str(), robot::rigged(bot, &catalogue, warnings)?.0)));
-            let rigged: Vec<(&str, CadBot)> = rigged.collect::<Result<_, _>>()?;
+                cad.iter().map(|bot| Ok((bot.name.as_str(), robot::rigged(bot, &catalogue, warnings)?.1)));
+            let rigged: Vec<(&str, HitboxSet)> = rigged.collect::<Result<_, _>>()?;
             Ok(levels("sets/showcase", Packing::Plain, |detail| scene(&finishes, &kit, &rigged, detail)))
         }))
     });
@@ -69,14 +70,14 @@ fn platform(scene: &mut Scene, [floor, bumper]: &[Texture; 2], half: f64, detail
     Node { mesh: scene.mesh(primitives), ..Node::named("floor and bumpers") }
 }
 
-fn scene(finishes: &[Texture; 2], kit: &[KitBot], cad: &[(&str, CadBot)], detail: Detail) -> Scene {
+fn scene(finishes: &[Texture; 2], kit: &[KitBot], cad: &[(&str, HitboxSet)], detail: Detail) -> Scene {
     let (mut scene, mut exhibits) = (Scene::default(), Vec::<Exhibit>::new());
     for bot in kit {
         let ground =
             bot.layout.ground().map_or((DVec3::Y, bot.bounds().min.y), |ground| (ground.up, ground.level));
         exhibits.push((bot.add_to(&mut scene, detail), bot.bounds(), ground));
     }
-    for (name, CadBot { set, .. }) in cad {
+    for (name, set) in cad {
         let ground =
             set.rig.as_ref().map_or((DVec3::Y, 0.0), |rig| (rig.poses[0].up.into(), rig.poses[0].floor));
         exhibits.push((cad_robot::add_to(&mut scene, name, set, detail), set.model().bounds(), ground));

@@ -106,7 +106,7 @@ pub fn reel(
         adapter: gpu.adapter().clone(),
     };
     let bank = Bank::gather(soundtrack::sounds(&timeline, &film), project, &options.library, progress)?;
-    let bank = bank.with_whirs(&timeline.props.sounds);
+    let bank = timeline.props.figures.iter().fold(bank, |bank, figure| bank.with_whirs(&figure.sounds));
     soundtrack::write(&timeline, &film, bank, &staging.path().join(SOUNDTRACK), progress)?;
 
     let look = [Look::Rough, Look::Smooth, Look::Layered(8)][options.quality as usize];

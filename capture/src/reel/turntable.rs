@@ -8,9 +8,11 @@ use pitcrew_arena::design::Mount;
 use pitcrew_arena::{Hit, Squad, fight};
 use pitcrew_base::Progress;
 use pitcrew_kit::{Feel, Kind};
+use pitcrew_project::Origin;
 use pitcrew_render::{Flash, Frame, Typesetter};
 
 use super::script::{Scene, Show};
+use crate::CaptureError;
 use crate::overlay::Overlay;
 use crate::sound::{Cue, Cues};
 use crate::stage::effect::Spout;
@@ -22,7 +24,6 @@ use crate::stage::ramp;
 use crate::stage::replay::Take;
 use crate::stage::venue::Setting;
 use crate::stage::wear::{Wear, nearest_on};
-use crate::{CaptureError, Origin};
 
 /// How much of a see-through shell is left.
 const GLASS: f32 = 0.27;
@@ -208,7 +209,7 @@ impl Turntable {
             .map_or("", |turn| name(figure, &figure.pieces[order[turn]]));
         let count = format!("{arrived} of {} parts", order.len());
         let detail = if latest.is_empty() { count } else { format!("{count}: {latest}") };
-        Overlay::on(frame, typesetter).heading(&figure.entrant.title(), &detail);
+        Overlay::on(frame, typesetter).heading(&figure.bot.title(), &detail);
     }
 
     /// The shapes fill in from the nose back. Once the spinners are fast, their bands take over.
@@ -288,7 +289,7 @@ impl Turntable {
 }
 
 fn name<'a>(figure: &'a Figure, piece: &Piece) -> &'a str {
-    match (&figure.entrant.origin, piece.part) {
+    match (&figure.bot.origin, piece.part) {
         (Origin::Kit(layout), Some(part)) => {
             layout.parts.get(part).map_or("Shell", |placed| &placed.part.name)
         }
@@ -315,7 +316,7 @@ fn far_side_of_lid(figure: &Figure, round: f32) -> Vec3 {
 fn assembly_order(figure: &Figure) -> Vec<usize> {
     let mut order: Vec<usize> =
         (0..figure.pieces.len()).filter(|&piece| figure.pieces[piece].place != Place::Shell).collect();
-    if let Origin::Kit(layout) = &figure.entrant.origin {
+    if let Origin::Kit(layout) = &figure.bot.origin {
         order.sort_by_key(|&piece| {
             let Piece { part, place, .. } = figure.pieces[piece];
             (part.map(|part| layout.chain(part).count()), place != Place::Inside)
@@ -336,7 +337,7 @@ enum Role {
 }
 
 fn role(figure: &Figure, piece: &Piece) -> Option<Role> {
-    match (&figure.entrant.origin, &figure.design().links[piece.link].mount) {
+    match (&figure.bot.origin, &figure.design().links[piece.link].mount) {
         (Origin::Kit(layout), _) => match layout.parts.get(piece.part?)?.part.kind {
             Kind::Battery(_) => Some(Role::Battery),
             Kind::Board { .. } => Some(Role::Board),

@@ -4,12 +4,11 @@ use glam::Vec3;
 use pitcrew_arena::design::{FRAME, Mount};
 use pitcrew_arena::{Event, Happening};
 use pitcrew_kit::{Armour, Kind};
-use pitcrew_project::Project;
+use pitcrew_project::{LoadedBot, Origin, Project};
 use pitcrew_render::Camera;
 
 use super::{Cue, Cues};
 use crate::stage::replay::Replay;
-use crate::{Entrant, Origin};
 
 const PLASTIC: &str = "plastic";
 /// From this strength up, a hit takes the heavy sound.
@@ -25,14 +24,14 @@ pub struct Voice {
 }
 
 impl Voice {
-    pub fn of(entrant: &Entrant, project: &Project) -> Self {
-        let (design, has) = (&entrant.design, |name: &String| project.recipe("sounds", name).is_some());
+    pub fn of(bot: &LoadedBot, project: &Project) -> Self {
+        let (design, has) = (&bot.design, |name: &String| project.recipe("sounds", name).is_some());
         let of_armour = |armour: &Armour| match has(&format!("impact_{}_heavy", armour.id)) {
             true => armour.id.clone(),
             false => if armour.metallic < 0.5 { PLASTIC } else { "steel" }.to_owned(),
         };
         let material =
-            |part: &pitcrew_arena::design::Part| match (&design.links[part.link].mount, &entrant.origin) {
+            |part: &pitcrew_arena::design::Part| match (&design.links[part.link].mount, &bot.origin) {
                 (Mount::Wheel(_), _) => PLASTIC.to_owned(),
                 (Mount::Frame, Origin::Kit(layout)) => of_armour(&layout.armour),
                 (Mount::Frame, Origin::Cad(_)) => "aluminium".to_owned(),
@@ -40,7 +39,7 @@ impl Voice {
             };
         let whir = |(index, link): (usize, &pitcrew_arena::design::Link)| {
             let Mount::Spinner(spinner) = &link.mount else { return None };
-            let name = match &entrant.origin {
+            let name = match &bot.origin {
                 Origin::Kit(layout) => {
                     layout.parts.iter().zip(&design.parts).find_map(|(placed, part)| {
                         let Kind::Spinner(spinner) = placed.part.kind else { return None };
@@ -65,7 +64,7 @@ impl Voice {
             Some((name, spinner.motor?.speed as f32))
         };
         let shot = |link: usize| {
-            let Origin::Kit(layout) = &entrant.origin else { return None };
+            let Origin::Kit(layout) = &bot.origin else { return None };
             let mut own = layout.parts.iter().zip(&design.parts).filter(|(_, part)| part.link == link);
             own.find_map(|(placed, _)| {
                 let Kind::Ranged(gun) = placed.part.kind else { return None };

@@ -8,7 +8,7 @@ use pitcrew_arena::{Design, Squad};
 use pitcrew_base::FileError;
 use pitcrew_geometry::Aabb;
 use pitcrew_kit::{Layout, Match};
-use pitcrew_project::Project;
+use pitcrew_project::{LoadedBot, Origin, Project};
 use pitcrew_render::{Blob, Cover, Frame, Look, Mesh, Solid};
 
 use super::blur::Blur;
@@ -16,14 +16,15 @@ use super::model::{Files, Group, Surface, bounds};
 use super::ramp;
 use super::wear::Wear;
 use crate::sound::Voice;
-use crate::{Entrant, Origin};
 
 /// How far each lighter level may stray, as a share of the model's diagonal.
 const STRAYS: [f32; 2] = [0.004, 0.012];
 
 pub struct Figure {
-    pub entrant: Entrant,
+    pub bot: LoadedBot,
     pub voice: Voice,
+    /// Its whirs, if it is from CAD.
+    pub sounds: Files,
     pub pieces: Vec<Piece>,
     pub bounds: Aabb,
     /// For each link that is a spinner.
@@ -93,13 +94,13 @@ impl Guise {
 }
 
 impl Figure {
-    pub fn new(entrant: Entrant, files: &Files, project: &Project) -> Result<Self, FileError> {
-        let design = &entrant.design;
+    pub fn new(bot: LoadedBot, mut files: Files, project: &Project) -> Result<Self, FileError> {
+        let design = &bot.design;
         let [full, middle, far] =
             ["", ".lod1", ".lod2"].map(|level| files.model(&format!("bots/{}{level}.glb", design.name)));
         let groups =
             full?.into_iter().zip(middle?).zip(far?).map(|((full, middle), far)| [full, middle, far]);
-        let pieces = match &entrant.origin {
+        let pieces = match &bot.origin {
             Origin::Kit(layout) => kit_pieces(groups, layout, design),
             Origin::Cad(_) => groups.flat_map(|groups| cad_pieces(groups, design)).collect(),
         };
@@ -109,11 +110,19 @@ impl Figure {
             Some(Blur::of(&own.collect::<Vec<_>>(), spinner.axis))
         };
         let blurs = (0..design.links.len()).map(blur).collect();
-        Ok(Self { voice: Voice::of(&entrant, project), bounds: design.bounds(), entrant, pieces, blurs })
+        files.0.retain(|path, _| path.starts_with("audio/"));
+        Ok(Self {
+            sounds: files,
+            voice: Voice::of(&bot, project),
+            bounds: design.bounds(),
+            bot,
+            pieces,
+            blurs,
+        })
     }
 
     pub fn design(&self) -> &Arc<Design> {
-        &self.entrant.design
+        &self.bot.design
     }
 
     /// Its diagonal.
@@ -186,14 +195,9 @@ impl Figure {
     }
 }
 
-/// Teams, and a figure for each of their robots. With a match there is a figure for each of its entries, and with
-/// none each is a team of one.
+/// Teams under their titles, and a figure for each of their robots.
 pub fn squads_of(figures: Vec<Arc<Figure>>, recipe: Option<&Match>) -> (Vec<Squad>, Vec<Arc<Figure>>) {
-    let bots = figures.iter().map(|figure| (figure.entrant.title(), figure.design().clone()));
-    let Some(recipe) = recipe else { return (Squad::singles(bots), figures) };
-    let copies =
-        figures.iter().zip(recipe.entries()).flat_map(|(it, entry)| vec![it.clone(); entry.count.0 as usize]);
-    (Squad::of_match(recipe, bots), copies.collect())
+    pitcrew_project::squads(figures, recipe, |figure| (figure.bot.title(), figure.design().clone()))
 }
 
 fn faded(mut solid: Solid, opacity: f32, glow: f32) -> Option<Solid> {

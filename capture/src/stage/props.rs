@@ -14,7 +14,7 @@ pub use super::model::Files;
 use super::scar::Scars;
 use super::scenery::Scenery;
 use super::venue::{Showcase, Venue};
-use crate::{CaptureError, Entrant};
+use crate::CaptureError;
 
 #[derive(Default)]
 pub struct Wants {
@@ -34,8 +34,6 @@ pub struct Props {
     pub showcase: Showcase,
     pub scars: Scars,
     pub effects: Effects,
-    /// The whirs of the CAD robots.
-    pub sounds: Files,
 }
 
 impl Wants {
@@ -84,41 +82,35 @@ impl Props {
         progress.begin("loading bots", wants.bots.len() as u64);
         let load = |(entry, fights): &(BotEntry, bool)| -> Result<_, CaptureError> {
             progress.check()?;
-            let (figure, whirs) = figure(entry, *fights, project, library, warnings)?;
-            progress.advance(1);
-            Ok((figure, whirs.0))
+            figure(entry, *fights, project, library, warnings).inspect(|_| progress.advance(1))
         };
         let loaded: Vec<_> = wants.bots.par_iter().with_max_len(1).map(load).collect();
-        let (figures, whirs): (_, Vec<_>) = loaded.into_iter().collect::<Result<_, _>>()?;
-        let (venue, scars, effects) = (Venue::new(sets), Scars::new(&files)?, Effects::new(&files)?);
+        let figures = loaded.into_iter().collect::<Result<_, _>>()?;
         Ok(Self {
             figures,
-            venue,
+            venue: Venue::new(sets),
             showcase,
-            scars,
-            effects,
-            sounds: Files(whirs.into_iter().flatten().collect()),
+            scars: Scars::new(&files)?,
+            effects: Effects::new(&files)?,
         })
     }
 }
 
-/// One bot, and its whirs if it is from CAD. One that `fights` has more to be warned of.
+/// One that `fights` has more to be warned of.
 pub fn figure(
     entry: &BotEntry,
     fights: bool,
     project: &Project,
     library: &Path,
     warnings: &Warnings,
-) -> Result<(Arc<Figure>, Files), CaptureError> {
+) -> Result<Arc<Figure>, CaptureError> {
     // Each is fetched alone, because two from different folders may have one name.
     let (unseen, own) = (Progress::default(), Warnings::default());
-    let mut files =
+    let files =
         Files(pitcrew_bakers::fetch(project, &[Asset::Bot(entry.clone())], library, &unseen, warnings)?);
-    let entrant = Entrant::of(entry, &Default::default(), project, &unseen, &own)?;
+    let bot = project.load_baked(entry, &files.0, &own)?;
     own.withdraw(|warning| !fights && warning.kind() == "class_defaults");
     warnings.extend(ProjectWarning::of_bot(&entry.name, &own.to_vec()));
-    warnings.extend(entrant.illegality().filter(|_| fights));
-    let figure = Arc::new(Figure::new(entrant, &files, project)?);
-    files.0.retain(|path, _| path.starts_with("audio/"));
-    Ok((figure, files))
+    warnings.extend(bot.illegality().filter(|_| fights));
+    Ok(Arc::new(Figure::new(bot, files, project)?))
 }

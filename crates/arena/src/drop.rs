@@ -8,6 +8,7 @@ use glam::{DAffine3, DQuat, DVec3};
 use pitcrew_base::Progress;
 use pitcrew_kit::Feel;
 use pitcrew_kit::set::{Block, Ring, Surface};
+use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::design::Mount;
@@ -115,16 +116,14 @@ impl Attitude {
     }
 }
 
-/// Its wheels are braked, and its weapon is off.
-pub fn drop_test(
-    design: &Arc<Design>,
-    attitude: Attitude,
-    progress: &Progress,
-) -> Result<Landing, ArenaError> {
-    filmed_drop(design, attitude, progress).map(|(landing, _)| landing)
+/// One for each way up, with the Track of its fall.
+pub fn drop_each_way(design: &Arc<Design>, progress: &Progress) -> Result<Vec<(Landing, Track)>, ArenaError> {
+    progress.begin("dropping", Attitude::ALL.len() as u64);
+    let drop = |attitude| filmed_drop(design, attitude, progress).inspect(|_| progress.advance(1));
+    Attitude::ALL.into_par_iter().map(drop).collect()
 }
 
-/// The same, with the Track of its fall.
+/// Its wheels are braked, and its weapon is off.
 pub fn filmed_drop(
     design: &Arc<Design>,
     attitude: Attitude,

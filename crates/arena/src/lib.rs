@@ -31,7 +31,7 @@ pub use arena::{Arena, ArenaError};
 pub use battle::Battle;
 pub use charge::charge;
 pub use design::Design;
-pub use drop::{Attitude, Fault, Landing, drop_test, filmed_drop};
+pub use drop::{Attitude, Fault, Landing, drop_each_way, filmed_drop};
 pub use fight::{Bout, fight};
 pub use flight::Flight;
 pub use recording::{Archive, Recording};

@@ -46,14 +46,13 @@ impl Side {
 }
 
 impl Squad {
-    /// Teams of one, each named after its robot.
+    /// Teams of one, each named after its robot. Namesakes are numbered.
     pub fn singles(robots: impl IntoIterator<Item = (String, Arc<Design>)>) -> Vec<Self> {
-        let single = |((name, design), colour): ((String, _), _)| Self {
-            members: vec![Member { name: name.clone(), design, tactics: Tactics::default() }],
-            name,
-            colour,
-        };
-        robots.into_iter().zip(TEAM_COLOURS).map(single).collect()
+        let members =
+            robots.into_iter().map(|(name, design)| Member { name, design, tactics: Tactics::default() });
+        let single =
+            |(member, colour): (Member, _)| Self { name: member.name.clone(), colour, members: vec![member] };
+        numbered(members.collect()).into_iter().zip(TEAM_COLOURS).map(single).collect()
     }
 
     pub fn duel(designs: [Arc<Design>; 2]) -> Vec<Self> {

@@ -39,6 +39,11 @@ pub enum Format {
 }
 
 impl Format {
+    /// The most vertices that a hull may have. Unity takes 255 triangles, which more than 129 could exceed.
+    pub fn max_vertices(self) -> usize {
+        if self == Self::Unity { 129 } else { usize::MAX }
+    }
+
     const ALL: [Self; 10] = [
         Self::Json,
         Self::Obj,

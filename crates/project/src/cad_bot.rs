@@ -1,21 +1,40 @@
-//! A robot from CAD, rigged on the spot and put in a weight class.
+//! A robot from CAD, rigged and put in a weight class.
 
-use pitcrew_base::{FileError, Progress, Warnings};
-use pitcrew_cad::ReadOptions;
-use pitcrew_colliders::Role;
+use std::collections::BTreeMap;
+use std::fmt::Display;
+
+use pitcrew_arena::Design;
+use pitcrew_arena::design::CadPart;
+use pitcrew_base::{FileError, Progress, Warnings, decode_text};
+use pitcrew_cad::{Model, ReadOptions};
+use pitcrew_colliders::{Hitboxes, Role};
 use pitcrew_hitbox::{HitboxSet, RigOptions, Robot};
 use pitcrew_kit::{Catalogue, Class, Report};
+use serde::{Deserialize, Serialize};
 
 use crate::{File, ProjectWarning};
 
+const FORMAT: u32 = 1;
+
+/// A rigged robot as plain data.
 pub struct CadBot {
-    pub set: HitboxSet,
+    pub set: Hitboxes,
     pub class: Class,
-    /// In kilograms.
-    pub mass: f64,
+    pub parts: Vec<CadPart>,
+}
+
+/// `NAME.parts.json`: what a fight needs, beside `NAME.hitbox.json`.
+#[derive(Serialize, Deserialize)]
+struct PartsFile {
+    format: u32,
+    class: String,
+    mass: f64,
+    has_seams: bool,
+    parts: Vec<CadPart>,
 }
 
 impl CadBot {
+    /// Also returns the parts that it was fitted to.
     pub fn rig(
         file: &File,
         read: &ReadOptions,
@@ -23,7 +42,7 @@ impl CadBot {
         catalogue: &Catalogue,
         progress: &Progress,
         warnings: &Warnings,
-    ) -> Result<Self, FileError> {
+    ) -> Result<(Self, Model), FileError> {
         let robot: Robot = match file.embedded {
             Some(bytes) => {
                 let model = pitcrew_cad::parse_model(&file.path, bytes, read, warnings)?;
@@ -36,17 +55,57 @@ impl CadBot {
         };
         let set = pitcrew_hitbox::rig(&robot, options, progress, warnings)
             .map_err(|error| error.of_file(&file.path))?;
-        Ok(Self::of(&robot, set, catalogue, warnings))
+        Ok((Self::of(&robot, &set, catalogue, warnings), set.model))
     }
 
     /// For a robot that has been rigged already.
-    pub fn of(robot: &Robot, set: HitboxSet, catalogue: &Catalogue, warnings: &Warnings) -> Self {
+    pub fn of(robot: &Robot, set: &HitboxSet, catalogue: &Catalogue, warnings: &Warnings) -> Self {
         let (mass, is_stated) = (set.mass, robot.states_mass());
         let class = robot.class().unwrap_or_else(|| likely_class(mass, is_stated, catalogue)).clone();
         if !is_stated && robot.class().is_none() {
             warnings.push(ProjectWarning::GuessedClass { class: class.id.clone() });
         }
-        Self { set, class, mass }
+        let model = set.model();
+        let parts =
+            model.parts().iter().map(|part| CadPart::new(&part.id, &model.placed_mesh(part))).collect();
+        Self { set: set.clone().with_model(()), class, parts }
+    }
+
+    /// Its two files in a library, by their paths there.
+    pub fn files(&self, name: &str) -> [(String, Vec<u8>); 2] {
+        let Hitboxes { mass, has_seams, .. } = self.set;
+        let parts = PartsFile {
+            format: FORMAT,
+            class: self.class.id.clone(),
+            mass,
+            has_seams,
+            parts: self.parts.clone(),
+        };
+        let [set_path, parts_path] = paths(name);
+        [
+            (set_path, self.set.to_json().into()),
+            (parts_path, format!("{}\n", serde_json::json!(parts)).into()),
+        ]
+    }
+
+    /// From a library's files.
+    pub fn baked(
+        name: &str,
+        files: &BTreeMap<String, Vec<u8>>,
+        catalogue: &Catalogue,
+    ) -> Result<Self, FileError> {
+        let [set_path, parts_path] = paths(name);
+        let text = |path: &String| decode_text(files.get(path).map_or(&[], Vec::as_slice));
+        let blame = |path: &String, cause: &dyn Display| FileError::new(path.as_ref(), cause);
+        let set = Hitboxes::from_json(&text(&set_path)).map_err(|cause| blame(&set_path, &cause))?;
+        let PartsFile { class, mass, has_seams, parts, .. } =
+            serde_json::from_str(&text(&parts_path)).map_err(|cause| blame(&parts_path, &cause))?;
+        let class = catalogue.class(&class).map_err(|cause| blame(&parts_path, &cause))?.clone();
+        Ok(Self { set: Hitboxes { mass, has_seams, ..set }, class, parts })
+    }
+
+    pub fn design(&self, name: &str, warnings: &Warnings) -> Design {
+        Design::of_cad(name, &self.set, &self.parts, &self.class, warnings)
     }
 
     pub fn wheels(&self) -> usize {
@@ -54,8 +113,12 @@ impl CadBot {
     }
 
     pub fn check(&self) -> Report {
-        Report::of_weight_and_wheels(self.mass, &self.class, self.wheels())
+        Report::of_weight_and_wheels(self.set.mass, &self.class, self.wheels())
     }
+}
+
+fn paths(name: &str) -> [String; 2] {
+    ["hitbox", "parts"].map(|kind| format!("hitboxes/{name}.{kind}.json"))
 }
 
 /// The lightest that holds a mass which is known. One from guessed materials is rough, so it takes the nearest.

@@ -4,6 +4,7 @@
 mod bots;
 mod cad_bot;
 mod files;
+mod loaded;
 mod matches;
 mod sets;
 mod starter;
@@ -21,6 +22,7 @@ pub use bots::{BotEntry, BotKind};
 pub use cad_bot::CadBot;
 pub use files::File;
 use files::Root;
+pub use loaded::{LoadedBot, Origin, load_each_once, squads};
 pub use matches::{Fixture, MATCHES};
 pub use sets::{ARENA, BLUEPRINTS, CadPiece, SETS, SetSource};
 pub use starter::{SCHEMAS, schema_files, starter_files};

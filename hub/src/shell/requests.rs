@@ -52,8 +52,8 @@ impl Hub {
                 self.dialog.get_or_insert_with(|| shared.workers.start_alone(move |_| dialog.show(folder)));
             }
             Request::NewProject(picked) => {
-                let folder = pitcrew_capture::place_for_project(&picked);
-                pitcrew_capture::new_project(&folder)?;
+                let folder = pitcrew_scaffold::place_for_project(&picked);
+                pitcrew_scaffold::new_project(&folder)?;
                 self.open_project(&folder)?;
                 let text = format!("Made a project in {}", folder.display());
                 self.shared.notices.post(Tone::Good, text, Some(folder));

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use eframe::egui::Ui;
-use pitcrew_arena::{Attitude, Design, Landing, Track, filmed_drop};
+use pitcrew_arena::{Design, Landing, Track, drop_each_way};
 use pitcrew_base::counted;
 
 use crate::look::{self, Palette, Tone};
@@ -13,10 +13,7 @@ use crate::work::{Failure, Watch};
 pub type Drops = Vec<(Landing, Track)>;
 
 pub fn run(design: &Arc<Design>, watch: &Watch) -> Result<Drops, Failure> {
-    watch.progress.begin("dropping", Attitude::ALL.len() as u64);
-    let drop =
-        |attitude| filmed_drop(design, attitude, &watch.progress).inspect(|_| watch.progress.advance(1));
-    let drops: Drops = Attitude::ALL.into_iter().map(drop).collect::<Result<_, _>>()?;
+    let drops = drop_each_way(design, &watch.progress)?;
     let sound = drops.iter().filter(|(landing, _)| landing.faults.is_empty()).count();
     watch.tell(
         format!("{sound} of {} came to rest on the metal", counted(drops.len(), "drop", "drops")),

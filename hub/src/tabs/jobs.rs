@@ -1,7 +1,6 @@
 //! What is running, and what has run.
 
 use eframe::egui::{RichText, Ui};
-use pitcrew_capture::Entrant;
 use pitcrew_project::BotKind;
 
 use super::{Pane, drops};
@@ -45,14 +44,13 @@ impl Pane for JobList {
             let title = format!("Drop {}", bot.name);
             if shared.jobs.titled(&title).is_none() {
                 shared.run(title, CommandLine::of("drop").word(&bot.name), move |workspace, watch| {
-                    let entrant = Entrant::of(
+                    let loaded = workspace.project.load(
                         &bot,
                         &Default::default(),
-                        &workspace.project,
                         &watch.progress,
                         &watch.warnings,
                     )?;
-                    drops::run(&entrant.design, watch).map(drop)
+                    drops::run(&loaded.design, watch).map(drop)
                 });
             }
         }

@@ -122,7 +122,7 @@ impl Workspace {
     /// Turns the built-in project into one that can be saved in. No file in the scratch folder is overwritten.
     pub fn make_writable(&mut self) -> Result<(), Failure> {
         if self.is_built_in() {
-            let mut files = pitcrew_capture::project_files("Scratch project")?;
+            let mut files = pitcrew_scaffold::project_files("Scratch project")?;
             for bot in self.bots.iter().filter(|bot| bot.kind == BotKind::Cad) {
                 files.extend(bot.file.copies()?);
             }

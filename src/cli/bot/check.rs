@@ -76,10 +76,10 @@ fn cad_bot(
         CadBot::rig(&entry.file, &read.options(), &options, &project.catalogue, progress, &warnings)
     });
     console.warn(&entry.file.path, &warnings.to_vec());
-    let bot = bot?;
+    let (bot, _) = bot?;
 
     let (report, file) = (bot.check(), TomlFile::new(entry.file.path.display(), b""));
-    extend(document, verdict(&entry.name, &report, &file, &bot.class, bot.mass, console));
+    extend(document, verdict(&entry.name, &report, &file, &bot.class, bot.set.mass, console));
     console.say(&format!("  drive   {} wheels", bot.wheels()));
     extend(document, json!({"driven_wheels": bot.wheels(), "warnings": warnings_json(&warnings.to_vec())}));
     Ok(report.is_legal())

@@ -1,17 +1,22 @@
 //! How a fight went, in words and as JSON.
 
+use std::rc::Rc;
+
 use pitcrew_arena::{Bout, Call, Condition, Ending, Side};
-use pitcrew_base::counted;
+use pitcrew_base::{Warning, counted};
+use pitcrew_project::LoadedBot;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::cli::console::Console;
-use crate::cli::entrant::Entrant;
+use crate::cli::console::{Console, warnings_json};
+
+/// A robot, with its warnings.
+pub type Loaded = Rc<(LoadedBot, Vec<Warning>)>;
 
 pub struct Report<'a> {
     pub bout: &'a Bout,
     /// One for each robot.
-    pub entrants: &'a [Entrant],
+    pub robots: &'a [Loaded],
     /// Its sides are teams, and not robots.
     pub is_match: bool,
 }
@@ -29,7 +34,7 @@ struct Showing<'a> {
     /// When it was knocked out or counted out.
     out_at: Option<f64>,
     legal: bool,
-    warnings: &'a Value,
+    warnings: Value,
 }
 
 impl Report<'_> {
@@ -53,8 +58,8 @@ impl Report<'_> {
             failed: links(Condition::Failed),
             lost: links(Condition::Lost),
             out_at: track.outs().into_iter().find(|&(out, _)| out == robot).map(|(_, time)| time),
-            legal: self.entrants[robot].is_legal,
-            warnings: &self.entrants[robot].warnings,
+            legal: self.robots[robot].0.illegality().is_none(),
+            warnings: warnings_json(&self.robots[robot].1),
         }
     }
 

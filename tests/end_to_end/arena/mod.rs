@@ -21,13 +21,13 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 
 use glam::DVec3;
-use pitcrew::{Progress, ReadOptions, RigOptions, Warnings};
+use pitcrew::{Progress, Warnings};
 use pitcrew_arena::design::{Link, Mount, Part, Solid, cuboid};
 use pitcrew_arena::{Arena, Controls, Design, Event, Happening, Hit, Member, Robot, STEP, Squad};
 use pitcrew_geometry::{Aabb, Mesh, Moments};
 use pitcrew_kit::set::{Block, Site, Surface};
 use pitcrew_kit::{Bot, Feel, Tactics};
-use pitcrew_project::{BotKind, CadBot, File, Project};
+use pitcrew_project::{File, Project};
 
 const PRESETS: [&str; 9] =
     ["bailiff", "doorstop", "gavel", "heron", "lily_pad", "millrace", "springtail", "windlass", "woodpecker"];
@@ -92,22 +92,13 @@ fn arena_for(design: &Design, feel: Feel, seed: u64) -> Arena {
 
 fn load(bot: &Path) -> Design {
     let project = Project::open(None).unwrap();
-    let (entry, warnings) = (project.bot(bot).unwrap(), Warnings::default());
-    if entry.kind == BotKind::Kit {
-        let layout = Bot::load(&entry.file.toml().unwrap(), &project.catalogue).unwrap();
-        return Design { name: entry.name, ..Design::of_kit(&layout) };
-    }
-    let (read, rig) = (ReadOptions::default(), RigOptions::default());
-    let bot = CadBot::rig(
-        &entry.file,
-        &read,
-        &rig,
-        pitcrew_kit::Catalogue::built_in(),
+    let loaded = project.load(
+        &project.bot(bot).unwrap(),
+        &Default::default(),
         &Progress::default(),
-        &warnings,
-    )
-    .unwrap();
-    Design::of_cad(&entry.name, &bot.set, &bot.class, bot.mass, &warnings)
+        &Warnings::default(),
+    );
+    Arc::unwrap_or_clone(loaded.unwrap().design)
 }
 
 /// A built-in bot. Each is rigged once, on a thread that rayon will not lend to another test meanwhile.

@@ -1,9 +1,9 @@
-use pitcrew_arena::{Attitude, Fault, Landing, drop_test};
+use pitcrew_arena::{Attitude, Fault, Landing, filmed_drop};
 
 use super::*;
 
 fn dropped(design: &Arc<Design>, attitude: Attitude) -> Landing {
-    drop_test(design, attitude, &Progress::default()).unwrap()
+    filmed_drop(design, attitude, &Progress::default()).unwrap().0
 }
 
 #[test]

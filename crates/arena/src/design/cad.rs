@@ -5,11 +5,11 @@ use std::f64::consts::TAU;
 
 use glam::DVec3;
 use pitcrew_base::Warnings;
-use pitcrew_colliders::{Drive, Joint, Role, Shape};
+use pitcrew_colliders::{Drive, Hitboxes, Joint, Role, Shape};
 use pitcrew_geometry::{Axis, Mesh, Moments};
-use pitcrew_hitbox::HitboxSet;
 use pitcrew_kit::placement::Direction;
 use pitcrew_kit::{Bite, Class, Face, Handling};
+use serde::{Deserialize, Serialize};
 
 use super::solid::{as_hull, hull};
 use super::{Arm, Design, FRAME, Link, Motor, Mount, Part, Solid, Spinner, Wheel};
@@ -37,18 +37,32 @@ const WEDGE: Bite = Bite {
 /// A part of the frame with one of these words in its name is a wedge, which can come off.
 const WEDGE_WORDS: [&str; 5] = ["fork", "wedge", "wedgelet", "plough", "plow"];
 
+/// What the arena needs of a CAD part's own surface, beside its hitboxes.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CadPart {
+    id: String,
+    /// The vertices of its convex hull.
+    hull: Vec<DVec3>,
+    volume: Moments,
+}
+
+impl CadPart {
+    pub fn new(id: &str, mesh: &Mesh) -> Self {
+        Self {
+            id: id.to_owned(),
+            hull: hull(mesh.positions.iter().copied()).positions,
+            volume: Moments::of_mesh(mesh),
+        }
+    }
+}
+
 impl Design {
-    /// Its parts are the model's, in order. `mass` is in kilograms. It warns of each figure taken from the class.
-    pub fn of_cad(name: &str, set: &HitboxSet, class: &Class, mass: f64, warnings: &Warnings) -> Self {
-        let (model, rig) = (set.model(), set.rig.as_ref());
+    /// Its parts are these, in order. It warns of each figure that it takes from the class.
+    pub fn of_cad(name: &str, set: &Hitboxes, parts: &[CadPart], class: &Class, warnings: &Warnings) -> Self {
+        let rig = set.rig.as_ref();
         let drive = rig.map(|rig| rig.drive).unwrap_or_default();
-        let mut defaults = Defaults { class, mass, drive, taken: Vec::new() };
-        let meshes: Vec<Mesh> = model.parts().iter().map(|part| model.placed_mesh(part)).collect();
-        let part = |(name, mesh): (&str, &Mesh)| Part {
-            name: name.to_owned(),
-            link: FRAME,
-            metal: hull(mesh.positions.iter().copied()).positions,
-        };
+        let mut defaults = Defaults { class, mass: set.mass, drive, taken: Vec::new() };
+        let part = |part: &CadPart| Part { name: part.id.clone(), link: FRAME, metal: part.hull.clone() };
         let wheels =
             set.bodies.iter().filter(|body| body.role == Role::Wheel).filter_map(|body| body.joint.as_ref());
         let slowest_rim = wheels.filter_map(|joint| Some(joint.speed? * joint.radius)).reduce(f64::min);
@@ -69,22 +83,23 @@ impl Design {
             },
             up: rig.and_then(|rig| rig.poses.first()).map_or(DVec3::Y, |pose| pose.up.into()),
             has_seams: set.has_seams,
-            parts: model.part_ids().zip(&meshes).map(part).collect(),
+            parts: parts.iter().map(part).collect(),
             links: Vec::new(),
         };
         design.add_bodies(set, &mut defaults);
         if drive.grip.is_none() {
             design.make_up_for_skids(&mut defaults);
         }
-        design.part_wedges(&meshes, set.bodies[FRAME].volume);
+        design.part_wedges(parts, set.bodies[FRAME].volume);
         if !defaults.taken.is_empty() {
             warnings.push(ArenaWarning::ClassDefaults { class: class.id.clone(), taken: defaults.taken });
         }
         design
     }
 
-    fn add_bodies(&mut self, set: &HitboxSet, defaults: &mut Defaults) {
-        let index_of: HashMap<&str, usize> = set.model().part_ids().zip(0..).collect();
+    fn add_bodies(&mut self, set: &Hitboxes, defaults: &mut Defaults) {
+        let index_of: HashMap<String, usize> =
+            self.parts.iter().map(|part| part.name.clone()).zip(0..).collect();
         let indices = |ids: &[String]| {
             ids.iter().filter_map(|id| index_of.get(id.as_str()).copied()).collect::<Vec<_>>()
         };
@@ -139,15 +154,15 @@ impl Design {
     }
 
     /// Gives each wedge that has solids of its own a link of its own, as dense as the frame.
-    fn part_wedges(&mut self, meshes: &[Mesh], frame_volume: f64) {
+    fn part_wedges(&mut self, parts: &[CadPart], frame_volume: f64) {
         let density = self.links[FRAME].mass.amount / frame_volume;
-        for (index, mesh) in meshes.iter().enumerate() {
+        for (index, CadPart { volume, .. }) in parts.iter().enumerate() {
             let (part, frame) = (&mut self.parts[index], &self.links[FRAME]);
             let is_own = |solid: &Solid| solid.parts == [index];
             if !is_wedge(&part.name) || !frame.solids.iter().any(is_own) {
                 continue;
             }
-            let mass = Moments::of_mesh(mesh).scaled(density);
+            let mass = volume.scaled(density);
             if !(mass.amount > 0.0 && mass.amount < frame.mass.amount / 2.0) {
                 continue;
             }

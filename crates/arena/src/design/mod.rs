@@ -11,6 +11,7 @@ use glam::{DAffine3, DQuat, DVec3};
 use pitcrew_geometry::{Aabb, Axis, Cylinder, Moments};
 use pitcrew_kit::{Bite, Class, Gun, Handling};
 
+pub use cad::CadPart;
 pub use solid::{Solid, convex_hull, cuboid};
 
 /// The index of the link that all others hang from.

@@ -4,12 +4,10 @@ use std::sync::Arc;
 
 use pitcrew_capture::sound::Bank;
 use pitcrew_capture::stage::figure::Figure;
-use pitcrew_capture::stage::model::Files;
 use pitcrew_capture::stage::props::{self, Props, Wants};
 use pitcrew_kit::Match;
-use pitcrew_project::{BotEntry, File, Fixture, Project};
+use pitcrew_project::{BotEntry, File, Fixture, Project, load_each_once};
 
-use crate::view::Same;
 use crate::work::{Failure, Watch, Workspace};
 
 /// What every round needs.
@@ -19,18 +17,12 @@ pub struct Venue {
     pub sounds: Bank,
 }
 
-pub struct Contender {
-    pub entry: BotEntry,
-    pub figure: Arc<Figure>,
-    pub whirs: Files,
-}
-
 /// A match, with its robots.
 pub struct Teams {
     pub recipe: Match,
     pub set: File,
     /// One for each of the recipe's entries.
-    pub cast: Vec<Same<Contender>>,
+    pub cast: Vec<Arc<Figure>>,
 }
 
 impl Venue {
@@ -56,26 +48,16 @@ impl Venue {
     }
 }
 
-impl Contender {
-    pub fn load(entry: BotEntry, workspace: &Workspace, watch: &Watch) -> Result<Self, Failure> {
-        watch.progress.begin(format!("baking {}", entry.name), 0);
-        let (figure, whirs) =
-            props::figure(&entry, true, &workspace.project, &workspace.library(), &watch.warnings)?;
-        Ok(Self { entry, figure, whirs })
-    }
+pub fn figure(entry: &BotEntry, workspace: &Workspace, watch: &Watch) -> Result<Arc<Figure>, Failure> {
+    watch.progress.check()?;
+    watch.progress.begin(format!("baking {}", entry.name), 0);
+    Ok(props::figure(entry, true, &workspace.project, &workspace.library(), &watch.warnings)?)
 }
 
 impl Teams {
     pub fn load(file: &File, workspace: &Workspace, watch: &Watch) -> Result<Self, Failure> {
         let Fixture { recipe, set, bots, .. } = workspace.project.read_match(file)?;
-        let mut cast: Vec<Same<Contender>> = Vec::new();
-        for entry in bots {
-            watch.progress.check()?;
-            cast.push(match cast.iter().find(|earlier| earlier.entry == entry) {
-                Some(earlier) => earlier.clone(),
-                None => Same::new(Contender::load(entry, workspace, watch)?),
-            });
-        }
+        let cast = load_each_once(&bots, |entry| figure(entry, workspace, watch))?;
         Ok(Self { recipe, set, cast })
     }
 }

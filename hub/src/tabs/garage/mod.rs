@@ -6,9 +6,12 @@ mod keys;
 mod roster;
 mod session;
 
+use std::sync::Arc;
+
 use eframe::egui::{self, Key, Rect, Ui};
 use pitcrew_arena::cautions;
 use pitcrew_base::output::create_files;
+use pitcrew_capture::stage::figure::Figure;
 use pitcrew_capture::stage::follow::View;
 use pitcrew_kit::Match;
 use pitcrew_project::{ARENA, BotEntry, BotKind, File};
@@ -20,7 +23,7 @@ use crate::shared::{Clock, Request, Shared};
 use crate::shell::Dialog;
 use crate::view::{Same, Viewport};
 use crate::work::{Failure, Latest, Workspace};
-use cast::{Contender, Teams, Venue};
+use cast::{Teams, Venue};
 use keys::Keys;
 use session::{Moment, Session};
 
@@ -51,7 +54,7 @@ pub struct Garage {
 struct Slot {
     /// With none, one of the project's is taken.
     picked: Option<BotEntry>,
-    loaded: Latest<(BotEntry, Workspace), Same<Contender>>,
+    loaded: Latest<(BotEntry, Workspace), Arc<Figure>>,
 }
 
 impl Default for Garage {
@@ -84,7 +87,7 @@ impl Slot {
         let Some(picked) = self.picked.clone() else { return false };
         self.loaded.want((picked, workspace.clone()), |(entry, workspace)| {
             let (entry, workspace) = (entry.clone(), workspace.clone());
-            shared.workers.start(move |watch| Ok(Same::new(Contender::load(entry, &workspace, watch)?)))
+            shared.workers.start(move |watch| cast::figure(&entry, &workspace, watch))
         })
     }
 
@@ -171,15 +174,14 @@ impl Garage {
     }
 
     /// Returns who is in the next round, if one is wanted and they are ready.
-    fn load_duel(&mut self, workspace: &Workspace, shared: &Shared) -> Option<Vec<Same<Contender>>> {
-        let own = self.own.picked.take().or_else(|| workspace.star().cloned());
-        self.rival.picked = self.rival.picked.take().or_else(|| usual_rival(own.as_ref()?, workspace));
-        self.own.picked = own;
+    fn load_duel(&mut self, workspace: &Workspace, shared: &Shared) -> Option<Vec<Arc<Figure>>> {
+        self.own.picked = self.own.picked.take().or_else(|| workspace.star().cloned());
         self.set = self.set.take().or_else(|| workspace.project.set(ARENA.as_ref()).ok());
         if self.own.load(workspace, shared) {
             self.next_round.get_or_insert(false);
         }
         let own = self.own.loaded.fresh()?.clone();
+        self.rival.picked.get_or_insert_with(|| workspace.project.opponent(&own.bot, 0));
         self.rival.load(workspace, shared);
         Some(if self.next_round? { vec![own, self.rival.loaded.fresh()?.clone()] } else { vec![own] })
     }
@@ -190,7 +192,7 @@ impl Garage {
         fixture: File,
         workspace: &Workspace,
         shared: &Shared,
-    ) -> Option<(Vec<Same<Contender>>, Option<Match>)> {
+    ) -> Option<(Vec<Arc<Figure>>, Option<Match>)> {
         let is_new = self.teams.want((fixture, workspace.clone()), |(file, workspace)| {
             let (file, workspace) = (file.clone(), workspace.clone());
             shared.workers.start(move |watch| Ok(Same::new(Teams::load(&file, &workspace, watch)?)))
@@ -388,16 +390,4 @@ impl Pane for Garage {
             _ => {}
         }
     }
-}
-
-/// Kit bots and CAD robots are seldom of one class, so it is of the same kind. A sparring partner is best.
-fn usual_rival(own: &BotEntry, Workspace { bots, project, .. }: &Workspace) -> Option<BotEntry> {
-    let peers = || bots.iter().filter(|bot| bot.kind == own.kind && bot.name != own.name);
-    Some(
-        peers()
-            .find(|bot| project.layout(bot).is_some_and(|layout| layout.bot.sparring))
-            .or(peers().next())
-            .unwrap_or(own)
-            .clone(),
-    )
 }

@@ -1,19 +1,19 @@
 //! One round in the arena: the physics, and the picture and the sound that follow from it.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use glam::Vec2;
 use pitcrew_arena::design::Mount;
 use pitcrew_arena::{Archive, ArenaError, Battle, Controls, Driver, STEP, Sparring, Squad};
 use pitcrew_capture::sound::{Cues, Mixer, RATE};
-use pitcrew_capture::stage::figure::squads_of;
+use pitcrew_capture::stage::figure::{Figure, squads_of};
 use pitcrew_capture::stage::follow::View;
 use pitcrew_capture::stage::replay::{Replay, Take};
 use pitcrew_capture::{Fighters, Size};
 use pitcrew_kit::{Feel, Match};
 use pitcrew_render::{Frame, Lens, Look};
 
-use super::cast::{Contender, Venue};
+use super::cast::Venue;
 use super::keys::Keys;
 use crate::view::{Picture, Same};
 
@@ -25,7 +25,7 @@ const MEMORY: f64 = 10.0;
 
 pub struct Session {
     /// The player's robot and any opponent, or one for each entry of the match.
-    cast: Vec<Same<Contender>>,
+    cast: Vec<Arc<Figure>>,
     recipe: Option<Match>,
     pub squads: Vec<Squad>,
     sparring: Sparring,
@@ -55,18 +55,17 @@ impl Session {
     /// Everyone is whole. Outside a match, the player's robot stays where it was in the round `before`.
     pub fn new(
         venue: Same<Venue>,
-        (cast, recipe): (Vec<Same<Contender>>, Option<Match>),
+        (cast, recipe): (Vec<Arc<Figure>>, Option<Match>),
         before: Option<&Self>,
         feel: Feel,
     ) -> Result<Self, ArenaError> {
-        let (squads, figures) = squads_of(cast.iter().map(|it| it.figure.clone()).collect(), recipe.as_ref());
+        let (squads, figures) = squads_of(cast.clone(), recipe.as_ref());
         let (site, round) = (&venue.props.venue.sets[0].site, before.map_or(0, |it| it.round + 1));
         let (sparring, track) = match &recipe {
             Some(recipe) => Sparring::of_match(&squads, site, recipe.feel(feel), round)?,
             None => Sparring::new(&squads, before.map(|it| &it.sparring), site, feel, round)?,
         };
-        let sounds =
-            cast.iter().fold(venue.sounds.clone(), |bank, contender| bank.with_whirs(&contender.whirs));
+        let sounds = cast.iter().fold(venue.sounds.clone(), |bank, figure| bank.with_whirs(&figure.sounds));
         Ok(Self {
             // A squad comes in with its spinners on, and so they stay as the player goes from one to the next.
             controls: Controls { spin: recipe.is_some().into(), ..Controls::default() },
@@ -169,7 +168,7 @@ impl Session {
 
     /// The fight so far, and who is in it.
     pub fn recording(&self) -> Result<(Fighters<'_>, Archive), ArenaError> {
-        let (bots, recipe) = (self.cast.iter().map(|it| &it.entry).collect(), self.recipe.as_ref());
+        let (bots, recipe) = (self.cast.iter().map(|it| &it.bot.entry).collect(), self.recipe.as_ref());
         let fighters = Fighters { bots, recipe, set: &self.venue.set, star: self.own() };
         Ok((fighters, self.sparring.archive(&lock(&self.replay).track)?))
     }

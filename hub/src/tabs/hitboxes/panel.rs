@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use eframe::egui::{RichText, Slider, SliderClamping, Ui};
-use pitcrew_arena::Design;
 use pitcrew_base::millimetres;
 use pitcrew_hitbox::{HitboxSet, edit};
 use pitcrew_kit::Catalogue;
@@ -76,10 +75,9 @@ impl Panel {
         let has_come = self.drops.want(scene, |scene| {
             let (scene, project) = (scene.clone(), shared.workspace.project.clone());
             let task = shared.workers.start(move |watch| {
-                let set = scene.set.clone().ok_or("it has no fit")?;
+                let set = scene.set.as_ref().ok_or("it has no fit")?;
                 let bot = CadBot::of(&scene.robot, set, &project.catalogue, &watch.warnings);
-                let design =
-                    Design::of_cad(bot.set.model().name(), &bot.set, &bot.class, bot.mass, &watch.warnings);
+                let design = bot.design(set.model().name(), &watch.warnings);
                 drops::run(&Arc::new(design), watch).map(Same::new)
             });
             let command = fitting.command_as("drop", shared);

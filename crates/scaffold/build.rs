@@ -13,7 +13,7 @@ fn main() {
 
 /// A copy that is vendored in another repository must not answer with that one's.
 fn git(words: &[&str]) -> Option<String> {
-    let output = Path::new("../.git").exists().then(|| Command::new("git").args(words).output())?.ok()?;
+    let output = Path::new("../../.git").exists().then(|| Command::new("git").args(words).output())?.ok()?;
     output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }
 

@@ -1,14 +1,12 @@
-//! A new project. It is made here because this is the first crate that knows every kind of file in one.
+//! A new project, with a schema for every kind of file in one. Internal: the supported API is the `pitcrew` crate's.
 
 use std::path::{Path, PathBuf};
 
 use pitcrew_base::output::{create_files, write_outputs};
 use pitcrew_base::{FileError, Warnings, WriteError};
+use pitcrew_capture::{CaptureError, reel_schema};
 use pitcrew_kit::Catalogue;
 use pitcrew_project::{SCHEMAS, schema_files, starter_files};
-
-use crate::CaptureError;
-use crate::reel::reel_schema;
 
 /// The folder may exist, but no file in it is overwritten. Returns what was written.
 pub fn new_project(folder: &Path) -> Result<Vec<PathBuf>, CaptureError> {
@@ -39,7 +37,7 @@ pub fn project_files(name: &str) -> Result<Vec<(String, Vec<u8>)>, FileError> {
 
 /// Pitcrew's own, changed to build this very revision in place of the repository that it runs in.
 fn workflow() -> (String, Vec<u8>) {
-    let text = include_str!("../../.github/workflows/capture.yml")
+    let text = include_str!("../../../.github/workflows/capture.yml")
         .replace("|| github.repository", concat!("|| '", env!("PITCREW_REPOSITORY"), "'"))
         .replace("ref: ${{ github.sha }}", concat!("ref: '", env!("PITCREW_REVISION"), "'"));
     (".github/workflows/capture.yml".to_owned(), text.into_bytes())
@@ -56,23 +54,4 @@ pub fn write_schemas(
 
 fn schemas(catalogue: &Catalogue) -> Vec<(String, Vec<u8>)> {
     schema_files(catalogue, [pitcrew_bakers::recipe_schemas(), vec![("reel", reel_schema())]].concat())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_folder_that_holds_other_things_gets_a_project_in_a_folder_of_its_own() {
-        let documents = tempfile::tempdir().unwrap();
-        std::fs::write(documents.path().join(".DS_Store"), "").unwrap();
-        assert_eq!(place_for_project(documents.path()), documents.path());
-
-        std::fs::write(documents.path().join("letter.txt"), "").unwrap();
-        for expected in ["my_game", "my_game_2"] {
-            let place = place_for_project(documents.path());
-            assert_eq!(place, documents.path().join(expected));
-            new_project(&place).unwrap();
-        }
-    }
 }

@@ -1,0 +1,130 @@
+//! A robot that is ready to fight, and the rules for who it meets.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use pitcrew_arena::{Design, Squad};
+use pitcrew_base::{FileError, Progress, Warning, Warnings};
+use pitcrew_cad::ReadOptions;
+use pitcrew_hitbox::RigOptions;
+use pitcrew_kit::{Bot, Layout, Match};
+
+use crate::warning::ProjectWarning;
+use crate::{BotEntry, BotKind, CadBot, Project};
+
+pub struct LoadedBot {
+    pub entry: BotEntry,
+    /// It has the entry's name.
+    pub design: Arc<Design>,
+    pub origin: Origin,
+}
+
+pub enum Origin {
+    Kit(Box<Layout>),
+    Cad(Box<CadBot>),
+}
+
+impl Project {
+    /// A CAD robot is rigged with these options.
+    pub fn load(
+        &self,
+        entry: &BotEntry,
+        (read, rig): &(ReadOptions, RigOptions),
+        progress: &Progress,
+        warnings: &Warnings,
+    ) -> Result<LoadedBot, FileError> {
+        self.load_with(entry, warnings, || {
+            Ok(CadBot::rig(&entry.file, read, rig, &self.catalogue, progress, warnings)?.0)
+        })
+    }
+
+    /// A CAD robot is read from a library's files, so that it is the one that ships.
+    pub fn load_baked(
+        &self,
+        entry: &BotEntry,
+        files: &BTreeMap<String, Vec<u8>>,
+        warnings: &Warnings,
+    ) -> Result<LoadedBot, FileError> {
+        self.load_with(entry, warnings, || CadBot::baked(&entry.name, files, &self.catalogue))
+    }
+
+    fn load_with(
+        &self,
+        entry: &BotEntry,
+        warnings: &Warnings,
+        cad: impl FnOnce() -> Result<CadBot, FileError>,
+    ) -> Result<LoadedBot, FileError> {
+        let origin = match entry.kind {
+            BotKind::Kit => Origin::Kit(Bot::load(&entry.file.toml()?, &self.catalogue)?.into()),
+            BotKind::Cad => Origin::Cad(cad()?.into()),
+        };
+        let design = match &origin {
+            Origin::Kit(layout) => Design { name: entry.name.clone(), ..Design::of_kit(layout) },
+            Origin::Cad(bot) => bot.design(&entry.name, warnings),
+        };
+        Ok(LoadedBot { entry: entry.clone(), design: Arc::new(design), origin })
+    }
+
+    /// One of the project's kit bots in the same class, by the seed. Sparring bots come first. With none, it is the
+    /// robot's own twin.
+    pub fn opponent(&self, own: &LoadedBot, seed: u64) -> BotEntry {
+        let others = self.bots().unwrap_or_default().into_iter().filter(|other| other.name != own.entry.name);
+        let (sparring, rest): (Vec<_>, Vec<_>) = others
+            .filter_map(|entry| Some((self.layout(&entry)?, entry)))
+            .filter(|(layout, _)| layout.class.id == own.design.class.id)
+            .partition(|(layout, _)| layout.bot.sparring);
+        let choice = if sparring.is_empty() { rest } else { sparring };
+        seed.checked_rem(choice.len() as u64).map_or(&own.entry, |index| &choice[index as usize].1).clone()
+    }
+}
+
+/// One for each entry. One that is named again is a copy of the first.
+pub fn load_each_once<T: Clone, E>(
+    entries: &[BotEntry],
+    mut load: impl FnMut(&BotEntry) -> Result<T, E>,
+) -> Result<Vec<T>, E> {
+    let mut cast: Vec<T> = Vec::new();
+    for entry in entries {
+        let earlier = entries.iter().zip(&cast).find(|(other, _)| *other == entry).map(|(_, it)| it.clone());
+        cast.push(earlier.map_or_else(|| load(entry), Ok)?);
+    }
+    Ok(cast)
+}
+
+/// The teams, and one of the cast for each of their robots. With a match the cast has one for each of its entries, and
+/// with none each is a team of one.
+pub fn squads<T: Clone>(
+    cast: Vec<T>,
+    recipe: Option<&Match>,
+    named: impl Fn(&T) -> (String, Arc<Design>),
+) -> (Vec<Squad>, Vec<T>) {
+    let Some(recipe) = recipe else { return (Squad::singles(cast.iter().map(named)), cast) };
+    let copies =
+        cast.iter().zip(recipe.entries()).flat_map(|(it, entry)| vec![it.clone(); entry.count.0 as usize]);
+    (Squad::of_match(recipe, cast.iter().map(named)), copies.collect())
+}
+
+impl LoadedBot {
+    /// The first rule that it breaks.
+    pub fn illegality(&self) -> Option<Warning> {
+        let report = match &self.origin {
+            Origin::Kit(layout) => layout.check(),
+            Origin::Cad(bot) => bot.check(),
+        };
+        Some(
+            ProjectWarning::NotLegal {
+                bot: self.design.name.clone(),
+                reason: report.errors.first()?.reason.to_string(),
+            }
+            .into(),
+        )
+    }
+
+    /// What an audience calls it.
+    pub fn title(&self) -> String {
+        match &self.origin {
+            Origin::Kit(layout) if !layout.bot.name.is_empty() => layout.bot.name.clone(),
+            _ => self.design.name.replace('_', " "),
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! What `fight` and `drop` share: loading whatever a BOT names.
+
+use pitcrew::{ReadOptions, RigOptions, Warnings};
+use pitcrew_arena::ArenaError;
+use pitcrew_base::Warning;
+use pitcrew_project::{BotEntry, LoadedBot, Project};
+
+use super::console::{Console, with_progress_bar};
+use super::{Failure, ReadFlags, ShapeFlags, Status, WeaponFlag};
+
+/// How a CAD robot is rigged. A kit bot has no use for them.
+#[derive(clap::Args)]
+#[command(next_help_heading = "For a CAD robot")]
+pub struct CadFlags {
+    #[command(flatten)]
+    shapes: ShapeFlags,
+    #[command(flatten)]
+    weapon: WeaponFlag,
+    #[command(flatten)]
+    read: ReadFlags,
+}
+
+impl CadFlags {
+    /// The flags for shapes always apply. The rest describe one file, so they may be left out.
+    pub fn options(&self, describe: bool) -> (ReadOptions, RigOptions) {
+        let (mut read, mut rig) = (ReadOptions::default(), RigOptions::default());
+        rig.fit = self.shapes.options();
+        if describe {
+            (read, rig.weapon) = (self.read.options(), self.weapon.choice());
+        }
+        (read, rig)
+    }
+}
+
+/// With its warnings, which have been told already.
+pub fn load(
+    entry: &BotEntry,
+    options: (ReadOptions, RigOptions),
+    project: &Project,
+    console: Console,
+) -> Result<(LoadedBot, Vec<Warning>), Failure> {
+    let warnings = Warnings::default();
+    let bot = with_progress_bar(&entry.name, |progress| project.load(entry, &options, progress, &warnings));
+    console.warn(&entry.file.path, &warnings.to_vec());
+    let bot = bot?;
+    console.warnings(bot.illegality().as_slice());
+    Ok((bot, warnings.to_vec()))
+}
+
+impl From<ArenaError> for Failure {
+    fn from(error: ArenaError) -> Self {
+        Self::new(Status::BadInput, error)
+    }
+}
