@@ -9,9 +9,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::bake::{Inputs, Job, Outputs};
-use crate::jobs::{self, FORMAT};
 use crate::noise::{Noise, eased};
 use crate::picture::{Image, Texel};
+use crate::recipe;
+use crate::recipe::FORMAT;
 
 /// A sheet has this many frames each way, which a particle plays once over its life.
 const FRAMES_ACROSS: usize = 4;
@@ -82,7 +83,7 @@ enum Sprite {
 pub(crate) fn job(file: &File) -> Job {
     let name = file.stem();
     Inputs::new().job(format!("fx/{name}"), |inputs| {
-        let (recipe, text): (Recipe, _) = jobs::read(file, inputs)?;
+        let (recipe, text): (Recipe, _) = recipe::read(file, inputs)?;
         if !(1..=16).contains(&recipe.emitters.len()) {
             return Err(text.error("emitter", "it needs from 1 to 16 emitters"));
         }

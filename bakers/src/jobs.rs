@@ -1,18 +1,31 @@
 //! Lists a project's jobs: one for each recipe, part and bot, and those that gather them.
 
-use pitcrew_base::{FileError, TomlFile, schema_of};
-use pitcrew_project::{BotKind, File, Project};
-use serde::de::DeserializeOwned;
+use std::path::Path;
 
-use crate::bake::{Inputs, Job};
+use pitcrew_base::{FileError, Progress, Warnings, schema_of};
+use pitcrew_project::{BotKind, Project};
+
+use crate::bake::{Job, run_all};
 use crate::picture::{atlas, decal, texture};
-use crate::{audio, effect, mesh, robot};
+use crate::{BakeError, BakeOptions, Outcome, audio, effect, mesh, robot};
 
-/// The version of every kind of recipe.
-pub(crate) const FORMAT: u32 = 1;
+/// Brings the library in `folder` up to date. A job that fails keeps its earlier files, and stops no other.
+///
+/// The folder changes only once every job has run, and not at all if a file of someone else's is in the way.
+pub fn bake(
+    project: &Project,
+    folder: &Path,
+    options: &BakeOptions,
+    progress: &Progress,
+    warnings: &Warnings,
+) -> Result<Vec<Outcome>, BakeError> {
+    progress.begin("reading recipes", 0);
+    warnings.extend(project.orphaned_corrections()?);
+    run_all(of(project)?, project, folder, options, progress, warnings)
+}
 
 /// The longest jobs come first, so that the last ones leave no core idle.
-pub(crate) fn of(project: &Project) -> Result<Vec<Job>, FileError> {
+fn of(project: &Project) -> Result<Vec<Job>, FileError> {
     let decals = project.recipes("decals")?;
     let mut jobs = Vec::from_iter(atlas::job(&decals));
     let cad = project.bots()?.into_iter().filter(|bot| bot.kind == BotKind::Cad);
@@ -23,29 +36,6 @@ pub(crate) fn of(project: &Project) -> Result<Vec<Job>, FileError> {
     jobs.extend(decals.iter().map(decal::job));
     jobs.extend(project.recipes("sounds")?.iter().map(audio::job));
     Ok(jobs)
-}
-
-/// Reads a recipe as one of a job's inputs.
-pub(crate) fn read<T: DeserializeOwned>(
-    file: &File,
-    inputs: &mut Inputs,
-) -> Result<(T, TomlFile), FileError> {
-    // The name becomes a file's, a URL's and an engine's asset's. Variants follow it after a dot.
-    if !file.stem().bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_' | b'-')) {
-        return Err(FileError::new(
-            &file.path,
-            "a recipe's name must be lower-case letters, digits, `_` and `-`",
-        ));
-    }
-    let text = file.toml()?;
-    // A checkout that changes line endings rebuilds nothing.
-    inputs.add(file.label(), text.text().replace("\r\n", "\n").as_bytes());
-    Ok((text.parse(FORMAT)?, text))
-}
-
-/// What follows a recipe's name in each variant's file name: nothing if there is only one.
-pub(crate) fn suffix(variant: u32, variants: u32) -> String {
-    if variants > 1 { format!(".{}", variant + 1) } else { String::new() }
 }
 
 /// A JSON Schema for each kind of recipe.

@@ -3,17 +3,17 @@
 
 mod audio;
 mod bake;
-mod contact_sheet;
 mod effect;
 mod fetch;
 mod jobs;
 mod mesh;
 mod noise;
 mod picture;
+mod recipe;
 mod robot;
 mod warning;
 
-pub use bake::{BakeError, BakeOptions, Outcome, Shard, State, bake};
+pub use bake::{BakeError, BakeOptions, Outcome, Shard, State};
 pub use fetch::{Asset, fetch};
-pub use jobs::recipe_schemas;
+pub use jobs::{bake, recipe_schemas};
 pub use mesh::bot::shell_glb;

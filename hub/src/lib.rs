@@ -5,9 +5,11 @@
 //! `work`, and asks the shell for whatever concerns another tab.
 
 mod look;
+mod request;
 mod shared;
 mod shell;
 mod speaker;
+mod tab;
 mod tabs;
 mod view;
 mod work;
@@ -16,7 +18,7 @@ use std::path::PathBuf;
 
 pub use eframe::egui;
 pub use shell::{Hub, Theme, open_window, screenshot, window_system};
-pub use tabs::Tab;
+pub use tab::Tab;
 
 /// How the hub starts.
 pub struct Options {

@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use eframe::egui;
 use pitcrew_bakers::{BakeOptions, State};
 use pitcrew_base::counted;
-use pitcrew_project::{BotEntry, File};
 
 use crate::Tab;
 use crate::look::Tone;
-use crate::shell::{Dialog, Notices};
+use crate::request::Request;
+use crate::shell::Notices;
 use crate::speaker::Speaker;
 use crate::view::Darkroom;
 use crate::work::{CommandLine, Document, Failure, Jobs, Watch, Workers, Workspace};
@@ -30,32 +30,6 @@ pub struct Shared {
     pub requests: Vec<Request>,
     /// The tab that the keyboard goes to.
     pub focus: Tab,
-}
-
-/// What a tab or a menu asks the shell to do, once the frame is drawn.
-#[derive(Clone, Debug)]
-pub enum Request {
-    Show(Tab),
-    Ask(Dialog),
-    NewProject(PathBuf),
-    OpenProject(PathBuf),
-    /// A project, a bot, a set or a CAD file, by what it is.
-    OpenAnything(PathBuf),
-    OpenModel(File),
-    ExportTo(PathBuf),
-    NewBot,
-    EditBot(File),
-    /// A new bot that starts as this one.
-    CopyBot(File),
-    Drive(BotEntry),
-    /// With no file, an empty one.
-    EditSet(Option<File>),
-    FightIn(File),
-    PlayMatch(File),
-    ShowReel(String),
-    TakeShots,
-    Save(Tab),
-    Quit,
 }
 
 /// The seconds between the frames of an animation. One that was not ticked on the last frame goes on from where it was.

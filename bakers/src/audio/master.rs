@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::filter::{self, Pass};
-use super::{RATE, amplitude};
+use super::units::{RATE, amplitude};
 use crate::noise::eased;
 
 /// In dBTP. It leaves room under the promised -1 for rounding, and for meters that differ.

@@ -5,6 +5,7 @@ mod filter;
 mod master;
 mod modal;
 mod source;
+mod units;
 mod voice;
 mod wav;
 
@@ -15,15 +16,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 
 use crate::bake::{Inputs, Job};
-use crate::jobs::{self, FORMAT, suffix};
+use crate::recipe;
+use crate::recipe::{FORMAT, suffix};
 use master::Family;
 use source::Span;
+use units::{RATE, decibels};
 use voice::Voice;
 
-/// Samples a second.
-const RATE: f64 = 48_000.0;
-/// Partials fade out from here up to a tenth higher, well short of where they would alias.
-const CEILING: f64 = 18_000.0;
 /// The most seconds times voices times variants in one recipe.
 const MAX_WORK: f64 = 2000.0;
 
@@ -59,18 +58,10 @@ fn seconds<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> 
     checked::that(deserializer, |seconds| (0.02..=60.0).contains(&seconds), "is not from 0.02 to 60 seconds")
 }
 
-fn decibels<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
-    checked::that(deserializer, |level| (-60.0..=24.0).contains(&level), "is not from -60 to 24 decibels")
-}
-
-fn amplitude(decibels: f64) -> f64 {
-    libm::exp10(decibels / 20.0)
-}
-
 pub(crate) fn job(file: &File) -> Job {
     let name = file.stem();
     Inputs::new().job(format!("audio/{name}"), |inputs| {
-        let (recipe, text): (Recipe, _) = jobs::read(file, inputs)?;
+        let (recipe, text): (Recipe, _) = recipe::read(file, inputs)?;
         recipe.check(&text)?;
         Ok(Box::new(move |_| {
             let Whole(variants) = recipe.variants;

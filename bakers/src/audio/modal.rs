@@ -6,7 +6,7 @@ use pitcrew_base::{Random, checked};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 
-use super::{CEILING, RATE};
+use super::units::{CEILING, RATE};
 
 /// Half waves along each side, at most.
 const ORDERS: u32 = 9;

@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer};
 use super::curve::Curve;
 use super::filter::{self, Pass};
 use super::modal::Plate;
-use super::{CEILING, RATE};
+use super::units::{CEILING, RATE};
 use crate::noise::eased;
 
 const MOST_PARTIALS: u32 = 48;

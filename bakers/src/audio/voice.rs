@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::curve::Curve;
 use super::source::{Filter, Source, Span};
-use super::{RATE, amplitude, decibels};
+use super::units::{RATE, amplitude, decibels};
 use crate::noise::eased;
 
 /// No voice starts or stops faster than this, in seconds, or it would click.

@@ -2,7 +2,7 @@ use std::io::Cursor;
 
 use hound::{SampleFormat, WavSpec, WavWriter};
 
-use super::RATE;
+use super::units::RATE;
 
 /// Mono, 16 bits. A loop gets a `smpl` chunk that spans the whole file.
 pub(super) fn encode(signal: &[f64], loops: bool) -> Vec<u8> {

@@ -7,9 +7,8 @@ use pitcrew_base::{FileError, Warnings, WriteError};
 use pitcrew_project::Project;
 
 use super::job::{Baked, Job};
-use super::manifest::{Entry, Manifest};
-use super::{BakeError, CONTACT_SHEET};
-use crate::contact_sheet;
+use super::manifest::{CONTACT_SHEET, Entry, Manifest};
+use super::{BakeError, contact_sheet};
 
 pub(super) struct Library<'a> {
     project: &'a Project,

@@ -7,8 +7,9 @@ use pitcrew_base::output::{content_hash, file_hash, replace_file, stays_inside};
 use pitcrew_base::{FileError, Warning, WriteError};
 use serde::{Deserialize, Serialize};
 
-use super::CONTACT_SHEET;
 use super::job::{Baked, Job};
+
+pub(super) const CONTACT_SHEET: &str = "index.html";
 
 const NAME: &str = "manifest.json";
 const FORMAT: u32 = 1;

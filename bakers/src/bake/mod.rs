@@ -1,6 +1,8 @@
 //! Runs the jobs whose inputs have changed, and leaves the rest alone.
 
 mod cache;
+mod contact_sheet;
+mod error;
 mod job;
 mod library;
 mod manifest;
@@ -9,21 +11,20 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use pitcrew_base::output::content_hash;
-use pitcrew_base::{Cancelled, FileError, Progress, Warnings, WriteError};
+use pitcrew_base::{FileError, Progress, Warnings};
 use pitcrew_project::Project;
 use rayon::prelude::*;
 use serde::Serialize;
 use wildmatch::WildMatch;
 
-use crate::{contact_sheet, jobs};
+pub use error::BakeError;
 pub(crate) use job::{Baked, Inputs, Job, Outputs};
 use library::Library;
 pub(crate) use manifest::Manifest;
-use manifest::holds;
+use manifest::{CONTACT_SHEET, holds};
 
 /// Jobs are staged this many at a time, which bounds memory.
 const BATCH: usize = 48;
-const CONTACT_SHEET: &str = "index.html";
 
 #[derive(Clone, Debug, Default)]
 pub struct BakeOptions {
@@ -78,18 +79,6 @@ pub enum State {
     Stale,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub enum BakeError {
-    #[error(transparent)]
-    Input(#[from] FileError),
-    #[error("`{0}` matches no job; they have names like `decals/skull`")]
-    NoMatch(String),
-    #[error(transparent)]
-    Write(#[from] WriteError),
-    #[error(transparent)]
-    Cancelled(#[from] Cancelled),
-}
-
 impl BakeOptions {
     /// A job's shard depends on its name alone, so adding a recipe moves no other.
     fn takes(&self, name: &str) -> bool {
@@ -103,19 +92,14 @@ fn outcome(name: &str, state: State, reason: Option<String>) -> Outcome {
     Outcome { name: name.to_owned(), state, reason }
 }
 
-/// Brings the library in `folder` up to date. A job that fails keeps its earlier files, and stops no other.
-///
-/// The folder changes only once every job has run, and not at all if a file of someone else's is in the way.
-pub fn bake(
+pub(crate) fn run_all(
+    mut jobs: Vec<Job>,
     project: &Project,
     folder: &Path,
     options: &BakeOptions,
     progress: &Progress,
     warnings: &Warnings,
 ) -> Result<Vec<Outcome>, BakeError> {
-    progress.begin("reading recipes", 0);
-    let mut jobs = jobs::of(project)?;
-    warnings.extend(project.orphaned_corrections()?);
     if let Some(glob) =
         options.only.iter().find(|glob| !jobs.iter().any(|job| WildMatch::new(glob).matches(&job.name)))
     {

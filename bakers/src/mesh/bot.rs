@@ -7,14 +7,15 @@ use pitcrew_base::{Colour, FileError};
 use pitcrew_cad::display::{Node, Scene};
 use pitcrew_export::{Packing, write_glb};
 use pitcrew_geometry::{Aabb, Mesh};
-use pitcrew_kit::{Bot, Kind, Layout};
+use pitcrew_kit::{Kind, Layout};
 use pitcrew_project::{BotEntry, Project};
 use serde_json::json;
 
 use super::detail::Detail;
-use super::part::{self, Finish};
+use super::finish::Finish;
+use super::levels::levels;
 use super::surfaces::{self, Patch};
-use super::{forms, levels};
+use super::{forms, part};
 use crate::bake::{Inputs, Job};
 use crate::picture::decal::Decal;
 use crate::picture::texture::Texture;
@@ -54,7 +55,7 @@ pub fn shell_glb(project: &Project, entry: &BotEntry) -> Result<Vec<u8>, FileErr
 impl KitBot {
     pub fn read(project: &Project, entry: &BotEntry, inputs: &mut Inputs) -> Result<Self, FileError> {
         let text = entry.file.toml()?;
-        let layout = Bot::load(&text, &project.catalogue)?;
+        let layout = Layout::load(&text, &project.catalogue)?;
         inputs.add(
             entry.file.label(),
             format!("{:?}", (&layout.bot, &layout.armour, &layout.paint, &layout.stickers)).as_bytes(),

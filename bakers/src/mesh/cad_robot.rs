@@ -10,8 +10,9 @@ use rayon::prelude::*;
 use serde_json::json;
 
 use super::detail::{Detail, simplified};
-use super::part::primitive_of;
-use super::{forms, levels};
+use super::finish::primitive_of;
+use super::forms;
+use super::levels::levels;
 use crate::bake::Outputs;
 
 pub(crate) fn files(name: &str, set: &HitboxSet, packing: Packing) -> Outputs {

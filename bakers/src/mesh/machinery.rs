@@ -3,9 +3,9 @@
 use glam::{DVec2, DVec3};
 use pitcrew_kit::placement::Socket;
 
+use super::finish::Finish::*;
+use super::finish::Pieces;
 use super::forms::*;
-use super::part::Finish::*;
-use super::part::Pieces;
 
 pub(super) fn board(DVec3 { x, y, z }: DVec3) -> Pieces {
     let (top, small) = (-0.5 * y, x.min(z));

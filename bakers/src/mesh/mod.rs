@@ -3,7 +3,9 @@
 pub mod bot;
 pub mod cad_robot;
 mod detail;
+mod finish;
 mod forms;
+mod levels;
 mod machinery;
 pub mod part;
 pub mod piece;
@@ -16,13 +18,9 @@ mod turrets;
 mod weapons;
 
 use pitcrew_base::FileError;
-use pitcrew_cad::display::Scene;
-use pitcrew_export::{Packing, write_glb};
 use pitcrew_project::{BotKind, Project};
-use rayon::prelude::*;
 
-use crate::bake::{Job, Outputs};
-use detail::Detail;
+use crate::bake::Job;
 
 pub(crate) fn jobs(project: &Project) -> Result<Vec<Job>, FileError> {
     let bots = project.bots()?;
@@ -31,17 +29,4 @@ pub(crate) fn jobs(project: &Project) -> Result<Vec<Job>, FileError> {
     jobs.extend(bots.iter().filter(|bot| bot.kind == BotKind::Kit).map(|entry| bot::job(project, entry)));
     jobs.extend(project.catalogue.parts.iter().map(part::job));
     Ok(jobs)
-}
-
-/// `STEM.glb`, coarser ones as `STEM.lod1.glb` and `STEM.lod2.glb`, and a picture as `STEM.png`.
-fn levels(stem: &str, packing: Packing, scene: impl Fn(Detail) -> Scene + Sync) -> Outputs {
-    let files = |(detail, ending)| {
-        let scene = scene(detail);
-        let picture = (detail == Detail::Full).then(|| (format!("{stem}.png"), thumbnail::png(&scene)));
-        [(format!("{stem}{ending}.glb"), write_glb(&scene, packing))].into_iter().chain(picture)
-    };
-    [(Detail::Full, ""), (Detail::Middle, ".lod1"), (Detail::Far, ".lod2")]
-        .into_par_iter()
-        .flat_map_iter(files)
-        .collect()
 }

@@ -13,7 +13,7 @@ use pitcrew_kit::set::{Form, Look, Piece};
 use pitcrew_project::{CadPiece, File, Project};
 
 use super::detail::{Detail, simplified};
-use super::part::primitive_of;
+use super::finish::primitive_of;
 use super::surfaces::{self, Patch};
 use super::{cad_robot, forms, scenery};
 use crate::bake::{Inputs, Job};

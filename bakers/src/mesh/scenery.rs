@@ -6,10 +6,10 @@ use pitcrew_cad::display::Material;
 use pitcrew_geometry::Mesh;
 use pitcrew_kit::set::{Form, Piece};
 
+use super::finish::Finish;
 use super::forms::{
     aimed, around, block, circle, joined, mirrored, moved, polar, rod, sheet, side_plate, turned, wire,
 };
-use super::part::Finish;
 
 /// About a piece's centre.
 pub(super) struct Shapes {

@@ -11,7 +11,7 @@ use pitcrew_kit::set::{Block, Facing, Form, Placement, Set, Site, Surface};
 use pitcrew_project::{ARENA, CadPiece, File, Project, SETS};
 
 use super::detail::Detail;
-use super::levels;
+use super::levels::levels;
 use super::piece::{Art, glow};
 use crate::bake::{Inputs, Job};
 

@@ -4,9 +4,9 @@ use glam::{DVec2, DVec3};
 use pitcrew_geometry::Mesh;
 use pitcrew_kit::Shot;
 
+use super::finish::Finish::*;
+use super::finish::Pieces;
 use super::forms::*;
-use super::part::Finish::*;
-use super::part::Pieces;
 
 pub(super) fn of(shot: Shot, half: DVec3) -> Pieces {
     let DVec3 { x: radius, y, .. } = half;

@@ -10,7 +10,8 @@ use super::Image;
 use super::layer::{self, Canvas, Layer};
 use super::svg::Svg;
 use crate::bake::{Inputs, Job};
-use crate::jobs::{self, FORMAT, suffix};
+use crate::recipe;
+use crate::recipe::{FORMAT, suffix};
 
 /// A picture with a clear ground: a sticker, a mask or a scar.
 #[derive(Deserialize, JsonSchema)]
@@ -43,7 +44,7 @@ pub(crate) struct Decal {
 
 impl Decal {
     pub fn read(file: &File, inputs: &mut Inputs) -> Result<Self, FileError> {
-        let (recipe, text): (Recipe, _) = jobs::read(file, inputs)?;
+        let (recipe, text): (Recipe, _) = recipe::read(file, inputs)?;
         layer::check(&recipe.layers, f64::from(recipe.size.0).powi(2) * f64::from(recipe.variants.0), &text)?;
         if recipe.svg.is_none() && recipe.layers.is_empty() {
             return Err(text.error("", "it needs a [[layer]] or an `svg`"));

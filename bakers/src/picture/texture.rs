@@ -12,7 +12,8 @@ use serde::Deserialize;
 use super::Texel;
 use super::layer::{self, Canvas, Layer};
 use crate::bake::{Inputs, Job};
-use crate::jobs::{self, FORMAT};
+use crate::recipe;
+use crate::recipe::FORMAT;
 
 /// How much of the colour is the paint's.
 const WASH: f64 = 0.96;
@@ -56,7 +57,7 @@ impl Texture {
         inputs: &mut Inputs,
     ) -> Result<Self, FileError> {
         let (recipe, text): (Recipe, _) = match &file {
-            Some(file) => jobs::read(file, inputs)?,
+            Some(file) => recipe::read(file, inputs)?,
             None => {
                 let text = TomlFile::new("the plain texture", include_bytes!("plain_texture.toml"));
                 (text.parse(FORMAT)?, text)

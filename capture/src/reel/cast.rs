@@ -6,7 +6,7 @@ use pitcrew_kit::Match;
 use pitcrew_project::{BotEntry, File, Project};
 use pitcrew_render::Texture;
 
-use super::script::{Scene, Script, Show};
+use super::script::{FOLDER, Scene, Script, Show};
 use crate::stage::props::Wants;
 use crate::warning::CaptureWarning;
 
@@ -77,7 +77,7 @@ fn bot(
 ) -> Result<BotEntry, FileError> {
     let (name, blame) = (&scene.bots[role], |error| text.error(&format!("scene.{index}.bots.{role}"), error));
     let found = project.bot(&file.nearby(name));
-    let (others, built_in) = (project.bots()?, Project::built_in_recipes(super::FOLDER)?);
+    let (others, built_in) = (project.bots()?, Project::built_in_recipes(FOLDER)?);
     let is_built_in = || {
         let original = built_in.iter().find(|reel| reel.name() == file.name());
         let script = original.and_then(|reel| Script::read(&reel.toml().ok()?).ok());

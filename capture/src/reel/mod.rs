@@ -4,6 +4,7 @@ mod bout;
 mod cast;
 mod encode;
 mod ffmpeg;
+mod film;
 mod publish;
 mod saved;
 mod script;
@@ -18,7 +19,7 @@ use pitcrew_base::checked::Whole;
 use pitcrew_base::output::Staging;
 use pitcrew_base::{FileError, Progress, Warnings, schema_of};
 use pitcrew_project::{File, Project};
-use pitcrew_render::{Adapter, Gpu, Look, Renderer};
+use pitcrew_render::{Gpu, Look, Renderer};
 
 use crate::sound::Bank;
 use crate::warning::CaptureWarning;
@@ -26,11 +27,10 @@ use crate::{CaptureError, FFMPEG_ADVICE, Quality, Size};
 use encode::encode;
 use ffmpeg::SOUNDTRACK;
 pub use ffmpeg::{Container, ffmpeg_version, has_ffmpeg};
+pub use film::Film;
 pub use saved::{Fighters, fight_as_reel};
-use script::{MAX_SECONDS, Script};
+use script::{FOLDER, MAX_SECONDS, Script};
 pub use timeline::Timeline;
-
-const FOLDER: &str = "reels";
 
 /// Browsers slow down a GIF that is any quicker.
 const MOST_GIF_FPS: u32 = 50;
@@ -47,18 +47,6 @@ pub struct ReelOptions {
     pub quality: Quality,
     /// With none it is an MP4, or frames if there is no ffmpeg.
     pub containers: Vec<Container>,
-}
-
-/// What was written.
-#[derive(Clone, Debug)]
-pub struct Film {
-    pub name: String,
-    pub files: Vec<PathBuf>,
-    pub frames: u64,
-    pub fps: u32,
-    pub size: Size,
-    pub quality: Quality,
-    pub adapter: Adapter,
 }
 
 pub fn reel_schema() -> serde_json::Value {

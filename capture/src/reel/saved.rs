@@ -6,7 +6,7 @@ use pitcrew_base::toml_edits::quoted;
 use pitcrew_kit::Match;
 use pitcrew_project::{BotEntry, BotKind, File, Project};
 
-use super::FOLDER;
+use super::script::FOLDER;
 use crate::stage::follow::View;
 
 /// Who fought, and where.

@@ -10,6 +10,8 @@ use super::words;
 use crate::Size;
 use crate::stage::follow::View;
 
+pub(super) const FOLDER: &str = "reels";
+
 const FORMAT: u32 = 1;
 pub const MAX_SECONDS: f64 = 3600.0;
 

@@ -100,15 +100,17 @@ pub fn shots(
         let mismatches =
             taken.iter().filter_map(|(name, _)| conditions.mismatch(stored.as_ref()?.shots.get(name)?));
         let mismatches = Vec::from_iter(mismatches.collect::<BTreeSet<_>>());
-        files
-            .push((report::NAME.to_owned(), report::page(&project.name, &changes, &mismatches).into_bytes()));
-        Comparison { changes, mismatches, report: output.join(report::NAME) }
+        files.push((
+            record::REPORT.to_owned(),
+            report::page(&project.name, &changes, &mismatches).into_bytes(),
+        ));
+        Comparison { changes, mismatches, report: output.join(record::REPORT) }
     });
     let mut folder = ShotFolder::open(output)?;
     // A picture of a shot's name is most likely an earlier take, so it is backed up and not refused.
     taken.iter().for_each(|(shot, _)| folder.files.claim(&file_name(shot), None));
     let gone = record.lacks(folder.earlier.as_ref());
-    let unwanted = gone.iter().map(|shot| file_name(shot)).chain([report::NAME.to_owned()]);
+    let unwanted = gone.iter().map(|shot| file_name(shot)).chain([record::REPORT.to_owned()]);
     let mut files = folder.commit(&files, record, unwanted, warnings)?;
     files.truncate(taken.len());
     Ok(Shots { files, adapter: conditions.adapter, comparison })

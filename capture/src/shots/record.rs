@@ -10,8 +10,9 @@ use serde::{Deserialize, Serialize};
 
 use wildmatch::WildMatch;
 
-use super::report;
 use crate::{CaptureError, Quality, Size};
+
+pub const REPORT: &str = "report.html";
 
 pub const NAME: &str = "shots.json";
 const FORMAT: u32 = 1;
@@ -58,7 +59,7 @@ impl ShotFolder {
     pub fn open(path: &Path) -> Result<Self, CaptureError> {
         let (mut files, earlier) = (OutputFolder::lock(path)?, Record::read(path)?);
         if let Some(record) = &earlier {
-            let report = record.baseline.as_ref().map(|_| report::NAME.to_owned());
+            let report = record.baseline.as_ref().map(|_| REPORT.to_owned());
             record
                 .shots
                 .keys()

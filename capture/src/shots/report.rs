@@ -6,8 +6,6 @@ use pitcrew_base::{escaped, html_page};
 
 use super::{Change, Verdict};
 
-pub const NAME: &str = "report.html";
-
 pub fn page(project: &str, changes: &[Change], mismatches: &[String]) -> String {
     let (same, changed): (Vec<&Change>, Vec<&Change>) =
         changes.iter().partition(|it| it.verdict == Verdict::Same);

@@ -9,9 +9,9 @@ use pitcrew_render::{Camera, Flash, Frame, Lens, Look, Typesetter};
 
 use crate::Size;
 use crate::overlay::Overlay;
+use crate::stage::draw::Guise;
 use crate::stage::effect::Spout;
 use crate::stage::exhibit::{Exhibit, Spin, looking_from};
-use crate::stage::figure::Guise;
 use crate::stage::hitboxes::{Hitboxes, Stage};
 use crate::stage::props::{Props, Wants};
 use crate::stage::replay::Take;

@@ -3,10 +3,11 @@
 mod bank;
 mod cues;
 mod mixer;
+mod voice;
 
 pub use bank::{Bank, samples};
-pub use cues::Voice;
 pub use mixer::{Mixer, RATE};
+pub use voice::Voice;
 
 /// What is heard during one frame.
 #[derive(Default)]

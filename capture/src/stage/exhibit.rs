@@ -7,7 +7,8 @@ use pitcrew_arena::design::Mount;
 use pitcrew_geometry::Aabb;
 use pitcrew_render::{Camera, Frame};
 
-use super::figure::{Appearance, Figure, Guise, LinkPose, Piece};
+use super::draw::{Appearance, Guise, LinkPose};
+use super::figure::{Figure, Piece};
 use super::replay::Take;
 use super::single;
 use super::venue::{Setting, Venue};

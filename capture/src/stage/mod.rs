@@ -3,6 +3,7 @@
 mod badge;
 mod blur;
 mod dent;
+pub mod draw;
 pub mod effect;
 pub mod exhibit;
 pub mod figure;

@@ -7,8 +7,9 @@ use pitcrew_arena::design::FRAME;
 use pitcrew_arena::{Event, Happening, Hit, LinkState, Snapshot, Track};
 use pitcrew_render::{Camera, Flash, Frame, Look};
 
+use super::draw::{Appearance, Guise, LinkPose};
 use super::effect::{Effects, Spout};
-use super::figure::{Appearance, Figure, Guise, LinkPose};
+use super::figure::Figure;
 use super::follow::{Follow, LAG, Subject, View};
 use super::props::Props;
 use super::venue::{Setting, Venue};

@@ -2,15 +2,14 @@
 
 use std::path::Path;
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 use pitcrew_bakers::Asset;
 use pitcrew_base::{Colour, Progress, Warnings};
 use pitcrew_kit::set::{Ring, Site};
 use pitcrew_project::{File, Project, SETS};
-use pitcrew_render::{Cover, Frame, Material};
+use pitcrew_render::{Cover, Frame, Material, Mesh, Vertex};
 
 use super::model::{Files, Surface};
-use super::venue::square;
 use crate::CaptureError;
 
 const GROUND: Colour = Colour([44, 47, 54]);
@@ -62,4 +61,14 @@ impl Scenery {
         let width = Vec3::splat(16.0 * ring.half.max_element() as f32);
         frame.solids.push(self.ground.at(level * Affine3A::from_scale(width), false));
     }
+}
+
+/// Level, a unit wide, and with a texture that repeats some times across it.
+pub(super) fn square(repeats: f32) -> Mesh {
+    let corner = |at: [f32; 2]| {
+        let at = Vec2::from(at) / 2.0;
+        Vertex { position: at.extend(0.0).xzy(), normal: Vec3::Y, uv: at * repeats }
+    };
+    let vertices = [[-1.0, -1.0], [-1.0, 1.0], [1.0, 1.0], [1.0, -1.0]].map(corner).to_vec();
+    Mesh { vertices, triangles: vec![[0, 1, 2], [0, 2, 3]] }
 }

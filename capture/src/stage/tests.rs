@@ -10,8 +10,8 @@ use pitcrew_geometry::Aabb;
 use pitcrew_project::Project;
 use pitcrew_render::{Frame, Look, Mesh};
 
+use super::draw::Guise;
 use super::exhibit::{Exhibit, Spin, looking_from};
-use super::figure::Guise;
 use super::follow::View;
 use super::props::{Props, Wants};
 use super::replay::{Replay, Take};

@@ -1,13 +1,13 @@
 //! Where things are filmed: sets, a studio, and the showcase.
 
-use glam::{Affine3A, DVec3, Quat, Vec2, Vec3, Vec3Swizzles};
+use glam::{Affine3A, DVec3, Quat, Vec3, Vec3Swizzles};
 use pitcrew_base::{Colour, FileError};
 use pitcrew_geometry::Aabb;
 use pitcrew_kit::set::Ring;
-use pitcrew_render::{Camera, Cover, Flash, Frame, Lighting, Look, Material, Mesh, Vertex};
+use pitcrew_render::{Camera, Cover, Flash, Frame, Lighting, Look, Material};
 
 use super::model::{Files, Group, Surface, bounds};
-use super::scenery::Scenery;
+use super::scenery::{Scenery, square};
 use crate::Size;
 
 pub const HALL: Colour = Colour([9, 11, 16]);
@@ -106,16 +106,6 @@ fn flatten(scenery: &mut [pitcrew_render::Solid], look: Look) {
     {
         (solid.material.relief, solid.material.is_matte) = (None, true);
     }
-}
-
-/// Level, a unit wide, and with a texture that repeats some times across it.
-pub(super) fn square(repeats: f32) -> Mesh {
-    let corner = |at: [f32; 2]| {
-        let at = Vec2::from(at) / 2.0;
-        Vertex { position: at.extend(0.0).xzy(), normal: Vec3::Y, uv: at * repeats }
-    };
-    let vertices = [[-1.0, -1.0], [-1.0, 1.0], [1.0, 1.0], [1.0, -1.0]].map(corner).to_vec();
-    Mesh { vertices, triangles: vec![[0, 1, 2], [0, 2, 3]] }
 }
 
 impl Showcase {

@@ -4,7 +4,8 @@ use glam::DVec3;
 use pitcrew_kit::{Gun, Shot};
 use serde::{Deserialize, Serialize};
 
-use crate::{GRAVITY, STEP, Solids};
+use crate::constants::GRAVITY;
+use crate::{STEP, Solids};
 
 /// A straight shot that misses goes on for this many times its range.
 const OVERSHOOT: f64 = 1.2;

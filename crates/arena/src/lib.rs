@@ -7,8 +7,11 @@ pub mod ai;
 mod arena;
 mod battle;
 mod charge;
+mod constants;
 pub mod design;
 mod drop;
+mod error;
+mod event;
 mod fight;
 mod flight;
 mod gunnery;
@@ -23,31 +26,26 @@ mod solids;
 mod sparring;
 mod squad;
 mod stand;
+mod start;
 mod strike;
 mod track;
 mod warning;
 
-pub use arena::{Arena, ArenaError};
+pub use arena::Arena;
 pub use battle::Battle;
 pub use charge::charge;
+pub use constants::{AFTERMATH, STEP};
 pub use design::Design;
 pub use drop::{Attitude, Fault, Landing, drop_each_way, filmed_drop};
+pub use error::ArenaError;
+pub use event::{Ending, Event, Happening, Hit, Verdict};
 pub use fight::{Bout, fight};
 pub use flight::Flight;
 pub use recording::{Archive, Recording};
-pub use referee::{Ending, Verdict};
 pub use robot::{Condition, Controls, Readiness, Robot, Swing};
 pub use roster::{Call, Roster};
 pub use solids::Solids;
 pub use sparring::{Driver, Sparring};
 pub use squad::{Member, Side, Squad, cautions, class_of};
 pub use stand::Stand;
-pub use track::{Event, Happening, Hit, LinkState, RobotState, Snapshot, Track};
-
-/// How long one step of the physics is, in seconds.
-pub const STEP: f64 = 1.0 / 240.0;
-
-/// How long the physics of a fight that is filmed goes on after its end, in seconds. After that the robots lie still.
-pub const AFTERMATH: f64 = 8.0;
-
-const GRAVITY: f64 = 9.81;
+pub use track::{LinkState, RobotState, Snapshot, Track};

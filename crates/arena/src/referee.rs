@@ -2,33 +2,10 @@
 
 use glam::DVec3;
 use pitcrew_kit::set::Surface;
-use serde::{Deserialize, Serialize};
 
+use crate::event::{Ending, Verdict};
 use crate::physics::Owner;
 use crate::{Arena, Call, Event, Happening, Robot, Roster, STEP, Track};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Ending {
-    KnockOut,
-    CountOut,
-    /// Time ran out, and the team with the greatest share of its health has won.
-    Decision,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Verdict {
-    /// A team. `None` for a draw.
-    pub winner: Option<usize>,
-    pub ending: Ending,
-    pub seconds: f64,
-}
-
-impl Ending {
-    pub fn title(self) -> &'static str {
-        ["Knock-out", "Counted out", "Decision"][self as usize]
-    }
-}
 
 pub(crate) struct Referee {
     /// One for each robot.

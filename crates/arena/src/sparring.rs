@@ -1,15 +1,12 @@
 //! A battle in which someone drives a robot of the first squad.
 
 use glam::DVec2;
-use pitcrew_base::Random;
 use pitcrew_kit::Feel;
 use pitcrew_kit::set::{Pad, Ring, Site};
-use serde::Deserialize;
 
-use crate::lineup::Lineup;
 use crate::possession::Possession;
-use crate::squad::members;
-use crate::{AFTERMATH, Archive, ArenaError, Battle, Controls, Robot, Squad, Track, class_of};
+use crate::start::{Start, begin};
+use crate::{AFTERMATH, Archive, ArenaError, Battle, Controls, Squad, Track, class_of};
 
 /// Who has the controls of the player's robot.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,15 +19,6 @@ pub struct Sparring {
     battle: Battle,
     ring: Ring,
     possession: Possession,
-}
-
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Start {
-    /// An x and a z.
-    at: [f64; 2],
-    /// In radians from +z.
-    heading: f64,
 }
 
 impl Sparring {
@@ -100,33 +88,4 @@ impl Sparring {
         self.battle.play_out(&mut track, end + AFTERMATH - now)?;
         Ok(Archive::of(track, end))
     }
-}
-
-impl Start {
-    /// Where a robot is, on a floor that is `scale` times as wide and as long.
-    fn of(robot: &Robot, scale: DVec2) -> Self {
-        Self {
-            at: (robot.place() * scale).into(),
-            heading: libm::atan2(robot.forward().x, robot.forward().z),
-        }
-    }
-}
-
-/// Without a start for each robot, everyone starts as in [`fight`](crate::fight).
-pub(crate) fn begin(
-    squads: &[Squad],
-    site: &Site,
-    feel: Feel,
-    seed: u32,
-    starts: &[Start],
-) -> Result<(Battle, Track), ArenaError> {
-    if starts.len() != members(squads).count() {
-        return Battle::new(squads, site, feel, seed.into());
-    }
-    let mut random = Random::new([seed.into()]);
-    let mut lineup = Lineup::new(site, class_of(squads), feel, random.bits());
-    for (member, start) in members(squads).zip(starts) {
-        lineup.stand(&member.design, start.at.into(), start.heading)?;
-    }
-    Ok(Battle::of(lineup, squads, random))
 }

@@ -9,9 +9,9 @@ use pitcrew_geometry::{Aabb, Mesh};
 
 use crate::error::Fault;
 use crate::format::Format;
-use crate::limits::{self, MAX_PARTS, MAX_TRIANGLES};
+use crate::limits::{MAX_PARTS, MAX_TRIANGLES};
 use crate::scene::{Instance, Scene, Up};
-use crate::{Model, ReadOptions, SignedAxis, stl};
+use crate::{Model, ReadOptions, SignedAxis, limits, stl};
 
 /// The files of a folder, by name.
 pub struct Folder<'a> {
@@ -112,7 +112,7 @@ fn stl_names(folder: &Path) -> std::io::Result<Vec<OsString>> {
 }
 
 fn read_stl(path: &Path) -> Result<Mesh, Fault> {
-    let (bytes, mut whole) = (limits::read_file(path)?, Mesh::default());
+    let (bytes, mut whole) = (crate::format::read_checked(path)?, Mesh::default());
     Format::of(path, &bytes)?;
     stl::read(&bytes)?.meshes.iter().for_each(|mesh| whole.append(mesh));
     Ok(whole)

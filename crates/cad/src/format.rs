@@ -103,3 +103,11 @@ impl Format {
 fn ending(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
+
+/// The bytes of a model's own file, unless its header is already past a limit.
+pub fn read_checked(path: &Path) -> Result<Vec<u8>> {
+    if Format::by_ending(path) == Some(Format::Stl) && path.is_file() {
+        crate::stl::check_header(path)?;
+    }
+    crate::limits::read_file(path)
+}

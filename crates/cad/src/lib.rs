@@ -9,6 +9,7 @@ mod gltf;
 mod limits;
 mod model;
 mod obj;
+mod options;
 mod scene;
 mod slice;
 mod solids;
@@ -19,7 +20,7 @@ mod three_mf;
 
 use std::path::Path;
 
-use pitcrew_base::{Colour, FileError, Unit, Warnings};
+use pitcrew_base::{Colour, FileError, Warnings};
 
 pub use assembly::{Folder, Placed, folder_name};
 pub use axis::{AxisError, SignedAxis};
@@ -31,17 +32,7 @@ pub use step::{Converter, stop_conversions};
 use error::Fault;
 use format::Format;
 pub use gltf::display;
-
-/// What a file's coordinates mean. Whatever is `None` comes from the format, or is guessed with a warning.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct ReadOptions {
-    pub unit: Option<Unit>,
-    pub up: Option<SignedAxis>,
-    pub forward: Option<SignedAxis>,
-    /// Whether a folder may be read, as one model of the STL files in it.
-    pub assembly: bool,
-}
+pub use options::ReadOptions;
 
 /// Reads a glTF, GLB, STEP, STL, OBJ or 3MF file, as its ending says.
 pub fn read_model(
@@ -49,7 +40,7 @@ pub fn read_model(
     options: &ReadOptions,
     warnings: &Warnings,
 ) -> Result<Model, FileError> {
-    let bytes = limits::read_file(path.as_ref()).map_err(|fault| FileError::new(path.as_ref(), fault))?;
+    let bytes = format::read_checked(path.as_ref()).map_err(|fault| FileError::new(path.as_ref(), fault))?;
     parse_model(path.as_ref(), &bytes, options, warnings)
 }
 

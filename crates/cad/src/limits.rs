@@ -5,7 +5,6 @@ use std::path::Path;
 use pitcrew_base::companion_path;
 
 use crate::error::{Result, bail, fault, quoted};
-use crate::format::Format;
 
 pub const MAX_FILE_BYTES: u64 = 2 << 30;
 /// Counting every copy of a repeated part.
@@ -21,6 +20,14 @@ pub fn check(count: usize, limit: usize, things: &str) -> Result<()> {
     Ok(())
 }
 
+/// Reads a file that a model names. A model may not reach outside its own folder.
+pub fn read_companion(folder: &Path, name: &str) -> Result<Vec<u8>> {
+    let path = companion_path(folder, name).map_err(|escape| {
+        fault!("{}: {escape} the model's folder; move it beside the model", quoted(name))
+    })?;
+    read_file(&path).map_err(|cause| fault!("{}: {}; it belongs beside the model", quoted(name), cause.0))
+}
+
 pub fn read_file(path: &Path) -> Result<Vec<u8>> {
     let unreadable = |error: std::io::Error| match error.kind() {
         std::io::ErrorKind::NotFound => fault!("there is no such file"),
@@ -33,16 +40,5 @@ pub fn read_file(path: &Path) -> Result<Vec<u8>> {
     if metadata.len() > MAX_FILE_BYTES {
         bail!("it is {} bytes long, and the most that can be read is {MAX_FILE_BYTES}", metadata.len());
     }
-    if Format::by_ending(path) == Some(Format::Stl) {
-        crate::stl::check_header(path)?;
-    }
     std::fs::read(path).map_err(unreadable)
-}
-
-/// Reads a file that a model names. A model may not reach outside its own folder.
-pub fn read_companion(folder: &Path, name: &str) -> Result<Vec<u8>> {
-    let path = companion_path(folder, name).map_err(|escape| {
-        fault!("{}: {escape} the model's folder; move it beside the model", quoted(name))
-    })?;
-    read_file(&path).map_err(|cause| fault!("{}: {}; it belongs beside the model", quoted(name), cause.0))
 }

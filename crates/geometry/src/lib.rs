@@ -14,6 +14,7 @@
 
 mod aabb;
 mod axis;
+mod band;
 mod convex;
 mod isometry;
 mod mesh;
@@ -24,7 +25,8 @@ mod shells;
 mod weld;
 
 pub use aabb::Aabb;
-pub use axis::{Axis, Band};
+pub use axis::Axis;
+pub use band::Band;
 pub use convex::{Convex, Cylinder};
 pub use glam;
 pub use isometry::{Isometry, rotation};

@@ -16,6 +16,7 @@ mod plugs;
 mod pose;
 mod record;
 mod rig;
+mod set;
 
 pub use audit::{Audit, Findings, HitboxFile, Table, audit};
 pub use corrections::{
@@ -28,6 +29,4 @@ pub use fit::fit_hitboxes;
 pub use mass::{Mass, MassError};
 pub use options::{FitOptions, RigOptions, WeaponChoice};
 pub use rig::rig;
-
-/// A model's hitboxes, with the parts that they were fitted to, as they name and rotate them.
-pub type HitboxSet = pitcrew_colliders::Hitboxes<pitcrew_cad::Model>;
+pub use set::HitboxSet;

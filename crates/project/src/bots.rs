@@ -3,14 +3,11 @@
 use std::path::Path;
 
 use pitcrew_base::{FileError, Warning, suggestion};
-use pitcrew_kit::{Bot, Layout};
+use pitcrew_kit::Layout;
 use serde::Serialize;
 
-use crate::sets::PIECES;
+use crate::files::{BOTS, CAD, PIECES};
 use crate::{File, Project, ProjectWarning};
-
-pub(crate) const BOTS: &str = "bots";
-pub(crate) const CAD: &str = "cad";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct BotEntry {
@@ -85,7 +82,7 @@ impl Project {
     /// A kit bot, laid out. `None` for a CAD robot, and for one that cannot be read.
     pub fn layout(&self, bot: &BotEntry) -> Option<Layout> {
         let file = Some(&bot.file).filter(|_| bot.kind == BotKind::Kit)?;
-        Bot::load(&file.toml().ok()?, &self.catalogue).ok()
+        Layout::load(&file.toml().ok()?, &self.catalogue).ok()
     }
 
     /// A bot of this project by its name, or any bot file, CAD file or folder of STL files by its path.

@@ -7,6 +7,27 @@ use std::sync::Arc;
 use include_dir::{Dir, include_dir};
 use pitcrew_base::{FileError, TomlFile, companion_path, relative_path};
 
+/// The folders that are copied from the default project, each with the name of its files' schema.
+pub(crate) const FOLDERS: [(&str, &str); 8] = [
+    (BOTS, "bot"),
+    (SETS, "set"),
+    (MATCHES, "match"),
+    ("decals", "decal"),
+    ("textures", "texture"),
+    ("effects", "effect"),
+    ("sounds", "sound"),
+    ("reels", "reel"),
+];
+
+pub const MATCHES: &str = "matches";
+
+pub const SETS: &str = "sets";
+pub const BLUEPRINTS: &str = "blueprints";
+pub(crate) const PIECES: &str = "pieces";
+
+pub(crate) const BOTS: &str = "bots";
+pub(crate) const CAD: &str = "cad";
+
 static DEFAULT: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../assets");
 
 pub(crate) enum Root {

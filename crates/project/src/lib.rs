@@ -6,6 +6,7 @@ mod cad_bot;
 mod files;
 mod loaded;
 mod matches;
+mod pieces;
 mod sets;
 mod starter;
 mod warning;
@@ -20,11 +21,13 @@ use serde::Deserialize;
 
 pub use bots::{BotEntry, BotKind};
 pub use cad_bot::CadBot;
-pub use files::File;
-use files::Root;
+pub use files::{BLUEPRINTS, File, MATCHES, SETS};
+use files::{CAD, FOLDERS, PIECES, Root};
 pub use loaded::{LoadedBot, Origin, load_each_once, squads};
-pub use matches::{Fixture, MATCHES};
-pub use sets::{ARENA, BLUEPRINTS, CadPiece, SETS, SetSource};
+pub use matches::Fixture;
+pub use pieces::CadPiece;
+use pieces::add_models;
+pub use sets::{ARENA, SetSource};
 pub use starter::{SCHEMAS, schema_files, starter_files};
 pub use warning::ProjectWarning;
 
@@ -87,7 +90,7 @@ impl Project {
             file if file.exists() => Catalogue::built_in().with(&file.toml()?)?,
             _ => Catalogue::built_in().clone(),
         };
-        sets::add_models(&mut catalogue, &root)?;
+        add_models(&mut catalogue, &root)?;
         Ok(Self { name: manifest.name, catalogue, packing: manifest.packing, feel: manifest.feel, root })
     }
 
@@ -133,9 +136,9 @@ impl Project {
 
     /// Whether a path in a project's folder is one that recipes or bots come from.
     pub fn may_read(path: &Path) -> bool {
-        [PROJECT_FILE, CATALOGUE, bots::CAD, sets::PIECES, BLUEPRINTS]
+        [PROJECT_FILE, CATALOGUE, CAD, PIECES, BLUEPRINTS]
             .into_iter()
-            .chain(starter::FOLDERS.map(|(folder, _)| folder))
+            .chain(FOLDERS.map(|(folder, _)| folder))
             .any(|own| path.starts_with(own))
     }
 

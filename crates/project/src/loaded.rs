@@ -7,7 +7,7 @@ use pitcrew_arena::{Design, Squad};
 use pitcrew_base::{FileError, Progress, Warning, Warnings};
 use pitcrew_cad::ReadOptions;
 use pitcrew_hitbox::RigOptions;
-use pitcrew_kit::{Bot, Layout, Match};
+use pitcrew_kit::{Layout, Match};
 
 use crate::warning::ProjectWarning;
 use crate::{BotEntry, BotKind, CadBot, Project};
@@ -55,7 +55,7 @@ impl Project {
         cad: impl FnOnce() -> Result<CadBot, FileError>,
     ) -> Result<LoadedBot, FileError> {
         let origin = match entry.kind {
-            BotKind::Kit => Origin::Kit(Bot::load(&entry.file.toml()?, &self.catalogue)?.into()),
+            BotKind::Kit => Origin::Kit(Layout::load(&entry.file.toml()?, &self.catalogue)?.into()),
             BotKind::Cad => Origin::Cad(cad()?.into()),
         };
         let design = match &origin {

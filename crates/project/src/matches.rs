@@ -5,9 +5,8 @@ use std::path::Path;
 use pitcrew_base::{FileError, toml_edits};
 use pitcrew_kit::Match;
 
+use crate::files::MATCHES;
 use crate::{ARENA, BotEntry, BotKind, File, Project};
-
-pub const MATCHES: &str = "matches";
 
 #[derive(Clone, Debug)]
 pub struct Fixture {

@@ -1,26 +1,18 @@
 //! Turns a name or a path into a set, with the hitboxes of any pieces that are CAD files.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use pitcrew_base::{FileError, Progress, TomlFile, Warning, Warnings};
-use pitcrew_cad::{Model, ReadOptions};
-use pitcrew_hitbox::FitOptions;
+use pitcrew_base::{FileError, Progress, TomlFile, Warnings};
 use pitcrew_kit::Catalogue;
 use pitcrew_kit::set::{Form, Loaded, Piece, Set, SetFile, Site, set_rules};
 
-use crate::files::Root;
-use crate::{File, Project, ProjectWarning};
+use crate::files::{PIECES, SETS};
+use crate::pieces::CadPiece;
+use crate::{File, Project};
 
-pub const SETS: &str = "sets";
-pub const BLUEPRINTS: &str = "blueprints";
-pub(crate) const PIECES: &str = "pieces";
 /// The set that is used where none is named.
 pub const ARENA: &str = "arena";
-
-/// A model's piece is no longer than this, in metres.
-const LONGEST: f64 = 50.0;
 
 /// A set that has been read, and is yet to be built. It does not borrow the project.
 #[derive(Clone)]
@@ -31,36 +23,6 @@ pub struct SetSource {
     pub pieces: Vec<(Arc<Piece>, Option<File>)>,
     stored: SetFile,
     catalogue: Catalogue,
-}
-
-/// A CAD file as a piece.
-pub struct CadPiece {
-    /// Its solids are the hitboxes.
-    pub piece: Arc<Piece>,
-    /// The middle of its box is the piece's origin.
-    pub model: Model,
-}
-
-/// A model in `pieces` that the catalogue does not name is a piece all the same.
-pub(crate) fn add_models(catalogue: &mut Catalogue, root: &Root) -> Result<(), FileError> {
-    let mut files_by_id = BTreeMap::new();
-    for file in root.list(PIECES)?.into_iter().filter(|file| pitcrew_cad::is_model(&file.path)) {
-        let (name, form) = (file.stem(), Form::Cad(file.name()));
-        let plain = |letter: char| if letter.is_ascii_alphanumeric() || letter == '-' { letter } else { '_' };
-        let id: String = name.to_lowercase().chars().map(plain).collect();
-        if catalogue.pieces.iter().all(|piece| piece.form != form) {
-            if let Some(first) = files_by_id.insert(id.clone(), file.name()) {
-                return Err(FileError::new(
-                    &file.path,
-                    format!("{first} is also the piece `{id}`; rename one"),
-                ));
-            }
-            // A set that names it goes on meaning it, whatever is added to the built-in catalogue.
-            catalogue.pieces.retain(|piece| piece.id != id);
-            catalogue.pieces.push(Arc::new(Piece::of_model(&id, &name, &file.name())));
-        }
-    }
-    Ok(())
 }
 
 impl Project {
@@ -123,45 +85,5 @@ impl SetSource {
                 Err(self.text.error(&format!("piece.{}", first.entry), cause))
             }
         }
-    }
-}
-
-impl CadPiece {
-    /// Corrections beside the file give its units and its axes.
-    pub fn fit(
-        piece: &Piece,
-        file: &File,
-        catalogue: &Catalogue,
-        progress: &Progress,
-        warnings: &Warnings,
-    ) -> Result<Self, FileError> {
-        let (mut options, own) = (FitOptions::default(), Warnings::default());
-        options.merge = true;
-        let robot = pitcrew_hitbox::read_robot_with(&file.path, &ReadOptions::default(), catalogue, &own)?;
-        let hitboxes = pitcrew_hitbox::fit_hitboxes(&robot, &options, progress, &own)
-            .map_err(|error| FileError::new(&file.path, error))?;
-        // A piece need not be the size of a robot, and has a limit of its own.
-        own.withdraw(|warning| matches!(warning, Warning::ImplausibleSize { .. }));
-        let of_piece = |warning: Warning| ProjectWarning::OfPiece { piece: piece.id.clone(), warning };
-        warnings.extend(own.to_vec().into_iter().map(of_piece));
-        let (model, hulls) = (hitboxes.model().clone(), hitboxes.shapes().map(|shape| shape.hull.to_mesh()));
-        match model.bounds().size().max_element() {
-            length if length > LONGEST => Err(FileError::new(
-                &file.path,
-                format!(
-                    "it is {length:.0} m long, and a piece is at most {LONGEST} m; give its `units` in its corrections"
-                ),
-            )),
-            _ => Ok(Self { piece: Arc::new(piece.fitted(model.bounds(), hulls)), model }),
-        }
-    }
-
-    /// In place of the same piece from before it was fitted.
-    pub fn put_in(&self, catalogue: &mut Catalogue) {
-        catalogue
-            .pieces
-            .iter_mut()
-            .filter(|it| it.id == self.piece.id)
-            .for_each(|it| *it = self.piece.clone());
     }
 }

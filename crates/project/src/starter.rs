@@ -6,24 +6,11 @@ use pitcrew_kit::set::{BlueprintFile, SetFile};
 use pitcrew_kit::{Bot, Catalogue, Match};
 use serde_json::{Value, json};
 
-use crate::bots::BOTS;
-use crate::files::Root;
-use crate::{CATALOGUE, FORMAT, MATCHES, Manifest, SETS};
+use crate::files::{FOLDERS, Root};
+use crate::{CATALOGUE, FORMAT, Manifest};
 
 pub const SCHEMAS: &str = "schemas";
 const SAMPLE_ROBOT: &str = "cad/waist_drum.glb";
-
-/// The folders that are copied from the default project, each with the name of its files' schema.
-pub(crate) const FOLDERS: [(&str, &str); 8] = [
-    (BOTS, "bot"),
-    (SETS, "set"),
-    (MATCHES, "match"),
-    ("decals", "decal"),
-    ("textures", "texture"),
-    ("effects", "effect"),
-    ("sounds", "sound"),
-    ("reels", "reel"),
-];
 
 /// Each file's path in the project, and its contents: the presets and recipes to edit, and a sample of CAD.
 pub fn starter_files(name: &str) -> Result<Vec<(String, Vec<u8>)>, FileError> {

@@ -2,8 +2,8 @@
 
 use image::RgbaImage;
 
-use crate::target::Download;
-use crate::{Gpu, RenderError};
+use crate::target::{Download, Target};
+use crate::{Gpu, Look, RenderError};
 
 /// A picture that the device is still drawing.
 pub struct Exposure {
@@ -59,4 +59,18 @@ fn sum(pass: Download, gpu: &Gpu, [width, height]: [u32; 2], sums: &mut Vec<u16>
             .zip(row)
             .for_each(|(sum, &value)| *sum += u16::from(value));
     })
+}
+
+impl Gpu {
+    /// An opaque picture that another renderer records the drawing of.
+    pub fn photograph(
+        &self,
+        size: [u32; 2],
+        record: impl FnOnce(&wgpu::Device, &wgpu::Queue, &wgpu::TextureView) -> wgpu::CommandEncoder,
+    ) -> Result<image::RgbaImage, RenderError> {
+        self.check_size(size)?;
+        let target = Target::new(&self.device, size, Look::Rough);
+        let download = target.download(self, record(&self.device, &self.queue, &target.picture));
+        Exposure::new(self.clone(), size, false, download).develop()
+    }
 }

@@ -4,9 +4,6 @@ use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
-use crate::target::Target;
-use crate::{Exposure, Look};
-
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum RenderError {
     #[error(
@@ -80,18 +77,6 @@ impl Gpu {
 
     pub fn is_software(&self) -> bool {
         self.is_software
-    }
-
-    /// An opaque picture that another renderer records the drawing of.
-    pub fn photograph(
-        &self,
-        size: [u32; 2],
-        record: impl FnOnce(&wgpu::Device, &wgpu::Queue, &wgpu::TextureView) -> wgpu::CommandEncoder,
-    ) -> Result<image::RgbaImage, RenderError> {
-        self.check_size(size)?;
-        let target = Target::new(&self.device, size, Look::Rough);
-        let download = target.download(self, record(&self.device, &self.queue, &target.picture));
-        Exposure::new(self.clone(), size, false, download).develop()
     }
 
     pub fn check_size(&self, size: [u32; 2]) -> Result<(), RenderError> {

@@ -1,8 +1,9 @@
 //! How a tab's space is shared out.
 
+use eframe::egui;
 use eframe::egui::{
-    self, Align, Align2, CentralPanel, Frame, Label, Layout, Margin, Panel, Rect, RichText, ScrollArea,
-    Sense, Stroke, Ui, UiBuilder, Vec2, vec2,
+    Align, Align2, CentralPanel, Frame, Label, Layout, Margin, Panel, Rect, RichText, ScrollArea, Sense,
+    Stroke, Ui, UiBuilder, Vec2, vec2,
 };
 
 use super::{Icon, Palette, bold, icon_button};
@@ -167,4 +168,18 @@ pub fn vacancy(ui: &mut Ui, rect: Rect, icon: Icon, title: &str, more: impl FnOn
     ui.label(RichText::new(icon.unicode()).size(36.0).weak());
     ui.label(bold(title, 17.0));
     more(&mut ui);
+}
+
+/// A question that must be answered. `buttons` go from right to left.
+pub fn question(ui: &Ui, title: &str, items: &[String], buttons: impl FnOnce(&mut Ui)) -> bool {
+    let frame = egui::Frame::window(ui.style());
+    let modal = egui::Modal::new(egui::Id::unique(title)).frame(frame).show(ui.ctx(), |ui| {
+        ui.set_width(400.0);
+        ui.label(bold(title, 16.0));
+        ui.add_space(4.0);
+        items.iter().for_each(|item| _ = ui.label(format!("•  {item}")));
+        ui.add_space(10.0);
+        sides(ui, |_| {}, buttons);
+    });
+    modal.should_close()
 }

@@ -8,21 +8,11 @@ use pitcrew_project::File;
 use rfd::FileDialog;
 
 use crate::look::{self, Palette};
-use crate::shared::Request;
+use crate::request::{Dialog, Request};
 use crate::work::Failure;
 
 /// Nobody cancels a dialog this quickly, so it never opened.
 const TOO_QUICK: Duration = Duration::from_millis(250);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Dialog {
-    NewProject,
-    OpenProject,
-    OpenModel,
-    OpenBot,
-    DriveFile,
-    ExportFolder,
-}
 
 impl Dialog {
     /// It waits for an answer. `None` if that is to cancel.

@@ -1,11 +1,13 @@
 //! Asks before a request loses work.
 
-use eframe::egui::{self, Ui};
+use eframe::egui::Ui;
 
 use super::Hub;
+use super::recovery::Stored;
 use crate::Tab;
 use crate::look::{self, Icon};
-use crate::shared::Request;
+use crate::request::Request;
+use crate::work::Failure;
 
 /// The tabs whose unsaved work a request would lose.
 fn at_stake(request: &Request) -> &'static [Tab] {
@@ -18,21 +20,28 @@ fn at_stake(request: &Request) -> &'static [Tab] {
     }
 }
 
-/// A question that must be answered. `buttons` go from right to left.
-pub(super) fn question(ui: &Ui, title: &str, items: &[String], buttons: impl FnOnce(&mut Ui)) -> bool {
-    let frame = egui::Frame::window(ui.style());
-    let modal = egui::Modal::new(egui::Id::unique(title)).frame(frame).show(ui.ctx(), |ui| {
-        ui.set_width(400.0);
-        ui.label(look::bold(title, 16.0));
-        ui.add_space(4.0);
-        items.iter().for_each(|item| _ = ui.label(format!("•  {item}")));
-        ui.add_space(10.0);
-        look::sides(ui, |_| {}, buttons);
-    });
-    modal.should_close()
-}
-
 impl Hub {
+    pub(super) fn recovery_ui(&mut self, ui: &Ui) {
+        let Some((claim, stored, restores)) = self.recovery.offer(ui) else { return };
+        match if restores { self.restore(stored) } else { Ok(()) } {
+            Ok(()) => claim.remove(),
+            Err(error) => {
+                _ = self
+                    .shared
+                    .attempt(Err::<(), _>(format!("{error}. The work is still in {}", claim.0.display())))
+            }
+        }
+    }
+
+    fn restore(&mut self, Stored { project, work, .. }: Stored) -> Result<(), Failure> {
+        project.map_or(Ok(()), |folder| self.open_project(&folder))?;
+        for work in work {
+            self.show(work.tab);
+            self.tabs.get(work.tab).restore(work, &mut self.shared)?;
+        }
+        self.recovery.keep(&self.shared.workspace, self.tabs.unsaved(&crate::Tab::ALL))
+    }
+
     /// In words.
     pub(super) fn losses(&mut self, request: &Request) -> Vec<String> {
         let unsaved = self.tabs.unsaved(at_stake(request)).into_iter().map(|work| work.title);
@@ -46,7 +55,7 @@ impl Hub {
         let Some(request) = self.held.clone() else { return };
         let (losses, can_save) = (self.losses(&request), !self.tabs.unsaved(at_stake(&request)).is_empty());
         let (mut saves, mut goes_on, mut stays) = (false, losses.is_empty(), false);
-        stays |= question(
+        stays |= look::question(
             ui,
             if can_save { "Save your work first?" } else { "Stop what is running?" },
             &losses,

@@ -6,7 +6,8 @@ use super::arrangement::Arrangement;
 use super::{Dialog, Hub, Theme};
 use crate::Tab;
 use crate::look::{self, Icon, Palette};
-use crate::shared::{Request, Shared};
+use crate::request::Request;
+use crate::shared::Shared;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Command {

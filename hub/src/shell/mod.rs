@@ -21,12 +21,13 @@ use glam::DVec3;
 use pitcrew_base::PROJECT_FILE;
 
 use crate::look::{self, Tone};
-use crate::shared::{Request, Shared};
+pub use crate::request::Dialog;
+use crate::request::Request;
+use crate::shared::Shared;
 use crate::speaker::Speaker;
 use crate::tabs::Tabs;
 use crate::work::{Ending, Task, Workers, Workspace};
 use crate::{Options, Tab};
-pub use dialog::Dialog;
 pub use notices::Notices;
 use recovery::Recovery;
 pub use screenshot::screenshot;

@@ -10,8 +10,6 @@ use pitcrew_base::output::replace_file;
 use pitcrew_base::{Format, TomlFile};
 use serde::{Deserialize, Serialize};
 
-use super::Hub;
-use super::guard::question;
 use crate::look::{self, Icon};
 use crate::tabs::Unsaved;
 use crate::work::{Failure, Workspace};
@@ -30,14 +28,14 @@ pub struct Recovery {
 }
 
 /// A folder, and the lock in it.
-struct Claim(PathBuf, File);
+pub struct Claim(pub PathBuf, File);
 
 #[derive(Serialize, Deserialize)]
-struct Stored {
+pub struct Stored {
     format: Format<FORMAT>,
     /// With none, it was the built-in one.
-    project: Option<PathBuf>,
-    work: Vec<Unsaved>,
+    pub project: Option<PathBuf>,
+    pub work: Vec<Unsaved>,
 }
 
 impl Claim {
@@ -47,7 +45,7 @@ impl Claim {
         Ok(Self(folder, lock))
     }
 
-    fn remove(self) {
+    pub fn remove(self) {
         drop(self.1);
         // At worst the work is offered once more.
         let _ = std::fs::remove_dir_all(self.0);
@@ -80,6 +78,19 @@ impl Recovery {
         Ok(())
     }
 
+    /// Asks about work that was left, and returns it with whether to restore it. It waits while there is
+    /// unsaved work here, which restoring would replace.
+    pub fn offer(&mut self, ui: &Ui) -> Option<(Claim, Stored, bool)> {
+        let (_, stored) = self.left.last().filter(|_| self.kept.is_empty())?;
+        let titles: Vec<String> = stored.work.iter().map(|work| work.title.clone()).collect();
+        let (mut restores, mut discards) = (false, false);
+        look::question(ui, "Pitcrew closed with work unsaved", &titles, |ui| {
+            restores = look::primary(ui, Icon::RotateCcw, "Restore it").clicked();
+            discards = ui.button("Discard it").clicked();
+        });
+        self.left.pop_if(|_| restores || discards).map(|(claim, stored)| (claim, stored, restores))
+    }
+
     fn write(&mut self, workspace: &Workspace) -> Result<(), Failure> {
         let claim = match &mut self.own {
             Some(claim) => claim,
@@ -93,38 +104,5 @@ impl Recovery {
         let project = workspace.project.folder().map(Path::to_owned);
         let text = toml::to_string(&Stored { format: Format, project, work: self.kept.clone() })?;
         Ok(replace_file(&claim.0.join(NAME), text.as_bytes())?)
-    }
-}
-
-impl Hub {
-    /// It waits while there is unsaved work here, which restoring would replace.
-    pub(super) fn recovery_ui(&mut self, ui: &Ui) {
-        let Some((_, stored)) = self.recovery.left.last().filter(|_| self.recovery.kept.is_empty()) else {
-            return;
-        };
-        let titles: Vec<String> = stored.work.iter().map(|work| work.title.clone()).collect();
-        let (mut restores, mut discards) = (false, false);
-        question(ui, "Pitcrew closed with work unsaved", &titles, |ui| {
-            restores = look::primary(ui, Icon::RotateCcw, "Restore it").clicked();
-            discards = ui.button("Discard it").clicked();
-        });
-        let Some((claim, stored)) = self.recovery.left.pop_if(|_| restores || discards) else { return };
-        match if restores { self.restore(stored) } else { Ok(()) } {
-            Ok(()) => claim.remove(),
-            Err(error) => {
-                _ = self
-                    .shared
-                    .attempt(Err::<(), _>(format!("{error}. The work is still in {}", claim.0.display())))
-            }
-        }
-    }
-
-    fn restore(&mut self, Stored { project, work, .. }: Stored) -> Result<(), Failure> {
-        project.map_or(Ok(()), |folder| self.open_project(&folder))?;
-        for work in work {
-            self.show(work.tab);
-            self.tabs.get(work.tab).restore(work, &mut self.shared)?;
-        }
-        self.recovery.keep(&self.shared.workspace, self.tabs.unsaved(&crate::Tab::ALL))
     }
 }

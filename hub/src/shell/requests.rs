@@ -10,7 +10,7 @@ use pitcrew_project::{BotKind, File, MATCHES, SETS};
 use super::Hub;
 use crate::Tab;
 use crate::look::Tone;
-use crate::shared::Request;
+use crate::request::Request;
 use crate::tabs::Tabs;
 use crate::work::{Failure, Workspace};
 

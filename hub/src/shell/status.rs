@@ -4,7 +4,8 @@ use eframe::egui::{self, Panel, RichText, Ui};
 
 use crate::Tab;
 use crate::look::{self, Icon, Palette};
-use crate::shared::{Request, Shared};
+use crate::request::Request;
+use crate::shared::Shared;
 
 pub fn bar(ui: &mut Ui, shared: &mut Shared) {
     let frame = egui::Frame::new().fill(Palette::of(ui).chrome).inner_margin(egui::Margin::symmetric(12, 1));

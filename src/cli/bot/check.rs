@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use pitcrew::{Length, RigOptions, Warnings};
 use pitcrew_base::{FileError, TomlFile};
-use pitcrew_kit::{Bot, Class, Finding, Layout, Report, Stats};
+use pitcrew_kit::{Class, Finding, Layout, Report, Stats};
 use pitcrew_project::{BotEntry, BotKind, CadBot, Project};
 use serde_json::{Value, json};
 
@@ -47,7 +47,7 @@ fn kit_bot(
     document: &mut Value,
 ) -> Result<bool, Failure> {
     let file = entry.file.toml()?;
-    let layout = Bot::load(&file, &project.catalogue)?;
+    let layout = Layout::load(&file, &project.catalogue)?;
     let (report, stats) = (layout.check(), layout.stats());
     extend(document, verdict(&layout.bot.name, &report, &file, &layout.class, stats.mass, console));
     figures(&layout, &stats).iter().for_each(|line| console.say(line));

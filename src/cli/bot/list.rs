@@ -1,6 +1,6 @@
 //! `pitcrew bot list` and `pitcrew bot parts`.
 
-use pitcrew_kit::{Bot, Catalogue, Kind, Part};
+use pitcrew_kit::{Bot, Catalogue, Kind, Layout, Part};
 use pitcrew_project::{BotKind, Project};
 use serde_json::{Value, json};
 
@@ -16,7 +16,7 @@ pub fn bots(project: &Project, console: Console) -> Result<Status, Failure> {
         let mut row = [bot.name, "cad".to_owned(), String::new(), String::new()];
         if bot.kind == BotKind::Kit {
             row[1] = "kit".to_owned();
-            match bot.file.toml().and_then(|file| Bot::load(&file, &project.catalogue)) {
+            match bot.file.toml().and_then(|file| Layout::load(&file, &project.catalogue)) {
                 Ok(layout) => {
                     let Bot { name, description, sparring, .. } = layout.bot;
                     extend(

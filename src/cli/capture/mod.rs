@@ -1,16 +1,14 @@
 //! `pitcrew capture`.
 
+mod flags;
 mod reel;
 mod shots;
 
-use std::path::PathBuf;
-
-use pitcrew::Progress;
-use pitcrew_capture::{CaptureError, Quality};
+use pitcrew_capture::CaptureError;
 use pitcrew_project::Project;
 
-use super::console::{Console, watching};
-use super::{Failure, Status, signals};
+use super::console::Console;
+use super::{Failure, Status};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -22,43 +20,12 @@ pub enum Command {
     Reel(reel::Arguments),
 }
 
-#[derive(clap::Args)]
-struct OutputFlag {
-    /// The folder of screenshots and reels [default: $PITCREW_SHOT_DIR, else screenshots]
-    #[arg(short, long, value_name = "DIR")]
-    output: Option<PathBuf>,
-}
-
-#[derive(clap::Args)]
-struct DrawFlags {
-    /// draft, standard or high
-    #[arg(long, default_value_t = Quality::default())]
-    quality: Quality,
-    /// Where `pitcrew bake` wrote. What is missing or stale there is baked in memory
-    #[arg(long, value_name = "DIR", default_value = "baked")]
-    baked: PathBuf,
-}
-
-impl OutputFlag {
-    fn folder(&self) -> PathBuf {
-        let from_environment = std::env::var_os("PITCREW_SHOT_DIR").filter(|folder| !folder.is_empty());
-        self.output.clone().or(from_environment.map(PathBuf::from)).unwrap_or_else(|| "screenshots".into())
-    }
-}
-
 pub fn run(command: &Command, project: &Project, console: Console) -> Result<Status, Failure> {
     match command {
         Command::Shots(arguments) => shots::run(arguments, project, console),
         Command::Accept(arguments) => shots::accept(arguments, project, console),
         Command::Reel(arguments) => reel::run(arguments, project, console),
     }
-}
-
-fn interruptibly<T>(
-    label: &str,
-    work: impl FnOnce(&Progress) -> Result<T, CaptureError>,
-) -> Result<T, Failure> {
-    Ok(watching(label, &signals::cancellable(), work)?)
 }
 
 impl From<CaptureError> for Failure {

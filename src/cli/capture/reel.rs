@@ -7,7 +7,7 @@ use pitcrew_capture::{Container, Film, ReelOptions, Size};
 use pitcrew_project::Project;
 use serde_json::json;
 
-use super::{DrawFlags, OutputFlag, interruptibly};
+use super::flags::{DrawFlags, OutputFlag, interruptibly};
 use crate::cli::console::{Console, paths_json, warnings_json};
 use crate::cli::{Failure, Status, seconds};
 

@@ -8,7 +8,7 @@ use pitcrew_capture::{Accepted, Comparison, ShotOptions, Shots, Size, Verdict};
 use pitcrew_project::Project;
 use serde_json::json;
 
-use super::{DrawFlags, OutputFlag, interruptibly};
+use super::flags::{DrawFlags, OutputFlag, interruptibly};
 use crate::cli::console::{Console, extend, paths_json, warnings_json};
 use crate::cli::{Failure, Status};
 

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::solid::{as_hull, hull};
 use super::{Arm, Design, FRAME, Link, Motor, Mount, Part, Solid, Spinner, Wheel};
-use crate::GRAVITY;
+use crate::constants::GRAVITY;
 use crate::drop::share_on_wheels;
 use crate::warning::ArenaWarning;
 

@@ -17,7 +17,8 @@ pub use rapier3d::prelude::{
     ColliderHandle, ImpulseJointHandle as JointHandle, RigidBodyHandle as BodyHandle,
 };
 
-use crate::{GRAVITY, STEP};
+use crate::STEP;
+use crate::constants::GRAVITY;
 
 /// The lesser coefficient of a pair is used, so this leaves it to the tyre or the metal.
 const RING_FRICTION: f32 = 100.0;

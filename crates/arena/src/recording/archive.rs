@@ -9,10 +9,12 @@ use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
 use super::build::{Build, Renumbering, renumbered};
-use super::{MAX_SECONDS, motion};
+use super::motion;
 use crate::squad::members;
 use crate::warning::ArenaWarning;
 use crate::{AFTERMATH, ArenaError, Call, Event, Side, Snapshot, Squad, Track, Verdict};
+
+pub(super) const MAX_SECONDS: f64 = 3600.0;
 
 const FORMAT: u64 = 2;
 const FIGHT: &str = "fight.json";

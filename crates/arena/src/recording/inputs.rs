@@ -5,8 +5,8 @@ use pitcrew_kit::Feel;
 use pitcrew_kit::set::Site;
 use serde::Deserialize;
 
-use super::MAX_SECONDS;
-use crate::sparring::{Start, begin};
+use super::archive::MAX_SECONDS;
+use crate::start::{Start, begin};
 use crate::warning::ArenaWarning;
 use crate::{AFTERMATH, ArenaError, Controls, STEP, Squad, Track};
 

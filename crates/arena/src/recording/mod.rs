@@ -15,8 +15,6 @@ use crate::{ArenaError, Squad, Track};
 pub use archive::Archive;
 use inputs::Inputs;
 
-const MAX_SECONDS: f64 = 3600.0;
-
 #[derive(Clone, Debug)]
 pub enum Recording {
     Archive(Box<Archive>),

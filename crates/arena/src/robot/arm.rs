@@ -1,6 +1,7 @@
 //! Flippers, hammers and axes.
 
-use super::{Condition, Robot, Works};
+use super::state::{Action, Swing, Works};
+use super::{Condition, Robot};
 use crate::design::Arm;
 use crate::physics::Physics;
 use crate::{Happening, STEP};
@@ -16,24 +17,6 @@ const NEAR: f64 = 0.03;
 const PATIENCE: f64 = 2.5;
 /// A failed arm's hinge sticks with this share of its torque.
 const SEIZED: f64 = 0.01;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Swing {
-    #[default]
-    Idle,
-    Firing,
-    Holding,
-    Returning,
-}
-
-#[derive(Clone, Copy, Default)]
-pub(super) struct Action {
-    swing: Swing,
-    /// How long it has been at that, in seconds.
-    lasted: f64,
-    /// Each firing strikes once.
-    has_struck: bool,
-}
 
 impl Action {
     pub fn can_strike(&self) -> bool {

@@ -3,8 +3,9 @@
 use glam::{DMat3, DVec3};
 use pitcrew_geometry::Moments;
 
-use super::{Condition, Limb, Robot, Whirl};
-use crate::GRAVITY;
+use super::state::{Limb, Whirl};
+use super::{Condition, Robot};
+use crate::constants::GRAVITY;
 use crate::physics::Physics;
 
 /// In the world's frame.

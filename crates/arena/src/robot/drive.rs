@@ -1,16 +1,12 @@
-//! Tank drive.
-//!
-//! Rapier follows a contact point round with its body for a whole step, so a fast tyre's would climb clear of the
-//! floor and drop the robot on its belly. Each step, a wheel's speed is therefore taken out of its body and given
-//! to its tread as a belt's. The hinge and its motor are left with only the change.
+//! Tank drive: what the controls ask of each tread.
 
-use glam::{DMat3, DVec3};
-use pitcrew_geometry::{Aabb, Moments};
+use glam::DVec3;
+use pitcrew_geometry::Aabb;
 
-use super::{Condition, Controls, Robot, Whirl};
+use super::Controls;
+use crate::STEP;
+use crate::constants::GRAVITY;
 use crate::design::{Design, Mount, Wheel};
-use crate::physics::Physics;
-use crate::{GRAVITY, STEP};
 
 /// The throttle asks for no more acceleration than this, in m/s². More would spin the tyres or lift the nose.
 const ACCELERATION: f64 = 0.6 * GRAVITY;
@@ -26,12 +22,6 @@ const MOST_STRAYED: f64 = 0.2;
 const MOST_TRIM: f64 = 0.15;
 /// Steering may change this many times as fast as the throttle.
 const STEERING_HASTE: f64 = 3.0;
-/// A motor's torque is whole until this share of its speed is left, and then falls to nothing.
-const TAPER: f64 = 0.25;
-/// A wheel with no working motor drags with this share of the robot's weight.
-const ROLLING_DRAG: f64 = 0.01;
-/// The share of the robot's mass that each wheel's gearing makes it feel like, at its rim.
-const GEARING: f64 = 0.05;
 
 /// In a turn, each tyre gives way sideways by this share of what the turn asks of it. Real ones squirm, and rigid
 /// ones would stall a long robot, or drag a lopsided one straight on.
@@ -94,7 +84,7 @@ impl Drive {
 
     /// A driven tread's speed forward and to the left, as shares of the top speed. Turning comes first, when the
     /// two together would ask too much. Upside down, it still goes where it is told.
-    fn tread(&self, hub: DVec3, is_inverted: bool) -> [f64; 2] {
+    pub fn tread(&self, hub: DVec3, is_inverted: bool) -> [f64; 2] {
         let (right, offset) = (self.right + self.trim, hub - self.middle);
         let (room, way) = ((1.0 - right.abs()).max(0.0), if is_inverted { -1.0 } else { 1.0 });
         let ahead = way * self.ahead.clamp(-room, room);
@@ -102,60 +92,5 @@ impl Drive {
             return [ahead, 0.0];
         }
         [ahead + offset.x.signum() * right, way * SQUIRM * right * offset.z / self.half_track]
-    }
-}
-
-/// Adds the inertia of a motor and its gears. A bare wheel's is so small that the solver cannot brake with it.
-pub(super) fn geared(mass: Moments, wheel: &Wheel, robot_mass: f64) -> Moments {
-    let gears = DMat3::from_diagonal(DVec3::splat(GEARING * robot_mass * wheel.radius * wheel.radius));
-    Moments::of_inertia(mass.amount, mass.centre, mass.inertia() + gears)
-}
-
-impl Robot {
-    pub(super) fn is_driven(&self, link: usize) -> bool {
-        matches!(self.design.links[link].mount, Mount::Wheel(Wheel { motor: Some(_), .. }))
-            && self.limbs[link].condition == Condition::Working
-    }
-
-    pub(crate) fn can_drive(&self) -> bool {
-        (0..self.limbs.len()).any(|link| self.is_driven(link))
-    }
-
-    pub(super) fn turn_wheel(&mut self, link: usize, wheel: &Wheel, physics: &mut Physics) {
-        let (Some(joint), Some(axis)) = (self.limbs[link].joint, self.axis_of(link)) else { return };
-        let (change, limb) = (self.hinge_speed(link), &mut self.limbs[link]);
-        let whirl = limb
-            .whirl
-            .unwrap_or(Whirl { inertia: limb.mass.about(wheel.axis), ..Whirl::default() })
-            .gaining(change);
-        (limb.whirl, limb.motion.spin) = (Some(whirl), limb.motion.spin - axis.direction * change);
-        physics.set_velocities(limb.body, &limb.motion);
-
-        let (wanted, slide, torque) = match wheel.motor.filter(|_| self.is_driven(link)) {
-            None => (0.0, 0.0, ROLLING_DRAG * self.design.mass() * GRAVITY * wheel.radius),
-            Some(motor) => {
-                let shares = self.drive.tread(self.design.links[link].mass.centre, self.up().y < 0.0);
-                let [ahead, slide] = shares.map(|share| share * self.design.top_speed);
-                let wanted = ahead / wheel.radius;
-                let spare = 1.0 - whirl.speed * (wanted - whirl.speed).signum() / motor.speed;
-                (wanted, slide, motor.torque * (spare / TAPER).clamp(0.05, 1.0))
-            }
-        };
-        self.limbs[link]
-            .collider
-            .into_iter()
-            .for_each(|tyre| physics.set_belt(tyre, axis, whirl.speed, slide));
-        physics.drive(joint, wanted - whirl.speed, torque);
-    }
-
-    /// Gives a wheel that is coming off its turning back.
-    pub(super) fn free_wheel(&mut self, link: usize, physics: &mut Physics) {
-        let (Mount::Wheel(_), Some(axis)) = (&self.design.links[link].mount, self.axis_of(link)) else {
-            return;
-        };
-        let (pose, limb) = (self.pose_of(link), &mut self.limbs[link]);
-        limb.motion.spin += axis.direction * limb.whirl.take().map_or(0.0, |whirl| whirl.speed);
-        limb.collider.into_iter().for_each(|tyre| physics.set_belt(tyre, axis, 0.0, 0.0));
-        physics.set_pose(limb.body, pose);
     }
 }

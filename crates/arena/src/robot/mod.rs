@@ -2,28 +2,30 @@
 
 mod arm;
 mod bulk;
+mod controls;
 mod drive;
 mod righting;
 mod rotor;
+mod state;
 mod turret;
 mod wear;
+mod wheel;
 
-use std::f64::consts::TAU;
 use std::sync::Arc;
 
 use glam::{DAffine3, DMat3, DVec2, DVec3, Vec3Swizzles};
 use pitcrew_geometry::{Aabb, Axis, Moments};
 use pitcrew_kit::Feel;
-use serde::{Deserialize, Serialize};
 
-pub use arm::Swing;
 pub(crate) use bulk::{Bulk, Kick};
-pub use turret::Readiness;
-pub use wear::Condition;
 
+use crate::STEP;
+use crate::constants::GRAVITY;
 use crate::design::{Design, FRAME, Mount};
-use crate::physics::{BodyHandle, ColliderHandle, JointHandle, Motion, Owner, Physics, Piece, Touch};
-use crate::{GRAVITY, Happening, STEP};
+use crate::physics::{BodyHandle, ColliderHandle, Motion, Owner, Physics, Piece, Touch};
+pub use controls::Controls;
+use state::{Action, Footing, Limb, Rotor, Works};
+pub use state::{Condition, Readiness, Robot, Swing};
 
 /// Of metal on anything. It is low enough for a fork or a pin to slide while the tyres grip.
 const METAL_FRICTION: f64 = 0.12;
@@ -33,101 +35,6 @@ const ROLLING_RESISTANCE: f64 = 0.004;
 const ROCKING: f64 = 10.0;
 /// The share of its class's top speed under which a robot is all but still.
 const CALM: f64 = 0.1;
-
-/// All that a player or a pilot can do.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Controls {
-    /// From -1 for full reverse to 1. At zero the wheels are braked.
-    pub throttle: f64,
-    /// From -1 for full left to 1.
-    pub steer: f64,
-    /// The share of their top speed to run the spinners at.
-    pub spin: f64,
-    /// Fires each arm that is idle.
-    pub fire: bool,
-    /// Fires each turret that has a shot at the robot's target.
-    pub shoot: bool,
-    pub self_right: bool,
-}
-
-#[derive(Clone)]
-pub struct Robot {
-    index: usize,
-    design: Arc<Design>,
-    bounds: Aabb,
-    pub(crate) team: usize,
-    /// What its turrets face, and the AI drives at.
-    pub(crate) target: Option<usize>,
-    pub(crate) is_counted_out: bool,
-    pub(crate) controls: Controls,
-    hit_points: f64,
-    /// One for each of the design's links.
-    limbs: Vec<Limb>,
-    drive: drive::Drive,
-    footing: Footing,
-    /// How long it has lain where it cannot drive as it should, in seconds.
-    stranded: f64,
-    /// What has happened to it in this step.
-    pub(crate) news: Vec<Happening>,
-}
-
-/// What a robot touched in the last step.
-#[derive(Clone, Copy, Default)]
-struct Footing {
-    ring: bool,
-    foe: bool,
-    /// With a wheel that can drive.
-    grips: bool,
-}
-
-#[derive(Clone)]
-struct Limb {
-    /// A weld shares its parent's until it comes off.
-    body: BodyHandle,
-    joint: Option<JointHandle>,
-    collider: Option<ColliderHandle>,
-    /// What its body was given. A weld has none while it is on.
-    mass: Moments,
-    motion: Motion,
-    /// Its motion before the last step, and so before that step's collisions slowed it.
-    before: Motion,
-    hit_points: f64,
-    condition: Condition,
-    /// Seconds until its weapon can strike again.
-    cooldown: f64,
-    /// The turning that a wheel, a turret or a fast spinner has on top of its body's.
-    whirl: Option<Whirl>,
-    works: Works,
-}
-
-/// Turning that is kept here because it is too fast for the solver. In radians, and radians a second.
-#[derive(Clone, Copy, Default)]
-struct Whirl {
-    angle: f64,
-    speed: f64,
-    /// About the axis.
-    inertia: f64,
-}
-
-impl Whirl {
-    /// One step on.
-    fn gaining(self, speed: f64) -> Self {
-        Self { angle: (self.angle + self.speed * STEP) % TAU, speed: self.speed + speed, ..self }
-    }
-
-    fn energy(self) -> f64 {
-        self.inertia * self.speed * self.speed / 2.0
-    }
-}
-
-#[derive(Clone)]
-enum Works {
-    None,
-    Rotor(rotor::Rotor),
-    Arm(arm::Action),
-    Turret(Readiness),
-}
 
 impl Robot {
     pub(crate) fn spawn(index: usize, design: Arc<Design>, pose: DAffine3, physics: &mut Physics) -> Self {
@@ -159,9 +66,9 @@ impl Robot {
         let (works, range) = match &link.mount {
             Mount::Spinner(spinner) => {
                 let band = Piece { robot: self.index, link: index };
-                (Works::Rotor(rotor::Rotor::new(spinner, body, band, physics)), None)
+                (Works::Rotor(Rotor::new(spinner, body, band, physics)), None)
             }
-            Mount::Arm(arm) => (Works::Arm(arm::Action::default()), Some(arm.range)),
+            Mount::Arm(arm) => (Works::Arm(Action::default()), Some(arm.range)),
             Mount::Turret(_) => (Works::Turret(Readiness::NoTarget), None),
             _ => (Works::None, None),
         };
@@ -204,7 +111,7 @@ impl Robot {
         let (owner, mass) =
             (sharing().next().unwrap_or(link), sharing().map(|other| self.design.links[other].mass).sum());
         let mass = match &self.design.links[owner].mount {
-            Mount::Wheel(wheel) if self.is_on(owner) => drive::geared(mass, wheel, self.design.mass()),
+            Mount::Wheel(wheel) if self.is_on(owner) => wheel::geared(mass, wheel, self.design.mass()),
             Mount::Spinner(spinner) if self.is_swept(owner) => rotor::balanced(mass, spinner.axis),
             _ => mass,
         };

@@ -3,8 +3,9 @@
 use glam::DVec3;
 
 use super::{Condition, Kick, Robot};
+use crate::Happening;
+use crate::constants::GRAVITY;
 use crate::physics::Physics;
-use crate::{GRAVITY, Happening};
 
 /// How long it must have been stranded, in seconds. The wait starts again after each pop.
 const WAIT: f64 = 1.2;

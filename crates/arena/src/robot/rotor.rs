@@ -7,10 +7,12 @@ use glam::{DAffine3, DMat3, DVec3};
 use pitcrew_geometry::{Axis, Convex, Cylinder, Moments};
 use pitcrew_kit::Feel;
 
-use super::{Condition, Kick, Robot, Whirl, Works};
+use super::state::{Rotor, Whirl, Works};
+use super::{Condition, Kick, Robot};
+use crate::STEP;
+use crate::constants::GRAVITY;
 use crate::design::{Mount, Spinner};
-use crate::physics::{BodyHandle, ColliderHandle, Physics, Piece};
-use crate::{GRAVITY, STEP};
+use crate::physics::{BodyHandle, Physics, Piece};
 
 /// The furthest that sectors may turn in a step, in radians.
 const SECTOR_TURN: f64 = 0.15;
@@ -25,11 +27,6 @@ const COASTING: f64 = 0.35;
 const COGGING: f64 = 2.5;
 /// Precession fades to nothing at the lean with this cosine, so a hard turn lifts a side but does not roll it over.
 const LEANING: f64 = 0.94;
-
-#[derive(Clone)]
-pub(super) struct Rotor {
-    bands: Option<ColliderHandle>,
-}
 
 impl Rotor {
     pub fn new(spinner: &Spinner, body: BodyHandle, piece: Piece, physics: &mut Physics) -> Self {

@@ -4,26 +4,13 @@ use std::f64::consts::{PI, TAU};
 
 use glam::DVec3;
 
-use super::{Condition, Robot, Whirl, Works};
+use super::state::{Readiness, Whirl, Works};
+use super::{Condition, Robot};
 use crate::STEP;
 use crate::design::Turret;
 
 /// It is on its target when it is this near, in radians.
 const ON_TARGET: f64 = 0.05;
-
-/// What keeps a turret from firing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Readiness {
-    /// It has failed, or its robot is out or not upright.
-    Disabled,
-    NoTarget,
-    OutOfRange,
-    /// Scenery is in the way.
-    Blocked,
-    Turning,
-    Reloading,
-    Ready,
-}
 
 impl Robot {
     /// `None` for a link that is no turret.

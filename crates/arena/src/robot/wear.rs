@@ -1,21 +1,13 @@
 //! Damage to a robot as a whole, and to its wheels, weapons and wedges.
 
 use super::Robot;
+use super::state::Condition;
 use crate::Happening;
 use crate::design::FRAME;
 use crate::physics::Physics;
 
 /// A link stops working when this share of its hit points is left.
 const FAILING: f64 = 0.25;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Condition {
-    Working,
-    /// It is still on, but has no power. A wedge no longer does harm.
-    Failed,
-    /// It has come off, and lies about the arena.
-    Lost,
-}
 
 impl Robot {
     /// The share of its hit points that is left.

@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::file::is_taken;
 use super::lock::Lock;
-use super::{Staging, WriteError, back_up, content_hash, file_hash, is_taken, stays_inside};
+use super::{Staging, WriteError, back_up, content_hash, file_hash, stays_inside};
 use crate::{Warning, Warnings};
 
 /// A folder that this run has to itself. Nothing in it changes before [`Self::commit`].

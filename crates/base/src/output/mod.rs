@@ -2,60 +2,19 @@
 //!
 //! A file is made under another name and then renamed, so a full disk or a killed run leaves earlier files whole.
 
+mod file;
 mod folder;
 mod ledger;
 mod lock;
 mod staging;
 
-use std::io::{self, Write};
-use std::path::{Component, Path, PathBuf};
+use std::io::Write;
+use std::path::{Path, PathBuf};
 
+pub use file::{WriteError, back_up, content_hash, file_hash, stays_inside};
 pub use folder::OutputFolder;
 pub use ledger::{Ledger, write_outputs};
 pub use staging::Staging;
-
-/// A file or folder was not written.
-#[derive(Debug, thiserror::Error)]
-pub enum WriteError {
-    #[error("could not write {}: {source}", path.display())]
-    Io { path: PathBuf, source: io::Error },
-    #[error(
-        "nothing was written, since it would replace what is already there: {}; pick another folder, or move what is in the way",
-        Vec::from_iter(.0.iter().map(|path| path.to_string_lossy())).join(", ")
-    )]
-    InTheWay(Vec<PathBuf>),
-}
-
-impl WriteError {
-    pub fn new(path: &Path, source: io::Error) -> Self {
-        Self::Io { path: path.to_owned(), source }
-    }
-}
-
-/// 128 bits of BLAKE3, in hexadecimal.
-pub fn content_hash(bytes: &[u8]) -> String {
-    short_hex(blake3::hash(bytes))
-}
-
-/// The [`content_hash`] of a file, if it is one and can be read.
-pub fn file_hash(path: &Path) -> Option<String> {
-    let file = path.is_file().then(|| std::fs::File::open(path))?.ok()?;
-    Some(short_hex(blake3::Hasher::new().update_reader(file).ok()?.finalize()))
-}
-
-fn short_hex(hash: blake3::Hash) -> String {
-    hash.to_hex()[..32].to_owned()
-}
-
-/// Whether a stored name is a path below the folder that it is joined to.
-pub fn stays_inside(name: &str) -> bool {
-    Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))
-}
-
-/// A link counts, even if it leads nowhere.
-fn is_taken(path: &Path) -> bool {
-    path.symlink_metadata().is_ok()
-}
 
 /// Writes files that are the user's from then on, and returns their paths. If one is there already, none is written.
 pub fn create_files(folder: &Path, files: &[(String, Vec<u8>)]) -> Result<Vec<PathBuf>, WriteError> {
@@ -76,14 +35,6 @@ pub fn replace_file(path: &Path, bytes: &[u8]) -> Result<(), WriteError> {
         file.persist(path).map(drop).map_err(|failure| failure.error)
     };
     write().map_err(|source| WriteError::new(path, source))
-}
-
-/// Copies a file to the first `NAME.N.bak` beside it that is free, and returns that path.
-pub fn back_up(path: &Path) -> Result<PathBuf, WriteError> {
-    let mut spares = (1_u64..).map(|number| path.with_added_extension(format!("{number}.bak")));
-    let spare = spares.find(|spare| !is_taken(spare)).unwrap_or_default();
-    std::fs::copy(path, &spare).map_err(|source| WriteError::new(&spare, source))?;
-    Ok(spare)
 }
 
 #[cfg(test)]

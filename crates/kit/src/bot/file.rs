@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::placement::Point;
-use crate::{Catalogue, Chassis, Handling, Layout};
+use crate::{Chassis, Handling};
 
 const FORMAT: u32 = 1;
 
@@ -160,9 +160,8 @@ impl Bot {
         }
     }
 
-    /// Reads a bot and lays it out. It may still break the rules, which [`Layout::check`] tells.
-    pub fn load(file: &TomlFile, catalogue: &Catalogue) -> Result<Layout, FileError> {
-        Layout::of(file.parse(FORMAT)?, catalogue).map_err(|error| file.error(&error.key, error.cause))
+    pub(super) fn read(file: &TomlFile) -> Result<Self, FileError> {
+        file.parse(FORMAT)
     }
 
     pub fn to_toml(&self) -> String {

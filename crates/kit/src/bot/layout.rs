@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::DVec3;
+use pitcrew_base::{FileError, TomlFile};
 use pitcrew_geometry::{Isometry, OrientedBox};
 
 use crate::placement::{Spot, snap};
@@ -52,6 +53,11 @@ impl Placed {
 }
 
 impl Layout {
+    /// Reads a bot and lays it out. It may still break the rules, which [`Self::check`] tells.
+    pub fn load(file: &TomlFile, catalogue: &Catalogue) -> Result<Self, FileError> {
+        Self::of(Bot::read(file)?, catalogue).map_err(|error| file.error(&error.key, error.cause))
+    }
+
     pub fn of(bot: Bot, catalogue: &Catalogue) -> Result<Self, BotError> {
         if bot.parts.len() > MAX_PARTS {
             return Err(BotError {

@@ -6,13 +6,12 @@ mod rules;
 mod snap;
 mod socket;
 mod solid;
+mod vector;
 
 pub use collider::Collider;
 pub(crate) use collider::{size, sizes};
 pub use rules::Rules;
-pub use snap::{Direction, GRID, Point, Spot, edges_on_grid, is_on_grid, on_grid, snap, turned};
-pub use socket::{Join, Mounted, Socket};
+pub use snap::{GRID, Spot, edges_on_grid, is_on_grid, on_grid, snap, turned};
+pub use socket::{Join, Mounted, Socket, TOLERANCE};
 pub use solid::Solid;
-
-/// Solids that overlap by less than this only touch, and sockets that are this close are joined. In metres.
-pub const TOLERANCE: f64 = 0.002;
+pub use vector::{Direction, Point};

@@ -1,8 +1,5 @@
 use glam::{DQuat, DVec2, DVec3};
-use pitcrew_base::checked;
 use pitcrew_geometry::Isometry;
-use schemars::JsonSchema;
-use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{Collider, Mounted, Socket};
 
@@ -34,30 +31,6 @@ pub fn turned(degrees: DVec3) -> DQuat {
 
 fn about(axis: DVec3, degrees: f64) -> DQuat {
     pitcrew_geometry::rotation(axis, degrees.to_radians())
-}
-
-/// An x, a y and a z.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
-pub struct Point(#[schemars(with = "[f64; 3]")] pub DVec3);
-
-impl<'de> Deserialize<'de> for Point {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        checked::list::<_, f64, 3>(deserializer).map(|values| Self(values.into()))
-    }
-}
-
-/// An x, a y and a z, of any length but zero.
-#[derive(Clone, Copy, Debug, PartialEq, JsonSchema)]
-pub struct Direction(#[schemars(with = "[f64; 3]")] pub DVec3);
-
-impl<'de> Deserialize<'de> for Direction {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Point(vector) = Point::deserialize(deserializer)?;
-        vector
-            .try_normalize()
-            .map(Self)
-            .ok_or_else(|| serde::de::Error::custom("a direction cannot be all zeros"))
-    }
 }
 
 /// Where a piece is to go. Angles are degrees.

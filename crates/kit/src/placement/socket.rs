@@ -6,7 +6,10 @@ use pitcrew_geometry::OrientedBox;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 
-use super::{Direction, Point, TOLERANCE};
+use super::{Direction, Point};
+
+/// Solids that overlap by less than this only touch, and sockets that are this close are joined. In metres.
+pub const TOLERANCE: f64 = 0.002;
 
 /// Joined sockets are out of line by less than this, in degrees.
 const ASKEW: f64 = 0.1;

@@ -4,7 +4,9 @@ use glam::{IVec2, Vec3Swizzles};
 use pitcrew_geometry::Aabb;
 use rustc_hash::FxHashMap;
 
-use super::PieceId;
+/// It stays with a piece that is moved or painted, and is never another's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PieceId(pub(super) usize);
 
 /// The side of a cell, in metres.
 pub(super) const CELL: f64 = 2.0;

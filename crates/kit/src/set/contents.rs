@@ -6,16 +6,12 @@ use std::sync::Arc;
 use glam::DVec3;
 use pitcrew_geometry::{Aabb, Ray};
 
-use super::cells::{CELL, Cells};
+use super::cells::{CELL, Cells, PieceId};
 use super::{Placement, Settings};
 use crate::placement::{Mounted, TOLERANCE};
 
 /// Nothing is aimed at from further off, in metres.
 const FURTHEST: f64 = 500.0;
-
-/// It stays with a piece that is moved or painted, and is never another's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct PieceId(pub(super) usize);
 
 /// Only an [`Authority`](super::Authority) changes it. Two are equal if they have the same settings and the same
 /// pieces in the same places, in whatever order.

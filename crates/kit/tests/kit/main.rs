@@ -31,7 +31,7 @@ fn runner() -> Assembler<'static> {
 }
 
 fn load(text: &str) -> Result<Layout, FileError> {
-    Bot::load(&TomlFile::new("bot.toml", text.as_bytes()), Catalogue::built_in())
+    Layout::load(&TomlFile::new("bot.toml", text.as_bytes()), Catalogue::built_in())
 }
 
 /// The runner, with more parts written into its file.

@@ -1,11 +1,11 @@
 use std::collections::BTreeSet;
 
 use pitcrew_base::TomlFile;
-use pitcrew_kit::{Assembler, Bot, Catalogue, Form, Kind, Layout};
+use pitcrew_kit::{Assembler, Catalogue, Form, Kind, Layout};
 
 fn shipped() -> Vec<Layout> {
     let paths = std::fs::read_dir("../../assets/bots").unwrap().map(|entry| entry.unwrap().path());
-    paths.map(|path| Bot::load(&TomlFile::read(&path).unwrap(), Catalogue::built_in()).unwrap()).collect()
+    paths.map(|path| Layout::load(&TomlFile::read(&path).unwrap(), Catalogue::built_in()).unwrap()).collect()
 }
 
 #[test]

@@ -1,10 +1,10 @@
 //! Reels to scrub and render, and screenshots to review.
 
+mod controls;
 mod reels;
 mod shots;
 
 use eframe::egui::{self, Ui};
-use pitcrew_capture::Quality;
 
 use super::Pane;
 use crate::look;
@@ -42,14 +42,4 @@ impl Pane for Capture {
     fn demonstrate(&mut self, _: &mut Shared) {
         self.reels.go_to_the_second_cut();
     }
-}
-
-fn quality_ui(ui: &mut Ui, quality: &mut Quality) {
-    let qualities = [(Quality::Draft, "Draft"), (Quality::Standard, "Standard"), (Quality::High, "High")];
-    look::row(ui, "Quality", |ui| look::segmented(ui, quality, &qualities));
-}
-
-/// The flag's value, unless it is the default.
-fn unusual(quality: Quality) -> Option<Quality> {
-    Some(quality).filter(|&quality| quality != Quality::default())
 }

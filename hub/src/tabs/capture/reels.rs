@@ -8,7 +8,7 @@ use pitcrew_capture::{Container, Quality, ReelOptions, Size, Timeline};
 use pitcrew_project::File;
 use pitcrew_render::{Frame, Look};
 
-use super::{quality_ui, unusual};
+use super::controls::{quality_ui, unusual};
 use crate::Tab;
 use crate::look::{self, Icon, Palette};
 use crate::shared::{Clock, Shared};

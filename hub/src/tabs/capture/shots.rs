@@ -8,7 +8,7 @@ use pitcrew_capture::{Change, Quality, ShotOptions, Size, USUAL_THRESHOLD, Verdi
 use pitcrew_project::File;
 use pitcrew_render::Texture;
 
-use super::{quality_ui, unusual};
+use super::controls::{quality_ui, unusual};
 use crate::look::{self, Icon, Palette, Tone};
 use crate::shared::Shared;
 use crate::view::{Same, egui_image};

@@ -8,7 +8,8 @@ use pitcrew_export::Format;
 
 use super::fitting::Fitting;
 use crate::look::{self, Icon};
-use crate::shared::{Request, Shared};
+use crate::request::Request;
+use crate::shared::Shared;
 use crate::shell::Dialog;
 use crate::work::CommandLine;
 

@@ -18,7 +18,8 @@ use pitcrew_project::{BotKind, File, Project};
 use super::{Pane, Unsaved};
 use crate::Tab;
 use crate::look::{self, Icon};
-use crate::shared::{Request, Shared};
+use crate::request::Request;
+use crate::shared::Shared;
 use crate::shell::Dialog;
 use crate::work::{Document, Failure};
 use export::Export;
@@ -83,7 +84,7 @@ impl Pane for Hitboxes {
                         .accessible_name("Open");
                 },
             );
-            tree.ui(ui, fitting, views, shared);
+            tree.ui(ui, fitting, &mut views.sight, shared);
         });
         look::side(ui, egui::Panel::right("fit"), 300.0, |ui| {
             look::foot(ui, |ui| self.export.ui(ui, fitting, shared));

@@ -10,7 +10,6 @@ use pitcrew_hitbox::edit::Correction;
 use super::fitting::Fitting;
 use super::picture::Sight;
 use super::scene::{Part, Scene, role_colour};
-use super::views::Views;
 use crate::Tab;
 use crate::look::{self, Icon, Palette};
 use crate::shared::Shared;
@@ -53,13 +52,7 @@ impl Tree {
             .for_each(|body| _ = self.folded.remove(&body.name));
     }
 
-    pub fn ui(
-        &mut self,
-        ui: &mut Ui,
-        fitting: &mut Fitting,
-        Views { sight, .. }: &mut Views,
-        shared: &mut Shared,
-    ) {
+    pub fn ui(&mut self, ui: &mut Ui, fitting: &mut Fitting, sight: &mut Sight, shared: &mut Shared) {
         let Some(scene) = fitting.scene().cloned() else { return };
         let selected: Vec<usize> =
             (0..scene.parts.len()).filter(|&part| sight.selected.contains(&scene.parts[part].id)).collect();

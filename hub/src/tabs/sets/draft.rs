@@ -4,7 +4,7 @@ use pitcrew_base::TomlFile;
 use pitcrew_kit::set::{Authority, Loaded, Outcome, Refused, Request, Set, SetFile, set_rules};
 use pitcrew_project::{File, SETS};
 
-use super::picture::Kit;
+use super::kit::Kit;
 use crate::Tab;
 use crate::shared::Shared;
 use crate::tabs::Unsaved;

@@ -2,6 +2,7 @@
 
 mod draft;
 mod hand;
+mod kit;
 mod palette;
 mod panel;
 mod picture;
@@ -16,12 +17,13 @@ use super::thumbnails::Thumbnails;
 use super::{Pane, Unsaved};
 use crate::Tab;
 use crate::look::{self, Icon, Palette};
-use crate::shared::{Request, Shared};
+use crate::request::Request;
+use crate::shared::Shared;
 use crate::view::Same;
 use crate::work::{Document, Failure, Latest, Workspace};
 use draft::Draft;
 use hand::{Hand, Tool};
-use picture::Kit;
+use kit::Kit;
 
 #[derive(Default)]
 pub struct Sets {

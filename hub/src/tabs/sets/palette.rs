@@ -11,7 +11,7 @@ use pitcrew_project::{BLUEPRINTS, File};
 
 use super::draft::Draft;
 use super::hand::{Hand, Tool};
-use super::picture::Kit;
+use super::kit::Kit;
 use crate::look::{self, Icon, Tone};
 use crate::shared::Shared;
 use crate::tabs::thumbnails::Thumbnails;

@@ -10,7 +10,8 @@ use super::draft::Draft;
 use super::hand::Hand;
 use crate::Tab;
 use crate::look::{self, Icon, Palette, Tone};
-use crate::shared::{Request, Shared};
+use crate::request::Request;
+use crate::shared::Shared;
 use crate::view::Same;
 
 /// No more refused pieces than this are told of.

@@ -1,39 +1,25 @@
 //! A set as it is being built. Each kind of piece is baked once, so a ghost moves at once.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
-use pitcrew_bakers::Asset;
 use pitcrew_base::Colour;
 use pitcrew_capture::Size;
-use pitcrew_capture::stage::model::{Files, Group};
 use pitcrew_capture::stage::single;
 use pitcrew_geometry::Aabb;
-use pitcrew_kit::Catalogue;
 use pitcrew_kit::placement::Mounted;
 use pitcrew_kit::set::{Ghost, Piece, PieceId, Placement, Set};
-use pitcrew_project::CadPiece;
 use pitcrew_render::{Cover, Frame, Look, Material, Segment, display, linear};
 
 use super::draft::Draft;
 use super::hand::{Hand, Tool};
+use super::kit::Kit;
 use crate::view::{self, FITS, Orbit, Picture, REFUSED, SELECTED, Same, Side};
-use crate::work::{Failure, Watch, Workspace};
 
 const FOOTPRINT: Colour = Colour([120, 170, 255]);
 const SOCKET: Colour = Colour([60, 230, 255]);
 /// While a piece is held, the sockets that would take it are shown this far round it, in metres.
 const SOCKETS_SHOWN: f64 = 5.0;
-
-/// The project's pieces, ready to be placed and drawn.
-pub struct Kit {
-    /// Its CAD pieces have their hitboxes.
-    pub catalogue: Catalogue,
-    /// Why each piece that it lacks could not be made.
-    pub failures: Vec<String>,
-    models: BTreeMap<String, Vec<Group>>,
-}
 
 #[derive(Clone, PartialEq)]
 pub struct Scene {
@@ -50,40 +36,6 @@ pub struct Scene {
     has_overlay: bool,
     orbit: Orbit,
     backdrop: Colour,
-}
-
-impl Kit {
-    pub fn of(workspace: &Workspace, Watch { progress, warnings, .. }: &Watch) -> Result<Self, Failure> {
-        let project = &workspace.project;
-        let mut kit =
-            Self { catalogue: project.catalogue.clone(), failures: Vec::new(), models: BTreeMap::new() };
-        for piece in &project.catalogue.pieces {
-            progress.check()?;
-            let mut load = || -> Result<Vec<Group>, Failure> {
-                if let Some(file) = project.model_of(piece)? {
-                    CadPiece::fit(piece, &file, &project.catalogue, progress, warnings)?
-                        .put_in(&mut kit.catalogue);
-                }
-                let files = pitcrew_bakers::fetch(
-                    project,
-                    &[Asset::Piece(piece.clone())],
-                    &workspace.library(),
-                    progress,
-                    warnings,
-                )?;
-                Ok(Files(files).model(&format!("pieces/{}.glb", piece.id))?)
-            };
-            match load() {
-                Ok(model) => _ = kit.models.insert(piece.id.clone(), model),
-                Err(failure) => {
-                    kit.failures.push(failure.to_string());
-                    kit.catalogue.pieces.retain(|other| other.id != piece.id);
-                }
-            }
-        }
-        progress.check()?;
-        Ok(kit)
-    }
 }
 
 impl Scene {

@@ -7,7 +7,8 @@ use pitcrew_kit::set::{Facing, Surface};
 
 use super::draft::Draft;
 use super::hand::{Hand, Tool};
-use super::picture::{Kit, Scene};
+use super::kit::Kit;
+use super::picture::Scene;
 use crate::Tab;
 use crate::look::{self, Icon, Palette, Tone};
 use crate::shared::Shared;

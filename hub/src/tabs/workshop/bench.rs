@@ -6,9 +6,9 @@ use pitcrew_arena::{Design, Stand};
 use pitcrew_geometry::{Aabb, OrientedBox};
 use pitcrew_kit::{Bot, Layout, Report, Stats};
 
-use super::Step;
 use super::hand::{Hand, Pointer};
 use super::picture::{Models, Shell, View};
+use super::step::Step;
 use crate::Tab;
 use crate::look::{self, Icon, Palette, Tone};
 use crate::shared::{Clock, Shared};

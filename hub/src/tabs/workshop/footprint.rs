@@ -9,10 +9,12 @@ use pitcrew_kit::placement::{GRID, on_grid};
 use pitcrew_kit::{Chassis, Footprint, FootprintError};
 
 use super::bench::Judged;
-use super::{Build, file};
+use super::build::Build;
+use super::file;
 use crate::Tab;
 use crate::look::{self, Icon, Palette, Tone};
-use crate::shared::{Request, Shared};
+use crate::request::Request;
+use crate::shared::Shared;
 use crate::tabs::thumbnails::Thumbnails;
 
 pub const OUTLINES: [(&str, &[[f64; 2]]); 3] = [

@@ -9,11 +9,15 @@ use pitcrew_geometry::Ray;
 use pitcrew_kit::placement::Point;
 use pitcrew_kit::{Adjustment, Assembler, Bot, Layout, OpenSocket, Part, Proposal, Seat, StickerPlacement};
 
-use super::Step;
-use super::inspector::adjust_by_keys;
+use super::step::Step;
 use crate::shared::Shared;
 use crate::work::{Latest, Workspace};
 use crate::{Tab, look};
+
+/// What a key turns by, in degrees, without Shift and with it.
+const TURNS: [f64; 2] = [45.0, 15.0];
+/// What a key raises by, in metres.
+const RISE: f64 = 0.005;
 
 const SNAP: &str = "ui_snap";
 const REFUSE: &str = "ui_refuse";
@@ -238,4 +242,16 @@ impl Hand {
 
 pub fn assembler<'a>(layout: &Layout, shared: &'a Shared) -> Option<Assembler<'a>> {
     Assembler::new(layout.bot.clone(), &shared.workspace.project.catalogue).ok()
+}
+
+pub fn adjust_by_keys(ui: &Ui, adjustment: &mut Adjustment) {
+    let is_fine = ui.input(|input| input.modifiers.shift);
+    if look::pressed(ui, Key::R) {
+        adjustment.turn.y =
+            (adjustment.turn.y + TURNS[usize::from(is_fine)] + 179.0).rem_euclid(360.0) - 179.0;
+    }
+    for (_, rise) in [(Key::E, RISE), (Key::Q, -RISE)].into_iter().filter(|&(key, _)| look::pressed(ui, key))
+    {
+        adjustment.height = ((adjustment.height + rise) * 1e4).round() / 1e4 + 0.0;
+    }
 }

@@ -6,15 +6,10 @@ use pitcrew_kit::placement::{GRID, on_grid};
 use pitcrew_kit::{Adjustment, Bot, Layout, Seat, StickerPlacement};
 
 use super::components;
-use super::hand::{Hand, Holding, assembler};
+use super::hand::{Hand, Holding, adjust_by_keys, assembler};
 use crate::Tab;
 use crate::look::{self, Icon};
 use crate::shared::Shared;
-
-/// What a key turns by, in degrees, without Shift and with it.
-const TURNS: [f64; 2] = [45.0, 15.0];
-/// What a key raises by, in metres.
-const RISE: f64 = 0.005;
 
 impl Hand {
     pub fn inspector_ui(&mut self, ui: &mut Ui, bot: &mut Bot, layout: &Layout, shared: &Shared) {
@@ -52,18 +47,6 @@ impl Hand {
             _ => return,
         }
         ui.separator();
-    }
-}
-
-pub fn adjust_by_keys(ui: &Ui, adjustment: &mut Adjustment) {
-    let is_fine = ui.input(|input| input.modifiers.shift);
-    if look::pressed(ui, Key::R) {
-        adjustment.turn.y =
-            (adjustment.turn.y + TURNS[usize::from(is_fine)] + 179.0).rem_euclid(360.0) - 179.0;
-    }
-    for (_, rise) in [(Key::E, RISE), (Key::Q, -RISE)].into_iter().filter(|&(key, _)| look::pressed(ui, key))
-    {
-        adjustment.height = ((adjustment.height + rise) * 1e4).round() / 1e4 + 0.0;
     }
 }
 

@@ -1,6 +1,7 @@
 //! Builds a bot from the kit, a step at a time.
 
 mod bench;
+mod build;
 mod chassis;
 mod components;
 mod figures;
@@ -10,19 +11,24 @@ mod footprint;
 mod hand;
 mod inspector;
 mod picture;
+mod step;
 
 use eframe::egui::{self, RichText, Ui};
 use glam::{DVec2, DVec3};
-use pitcrew_kit::{Bot, Chassis, Footprint};
+use pitcrew_kit::{Bot, Chassis, Footprint, Layout};
+use pitcrew_project::File;
 
 use super::thumbnails::Thumbnails;
 use super::{Pane, Unsaved};
 use crate::Tab;
 use crate::look::{self, Icon, Palette, Tone};
-use crate::shared::{Request, Shared};
+use crate::request::Request;
+use crate::shared::Shared;
 use crate::work::{Document, Failure, History};
 use bench::Bench;
+use build::Build;
 use hand::Hand;
+use step::Step;
 
 pub struct Workshop {
     build: Build,
@@ -37,33 +43,6 @@ pub struct Workshop {
     board: footprint::Board,
     trial: figures::Trial,
     thumbnails: Thumbnails,
-}
-
-/// All that undo covers.
-#[derive(Clone, PartialEq)]
-struct Build {
-    bot: Bot,
-    /// The corners of a footprint that is not closed yet. Until it is, the bot's own is not shown.
-    sketch: Option<Vec<DVec2>>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Step {
-    Footprint,
-    Height,
-    Armour,
-    Components,
-    Paint,
-    Test,
-}
-
-impl Step {
-    const ALL: [Self; 6] =
-        [Self::Footprint, Self::Height, Self::Armour, Self::Components, Self::Paint, Self::Test];
-
-    fn title(self) -> &'static str {
-        ["Footprint", "Height", "Armour", "Components", "Paint", "Validate and test"][self as usize]
-    }
 }
 
 impl Default for Workshop {
@@ -198,6 +177,42 @@ impl Workshop {
     }
 }
 
+impl Workshop {
+    /// A copy is a new bot, and is saved in a file of its own.
+    pub fn open(&mut self, file: &File, is_copy: bool, shared: &Shared) -> Result<(), Failure> {
+        let text = file.toml()?;
+        let bot = Layout::load(&text, &shared.workspace.project.catalogue)?.with_carriers_named();
+        let thumbnails = std::mem::take(&mut self.thumbnails);
+        *self = Self { thumbnails, ..Self::of(Build { bot, sketch: None }, Step::Footprint) };
+        self.file = (!is_copy).then(|| Document::new(shared.workspace.folder.join(&file.path), text.text()));
+        self.go_to(Step::Components);
+        Ok(())
+    }
+
+    /// Takes in what another program has saved, unless there are edits here too.
+    fn reread(&mut self, shared: &Shared) -> Result<(), Failure> {
+        let unedited = self.file.as_ref().filter(|_| self.build.bot == self.saved);
+        let Some(file) = unedited.filter(|file| file.changed_on_disk().is_some()) else { return Ok(()) };
+        let (file, step) = (File::on_disk(file.path.clone()), self.step);
+        self.open(&file, false, shared)?;
+        self.go_to(step);
+        Ok(())
+    }
+
+    fn can_save(&self) -> bool {
+        self.build.bot != self.saved || (self.file.is_none() && self.build.sketch.is_none())
+    }
+
+    fn write(&mut self, shared: &mut Shared) -> Result<(), Failure> {
+        let mut file =
+            self.file.take().unwrap_or_else(|| Document::new(file::new_path(&self.build.bot, shared), ""));
+        file.text = self.build.bot.to_toml_like(&file.text);
+        shared.save(self.file.insert(file))?;
+        self.saved = self.build.bot.clone();
+        Ok(())
+    }
+}
+
 impl Pane for Workshop {
     fn ui(&mut self, ui: &mut Ui, shared: &mut Shared) {
         if self.build.sketch.is_some() {
@@ -269,7 +284,7 @@ impl Pane for Workshop {
         if path.is_none_or(|path| self.open(&pitcrew_project::File::on_disk(path), false, shared).is_err()) {
             *self = Self::default();
         }
-        let layout = Bot::load(
+        let layout = Layout::load(
             &pitcrew_base::TomlFile::new("the unsaved bot", text.as_bytes()),
             &shared.workspace.project.catalogue,
         )?;

@@ -1,0 +1,91 @@
+//! Which sounds a robot makes.
+
+use pitcrew_arena::design::Mount;
+use pitcrew_kit::{Armour, Kind};
+use pitcrew_project::{LoadedBot, Origin, Project};
+
+use super::Cue;
+
+const PLASTIC: &str = "plastic";
+
+pub struct Voice {
+    /// For each part, the word in the names of its impacts.
+    pub(super) materials: Vec<String>,
+    /// For each link that is a powered spinner, its loop and the speed that it is played as baked at.
+    pub(super) whirs: Vec<Option<(String, f32)>>,
+    /// For each link that is a turret, its sound.
+    pub(super) shots: Vec<Option<String>>,
+}
+
+impl Voice {
+    pub fn of(bot: &LoadedBot, project: &Project) -> Self {
+        let (design, has) = (&bot.design, |name: &String| project.recipe("sounds", name).is_some());
+        let of_armour = |armour: &Armour| match has(&format!("impact_{}_heavy", armour.id)) {
+            true => armour.id.clone(),
+            false => if armour.metallic < 0.5 { PLASTIC } else { "steel" }.to_owned(),
+        };
+        let material =
+            |part: &pitcrew_arena::design::Part| match (&design.links[part.link].mount, &bot.origin) {
+                (Mount::Wheel(_), _) => PLASTIC.to_owned(),
+                (Mount::Frame, Origin::Kit(layout)) => of_armour(&layout.armour),
+                (Mount::Frame, Origin::Cad(_)) => "aluminium".to_owned(),
+                _ => "steel".to_owned(),
+            };
+        let whir = |(index, link): (usize, &pitcrew_arena::design::Link)| {
+            let Mount::Spinner(spinner) = &link.mount else { return None };
+            let name = match &bot.origin {
+                Origin::Kit(layout) => {
+                    layout.parts.iter().zip(&design.parts).find_map(|(placed, part)| {
+                        let Kind::Spinner(spinner) = placed.part.kind else { return None };
+                        let names = [
+                            placed.part.id.clone(),
+                            format!("{:?}", spinner.form).to_lowercase(),
+                            "disc".to_owned(),
+                        ];
+                        names
+                            .map(|name| format!("spinner_{name}"))
+                            .into_iter()
+                            .find(has)
+                            .filter(|_| part.link == index)
+                    })?
+                }
+                Origin::Cad(bot) => {
+                    let mut weapons =
+                        bot.set.bodies.iter().filter(|body| body.role == pitcrew_colliders::Role::Weapon);
+                    format!("whir/{}.{}", design.name, 1 + weapons.position(|body| body.name == link.name)?)
+                }
+            };
+            Some((name, spinner.motor?.speed as f32))
+        };
+        let shot = |link: usize| {
+            let Origin::Kit(layout) = &bot.origin else { return None };
+            let mut own = layout.parts.iter().zip(&design.parts).filter(|(_, part)| part.link == link);
+            own.find_map(|(placed, _)| {
+                let Kind::Ranged(gun) = placed.part.kind else { return None };
+                [&placed.part.id, gun.shot.weapon()].map(|name| format!("shot_{name}")).into_iter().find(has)
+            })
+        };
+        Self {
+            shots: (0..design.links.len()).map(shot).collect(),
+            materials: design.parts.iter().map(material).collect(),
+            whirs: design.links.iter().enumerate().map(whir).collect(),
+        }
+    }
+
+    pub(crate) fn is_metal(&self, part: usize) -> bool {
+        self.materials[part] != PLASTIC
+    }
+
+    /// A loop for each spinner. `speed` gives a link's speed from its top speed, and `place` a cue that is in the
+    /// right place.
+    pub fn whirs(&self, speed: impl Fn(usize, f32) -> f32, place: &Cue) -> impl Iterator<Item = (Cue, u64)> {
+        self.whirs.iter().enumerate().filter_map(move |(link, whir)| {
+            let (sound, top) = whir.clone()?;
+            let share = (speed(link, top).abs() / top).min(1.5);
+            Some((
+                Cue { sound, gain: 0.6 * place.gain * share.sqrt(), rate: place.rate * share, ..*place },
+                link as u64,
+            ))
+        })
+    }
+}

@@ -1,0 +1,14 @@
+use pitcrew_base::Unit;
+
+use crate::axis::SignedAxis;
+
+/// What a file's coordinates mean. Whatever is `None` comes from the format, or is guessed with a warning.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    pub unit: Option<Unit>,
+    pub up: Option<SignedAxis>,
+    pub forward: Option<SignedAxis>,
+    /// Whether a folder may be read, as one model of the STL files in it.
+    pub assembly: bool,
+}
