@@ -118,9 +118,8 @@ impl Shared {
         let name = self.workspace.short(&document.path);
         match kept.map(|path| self.workspace.short(&path)) {
             Some(kept) => {
-                let text = format!(
-                    "Saved {name}. Another program had changed it too, and that version is kept as {kept}."
-                );
+                let text =
+                    format!("Saved {name}. The version that was on disk differed, and is kept as {kept}.");
                 self.notices.post(Tone::Caution, text, None);
             }
             None => self.notices.post(Tone::Good, format!("Saved {name}"), None),

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use pitcrew_base::output::{OutputFolder, file_hash};
-use pitcrew_base::{FileError, Warnings, WriteError, without_bom};
+use pitcrew_base::{FileError, Warnings, WriteError};
 use pitcrew_render::Adapter;
 use serde::{Deserialize, Serialize};
 
+use pitcrew_base::decode_text;
 use wildmatch::WildMatch;
 
 use crate::{CaptureError, Quality, Size};
@@ -120,7 +121,7 @@ impl Record {
             )
         };
         let value: serde_json::Value =
-            serde_json::from_slice(without_bom(&bytes)).map_err(|error| damaged(&error))?;
+            serde_json::from_str(&decode_text(&bytes)).map_err(|error| damaged(&error))?;
         if let Some(format) = value["format"].as_u64().filter(|&format| format > FORMAT.into()) {
             return Err(FileError::new(
                 &path,

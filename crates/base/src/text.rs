@@ -2,21 +2,9 @@
 
 use std::borrow::Cow;
 
-pub fn without_bom(bytes: &[u8]) -> &[u8] {
-    bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes)
-}
-
-/// Reads UTF-8, UTF-16 with a byte-order mark, or failing those Latin-1.
+/// Reads UTF-8, or UTF-16 with a byte-order mark. Any other byte becomes U+FFFD.
 pub fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>()).into()
-    };
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        _ => str::from_utf8(without_bom(bytes))
-            .map_or_else(|_| bytes.iter().copied().map(char::from).collect(), Cow::from),
-    }
+    encoding_rs::UTF_8.decode(bytes).0
 }
 
 /// "1 part", or "3 parts".

@@ -1,5 +1,6 @@
 //! Reads versioned TOML. Every error has the file, the line and the cause.
 
+use std::char::REPLACEMENT_CHARACTER as GARBLED;
 use std::fmt::Display;
 use std::path::Path;
 
@@ -115,6 +116,12 @@ impl TomlFile {
         };
         if let Some((key, value)) = find(&root, "", &is_wild) {
             let cause = format!("`{key}`: {} is not a finite number in range", &self.text[value.span()]);
+            return Err(self.error_at(Some(value.span().start), cause));
+        }
+        let is_garbled =
+            |value: &Spanned<DeValue>| value.get_ref().as_str().is_some_and(|it| it.contains(GARBLED));
+        if let Some((key, value)) = find(&root, "", &is_garbled) {
+            let cause = format!("`{key}` has a letter that is not UTF-8; save the file as UTF-8");
             return Err(self.error_at(Some(value.span().start), cause));
         }
         toml::from_str(&self.text).map_err(|error| {

@@ -35,6 +35,8 @@ pub enum Warning {
     DroppedTriangles { count: usize },
     #[error("{} no area, and no hitbox", listed(parts, "has", "have"))]
     EmptyParts { parts: Vec<String> },
+    #[error("{} letters that are not UTF-8; export the file as UTF-8", listed(parts, "has", "have"))]
+    GarbledNames { parts: Vec<String> },
     #[error("{} open surfaces, which are fitted as thin sheets", listed(parts, "has", "have"))]
     Sheets { parts: Vec<String> },
     #[error("{count} parts are only faces that close up together, so they were joined into solids")]

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::error::{Result, bail, quoted};
+use crate::text::UTF_8_BOM;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -76,7 +77,7 @@ impl Format {
                 ),
             }
         };
-        let start = pitcrew_base::without_bom(bytes).trim_ascii_start();
+        let start = bytes.strip_prefix(UTF_8_BOM).unwrap_or(bytes).trim_ascii_start();
         if bytes.trim_ascii().is_empty() {
             bail!("the file is empty");
         }

@@ -110,6 +110,9 @@ impl Scene {
             };
             self.meshes[instance.mesh].all_corners().map(sides).all(|[u, v]| u.cross(v) == DVec3::ZERO)
         };
+        let names = self.instances.iter().filter_map(|instance| instance.name.clone());
+        let parts = Vec::from_iter(names.filter(|name| name.contains(char::REPLACEMENT_CHARACTER)));
+        warnings.extend((!parts.is_empty()).then_some(Warning::GarbledNames { parts }));
         let empty = Vec::from_iter(self.instances.extract_if(.., is_empty));
         if !empty.is_empty() && !self.instances.is_empty() {
             // They are numbered after their namesakes that stay, so that no id is also one of those.

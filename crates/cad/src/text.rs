@@ -4,6 +4,8 @@ use glam::DVec3;
 
 use crate::error::{Result, bail, fault, quoted};
 
+pub const UTF_8_BOM: &[u8] = "\u{feff}".as_bytes();
+
 /// Each line, trimmed, with its number. Lines end in LF, CRLF or CR.
 pub fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let lines = text.lines().flat_map(|line| line.split('\r'));

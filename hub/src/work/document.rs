@@ -41,7 +41,7 @@ impl Document {
         }
     }
 
-    /// If another program has changed the file meanwhile, that version is kept beside it, and its path is returned.
+    /// A file that another program has changed, or that is not UTF-8, is backed up, and that path is returned.
     /// A link is saved through, and the file keeps its permissions.
     pub fn save(&mut self) -> Result<Option<PathBuf>, WriteError> {
         let failure = |cause| WriteError::new(&self.path, cause);
@@ -54,7 +54,8 @@ impl Document {
         if permissions.as_ref().is_some_and(Permissions::readonly) {
             return Err(failure(io::Error::other("it is read-only")));
         }
-        let backup = self.changed_on_disk().map(|_| back_up(&path)).transpose()?;
+        let is_garbled = self.saved.contains(char::REPLACEMENT_CHARACTER) && path.is_file();
+        let backup = (is_garbled || self.changed_on_disk().is_some()).then(|| back_up(&path)).transpose()?;
         let ours = if self.has_crlf { self.text.replace('\n', "\r\n") } else { self.text.clone() };
         replace_file(&path, ours.as_bytes())?;
         permissions

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::{OutputFolder, WriteError, replace_file};
-use crate::{Warnings, without_bom};
+use crate::{Warnings, decode_text};
 
 const NAME: &str = ".pitcrew-outputs.json";
 const FORMAT: u32 = 1;
@@ -29,7 +29,7 @@ impl Ledger {
     pub fn open(folder: &Path) -> Result<Self, WriteError> {
         let (path, mut folder) = (folder.join(NAME), OutputFolder::lock(folder)?);
         let bytes = std::fs::read(&path).unwrap_or_default();
-        let value: serde_json::Value = serde_json::from_slice(without_bom(&bytes)).unwrap_or_default();
+        let value: serde_json::Value = serde_json::from_str(&decode_text(&bytes)).unwrap_or_default();
         if let Some(format) = value["format"].as_u64().filter(|&format| format > FORMAT.into()) {
             let cause =
                 format!("it is format {format}, and this Pitcrew reads format {FORMAT}; upgrade Pitcrew");

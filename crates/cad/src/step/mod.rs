@@ -6,19 +6,20 @@ use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use glam::{DAffine3, DVec3};
-use pitcrew_base::{Unit, Warnings, without_bom};
+use pitcrew_base::{Unit, Warnings};
 
 pub use converter::{Converter, stop_conversions};
 
 use crate::SignedAxis;
 use crate::error::{Result, bail, fault};
 use crate::scene::{Scene, Up};
+use crate::text::UTF_8_BOM;
 
 /// The last file that was converted, and its GLB. An editor reads one model again after each correction.
 static LAST: Mutex<(Vec<u8>, Vec<u8>)> = Mutex::new((Vec::new(), Vec::new()));
 
 pub(crate) fn read(bytes: &[u8], warnings: &Warnings) -> Result<Scene> {
-    let bytes = without_bom(bytes).trim_ascii_start();
+    let bytes = bytes.strip_prefix(UTF_8_BOM).unwrap_or(bytes).trim_ascii_start();
     let plain: Vec<u8> =
         bytes.iter().filter(|byte| !byte.is_ascii_whitespace()).map(u8::to_ascii_uppercase).collect();
     let plain = String::from_utf8_lossy(&plain);
