@@ -1,15 +1,15 @@
 use pitcrew_arena::ArenaError;
 use pitcrew_bakers::BakeError;
-use pitcrew_base::{Cancelled, FileError, WriteError};
+use pitcrew_base::{Cancelled, FileError, Invalid, WriteError, invalid};
 use pitcrew_render::RenderError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum CaptureError {
     #[error(transparent)]
     File(#[from] FileError),
-    /// Options that cannot be met.
-    #[error("{0}")]
-    Usage(String),
+    /// Its key is the option that cannot be met.
+    #[error(transparent)]
+    Usage(#[from] Invalid),
     #[error(transparent)]
     Arena(ArenaError),
     #[error(transparent)]
@@ -34,7 +34,7 @@ impl From<BakeError> for CaptureError {
             BakeError::Input(error) => error.into(),
             BakeError::Write(error) => error.into(),
             BakeError::Cancelled(error) => error.into(),
-            BakeError::NoMatch(_) => Self::Usage(error.to_string()),
+            BakeError::NoMatch(_) => invalid!("only" => "{error}").into(),
         }
     }
 }

@@ -4,6 +4,7 @@ use std::str::FromStr;
 
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{DynamicImage, RgbaImage};
+use pitcrew_base::{Invalid, invalid};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -36,14 +37,14 @@ impl Default for Size {
 }
 
 impl FromStr for Size {
-    type Err = String;
+    type Err = Invalid;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, Invalid> {
         let side = |text: &str| text.trim().parse().ok().filter(|pixels| SIDES.contains(pixels));
         let size =
             text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
         size.map(Self).ok_or_else(|| {
-            format!(
+            invalid!(
                 "`{text}` is not a size; write one like 1280x720, with each side from {} to {}",
                 SIDES.start(),
                 SIDES.end()
@@ -59,9 +60,9 @@ impl std::fmt::Display for Size {
 }
 
 impl TryFrom<String> for Size {
-    type Error = String;
+    type Error = Invalid;
 
-    fn try_from(text: String) -> Result<Self, String> {
+    fn try_from(text: String) -> Result<Self, Invalid> {
         text.parse()
     }
 }
@@ -73,12 +74,12 @@ impl From<Size> for String {
 }
 
 impl FromStr for Quality {
-    type Err = String;
+    type Err = Invalid;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, Invalid> {
         let all = [Self::Draft, Self::Standard, Self::High];
         let found = all.into_iter().find(|quality| quality.to_string().eq_ignore_ascii_case(text));
-        found.ok_or_else(|| "use draft, standard or high".to_owned())
+        found.ok_or_else(|| invalid!("use draft, standard or high"))
     }
 }
 

@@ -62,6 +62,7 @@ fn once(arguments: &Arguments, project: &Project, console: Console) -> Result<St
     console.warnings(&warnings.to_vec());
     let outcomes = outcomes.map_err(|error| match error {
         BakeError::Write(error) => error.into(),
+        BakeError::NoMatch(_) => Failure::new(Status::BadInput, format!("{error} (see --only)")),
         error => Failure::new(Status::BadInput, error),
     })?;
 

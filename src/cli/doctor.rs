@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use pitcrew_base::FileError;
 use pitcrew_cad::Converter;
 use pitcrew_project::Project;
 use serde_json::{Value, json};
@@ -17,18 +18,13 @@ struct Check {
 }
 
 pub fn run(project: Option<&Path>, console: Console) -> Status {
-    let check = |name, needed_for, result| Check { name, needed_for, result };
     let checks = [
         check("project", "baking, fights and capture", find_project(project)),
-        check(
-            "graphics",
-            "capture and the hub",
-            pitcrew_capture::adapter().map_err(|error| error.to_string()),
-        ),
+        check("graphics", "capture and the hub", pitcrew_capture::adapter()),
         check("ffmpeg", "reels as video", pitcrew_capture::ffmpeg_version()),
-        check("step", "STEP files", Converter::find().map(|it| it.to_string())),
+        check("step", "STEP files", Converter::find()),
         #[cfg(feature = "hub")]
-        check("window", "the hub", pitcrew_hub::window_system().map_err(|error| error.to_string())),
+        check("window", "the hub", pitcrew_hub::window_system()),
     ];
     console.say(&format!("pitcrew {}", env!("CARGO_PKG_VERSION")));
     console.table(&checks.each_ref().map(|Check { name, needed_for, result }| match result {
@@ -47,9 +43,12 @@ pub fn run(project: Option<&Path>, console: Console) -> Status {
     status
 }
 
-fn find_project(folder: Option<&Path>) -> Result<String, String> {
-    let project = Project::open(folder).map_err(|error| error.to_string())?;
-    Ok(project
+fn find_project(folder: Option<&Path>) -> Result<String, FileError> {
+    Ok(Project::open(folder)?
         .folder()
         .map_or("the built-in one".to_owned(), |folder| Path::new(".").join(folder).display().to_string()))
+}
+
+fn check(name: &'static str, needed_for: &'static str, found: Result<impl ToString, impl ToString>) -> Check {
+    Check { name, needed_for, result: found.map(|it| it.to_string()).map_err(|it| it.to_string()) }
 }

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use pitcrew_base::output::content_hash;
-use pitcrew_base::{FileError, Progress, Warnings};
+use pitcrew_base::{FileError, Invalid, Progress, Warnings, invalid};
 use pitcrew_project::Project;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -44,16 +44,16 @@ pub struct Shard {
 }
 
 impl FromStr for Shard {
-    type Err = String;
+    type Err = Invalid;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, Invalid> {
         let numbers = text
             .split_once('/')
             .and_then(|(number, count)| Some((number.parse().ok()?, count.parse().ok()?)));
         let shard = numbers
             .filter(|(number, count)| (1..=*count).contains(number))
             .map(|(number, count)| Self { number, count });
-        shard.ok_or_else(|| format!("`{text}` is not a shard; write I/N, with I from 1 to N"))
+        shard.ok_or_else(|| invalid!("`{text}` is not a shard; write I/N, with I from 1 to N"))
     }
 }
 

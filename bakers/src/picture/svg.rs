@@ -1,7 +1,7 @@
 //! A team's own artwork.
 
 use glam::DVec3;
-use pitcrew_base::{Colour, decode_text};
+use pitcrew_base::{Colour, Invalid, decode_text, invalid};
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{ImageHrefResolver, Options, Resolvers, Tree};
 
@@ -11,23 +11,23 @@ pub(super) struct Svg(Tree);
 
 impl Svg {
     /// Text would depend on a machine's fonts, and a picture may be another file, so neither is taken.
-    pub fn parse(bytes: &[u8]) -> Result<Self, String> {
+    pub fn parse(bytes: &[u8]) -> Result<Self, Invalid> {
         let text = decode_text(bytes);
         let has = |tag: &str| {
             text.split('<').any(|rest| rest.split([' ', '>', '\t', '\r', '\n']).next() == Some(tag))
         };
         if has("text") {
-            return Err("it has text; convert that to outlines".to_owned());
+            return Err(invalid!("it has text; convert that to outlines"));
         }
         if has("image") {
-            return Err("it has a bitmap or a linked picture; use only shapes".to_owned());
+            return Err(invalid!("it has a bitmap or a linked picture; use only shapes"));
         }
         let image_href = ImageHrefResolver {
             resolve_data: Box::new(|_, _, _, _| None),
             resolve_string: Box::new(|_, _, _| None),
         };
         let tree = Tree::from_str(&text, &Options::default(), &Resolvers { image_href });
-        tree.map(Self).map_err(|error| format!("it is not an SVG file that can be read: {error}"))
+        tree.map(Self).map_err(|error| invalid!("it is not an SVG file that can be read: {error}"))
     }
 
     /// Centred in a square, with a clear border so that a clamped sampler does not smear it.

@@ -39,7 +39,7 @@ impl Cast {
         let fixture = scene.fixture.as_ref().map(|name| project.fixture(&file.nearby(name)));
         let fixture = fixture.transpose().map_err(blame("match"))?;
         let checked = scene.check_names(fixture.as_ref().map(|fixture| &fixture.recipe));
-        checked.map_err(|(key, cause)| text.error(&format!("scene.{index}.{key}"), cause))?;
+        checked.map_err(|it| text.blame(it.under(index).under("scene")))?;
 
         let named = (0..scene.bots.len()).map(|role| bot(scene, [index, role], source, project, warnings));
         let bots = fixture.as_ref().map_or_else(|| named.collect(), |fixture| Ok(fixture.bots.clone()))?;

@@ -90,15 +90,18 @@ pub fn has_ffmpeg() -> bool {
 }
 
 /// Its name and version, if it has the encoders that reels use. Otherwise, what to do.
-pub fn ffmpeg_version() -> Result<String, String> {
-    let banner = ask("-version").map_err(|_| format!("install it with {FFMPEG_ADVICE}"))?;
-    let name = Vec::from_iter(banner.split_whitespace().take(3)).join(" ");
-    check_encoders(&[Container::Mp4, Container::Webm]).map_err(|lack| format!("{name} {lack}"))?;
-    Ok(name)
+pub fn ffmpeg_version() -> Result<String, CaptureError> {
+    let banner = ask("-version").map_err(|_| missing())?;
+    check_encoders(&[Container::Mp4, Container::Webm])?;
+    Ok(Vec::from_iter(banner.split_whitespace().take(3)).join(" "))
+}
+
+pub fn missing() -> CaptureError {
+    CaptureError::Ffmpeg(format!("was not found; install it with {FFMPEG_ADVICE}"))
 }
 
 /// Fails with what it lacks. One that is too broken to give its version is left to explain itself when it is run.
-pub fn check_encoders(containers: &[Container]) -> Result<(), String> {
+pub fn check_encoders(containers: &[Container]) -> Result<(), CaptureError> {
     if ask("-version").unwrap_or_default().is_empty() {
         return Ok(());
     }
@@ -107,10 +110,10 @@ pub fn check_encoders(containers: &[Container]) -> Result<(), String> {
         let is_missing =
             |(encoder, _): &&(&str, &str)| !listed.split_whitespace().any(|word| word == *encoder);
         if let Some((encoder, codec)) = container.encoders().iter().find(is_missing) {
-            return Err(format!(
-                "lacks {encoder}, the {codec} encoder for {}; pick another --format, or install a full one with {FFMPEG_ADVICE}",
+            return Err(CaptureError::Ffmpeg(format!(
+                "lacks{encoder}, the {codec} encoder for {}; pick another format, or install a full one with {FFMPEG_ADVICE}",
                 container.ending()
-            ));
+            )));
         }
     }
     Ok(())

@@ -17,13 +17,13 @@ use std::path::{Path, PathBuf};
 
 use pitcrew_base::checked::Whole;
 use pitcrew_base::output::Staging;
-use pitcrew_base::{FileError, Progress, Warnings, schema_of};
+use pitcrew_base::{FileError, Progress, Warnings, invalid, schema_of};
 use pitcrew_project::{File, Project};
 use pitcrew_render::{Gpu, Look, Renderer};
 
 use crate::sound::Bank;
 use crate::warning::CaptureWarning;
-use crate::{CaptureError, FFMPEG_ADVICE, Quality, Size};
+use crate::{CaptureError, Quality, Size};
 use encode::encode;
 use ffmpeg::SOUNDTRACK;
 pub use ffmpeg::{Container, ffmpeg_version, has_ffmpeg};
@@ -122,22 +122,24 @@ fn containers(
     containers.dedup();
     let even = Size(size.0.map(|side| side.next_multiple_of(2)));
     if even != size && containers.iter().any(|it| matches!(it, Container::Mp4 | Container::Webm)) {
-        return Err(CaptureError::Usage(format!(
-            "{size} has an odd side, and video needs an even width and height; try {even}"
-        )));
+        return Err(
+            invalid!("size" => "{size} hasan odd side, and video needs an even width and height; try {even}")
+                .into(),
+        );
     }
     if fps > MOST_GIF_FPS && containers.contains(&Container::Gif) {
-        return Err(CaptureError::Usage(format!(
-            "a GIF plays at most {MOST_GIF_FPS} frames a second, and this has {fps}; lower --fps"
-        )));
+        return Err(
+            invalid!("fps" => "a GIF plays at most {MOST_GIF_FPS} frames a second, and this has {fps}")
+                .into(),
+        );
     }
     if containers != [Container::Png] && !has_ffmpeg() {
         if !options.containers.is_empty() {
-            return Err(CaptureError::Ffmpeg(format!("was not found; install it with {FFMPEG_ADVICE}")));
+            return Err(ffmpeg::missing());
         }
         warnings.push(CaptureWarning::NoFfmpeg);
         return Ok(vec![Container::Png]);
     }
-    ffmpeg::check_encoders(&containers).map_err(CaptureError::Ffmpeg)?;
+    ffmpeg::check_encoders(&containers)?;
     Ok(containers)
 }

@@ -1,7 +1,7 @@
 //! A reel's TOML. See docs/reels.md.
 
 use pitcrew_base::checked::{self, Whole};
-use pitcrew_base::{FileError, Format, TomlFile, suggestion};
+use pitcrew_base::{FileError, Format, Invalid, TomlFile, invalid, suggestion};
 use pitcrew_kit::Match;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
@@ -175,12 +175,12 @@ const MARKS: [(&str, Mark); 8] = [
 ];
 
 impl TryFrom<String> for Moment {
-    type Error = String;
+    type Error = Invalid;
 
-    fn try_from(text: String) -> Result<Self, String> {
+    fn try_from(text: String) -> Result<Self, Invalid> {
         let (name, offset) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
         let unknown = || {
-            format!(
+            invalid!(
                 "`{}` is not an event; {}",
                 name.trim(),
                 suggestion(name.trim(), MARKS.map(|(name, _)| name))
@@ -195,7 +195,7 @@ impl TryFrom<String> for Moment {
         let seconds = seconds.filter(|seconds: &f64| seconds.abs() <= MAX_SECONDS);
         seconds
             .map(|seconds| Self(mark, seconds))
-            .ok_or_else(|| format!("`{text}` is not a moment; write one like \"first_hit - 0.5\""))
+            .ok_or_else(|| invalid!("`{text}` is not a moment; write one like \"first_hit - 0.5\""))
     }
 }
 
@@ -238,15 +238,14 @@ impl Script {
             return Err(text.error("scene", "it needs a [[scene]]"));
         }
         for (index, scene) in script.scenes.iter().enumerate() {
-            scene.check().map_err(|(key, cause)| text.error(&format!("scene.{index}.{key}"), cause))?;
+            scene.check().map_err(|it| text.blame(it.under(index).under("scene")))?;
         }
         Ok(script)
     }
 }
 
 impl Scene {
-    /// An error has the key to blame.
-    fn check(&self) -> Result<(), (&'static str, String)> {
+    fn check(&self) -> Result<(), Invalid> {
         let (show, name) = (self.show, format!("{:?}", self.show).to_lowercase());
         let (bots, in_words) = match show {
             Show::Fight if self.fixture.is_some() => (0..=0, "a `match` or two `bots`, and not both"),
@@ -269,25 +268,24 @@ impl Scene {
         ];
         match unused.into_iter().find(|(_, is_unused)| *is_unused) {
             _ if !bots.contains(&self.bots.len()) => {
-                Err(("bots", format!("a `{name}` scene takes {in_words}")))
+                Err(invalid!("bots" => "a `{name}` scene takes {in_words}"))
             }
-            Some((key, _)) => Err((key, format!("a `{name}` scene has no use for `{key}`"))),
+            Some((key, _)) => Err(invalid!(key => "a `{name}` scene has no use for `{key}`")),
             None if show == Show::Still && self.file.is_none() => {
-                Err(("file", "a `still` scene needs a `file`".to_owned()))
+                Err(invalid!("file" => "a `still` scene needs a `file`"))
             }
             None if self.seed.is_some() && self.recording.is_some() => {
-                Err(("seed", "a `recording` has its own seed; take this one out".to_owned()))
+                Err(invalid!("seed" => "a `recording` has its own seed; take this one out"))
             }
-            None if self.seconds.is_some() && !self.cuts.is_empty() => Err((
-                "seconds",
-                "a scene with cuts lasts as long as they do; give them the `seconds`".to_owned(),
-            )),
+            None if self.seconds.is_some() && !self.cuts.is_empty() => Err(
+                invalid!("seconds" => "a scene with cuts lasts as long as they do; give them the `seconds`"),
+            ),
             None => Ok(()),
         }
     }
 
-    /// Finds a value or a robot that it names and does not have. An error has the key to blame.
-    pub fn check_names(&self, recipe: Option<&Match>) -> Result<(), (String, String)> {
+    /// Finds a value or a robot that it names and does not have.
+    pub fn check_names(&self, recipe: Option<&Match>) -> Result<(), Invalid> {
         let (known, robots) = match recipe {
             Some(recipe) => (
                 words::names(recipe.teams.iter().map(|team| Some(team.name.as_str()))),
@@ -296,17 +294,15 @@ impl Scene {
             None => (if self.show == Show::Fight { words::names([None; 2]) } else { Vec::new() }, 2),
         };
         let check = |key: String, text: Option<&String>| {
-            text.map_or(Ok(()), |text| words::check(text, &known).map_err(|cause| (key, cause)))
+            text.map_or(Ok(()), |text| words::check(text, &known).map_err(|it| it.under(key)))
         };
         check("title".to_owned(), self.title.as_ref())?;
         check("caption".to_owned(), self.caption.as_ref())?;
         for (index, cut) in self.cuts.iter().enumerate() {
             check(format!("cut.{index}.caption"), cut.caption.as_ref())?;
             if let Some(Whole(follow)) = cut.follow.filter(|follow| follow.0 > robots) {
-                return Err((
-                    format!("cut.{index}.follow"),
-                    format!("`follow` is {follow}, and the scene has {robots} robots"),
-                ));
+                let key = format!("cut.{index}.follow");
+                return Err(invalid!(key => "`follow` is {follow}, and the scene has {robots} robots"));
             }
         }
         for (index, notice) in self.notices.iter().enumerate() {
@@ -317,9 +313,9 @@ impl Scene {
                 .when
                 .iter()
                 .try_for_each(|name| words::check_name(name, &known))
-                .map_err(|cause| (key("when"), cause))?;
+                .map_err(|it| it.under(key("when")))?;
             if notice.below.is_some() && notice.style != Style::Banner {
-                return Err((key("below"), "only a banner has a line `below`".to_owned()));
+                return Err(invalid!(key("below") => "only a banner has a line `below`"));
             }
         }
         Ok(())

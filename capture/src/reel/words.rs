@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use pitcrew_base::suggestion;
+use pitcrew_base::{Invalid, invalid, suggestion};
 use pitcrew_kit::Team;
 
 use crate::stage::replay::Replay;
@@ -30,18 +30,19 @@ fn keys(team: usize, name: Option<&str>) -> impl Iterator<Item = String> + use<>
 }
 
 /// The error says that it is not among the `known`.
-pub fn check_name(name: &str, known: &[String]) -> Result<(), String> {
+pub fn check_name(name: &str, known: &[String]) -> Result<(), Invalid> {
     match known {
         _ if known.iter().any(|known| known == name) => Ok(()),
-        [] => Err(format!("only a `fight` scene has values such as `{name}`; write {{{{ for a brace")),
-        _ => {
-            Err(format!("there is no value `{name}`; {}", suggestion(name, known.iter().map(String::as_str))))
-        }
+        [] => Err(invalid!("only a `fight` scene has values such as `{name}`; write {{{{ for a brace")),
+        _ => Err(invalid!(
+            "there is no value `{name}`; {}",
+            suggestion(name, known.iter().map(String::as_str))
+        )),
     }
 }
 
 /// The same, for each name in some words.
-pub fn check(text: &str, known: &[String]) -> Result<(), String> {
+pub fn check(text: &str, known: &[String]) -> Result<(), Invalid> {
     let mut result = Ok(());
     substituted(text, |name| {
         result = result.clone().and_then(|()| check_name(name, known));
@@ -143,7 +144,7 @@ mod tests {
     fn only_a_known_name_passes() {
         let known = names([Some("Red Hot"), None]);
         assert_eq!(check("{red_hot.count} {team2.won} {winner} {{not}}", &known), Ok(()));
-        assert!(check("{winer}", &known).is_err_and(|cause| cause.contains("did you mean `winner`")));
+        assert!(check("{winer}", &known).is_err_and(|it| it.cause.contains("did you mean `winner`")));
         assert!(check("{winner.to_upper()}", &known).is_err() && check("{team3.count}", &known).is_err());
     }
 }

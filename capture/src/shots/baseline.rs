@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use image::codecs::png::CompressionType;
-use pitcrew_base::{FileError, Progress, Warnings};
+use pitcrew_base::{FileError, Progress, Warnings, invalid};
 use pitcrew_project::{File, Project};
 use pitcrew_render::Texture;
 use serde::Serialize;
@@ -167,10 +167,9 @@ pub fn accept(
 /// A run that wrote over its own baseline would always pass.
 pub(super) fn check_apart(output: &Path, baseline: &Path) -> Result<(), CaptureError> {
     if whole(output) == whole(baseline) {
-        return Err(CaptureError::Usage(format!(
-            "{} is both the output folder and the baseline; give -o another",
-            output.display()
-        )));
+        return Err(
+            invalid!("output" => "{} is both the output folder and the baseline", output.display()).into()
+        );
     }
     Ok(())
 }

@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use image::codecs::png::CompressionType;
-use pitcrew_base::{Progress, Warnings};
+use pitcrew_base::{Progress, Warnings, invalid};
 use pitcrew_project::Project;
 use pitcrew_render::{Adapter, Gpu, Look, Renderer, Typesetter};
 use wildmatch::WildMatch;
@@ -67,10 +67,9 @@ pub fn shots(
     if let Some(glob) =
         only.iter().find(|glob| !all.iter().any(|(name, _)| WildMatch::new(glob).matches(name)))
     {
-        return Err(CaptureError::Usage(format!(
-            "--only {glob} matches no shot; they have names like `{}`",
-            all[0].0
-        )));
+        return Err(
+            invalid!("only" => "`{glob}` matches no shot; they have names like `{}`", all[0].0).into()
+        );
     }
     baseline.iter().try_for_each(|baseline| baseline::check_apart(output, baseline))?;
     let stored = baseline.as_deref().map(Record::read).transpose()?.flatten();

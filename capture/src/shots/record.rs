@@ -148,20 +148,11 @@ impl Record {
 impl Conditions {
     /// How these differ from those of the baseline, if they do.
     pub fn mismatch(&self, baseline: &Self) -> Option<String> {
-        let flags = |it: &Self| {
-            format!(
-                "--size {} --quality {}{}",
-                it.size,
-                it.quality,
-                if it.transparent { " --transparent" } else { "" }
-            )
-        };
-        if flags(self) != flags(baseline) {
-            return Some(format!(
-                "the baseline was taken with `{}`, and this run with `{}`",
-                flags(baseline),
-                flags(self)
-            ));
+        let [was, is] = [baseline, self].map(|Self { size, quality, transparent, .. }| {
+            format!("at {size} in {quality} quality{}", if *transparent { ", transparent" } else { "" })
+        });
+        if was != is {
+            return Some(format!("the baseline was taken {was}, and this run {is}"));
         }
         (self.adapter != baseline.adapter).then(|| {
             format!(

@@ -3,6 +3,8 @@ use std::sync::LazyLock;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::{Invalid, invalid};
+
 /// Red, green and blue, in sRGB. Shown and stored as `#rrggbb`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "String", into = "String")]
@@ -35,13 +37,13 @@ impl std::fmt::Display for Colour {
 }
 
 impl TryFrom<String> for Colour {
-    type Error = String;
+    type Error = Invalid;
 
-    fn try_from(text: String) -> Result<Self, String> {
+    fn try_from(text: String) -> Result<Self, Invalid> {
         let digits = text.strip_prefix('#').filter(|digits| digits.len() == 6 && !digits.starts_with('+'));
         let value = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok());
         let [_, rgb @ ..] =
-            value.ok_or_else(|| format!("`{text}` is not a colour; write one like #c8102e"))?.to_be_bytes();
+            value.ok_or_else(|| invalid!("`{text}` is not a colour; write one like #c8102e"))?.to_be_bytes();
         Ok(Self(rgb))
     }
 }

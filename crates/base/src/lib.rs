@@ -5,6 +5,7 @@
 pub mod checked;
 mod colour;
 mod companion;
+mod invalid;
 mod length;
 pub mod output;
 mod random;
@@ -15,6 +16,7 @@ mod warning;
 
 pub use colour::Colour;
 pub use companion::{PROJECT_FILE, companion_path, relative_path};
+pub use invalid::Invalid;
 pub use length::{Length, LengthError, Unit, millimetres};
 pub use output::WriteError;
 pub use pitcrew_progress::{Cancelled, Progress};

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::{decode_text, suggestion};
+use crate::{Invalid, decode_text, suggestion};
 
 /// Nothing that we store is anywhere near this, and sums of such numbers stay finite.
 const LARGEST_NUMBER: f64 = 1e15;
@@ -132,6 +132,11 @@ impl TomlFile {
             let key = find(&root, "", &is_culprit).map_or(String::new(), |(key, _)| format!("`{key}`: "));
             self.error_at(error.span().map(|span| span.start), key + &in_plain_words(error.message()))
         })
+    }
+
+    /// An invalid value, with its line.
+    pub fn blame(&self, invalid: Invalid) -> FileError {
+        self.error(&invalid.key, invalid.cause)
     }
 
     /// A fault at a path of keys and indices, such as `part.3.id`, or at as much of it as the file has.

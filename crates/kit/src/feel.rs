@@ -1,6 +1,6 @@
 //! How fights feel, and how one bot handles. The arena acts on both.
 
-use pitcrew_base::checked;
+use pitcrew_base::{Invalid, checked, invalid};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -55,11 +55,11 @@ impl Feel {
     const MAX_SECONDS: f64 = 3600.0;
 
     /// Checks how long a match or a count is. The error goes after the number.
-    pub fn check_seconds(seconds: f64) -> Result<f64, String> {
+    pub fn check_seconds(seconds: f64) -> Result<f64, Invalid> {
         let is_valid = seconds > 0.0 && seconds <= Self::MAX_SECONDS;
         is_valid
             .then_some(seconds)
-            .ok_or_else(|| format!("is not above 0 and at most {} seconds", Self::MAX_SECONDS))
+            .ok_or_else(|| invalid!("is not above 0 and at most {} seconds", Self::MAX_SECONDS))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use pitcrew_base::checked::Whole;
-use pitcrew_base::{Colour, FileError, Format, TomlFile, suggestion};
+use pitcrew_base::{Colour, FileError, Format, Invalid, TomlFile, invalid, suggestion};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -80,7 +80,7 @@ impl Team {
 impl Match {
     pub fn read(file: &TomlFile, catalogue: &Catalogue) -> Result<Self, FileError> {
         let read: Self = file.parse(FORMAT)?;
-        read.check(catalogue).map_err(|(key, cause)| file.error(&key, cause))?;
+        read.check(catalogue).map_err(|invalid| file.blame(invalid))?;
         Ok(read)
     }
 
@@ -106,52 +106,48 @@ impl Match {
         self.teams.iter().flat_map(|team| &team.entries)
     }
 
-    /// An error has the key to blame.
-    fn check(&self, catalogue: &Catalogue) -> Result<(), (String, String)> {
+    fn check(&self, catalogue: &Catalogue) -> Result<(), Invalid> {
         let (teams, robots) = (self.teams.len(), self.entries().map(|it| it.count.0 as usize).sum::<usize>());
         if let Some((seconds, Err(cause))) = self.seconds.map(|it| (it, Feel::check_seconds(it))) {
-            return Err(("seconds".to_owned(), format!("`seconds`: {seconds} {cause}")));
+            return Err(invalid!("seconds" => "`seconds`: {seconds} {cause}"));
         }
         if !(2..=TEAM_COLOURS.len()).contains(&teams) {
-            let cause = format!("a match has from 2 to {} teams, and this has {teams}", TEAM_COLOURS.len());
-            return Err(("team".to_owned(), cause));
+            let most = TEAM_COLOURS.len();
+            return Err(invalid!("team" => "a match has from 2 to {most} teams, and this has {teams}"));
         }
         if robots > MAX_ROBOTS {
-            let cause = format!("a match has at most {MAX_ROBOTS} robots, and this has {robots}");
-            return Err(("team".to_owned(), cause));
+            return Err(invalid!("team" => "a match has at most{MAX_ROBOTS} robots, and this has {robots}"));
         }
         (0..teams).try_for_each(|index| {
-            self.check_team(index, catalogue).map_err(|(key, cause)| (format!("team.{index}.{key}"), cause))
+            self.check_team(index, catalogue).map_err(|it| it.under(index).under("team"))
         })
     }
 
-    fn check_team(&self, index: usize, catalogue: &Catalogue) -> Result<(), (String, String)> {
-        let (team, fault) = (&self.teams[index], |key: &str, cause: String| Err((key.to_owned(), cause)));
+    fn check_team(&self, index: usize, catalogue: &Catalogue) -> Result<(), Invalid> {
+        let team = &self.teams[index];
         let key = Team::key(&team.name);
         if key.is_empty() {
-            return fault("name", "a team's name needs a letter or a digit".to_owned());
+            return Err(invalid!("name" => "a team's name needs a letter or a digit"));
         }
         if self.teams[..index].iter().any(|earlier| Team::key(&earlier.name) == key) {
-            return fault("name", format!("there is already a team called `{}`", team.name));
+            return Err(invalid!("name" => "there is already a team called `{}`", team.name));
         }
         if (0..self.teams.len()).any(|other| other != index && key == format!("team{}", other + 1)) {
-            return fault(
-                "name",
-                format!("an overlay calls another team `{key}`; rename this one, or move it"),
+            return Err(
+                invalid!("name" => "an overlay calls another team `{key}`; rename this one, or move it"),
             );
         }
         if let Some(Err(error)) = team.paint.as_ref().map(|paint| catalogue.paint(paint)) {
-            return fault("paint", error.to_string());
+            return Err(invalid!("paint" => "{error}"));
         }
         if team.entries.is_empty() {
-            return fault("robot", format!("the team `{}` has no robot", team.name));
+            return Err(invalid!("robot" => "the team `{}` has no robot", team.name));
         }
         for (number, entry) in team.entries.iter().enumerate() {
             if let Some(role) = entry.role.as_ref().filter(|&role| !self.roles.contains_key(role)) {
                 let others = suggestion(role, self.roles.keys().map(String::as_str));
-                return fault(
-                    &format!("robot.{number}.role"),
-                    format!("there is no [role.{role}]; {others}"),
+                return Err(
+                    invalid!(format!("robot.{number}.role") => "there is no [role.{role}]; {others}"),
                 );
             }
         }

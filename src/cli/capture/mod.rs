@@ -31,9 +31,8 @@ pub fn run(command: &Command, project: &Project, console: Console) -> Result<Sta
 impl From<CaptureError> for Failure {
     fn from(error: CaptureError) -> Self {
         match error {
-            CaptureError::File(_) | CaptureError::Usage(_) | CaptureError::Arena(_) => {
-                Self::new(Status::BadInput, error)
-            }
+            CaptureError::File(_) | CaptureError::Arena(_) => Self::new(Status::BadInput, error),
+            CaptureError::Usage(it) => Self::new(Status::BadInput, format!("{it} (see --{})", it.key)),
             CaptureError::Render(_) | CaptureError::Ffmpeg(_) => Self::new(Status::MachineFailed, error),
             CaptureError::Write(error) => error.into(),
             CaptureError::Cancelled(_) => {

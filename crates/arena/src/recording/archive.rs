@@ -2,7 +2,7 @@
 
 use std::io::{Cursor, Read, Write};
 
-use pitcrew_base::Warnings;
+use pitcrew_base::{Invalid, Warnings, invalid};
 use pitcrew_kit::set::Ring;
 use serde::{Deserialize, Serialize};
 use zip::write::SimpleFileOptions;
@@ -60,9 +60,9 @@ impl Archive {
         pack().expect("a recording can be written into memory")
     }
 
-    pub(super) fn read(bytes: &[u8]) -> Result<Self, String> {
+    pub(super) fn read(bytes: &[u8]) -> Result<Self, Invalid> {
         let damaged =
-            |cause: &dyn std::fmt::Display| format!("it is damaged, or is not a recording: {cause}");
+            |cause: &dyn std::fmt::Display| invalid!("it is damaged, or is not a recording: {cause}");
         let unpack = |name: &str| {
             let (mut zip, mut contents) = (ZipArchive::new(Cursor::new(bytes))?, Vec::new());
             let file = zip.by_name(name)?;
@@ -74,7 +74,7 @@ impl Archive {
         let text = unpack(FIGHT).map_err(|error| damaged(&error))?;
         let fight: serde_json::Value = serde_json::from_slice(&text).map_err(|error| damaged(&error))?;
         if let Some(format) = fight["format"].as_u64().filter(|&format| format > FORMAT) {
-            return Err(format!(
+            return Err(invalid!(
                 "it is format {format}, and this Pitcrew reads format {FORMAT}; upgrade Pitcrew"
             ));
         }

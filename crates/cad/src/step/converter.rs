@@ -9,6 +9,8 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::{Duration, Instant};
 
+use pitcrew_base::{Invalid, invalid};
+
 use crate::error::{Result, bail, fault, quoted};
 
 /// The names that OpenCASCADE's Draw goes by, and that Python does.
@@ -55,16 +57,16 @@ pub enum Converter {
 
 impl Converter {
     /// `PITCREW_OCCT` names a Draw that goes by another name. An error says what to do.
-    pub fn find() -> std::result::Result<Self, String> {
+    pub fn find() -> std::result::Result<Self, Invalid> {
         if let Some(named) = std::env::var_os(NAMED_DRAW).map(PathBuf::from) {
             // It is run in another folder.
             let whole = std::path::absolute(&named).ok().filter(|_| named.components().count() > 1);
             let draw = Self::Draw(whole.unwrap_or(named).into());
-            let fault = format!("mend {NAMED_DRAW}: {draw} could not be run, or lacks its plugins");
+            let fault = invalid!("mend {NAMED_DRAW}: {draw} could not be run, or lacks its plugins");
             return if draw.works() { Ok(draw) } else { Err(fault) };
         }
         let draws = DRAWS.into_iter().map(|draw| Self::Draw(draw.into()));
-        draws.chain(PYTHONS.map(Self::Cascadio)).find(Self::works).ok_or_else(|| ADVICE.to_owned())
+        draws.chain(PYTHONS.map(Self::Cascadio)).find(Self::works).ok_or_else(|| invalid!("{ADVICE}"))
     }
 
     /// Debian packs Draw's plugins apart from it, so it is asked for one of their commands.

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use glam::{DAffine3, DVec3};
-use pitcrew_base::{FileError, TomlFile, Warnings, suggestion};
+use pitcrew_base::{FileError, Invalid, TomlFile, Warnings, invalid, suggestion};
 use pitcrew_cad::{Folder, Model, Placed, ReadOptions, SignedAxis};
 use pitcrew_geometry::Aabb;
 
@@ -23,30 +23,24 @@ pub(super) fn read(
     let folder = Folder::read(path)?;
     let (files, mut placed) = (Vec::from_iter(folder.files()), Vec::new());
     for (index, place) in places.iter().enumerate() {
-        let copies =
-            copies(place, &files).map_err(|(key, cause)| text.error(&format!("place.{index}.{key}"), cause));
-        placed.extend(copies?);
+        placed.extend(copies(place, &files).map_err(|it| text.blame(it.under(format!("place.{index}"))))?);
     }
     folder.assemble(&placed, options, warnings)
 }
 
-/// An error has the key to blame.
-fn copies(place: &Place, files: &[(&str, Aabb)]) -> Result<Vec<Placed>, (&'static str, String)> {
+fn copies(place: &Place, files: &[(&str, Aabb)]) -> Result<Vec<Placed>, Invalid> {
     let stem = |name: &str| name[..name.len() - ".stl".len()].to_owned();
     let is_it =
         |name: &str| [name, &stem(name)].iter().any(|it| it.to_lowercase() == place.file.to_lowercase());
     let Some(file) = files.iter().position(|(name, _)| is_it(name)) else {
         let others = suggestion(&place.file, files.iter().map(|&(name, _)| name));
-        return Err(("file", format!("the folder has no `{}`; {others}", place.file)));
+        return Err(invalid!("file" => "the folder has no `{}`; {others}", place.file));
     };
     let reflection =
         |&Text(axis): &Text<SignedAxis>| DAffine3::from_scale(1.0 - 2.0 * axis.direction().abs());
     let mirrors = Vec::from_iter(place.mirror.iter().map(reflection));
     if (1..mirrors.len()).any(|index| mirrors[..index].contains(&mirrors[index])) {
-        return Err((
-            "mirror",
-            "it names one axis twice, which would put two copies in one place".to_owned(),
-        ));
+        return Err(invalid!("mirror" => "it names one axis twice, which would put two copies in one place"));
     }
 
     let [x, y, z] =

@@ -1,6 +1,7 @@
 //! Places a `[[keep_out]]` in the model.
 
 use glam::DVec3;
+use pitcrew_base::{Invalid, invalid};
 use pitcrew_cad::Model;
 use pitcrew_convex_decomp::advanced::{KeepOut, Solid};
 use pitcrew_geometry::{Aabb, Cylinder};
@@ -12,23 +13,23 @@ use super::select::{line, near};
 const SIDES: u32 = 96;
 
 /// Metal must be covered, so a volume that holds any is refused.
-pub(super) fn placed(model: &Model, stated: &schema::KeepOut) -> Result<KeepOut, String> {
+pub(super) fn placed(model: &Model, stated: &schema::KeepOut) -> Result<KeepOut, Invalid> {
     let keep_out = KeepOut::new(&corners(model, stated)?, model.bounds())
-        .ok_or("it is too thin; every side must be over 0.08% of the model's diagonal")?;
+        .ok_or_else(|| invalid!("it is too thin; every side must be over 0.08% of the model's diagonal"))?;
     if keep_out.bounds().gap(model.bounds()) > 0.0 {
-        return Err("it misses the model; points are in the model file's own units".to_owned());
+        return Err(invalid!("it misses the model; points are in the model file's own units"));
     }
     for part in model.parts().iter().filter(|part| model.bounds_of(part).gap(keep_out.bounds()) == 0.0) {
         let solid = Solid::new([model.placed_mesh(part)]).ok();
         if let Some(point) = solid.and_then(|solid| keep_out.solid_point_in(&solid)) {
             let point = model.output_from_file().inverse() * point;
-            return Err(format!("`{}` has metal inside it, at {point:.3}; make it smaller", part.id));
+            return Err(invalid!("`{}` has metal inside it, at {point:.3}; make it smaller", part.id));
         }
     }
     Ok(keep_out)
 }
 
-fn corners(model: &Model, stated: &schema::KeepOut) -> Result<Vec<DVec3>, String> {
+fn corners(model: &Model, stated: &schema::KeepOut) -> Result<Vec<DVec3>, Invalid> {
     // What is far outside changes nothing, and would only cost precision.
     let reach = 3.0 * model.bounds().diagonal();
     Ok(match stated {

@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use glam::{DAffine3, DQuat, DVec3};
-use pitcrew_base::{FileError, Length, TomlFile, Warnings, suggestion};
+use pitcrew_base::{FileError, Invalid, Length, TomlFile, Warnings, invalid, suggestion};
 use pitcrew_cad::{Model, ReadOptions};
 use pitcrew_colliders::{Drive, Role};
 use pitcrew_convex_decomp::advanced::KeepOut;
@@ -199,9 +199,7 @@ struct Applying<'a> {
 impl Applying<'_> {
     /// Splits come first and added wheels next, so that part rules can name what they make.
     fn to(&self, mut model: Model) -> Result<Robot, FileError> {
-        let at = |list: &'static str, index: usize| {
-            move |cause: String| self.text.error(&format!("{list}.{index}"), cause)
-        };
+        let at = |list: &'static str, index| move |it: Invalid| self.text.blame(it.under(index).under(list));
         for (index, split) in self.file.split.iter().enumerate() {
             model = self.split(model, split).map_err(at("split", index))?;
         }
@@ -240,28 +238,28 @@ impl Applying<'_> {
         Ok(robot)
     }
 
-    fn split(&self, model: Model, split: &schema::Split) -> Result<Model, String> {
+    fn split(&self, model: Model, split: &schema::Split) -> Result<Model, Invalid> {
         let [selector] = &Selector::all_of(split.id.as_ref(), split.glob.as_ref(), split.at)?[..] else {
-            return Err("it splits one part; give it one `id`".to_owned());
+            return Err(invalid!("it splits one part; give it one `id`"));
         };
         let part = selector.at_most_one(&model, selector.parts(&model)?)?[0];
         let Axis { point, direction } = line(&model, split.point.0, split.normal.0);
         let halves = pitcrew_cad::slice(&model.placed_mesh(&model.parts()[part]), point, direction);
         if halves.iter().any(|half| half.triangles.is_empty()) {
-            return Err(format!("the plane misses `{}`", model.parts()[part].id));
+            return Err(invalid!("the plane misses `{}`", model.parts()[part].id));
         }
         let names = [&split.below, &split.above];
         let is_used =
             |name: &&String| model.part_ids().enumerate().any(|(other, id)| other != part && id == *name);
         if let Some(name) = names.into_iter().find(is_used).or((names[0] == names[1]).then_some(names[0])) {
-            return Err(format!("there is already a part called `{name}`"));
+            return Err(invalid!("there is already a part called `{name}`"));
         }
         let mut pieces = Some(names.into_iter().cloned().zip(halves).collect());
         Ok(model.with_pieces(|index| if index == part { pieces.take() } else { None }))
     }
 
     /// Later rules win over earlier ones.
-    fn part_rule(&self, robot: &mut Robot, rule: &schema::Part, is_kept: &mut [bool]) -> Result<(), String> {
+    fn part_rule(&self, robot: &mut Robot, rule: &schema::Part, is_kept: &mut [bool]) -> Result<(), Invalid> {
         for selector in Selector::all_of(rule.id.as_ref(), rule.glob.as_ref(), rule.at)? {
             for part in selector.parts(&robot.model)? {
                 let known = &mut robot.rules.parts[part];
@@ -281,9 +279,9 @@ impl Applying<'_> {
     }
 }
 
-fn add_wheel(robot: &mut Robot, wheel: &schema::Wheel) -> Result<(), String> {
+fn add_wheel(robot: &mut Robot, wheel: &schema::Wheel) -> Result<(), Invalid> {
     if robot.model.part_ids().any(|id| id == wheel.name) {
-        return Err("there is already a part of that name".to_owned());
+        return Err(invalid!("there is already a part of that name"));
     }
     let axis = near(&robot.model, line(&robot.model, wheel.centre.0, wheel.axis.0))?;
     let [radius, width] =
@@ -306,7 +304,7 @@ fn add_wheel(robot: &mut Robot, wheel: &schema::Wheel) -> Result<(), String> {
 }
 
 /// Which bodies there are is known only once a robot is rigged, but a name that no rig could give is wrong anywhere.
-fn check_body_name(robot: &Robot, name: &str) -> Result<(), String> {
+fn check_body_name(robot: &Robot, name: &str) -> Result<(), Invalid> {
     let of_parts = robot
         .rules
         .parts
@@ -319,12 +317,12 @@ fn check_body_name(robot: &Robot, name: &str) -> Result<(), String> {
         return Ok(());
     }
     let advice = suggestion(name, known.into_iter().chain(["wheel1", "weapon", "hinge"]));
-    Err(format!("name = {name:?} matches nothing; {advice}"))
+    Err(invalid!("name = {name:?} matches nothing; {advice}"))
 }
 
-fn body_rule(model: &Model, body: &schema::Body) -> Result<BodyRule, String> {
+fn body_rule(model: &Model, body: &schema::Body) -> Result<BodyRule, Invalid> {
     if body.range.is_some_and(|[from, to]| !(-360.0..=to).contains(&from) || !(from..=360.0).contains(&to)) {
-        return Err("`range` must be two angles from -360 to 360 degrees, the lower first".to_owned());
+        return Err(invalid!("`range` must be two angles from -360 to 360 degrees, the lower first"));
     }
     Ok(BodyRule {
         name: body.name.clone(),

@@ -1,7 +1,7 @@
 //! Picks parts by id, by glob, or by a point inside them.
 
 use glam::{DAffine3, DVec3};
-use pitcrew_base::suggestion;
+use pitcrew_base::{Invalid, invalid, suggestion};
 use pitcrew_cad::Model;
 use pitcrew_convex_decomp::advanced::Solid;
 use pitcrew_geometry::Axis;
@@ -10,10 +10,14 @@ use wildmatch::WildMatch;
 
 use super::schema::Ids;
 
+#[derive(derive_more::Display)]
 pub(super) enum Selector<'a> {
+    #[display("id = {_0:?}")]
     Id(&'a str),
+    #[display("glob = {_0:?}")]
     Glob(&'a str),
     /// In the file's coordinates.
+    #[display("at = {_0}")]
     At(DVec3),
 }
 
@@ -23,18 +27,18 @@ impl<'a> Selector<'a> {
         id: Option<&'a Ids>,
         glob: Option<&'a String>,
         at: Option<Point>,
-    ) -> Result<Vec<Self>, String> {
+    ) -> Result<Vec<Self>, Invalid> {
         match (id, glob, at) {
             (Some(Ids::One(id)), None, None) => Ok(vec![Self::Id(id)]),
             (Some(Ids::Many(ids)), None, None) => Ok(ids.iter().map(|id| Self::Id(id)).collect()),
             (None, Some(glob), None) => Ok(vec![Self::Glob(glob)]),
             (None, None, Some(Point(point))) => Ok(vec![Self::At(point)]),
-            _ => Err("it needs exactly one of `id`, `glob` and `at`".to_owned()),
+            _ => Err(invalid!("it needs exactly one of `id`, `glob` and `at`")),
         }
     }
 
     /// One or more. A rule that matched nothing would be dropped unseen, and change the hitboxes.
-    pub fn parts(&self, model: &Model) -> Result<Vec<usize>, String> {
+    pub fn parts(&self, model: &Model) -> Result<Vec<usize>, Invalid> {
         let parts = self.matches(model)?;
         let advice = match *self {
             _ if !parts.is_empty() => return Ok(parts),
@@ -42,11 +46,11 @@ impl<'a> Selector<'a> {
             Self::Glob(_) => "`pitcrew parts` lists the ids, once the rule is taken out".to_owned(),
             Self::At(_) => "there is no metal there, in the model file's own units and axes".to_owned(),
         };
-        Err(format!("{self} matches nothing; {advice}"))
+        Err(invalid!("{self} matches nothing; {advice}"))
     }
 
     /// A point inside two parts is an error.
-    fn matches(&self, model: &Model) -> Result<Vec<usize>, String> {
+    fn matches(&self, model: &Model) -> Result<Vec<usize>, Invalid> {
         let with_id = |wanted: &dyn Fn(&str) -> bool| {
             model.part_ids().enumerate().filter(|(_, id)| wanted(id)).map(|(index, _)| index).collect()
         };
@@ -65,23 +69,13 @@ impl<'a> Selector<'a> {
         }
     }
 
-    pub fn at_most_one(&self, model: &Model, parts: Vec<usize>) -> Result<Vec<usize>, String> {
+    pub fn at_most_one(&self, model: &Model, parts: Vec<usize>) -> Result<Vec<usize>, Invalid> {
         if parts.len() > 1 {
             let candidates: Vec<String> =
                 parts.iter().map(|&part| format!("`{}`", model.parts()[part].id)).collect();
-            return Err(format!("{self} could mean {}; pick one", candidates.join(" or ")));
+            return Err(invalid!("{self} could mean {}; pick one", candidates.join(" or ")));
         }
         Ok(parts)
-    }
-}
-
-impl std::fmt::Display for Selector<'_> {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Id(id) => write!(f, "id = {id:?}"),
-            Self::Glob(glob) => write!(f, "glob = {glob:?}"),
-            Self::At(point) => write!(f, "at = {point}"),
-        }
     }
 }
 
@@ -90,14 +84,14 @@ pub(super) fn line(model: &Model, point: DVec3, direction: DVec3) -> Axis {
 }
 
 /// Catches a point that was typed in millimetres for a file in metres.
-pub(super) fn near(model: &Model, axis: Axis) -> Result<Axis, String> {
+pub(super) fn near(model: &Model, axis: Axis) -> Result<Axis, Invalid> {
     let bounds = model.bounds();
     if axis.point.distance(bounds.centre()) < 3.0 * bounds.diagonal() {
         return Ok(axis);
     }
     let file_from_output = model.output_from_file().inverse();
     let (point, centre) = (file_from_output * axis.point, file_from_output * bounds.centre());
-    Err(format!(
+    Err(invalid!(
         "{point:.3} is far from the model, whose middle is at {centre:.3}; points are in the model file's own units"
     ))
 }

@@ -111,7 +111,6 @@ impl Entry {
         }
     }
 
-    /// An error has the key to blame.
     fn placements(&self, catalogue: &Catalogue) -> Result<Vec<Placement>, (&'static str, crate::UnknownId)> {
         let piece = catalogue.piece(&self.id).map_err(|error| ("id", error))?;
         let mut first =
