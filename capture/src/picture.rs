@@ -7,16 +7,32 @@ use image::{DynamicImage, RgbaImage};
 use pitcrew_base::{Invalid, invalid};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use strum::VariantArray;
 
 const SIDES: std::ops::RangeInclusive<u32> = 16..=8192;
 
 /// A width and a height in pixels, written `1280x720`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    derive_more::Display,
+    smart_default::SmartDefault,
+)]
 #[serde(try_from = "String", into = "String")]
-pub struct Size(pub [u32; 2]);
+#[display("{}x{}", _0[0], _0[1])]
+pub struct Size(#[default([1280, 720])] pub [u32; 2]);
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display, VariantArray,
+)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Quality {
     Draft,
     #[default]
@@ -27,12 +43,6 @@ pub enum Quality {
 impl Size {
     pub fn aspect(self) -> f32 {
         self.0[0] as f32 / self.0[1] as f32
-    }
-}
-
-impl Default for Size {
-    fn default() -> Self {
-        Self([1280, 720])
     }
 }
 
@@ -53,12 +63,6 @@ impl FromStr for Size {
     }
 }
 
-impl std::fmt::Display for Size {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}x{}", self.0[0], self.0[1])
-    }
-}
-
 impl TryFrom<String> for Size {
     type Error = Invalid;
 
@@ -70,22 +74,6 @@ impl TryFrom<String> for Size {
 impl From<Size> for String {
     fn from(size: Size) -> Self {
         size.to_string()
-    }
-}
-
-impl FromStr for Quality {
-    type Err = Invalid;
-
-    fn from_str(text: &str) -> Result<Self, Invalid> {
-        let all = [Self::Draft, Self::Standard, Self::High];
-        let found = all.into_iter().find(|quality| quality.to_string().eq_ignore_ascii_case(text));
-        found.ok_or_else(|| invalid!("use draft, standard or high"))
-    }
-}
-
-impl std::fmt::Display for Quality {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.pad(["draft", "standard", "high"][*self as usize])
     }
 }
 

@@ -34,12 +34,7 @@ pub fn run(arguments: &Arguments, project: &Project, console: Console) -> Result
     console.table(&[heading].into_iter().chain(landings.iter().map(row)).collect::<Vec<_>>());
     for landing in &landings {
         for &fault in &landing.faults {
-            console.error(&format!(
-                "{}, dropped {}: {}",
-                design.name,
-                landing.name.phrase(),
-                landing.explain(fault)
-            ));
+            console.error(&format!("{}, dropped {}: {}", design.name, landing.name, landing.explain(fault)));
         }
     }
     let is_sound = landings.iter().all(|landing| landing.faults.is_empty());
@@ -56,8 +51,8 @@ pub fn run(arguments: &Arguments, project: &Project, console: Console) -> Result
 
 fn row(landing: &Landing) -> [String; 6] {
     [
-        landing.name.phrase().to_owned(),
-        landing.rests.phrase().to_owned(),
+        landing.name.to_string(),
+        landing.rests.to_string(),
         if landing.settled { format!("{:.2} s", landing.seconds) } else { "no".to_owned() },
         length(landing.sink),
         length(landing.hover),

@@ -10,7 +10,7 @@ use pitcrew_project::Project;
 use serde_json::json;
 
 use super::console::{Console, warnings_json};
-use super::{Failure, Status};
+use super::{Failure, Status, variant};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -24,10 +24,10 @@ pub struct Arguments {
     /// A CAD file or a bot file to open
     file: Option<PathBuf>,
     /// home, hitboxes, library, workshop, sets, garage, capture, jobs or docs [default: the last one open]
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", value_parser = variant::<Tab>)]
     tab: Option<Tab>,
     /// dark, light or system [default: the last one chosen]
-    #[arg(long)]
+    #[arg(long, value_parser = variant::<Theme>)]
     theme: Option<Theme>,
     /// Open no window, and write a PNG of the tab with something in it
     #[arg(long, value_name = "FILE", value_parser = png_path)]

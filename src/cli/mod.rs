@@ -20,7 +20,8 @@ pub mod set;
 pub mod signals;
 
 use pitcrew::{Axis, FitOptions, Length, ReadOptions, Unit, WeaponChoice};
-use pitcrew_base::{FileError, WriteError};
+use pitcrew_base::{FileError, WriteError, suggestion};
+use strum::VariantArray;
 
 /// The exit status. With several models, the highest wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -144,4 +145,11 @@ impl WeaponFlag {
             Some(id) => WeaponChoice::Part(id.to_owned()),
         }
     }
+}
+
+/// Parses one of an enum's names, in any case.
+fn variant<T: VariantArray + ToString + Copy>(text: &str) -> Result<T, String> {
+    let names = Vec::from_iter(T::VARIANTS.iter().map(|variant| variant.to_string().to_lowercase()));
+    let index = names.iter().position(|name| name.eq_ignore_ascii_case(text));
+    index.map(|index| T::VARIANTS[index]).ok_or_else(|| suggestion(text, names.iter().map(String::as_str)))
 }

@@ -113,8 +113,8 @@ fn check(file: &File, project: &Project, console: Console) -> Result<Status, Fai
 }
 
 fn pieces(project: &Project, console: Console) -> Status {
-    let modes = |piece: &Piece| Vec::from_iter(piece.modes.iter().map(|mode| mode.name()));
-    let goes_on = |piece: &Piece| Vec::from_iter(piece.goes_on.iter().map(|facing| facing.name()));
+    let modes = |piece: &Piece| Vec::from_iter(piece.modes.iter().map(|mode| mode.into_str()));
+    let goes_on = |piece: &Piece| Vec::from_iter(piece.goes_on.iter().map(|facing| facing.into_str()));
     // A model's is not known until it is read.
     let size = |piece: &Piece| Some(piece.size).filter(|size| size.x > 0.0);
     let row = |piece: &Piece| {

@@ -15,12 +15,20 @@ impl Detail {
     /// How far a surface may stray, as a share of its model's diagonal. The first is 0.1%, less room for
     /// quantising, and for what samples miss.
     pub fn error(self) -> f64 {
-        [0.000_85, 0.004, 0.012][self as usize]
+        match self {
+            Self::Full => 0.000_85,
+            Self::Middle => 0.004,
+            Self::Far => 0.012,
+        }
     }
 
     /// The side of a texture or a sticker, in pixels.
     pub fn pixels(self) -> usize {
-        [256, 64, 32][self as usize]
+        match self {
+            Self::Full => 256,
+            Self::Middle => 64,
+            Self::Far => 32,
+        }
     }
 }
 

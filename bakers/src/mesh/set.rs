@@ -124,6 +124,6 @@ fn collider(block: Block) -> Node {
     let OrientedBox { centre, rotation, half_extents } = block.bounds;
     let bounds =
         OrientedBox { centre: rounded(centre), rotation, half_extents: rounded(2.0 * half_extents) / 2.0 };
-    let name = block.surface.name();
+    let name = block.surface.into_str();
     Node { attachment: Some(Attachment::Collider(Block { bounds, ..block }.convex())), ..Node::named(name) }
 }

@@ -4,13 +4,13 @@ use std::collections::VecDeque;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{ChildStdin, Command, Stdio};
-use std::str::FromStr;
 use std::thread::JoinHandle;
 use std::time::Duration;
 
 use ffmpeg_sidecar::child::FfmpegChild;
 use ffmpeg_sidecar::command::FfmpegCommand;
 use pitcrew_base::Progress;
+use strum::VariantArray;
 
 use crate::{CaptureError, FFMPEG_ADVICE, Quality, Size};
 
@@ -23,20 +23,17 @@ const PALETTE: &str = "palette.png";
 const BT_709: &str = "-vf scale=out_color_matrix=bt709:out_range=tv:flags=bilinear,\
     setparams=color_primaries=bt709:color_trc=bt709 -pix_fmt yuv420p \
     -colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv";
-/// For each quality, how hard x264 and VP9 try.
-const EFFORTS: [(&str, &str); 3] = [
-    ("-preset ultrafast -crf 25", "-deadline realtime -cpu-used 7 -crf 36"),
-    ("-preset veryfast -crf 22", "-deadline good -cpu-used 5 -crf 30"),
-    ("-preset slow -crf 17", "-deadline good -cpu-used 2 -crf 24"),
-];
+
 /// An encoder's bytes depend on how many threads it has, so that is fixed.
 const REPEATABLE: &str = "-threads 4 -fflags +bitexact -flags +bitexact";
 /// This many of its last lines explain a failure.
 const LAST_WORDS: usize = 4;
 
 /// A kind of file that a reel is written as.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display, VariantArray, Default)]
+#[strum(serialize_all = "snake_case")]
 pub enum Container {
+    #[default]
     Mp4,
     Webm,
     Gif,
@@ -45,10 +42,6 @@ pub enum Container {
 }
 
 impl Container {
-    pub fn ending(self) -> &'static str {
-        ["mp4", "webm", "gif", "png"][self as usize]
-    }
-
     /// Those that it needs, of the ones that a build of ffmpeg may lack. Each has what people call it.
     fn encoders(self) -> &'static [(&'static str, &'static str)] {
         match self {
@@ -56,17 +49,6 @@ impl Container {
             Self::Webm => &[("libvpx-vp9", "VP9"), ("libopus", "Opus")],
             Self::Gif | Self::Png => &[],
         }
-    }
-}
-
-impl FromStr for Container {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let found = [Self::Mp4, Self::Webm, Self::Gif, Self::Png]
-            .into_iter()
-            .find(|it| it.ending().eq_ignore_ascii_case(text));
-        found.ok_or_else(|| "use mp4, webm, gif or png".to_owned())
     }
 }
 
@@ -111,8 +93,7 @@ pub fn check_encoders(containers: &[Container]) -> Result<(), CaptureError> {
             |(encoder, _): &&(&str, &str)| !listed.split_whitespace().any(|word| word == *encoder);
         if let Some((encoder, codec)) = container.encoders().iter().find(is_missing) {
             return Err(CaptureError::Ffmpeg(format!(
-                "lacks{encoder}, the {codec} encoder for {}; pick another format, or install a full one with {FFMPEG_ADVICE}",
-                container.ending()
+                "lacks{encoder}, the {codec} encoder for {container};pick another format, or install a full one with {FFMPEG_ADVICE}",
             )));
         }
     }
@@ -128,7 +109,11 @@ impl Ffmpeg {
         fps: u32,
         quality: Quality,
     ) -> Result<(Self, ChildStdin), CaptureError> {
-        let (x264, vp9) = EFFORTS[quality as usize];
+        let (x264, vp9) = match quality {
+            Quality::Draft => ("-preset ultrafast -crf 25", "-deadline realtime -cpu-used 7 -crf 36"),
+            Quality::Standard => ("-preset veryfast -crf 22", "-deadline good -cpu-used 5 -crf 30"),
+            Quality::High => ("-preset slow -crf 17", "-deadline good -cpu-used 2 -crf 24"),
+        };
         let output = |container: &Container| {
             let words = match container {
                 Container::Mp4 => {
@@ -140,7 +125,7 @@ impl Ffmpeg {
                 Container::Gif => return format!(" -an -c:v ffv1 -pix_fmt bgr0 {MASTER}"),
                 Container::Png => return String::new(),
             };
-            format!(" {words} {REPEATABLE} reel.{}", container.ending())
+            format!(" {words} {REPEATABLE} reel.{container}")
         };
         let outputs: String = containers.iter().map(output).collect();
         let input = format!("-f rawvideo -pix_fmt rgba -s {size} -framerate {fps} -i pipe:0 -i {SOUNDTRACK}");

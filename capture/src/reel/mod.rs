@@ -35,7 +35,7 @@ pub use timeline::Timeline;
 /// Browsers slow down a GIF that is any quicker.
 const MOST_GIF_FPS: u32 = 50;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct ReelOptions {
     pub output: PathBuf,
     /// Where `pitcrew bake` wrote. What is up to date there is not baked again.
@@ -97,7 +97,11 @@ pub fn reel(
     let bank = timeline.props.figures.iter().fold(bank, |bank, figure| bank.with_whirs(&figure.sounds));
     soundtrack::write(&timeline, &film, bank, &staging.path().join(SOUNDTRACK), progress)?;
 
-    let look = [Look::Rough, Look::Smooth, Look::Layered(8)][options.quality as usize];
+    let look = match options.quality {
+        Quality::Draft => Look::Rough,
+        Quality::Standard => Look::Smooth,
+        Quality::High => Look::Layered(8),
+    };
     let pictures = (0..frames).map(|frame| timeline.picture(frame, size, look));
     encode(pictures, (Renderer::new(gpu), look), &film, &containers, staging.path(), progress)?;
     film.files = publish::publish(&film, &containers, &staging, &options.output, warnings)?;

@@ -32,9 +32,9 @@ pub fn publish(
                     ledger.folder.discard(&spare);
                 }
                 results.push(output.join(folder));
-                (SOUNDTRACK.to_owned(), "wav")
+                (SOUNDTRACK.to_owned(), "wav".to_owned())
             }
-            video => (format!("reel.{}", video.ending()), video.ending()),
+            video => (format!("reel.{video}"), video.to_string()),
         };
         let name = format!("{}.{ending}", film.name);
         results.push(output.join(&name));

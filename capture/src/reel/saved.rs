@@ -69,7 +69,7 @@ cut = [
 "#,
         quoted(&files[0].0),
         quoted(&files[1].0),
-        view.name().to_lowercase(),
+        view.to_string().to_lowercase(),
         star + 1,
     );
     files.push((format!("{name}.toml"), script.into_bytes()));

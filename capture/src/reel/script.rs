@@ -122,7 +122,7 @@ pub enum Show {
 }
 
 /// A stretch of a fight or a launch, from one camera.
-#[derive(Clone, Deserialize, JsonSchema)]
+#[derive(Clone, Deserialize, JsonSchema, smart_default::SmartDefault)]
 #[serde(deny_unknown_fields)]
 pub struct Cut {
     #[serde(default)]
@@ -141,6 +141,7 @@ pub struct Cut {
     pub seconds: Option<f64>,
     /// Under 1 is slow motion.
     #[serde(default = "one", deserialize_with = "speed")]
+    #[default(1.0)]
     pub speed: f64,
     pub caption: Option<String>,
 }
@@ -222,13 +223,6 @@ fn seconds<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D:
         "is not above 0 and at most 3600",
     )
     .map(Some)
-}
-
-impl Default for Cut {
-    fn default() -> Self {
-        let (camera, follow) = Default::default();
-        Self { camera, follow, from: None, until: None, seconds: None, speed: 1.0, caption: None }
-    }
 }
 
 impl Script {

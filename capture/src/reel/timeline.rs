@@ -137,7 +137,7 @@ impl Timeline {
     /// What each stretch between two cuts shows, in a word, and how many frames it lasts.
     pub fn chapters(&self) -> Vec<(String, u64)> {
         let name = |scene: usize, clip: &Clip| match self.acts[scene] {
-            Act::Bout(_) => clip.view.name().to_owned(),
+            Act::Bout(_) => clip.view.to_string(),
             _ => format!("{:?}", self.script.scenes[scene].show),
         };
         self.clips.iter().map(|(scene, clip)| (name(*scene, clip), clip.frames)).collect()

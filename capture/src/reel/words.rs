@@ -95,7 +95,7 @@ impl Values {
             last_out.map(|&(robot, _)| full_name(robot)),
             last_out.filter(|(_, since)| verdict.is_none() && time < since + NEWS).map(|it| full_name(it.0)),
             verdict.map(|_| winners_name.as_ref().map_or("A draw".to_owned(), |name| format!("{name} wins"))),
-            verdict.map(|verdict| verdict.ending.title().to_owned()),
+            verdict.map(|verdict| verdict.ending.to_string()),
             winners_name,
             verdict.filter(|_| winner.is_none()).map(|_| "A draw".to_owned()),
         ];

@@ -21,12 +21,13 @@ pub use baseline::{Accepted, Change, USUAL_THRESHOLD, Verdict, accept, review};
 use record::{Conditions, Record, ShotFolder, file_name};
 use subjects::{Studio, Subject};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, smart_default::SmartDefault)]
 pub struct ShotOptions {
     pub output: PathBuf,
     /// Where `pitcrew bake` wrote. What is up to date there is not baked again.
     pub library: PathBuf,
     /// What hero shots are taken in: a name in the project, or a file.
+    #[default(pitcrew_project::ARENA.into())]
     pub set: PathBuf,
     pub size: Size,
     pub quality: Quality,
@@ -35,6 +36,7 @@ pub struct ShotOptions {
     pub only: Vec<String>,
     pub baseline: Option<PathBuf>,
     /// The share of a shot's pixels that may look different.
+    #[default(USUAL_THRESHOLD)]
     pub threshold: f64,
 }
 
@@ -125,7 +127,11 @@ fn draw(
     options: &ShotOptions,
     progress: &Progress,
 ) -> Result<(Files, Vec<Change>), CaptureError> {
-    let look = [Look::Smooth, Look::Layered(12), Look::Layered(48)][options.quality as usize];
+    let look = match options.quality {
+        Quality::Draft => Look::Smooth,
+        Quality::Standard => Look::Layered(12),
+        Quality::High => Look::Layered(48),
+    };
     let mut studio = Studio {
         props,
         size: options.size,

@@ -5,6 +5,7 @@ use pitcrew_kit::set::Ring;
 use pitcrew_render::Camera;
 use schemars::JsonSchema;
 use serde::Deserialize;
+use strum::VariantArray;
 
 /// How far the focus lags, in seconds. A recording can look this far ahead.
 pub(crate) const LAG: f32 = 0.3;
@@ -14,7 +15,9 @@ const SWING: f32 = 1.1;
 const GLANCE: f32 = 3.0;
 
 /// Which camera is on.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema, strum::Display, VariantArray,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum View {
     /// From high in a corner, it pans and zooms to hold everyone.
@@ -26,14 +29,6 @@ pub enum View {
     Far,
     Mid,
     Close,
-}
-
-impl View {
-    pub const ALL: [Self; 5] = [Self::Wide, Self::Ringside, Self::Far, Self::Mid, Self::Close];
-
-    pub fn name(self) -> &'static str {
-        ["Wide", "Ringside", "Far", "Mid", "Close"][self as usize]
-    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -178,7 +173,9 @@ mod tests {
         };
         let mut follow = Follow::new(&[subject(0.0)]);
         let ring = Ring::bare([3.0; 2].into(), 2.4);
-        let cameras = |follow: &Follow| View::ALL.map(|view| follow.camera(view, 0, ring, 1.78));
+        let cameras = |follow: &Follow| {
+            Vec::from_iter(View::VARIANTS.iter().map(|&view| follow.camera(view, 0, ring, 1.78)))
+        };
         for step in 1..600 {
             let before = cameras(&follow);
             follow.update(&[subject(step as f32 / 120.0)], 1.0 / 120.0);

@@ -10,6 +10,7 @@ use pitcrew_kit::Feel;
 use pitcrew_kit::set::{Block, Ring, Surface};
 use rayon::prelude::*;
 use serde::Serialize;
+use strum::VariantArray;
 
 use crate::design::Mount;
 use crate::{Arena, ArenaError, Design, Robot, STEP, Track};
@@ -29,15 +30,21 @@ const SINK: f64 = 0.001;
 const HOVER: f64 = 0.001;
 const HOVER_SIZE: f64 = 0.3;
 
-/// Which side of a robot is down.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+/// Which side of a robot is down. It reads as in "it rests on its nose".
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display, VariantArray)]
 #[serde(rename_all = "snake_case")]
 pub enum Attitude {
+    #[strum(serialize = "upright")]
     Upright,
+    #[strum(serialize = "upside down")]
     Inverted,
+    #[strum(serialize = "on its nose")]
     Nose,
+    #[strum(serialize = "on its tail")]
     Tail,
+    #[strum(serialize = "on its left")]
     Left,
+    #[strum(serialize = "on its right")]
     Right,
 }
 
@@ -87,14 +94,6 @@ impl Landing {
 }
 
 impl Attitude {
-    pub const ALL: [Self; 6] =
-        [Self::Upright, Self::Inverted, Self::Nose, Self::Tail, Self::Left, Self::Right];
-
-    /// As in "it rests on its nose".
-    pub fn phrase(self) -> &'static str {
-        ["upright", "upside down", "on its nose", "on its tail", "on its left", "on its right"][self as usize]
-    }
-
     /// From upright.
     fn turn(self) -> DQuat {
         match self {
@@ -112,15 +111,19 @@ impl Attitude {
         let likeness = |attitude: &Self| {
             robot.pose().transform_vector3(design_from_upright * attitude.turn().inverse() * DVec3::Y).y
         };
-        Self::ALL.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or(Self::Upright)
+        Self::VARIANTS
+            .iter()
+            .copied()
+            .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+            .unwrap_or(Self::Upright)
     }
 }
 
 /// One for each way up, with the Track of its fall.
 pub fn drop_each_way(design: &Arc<Design>, progress: &Progress) -> Result<Vec<(Landing, Track)>, ArenaError> {
-    progress.begin("dropping", Attitude::ALL.len() as u64);
+    progress.begin("dropping", Attitude::VARIANTS.len() as u64);
     let drop = |attitude| filmed_drop(design, attitude, progress).inspect(|_| progress.advance(1));
-    Attitude::ALL.into_par_iter().map(drop).collect()
+    Attitude::VARIANTS.par_iter().copied().map(drop).collect()
 }
 
 /// Its wheels are braked, and its weapon is off.

@@ -85,10 +85,12 @@ pub struct Hit {
     pub sharpness: f64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
 pub enum Ending {
+    #[strum(serialize = "Knock-out")]
     KnockOut,
+    #[strum(serialize = "Counted out")]
     CountOut,
     /// Time ran out, and the team with the greatest share of its health has won.
     Decision,
@@ -100,10 +102,4 @@ pub struct Verdict {
     pub winner: Option<usize>,
     pub ending: Ending,
     pub seconds: f64,
-}
-
-impl Ending {
-    pub fn title(self) -> &'static str {
-        ["Knock-out", "Counted out", "Decision"][self as usize]
-    }
 }

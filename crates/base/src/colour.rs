@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 use crate::{Invalid, invalid};
 
 /// Red, green and blue, in sRGB. Shown and stored as `#rrggbb`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, derive_more::Display)]
 #[serde(try_from = "String", into = "String")]
+#[display("#{:02x}{:02x}{:02x}", _0[0], _0[1], _0[2])]
 pub struct Colour(pub [u8; 3]);
 
 impl Colour {
@@ -27,13 +28,6 @@ impl Colour {
 fn light_of(level: f64) -> f64 {
     let share = level / 255.0;
     if share <= 0.040_45 { share / 12.92 } else { libm::pow((share + 0.055) / 1.055, 2.4) }
-}
-
-impl std::fmt::Display for Colour {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let [red, green, blue] = self.0;
-        write!(f, "#{red:02x}{green:02x}{blue:02x}")
-    }
 }
 
 impl TryFrom<String> for Colour {

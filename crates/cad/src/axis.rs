@@ -1,16 +1,19 @@
-use std::fmt;
 use std::str::FromStr;
 
 use glam::{DMat3, DVec3};
 
 /// A direction along one of a file's axes, written `y`, `-z` and so on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "snake_case")]
 pub enum SignedAxis {
     X,
     Y,
     Z,
+    #[strum(serialize = "-x")]
     NegativeX,
+    #[strum(serialize = "-y")]
     NegativeY,
+    #[strum(serialize = "-z")]
     NegativeZ,
 }
 
@@ -19,7 +22,14 @@ impl SignedAxis {
 
     #[doc(hidden)]
     pub fn direction(self) -> DVec3 {
-        [DVec3::X, DVec3::Y, DVec3::Z, DVec3::NEG_X, DVec3::NEG_Y, DVec3::NEG_Z][self as usize]
+        match self {
+            Self::X => DVec3::X,
+            Self::Y => DVec3::Y,
+            Self::Z => DVec3::Z,
+            Self::NegativeX => DVec3::NEG_X,
+            Self::NegativeY => DVec3::NEG_Y,
+            Self::NegativeZ => DVec3::NEG_Z,
+        }
     }
 
     /// The axis that a vector points along, if it does.
@@ -44,12 +54,6 @@ impl SignedAxis {
     }
 }
 
-impl fmt::Display for SignedAxis {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(["x", "y", "z", "-x", "-y", "-z"][*self as usize])
-    }
-}
-
 impl FromStr for SignedAxis {
     type Err = AxisError;
 
@@ -60,7 +64,7 @@ impl FromStr for SignedAxis {
     }
 }
 
-/// Some text is not an [`SignedAxis`].
+/// Some text is not a [`SignedAxis`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("`{0}` is not an axis; use x, y, z, -x, -y or -z")]
 pub struct AxisError(String);

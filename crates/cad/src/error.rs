@@ -1,14 +1,8 @@
 use std::fmt::Display;
 
 /// What is wrong with a file, in words for its owner.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, derive_more::Display)]
 pub(crate) struct Fault(pub String);
-
-impl Display for Fault {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&self.0)
-    }
-}
 
 pub(crate) type Result<T, E = Fault> = std::result::Result<T, E>;
 

@@ -1,6 +1,5 @@
 //! Writes a hitbox set in each output format.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
@@ -13,8 +12,9 @@ use crate::gltf::Physics;
 use crate::report::set_html;
 
 /// A kind of output file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 #[non_exhaustive]
+#[strum(serialize_all = "snake_case")]
 pub enum Format {
     /// The whole set, with boxes and cylinders as such.
     Json,
@@ -56,14 +56,6 @@ impl Format {
         Self::Urdf,
         Self::Khr,
     ];
-}
-
-impl fmt::Display for Format {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(
-            ["json", "obj", "glb", "html", "godot", "unreal", "unity", "mjcf", "urdf", "khr"][*self as usize],
-        )
-    }
 }
 
 impl FromStr for Format {

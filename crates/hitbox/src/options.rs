@@ -5,7 +5,7 @@ use pitcrew_base::Length;
 use crate::Mass;
 
 /// How closely, and with how much, to fit a model.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, smart_default::SmartDefault)]
 #[non_exhaustive]
 pub struct FitOptions {
     /// The furthest that the hitboxes may reach into air. `None` means 1% of the model's box diagonal,
@@ -14,6 +14,7 @@ pub struct FitOptions {
     /// A cap on the number of shapes. It wins over the tolerance.
     pub max_hulls: Option<usize>,
     /// A cap on each hull's corners: 8 or more, and 32 by default.
+    #[default(32)]
     pub max_vertices: usize,
     /// Lets a shape span parts and fill sealed insides, for the fewest shapes.
     pub merge: bool,
@@ -24,19 +25,6 @@ pub struct FitOptions {
     pub fill_holes: Option<Length>,
 }
 
-impl Default for FitOptions {
-    fn default() -> Self {
-        Self {
-            tolerance: None,
-            max_hulls: None,
-            max_vertices: 32,
-            merge: false,
-            no_overlap: false,
-            fill_holes: None,
-        }
-    }
-}
-
 impl FitOptions {
     /// Parts may overlap, so their shapes can be kept apart only if they are fitted as one.
     pub(crate) fn merges(&self) -> bool {
@@ -45,21 +33,17 @@ impl FitOptions {
 }
 
 /// How to rig a robot.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, smart_default::SmartDefault)]
 #[non_exhaustive]
 pub struct RigOptions {
     pub fit: FitOptions,
+    #[default(WeaponChoice::Find)]
     pub weapon: WeaponChoice,
     /// The whole robot's mass. `None` takes the corrections', or else what its materials weigh.
     pub mass: Option<Mass>,
     /// The game's physics steps a second, 60 by default. It sets [`Joint::sector_speed_limit`](crate::Joint).
+    #[default(60.0)]
     pub step_rate: f64,
-}
-
-impl Default for RigOptions {
-    fn default() -> Self {
-        Self { fit: FitOptions::default(), weapon: WeaponChoice::Find, mass: None, step_rate: 60.0 }
-    }
 }
 
 /// Which parts spin as weapons.

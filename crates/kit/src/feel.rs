@@ -5,48 +5,62 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
 /// The settings for every fight in a project.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema, smart_default::SmartDefault)]
 #[serde(default, deny_unknown_fields)]
 pub struct Feel {
     /// How long a match lasts before the judges decide, in seconds.
     #[serde(deserialize_with = "seconds")]
+    #[default(180.0)]
     pub match_seconds: f64,
     /// How long a robot may stay immobile, in seconds.
     #[serde(deserialize_with = "seconds")]
+    #[default(10.0)]
     pub count_out_seconds: f64,
     /// It multiplies all damage.
     #[serde(deserialize_with = "multiplier")]
+    #[default(1.0)]
     pub damage: f64,
     /// The share of a hit's damage that the wheel, weapon or wedge which was struck also takes.
     #[serde(deserialize_with = "checked::share")]
+    #[default(0.25)]
     pub part_damage: f64,
     /// The most of its speed that a spinner loses in its deepest bite of a robot.
     #[serde(deserialize_with = "checked::share")]
+    #[default(0.45)]
     pub bite_cost: f64,
     /// The share of its speed that a spinner loses in a full-speed bite of a bumper.
     #[serde(deserialize_with = "checked::share")]
+    #[default(0.55)]
     pub bumper_cost: f64,
     /// It multiplies how fast a bumper throws a robot.
     #[serde(deserialize_with = "multiplier")]
+    #[default(1.0)]
     pub bumper_throw: f64,
     /// It multiplies how fast a robot hops when its spinner strikes the floor.
     #[serde(deserialize_with = "multiplier")]
+    #[default(1.0)]
     pub floor_hop: f64,
     /// It multiplies how fast a flipper throws its victim.
     #[serde(deserialize_with = "multiplier")]
+    #[default(1.0)]
     pub flipper_launch: f64,
     /// The share of a spinner's real gyroscopic torque that acts.
     #[serde(deserialize_with = "checked::share")]
+    #[default(0.6)]
     pub gyroscopic: f64,
     /// Whether a robot with a spinner or an arm can pop back on to its wheels.
+    #[default(true)]
     pub self_righting: bool,
     /// Whether a robot's blasts and blows hurt its own team.
+    #[default(true)]
     pub friendly_fire: bool,
     /// The AI steers as hard as it can at a foe this far off its nose, in degrees.
     #[serde(deserialize_with = "checked::positive")]
+    #[default(50.0)]
     pub full_lock: f64,
     /// The AI fires an arm at a foe up to this far off its nose, in degrees.
     #[serde(deserialize_with = "checked::positive")]
+    #[default(25.0)]
     pub firing_cone: f64,
 }
 
@@ -63,27 +77,6 @@ impl Feel {
     }
 }
 
-impl Default for Feel {
-    fn default() -> Self {
-        Self {
-            match_seconds: 180.0,
-            count_out_seconds: 10.0,
-            damage: 1.0,
-            part_damage: 0.25,
-            bite_cost: 0.45,
-            bumper_cost: 0.55,
-            bumper_throw: 1.0,
-            floor_hop: 1.0,
-            flipper_launch: 1.0,
-            gyroscopic: 0.6,
-            self_righting: true,
-            friendly_fire: true,
-            full_lock: 50.0,
-            firing_cone: 25.0,
-        }
-    }
-}
-
 fn seconds<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
     let seconds = f64::deserialize(deserializer)?;
     Feel::check_seconds(seconds).map_err(|cause| serde::de::Error::custom(format!("{seconds} {cause}")))
@@ -94,22 +87,19 @@ fn multiplier<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Erro
 }
 
 /// How a bot answers its controls.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema, smart_default::SmartDefault)]
 #[serde(default, deny_unknown_fields)]
 pub struct Handling {
     /// The share of its top speed that full throttle asks for.
     #[serde(deserialize_with = "checked::share")]
+    #[default(1.0)]
     pub straight: f64,
     /// The share of their top speed that full lock asks of the wheels.
     #[serde(deserialize_with = "checked::share")]
+    #[default(0.5)]
     pub turn: f64,
     /// It multiplies the steering, so 2 gives full lock at half a stick.
     #[serde(deserialize_with = "checked::positive")]
+    #[default(1.0)]
     pub steering: f64,
-}
-
-impl Default for Handling {
-    fn default() -> Self {
-        Self { straight: 1.0, turn: 0.5, steering: 1.0 }
-    }
 }

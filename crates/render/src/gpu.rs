@@ -18,17 +18,12 @@ pub enum RenderError {
 }
 
 /// What drew a picture. Another adapter gives slightly different pixels.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, derive_more::Display)]
+#[display("{name} on {backend}, {driver}")]
 pub struct Adapter {
     pub name: String,
     pub backend: String,
     pub driver: String,
-}
-
-impl std::fmt::Display for Adapter {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{} on {}, {}", self.name, self.backend, self.driver)
-    }
 }
 
 #[derive(Clone)]

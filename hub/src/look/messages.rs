@@ -12,7 +12,12 @@ pub const PROGRESS_SECONDS: f32 = 0.4;
 
 impl Tone {
     pub fn icon(self) -> Icon {
-        [Icon::Info, Icon::CircleCheck, Icon::TriangleAlert, Icon::CircleX][self as usize]
+        match self {
+            Self::Plain => Icon::Info,
+            Self::Good => Icon::CircleCheck,
+            Self::Caution => Icon::TriangleAlert,
+            Self::Bad => Icon::CircleX,
+        }
     }
 }
 

@@ -88,7 +88,12 @@ impl Palette {
     }
 
     pub fn tone(&self, tone: Tone) -> Color32 {
-        [self.accent, self.good, self.caution, self.bad][tone as usize]
+        match tone {
+            Tone::Plain => self.accent,
+            Tone::Good => self.good,
+            Tone::Caution => self.caution,
+            Tone::Bad => self.bad,
+        }
     }
 
     /// The stage's colour, for the renderer.

@@ -2,6 +2,7 @@
 
 use egui_dock::{DockState, Node, NodeIndex, Split, TabIndex, Tree};
 use serde::{Deserialize, Serialize};
+use strum::VariantArray;
 
 use crate::Tab;
 
@@ -26,7 +27,7 @@ pub enum Arrangement {
 
 impl Default for Arrangement {
     fn default() -> Self {
-        Self::Tabs { tabs: Tab::ALL.to_vec(), shown: 0 }
+        Self::Tabs { tabs: Tab::VARIANTS.to_vec(), shown: 0 }
     }
 }
 
@@ -49,7 +50,7 @@ impl Arrangement {
 
     /// A tab that it lacks is added. If it has one twice, or an empty place, the default is used.
     pub fn to_dock(&self) -> DockState<Tab> {
-        let (mut dock, mut missing) = (DockState::new(vec![Tab::Home]), Tab::ALL.to_vec());
+        let (mut dock, mut missing) = (DockState::new(vec![Tab::Home]), Tab::VARIANTS.to_vec());
         match self.lay_out(dock.main_surface_mut(), NodeIndex::root(), &mut missing) {
             Some(()) => missing.into_iter().for_each(|tab| dock.push_to_first_leaf(tab)),
             None => dock = Self::default().to_dock(),

@@ -50,11 +50,11 @@ impl TabViewer for Viewer<'_> {
             _ if !self.tabs.get(*tab).unsaved().is_empty() => " •".to_owned(),
             _ => String::new(),
         };
-        format!(" {}  {}{mark} ", tab.icon().unicode(), tab.title()).into()
+        format!(" {}  {}{mark} ", tab.icon().unicode(), tab).into()
     }
 
     fn on_tab_button(&mut self, tab: &mut Tab, response: &egui::Response) {
-        response.clone().accessible_name(format!("{} tab", tab.title()));
+        response.clone().accessible_name(format!("{} tab", tab));
     }
 
     fn ui(&mut self, ui: &mut Ui, tab: &mut Tab) {

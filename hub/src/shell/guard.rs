@@ -1,6 +1,7 @@
 //! Asks before a request loses work.
 
 use eframe::egui::Ui;
+use strum::VariantArray;
 
 use super::Hub;
 use super::recovery::Stored;
@@ -12,7 +13,7 @@ use crate::work::Failure;
 /// The tabs whose unsaved work a request would lose.
 fn at_stake(request: &Request) -> &'static [Tab] {
     match request {
-        Request::Quit | Request::NewProject(_) | Request::OpenProject(_) => &Tab::ALL,
+        Request::Quit | Request::NewProject(_) | Request::OpenProject(_) => Tab::VARIANTS,
         Request::OpenModel(_) => &[Tab::Hitboxes],
         Request::NewBot | Request::EditBot(_) | Request::CopyBot(_) => &[Tab::Workshop],
         Request::EditSet(_) => &[Tab::Sets],
@@ -39,7 +40,7 @@ impl Hub {
             self.show(work.tab);
             self.tabs.get(work.tab).restore(work, &mut self.shared)?;
         }
-        self.recovery.keep(&self.shared.workspace, self.tabs.unsaved(&crate::Tab::ALL))
+        self.recovery.keep(&self.shared.workspace, self.tabs.unsaved(Tab::VARIANTS))
     }
 
     /// In words.

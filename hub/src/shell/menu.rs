@@ -1,6 +1,7 @@
 //! The menus. Each command's name, shortcut and effect are here, and nowhere else.
 
 use eframe::egui::{self, Button, Key, KeyboardShortcut, Modifiers, Panel, RichText, Ui, gui_zoom};
+use strum::VariantArray;
 
 use super::arrangement::Arrangement;
 use super::{Dialog, Hub, Theme};
@@ -54,23 +55,15 @@ fn menus() -> [(&'static str, Vec<Vec<Command>>); 4] {
         ),
         ("Edit", vec![vec![Undo, Redo]]),
         ("Project", vec![vec![Bake, TakeShots], vec![ShowFolder]]),
-        ("View", vec![Tab::ALL.map(Show).to_vec(), themes, zooms, vec![Mute, ResetLayout]]),
+        (
+            "View",
+            vec![Tab::VARIANTS.iter().copied().map(Show).collect(), themes, zooms, vec![Mute, ResetLayout]],
+        ),
     ]
 }
 
 impl Command {
     fn name_and_shortcut(self) -> (&'static str, Option<KeyboardShortcut>) {
-        const DIGITS: [Key; 9] = [
-            Key::Num1,
-            Key::Num2,
-            Key::Num3,
-            Key::Num4,
-            Key::Num5,
-            Key::Num6,
-            Key::Num7,
-            Key::Num8,
-            Key::Num9,
-        ];
         let with = |key| Some(KeyboardShortcut::new(Modifiers::COMMAND, key));
         let shifted = |key| Some(KeyboardShortcut::new(Modifiers::COMMAND | Modifiers::SHIFT, key));
         match self {
@@ -86,8 +79,9 @@ impl Command {
             Self::Bake => (Shared::BAKE, with(Key::B)),
             Self::TakeShots => ("Take screenshots", None),
             Self::ShowFolder => ("Show the project's folder", None),
-            Self::Show(tab) => (tab.title(), with(DIGITS[tab as usize])),
-            Self::Theme(theme) => (["The system's theme", "Dark", "Light"][theme as usize], None),
+            Self::Show(tab) => (tab.into(), Key::from_name(&(tab as u8 + 1).to_string()).and_then(with)),
+            Self::Theme(Theme::System) => ("The system's theme", None),
+            Self::Theme(theme) => (theme.into(), None),
             Self::Zoom(Zoom::In) => ("Larger", Some(gui_zoom::kb_shortcuts::ZOOM_IN)),
             Self::Zoom(Zoom::Out) => ("Smaller", Some(gui_zoom::kb_shortcuts::ZOOM_OUT)),
             Self::Zoom(Zoom::Usual) => ("Usual size", Some(gui_zoom::kb_shortcuts::ZOOM_RESET)),

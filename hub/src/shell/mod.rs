@@ -19,6 +19,7 @@ use eframe::egui::{self, Ui, ViewportCommand};
 use egui_dock::DockState;
 use glam::DVec3;
 use pitcrew_base::PROJECT_FILE;
+use strum::VariantArray;
 
 use crate::look::{self, Tone};
 pub use crate::request::Dialog;
@@ -151,7 +152,7 @@ impl Hub {
         }
         if is_back {
             self.shared.refresh();
-            Tab::ALL.into_iter().for_each(|tab| self.tabs.get(tab).refresh(&mut self.shared));
+            Tab::VARIANTS.iter().copied().for_each(|tab| self.tabs.get(tab).refresh(&mut self.shared));
         }
         if wants_to_close && !self.is_closing {
             ui.ctx().send_viewport_cmd(ViewportCommand::CancelClose);
@@ -179,7 +180,7 @@ impl Hub {
 
     /// Stores the settings and any unsaved work when they change, but not in the middle of a drag.
     fn remember(&mut self, ui: &Ui) {
-        let unsaved = if self.is_closing { Vec::new() } else { self.tabs.unsaved(&Tab::ALL) };
+        let unsaved = if self.is_closing { Vec::new() } else { self.tabs.unsaved(Tab::VARIANTS) };
         let title = format!(
             "{}{} – Pitcrew",
             if unsaved.is_empty() { "" } else { "• " },

@@ -1,12 +1,12 @@
 //! `hub.toml`: how the hub was left.
 
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 
 use eframe::egui::ThemePreference;
 use pitcrew_base::output::{back_up, replace_file};
 use pitcrew_base::{FileError, Format, TomlFile};
 use serde::{Deserialize, Serialize};
+use strum::VariantArray;
 
 use super::arrangement::Arrangement;
 use crate::Tab;
@@ -15,42 +15,42 @@ use crate::work::Failure;
 const NAME: &str = "hub.toml";
 const FORMAT: u32 = 1;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, smart_default::SmartDefault)]
 #[serde(default)]
 pub struct Settings {
     pub format: Format<FORMAT>,
+    #[default(Theme::System)]
     pub theme: Theme,
+    #[default(1.0)]
     pub zoom: f32,
     #[serde(rename = "muted")]
     pub is_muted: bool,
     /// Its width and height, in points.
+    #[default([1440.0, 900.0])]
     pub window: [f32; 2],
+    #[default(Tab::Home)]
     pub tab: Tab,
     pub recent: Vec<PathBuf>,
     pub layout: Arrangement,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    VariantArray,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Theme {
     System,
     Dark,
     Light,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            format: Format,
-            theme: Theme::System,
-            zoom: 1.0,
-            is_muted: false,
-            window: [1440.0, 900.0],
-            tab: Tab::Home,
-            recent: Vec::new(),
-            layout: Arrangement::default(),
-        }
-    }
 }
 
 impl Settings {
@@ -80,19 +80,10 @@ impl Settings {
 
 impl From<Theme> for ThemePreference {
     fn from(theme: Theme) -> Self {
-        [Self::System, Self::Dark, Self::Light][theme as usize]
-    }
-}
-
-impl FromStr for Theme {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        match &*text.to_lowercase() {
-            "system" => Ok(Self::System),
-            "dark" => Ok(Self::Dark),
-            "light" => Ok(Self::Light),
-            _ => Err("use dark, light or system"),
+        match theme {
+            Theme::System => Self::System,
+            Theme::Dark => Self::Dark,
+            Theme::Light => Self::Light,
         }
     }
 }

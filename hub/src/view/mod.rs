@@ -5,7 +5,6 @@ mod orbit;
 mod studio;
 mod viewport;
 
-use std::ops::Deref;
 use std::sync::Arc;
 
 pub use darkroom::{Darkroom, egui_image};
@@ -14,6 +13,8 @@ pub use studio::{FITS, REFUSED, SELECTED, floor_grid, studio};
 pub use viewport::{Picture, Viewport};
 
 /// Something shared that is too large to compare, and so is equal only to itself.
+#[derive(derive_more::Deref)]
+#[deref(forward)]
 pub struct Same<T>(Arc<T>);
 
 impl<T> Same<T> {
@@ -31,13 +32,5 @@ impl<T> Clone for Same<T> {
 impl<T> PartialEq for Same<T> {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
-    }
-}
-
-impl<T> Deref for Same<T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        &self.0
     }
 }

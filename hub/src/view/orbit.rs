@@ -10,14 +10,17 @@ use pitcrew_render::{Camera, Lens};
 const TURNING: f32 = 0.008;
 
 /// Views from every side share one, and so move together.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, smart_default::SmartDefault)]
 pub struct Orbit {
     pub focus: Vec3,
     /// How much is seen across the picture's shorter side, in metres.
+    #[default(1.0)]
     pub span: f32,
     /// Round from +z and up, in radians.
+    #[default([-0.7, 0.5])]
     pub angles: [f32; 2],
     /// The diagonal of what is on show.
+    #[default(1.0)]
     size: f32,
 }
 
@@ -28,12 +31,6 @@ pub enum Side {
     Front,
     Right,
     Top,
-}
-
-impl Default for Orbit {
-    fn default() -> Self {
-        Self { focus: Vec3::ZERO, span: 1.0, angles: [-0.7, 0.5], size: 1.0 }
-    }
 }
 
 impl Orbit {

@@ -1,8 +1,8 @@
 //! The command that does what a job does, as it would be typed in the project's folder.
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, derive_more::Display)]
 pub struct CommandLine(String);
 
 impl CommandLine {
@@ -31,11 +31,5 @@ impl CommandLine {
 
     pub fn switch(self, name: &str, is_on: bool) -> Self {
         if is_on { self.word(name) } else { self }
-    }
-}
-
-impl Display for CommandLine {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
     }
 }

@@ -6,7 +6,7 @@ use pitcrew::Progress;
 use pitcrew_capture::{CaptureError, Quality};
 
 use crate::cli::console::watching;
-use crate::cli::{Failure, signals};
+use crate::cli::{Failure, signals, variant};
 
 #[derive(clap::Args)]
 pub(super) struct OutputFlag {
@@ -18,7 +18,7 @@ pub(super) struct OutputFlag {
 #[derive(clap::Args)]
 pub(super) struct DrawFlags {
     /// draft, standard or high
-    #[arg(long, default_value_t = Quality::default())]
+    #[arg(long, default_value_t = Quality::default(), value_parser = variant::<Quality>)]
     pub(super) quality: Quality,
     /// Where `pitcrew bake` wrote. What is missing or stale there is baked in memory
     #[arg(long, value_name = "DIR", default_value = "baked")]

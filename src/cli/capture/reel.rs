@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::flags::{DrawFlags, OutputFlag, interruptibly};
 use crate::cli::console::{Console, paths_json, warnings_json};
-use crate::cli::{Failure, Status, seconds};
+use crate::cli::{Failure, Status, seconds, variant};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -35,7 +35,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=120))]
     fps: Option<u32>,
     /// Any of mp4, webm, gif and png. The last is a folder of frames, and a WAV [default: mp4, or png with no ffmpeg]
-    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = variant::<Container>)]
     format: Vec<Container>,
     #[command(flatten)]
     draw: DrawFlags,

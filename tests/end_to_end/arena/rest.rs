@@ -1,4 +1,5 @@
 use pitcrew_arena::{Attitude, Fault, Landing, filmed_drop};
+use strum::VariantArray;
 
 use super::*;
 
@@ -9,7 +10,7 @@ fn dropped(design: &Arc<Design>, attitude: Attitude) -> Landing {
 #[test]
 fn in_every_pose_every_bot_settles_and_neither_sinks_nor_hovers() {
     for design in SAMPLES.into_iter().chain(PRESETS).map(design) {
-        for landing in Attitude::ALL.map(|attitude| dropped(&design, attitude)) {
+        for landing in Attitude::VARIANTS.iter().map(|&attitude| dropped(&design, attitude)) {
             assert!(
                 landing.settled && landing.sink < 0.001 && landing.hover < 0.001,
                 "{}: {landing:?}",

@@ -48,10 +48,12 @@ impl Drop for Running {
 }
 
 /// A program that turns STEP into GLB.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, derive_more::Display)]
 pub enum Converter {
+    #[display("OpenCASCADE ({})", _0.display())]
     Draw(OsString),
     /// A Python that has the `cascadio` package.
+    #[display("OpenCASCADE (cascadio, in {_0})")]
     Cascadio(&'static str),
 }
 
@@ -137,15 +139,6 @@ impl Converter {
             std::thread::sleep(Duration::from_millis(10));
         }
         Ok(true)
-    }
-}
-
-impl std::fmt::Display for Converter {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Draw(program) => write!(f, "OpenCASCADE ({})", program.display()),
-            Self::Cascadio(python) => write!(f, "OpenCASCADE (cascadio, in {python})"),
-        }
     }
 }
 

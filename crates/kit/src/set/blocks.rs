@@ -12,8 +12,11 @@ use crate::placement::turned;
 /// Boxes are put together in whole steps of this many to the metre.
 const PER_METRE: f64 = 1e4;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::IntoStaticStr,
+)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case", const_into_str)]
 pub enum Surface {
     Floor,
     Roof,
@@ -38,11 +41,7 @@ type Span = [[i64; 3]; 2];
 impl Surface {
     pub fn of(piece: &Piece) -> Self {
         let known = [Self::Floor, Self::Roof, Self::Bumper, Self::Wall];
-        known.into_iter().find(|surface| surface.name() == piece.category).unwrap_or(Self::Prop)
-    }
-
-    pub fn name(self) -> &'static str {
-        ["floor", "roof", "bumper", "wall", "prop", "ground"][self as usize]
+        known.into_iter().find(|surface| surface.into_str() == piece.category).unwrap_or(Self::Prop)
     }
 }
 

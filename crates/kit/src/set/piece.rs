@@ -5,6 +5,7 @@ use pitcrew_base::{Colour, checked};
 use pitcrew_geometry::{Aabb, Mesh};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
+use strum::VariantArray;
 
 use super::Form;
 use crate::placement::{Socket, Solid, sizes};
@@ -64,8 +65,9 @@ impl Default for Cover {
 }
 
 /// A way of choosing a spot. They are tried in this order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema, strum::IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case", const_into_str)]
 pub enum Mode {
     Socket,
     Grid,
@@ -73,8 +75,9 @@ pub enum Mode {
 }
 
 /// A kind of surface.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema, strum::IntoStaticStr, VariantArray)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case", const_into_str)]
 pub enum Facing {
     Floor,
     Wall,
@@ -256,15 +259,7 @@ impl Piece {
     }
 }
 
-impl Mode {
-    pub fn name(self) -> &'static str {
-        ["socket", "grid", "free"][self as usize]
-    }
-}
-
 impl Facing {
-    pub(super) const ALL: [Self; 3] = [Self::Floor, Self::Wall, Self::Ceiling];
-
     /// They are told apart at 45 degrees, which is still a floor or a ceiling.
     pub fn of(normal: DVec3) -> Self {
         match normal.y.abs() > std::f64::consts::FRAC_1_SQRT_2 - 1e-9 {
@@ -276,15 +271,15 @@ impl Facing {
 
     /// The side of a piece that touches it: the bottom, the back or the top.
     pub(super) fn side(self) -> DVec3 {
-        [DVec3::NEG_Y, DVec3::NEG_Z, DVec3::Y][self as usize]
+        match self {
+            Self::Floor => DVec3::NEG_Y,
+            Self::Wall => DVec3::NEG_Z,
+            Self::Ceiling => DVec3::Y,
+        }
     }
 
     /// The normal of the level or upright surface that is most like one of this kind.
     pub(super) fn squared(self, normal: DVec3) -> DVec3 {
         if self == Self::Wall { normal.with_y(0.0).normalize_or(DVec3::Z) } else { -self.side() }
-    }
-
-    pub fn name(self) -> &'static str {
-        ["floor", "wall", "ceiling"][self as usize]
     }
 }

@@ -26,7 +26,7 @@ pub enum Reason {
     Floats,
     #[error("it overhangs, with nothing under {0} of its corners")]
     Overhangs(usize),
-    #[error("it goes on {}, and this is a {}", surfaces(.piece), .given.name())]
+    #[error("it goes on {}, and this is a {}", surfaces(.piece), .given.into_str())]
     WrongSurface { piece: Arc<Piece>, given: Facing },
     #[error("it goes only on a {}", .0.only_on.join(" or a "))]
     WrongHost(Arc<Piece>),
@@ -62,7 +62,7 @@ fn named(piece: &Piece) -> String {
 }
 
 fn surfaces(piece: &Piece) -> String {
-    Vec::from_iter(piece.goes_on.iter().map(|facing| format!("{}s", facing.name()))).join(" and ")
+    Vec::from_iter(piece.goes_on.iter().map(|facing| format!("{}s", facing.into_str()))).join(" and ")
 }
 
 impl Reason {

@@ -18,16 +18,19 @@ pub struct Settings {
 }
 
 /// What may be built in one set.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, smart_default::SmartDefault)]
 #[serde(default, deny_unknown_fields)]
 pub struct HouseRules {
     /// The side of the grid's cells, in metres. At 0 there is no grid.
     #[serde(deserialize_with = "grid")]
+    #[default(0.5)]
     pub grid: f64,
     /// Whether pieces that go on the grid may be taken off it.
+    #[default(true)]
     pub off_grid: bool,
     /// The widest gap under a corner that still counts as resting, in metres.
     #[serde(deserialize_with = "checked::share")]
+    #[default(0.1)]
     pub support: f64,
     /// The most that all the pieces may cost.
     pub budget: Option<u32>,
@@ -44,21 +47,6 @@ pub struct HouseRules {
 fn grid<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
     let is_sound = |side: f64| side == 0.0 || (0.01..=10.0).contains(&side);
     checked::that(deserializer, is_sound, "is not 0, or from 0.01 to 10; lengths are metres")
-}
-
-impl Default for HouseRules {
-    fn default() -> Self {
-        let (budget, most_per_owner, most_of_piece, most_of_category) = Default::default();
-        Self {
-            grid: 0.5,
-            off_grid: true,
-            support: 0.1,
-            budget,
-            most_per_owner,
-            most_of_piece,
-            most_of_category,
-        }
-    }
 }
 
 impl HouseRules {

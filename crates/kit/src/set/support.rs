@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use glam::{DVec3, Vec3Swizzles};
 use pitcrew_geometry::Ray;
+use strum::VariantArray;
 
 use super::{Facing, GROUND, Hit, Mode, PieceId, Placement, Reason, Set, Support};
 use crate::placement::{TOLERANCE, edges_on_grid};
@@ -41,7 +42,7 @@ impl Set {
         let touches = |&given: &Facing| {
             reason == Reason::Floats && self.probes(placement, given, holds).iter().any(Option::is_some)
         };
-        let wrong = Facing::ALL.into_iter().filter(|it| !piece.goes_on.contains(it)).find(touches);
+        let wrong = Facing::VARIANTS.iter().copied().filter(|it| !piece.goes_on.contains(it)).find(touches);
         Some(wrong.map_or(reason, |given| Reason::WrongSurface { piece: piece.clone(), given }))
     }
 

@@ -9,6 +9,6 @@ pub(super) fn quality_ui(ui: &mut Ui, quality: &mut Quality) {
 }
 
 /// The flag's value, unless it is the default.
-pub(super) fn unusual(quality: Quality) -> Option<Quality> {
-    Some(quality).filter(|&quality| quality != Quality::default())
+pub(super) fn unusual<T: Default + PartialEq>(value: T) -> Option<T> {
+    Some(value).filter(|value| *value != T::default())
 }

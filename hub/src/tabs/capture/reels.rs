@@ -4,6 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use eframe::egui::{self, Align2, FontId, Key, Rect, Sense, Ui, WidgetInfo, vec2};
 use pitcrew_base::Warning;
+use pitcrew_capture::Container::{Gif, Mp4, Png, Webm};
 use pitcrew_capture::{Container, Quality, ReelOptions, Size, Timeline};
 use pitcrew_project::File;
 use pitcrew_render::{Frame, Look};
@@ -17,7 +18,6 @@ use crate::work::{CommandLine, Latest, Workspace};
 
 const SIZES: [[u32; 2]; 6] =
     [[640, 360], [1280, 720], [1920, 1080], [3840, 2160], [1080, 1080], [1080, 1920]];
-const CONTAINERS: [Container; 4] = [Container::Mp4, Container::Webm, Container::Gif, Container::Png];
 
 #[derive(Default)]
 pub struct Reels {
@@ -33,8 +33,7 @@ pub struct Reels {
     /// With none, it is the script's.
     size: Option<Size>,
     quality: Quality,
-    /// An index into [`CONTAINERS`].
-    container: usize,
+    container: Container,
 }
 
 /// A timeline, and what the window needs of it while a picture is being made.
@@ -112,16 +111,15 @@ impl Reels {
         self.size = look::row(ui, "Size", |ui| look::picker(ui, "Size", &name_of(self.size), sizes))
             .unwrap_or(self.size);
         quality_ui(ui, &mut self.quality);
-        look::row(ui, "Format", |ui| {
-            look::segmented(ui, &mut self.container, &[(0, "MP4"), (1, "WebM"), (2, "GIF"), (3, "PNG")])
-        });
+        let formats = [(Mp4, "MP4"), (Webm, "WebM"), (Gif, "GIF"), (Png, "PNG")];
+        look::row(ui, "Format", |ui| look::segmented(ui, &mut self.container, &formats));
 
-        let (title, container) = (format!("Render {name}"), CONTAINERS[self.container]);
+        let (title, container) = (format!("Render {name}"), self.container);
         let command = CommandLine::of("capture reel")
             .word(name)
             .flag("--size", self.size)
             .flag("--quality", unusual(self.quality));
-        let command = command.flag("--format", Some(container.ending()).filter(|_| self.container > 0));
+        let command = command.flag("--format", unusual(container));
         let (last, mut output) = (shared.jobs.titled(&title), None);
         let buttons = |ui: &mut Ui| {
             let render = look::primary(ui, Icon::Clapperboard, "Render");

@@ -32,7 +32,7 @@ pub fn ui(ui: &mut Ui, rect: Rect, session: &Session, is_ai_driving: bool) {
             Some(verdict) => {
                 let wins = |team: usize| format!("{} wins", look::in_words(&session.squads[team].name));
                 let result = verdict.winner.map_or("a draw".to_owned(), wins);
-                ui.label(look::bold(format!("{}: {result}", verdict.ending.title()), 17.0));
+                ui.label(look::bold(format!("{}: {result}", verdict.ending), 17.0));
             }
         });
     }

@@ -15,6 +15,7 @@ use pitcrew_capture::stage::figure::Figure;
 use pitcrew_capture::stage::follow::View;
 use pitcrew_kit::Match;
 use pitcrew_project::{ARENA, BotEntry, BotKind, File};
+use strum::VariantArray;
 
 use super::Pane;
 use crate::Tab;
@@ -28,6 +29,7 @@ use cast::{Teams, Venue};
 use keys::Keys;
 use session::{Moment, Session};
 
+#[derive(smart_default::SmartDefault)]
 pub struct Garage {
     own: Slot,
     rival: Slot,
@@ -45,7 +47,9 @@ pub struct Garage {
     /// Why the last one could not begin or go on.
     failure: Option<String>,
     is_ai_driving: bool,
+    #[default(View::Mid)]
     view: View,
+    #[default(1.0)]
     zoom: f32,
     clock: Clock,
     viewport: Viewport<Moment>,
@@ -56,30 +60,6 @@ struct Slot {
     /// With none, one of the project's is taken.
     picked: Option<BotEntry>,
     loaded: Latest<(BotEntry, Workspace), Arc<Figure>>,
-}
-
-impl Default for Garage {
-    fn default() -> Self {
-        let (own, rival, workspace, venue, session, next_round, failure, clock, viewport) =
-            Default::default();
-        Self {
-            own,
-            rival,
-            fixture: None,
-            teams: Latest::default(),
-            workspace,
-            set: None,
-            venue,
-            session,
-            next_round,
-            failure,
-            is_ai_driving: false,
-            view: View::Mid,
-            zoom: 1.0,
-            clock,
-            viewport,
-        }
-    }
 }
 
 impl Slot {
@@ -224,8 +204,8 @@ impl Garage {
             let saved = self.save_reel(shared);
             shared.attempt(saved);
         }
-        if action(ui, Icon::Video, &format!("{} camera", self.view.name()), Key::C, false) {
-            (self.view, self.zoom) = (View::ALL[(self.view as usize + 1) % View::ALL.len()], 1.0);
+        if action(ui, Icon::Video, &format!("{} camera", self.view), Key::C, false) {
+            (self.view, self.zoom) = (View::VARIANTS[(self.view as usize + 1) % View::VARIANTS.len()], 1.0);
         }
         if action(ui, Icon::Bot, "AI drives", Key::P, self.is_ai_driving) {
             self.is_ai_driving ^= true;

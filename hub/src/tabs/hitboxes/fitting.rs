@@ -28,8 +28,9 @@ pub struct Fitting {
 }
 
 /// The flags of `pitcrew rig` or `pitcrew hitbox`.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, smart_default::SmartDefault)]
 pub struct Settings {
+    #[default(true)]
     pub is_rigged: bool,
     pub tolerance_mm: Option<f64>,
     pub max_hulls: Option<usize>,
@@ -39,22 +40,8 @@ pub struct Settings {
 
 impl Fitting {
     pub fn new(path: PathBuf, corrections: Document) -> Self {
-        let settings = Settings {
-            is_rigged: true,
-            tolerance_mm: None,
-            max_hulls: None,
-            merges: false,
-            no_overlap: false,
-        };
-        let mut fitting = Self {
-            path,
-            alias: None,
-            corrections,
-            settings,
-            modified: None,
-            read: Latest::default(),
-            fitted: Latest::default(),
-        };
+        let (alias, settings, modified, read, fitted) = Default::default();
+        let mut fitting = Self { path, corrections, alias, settings, modified, read, fitted };
         fitting.refresh();
         fitting
     }

@@ -32,10 +32,11 @@ pub enum Layer {
 }
 
 /// What the views share.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, smart_default::SmartDefault)]
 pub struct Sight {
     pub orbit: Orbit,
     pub layer: Layer,
+    #[default(Stage::Sectors)]
     pub stage: Stage,
     /// Parts, by their ids, which last through a refit.
     pub hidden: BTreeSet<String>,
@@ -58,22 +59,6 @@ pub struct View {
 
 /// A surface for each of a set's shapes.
 pub struct HeatMap(Vec<Surface>);
-
-impl Default for Sight {
-    fn default() -> Self {
-        let (orbit, layer, hidden, selected, poses) = Default::default();
-        Self {
-            orbit,
-            layer,
-            stage: Stage::Sectors,
-            hidden,
-            selected,
-            poses,
-            shows_axes: false,
-            uncovers_worst: false,
-        }
-    }
-}
 
 /// For a share of the most error.
 pub fn heat_colour(share: f32) -> Colour {

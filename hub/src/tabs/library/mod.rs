@@ -11,6 +11,7 @@ use std::path::PathBuf;
 use eframe::egui::{self, Ui, vec2};
 use pitcrew_bakers::Asset;
 use pitcrew_project::{BotKind, File};
+use strum::VariantArray;
 
 use super::thumbnails::Thumbnails;
 use super::{Pane, Unsaved};
@@ -58,9 +59,9 @@ impl Pane for Library {
                 ui.allocate_ui(vec2(150.0, 24.0), |ui| look::search(ui, &mut self.search, "Search assets"));
                 ui.spacing_mut().item_spacing.x = 2.0;
                 ui.selectable_value(&mut self.shelf, None, "All");
-                Shelf::ALL
-                    .into_iter()
-                    .for_each(|shelf| _ = ui.selectable_value(&mut self.shelf, Some(shelf), shelf.title()));
+                Shelf::VARIANTS.iter().copied().for_each(|shelf| {
+                    _ = ui.selectable_value(&mut self.shelf, Some(shelf), shelf.to_string())
+                });
             });
         });
         look::page(ui, f32::INFINITY, |ui| self.shelves_ui(ui, shared));
@@ -145,7 +146,7 @@ impl Library {
         }
         let mut clicked = None;
         for shelf in wanted.chunk_by(|a, b| a.shelf == b.shelf) {
-            look::section(ui, shelf[0].shelf.title());
+            look::section(ui, &shelf[0].shelf.to_string());
             look::tiles(ui, 108.0, shelf, |ui, &item, width| {
                 let is_selected = self.selected.as_ref().is_some_and(|selected| selected.name == item.name);
                 let is_edited = matches!(&item.asset, Asset::Recipe(file)

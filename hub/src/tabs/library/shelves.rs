@@ -4,12 +4,14 @@ use std::sync::LazyLock;
 
 use pitcrew_bakers::Asset;
 use serde_json::Value;
+use strum::VariantArray;
 
 use super::schema::Schema;
 use crate::look;
 use crate::work::{Failure, Workspace};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A shelf of recipes has their folder's name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, VariantArray)]
 pub enum Shelf {
     Decals,
     Textures,
@@ -32,17 +34,9 @@ pub struct Item {
 }
 
 impl Shelf {
-    pub const ALL: [Self; 7] =
-        [Self::Decals, Self::Textures, Self::Sounds, Self::Effects, Self::Parts, Self::Bots, Self::Sets];
-
-    /// For one of recipes, it is their folder's name too.
-    pub fn title(self) -> &'static str {
-        ["Decals", "Textures", "Sounds", "Effects", "Parts", "Bots", "Sets"][self as usize]
-    }
-
     pub fn schema(self) -> Schema {
         static ALL: LazyLock<Vec<(&str, Value)>> = LazyLock::new(pitcrew_bakers::recipe_schemas);
-        let own = ALL.iter().find(|(kind, _)| self.title().to_lowercase().starts_with(kind));
+        let own = ALL.iter().find(|(kind, _)| self.to_string().to_lowercase().starts_with(kind));
         Schema::of(own.map_or(&Value::Null, |(_, schema)| schema))
     }
 
@@ -59,12 +53,12 @@ impl Shelf {
 
 pub fn items(Workspace { project, sets, .. }: &Workspace) -> Result<Vec<Item>, Failure> {
     let mut items = Vec::new();
-    for shelf in Shelf::ALL {
+    for &shelf in Shelf::VARIANTS {
         let assets: Vec<Asset> = match shelf {
             Shelf::Parts => project.catalogue.parts.iter().cloned().map(Asset::Part).collect(),
             Shelf::Bots => project.bots()?.into_iter().map(Asset::Bot).collect(),
             Shelf::Sets => sets.iter().cloned().map(Asset::Set).collect(),
-            _ => project.recipes(&shelf.title().to_lowercase())?.into_iter().map(Asset::Recipe).collect(),
+            _ => project.recipes(&shelf.to_string().to_lowercase())?.into_iter().map(Asset::Recipe).collect(),
         };
         items.extend(assets.into_iter().filter_map(|asset| {
             let [name, key] = asset.identity(project)?;

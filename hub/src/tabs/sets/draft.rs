@@ -13,11 +13,14 @@ use crate::work::{Document, Failure};
 
 const BLANK: &str = "format = 1\nname = \"New set\"\n";
 
+#[derive(smart_default::SmartDefault)]
 pub struct Draft {
     /// A new set has none until it is saved.
     file: Option<Document>,
     /// As it was opened or last saved.
+    #[default(BLANK.to_owned())]
     saved: String,
+    #[default(BLANK.to_owned())]
     text: String,
     /// Until the text has been built there is none. That waits for the hitboxes of CAD pieces.
     built: Option<Result<Same<Kit>, String>>,
@@ -25,15 +28,8 @@ pub struct Draft {
     /// What its file has, and the rules do not allow. It is saved all the same.
     refused: Vec<Refused>,
     /// A copy of the set, for pictures.
+    #[default(Same::new(Set::default()))]
     snapshot: Same<Set>,
-}
-
-impl Default for Draft {
-    fn default() -> Self {
-        let (file, built, authority, refused) = Default::default();
-        let [saved, text] = [BLANK; 2].map(str::to_owned);
-        Self { file, saved, text, built, authority, refused, snapshot: Same::new(Set::default()) }
-    }
 }
 
 impl Draft {

@@ -14,8 +14,11 @@ use crate::look::{self, Icon, Tone};
 /// In degrees for each point that the mouse moves.
 const FREE_TURN: f64 = 0.5;
 
+#[derive(smart_default::SmartDefault)]
 pub struct Hand {
+    #[default(Builder::new(0))]
     pub builder: Builder,
+    #[default(Tool::Build)]
     pub tool: Tool,
     /// The piece that a click would act on.
     pub target: Option<PieceId>,
@@ -44,19 +47,6 @@ impl Tool {
         (Self::Copy, Icon::Copy, "Copy"),
         (Self::Remove, Icon::Trash2, "Remove"),
     ];
-}
-
-impl Default for Hand {
-    fn default() -> Self {
-        Self {
-            builder: Builder::new(0),
-            tool: Tool::Build,
-            target: None,
-            news: None,
-            is_off_grid: false,
-            aim: None,
-        }
-    }
 }
 
 impl Hand {

@@ -9,8 +9,8 @@ use pitcrew_kit::placement::{GRID, on_grid};
 use pitcrew_kit::{Chassis, Footprint, FootprintError};
 
 use super::bench::Judged;
-use super::build::Build;
 use super::file;
+use super::step::Build;
 use crate::Tab;
 use crate::look::{self, Icon, Palette, Tone};
 use crate::request::Request;

@@ -1,7 +1,6 @@
 //! Builds a bot from the kit, a step at a time.
 
 mod bench;
-mod build;
 mod chassis;
 mod components;
 mod figures;
@@ -17,6 +16,7 @@ use eframe::egui::{self, RichText, Ui};
 use glam::{DVec2, DVec3};
 use pitcrew_kit::{Bot, Chassis, Footprint, Layout};
 use pitcrew_project::File;
+use strum::VariantArray;
 
 use super::thumbnails::Thumbnails;
 use super::{Pane, Unsaved};
@@ -26,9 +26,8 @@ use crate::request::Request;
 use crate::shared::Shared;
 use crate::work::{Document, Failure, History};
 use bench::Bench;
-use build::Build;
 use hand::Hand;
-use step::Step;
+use step::{Build, Step};
 
 pub struct Workshop {
     build: Build,
@@ -92,7 +91,7 @@ impl Workshop {
     fn steps_ui(&mut self, ui: &mut Ui) {
         ui.spacing_mut().item_spacing.x = 2.0;
         let is_roomy = ui.available_width() > 660.0;
-        for (number, step) in (1..).zip(Step::ALL) {
+        for (number, &step) in (1..).zip(Step::VARIANTS) {
             if number > 1 {
                 ui.label(RichText::new(Icon::ChevronRight.unicode()).weak());
             }
@@ -100,11 +99,11 @@ impl Workshop {
                 RichText::new(format!("{number}")).font(look::bold_font(13.0)).color(Palette::of(ui).accent);
             let button = egui::Button::selectable(
                 self.step == step,
-                (mark, if is_roomy || self.step == step { step.title() } else { "" }),
+                (mark, if is_roomy || self.step == step { step.into_str() } else { "" }),
             );
             let response = ui
                 .add_enabled(self.build.sketch.is_none() || number == 1, button)
-                .accessible_name(step.title());
+                .accessible_name(step.into_str());
             if response.on_disabled_hover_text("Draw a footprint first.").clicked() {
                 self.go_to(step);
             }
@@ -142,8 +141,8 @@ impl Workshop {
             judged
                 .iter()
                 .for_each(|judged| self.hand.inspector_ui(ui, &mut self.build.bot, &judged.layout, shared));
-            if let Some(&next) = Step::ALL.get(self.step as usize + 1) {
-                let text = format!("Next: {}", next.title().to_lowercase());
+            if let Some(&next) = Step::VARIANTS.get(self.step as usize + 1) {
+                let text = format!("Next: {}", next.into_str().to_lowercase());
                 if ui
                     .add_enabled_ui(self.build.sketch.is_none(), |ui| {
                         look::primary(ui, Icon::ArrowRight, &text)
@@ -157,7 +156,7 @@ impl Workshop {
                 self.save_ui(ui, "Save the bot", shared);
             }
         });
-        ui.label(look::bold(self.step.title(), 17.0));
+        ui.label(look::bold(self.step.into_str(), 17.0));
         let Self { build, hand, thumbnails, .. } = self;
         ui.push_id(self.step as usize, |ui| {
             look::scrolling(ui, |ui| match (self.step, &judged) {

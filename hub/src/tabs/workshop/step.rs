@@ -1,18 +1,25 @@
-#[derive(Clone, Copy, Debug, PartialEq)]
+//! The bot that is being built, and the steps of building it.
+
+use glam::DVec2;
+use pitcrew_kit::Bot;
+use strum::VariantArray;
+
+#[derive(Clone, Copy, Debug, PartialEq, strum::IntoStaticStr, VariantArray)]
+#[strum(const_into_str)]
 pub(super) enum Step {
     Footprint,
     Height,
     Armour,
     Components,
     Paint,
+    #[strum(serialize = "Validate and test")]
     Test,
 }
 
-impl Step {
-    pub const ALL: [Self; 6] =
-        [Self::Footprint, Self::Height, Self::Armour, Self::Components, Self::Paint, Self::Test];
-
-    pub(super) fn title(self) -> &'static str {
-        ["Footprint", "Height", "Armour", "Components", "Paint", "Validate and test"][self as usize]
-    }
+/// All that undo covers.
+#[derive(Clone, PartialEq)]
+pub(super) struct Build {
+    pub bot: Bot,
+    /// The corners of a footprint that is not closed yet. Until it is, the bot's own is not shown.
+    pub sketch: Option<Vec<DVec2>>,
 }
