@@ -42,31 +42,38 @@ impl Asset {
     }
 }
 
-/// Each file's contents, by its path in a library. An asset that has no recipe has no files.
-///
-/// What is up to date in `library` is read from there, and the rest is baked in memory, to the same bytes.
-pub fn fetch(
-    project: &Project,
-    assets: &[Asset],
-    library: &Path,
-    progress: &Progress,
-    warnings: &Warnings,
-) -> Result<BTreeMap<String, Vec<u8>>, BakeError> {
-    let jobs: Vec<Option<Job>> = assets.iter().map(|asset| job(asset, project)).collect::<Result<_, _>>()?;
-    let manifest = Manifest::read(library).ok();
-    progress.begin("baking", jobs.len() as u64);
-    let run = |job: Job| -> Result<Outputs, BakeError> {
-        progress.check()?;
-        let work = job.work.as_ref().map_err(Clone::clone)?;
-        let fresh = manifest.as_ref().filter(|manifest| manifest.staleness(&job, library).is_none());
-        let stored = fresh.and_then(|manifest| manifest.baked(&job.name, library));
-        let baked = stored.map_or_else(|| Baked::by(work), Ok)?;
-        warnings.extend(baked.warnings);
-        progress.advance(1);
-        Ok(baked.outputs)
-    };
-    let outputs: Vec<_> = jobs.into_par_iter().with_max_len(1).flatten().map(run).collect();
-    Ok(outputs.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+/// Gives a project's assets. What is up to date in `library` is read from there, and the rest is baked in memory, to
+/// the same bytes.
+#[derive(Clone, Copy)]
+pub struct AssetLoader<'a> {
+    pub project: &'a Project,
+    /// Where `pitcrew bake` writes.
+    pub library: &'a Path,
+    pub progress: &'a Progress,
+    pub warnings: &'a Warnings,
+}
+
+impl AssetLoader<'_> {
+    /// Each file's contents, by its path in a library. An asset that has no recipe has no files.
+    pub fn fetch(self, assets: &[Asset]) -> Result<BTreeMap<String, Vec<u8>>, BakeError> {
+        let Self { project, library, progress, warnings } = self;
+        let jobs: Vec<Option<Job>> =
+            assets.iter().map(|asset| job(asset, project)).collect::<Result<_, _>>()?;
+        let manifest = Manifest::read(library).ok();
+        progress.begin("baking", jobs.len() as u64);
+        let run = |job: Job| -> Result<Outputs, BakeError> {
+            progress.check()?;
+            let work = job.work.as_ref().map_err(Clone::clone)?;
+            let fresh = manifest.as_ref().filter(|manifest| manifest.staleness(&job, library).is_none());
+            let stored = fresh.and_then(|manifest| manifest.baked(&job.name, library));
+            let baked = stored.map_or_else(|| Baked::by(work), Ok)?;
+            warnings.extend(baked.warnings);
+            progress.advance(1);
+            Ok(baked.outputs)
+        };
+        let outputs: Vec<_> = jobs.into_par_iter().with_max_len(1).flatten().map(run).collect();
+        Ok(outputs.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+    }
 }
 
 fn job(asset: &Asset, project: &Project) -> Result<Option<Job>, FileError> {

@@ -1,27 +1,20 @@
 //! Lists a project's jobs: one for each recipe, part and bot, and those that gather them.
 
-use std::path::Path;
-
-use pitcrew_base::{FileError, Progress, Warnings, schema_of};
+use pitcrew_base::{FileError, schema_of};
 use pitcrew_project::{BotKind, Project};
 
 use crate::bake::{Job, run_all};
 use crate::picture::{atlas, decal, texture};
-use crate::{BakeError, BakeOptions, Outcome, audio, effect, mesh, robot};
+use crate::{AssetLoader, BakeError, BakeOptions, Outcome, audio, effect, mesh, robot};
 
-/// Brings the library in `folder` up to date. A job that fails keeps its earlier files, and stops no other.
+/// Brings the library up to date. A job that fails keeps its earlier files, and stops no other.
 ///
 /// The folder changes only once every job has run, and not at all if a file of someone else's is in the way.
-pub fn bake(
-    project: &Project,
-    folder: &Path,
-    options: &BakeOptions,
-    progress: &Progress,
-    warnings: &Warnings,
-) -> Result<Vec<Outcome>, BakeError> {
+pub fn bake(loader: AssetLoader, options: &BakeOptions) -> Result<Vec<Outcome>, BakeError> {
+    let AssetLoader { project, library, progress, warnings } = loader;
     progress.begin("reading recipes", 0);
     warnings.extend(project.orphaned_corrections()?);
-    run_all(of(project)?, project, folder, options, progress, warnings)
+    run_all(of(project)?, project, library, options, progress, warnings)
 }
 
 /// The longest jobs come first, so that the last ones leave no core idle.

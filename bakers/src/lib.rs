@@ -14,6 +14,6 @@ mod robot;
 mod warning;
 
 pub use bake::{BakeError, BakeOptions, Outcome, Shard, State};
-pub use fetch::{Asset, fetch};
+pub use fetch::{Asset, AssetLoader};
 pub use jobs::{bake, recipe_schemas};
 pub use mesh::bot::shell_glb;

@@ -11,6 +11,8 @@ pub mod sound;
 pub mod stage;
 mod warning;
 
+pub use pitcrew_bakers::AssetLoader;
+
 pub use error::CaptureError;
 pub use picture::{Quality, Size, adapter, png};
 pub use reel::{

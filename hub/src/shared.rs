@@ -84,17 +84,11 @@ impl Shared {
         let title = only.as_ref().map_or(Self::BAKE.to_owned(), |name| format!("Bake {name}"));
         self.run(title, CommandLine::of("bake").flag("--only", only.as_ref()), |workspace, watch| {
             let options = BakeOptions { only: Vec::from_iter(only), ..BakeOptions::default() };
-            let outcomes = pitcrew_bakers::bake(
-                &workspace.project,
-                &workspace.library(),
-                &options,
-                &watch.progress,
-                &watch.warnings,
-            )?;
+            let outcomes = pitcrew_bakers::bake(workspace.loader(watch), &options)?;
             let that_are = |state| outcomes.iter().filter(move |outcome| outcome.state == state);
             let (baked, cached) =
                 (counted(that_are(State::Baked).count(), "asset", "assets"), that_are(State::Cached).count());
-            watch.tell(format!("{baked} baked, {cached} up to date"), Some(workspace.library()));
+            watch.tell(format!("{baked} baked, {cached} up to date"), Some(workspace.library.clone()));
             let failures = BTreeSet::from_iter(that_are(State::Failed).filter_map(|it| it.reason.as_deref()));
             if failures.is_empty() { Ok(()) } else { Err(Vec::from_iter(failures).join("\n").into()) }
         });

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use notify::{Event, RecursiveMode, Watcher};
 use pitcrew::Warnings;
-use pitcrew_bakers::{BakeError, BakeOptions, Outcome, Shard, State};
+use pitcrew_bakers::{AssetLoader, BakeError, BakeOptions, Outcome, Shard, State};
 use pitcrew_project::Project;
 use serde_json::json;
 
@@ -57,7 +57,10 @@ fn once(arguments: &Arguments, project: &Project, console: Console) -> Result<St
     let options = BakeOptions { check: *check, only: only.clone(), shard: *shard, cache: cache.clone() };
     let warnings = Warnings::default();
     let outcomes = with_progress_bar(&project.name, |progress| {
-        pitcrew_bakers::bake(project, output, &options, progress, &warnings)
+        pitcrew_bakers::bake(
+            AssetLoader { project, library: output, progress, warnings: &warnings },
+            &options,
+        )
     });
     console.warnings(&warnings.to_vec());
     let outcomes = outcomes.map_err(|error| match error {

@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use pitcrew_arena::design::FRAME;
 use pitcrew_arena::{AFTERMATH, Design, Recording, Side, Snapshot, Track, cautions, charge, fight};
-use pitcrew_base::{Progress, Warnings};
+use pitcrew_bakers::AssetLoader;
+use pitcrew_base::Progress;
 use pitcrew_kit::Feel;
 use pitcrew_kit::set::Site;
+use pitcrew_project::Project;
 
 use super::cast::Cast;
 use super::script::{Cut, Mark, Moment, Notice, Scene, Show, Style};
@@ -61,9 +63,8 @@ impl Bout {
         scene: &Scene,
         cast: &Cast,
         props: &Props,
-        (feel, has_dents): (Feel, bool),
-        progress: &Progress,
-        warnings: &Warnings,
+        has_dents: bool,
+        AssetLoader { project: &Project { feel, .. }, progress, warnings, .. }: AssetLoader,
     ) -> Result<Self, CaptureError> {
         let figures = Vec::from_iter(cast.bots.iter().map(|&bot| props.figures[bot].clone()));
         let (squads, figures) = squads_of(figures, cast.recipe.as_ref());

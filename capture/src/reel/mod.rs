@@ -15,9 +15,10 @@ mod words;
 
 use std::path::{Path, PathBuf};
 
+use pitcrew_bakers::AssetLoader;
 use pitcrew_base::checked::Whole;
 use pitcrew_base::output::Staging;
-use pitcrew_base::{FileError, Progress, Warnings, invalid, schema_of};
+use pitcrew_base::{FileError, Warnings, invalid, schema_of};
 use pitcrew_project::{File, Project};
 use pitcrew_render::{Gpu, Look, Renderer};
 
@@ -38,8 +39,7 @@ const MOST_GIF_FPS: u32 = 50;
 #[derive(Clone, Debug, Default)]
 pub struct ReelOptions {
     pub output: PathBuf,
-    /// Where `pitcrew bake` wrote. What is up to date there is not baked again.
-    pub library: PathBuf,
+
     /// These three win over the script.
     pub size: Option<Size>,
     pub fps: Option<u32>,
@@ -54,13 +54,8 @@ pub fn reel_schema() -> serde_json::Value {
 }
 
 /// `name` is a reel of the project, a built-in one, or a script's path.
-pub fn reel(
-    project: &Project,
-    name: &Path,
-    options: &ReelOptions,
-    progress: &Progress,
-    warnings: &Warnings,
-) -> Result<Film, CaptureError> {
+pub fn reel(name: &Path, options: &ReelOptions, loader: AssetLoader) -> Result<Film, CaptureError> {
+    let AssetLoader { project, progress, warnings, .. } = loader;
     let file = project.find_recipe(FOLDER, "reel", name)?;
     let text = file.toml()?;
     let mut script = Script::read(&text)?;
@@ -71,18 +66,13 @@ pub fn reel(
     gpu.check_size(size.0)?;
     let staging = Staging::new(&options.output)?;
 
-    let mut timeline =
-        Timeline::stage(script, (&file, &text), project, &options.library, progress, warnings)?;
+    let mut timeline = Timeline::stage(script, (&file, &text), loader)?;
     let frames = options
         .seconds
         .map_or(timeline.frames(), |seconds| (seconds * f64::from(fps)).round().max(1.0) as u64);
     if frames as f64 > MAX_SECONDS * f64::from(fps) {
-        return Err(text
-            .error(
-                "scene",
-                format!("it lasts {} s, and a reel is at most {MAX_SECONDS}", frames / u64::from(fps)),
-            )
-            .into());
+        let cause = format!("it lasts{} s, and a reel is at most {MAX_SECONDS}", frames / u64::from(fps));
+        return Err(text.error("scene", cause).into());
     }
     let mut film = Film {
         name: file.stem(),
@@ -93,7 +83,7 @@ pub fn reel(
         quality: options.quality,
         adapter: gpu.adapter().clone(),
     };
-    let bank = Bank::gather(soundtrack::sounds(&timeline, &film), project, &options.library, progress)?;
+    let bank = Bank::gather(soundtrack::sounds(&timeline, &film), loader)?;
     let bank = timeline.props.figures.iter().fold(bank, |bank, figure| bank.with_whirs(&figure.sounds));
     soundtrack::write(&timeline, &film, bank, &staging.path().join(SOUNDTRACK), progress)?;
 

@@ -10,6 +10,9 @@ use super::words;
 use crate::Size;
 use crate::stage::follow::View;
 
+/// How long a scene that is not a fight lasts if it does not say, in seconds.
+const USUAL_SECONDS: f64 = 4.0;
+
 pub(super) const FOLDER: &str = "reels";
 
 const FORMAT: u32 = 1;
@@ -313,6 +316,11 @@ impl Scene {
             }
         }
         Ok(())
+    }
+
+    /// In seconds, unless it is a fight or a launch.
+    pub fn length(&self) -> f64 {
+        self.seconds.unwrap_or(USUAL_SECONDS)
     }
 
     pub fn seed(&self) -> u64 {

@@ -1,12 +1,11 @@
 //! A script, staged. Each frame's picture and sound depend on its number alone.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec4};
-use pitcrew_base::{Progress, Warnings};
+use pitcrew_bakers::AssetLoader;
 use pitcrew_geometry::Aabb;
-use pitcrew_project::{ARENA, File, Project};
+use pitcrew_project::{ARENA, File};
 use pitcrew_render::{Frame, Look, Panel, Texture, Typesetter};
 
 use super::bout::{Bout, Clip};
@@ -23,8 +22,6 @@ use crate::stage::replay::Take;
 use crate::stage::venue::{Setting, Venue};
 use crate::{CaptureError, Size};
 
-/// How long a scene that is not a fight lasts if it does not say, in seconds.
-const USUAL_SECONDS: f64 = 4.0;
 /// How long each side of the dip between two scenes is, and how long words take to come and go.
 const DIP: f32 = 0.2;
 const WORDS: f32 = 0.3;
@@ -59,57 +56,34 @@ struct Spot<'a> {
 
 impl Timeline {
     /// A script as it stands, to be looked through.
-    pub fn of(
-        file: &File,
-        project: &Project,
-        library: &Path,
-        progress: &Progress,
-        warnings: &Warnings,
-    ) -> Result<Self, CaptureError> {
+    pub fn of(file: &File, loader: AssetLoader) -> Result<Self, CaptureError> {
         let text = file.toml()?;
-        Self::stage(Script::read(&text)?, (file, &text), project, library, progress, warnings)
+        Self::stage(Script::read(&text)?, (file, &text), loader)
     }
 
-    pub(super) fn stage(
-        script: Script,
-        source: Source,
-        project: &Project,
-        library: &Path,
-        progress: &Progress,
-        warnings: &Warnings,
-    ) -> Result<Self, CaptureError> {
+    pub(super) fn stage(script: Script, source: Source, loader: AssetLoader) -> Result<Self, CaptureError> {
+        let (project, warnings) = (loader.project, loader.warnings);
         let mut wants = Wants::default();
         wants.set(project.set(ARENA.as_ref())?);
         let scenes = script.scenes.iter().enumerate();
         let casts = scenes.map(|scene| Cast::of(scene, source, project, &mut wants, warnings));
         let casts = casts.collect::<Result<Vec<_>, _>>()?;
-        let props = Props::gather(project, &wants, library, progress, warnings)?;
+        let props = Props::gather(&wants, loader)?;
 
         let (mut acts, mut clips, fps) = (Vec::new(), Vec::new(), f64::from(script.fps.0));
         for (index, (scene, mut cast)) in script.scenes.iter().zip(casts).enumerate() {
-            let seconds = scene.seconds.unwrap_or(USUAL_SECONDS);
             let act = match (scene.show, cast.still.take()) {
                 (_, Some(still)) => Act::Still(Arc::new(still)),
                 (Show::Showcase, _) => Act::Showcase,
                 (Show::Fight | Show::Launch, _) => {
-                    let rules = (project.feel, script.dents);
-                    Act::Bout(Bout::run(scene, &cast, &props, rules, progress, warnings)?.into())
+                    Act::Bout(Bout::run(scene, &cast, &props, script.dents, loader)?.into())
                 }
-                _ => Act::Turntable(
-                    Turntable::new(
-                        scene,
-                        &Vec::from_iter(cast.bots.iter().map(|&bot| props.figures[bot].clone())),
-                        (seconds, cast.set),
-                        (&props, project.feel, script.dents),
-                        progress,
-                    )?
-                    .into(),
-                ),
+                _ => Act::Turntable(Turntable::new(scene, &cast, &props, script.dents, loader)?.into()),
             };
             let own = if let Act::Bout(bout) = &act {
                 bout.clips(scene, fps)
             } else {
-                vec![Clip::lasting(seconds, fps)]
+                vec![Clip::lasting(scene.length(), fps)]
             };
             if own.is_empty() {
                 let cause = "each of its cuts ends before it begins; check their `from` and `until`";

@@ -1,16 +1,16 @@
 //! The scenes in which a camera circles one bot.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use glam::{Affine3A, FloatExt, Vec3};
 use pitcrew_arena::design::Mount;
 use pitcrew_arena::{Hit, Squad, fight};
-use pitcrew_base::Progress;
-use pitcrew_kit::{Feel, Kind};
+use pitcrew_bakers::AssetLoader;
+use pitcrew_kit::Kind;
 use pitcrew_project::Origin;
 use pitcrew_render::{Flash, Frame, Typesetter};
 
+use super::cast::Cast;
 use super::script::{Scene, Show};
 use crate::CaptureError;
 use crate::overlay::Overlay;
@@ -59,27 +59,23 @@ enum Act {
 impl Turntable {
     pub fn new(
         scene: &Scene,
-        figures: &[Arc<Figure>],
-        (seconds, set): (f64, Option<usize>),
-        (props, feel, has_dents): (&Props, Feel, bool),
-        progress: &Progress,
+        cast: &Cast,
+        props: &Props,
+        has_dents: bool,
+        loader: AssetLoader,
     ) -> Result<Self, CaptureError> {
-        let (figure, exhibit) = (&figures[0], Exhibit::new(figures[0].clone()));
+        let figures = Vec::from_iter(cast.bots.iter().map(|&bot| &props.figures[bot]));
+        let (figure, exhibit) = (figures[0], Exhibit::new(figures[0].clone()));
         let (act, from) = match scene.show {
             Show::Build => (Act::Build(assembly_order(figure)), [0.75, 0.55]),
             Show::Cutaway => (Act::Cutaway(worth_naming(figure, -0.7)), [-0.7, 0.62]),
             Show::Hitboxes => (Act::Hitboxes(Hitboxes::of(figure.design())), [0.7, 0.45]),
             Show::Worn => {
                 let mut hits: Vec<Hit> = Vec::new();
-                for foe in &figures[1..] {
-                    let bout = fight(
-                        &Squad::duel([figure, foe].map(|it| it.design().clone())),
-                        &props.venue.sets[0].site,
-                        feel,
-                        scene.seed(),
-                        0.0,
-                        progress,
-                    )?;
+                for &foe in &figures[1..] {
+                    let (duel, site) =
+                        (Squad::duel([figure, foe].map(|it| it.design().clone())), &props.venue.sets[0].site);
+                    let bout = fight(&duel, site, loader.project.feel, scene.seed(), 0.0, loader.progress)?;
                     hits.extend(bout.track.hits().filter(|(event, _)| event.robot == 0).map(|(_, hit)| *hit));
                 }
                 let mut wear = Wear::new(figure, has_dents);
@@ -100,14 +96,8 @@ impl Turntable {
         points.push(Vec3::Y * (figure.shell_bounds().max.y as f32 + room));
         let in_set =
             |set: usize| Setting::Set(set, props.venue.sets[set].site.for_class(&figure.design().class).ring);
-        Ok(Self {
-            setting: set.map_or(Setting::Studio, in_set),
-            points,
-            exhibit,
-            act,
-            seconds: seconds as f32,
-            from,
-        })
+        let setting = cast.set.map_or(Setting::Studio, in_set);
+        Ok(Self { setting, points, exhibit, act, seconds: scene.length() as f32, from })
     }
 
     /// How long its spinners have had power.

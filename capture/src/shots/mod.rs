@@ -10,8 +10,8 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use image::codecs::png::CompressionType;
-use pitcrew_base::{Progress, Warnings, invalid};
-use pitcrew_project::Project;
+use pitcrew_bakers::AssetLoader;
+use pitcrew_base::{Progress, invalid};
 use pitcrew_render::{Adapter, Gpu, Look, Renderer, Typesetter};
 use wildmatch::WildMatch;
 
@@ -24,8 +24,7 @@ use subjects::{Studio, Subject};
 #[derive(Clone, Debug, smart_default::SmartDefault)]
 pub struct ShotOptions {
     pub output: PathBuf,
-    /// Where `pitcrew bake` wrote. What is up to date there is not baked again.
-    pub library: PathBuf,
+
     /// What hero shots are taken in: a name in the project, or a file.
     #[default(pitcrew_project::ARENA.into())]
     pub set: PathBuf,
@@ -57,12 +56,8 @@ pub struct Comparison {
 }
 
 /// Nothing is written until every shot is drawn.
-pub fn shots(
-    project: &Project,
-    options: &ShotOptions,
-    progress: &Progress,
-    warnings: &Warnings,
-) -> Result<Shots, CaptureError> {
+pub fn shots(options: &ShotOptions, loader: AssetLoader) -> Result<Shots, CaptureError> {
+    let AssetLoader { project, progress, warnings, .. } = loader;
     let ShotOptions { output, size, quality, transparent, only, baseline, .. } = options;
     let bots = project.bots()?;
     let all = subjects::all(&bots);
@@ -90,7 +85,7 @@ pub fn shots(
     let taken = all.into_iter().filter(|(name, _)| record::is_picked(name, only));
     let taken: Vec<(String, Subject<usize>)> =
         taken.map(|(name, subject)| (name, subject.want(&mut wants))).collect();
-    let props = Props::gather(project, &wants, &options.library, progress, warnings)?;
+    let props = Props::gather(&wants, loader)?;
     let (mut files, mut changes) = draw(&taken, &props, gpu, options, progress)?;
 
     let mut record = Record::of(taken.iter().map(|(name, _)| (name.clone(), conditions.clone())).collect());

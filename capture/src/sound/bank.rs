@@ -4,9 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use pitcrew_bakers::Asset;
-use pitcrew_base::{FileError, Progress};
-use pitcrew_project::Project;
+use pitcrew_bakers::{Asset, AssetLoader};
+use pitcrew_base::FileError;
 
 use crate::CaptureError;
 use crate::stage::props::Files;
@@ -17,15 +16,9 @@ pub struct Bank(BTreeMap<String, Vec<Arc<[f32]>>>);
 
 impl Bank {
     /// A name that has no recipe is silent.
-    pub fn gather(
-        names: BTreeSet<String>,
-        project: &Project,
-        library: &Path,
-        progress: &Progress,
-    ) -> Result<Self, CaptureError> {
+    pub fn gather(names: BTreeSet<String>, loader: AssetLoader) -> Result<Self, CaptureError> {
         let assets: Vec<Asset> = names.iter().cloned().map(Asset::Sound).collect();
-        // A sound has nothing to warn of.
-        let baked = pitcrew_bakers::fetch(project, &assets, library, progress, &Default::default())?;
+        let baked = loader.fetch(&assets)?;
         let variants = |name: String| {
             let stem = format!("audio/{name}.");
             let own = baked.iter().filter(|(path, _)| path.starts_with(&stem));

@@ -1,11 +1,10 @@
 //! Gathers the baked assets that some pictures need.
 
-use std::path::Path;
 use std::sync::Arc;
 
-use pitcrew_bakers::Asset;
+use pitcrew_bakers::{Asset, AssetLoader};
 use pitcrew_base::{Progress, Warnings};
-use pitcrew_project::{BotEntry, File, Project, ProjectWarning};
+use pitcrew_project::{BotEntry, File, ProjectWarning};
 use rayon::prelude::*;
 
 use super::effect::Effects;
@@ -58,22 +57,16 @@ impl Wants {
 }
 
 impl Props {
-    /// What is up to date in `library` is taken from there.
-    pub fn gather(
-        project: &Project,
-        wants: &Wants,
-        library: &Path,
-        progress: &Progress,
-        warnings: &Warnings,
-    ) -> Result<Self, CaptureError> {
+    pub fn gather(wants: &Wants, loader: AssetLoader) -> Result<Self, CaptureError> {
+        let (progress, unseen) = (loader.progress, Progress::default());
         let for_damage =
             Effects::NAMES.map(|name| Asset::Effect(name.to_owned())).into_iter().chain([Asset::Atlas]);
         let assets: Vec<Asset> = (wants.showcase.then_some(Asset::Showcase).into_iter())
             .chain(for_damage.filter(|_| wants.damage))
             .collect();
-        let load_set = |file| Scenery::load(file, project, library, &Progress::default(), warnings);
+        let load_set = |file| Scenery::load(file, AssetLoader { progress: &unseen, ..loader });
         let (files, sets) = rayon::join(
-            || pitcrew_bakers::fetch(project, &assets, library, progress, warnings),
+            || loader.fetch(&assets),
             || wants.sets.iter().map(load_set).collect::<Result<Vec<_>, _>>(),
         );
         let (sets, files) = (sets?, Files(files?));
@@ -82,7 +75,7 @@ impl Props {
         progress.begin("loading bots", wants.bots.len() as u64);
         let load = |(entry, fights): &(BotEntry, bool)| -> Result<_, CaptureError> {
             progress.check()?;
-            figure(entry, *fights, project, library, warnings).inspect(|_| progress.advance(1))
+            figure(entry, *fights, loader).inspect(|_| progress.advance(1))
         };
         let loaded: Vec<_> = wants.bots.par_iter().with_max_len(1).map(load).collect();
         let figures = loaded.into_iter().collect::<Result<_, _>>()?;
@@ -97,17 +90,11 @@ impl Props {
 }
 
 /// One that `fights` has more to be warned of.
-pub fn figure(
-    entry: &BotEntry,
-    fights: bool,
-    project: &Project,
-    library: &Path,
-    warnings: &Warnings,
-) -> Result<Arc<Figure>, CaptureError> {
+pub fn figure(entry: &BotEntry, fights: bool, loader: AssetLoader) -> Result<Arc<Figure>, CaptureError> {
+    let (AssetLoader { project, warnings, .. }, own) = (loader, Warnings::default());
     // Each is fetched alone, because two from different folders may have one name.
-    let (unseen, own) = (Progress::default(), Warnings::default());
     let files =
-        Files(pitcrew_bakers::fetch(project, &[Asset::Bot(entry.clone())], library, &unseen, warnings)?);
+        Files(AssetLoader { progress: &Progress::default(), ..loader }.fetch(&[Asset::Bot(entry.clone())])?);
     let bot = project.load_baked(entry, &files.0, &own)?;
     own.withdraw(|warning| !fights && warning.kind() == "class_defaults");
     warnings.extend(ProjectWarning::of_bot(&entry.name, &own.to_vec()));

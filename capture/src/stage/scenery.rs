@@ -1,12 +1,10 @@
 //! A set, ready to be fought in and drawn.
 
-use std::path::Path;
-
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
-use pitcrew_bakers::Asset;
-use pitcrew_base::{Colour, Progress, Warnings};
+use pitcrew_bakers::{Asset, AssetLoader};
+use pitcrew_base::Colour;
 use pitcrew_kit::set::{Ring, Site};
-use pitcrew_project::{File, Project, SETS};
+use pitcrew_project::{File, SETS};
 use pitcrew_render::{Cover, Frame, Material, Mesh, Vertex};
 
 use super::model::{Files, Surface};
@@ -23,17 +21,9 @@ pub struct Scenery {
 }
 
 impl Scenery {
-    /// If it is up to date in `library`, its model is taken from there.
-    pub fn load(
-        file: &File,
-        project: &Project,
-        library: &Path,
-        progress: &Progress,
-        warnings: &Warnings,
-    ) -> Result<Self, CaptureError> {
-        let site = project.site(file, progress, warnings)?;
-        let files =
-            Files(pitcrew_bakers::fetch(project, &[Asset::Set(file.clone())], library, progress, warnings)?);
+    pub fn load(file: &File, loader: AssetLoader) -> Result<Self, CaptureError> {
+        let site = loader.project.site(file, loader.progress, loader.warnings)?;
+        let files = Files(loader.fetch(&[Asset::Set(file.clone())])?);
         let mut groups = files.model(&format!("{SETS}/{}.glb", file.stem()))?;
         groups
             .sort_by_key(|group| ["props", "surround", "floor"].iter().position(|&name| name == group.name));

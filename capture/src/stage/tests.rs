@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use pitcrew_arena::design::Mount;
 use pitcrew_arena::{Hit, Track, fight};
+use pitcrew_bakers::AssetLoader;
 use pitcrew_base::Progress;
 use pitcrew_geometry::Aabb;
 use pitcrew_project::Project;
@@ -27,8 +28,16 @@ static STAGED: LazyLock<(Props, Track)> = LazyLock::new(|| {
         .map(|name| (project.bot(Path::new(name)).expect("it is a preset"), true))
         .to_vec();
     let wants = Wants { bots, sets: vec![arena(&project)], showcase: false, damage: true };
-    let props = Props::gather(&project, &wants, Path::new("unbaked"), &progress, &Default::default())
-        .expect("they bake");
+    let props = Props::gather(
+        &wants,
+        AssetLoader {
+            project: &project,
+            library: Path::new("unbaked"),
+            progress: &progress,
+            warnings: &Default::default(),
+        },
+    )
+    .expect("they bake");
     let designs = [0, 1].map(|side| props.figures[side].design().clone());
     let track = fight(
         &pitcrew_arena::Squad::duel(designs),
@@ -108,9 +117,16 @@ fn the_centre_of_a_cad_robots_fork_is_within_its_own_bounds() {
     let project = Project::open(None).expect("it is built in");
     let bots = vec![(project.bot(Path::new("twin_ring")).expect("it is a sample"), true)];
     let wants = Wants { bots, sets: vec![arena(&project)], showcase: false, damage: false };
-    let props =
-        Props::gather(&project, &wants, Path::new("unbaked"), &Progress::default(), &Default::default())
-            .expect("it bakes");
+    let props = Props::gather(
+        &wants,
+        AssetLoader {
+            project: &project,
+            library: Path::new("unbaked"),
+            progress: &Progress::default(),
+            warnings: &Default::default(),
+        },
+    )
+    .expect("it bakes");
     let (figure, design) = (&props.figures[0], props.figures[0].design());
     let forks: Vec<_> =
         figure.pieces.iter().filter(|piece| matches!(design.links[piece.link].mount, Mount::Weld)).collect();
@@ -130,8 +146,16 @@ fn each_kind_of_shot_is_seen_and_heard() {
     let bots =
         ["tracer", "wasp", "toad"].map(|name| (project.bot(Path::new(name)).expect("it is a preset"), true));
     let wants = Wants { bots: bots.to_vec(), sets: vec![arena(&project)], showcase: false, damage: true };
-    let props = Props::gather(&project, &wants, Path::new("unbaked"), &progress, &Default::default())
-        .expect("they bake");
+    let props = Props::gather(
+        &wants,
+        AssetLoader {
+            project: &project,
+            library: Path::new("unbaked"),
+            progress: &progress,
+            warnings: &Default::default(),
+        },
+    )
+    .expect("they bake");
     let (squads, figures) = super::figure::squads_of(props.figures.clone(), None);
     let feel = pitcrew_kit::Feel { match_seconds: 5.0, ..project.feel };
     let track = fight(&squads, &props.venue.sets[0].site, feel, 0, 0.0, &progress).expect("they fit").track;

@@ -79,15 +79,7 @@ impl Home {
         self.staleness.want((shared.workspace.clone(), shared.jobs.announced), |(workspace, _)| {
             let (workspace, options) =
                 (workspace.clone(), BakeOptions { check: true, ..BakeOptions::default() });
-            shared.workers.start(move |watch| {
-                Ok(pitcrew_bakers::bake(
-                    &workspace.project,
-                    &workspace.library(),
-                    &options,
-                    &watch.progress,
-                    &watch.warnings,
-                )?)
-            })
+            shared.workers.start(move |watch| Ok(pitcrew_bakers::bake(workspace.loader(watch), &options)?))
         });
         look::section(ui, "Asset library");
         match (self.staleness.error(), self.staleness.value()) {
@@ -139,16 +131,7 @@ impl Home {
     fn showcase_ui(&mut self, ui: &mut Ui, rect: egui::Rect, shared: &Shared) {
         self.showcase.want(shared.workspace.clone(), |workspace| {
             let (workspace, wants) = (workspace.clone(), Wants { showcase: true, ..Wants::default() });
-            shared.workers.start(move |watch| {
-                let props = Props::gather(
-                    &workspace.project,
-                    &wants,
-                    &workspace.library(),
-                    &watch.progress,
-                    &watch.warnings,
-                )?;
-                Ok(Same::new(props))
-            })
+            shared.workers.start(move |watch| Ok(Same::new(Props::gather(&wants, workspace.loader(watch))?)))
         });
         let Some(props) = self.showcase.value().cloned() else {
             return look::awaiting(ui, rect, "Setting out the showcase", &mut self.showcase);

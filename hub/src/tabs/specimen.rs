@@ -43,13 +43,7 @@ pub struct Glimpse {
 impl Specimen {
     /// It is read from the library if it is up to date there, and otherwise baked in memory.
     pub fn of(asset: &Asset, workspace: &Workspace, watch: &Watch) -> Result<Self, Failure> {
-        let files = Files(pitcrew_bakers::fetch(
-            &workspace.project,
-            std::slice::from_ref(asset),
-            &workspace.library(),
-            &watch.progress,
-            &watch.warnings,
-        )?);
+        let files = Files(workspace.loader(watch).fetch(std::slice::from_ref(asset))?);
         let under = |folders: &[&str], ending: &str| -> Vec<&String> {
             let is_wanted = |path: &&String| {
                 folders.iter().any(|folder| path.starts_with(folder)) && path.ends_with(ending)

@@ -4,11 +4,12 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use pitcrew_bakers::AssetLoader;
 use pitcrew_base::FileError;
 use pitcrew_base::output::create_files;
 use pitcrew_project::{BLUEPRINTS, BotEntry, BotKind, File, MATCHES, Project, SETS};
 
-use super::Failure;
+use super::{Failure, Watch};
 
 /// How far below a project's folder its files are looked for.
 const DEEPEST: usize = 4;
@@ -23,6 +24,7 @@ pub struct Workspace {
     pub matches: Arc<[File]>,
     /// In full. For the built-in project it is a scratch folder, which becomes a project when something is saved.
     pub folder: PathBuf,
+    pub library: PathBuf,
     /// It changes when a file of the project does.
     pub stamp: u64,
 }
@@ -58,6 +60,7 @@ impl Workspace {
             blueprints,
             matches,
             project: Arc::new(project),
+            library: folder.join("baked"),
             folder,
             stamp,
         }
@@ -77,8 +80,8 @@ impl Workspace {
         }
     }
 
-    pub fn library(&self) -> PathBuf {
-        self.folder.join("baked")
+    pub fn loader<'a>(&'a self, Watch { progress, warnings, .. }: &'a Watch) -> AssetLoader<'a> {
+        AssetLoader { project: &self.project, library: &self.library, progress, warnings }
     }
 
     pub fn screenshots(&self) -> PathBuf {

@@ -3,10 +3,13 @@
 use std::path::PathBuf;
 
 use pitcrew::Progress;
-use pitcrew_capture::{CaptureError, Quality};
+use pitcrew_bakers::AssetLoader;
+use pitcrew_base::{Warning, Warnings};
+use pitcrew_capture::Quality;
+use pitcrew_project::Project;
 
 use crate::cli::console::watching;
-use crate::cli::{Failure, signals, variant};
+use crate::cli::{signals, variant};
 
 #[derive(clap::Args)]
 pub(super) struct OutputFlag {
@@ -32,9 +35,17 @@ impl OutputFlag {
     }
 }
 
-pub(super) fn interruptibly<T>(
-    label: &str,
-    work: impl FnOnce(&Progress) -> Result<T, CaptureError>,
-) -> Result<T, Failure> {
-    Ok(watching(label, &signals::cancellable(), work)?)
+impl DrawFlags {
+    /// Runs work that a signal cancels, with a progress bar. Returns its warnings too.
+    pub(super) fn run<T>(
+        &self,
+        label: &str,
+        project: &Project,
+        work: impl FnOnce(AssetLoader) -> T,
+    ) -> (T, Vec<Warning>) {
+        let warnings = &Warnings::default();
+        let work =
+            |progress: &Progress| work(AssetLoader { project, library: &self.baked, progress, warnings });
+        (watching(label, &signals::cancellable(), work), warnings.to_vec())
+    }
 }

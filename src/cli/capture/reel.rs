@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use pitcrew::Warnings;
+use pitcrew_bakers::AssetLoader;
 use pitcrew_capture::{Container, Film, ReelOptions, Size};
 use pitcrew_project::Project;
 use serde_json::json;
 
-use super::flags::{DrawFlags, OutputFlag, interruptibly};
+use super::flags::{DrawFlags, OutputFlag};
 use crate::cli::console::{Console, paths_json, warnings_json};
 use crate::cli::{Failure, Status, seconds, variant};
 
@@ -44,18 +44,15 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, project: &Project, console: Console) -> Result<Status, Failure> {
     let options = ReelOptions {
         output: arguments.output.folder(),
-        library: arguments.draw.baked.clone(),
         size: arguments.size,
         fps: arguments.fps,
         seconds: arguments.seconds,
         quality: arguments.draw.quality,
         containers: arguments.format.clone(),
     };
-    let warnings = Warnings::default();
-    let film = interruptibly(&arguments.name.to_string_lossy(), |progress| {
-        pitcrew_capture::reel(project, &arguments.name, &options, progress, &warnings)
-    });
-    console.warn(&arguments.name, &warnings.to_vec());
+    let work = |loader: AssetLoader| pitcrew_capture::reel(&arguments.name, &options, loader);
+    let (film, warnings) = arguments.draw.run(&arguments.name.to_string_lossy(), project, work);
+    console.warn(&arguments.name, &warnings);
     let Film { name, files, frames, fps, size, adapter, .. } = film?;
 
     let seconds = frames as f64 / f64::from(fps);
@@ -70,7 +67,7 @@ pub fn run(arguments: &Arguments, project: &Project, console: Console) -> Result
         "seconds": seconds,
         "size": size,
         "adapter": adapter,
-        "warnings": warnings_json(&warnings.to_vec()),
+        "warnings": warnings_json(&warnings),
     }));
     Ok(Status::Done)
 }

@@ -8,7 +8,7 @@ use pitcrew_capture::{Accepted, Comparison, ShotOptions, Shots, Size, Verdict};
 use pitcrew_project::Project;
 use serde_json::json;
 
-use super::flags::{DrawFlags, OutputFlag, interruptibly};
+use super::flags::{DrawFlags, OutputFlag};
 use crate::cli::console::{Console, extend, paths_json, warnings_json};
 use crate::cli::{Failure, Status};
 
@@ -65,7 +65,6 @@ fn percent(text: &str) -> Result<f64, String> {
 pub fn run(arguments: &Arguments, project: &Project, console: Console) -> Result<Status, Failure> {
     let options = ShotOptions {
         output: arguments.output.folder(),
-        library: arguments.draw.baked.clone(),
         set: arguments.set.clone(),
         size: arguments.size,
         quality: arguments.draw.quality,
@@ -74,11 +73,9 @@ pub fn run(arguments: &Arguments, project: &Project, console: Console) -> Result
         baseline: arguments.baseline.clone(),
         threshold: arguments.threshold.unwrap_or(pitcrew_capture::USUAL_THRESHOLD),
     };
-    let warnings = Warnings::default();
-    let shots = interruptibly(&project.name, |progress| {
-        pitcrew_capture::shots(project, &options, progress, &warnings)
-    });
-    console.warnings(&warnings.to_vec());
+    let (shots, warnings) =
+        arguments.draw.run(&project.name, project, |loader| pitcrew_capture::shots(&options, loader));
+    console.warnings(&warnings);
     let Shots { files, adapter, comparison } = shots?;
     console.say(&format!(
         "wrote {} to {}, drawn by {adapter}",
@@ -87,7 +84,7 @@ pub fn run(arguments: &Arguments, project: &Project, console: Console) -> Result
     ));
 
     let (mut document, mut status) = (
-        json!({"files": paths_json(&files), "adapter": adapter, "warnings": warnings_json(&warnings.to_vec())}),
+        json!({"files": paths_json(&files), "adapter": adapter, "warnings": warnings_json(&warnings)}),
         Status::Done,
     );
     if let Some(Comparison { changes, mismatches, report }) = comparison {

@@ -130,23 +130,9 @@ impl Reels {
         if look::job_button(ui, last, |ui| ui.horizontal(buttons).inner) {
             let (name, size, quality) = (name.to_owned(), self.size, self.quality);
             shared.run(title, command.clone(), move |workspace, watch| {
-                let (output, library) = (workspace.screenshots(), workspace.library());
-                let options = ReelOptions {
-                    output,
-                    library,
-                    size,
-                    fps: None,
-                    seconds: None,
-                    quality,
-                    containers: vec![container],
-                };
-                let film = pitcrew_capture::reel(
-                    &workspace.project,
-                    name.as_ref(),
-                    &options,
-                    &watch.progress,
-                    &watch.warnings,
-                )?;
+                let (output, containers) = (workspace.screenshots(), vec![container]);
+                let options = ReelOptions { output, size, quality, containers, ..ReelOptions::default() };
+                let film = pitcrew_capture::reel(name.as_ref(), &options, workspace.loader(watch))?;
                 watch.tell(
                     format!("wrote {}", workspace.short(&film.files[0])),
                     film.files.into_iter().next(),
@@ -170,13 +156,7 @@ impl Reels {
         self.staged.want((file, shared.workspace.clone()), |(file, workspace)| {
             let (file, workspace) = (file.clone(), workspace.clone());
             shared.workers.start(move |watch| {
-                let timeline = Timeline::of(
-                    &file,
-                    &workspace.project,
-                    &workspace.library(),
-                    &watch.progress,
-                    &watch.warnings,
-                )?;
+                let timeline = Timeline::of(&file, workspace.loader(watch))?;
                 let (chapters, frames, fps, size) =
                     (timeline.chapters(), timeline.frames(), timeline.fps().into(), timeline.size());
                 Ok(Same::new(Staged {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use eframe::egui::{self, Align2, Rect, TextureHandle, TextureOptions, Ui, vec2};
 use pitcrew_base::counted;
-use pitcrew_capture::{Change, Quality, ShotOptions, Size, USUAL_THRESHOLD, Verdict};
+use pitcrew_capture::{Change, Quality, ShotOptions, Verdict};
 use pitcrew_project::File;
 use pitcrew_render::Texture;
 
@@ -49,21 +49,9 @@ impl Shots {
         }
         let (quality, only) = (self.quality, Vec::from_iter(self.only()));
         shared.run(TAKE_SHOTS, self.command(), move |workspace, watch| {
-            let (output, library, baseline) =
-                (workspace.screenshots(), workspace.library(), Some(workspace.folder.join(BASELINE)));
-            let options = ShotOptions {
-                output,
-                library,
-                set: pitcrew_project::ARENA.into(),
-                size: Size::default(),
-                quality,
-                transparent: false,
-                only,
-                baseline,
-                threshold: USUAL_THRESHOLD,
-            };
-            let shots =
-                pitcrew_capture::shots(&workspace.project, &options, &watch.progress, &watch.warnings)?;
+            let (output, baseline) = (workspace.screenshots(), Some(workspace.folder.join(BASELINE)));
+            let options = ShotOptions { output, quality, only, baseline, ..ShotOptions::default() };
+            let shots = pitcrew_capture::shots(&options, workspace.loader(watch))?;
             let changes = shots
                 .comparison
                 .iter()

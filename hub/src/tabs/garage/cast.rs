@@ -26,24 +26,14 @@ pub struct Teams {
 }
 
 impl Venue {
-    pub fn load(
-        set: File,
-        workspace: &Workspace,
-        Watch { progress, warnings, .. }: &Watch,
-    ) -> Result<Self, Failure> {
-        let (project, library) = (&workspace.project, workspace.library());
-        let recipes = [project.recipes("sounds")?, Project::built_in_recipes("sounds")?].concat();
-        let props = Props::gather(
-            project,
-            &Wants { damage: true, sets: vec![set.clone()], ..Wants::default() },
-            &library,
-            progress,
-            warnings,
-        )?;
+    pub fn load(set: File, workspace: &Workspace, watch: &Watch) -> Result<Self, Failure> {
+        let loader = workspace.loader(watch);
+        let recipes = [loader.project.recipes("sounds")?, Project::built_in_recipes("sounds")?].concat();
+        let props =
+            Props::gather(&Wants { damage: true, sets: vec![set.clone()], ..Wants::default() }, loader)?;
         // A sound that cannot be baked is no reason not to drive, and the home tab tells of it.
-        let sounds = Bank::gather(recipes.iter().map(File::stem).collect(), project, &library, progress)
-            .unwrap_or_default();
-        progress.check()?;
+        let sounds = Bank::gather(recipes.iter().map(File::stem).collect(), loader).unwrap_or_default();
+        watch.progress.check()?;
         Ok(Self { set, props, sounds })
     }
 }
@@ -51,7 +41,7 @@ impl Venue {
 pub fn figure(entry: &BotEntry, workspace: &Workspace, watch: &Watch) -> Result<Arc<Figure>, Failure> {
     watch.progress.check()?;
     watch.progress.begin(format!("baking {}", entry.name), 0);
-    Ok(props::figure(entry, true, &workspace.project, &workspace.library(), &watch.warnings)?)
+    Ok(props::figure(entry, true, workspace.loader(watch))?)
 }
 
 impl Teams {

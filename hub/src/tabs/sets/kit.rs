@@ -19,7 +19,10 @@ pub struct Kit {
 }
 
 impl Kit {
-    pub fn of(workspace: &Workspace, Watch { progress, warnings, .. }: &Watch) -> Result<Self, Failure> {
+    pub fn of(
+        workspace: &Workspace,
+        watch @ Watch { progress, warnings, .. }: &Watch,
+    ) -> Result<Self, Failure> {
         let project = &workspace.project;
         let mut kit =
             Self { catalogue: project.catalogue.clone(), failures: Vec::new(), models: BTreeMap::new() };
@@ -30,13 +33,7 @@ impl Kit {
                     CadPiece::fit(piece, &file, &project.catalogue, progress, warnings)?
                         .put_in(&mut kit.catalogue);
                 }
-                let files = pitcrew_bakers::fetch(
-                    project,
-                    &[Asset::Piece(piece.clone())],
-                    &workspace.library(),
-                    progress,
-                    warnings,
-                )?;
+                let files = workspace.loader(watch).fetch(&[Asset::Piece(piece.clone())])?;
                 Ok(Files(files).model(&format!("pieces/{}.glb", piece.id))?)
             };
             match load() {

@@ -127,9 +127,7 @@ impl Hand {
     ) -> Sight {
         self.sounds.want(shared.workspace.clone(), |workspace| {
             let (workspace, names) = (workspace.clone(), [SNAP, REFUSE].map(String::from).into());
-            shared.workers.start(move |watch| {
-                Ok(Bank::gather(names, &workspace.project, &workspace.library(), &watch.progress)?)
-            })
+            shared.workers.start(move |watch| Ok(Bank::gather(names, workspace.loader(watch))?))
         });
         let is_holding_new = matches!(self.holding, Holding::Part(_) | Holding::Sticker(_));
         if pointer.cancels || (shared.has_keys(Tab::Workshop) && look::pressed(ui, Key::Escape)) {

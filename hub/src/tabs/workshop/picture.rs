@@ -49,13 +49,7 @@ impl Models {
     pub fn of(workspace: &Workspace, watch: &Watch) -> Result<Self, Failure> {
         let parts = &workspace.project.catalogue.parts;
         let assets: Vec<Asset> = parts.iter().cloned().map(Asset::Part).collect();
-        let files = Files(pitcrew_bakers::fetch(
-            &workspace.project,
-            &assets,
-            &workspace.library(),
-            &watch.progress,
-            &watch.warnings,
-        )?);
+        let files = Files(workspace.loader(watch).fetch(&assets)?);
         let model = |id: &String| Ok((id.clone(), surfaces(&files, &format!("parts/{id}.glb"))?));
         parts.iter().map(|part| model(&part.id)).collect::<Result<_, _>>().map(Self)
     }
