@@ -16,7 +16,7 @@ pub use pitcrew_bakers::AssetLoader;
 pub use error::CaptureError;
 pub use picture::{Quality, Size, adapter, png};
 pub use reel::{
-    Container, Fighters, Film, ReelOptions, Timeline, ffmpeg_version, fight_as_reel, has_ffmpeg, reel,
+    Container, Fighters, Film, ReelOptions, Timeline, clock, ffmpeg_version, fight_as_reel, has_ffmpeg, reel,
     reel_schema, reels,
 };
 pub use shots::{

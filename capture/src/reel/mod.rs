@@ -32,6 +32,7 @@ pub use film::Film;
 pub use saved::{Fighters, fight_as_reel};
 use script::{FOLDER, MAX_SECONDS, Script};
 pub use timeline::Timeline;
+pub use words::clock;
 
 /// Browsers slow down a GIF that is any quicker.
 const MOST_GIF_FPS: u32 = 50;

@@ -1,9 +1,10 @@
 //! Things to click.
 
 use eframe::egui::{
-    self, Align2, Button, Color32, FontId, Key, Modifiers, Rect, Response, RichText, Role, Sense, Stroke,
-    StrokeKind, TextEdit, TextureHandle, Ui, Vec2, WidgetInfo, vec2,
+    self, Align2, Button, Color32, ColorImage, FontId, Key, Modifiers, Rect, Response, RichText, Role, Sense,
+    Stroke, StrokeKind, TextEdit, TextureHandle, Ui, Vec2, WidgetInfo, vec2,
 };
+use image::RgbaImage;
 
 use super::{Icon, PRIMARY, Palette, WHOLE};
 
@@ -35,6 +36,13 @@ pub fn icon_button(ui: &mut Ui, icon: Icon, name: &str) -> Response {
 
 pub fn toggle(ui: &mut Ui, is_on: &mut bool, icon: Icon, text: &str) -> Response {
     ui.toggle_value(is_on, (icon.unicode().to_string(), text)).accessible_name(text)
+}
+
+/// One line of text.
+pub fn line_editor(ui: &mut Ui, text: &mut String, name: &str, hint: &str) -> Response {
+    let field =
+        text_field(ui, text, |text| TextEdit::singleline(text).hint_text(hint).desired_width(f32::INFINITY));
+    field.response.response.accessible_name(name)
 }
 
 /// One of a few, side by side.
@@ -120,12 +128,34 @@ pub fn source_editor(ui: &mut Ui, text: &mut String, name: &str) {
 }
 
 /// A row of a list, as wide as that.
-pub fn list_row(ui: &mut Ui, is_selected: bool, icon: Icon, colour: Color32, text: &str) -> Response {
+pub fn list_row(ui: &mut Ui, is_selected: bool, icon: Icon, text: &str) -> Response {
+    tinted_row(ui, is_selected, icon, Palette::of(ui).weak, text)
+}
+
+pub fn tinted_row(ui: &mut Ui, is_selected: bool, icon: Icon, colour: Color32, text: &str) -> Response {
     let row = Button::selectable(
         is_selected,
         (RichText::new(icon.unicode()).color(colour), text, egui::Atom::grow()),
     );
     ui.add(row.truncate().min_size(vec2(ui.available_width(), 0.0))).accessible_name(text)
+}
+
+/// A menu of things to open. Returns the one that was clicked.
+pub fn open_menu<T>(
+    ui: &mut Ui,
+    text: &str,
+    name: &str,
+    rows: impl Iterator<Item = (Icon, String, T)>,
+) -> Option<T> {
+    let menu = ui.menu_button((Icon::FolderOpen.unicode().to_string(), text), |ui| {
+        ui.set_width(200.0);
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let list =
+            |ui: &mut Ui| rows.filter(|(icon, text, _)| list_row(ui, false, *icon, text).clicked()).last();
+        egui::ScrollArea::vertical().max_height(480.0).show(ui, list).inner
+    });
+    menu.response.accessible_name(name);
+    menu.inner.flatten().map(|(.., choice)| choice)
 }
 
 /// A card to click, for the caller to fill.
@@ -219,4 +249,40 @@ pub fn fitted(rect: Rect, aspect: f32) -> Rect {
 /// Takes a press of a key that has no Ctrl with it.
 pub fn pressed(ui: &Ui, key: Key) -> bool {
     ui.input_mut(|input| input.consume_key(Modifiers::NONE, key))
+}
+
+/// Redo and undo, from right to left. Returns whether to step back, if either was clicked.
+pub fn history(ui: &mut Ui, [can_undo, can_redo]: [bool; 2]) -> Option<bool> {
+    let redoes = enabled(ui, can_redo, |ui| icon_button(ui, Icon::Redo2, "Redo")).clicked();
+    let undoes = enabled(ui, can_undo, |ui| icon_button(ui, Icon::Undo2, "Undo")).clicked();
+    (redoes || undoes).then_some(undoes)
+}
+
+pub fn enabled<R>(ui: &mut Ui, is_enabled: bool, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    ui.add_enabled_ui(is_enabled, contents).inner
+}
+
+/// In the middle of a rectangle.
+pub fn paint_icon(ui: &Ui, rect: Rect, icon: Icon, colour: Color32) {
+    ui.painter().text(
+        rect.center(),
+        Align2::CENTER_CENTER,
+        icon.unicode(),
+        FontId::proportional(20.0),
+        colour,
+    );
+}
+
+/// It is shrunk to what any adapter can hold.
+pub fn upload(egui: &egui::Context, image: image::RgbaImage) -> TextureHandle {
+    const LARGEST: u32 = 2048;
+    let image = image::DynamicImage::from(image);
+    let image =
+        if image.width().max(image.height()) > LARGEST { image.thumbnail(LARGEST, LARGEST) } else { image };
+    let options = egui::TextureOptions::LINEAR.with_mipmap_mode(Some(egui::TextureFilter::Linear));
+    egui.load_texture("picture", egui_image(&image.into_rgba8()), options)
+}
+
+pub fn egui_image(image: &RgbaImage) -> ColorImage {
+    ColorImage::from_rgba_unmultiplied([image.width() as usize, image.height() as usize], image)
 }

@@ -183,3 +183,14 @@ pub fn question(ui: &Ui, title: &str, items: &[String], buttons: impl FnOnce(&mu
     });
     modal.should_close()
 }
+
+/// A title, with something at the other end of its line.
+pub fn titled(ui: &mut Ui, title: &str, size: f32, right: impl FnOnce(&mut Ui)) {
+    sides(ui, |ui| _ = ui.label(bold(title, size)), right);
+}
+
+/// The same line of a bar, filled from its right.
+pub fn from_right(ui: &mut Ui) -> Ui {
+    let line = ui.available_rect_before_wrap().with_max_y(ui.cursor().top() + 24.0);
+    ui.new_child(UiBuilder::new().max_rect(line).layout(Layout::right_to_left(Align::Center)))
+}

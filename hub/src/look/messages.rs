@@ -49,6 +49,11 @@ pub fn remark(ui: &mut Ui, tone: Tone, message: &str) {
     });
 }
 
+/// The same, over a view.
+pub fn floating_remark(ui: &mut Ui, over: Rect, anchor: egui::Align2, tone: Tone, message: &str) {
+    super::floating(ui, over, anchor, |ui| remark(ui, tone, message));
+}
+
 /// The same, in a tinted box.
 pub fn callout(ui: &mut Ui, tone: Tone, message: &str) {
     let frame =

@@ -24,32 +24,20 @@ impl Dialog {
             Vec::from_iter(endings.iter().flat_map(|it| [(*it).to_owned(), it.to_uppercase()]))
         };
         let (cad, bots) = (endings(&pitcrew_cad::endings()), endings(&["toml"]));
+        let pick = |title, kind, endings: &[String]| {
+            dialog.clone().set_title(title).add_filter(kind, endings).pick_file()
+        };
+        let folder = |title| dialog.clone().set_title(title).pick_folder();
         let request = match self {
-            Self::NewProject => {
-                dialog.set_title("Pick where the new project goes").pick_folder().map(Request::NewProject)
-            }
-            Self::OpenProject => {
-                dialog.set_title("Open a project's folder").pick_folder().map(Request::OpenProject)
-            }
-            Self::ExportFolder => {
-                dialog.set_title("Pick a folder to export to").pick_folder().map(Request::ExportTo)
-            }
+            Self::NewProject => folder("Pick where the new project goes").map(Request::NewProject),
+            Self::OpenProject => folder("Open a project's folder").map(Request::OpenProject),
+            Self::ExportFolder => folder("Pick a folder to export to").map(Request::ExportTo),
             Self::OpenModel => {
-                let path = dialog.set_title("Open a CAD file").add_filter("CAD files", &cad).pick_file();
-                path.map(File::on_disk).map(Request::OpenModel)
+                pick("Open a CAD file", "CAD files", &cad).map(File::on_disk).map(Request::OpenModel)
             }
-            Self::OpenBot => dialog
-                .set_title("Open a bot")
-                .add_filter("Bots", &bots)
-                .pick_file()
-                .map(File::on_disk)
-                .map(Request::EditBot),
-            Self::DriveFile => {
-                let dialog = dialog
-                    .set_title("Pick a robot to drive")
-                    .add_filter("Bots and CAD files", &[bots, cad].concat());
-                dialog.pick_file().map(Request::OpenAnything)
-            }
+            Self::OpenBot => pick("Open a bot", "Bots", &bots).map(File::on_disk).map(Request::EditBot),
+            Self::DriveFile => pick("Pick a robot to drive", "Bots and CAD files", &[bots, cad].concat())
+                .map(Request::OpenAnything),
         };
         if request.is_none() && opened.elapsed() < TOO_QUICK {
             return Err("no file dialog could be opened. Install `xdg-desktop-portal` or `zenity`, or drop a file or a folder on the window".into());

@@ -24,13 +24,11 @@ fn at_stake(request: &Request) -> &'static [Tab] {
 impl Hub {
     pub(super) fn recovery_ui(&mut self, ui: &Ui) {
         let Some((claim, stored, restores)) = self.recovery.offer(ui) else { return };
-        match if restores { self.restore(stored) } else { Ok(()) } {
-            Ok(()) => claim.remove(),
-            Err(error) => {
-                _ = self
-                    .shared
-                    .attempt(Err::<(), _>(format!("{error}. The work is still in {}", claim.0.display())))
-            }
+        let restored = if restores { self.restore(stored) } else { Ok(()) };
+        let restored =
+            restored.map_err(|error| format!("{error}. The work is still in {}", claim.0.display()));
+        if self.shared.attempt(restored).is_some() {
+            claim.remove();
         }
     }
 
@@ -56,16 +54,12 @@ impl Hub {
         let Some(request) = self.held.clone() else { return };
         let (losses, can_save) = (self.losses(&request), !self.tabs.unsaved(at_stake(&request)).is_empty());
         let (mut saves, mut goes_on, mut stays) = (false, losses.is_empty(), false);
-        stays |= look::question(
-            ui,
-            if can_save { "Save your work first?" } else { "Stop what is running?" },
-            &losses,
-            |ui| {
-                saves = can_save && look::primary(ui, Icon::Save, "Save all").clicked();
-                goes_on |= ui.button(if can_save { "Don't save" } else { "Stop and quit" }).clicked();
-                stays = ui.button("Go back").clicked();
-            },
-        );
+        let title = if can_save { "Save your work first?" } else { "Stop what is running?" };
+        stays |= look::question(ui, title, &losses, |ui| {
+            saves = can_save && look::primary(ui, Icon::Save, "Save all").clicked();
+            goes_on |= ui.button(if can_save { "Don't save" } else { "Stop and quit" }).clicked();
+            stays = ui.button("Go back").clicked();
+        });
         if saves {
             let unsaved = self.tabs.unsaved(at_stake(&request));
             let saved = unsaved.iter().try_for_each(|work| self.tabs.get(work.tab).save(&mut self.shared));

@@ -28,7 +28,7 @@ pub fn list(ui: &mut Ui, drops: &Drops, shown: Option<usize>) -> Option<usize> {
     for (index, (landing, _)) in drops.iter().enumerate() {
         let tone = if landing.faults.is_empty() { Tone::Good } else { Tone::Bad };
         let text = format!("{}: rests {}", look::in_words(&landing.name.to_string()), landing.rests);
-        let row = look::list_row(ui, shown == Some(index), tone.icon(), Palette::of(ui).tone(tone), &text);
+        let row = look::tinted_row(ui, shown == Some(index), tone.icon(), Palette::of(ui).tone(tone), &text);
         clicked = clicked.or(row.clicked().then_some(index));
         if shown == Some(index) {
             let (seconds, sink) = (landing.seconds, 1000.0 * landing.sink);

@@ -76,11 +76,14 @@ impl Pane for Home {
 
 impl Home {
     fn library_ui(&mut self, ui: &mut Ui, shared: &mut Shared) {
-        self.staleness.want((shared.workspace.clone(), shared.jobs.announced), |(workspace, _)| {
-            let (workspace, options) =
-                (workspace.clone(), BakeOptions { check: true, ..BakeOptions::default() });
-            shared.workers.start(move |watch| Ok(pitcrew_bakers::bake(workspace.loader(watch), &options)?))
-        });
+        self.staleness.compute(
+            (shared.workspace.clone(), shared.jobs.announced),
+            &shared.workers,
+            |(workspace, _), watch| {
+                let options = BakeOptions { check: true, ..BakeOptions::default() };
+                Ok(pitcrew_bakers::bake(workspace.loader(watch), &options)?)
+            },
+        );
         look::section(ui, "Asset library");
         match (self.staleness.error(), self.staleness.value()) {
             (Some(error), _) => look::callout(ui, Tone::Bad, error),
@@ -129,9 +132,9 @@ impl Home {
     }
 
     fn showcase_ui(&mut self, ui: &mut Ui, rect: egui::Rect, shared: &Shared) {
-        self.showcase.want(shared.workspace.clone(), |workspace| {
-            let (workspace, wants) = (workspace.clone(), Wants { showcase: true, ..Wants::default() });
-            shared.workers.start(move |watch| Ok(Same::new(Props::gather(&wants, workspace.loader(watch))?)))
+        self.showcase.compute(shared.workspace.clone(), &shared.workers, |workspace, watch| {
+            let wants = Wants { showcase: true, ..Wants::default() };
+            Ok(Same::new(Props::gather(&wants, workspace.loader(watch))?))
         });
         let Some(props) = self.showcase.value().cloned() else {
             return look::awaiting(ui, rect, "Setting out the showcase", &mut self.showcase);
@@ -188,8 +191,7 @@ fn recent_ui(ui: &mut Ui, shared: &mut Shared) {
     }
     for folder in others {
         let name = folder.file_name().unwrap_or_default().to_string_lossy();
-        let row = look::list_row(ui, false, Icon::Folder, Palette::of(ui).weak, &name)
-            .on_hover_text(folder.display().to_string());
+        let row = look::list_row(ui, false, Icon::Folder, &name).on_hover_text(folder.display().to_string());
         row.context_menu(|ui| {
             if ui.button("Forget it").clicked() {
                 shared.recent.retain(|other| *other != folder);

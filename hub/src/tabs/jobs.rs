@@ -20,15 +20,11 @@ impl Pane for JobList {
             });
         }
         look::page(ui, 860.0, |ui| {
-            look::sides(
-                ui,
-                |ui| _ = ui.label(look::bold("Jobs", 20.0)),
-                |ui| {
-                    if look::button(ui, Icon::ListX, "Clear those that have ended").clicked() {
-                        shared.jobs.clear_ended();
-                    }
-                },
-            );
+            look::titled(ui, "Jobs", 20.0, |ui| {
+                if look::button(ui, Icon::ListX, "Clear those that have ended").clicked() {
+                    shared.jobs.clear_ended();
+                }
+            });
             look::hint(ui, "Each command does the same from a terminal, in the project's folder.");
             for (index, job) in shared.jobs.newest_first().enumerate() {
                 ui.push_id(index, |ui| look::card(ui, |ui| job_ui(ui, job, &mut shared.notices)));

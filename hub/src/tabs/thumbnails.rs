@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use eframe::egui::{self, Align2, Color32, FontId, Rect, TextureHandle, TextureOptions, Ui, pos2};
+use eframe::egui;
+use eframe::egui::{Color32, Rect, TextureHandle, TextureOptions, Ui, pos2};
 use pitcrew_bakers::Asset;
 use pitcrew_capture::Size;
 use pitcrew_render::Look;
@@ -10,7 +11,7 @@ use pitcrew_render::Look;
 use super::specimen::{Glimpse, Specimen};
 use crate::look::{self, Icon, Palette};
 use crate::shared::Shared;
-use crate::view::{Darkroom, Picture, egui_image};
+use crate::view::{Darkroom, Picture};
 use crate::work::{Failure, Latest};
 
 const AT_ONCE: usize = 4;
@@ -40,22 +41,14 @@ impl Thumbnails {
                 })
             });
         }
-        let mark = |icon: Icon, colour| {
-            ui.painter().text(
-                rect.center(),
-                Align2::CENTER_CENTER,
-                icon.unicode(),
-                FontId::proportional(20.0),
-                colour,
-            )
-        };
+
         match latest.value() {
-            _ if latest.error().is_some() => _ = mark(Icon::CircleX, Palette::of(ui).bad),
+            _ if latest.error().is_some() => look::paint_icon(ui, rect, Icon::CircleX, Palette::of(ui).bad),
             Some(Thumbnail::Picture { texture, on_chequers }) => {
                 _ = look::paint_fitted(ui, rect, texture, *on_chequers)
             }
             Some(Thumbnail::Wave(peaks)) => paint_wave(ui, rect.shrink(6.0), peaks, Palette::of(ui).accent),
-            None => _ = mark(Icon::Ellipsis, Palette::of(ui).weak),
+            None => look::paint_icon(ui, rect, Icon::Ellipsis, Palette::of(ui).weak),
         }
     }
 }
@@ -67,7 +60,7 @@ impl Thumbnail {
             Specimen::Sounds(variants) => return Ok(Self::Wave(peaks(&variants[0], 48))),
             Specimen::Pictures(pictures) => {
                 let side = size.0[1].min(pictures[0].1.width());
-                (egui_image(&image::imageops::thumbnail(&pictures[0].1, side, side)), true)
+                (look::egui_image(&image::imageops::thumbnail(&pictures[0].1, side, side)), true)
             }
             Specimen::Scene(scene) => {
                 let mut frame = Glimpse::of(&scene).frame(size, Look::Smooth);

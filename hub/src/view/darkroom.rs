@@ -6,8 +6,9 @@
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use eframe::egui::ColorImage;
-use image::RgbaImage;
 use pitcrew_render::{Frame, Gpu, Look, RenderError, Renderer};
+
+use crate::look;
 
 #[derive(Clone, Default)]
 pub struct Darkroom {
@@ -24,15 +25,11 @@ impl Darkroom {
     pub fn develop(&self, frame: &Frame, look: Look) -> Result<ColorImage, RenderError> {
         let (gpu, mut renderer) = (self.gpu()?, self.renderer.lock().unwrap_or_else(PoisonError::into_inner));
         let exposure = renderer.get_or_insert_with(|| Renderer::new(gpu)).expose(frame, look)?;
-        Ok(egui_image(&exposure.develop()?))
+        Ok(look::egui_image(&exposure.develop()?))
     }
 
     /// Whether it is known to draw without a GPU.
     pub fn is_slow(&self) -> bool {
         matches!(self.gpu.get(), Some(Ok(gpu)) if gpu.is_software())
     }
-}
-
-pub fn egui_image(image: &RgbaImage) -> ColorImage {
-    ColorImage::from_rgba_unmultiplied([image.width() as usize, image.height() as usize], image)
 }

@@ -7,7 +7,7 @@ mod viewport;
 
 use std::sync::Arc;
 
-pub use darkroom::{Darkroom, egui_image};
+pub use darkroom::Darkroom;
 pub use orbit::{Orbit, Side};
 pub use studio::{FITS, REFUSED, SELECTED, floor_grid, studio};
 pub use viewport::{Picture, Viewport};

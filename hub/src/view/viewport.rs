@@ -75,9 +75,7 @@ impl<P: Picture> Viewport<P> {
             None => painter.rect_filled(self.rect, 0, Palette::of(ui).stage),
         };
         if let Some(error) = self.drawing.error() {
-            look::floating(ui, self.rect, egui::Align2::CENTER_CENTER, |ui| {
-                look::callout(ui, look::Tone::Bad, error)
-            });
+            look::floating_remark(ui, self.rect, egui::Align2::CENTER_CENTER, look::Tone::Bad, error);
         }
     }
 

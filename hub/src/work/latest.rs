@@ -1,6 +1,6 @@
 //! A value that is worked out again in the background whenever what it depends on changes.
 
-use super::{Task, Watch};
+use super::{Failure, Task, Watch, Workers};
 
 /// The last good value stays until the next one is ready, and only one task runs at a time.
 pub struct Latest<Key, T> {
@@ -38,8 +38,30 @@ impl<Key: PartialEq, T> Latest<Key, T> {
         has_come
     }
 
+    /// The same, for work that needs only a copy of the key.
+    pub fn compute(
+        &mut self,
+        key: Key,
+        workers: &Workers,
+        work: impl FnOnce(Key, &Watch) -> Result<T, Failure> + Send + 'static,
+    ) -> bool
+    where
+        Key: Clone + Send + 'static,
+        T: Send + 'static,
+    {
+        self.want(key, |key| {
+            let key = key.clone();
+            workers.start(move |watch| work(key, watch))
+        })
+    }
+
     pub fn value(&self) -> Option<&T> {
         self.value.as_ref()
+    }
+
+    /// The value, unless a later task has failed.
+    pub fn valid(&self) -> Option<&T> {
+        self.value().filter(|_| self.error.is_none())
     }
 
     /// The value, unless it is for an earlier key.

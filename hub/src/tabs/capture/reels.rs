@@ -75,9 +75,8 @@ impl Reels {
     }
 
     pub fn panel_ui(&mut self, ui: &mut Ui, shared: &mut Shared) {
-        self.files.want(shared.workspace.clone(), |workspace| {
-            let project = workspace.project.clone();
-            shared.workers.start(move |_| Ok(pitcrew_capture::reels(&project)?))
+        self.files.compute(shared.workspace.clone(), &shared.workers, |workspace, _| {
+            Ok(pitcrew_capture::reels(&workspace.project)?)
         });
         let selected = self.file().map(|file| file.stem());
         if let Some(name) = &selected {
@@ -87,8 +86,7 @@ impl Reels {
             ui.spacing_mut().item_spacing.y = 2.0;
             for name in self.files.value().into_iter().flatten().map(File::stem).collect::<Vec<_>>() {
                 let is_selected = selected.as_ref() == Some(&name);
-                if look::list_row(ui, is_selected, Icon::Film, Palette::of(ui).weak, &look::in_words(&name))
-                    .clicked()
+                if look::list_row(ui, is_selected, Icon::Film, &look::in_words(&name)).clicked()
                     && !is_selected
                 {
                     self.select(name);
@@ -153,23 +151,14 @@ impl Reels {
                 None => look::awaiting(ui, rect, "Looking for reels", &mut self.files),
             });
         };
-        self.staged.want((file, shared.workspace.clone()), |(file, workspace)| {
-            let (file, workspace) = (file.clone(), workspace.clone());
-            shared.workers.start(move |watch| {
-                let timeline = Timeline::of(&file, workspace.loader(watch))?;
-                let (chapters, frames, fps, size) =
-                    (timeline.chapters(), timeline.frames(), timeline.fps().into(), timeline.size());
-                Ok(Same::new(Staged {
-                    timeline: timeline.into(),
-                    chapters,
-                    frames,
-                    fps,
-                    size,
-                    warnings: watch.warnings.to_vec(),
-                }))
-            })
+        self.staged.compute((file, shared.workspace.clone()), &shared.workers, |(file, workspace), watch| {
+            let timeline = Timeline::of(&file, workspace.loader(watch))?;
+            let (chapters, frames, fps, size) =
+                (timeline.chapters(), timeline.frames(), timeline.fps().into(), timeline.size());
+            let (timeline, warnings) = (timeline.into(), watch.warnings.to_vec());
+            Ok(Same::new(Staged { timeline, chapters, frames, fps, size, warnings }))
         });
-        let Some(staged) = self.staged.value().filter(|_| self.staged.error().is_none()).cloned() else {
+        let Some(staged) = self.staged.valid().cloned() else {
             return look::middle(ui, |ui, rect| {
                 look::awaiting(ui, rect, "Staging the reel", &mut self.staged)
             });

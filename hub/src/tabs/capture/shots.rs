@@ -1,23 +1,20 @@
 //! Takes screenshots, shows how they differ from the baseline, and accepts them.
 
-use std::path::PathBuf;
-
-use eframe::egui::{self, Align2, Rect, TextureHandle, TextureOptions, Ui, vec2};
+use eframe::egui;
+use eframe::egui::{Align2, Rect, TextureHandle, Ui, vec2};
 use pitcrew_base::counted;
-use pitcrew_capture::{Change, Quality, ShotOptions, Verdict};
+use pitcrew_capture::{Change, Comparison, Quality, ShotOptions, Verdict};
 use pitcrew_project::File;
 use pitcrew_render::Texture;
 
 use super::controls::{quality_ui, unusual};
 use crate::look::{self, Icon, Palette, Tone};
 use crate::shared::Shared;
-use crate::view::{Same, egui_image};
-use crate::work::{CommandLine, Failure, Latest, Workspace};
+use crate::view::Same;
+use crate::work::{CommandLine, Failure, Latest, Watch, Workspace};
 
 pub const TAKE_SHOTS: &str = "Take screenshots";
 const BASELINE: &str = "baseline";
-/// No side of a picture is larger, in pixels, so that any adapter can hold it.
-const LARGEST: u32 = 2048;
 
 /// As in [`Change::pictures`].
 type Pictures = [Option<TextureHandle>; 3];
@@ -27,8 +24,8 @@ pub struct Shots {
     quality: Quality,
     /// A glob for the names of those to take.
     only: String,
-    /// Those that have changed are first. It is for a folder, and for how many jobs have written in it.
-    review: Latest<(PathBuf, u64), Same<Vec<Change>>>,
+    /// Those that have changed are first. It is for a project, and for how many jobs have written in it.
+    review: Latest<(Workspace, u64), Same<Vec<Change>>>,
     selected: usize,
     pictures: Latest<(Same<Vec<Change>>, usize), Pictures>,
 }
@@ -52,42 +49,30 @@ impl Shots {
             let (output, baseline) = (workspace.screenshots(), Some(workspace.folder.join(BASELINE)));
             let options = ShotOptions { output, quality, only, baseline, ..ShotOptions::default() };
             let shots = pitcrew_capture::shots(&options, workspace.loader(watch))?;
-            let changes = shots
-                .comparison
-                .iter()
-                .flat_map(|it| &it.changes)
-                .filter(|change| change.verdict != Verdict::Same)
-                .count();
-            let mismatches: String =
-                shots.comparison.iter().flat_map(|it| &it.mismatches).map(|it| format!("; {it}")).collect();
-            watch.tell(
-                format!("{}, {changes} to review{mismatches}", counted(shots.files.len(), "shot", "shots")),
-                Some(options.output),
-            );
+            let Comparison { changes, mismatches, .. } = shots.comparison.ok_or("it has no baseline")?;
+            let changed = changes.iter().filter(|change| change.verdict != Verdict::Same).count();
+            let summary = format!("{}, {changed} to review", counted(shots.files.len(), "shot", "shots"));
+            watch.tell([vec![summary], mismatches].concat().join("; "), Some(options.output));
             Ok(())
         });
     }
 
     pub fn panel_ui(&mut self, ui: &mut Ui, shared: &mut Shared) {
-        self.review.want((shared.workspace.folder.clone(), shared.jobs.announced), |_| {
-            let workspace = shared.workspace.clone();
-            shared.workers.start(move |watch| {
+        self.review.compute(
+            (shared.workspace.clone(), shared.jobs.announced),
+            &shared.workers,
+            |(workspace, _), watch| {
                 watch.progress.begin("comparing", 0);
-                let mut changes = pitcrew_capture::review(
-                    &workspace.screenshots(),
-                    &workspace.folder.join(BASELINE),
-                    &watch.progress,
-                )?;
+                let (output, baseline) = (workspace.screenshots(), workspace.folder.join(BASELINE));
+                let mut changes = pitcrew_capture::review(&output, &baseline, &watch.progress)?;
                 changes.sort_by_key(|change| change.verdict == Verdict::Same);
                 Ok(Same::new(changes))
-            })
-        });
+            },
+        );
         look::foot(ui, |ui| {
             quality_ui(ui, &mut self.quality);
-            let field = egui::TextEdit::singleline(&mut self.only)
-                .hint_text("All, or heron.* or *.hero")
-                .desired_width(f32::INFINITY);
-            look::row(ui, "Only", |ui| ui.add(field).accessible_name("Shots to take"));
+            let hint = "All, or heron.* or *.hero";
+            look::row(ui, "Only", |ui| look::line_editor(ui, &mut self.only, "Shots to take", hint));
             if look::job_button(ui, shared.jobs.titled(TAKE_SHOTS), |ui| {
                 look::primary(ui, Icon::Camera, TAKE_SHOTS)
             }) {
@@ -105,8 +90,14 @@ impl Shots {
             ui.spacing_mut().item_spacing.y = 0.0;
             for (index, change) in changes.iter().enumerate() {
                 let (tone, icon, _) = mark(change.verdict);
-                if look::list_row(ui, index == self.selected, icon, Palette::of(ui).tone(tone), &change.name)
-                    .clicked()
+                if look::tinted_row(
+                    ui,
+                    index == self.selected,
+                    icon,
+                    Palette::of(ui).tone(tone),
+                    &change.name,
+                )
+                .clicked()
                 {
                     self.selected = index;
                 }
@@ -115,12 +106,7 @@ impl Shots {
     }
 
     pub fn view_ui(&mut self, ui: &mut Ui, shared: &Shared) {
-        let Some(changes) = self
-            .review
-            .value()
-            .filter(|changes| !changes.is_empty() && self.review.error().is_none())
-            .cloned()
-        else {
+        let Some(changes) = self.review.valid().filter(|changes| !changes.is_empty()).cloned() else {
             return look::middle(ui, |ui, rect| match self.review.fresh() {
                 None => look::awaiting(ui, rect, "Looking for screenshots", &mut self.review),
                 Some(_) => look::vacancy(ui, rect, Icon::Camera, "No screenshots yet", |ui| {
@@ -143,11 +129,9 @@ impl Shots {
                 ui.weak(look::in_words(&change.detail));
             });
         });
-        look::middle(ui, |ui, rect| {
-            match self.pictures.value().filter(|_| self.pictures.error().is_none()) {
-                Some(pictures) => paint_pictures(ui, rect.shrink(8.0), pictures),
-                None => look::awaiting(ui, rect, "Opening it", &mut self.pictures),
-            }
+        look::middle(ui, |ui, rect| match self.pictures.valid() {
+            Some(pictures) => paint_pictures(ui, rect.shrink(8.0), pictures),
+            None => look::awaiting(ui, rect, "Opening it", &mut self.pictures),
         });
     }
 }
@@ -162,33 +146,13 @@ fn mark(verdict: Verdict) -> (Tone, Icon, &'static str) {
 }
 
 fn accepting_ui(ui: &mut Ui, count: usize, is_current: bool, shared: &mut Shared) {
-    look::sides(
-        ui,
-        |ui| _ = ui.label(look::bold(format!("{count} to review"), 13.0)),
-        |ui| {
-            let button =
-                ui.add_enabled_ui(is_current, |ui| look::button(ui, Icon::CheckCheck, "Accept all")).inner;
-            if button.on_hover_text("Make these pictures the baseline.").clicked() {
-                shared.run(
-                    "Accept screenshots",
-                    CommandLine::of("capture accept").flag("--baseline", Some(BASELINE)),
-                    |workspace, watch| {
-                        let accepted = pitcrew_capture::accept(
-                            &workspace.project,
-                            &workspace.screenshots(),
-                            Some(&workspace.folder.join(BASELINE)),
-                            &watch.warnings,
-                        )?;
-                        watch.tell(
-                            format!("{} in the baseline", counted(accepted.shots.len(), "shot", "shots")),
-                            Some(accepted.baseline),
-                        );
-                        Ok(())
-                    },
-                );
-            }
-        },
-    );
+    look::titled(ui, &format!("{count} to review"), 13.0, |ui| {
+        let button = look::enabled(ui, is_current, |ui| look::button(ui, Icon::CheckCheck, "Accept all"));
+        if button.on_hover_text("Make these pictures the baseline.").clicked() {
+            let command = CommandLine::of("capture accept").flag("--baseline", Some(BASELINE));
+            shared.run("Accept screenshots", command, accept);
+        }
+    });
 }
 
 fn pictures(change: &Change, workspace: &Workspace, egui: &egui::Context) -> Result<Pictures, Failure> {
@@ -198,16 +162,7 @@ fn pictures(change: &Change, workspace: &Workspace, egui: &egui::Context) -> Res
             File::on_disk(workspace.screenshots().join(format!("{}.png", change.name))).bytes()?.into_owned(),
         );
     }
-    Ok(pngs.map(|png| {
-        let image = image::DynamicImage::from(Texture::decode(&png?).ok()?.0);
-        let image = if image.width().max(image.height()) > LARGEST {
-            image.thumbnail(LARGEST, LARGEST)
-        } else {
-            image
-        };
-        let options = TextureOptions::LINEAR.with_mipmap_mode(Some(egui::TextureFilter::Linear));
-        Some(egui.load_texture("shot", egui_image(&image.into_rgba8()), options))
-    }))
+    Ok(pngs.map(|png| Some(look::upload(egui, Texture::decode(&png?).ok()?.0))))
 }
 
 /// One fills the space, and more go two to a row.
@@ -226,4 +181,11 @@ fn paint_pictures(ui: &mut Ui, rect: Rect, pictures: &Pictures) {
             ui.push_id(name, |ui| look::floating(ui, place, Align2::LEFT_TOP, |ui| _ = ui.small(*name)));
         }
     }
+}
+
+fn accept(workspace: &Workspace, watch: &Watch) -> Result<(), Failure> {
+    let (output, baseline) = (workspace.screenshots(), workspace.folder.join(BASELINE));
+    let accepted = pitcrew_capture::accept(&workspace.project, &output, Some(&baseline), &watch.warnings)?;
+    watch.tell(format!("{} in the baseline", counted(accepted.shots.len(), "shot", "shots")), Some(baseline));
+    Ok(())
 }

@@ -12,7 +12,6 @@ use pitcrew_render::Texture;
 use super::Pane;
 use crate::look::{self, Icon, Palette};
 use crate::shared::Shared;
-use crate::view::egui_image;
 use markdown::{Block, Span};
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../docs");
@@ -83,9 +82,7 @@ impl Docs {
         for (index, page) in
             PAGES.iter().enumerate().filter(|(_, page)| look::matches(&self.search, page.text))
         {
-            if look::list_row(ui, index == self.page, Icon::FileText, Palette::of(ui).weak, page.title)
-                .clicked()
-            {
+            if look::list_row(ui, index == self.page, Icon::FileText, page.title).clicked() {
                 self.clicked = Some(page.name.to_owned());
             }
             for block in page.blocks.iter().filter(|_| index == self.page) {
@@ -123,7 +120,8 @@ impl Docs {
             }),
             Block::Table(rows) => self.table_ui(ui, rows),
             Block::Picture(path) => {
-                let load = || Some(egui_image(&Texture::decode(FILES.get_file(path)?.contents()).ok()?.0));
+                let load =
+                    || Some(look::egui_image(&Texture::decode(FILES.get_file(path)?.contents()).ok()?.0));
                 let texture = self
                     .pictures
                     .entry(path.clone())

@@ -28,7 +28,7 @@ pub fn ui(ui: &mut Ui, rect: Rect, session: &Session, is_ai_driving: bool) {
             false => card(ui, 1, "AI"),
         });
         look::floating(ui, rect, Align2::CENTER_TOP, |ui| match battle.verdict() {
-            None => _ = ui.label(look::bold(look::minutes(battle.time()), 17.0)),
+            None => _ = ui.label(look::bold(pitcrew_capture::clock(battle.time()), 17.0)),
             Some(verdict) => {
                 let wins = |team: usize| format!("{} wins", look::in_words(&session.squads[team].name));
                 let result = verdict.winner.map_or("a draw".to_owned(), wins);
@@ -66,7 +66,7 @@ fn robot_ui(ui: &mut Ui, robot: &Robot, name: &str, driver: &str, target: Option
     };
     ui.set_width(190.0);
     ui.spacing_mut().item_spacing.y = 3.0;
-    look::sides(ui, |ui| _ = ui.label(look::bold(name, 14.0)), |ui| _ = ui.weak(driver));
+    look::titled(ui, name, 14.0, |ui| _ = ui.weak(driver));
     look::meter(
         ui,
         "Health",

@@ -66,9 +66,8 @@ impl Slot {
     /// Returns whether a robot has just been loaded.
     fn load(&mut self, workspace: &Workspace, shared: &Shared) -> bool {
         let Some(picked) = self.picked.clone() else { return false };
-        self.loaded.want((picked, workspace.clone()), |(entry, workspace)| {
-            let (entry, workspace) = (entry.clone(), workspace.clone());
-            shared.workers.start(move |watch| cast::figure(&entry, &workspace, watch))
+        self.loaded.compute((picked, workspace.clone()), &shared.workers, |(entry, workspace), watch| {
+            cast::figure(&entry, &workspace, watch)
         })
     }
 
@@ -140,10 +139,10 @@ impl Garage {
             None => self.load_duel(&workspace, shared).map(|cast| (cast, None)),
         };
         let Some(set) = self.set.clone() else { return };
-        let is_new = self.venue.want((set, workspace.clone()), |(set, workspace)| {
-            let (set, workspace) = (set.clone(), workspace.clone());
-            shared.workers.start(move |watch| Ok(Same::new(Venue::load(set, &workspace, watch)?)))
-        });
+        let is_new =
+            self.venue.compute((set, workspace.clone()), &shared.workers, |(set, workspace), watch| {
+                Venue::load(set, &workspace, watch).map(Same::new)
+            });
         if is_new {
             self.next_round.get_or_insert(false);
         }
@@ -174,10 +173,10 @@ impl Garage {
         workspace: &Workspace,
         shared: &Shared,
     ) -> Option<(Vec<Arc<Figure>>, Option<Match>)> {
-        let is_new = self.teams.want((fixture, workspace.clone()), |(file, workspace)| {
-            let (file, workspace) = (file.clone(), workspace.clone());
-            shared.workers.start(move |watch| Ok(Same::new(Teams::load(&file, &workspace, watch)?)))
-        });
+        let is_new =
+            self.teams.compute((fixture, workspace.clone()), &shared.workers, |(file, workspace), watch| {
+                Teams::load(&file, &workspace, watch).map(Same::new)
+            });
         let teams = self.teams.fresh()?;
         if is_new {
             self.next_round = Some(true);
@@ -198,8 +197,7 @@ impl Garage {
             let response = ui.add(button.shortcut_text(key.name())).accessible_name(text).on_hover_text(text);
             response.clicked() || (has_keys && look::pressed(ui, key))
         };
-        let save =
-            ui.add_enabled_ui(has_rival, |ui| look::button(ui, Icon::Clapperboard, "Save as a reel")).inner;
+        let save = look::enabled(ui, has_rival, |ui| look::button(ui, Icon::Clapperboard, "Save as a reel"));
         if save.on_disabled_hover_text("Spawn an opponent, and the fight is recorded.").clicked() {
             let saved = self.save_reel(shared);
             shared.attempt(saved);
@@ -319,16 +317,14 @@ impl Garage {
 
         let caution = cautions(&session.squads).first().map(ToString::to_string);
         if let Some(failure) = &self.failure {
-            look::floating(ui, rect, egui::Align2::CENTER_CENTER, |ui| look::remark(ui, Tone::Bad, failure));
+            look::floating_remark(ui, rect, egui::Align2::CENTER_CENTER, Tone::Bad, failure);
         } else if self.next_round == Some(true) && !is_match {
             look::floating(ui, rect, egui::Align2::CENTER_CENTER, |ui| {
                 ui.label("Fetching the opponent");
                 look::status(ui, &mut self.rival.loaded);
             });
         } else if let Some(caution) = caution {
-            look::floating(ui, rect, egui::Align2::RIGHT_BOTTOM, |ui| {
-                look::remark(ui, Tone::Caution, &caution)
-            });
+            look::floating_remark(ui, rect, egui::Align2::RIGHT_BOTTOM, Tone::Caution, &caution);
         }
     }
 }
@@ -342,10 +338,7 @@ impl Pane for Garage {
             }
             ui.horizontal(|ui| {
                 ui.set_min_height(24.0);
-                let row = egui::UiBuilder::new()
-                    .max_rect(ui.max_rect())
-                    .layout(egui::Layout::right_to_left(egui::Align::Center));
-                self.actions_ui(&mut ui.new_child(row), shared);
+                self.actions_ui(&mut look::from_right(ui), shared);
                 if is_one_row {
                     self.pickers_ui(ui, shared);
                 }

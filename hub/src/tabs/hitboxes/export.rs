@@ -49,7 +49,7 @@ impl Export {
             let text = if fitting.corrections.is_edited() { "Save and export" } else { "Export" };
             let can_export = !self.is_due && fitting.error().is_none();
             self.is_due |=
-                ui.add_enabled_ui(can_export, |ui| look::primary(ui, Icon::Download, text)).inner.clicked();
+                look::enabled(ui, can_export, |ui| look::primary(ui, Icon::Download, text)).clicked();
             let place = format!("to {}/", folder.file_name().unwrap_or_default().to_string_lossy());
             let button = eframe::egui::Button::new((Icon::Folder.unicode().to_string(), place))
                 .frame_when_inactive(false);

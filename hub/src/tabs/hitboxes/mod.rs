@@ -75,15 +75,11 @@ impl Pane for Hitboxes {
         };
         fitting.update(shared);
         look::side(ui, egui::Panel::left("parts"), 250.0, |ui| {
-            look::sides(
-                ui,
-                |ui| _ = ui.label(look::bold(fitting.name(), 15.0)),
-                |ui| {
-                    ui.menu_button(Icon::FolderOpen.unicode().to_string(), |ui| models_ui(ui, shared))
-                        .response
-                        .accessible_name("Open");
-                },
-            );
+            look::titled(ui, &fitting.name(), 15.0, |ui| {
+                ui.menu_button(Icon::FolderOpen.unicode().to_string(), |ui| models_ui(ui, shared))
+                    .response
+                    .accessible_name("Open");
+            });
             tree.ui(ui, fitting, &mut views.sight, shared);
         });
         look::side(ui, egui::Panel::right("fit"), 300.0, |ui| {
@@ -168,7 +164,7 @@ fn models_ui(ui: &mut Ui, shared: &mut Shared) {
         if index == 0 {
             ui.weak("Or one of the project's:");
         }
-        if look::list_row(ui, false, Icon::Box, look::Palette::of(ui).weak, &bot.file.name()).clicked() {
+        if look::list_row(ui, false, Icon::Box, &bot.file.name()).clicked() {
             shared.ask(Request::OpenModel(bot.file.clone()));
         }
     }

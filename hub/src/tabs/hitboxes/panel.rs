@@ -5,7 +5,6 @@ use std::sync::Arc;
 use eframe::egui::{RichText, Slider, SliderClamping, Ui};
 use pitcrew_base::millimetres;
 use pitcrew_hitbox::{HitboxSet, edit};
-use pitcrew_kit::Catalogue;
 use pitcrew_project::CadBot;
 
 use super::fitting::Fitting;
@@ -170,7 +169,8 @@ fn result_ui(ui: &mut Ui, set: &HitboxSet, scene: &Scene, views: &mut Views) {
 
 fn corrections_ui(ui: &mut Ui, fitting: &mut Fitting, shared: &mut Shared) {
     let corrections = &mut fitting.corrections;
-    let classes: Vec<&str> = Catalogue::built_in().classes.iter().map(|class| class.id.as_str()).collect();
+    let classes: Vec<&str> =
+        shared.workspace.project.catalogue.classes.iter().map(|class| class.id.as_str()).collect();
     ui.add_space(4.0);
     for (key, values) in
         [("units", &["mm", "cm", "m", "in"][..]), ("up", &AXES), ("forward", &AXES), ("class", &classes)]
@@ -191,9 +191,7 @@ fn corrections_ui(ui: &mut Ui, fitting: &mut Fitting, shared: &mut Shared) {
     look::section(ui, &corrections.path.file_name().unwrap_or_default().to_string_lossy());
     look::hint(ui, "It is kept beside the model, and every command reads it.");
     look::source_editor(ui, &mut corrections.text, "Corrections");
-    if ui
-        .add_enabled_ui(corrections.is_edited(), |ui| look::button(ui, Icon::Save, "Save the corrections"))
-        .inner
+    if look::enabled(ui, corrections.is_edited(), |ui| look::button(ui, Icon::Save, "Save the corrections"))
         .clicked()
     {
         shared.ask(Request::Save(Tab::Hitboxes));

@@ -15,10 +15,9 @@ use pitcrew_hitbox::HitboxSet;
 use pitcrew_render::{Frame, Look, Material, Mesh, Segment, Texture, Vertex, display, linear};
 
 use super::scene::{Scene, role_colour};
-use crate::view::{self, Orbit, Picture, Same, Side};
+use crate::view::{self, Orbit, Picture, SELECTED, Same, Side};
 use crate::work::{Failure, Watch};
 
-const SELECTED: Colour = Colour([255, 196, 40]);
 /// From no error to the most. They grow lighter all the way, so their order can be seen without their hues.
 const HEAT: [[u8; 3]; 5] = [[38, 52, 104], [112, 52, 148], [206, 62, 96], [250, 138, 40], [255, 240, 130]];
 

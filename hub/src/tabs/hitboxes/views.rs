@@ -74,11 +74,8 @@ impl Views {
         }
         self.advance(&scene, shared);
         if self.sight.layer == Layer::Error && scene.set.is_some() {
-            self.heat.want(scene.clone(), |scene| {
-                let scene = scene.clone();
-                shared.workers.start(move |watch| {
-                    Ok(Same::new(HeatMap::of(scene.set.as_ref().ok_or("it has no fit")?, watch)?))
-                })
+            self.heat.compute(scene.clone(), &shared.workers, |scene, watch| {
+                HeatMap::of(scene.set.as_ref().ok_or("it has no fit")?, watch).map(Same::new)
             });
         }
 
@@ -212,9 +209,7 @@ impl Views {
                 ui.set_width(130.0);
                 look::progress(ui, watch);
             }),
-            (_, Some(error)) => {
-                look::floating(ui, rect, Align2::CENTER_CENTER, |ui| look::remark(ui, Tone::Bad, error))
-            }
+            (_, Some(error)) => look::floating_remark(ui, rect, Align2::CENTER_CENTER, Tone::Bad, error),
             _ if fitting.fitted.error().is_some() => {
                 look::floating(ui, rect, Align2::CENTER_CENTER, |ui| {
                     ui.set_max_width(320.0);

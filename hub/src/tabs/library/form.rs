@@ -142,10 +142,7 @@ fn text_ui(ui: &mut Ui, before: &str, Place { path, schema }: &Place) -> Option<
             .then(|| Colour(colour).to_string());
     }
     match &schema.choices()[..] {
-        [] => {
-            let field = look::text_field(ui, &mut text, |text| eframe::egui::TextEdit::singleline(text));
-            field.response.response.accessible_name(path).changed().then_some(text)
-        }
+        [] => look::line_editor(ui, &mut text, path, "").changed().then_some(text),
         choices => look::picker(
             ui,
             path,

@@ -41,10 +41,8 @@ pub struct Library {
 
 impl Pane for Library {
     fn ui(&mut self, ui: &mut Ui, shared: &mut Shared) {
-        self.items.want(shared.workspace.clone(), |workspace| {
-            let workspace = workspace.clone();
-            shared.workers.start(move |_| shelves::items(&workspace))
-        });
+        self.items
+            .compute(shared.workspace.clone(), &shared.workers, |workspace, _| shelves::items(&workspace));
         if self.items.value().is_none() {
             return look::awaiting(ui, ui.max_rect(), "Reading the recipes", &mut self.items);
         }
@@ -177,15 +175,11 @@ impl Library {
             });
             look::command(ui, &CommandLine::of("bake").flag("--only", Some(&item.name)));
         });
-        look::sides(
-            ui,
-            |ui| _ = ui.label(look::bold(&item.title, 17.0)),
-            |ui| {
-                if recipe.is_some() {
-                    look::segmented(ui, &mut self.shows_text, &[(true, "Text"), (false, "Values")]);
-                }
-            },
-        );
+        look::titled(ui, &item.title, 17.0, |ui| {
+            if recipe.is_some() {
+                look::segmented(ui, &mut self.shows_text, &[(true, "Text"), (false, "Values")]);
+            }
+        });
         let share = if recipe.is_some() { 0.42 } else { 0.8 };
         let (_, rect) = ui.allocate_space(vec2(ui.available_width(), share * ui.available_height()));
         self.preview.ui(ui, rect, &item.asset, recipe.as_ref().map(|recipe| &*recipe.text), shared);
@@ -207,14 +201,13 @@ impl Library {
 
 /// Returns whether to save, which must wait until the form has taken a number that is being typed.
 fn saving_ui(ui: &mut Ui, recipe: &mut Document) -> bool {
-    let buttons = ui.add_enabled_ui(recipe.is_edited() || ui.ctx().text_edit_focused(), |ui| {
+    look::enabled(ui, recipe.is_edited() || ui.ctx().text_edit_focused(), |ui| {
         let is_saving = look::primary(ui, Icon::Save, "Save and bake").clicked();
         if look::button(ui, Icon::RotateCcw, "Revert").clicked() {
             recipe.revert();
         }
         is_saving
-    });
-    buttons.inner
+    })
 }
 
 fn links_ui(ui: &mut Ui, asset: &Asset, shared: &mut Shared) {

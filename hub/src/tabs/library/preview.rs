@@ -1,6 +1,7 @@
 //! The selected asset, baked again as its recipe is edited.
 
-use eframe::egui::{self, Align2, Rect, TextureHandle, TextureOptions, Ui, vec2};
+use eframe::egui;
+use eframe::egui::{Align2, Rect, TextureHandle, Ui, vec2};
 use pitcrew_bakers::Asset;
 use pitcrew_capture::sound::RATE;
 
@@ -8,11 +9,8 @@ use crate::look::{self, Icon, Palette, Tone};
 use crate::shared::{Clock, Shared};
 use crate::tabs::specimen::{Glimpse, Scene, Specimen};
 use crate::tabs::thumbnails::{paint_wave, peaks};
-use crate::view::{Orbit, Same, Side, Viewport, egui_image};
+use crate::view::{Orbit, Same, Side, Viewport};
 use crate::work::{Latest, Workspace};
-
-/// No side of a picture is larger, in pixels, so that any adapter can hold it.
-const LARGEST: u32 = 1024;
 
 #[derive(Default)]
 pub struct Preview {
@@ -36,15 +34,7 @@ enum Baked {
 
 impl Baked {
     fn of(specimen: Specimen, egui: &egui::Context) -> Self {
-        let upload = |(name, image): (String, image::RgbaImage)| {
-            let image = if image.width() > LARGEST {
-                image::imageops::thumbnail(&image, LARGEST, LARGEST)
-            } else {
-                image
-            };
-            let options = TextureOptions::LINEAR.with_mipmap_mode(Some(egui::TextureFilter::Linear));
-            (look::in_words(&name), egui.load_texture(name, egui_image(&image), options))
-        };
+        let upload = |(name, image): (String, _)| (look::in_words(&name), look::upload(egui, image));
         match specimen {
             Specimen::Pictures(pictures) => Self::Pictures(pictures.into_iter().map(upload).collect()),
             Specimen::Sounds(variants) => Self::Sounds(variants),
@@ -86,7 +76,7 @@ impl Preview {
             Some(Baked::Scene(scene)) => self.scene_ui(ui, rect, scene, shared),
         }
         if let Some(error) = self.baked.error() {
-            look::floating(ui, rect, Align2::LEFT_TOP, |ui| look::remark(ui, Tone::Bad, error));
+            look::floating_remark(ui, rect, Align2::LEFT_TOP, Tone::Bad, error);
         }
     }
 

@@ -15,12 +15,12 @@ use pitcrew_project::{ARENA, File};
 
 use super::thumbnails::Thumbnails;
 use super::{Pane, Unsaved};
-use crate::Tab;
-use crate::look::{self, Icon, Palette};
+use crate::look::Icon;
 use crate::request::Request;
 use crate::shared::Shared;
 use crate::view::Same;
 use crate::work::{Document, Failure, Latest, Workspace};
+use crate::{Tab, look};
 use draft::Draft;
 use hand::{Hand, Tool};
 use kit::Kit;
@@ -57,22 +57,16 @@ impl Sets {
     /// From right to left.
     fn file_ui(&mut self, ui: &mut Ui, shared: &mut Shared) {
         ui.spacing_mut().item_spacing.x = 4.0;
-        if ui
-            .add_enabled_ui(self.draft.is_edited(), |ui| look::button(ui, Icon::Save, "Save"))
-            .inner
-            .clicked()
-        {
+        if look::enabled(ui, self.draft.is_edited(), |ui| look::button(ui, Icon::Save, "Save")).clicked() {
             shared.ask(Request::Save(Tab::Sets));
         }
-        let menu = ui.menu_button((Icon::FolderOpen.unicode().to_string(), "Open"), |ui| menu_ui(ui, shared));
-        menu.response.accessible_name("Open a set");
-        let [can_undo, can_redo] = self.history();
-        for (icon, name, can, is_back) in
-            [(Icon::Redo2, "Redo", can_redo, false), (Icon::Undo2, "Undo", can_undo, true)]
-        {
-            if ui.add_enabled_ui(can, |ui| look::icon_button(ui, icon, name)).inner.clicked() {
-                self.step(is_back);
-            }
+        let row = |set: &File| (Tab::Sets.icon(), look::in_words(&set.stem()), Some(set.clone()));
+        let rows = [(Icon::Plus, "Start a new set".to_owned(), None)]
+            .into_iter()
+            .chain(shared.workspace.sets.iter().map(row));
+        shared.requests.extend(look::open_menu(ui, "Open", "Open a set", rows).map(Request::EditSet));
+        if let Some(is_back) = look::history(ui, self.history()) {
+            self.step(is_back);
         }
     }
 
@@ -89,34 +83,15 @@ impl Sets {
     }
 }
 
-fn menu_ui(ui: &mut Ui, shared: &mut Shared) {
-    ui.set_width(200.0);
-    ui.spacing_mut().item_spacing.y = 0.0;
-    let sets = shared.workspace.sets.clone();
-    let own = sets.iter().map(|set| (Tab::Sets.icon(), look::in_words(&set.stem()), Some(set.clone())));
-    egui::ScrollArea::vertical().max_height(480.0).show(ui, |ui| {
-        for (icon, text, file) in [(Icon::Plus, "Start a new set".to_owned(), None)].into_iter().chain(own) {
-            if look::list_row(ui, false, icon, Palette::of(ui).weak, &text).clicked() {
-                shared.ask(Request::EditSet(file));
-            }
-        }
-    });
-}
-
 impl Pane for Sets {
     fn ui(&mut self, ui: &mut Ui, shared: &mut Shared) {
-        let is_new = self.kit.want(shared.workspace.clone(), |workspace| {
-            let workspace = workspace.clone();
-            shared.workers.start(move |watch| Ok(Same::new(Kit::of(&workspace, watch)?)))
+        let is_new = self.kit.compute(shared.workspace.clone(), &shared.workers, |workspace, watch| {
+            Kit::of(&workspace, watch).map(Same::new)
         });
         look::bar(ui, egui::Panel::top("sets"), |ui| {
             ui.horizontal(|ui| {
                 ui.set_min_height(24.0);
-                let from_right = egui::Layout::right_to_left(egui::Align::Center);
-                self.file_ui(
-                    &mut ui.new_child(egui::UiBuilder::new().max_rect(ui.max_rect()).layout(from_right)),
-                    shared,
-                );
+                self.file_ui(&mut look::from_right(ui), shared);
                 self.tools_ui(ui);
             });
         });

@@ -79,10 +79,7 @@ impl Palette {
         ui.label(look::bold("Blueprints", 17.0));
         if let Some(blueprint) = hand.builder.blueprint() {
             look::hint(ui, &format!("{} in hand.", counted(blueprint.pieces().len(), "piece", "pieces")));
-            let field = look::text_field(ui, &mut self.name, |name| {
-                egui::TextEdit::singleline(name).hint_text("Its name")
-            });
-            field.response.response.accessible_name("Blueprint name");
+            look::line_editor(ui, &mut self.name, "Blueprint name", "Its name");
             if look::button(ui, Icon::Save, "Save the blueprint").clicked() {
                 let saved = save(blueprint, &std::mem::take(&mut self.name), shared);
                 shared.attempt(saved);
@@ -91,15 +88,7 @@ impl Palette {
             look::hint(ui, "Copy some pieces, and they can be saved here to stamp again.");
         }
         for file in shared.workspace.blueprints.clone().iter() {
-            if look::list_row(
-                ui,
-                false,
-                Icon::Stamp,
-                look::Palette::of(ui).weak,
-                &look::in_words(&file.stem()),
-            )
-            .clicked()
-            {
+            if look::list_row(ui, false, Icon::Stamp, &look::in_words(&file.stem())).clicked() {
                 let read = file.toml().and_then(|text| BlueprintFile::read(&text, &kit.catalogue));
                 shared.attempt(read).into_iter().for_each(|blueprint| hand.builder.stamp(blueprint));
             }
@@ -124,16 +113,7 @@ fn looks_ui(ui: &mut Ui, kit: &Kit, hand: &mut Hand) {
     look::tiles(ui, 88.0, looks(kit, None), |ui, (choice, name), width| {
         let swatch = |ui: &Ui, rect: egui::Rect| match &choice {
             Some(it) => _ = ui.painter().rect_filled(rect.shrink(6.0), 4, look::colour32(it.colour)),
-            None => {
-                let (font, colour) = (egui::FontId::proportional(20.0), look::Palette::of(ui).weak);
-                ui.painter().text(
-                    rect.center(),
-                    egui::Align2::CENTER_CENTER,
-                    Icon::Eraser.unicode(),
-                    font,
-                    colour,
-                );
-            }
+            None => look::paint_icon(ui, rect, Icon::Eraser, look::Palette::of(ui).weak),
         };
         if look::tile(ui, vec2(width, 64.0), &name, hand.builder.look == choice, swatch).clicked() {
             hand.builder.look = choice;

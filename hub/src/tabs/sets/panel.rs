@@ -2,17 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use eframe::egui::{self, DragValue, Ui};
+use eframe::egui::{DragValue, Ui};
 use pitcrew_base::counted;
 use pitcrew_kit::set::{Change, HouseRules, NoFloor, Piece, Request as Edit, Ring, Set, Site};
 
 use super::draft::Draft;
 use super::hand::Hand;
-use crate::Tab;
-use crate::look::{self, Icon, Palette, Tone};
+use crate::look::{Icon, Palette, Tone};
 use crate::request::Request;
 use crate::shared::Shared;
 use crate::view::Same;
+use crate::{Tab, look};
 
 /// No more refused pieces than this are told of.
 const MOST_TOLD: usize = 5;
@@ -34,7 +34,7 @@ impl Panel {
         look::foot(ui, |ui| {
             let is_ready = ring.is_ok() && draft.refused().is_empty();
             let button =
-                ui.add_enabled_ui(is_ready, |ui| look::primary(ui, Tab::Garage.icon(), "Fight here")).inner;
+                look::enabled(ui, is_ready, |ui| look::primary(ui, Tab::Garage.icon(), "Fight here"));
             if button
                 .on_disabled_hover_text("It needs a floor, and no pieces that break the rules.")
                 .clicked()
@@ -44,19 +44,13 @@ impl Panel {
         });
         let mut settings = set.settings().clone();
         look::scrolling(ui, |ui| {
-            let field = look::text_field(ui, &mut settings.name, |name| {
-                egui::TextEdit::singleline(name).desired_width(f32::INFINITY)
-            });
-            field.response.response.accessible_name("Set name");
+            look::line_editor(ui, &mut settings.name, "Set name", "");
             refused_ui(ui, draft);
             figures_ui(ui, &set, ring);
             ui.checkbox(&mut settings.resize, "Resize for each weight class");
             rules_ui(ui, &mut settings.rules, &set, hand.builder.piece().map(|piece| &**piece));
             look::row(ui, "Build as", |ui| {
-                let field = look::text_field(ui, &mut self.owner, |owner| {
-                    egui::TextEdit::singleline(owner).hint_text("Nobody")
-                });
-                if field.response.response.accessible_name("Owner").changed() {
+                if look::line_editor(ui, &mut self.owner, "Owner", "Nobody").changed() {
                     hand.builder.owner =
                         Some(self.owner.trim()).filter(|owner| !owner.is_empty()).map(Into::into);
                 }

@@ -57,9 +57,8 @@ impl Bench {
 
     /// Judges the bot again if it has changed, and lets it go if it might now stand otherwise.
     pub fn update(&mut self, bot: &Bot, shared: &Shared) {
-        self.models.want(shared.workspace.clone(), |workspace| {
-            let workspace = workspace.clone();
-            shared.workers.start(move |watch| Ok(Same::new(Models::of(&workspace, watch)?)))
+        self.models.compute(shared.workspace.clone(), &shared.workers, |workspace, watch| {
+            Models::of(&workspace, watch).map(Same::new)
         });
         let before = self
             .verdict
@@ -171,9 +170,7 @@ impl Bench {
             });
         });
         match refusal.or(self.shell.error()) {
-            Some(refusal) => {
-                look::floating(ui, rect, Align2::CENTER_BOTTOM, |ui| look::remark(ui, Tone::Bad, refusal))
-            }
+            Some(refusal) => look::floating_remark(ui, rect, Align2::CENTER_BOTTOM, Tone::Bad, refusal),
             None => look::floating(ui, rect, Align2::CENTER_BOTTOM, |ui| look::hint(ui, advice)),
         }
     }

@@ -32,11 +32,7 @@ pub fn armour_ui(ui: &mut Ui, bot: &mut Bot, shared: &Shared) {
         let mut inside = ui.new_child(UiBuilder::new().max_rect(room).layout(Layout::default()));
         inside.spacing_mut().item_spacing.y = 0.0;
         let mass = bot.chassis.shell(armour.thickness).volume() * armour.density;
-        look::sides(
-            &mut inside,
-            |ui| _ = ui.label(look::bold(&armour.name, 13.0)),
-            |ui| _ = ui.label(format!("{mass:.2} kg")),
-        );
+        look::titled(&mut inside, &armour.name, 13.0, |ui| _ = ui.label(format!("{mass:.2} kg")));
         look::hint(
             &mut inside,
             &format!(

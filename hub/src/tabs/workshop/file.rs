@@ -7,7 +7,8 @@ use eframe::egui::Ui;
 use pitcrew_kit::Bot;
 use pitcrew_project::{BotEntry, BotKind, File, Project};
 
-use crate::look::{self, Icon, Palette};
+use crate::look;
+use crate::look::Icon;
 use crate::request::Request;
 use crate::shared::Shared;
 use crate::shell::Dialog;
@@ -35,22 +36,11 @@ pub fn presets() -> &'static [BotEntry] {
 }
 
 pub fn menu_ui(ui: &mut Ui, shared: &mut Shared) {
-    ui.set_width(200.0);
-    ui.spacing_mut().item_spacing.y = 0.0;
-    let bots = shared.workspace.bots.clone();
-    let own = bots.iter().filter(|bot| bot.kind == BotKind::Kit);
+    let own = shared.workspace.bots.iter().filter(|bot| bot.kind == BotKind::Kit);
     let own = own.map(|bot| (Icon::Bot, look::in_words(&bot.name), Request::EditBot(bot.file.clone())));
     let others = [
-        (Icon::Plus, "Start a new bot", Request::NewBot),
-        (Icon::FolderOpen, "Open a file…", Request::Ask(Dialog::OpenBot)),
+        (Icon::Plus, "Start a new bot".to_owned(), Request::NewBot),
+        (Icon::FolderOpen, "Open a file…".to_owned(), Request::Ask(Dialog::OpenBot)),
     ];
-    eframe::egui::ScrollArea::vertical().max_height(480.0).show(ui, |ui| {
-        for (icon, text, request) in
-            others.into_iter().map(|(icon, text, request)| (icon, text.to_owned(), request)).chain(own)
-        {
-            if look::list_row(ui, false, icon, Palette::of(ui).weak, &text).clicked() {
-                shared.ask(request);
-            }
-        }
-    });
+    shared.requests.extend(look::open_menu(ui, "Bots", "Bots", others.into_iter().chain(own)));
 }

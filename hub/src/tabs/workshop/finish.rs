@@ -1,6 +1,6 @@
 //! The step that paints the shell, and offers stickers and masks.
 
-use eframe::egui::{Align2, FontId, Ui, Vec2, vec2};
+use eframe::egui::{Ui, Vec2, vec2};
 use pitcrew_bakers::Asset;
 use pitcrew_kit::Bot;
 
@@ -11,33 +11,19 @@ use crate::tabs::thumbnails::Thumbnails;
 
 pub fn panel_ui(ui: &mut Ui, bot: &mut Bot, hand: &mut Hand, thumbnails: &mut Thumbnails, shared: &Shared) {
     let project = &shared.workspace.project;
-    look::tiles(
-        ui,
-        34.0,
-        [None].into_iter().chain(project.catalogue.paints.iter().map(Some)),
-        |ui, paint, width| {
-            let (id, name) =
-                (paint.map(|paint| paint.id.clone()), paint.map_or("Bare armour", |paint| &paint.name));
-            let (rect, response) = look::plate(ui, Vec2::splat(width), name, bot.paint == id);
-            match paint {
-                Some(paint) => {
-                    _ = ui.painter().rect_filled(rect.shrink(5.0), 4, look::colour32(paint.colour))
-                }
-                None => {
-                    _ = ui.painter().text(
-                        rect.center(),
-                        Align2::CENTER_CENTER,
-                        Icon::Ban.unicode(),
-                        FontId::proportional(16.0),
-                        Palette::of(ui).weak,
-                    )
-                }
-            }
-            if response.on_hover_text(name).clicked() {
-                bot.paint = id;
-            }
-        },
-    );
+    let paints = [None].into_iter().chain(project.catalogue.paints.iter().map(Some));
+    look::tiles(ui, 34.0, paints, |ui, paint, width| {
+        let (id, name) =
+            (paint.map(|paint| paint.id.clone()), paint.map_or("Bare armour", |paint| &paint.name));
+        let (rect, response) = look::plate(ui, Vec2::splat(width), name, bot.paint == id);
+        match paint {
+            Some(paint) => _ = ui.painter().rect_filled(rect.shrink(5.0), 4, look::colour32(paint.colour)),
+            None => look::paint_icon(ui, rect, Icon::Ban, Palette::of(ui).weak),
+        }
+        if response.on_hover_text(name).clicked() {
+            bot.paint = id;
+        }
+    });
     let stamp = shared.workspace.stamp.to_string();
     for (are_masks, title, advice) in [
         (false, "Stickers", "Pick one, then click the shell."),

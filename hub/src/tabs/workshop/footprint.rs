@@ -140,9 +140,13 @@ impl Board {
             } else {
                 refusal.to_string()
             };
-            look::floating(ui, rect, Align2::CENTER_BOTTOM, |ui| {
-                look::remark(ui, Tone::Bad, &format!("That is no footprint: {text}."))
-            });
+            look::floating_remark(
+                ui,
+                rect,
+                Align2::CENTER_BOTTOM,
+                Tone::Bad,
+                &format!("That is no footprint: {text}."),
+            );
         }
     }
 

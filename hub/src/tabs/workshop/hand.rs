@@ -125,9 +125,8 @@ impl Hand {
         step: Step,
         shared: &mut Shared,
     ) -> Sight {
-        self.sounds.want(shared.workspace.clone(), |workspace| {
-            let (workspace, names) = (workspace.clone(), [SNAP, REFUSE].map(String::from).into());
-            shared.workers.start(move |watch| Ok(Bank::gather(names, workspace.loader(watch))?))
+        self.sounds.compute(shared.workspace.clone(), &shared.workers, |workspace, watch| {
+            Ok(Bank::gather([SNAP, REFUSE].map(String::from).into(), workspace.loader(watch))?)
         });
         let is_holding_new = matches!(self.holding, Holding::Part(_) | Holding::Sticker(_));
         if pointer.cancels || (shared.has_keys(Tab::Workshop) && look::pressed(ui, Key::Escape)) {

@@ -53,11 +53,7 @@ impl Hand {
 /// Returns whether to remove it.
 fn heading_ui(ui: &mut Ui, name: &str, has_keys: bool) -> bool {
     let mut removes = has_keys && (look::pressed(ui, Key::Delete) || look::pressed(ui, Key::Backspace));
-    look::sides(
-        ui,
-        |ui| _ = ui.label(look::bold(name, 13.0)),
-        |ui| removes |= look::button(ui, Icon::Trash2, "Remove").clicked(),
-    );
+    look::titled(ui, name, 13.0, |ui| removes |= look::button(ui, Icon::Trash2, "Remove").clicked());
     removes
 }
 

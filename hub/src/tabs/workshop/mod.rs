@@ -114,23 +114,16 @@ impl Workshop {
     fn tools_ui(&mut self, ui: &mut Ui, shared: &mut Shared) {
         ui.spacing_mut().item_spacing.x = 4.0;
         self.save_ui(ui, "Save", shared);
-        ui.menu_button((Icon::FolderOpen.unicode().to_string(), "Bots"), |ui| file::menu_ui(ui, shared))
-            .response
-            .accessible_name("Bots");
-        let [can_undo, can_redo] = self.history();
-        for (icon, name, can, is_back) in
-            [(Icon::Redo2, "Redo", can_redo, false), (Icon::Undo2, "Undo", can_undo, true)]
-        {
-            if ui.add_enabled_ui(can, |ui| look::icon_button(ui, icon, name)).inner.clicked() {
-                self.step(is_back);
-            }
+        file::menu_ui(ui, shared);
+        if let Some(is_back) = look::history(ui, self.history()) {
+            self.step(is_back);
         }
     }
 
     fn save_ui(&self, ui: &mut Ui, text: &str, shared: &mut Shared) {
         // A number that is being typed is not in the bot yet.
         let can_save = self.can_save() || ui.ctx().text_edit_focused();
-        if ui.add_enabled_ui(can_save, |ui| look::button(ui, Icon::Save, text)).inner.clicked() {
+        if look::enabled(ui, can_save, |ui| look::button(ui, Icon::Save, text)).clicked() {
             shared.ask(Request::Save(Tab::Workshop));
         }
     }
@@ -143,12 +136,10 @@ impl Workshop {
                 .for_each(|judged| self.hand.inspector_ui(ui, &mut self.build.bot, &judged.layout, shared));
             if let Some(&next) = Step::VARIANTS.get(self.step as usize + 1) {
                 let text = format!("Next: {}", next.into_str().to_lowercase());
-                if ui
-                    .add_enabled_ui(self.build.sketch.is_none(), |ui| {
-                        look::primary(ui, Icon::ArrowRight, &text)
-                    })
-                    .inner
-                    .clicked()
+                if look::enabled(ui, self.build.sketch.is_none(), |ui| {
+                    look::primary(ui, Icon::ArrowRight, &text)
+                })
+                .clicked()
                 {
                     self.go_to(next);
                 }
@@ -219,18 +210,8 @@ impl Pane for Workshop {
         }
         self.bench.update(&self.build.bot, shared);
         look::bar(ui, egui::Panel::top("steps"), |ui| {
-            let (row, steps) = (
-                ui.available_rect_before_wrap().with_max_y(ui.cursor().top() + 24.0),
-                ui.available_width() - 240.0,
-            );
-            self.tools_ui(
-                &mut ui.new_child(
-                    egui::UiBuilder::new()
-                        .max_rect(row)
-                        .layout(egui::Layout::right_to_left(egui::Align::Center)),
-                ),
-                shared,
-            );
+            let steps = ui.available_width() - 240.0;
+            self.tools_ui(&mut look::from_right(ui), shared);
             ui.allocate_ui(egui::vec2(steps.max(0.0), 24.0), |ui| ui.horizontal(|ui| self.steps_ui(ui)));
         });
         look::side(ui, egui::Panel::left("step"), 312.0, |ui| self.step_ui(ui, shared));
@@ -242,9 +223,7 @@ impl Pane for Workshop {
             _ if self.step == Step::Footprint => {
                 self.board.ui(ui, rect, &mut self.build, judged.as_deref(), shared)
             }
-            Some(error) => look::floating(ui, rect, egui::Align2::CENTER_CENTER, |ui| {
-                look::remark(ui, Tone::Bad, &error)
-            }),
+            Some(error) => look::floating_remark(ui, rect, egui::Align2::CENTER_CENTER, Tone::Bad, &error),
             None => self.bench.ui(ui, rect, &mut self.build.bot, &mut self.hand, self.step, shared),
         });
         self.history.watch(&self.build, ui.ctx());
