@@ -9,7 +9,7 @@ use pitcrew_hitbox::{Audit, HitboxFile};
 use pitcrew_kit::Catalogue;
 use serde_json::json;
 
-use super::console::{Console, extend, failure_json, headline, paths_json, warnings_json, with_progress_bar};
+use super::console::{Console, extend, failure_json, headline, paths_json, warnings_json};
 use super::{Failure, ReadFlags, Status, WeaponFlag};
 
 const EXAMPLES: &str = "\
@@ -41,12 +41,11 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, catalogue: &Catalogue, console: Console) -> Result<Status, Failure> {
-    let warnings = Warnings::default();
     let label = arguments.model.file_name().unwrap_or_default().to_string_lossy();
-    let audit = with_progress_bar(&label, |progress| measure(arguments, catalogue, progress, &warnings))
-        .and_then(|audit| Ok((write(&audit, &arguments.output, &warnings)?, audit)));
-    let warnings = warnings.to_vec();
-    console.warn(&arguments.model, &warnings);
+    let (audit, warnings) = console.run(&label, Some(&arguments.model), |progress, warnings| {
+        let audit = measure(arguments, catalogue, progress, warnings)?;
+        write(&audit, &arguments.output, warnings).map(|files| (files, audit))
+    });
     let (files, audit) = audit?;
 
     let tables = [audit.summary(), audit.floors()];

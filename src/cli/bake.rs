@@ -6,12 +6,11 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use notify::{Event, RecursiveMode, Watcher};
-use pitcrew::Warnings;
 use pitcrew_bakers::{AssetLoader, BakeError, BakeOptions, Outcome, Shard, State};
 use pitcrew_project::Project;
 use serde_json::json;
 
-use super::console::{Console, warnings_json, with_progress_bar};
+use super::console::{Console, extend, warnings_json};
 use super::{Failure, Status};
 
 const EXAMPLES: &str = "\
@@ -55,14 +54,9 @@ pub fn run(arguments: &Arguments, folder: Option<&Path>, console: Console) -> Re
 fn once(arguments: &Arguments, project: &Project, console: Console) -> Result<Status, Failure> {
     let Arguments { output, check, only, shard, cache, .. } = arguments;
     let options = BakeOptions { check: *check, only: only.clone(), shard: *shard, cache: cache.clone() };
-    let warnings = Warnings::default();
-    let outcomes = with_progress_bar(&project.name, |progress| {
-        pitcrew_bakers::bake(
-            AssetLoader { project, library: output, progress, warnings: &warnings },
-            &options,
-        )
+    let (outcomes, warnings) = console.run(&project.name, None, |progress, warnings| {
+        pitcrew_bakers::bake(AssetLoader { project, library: output, progress, warnings }, &options)
     });
-    console.warnings(&warnings.to_vec());
     let outcomes = outcomes.map_err(|error| match error {
         BakeError::Write(error) => error.into(),
         BakeError::NoMatch(_) => Failure::new(Status::BadInput, format!("{error} (see --only)")),
@@ -96,21 +90,17 @@ fn once(arguments: &Arguments, project: &Project, console: Console) -> Result<St
             output.join("index.html").display()
         ),
     });
-    let mut document = json!({"status": status as u8, "baked": baked, "cached": cached, "failed": failed, "removed": removed, "stale": stale});
-    document["jobs"] = json!(outcomes);
-    document["warnings"] = warnings_json(&warnings.to_vec());
-    console.document(&document);
-    Ok(status)
+    let mut document =
+        json!({"baked": baked, "cached": cached, "failed": failed, "removed": removed, "stale": stale});
+    extend(&mut document, json!({"jobs": outcomes, "warnings": warnings_json(&warnings)}));
+    console.finish(status, document)
 }
 
 /// It ends only when it is interrupted, or the watching fails.
 fn watch(arguments: &Arguments, project: &Project, console: Console) -> Result<Status, Failure> {
-    let Some(folder) = project.folder() else {
-        return Err(Failure::new(
-            Status::BadInput,
-            "there is no project here to watch; `pitcrew new` makes one",
-        ));
-    };
+    let no_project =
+        || Failure::new(Status::BadInput, "there is no project here to watch; `pitcrew new` makes one");
+    let folder = project.folder().ok_or_else(no_project)?;
     let failed = |error: &dyn std::fmt::Display| {
         Failure::new(Status::MachineFailed, format!("could not watch the project: {error}"))
     };
@@ -119,19 +109,13 @@ fn watch(arguments: &Arguments, project: &Project, console: Console) -> Result<S
     let mut watcher = notify::recommended_watcher(sender).map_err(|error| failed(&error))?;
     watcher.watch(&root, RecursiveMode::Recursive).map_err(|error| failed(&error))?;
     loop {
-        if let Err(failure) = Project::open(Some(folder))
-            .map_err(Failure::from)
-            .and_then(|project| once(arguments, &project, console))
-        {
+        let project = Project::open(Some(folder)).map_err(Failure::from);
+        if let Err(failure) = project.and_then(|project| once(arguments, &project, console)) {
             console.error(&failure.message);
         }
         console.say("watching for changes");
-        let ours: Vec<PathBuf> = arguments
-            .cache
-            .iter()
-            .chain([&arguments.output])
-            .filter_map(|path| path.canonicalize().ok())
-            .collect();
+        let ours = arguments.cache.iter().chain([&arguments.output]);
+        let ours = Vec::from_iter(ours.filter_map(|path| path.canonicalize().ok()));
         let is_input = |path: &PathBuf| {
             Project::may_read(path.strip_prefix(&root).unwrap_or(path))
                 && !ours.iter().any(|ours| *ours != root && path.starts_with(ours))

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use pitcrew::{Model, Progress, Warning};
-use pitcrew_base::{counted, millimetres};
+use pitcrew_base::{Warnings, counted, millimetres};
 use serde_json::{Value, json};
 
 use super::{Failure, Status};
@@ -33,6 +33,27 @@ impl Console {
         }
     }
 
+    /// Ends a command: prints its document, with the status added.
+    pub fn finish(self, status: Status, mut document: Value) -> Result<Status, Failure> {
+        document["status"] = (status as u8).into();
+        self.document(&document);
+        Ok(status)
+    }
+
+    /// Runs `work` with a progress bar, and prints its warnings, as about a file if one is given. Returns those too.
+    pub fn run<T>(
+        self,
+        label: &str,
+        file: Option<&Path>,
+        work: impl FnOnce(&Progress, &Warnings) -> T,
+    ) -> (T, Vec<Warning>) {
+        let warnings = Warnings::default();
+        let (result, warnings) =
+            (with_progress_bar(label, |progress| work(progress, &warnings)), warnings.to_vec());
+        file.map_or_else(|| self.warnings(&warnings), |file| self.warn(file, &warnings));
+        (result, warnings)
+    }
+
     pub fn warn(self, file: &Path, warnings: &[Warning]) {
         for warning in warnings {
             complain("warning", &format!("{}: {}", file.display(), with_flag(warning)));
@@ -54,13 +75,9 @@ impl Console {
             rows.iter().map(|row| row[column].chars().count()).fold(0, usize::max)
         });
         for row in rows {
-            self.say(
-                row.iter()
-                    .zip(widths)
-                    .map(|(cell, width)| format!("{cell:width$}  "))
-                    .collect::<String>()
-                    .trim_end(),
-            );
+            let line: String =
+                row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}  ")).collect();
+            self.say(line.trim_end());
         }
     }
 

@@ -39,14 +39,15 @@ pub fn run(arguments: &Arguments, project: &Project, console: Console) -> Result
     }
     let is_sound = landings.iter().all(|landing| landing.faults.is_empty());
     let status = if is_sound { Status::Done } else { Status::LimitNotMet };
-    console.document(&json!({
-        "name": design.name,
-        "class": design.class.id,
-        "poses": landings,
-        "warnings": warnings_json(&warnings),
-        "status": status as u8,
-    }));
-    Ok(status)
+    console.finish(
+        status,
+        json!({
+            "name": design.name,
+            "class": design.class.id,
+            "poses": landings,
+            "warnings": warnings_json(&warnings),
+        }),
+    )
 }
 
 fn row(landing: &Landing) -> [String; 6] {

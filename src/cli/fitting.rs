@@ -7,7 +7,7 @@ use pitcrew_base::{counted, millimetres};
 use pitcrew_kit::Catalogue;
 use serde_json::{Value, json};
 
-use super::console::{Console, extend, failure_json, headline, paths_json, warnings_json, with_progress_bar};
+use super::console::{Console, extend, failure_json, headline, paths_json, warnings_json};
 use super::{Failure, ReadFlags, ShapeFlags, Status};
 
 #[derive(clap::Args)]
@@ -31,16 +31,14 @@ struct Outcome {
 
 impl FitFlags {
     pub fn options(&self) -> Result<FitOptions, Failure> {
-        if let Some(format) =
-            self.format.iter().find(|format| format.max_vertices() < self.shapes.max_vertices)
-        {
-            let message = format!(
-                "{format} takes hulls of at most {} vertices; lower --max-vertices",
-                format.max_vertices()
-            );
-            return Err(Failure::new(Status::BadInput, message));
-        }
-        Ok(self.shapes.options())
+        let Some(format) = self.format.iter().find(|it| it.max_vertices() < self.shapes.max_vertices) else {
+            return Ok(self.shapes.options());
+        };
+        let most = format.max_vertices();
+        Err(Failure::new(
+            Status::BadInput,
+            format!("{format} takes hulls of at most {most} vertices; lower --max-vertices"),
+        ))
     }
 
     /// Reads one model, fits it, writes it and tells of it. Returns its status, and its entry for `--json`.
@@ -51,18 +49,15 @@ impl FitFlags {
         console: Console,
         fit: impl FnOnce(&Robot, &Progress, &Warnings) -> Result<HitboxSet, FitError>,
     ) -> (Status, Value) {
-        let warnings = Warnings::default();
-        let outcome =
-            with_progress_bar(&path.file_name().unwrap_or_default().to_string_lossy(), |progress| {
-                progress.begin("reading", 0);
-                let robot =
-                    pitcrew_hitbox::read_robot_with(path, &self.read.options(), catalogue, &warnings)?;
-                let set = fit(&robot, progress, &warnings).map_err(|error| error.of_file(path))?;
-                progress.begin("writing", 0);
-                let files = pitcrew_export::write_set(&set, path, &self.format, &self.output, &warnings)?;
-                Ok(Outcome { files, set })
-            });
-        console.warn(path, &warnings.to_vec());
+        let label = path.file_name().unwrap_or_default().to_string_lossy();
+        let (outcome, warnings) = console.run(&label, Some(path), |progress, warnings| {
+            progress.begin("reading", 0);
+            let robot = pitcrew_hitbox::read_robot_with(path, &self.read.options(), catalogue, warnings)?;
+            let set = fit(&robot, progress, warnings).map_err(|error| error.of_file(path))?;
+            progress.begin("writing", 0);
+            let files = pitcrew_export::write_set(&set, path, &self.format, &self.output, warnings)?;
+            Ok(Outcome { files, set })
+        });
 
         let (mut status, mut report) =
             (Status::Done, json!({"file": path.to_string_lossy(), "status": Status::Done as u8}));
@@ -75,7 +70,7 @@ impl FitFlags {
             extend(&mut report, failure_json(&failure));
             status = failure.status;
         }
-        report["warnings"] = warnings_json(&warnings.to_vec());
+        report["warnings"] = warnings_json(&warnings);
         (status, report)
     }
 }

@@ -36,8 +36,7 @@ pub fn run(arguments: &Arguments, catalogue: &Catalogue, console: Console) -> Re
     };
     let (statuses, reports): (Vec<_>, Vec<_>) = arguments.models.iter().map(fit).unzip();
     let worst = statuses.into_iter().max().unwrap_or(Status::Done);
-    console.document(&json!({"status": worst as u8, "models": reports}));
-    Ok(worst)
+    console.finish(worst, json!({"models": reports}))
 }
 
 /// Case is ignored, as it is by the file systems of Windows and macOS.

@@ -1,11 +1,11 @@
 //! What `fight` and `drop` share: loading whatever a BOT names.
 
-use pitcrew::{ReadOptions, RigOptions, Warnings};
+use pitcrew::{ReadOptions, RigOptions};
 use pitcrew_arena::ArenaError;
 use pitcrew_base::Warning;
 use pitcrew_project::{BotEntry, LoadedBot, Project};
 
-use super::console::{Console, with_progress_bar};
+use super::console::Console;
 use super::{Failure, ReadFlags, ShapeFlags, Status, WeaponFlag};
 
 /// How a CAD robot is rigged. A kit bot has no use for them.
@@ -39,12 +39,11 @@ pub fn load(
     project: &Project,
     console: Console,
 ) -> Result<(LoadedBot, Vec<Warning>), Failure> {
-    let warnings = Warnings::default();
-    let bot = with_progress_bar(&entry.name, |progress| project.load(entry, &options, progress, &warnings));
-    console.warn(&entry.file.path, &warnings.to_vec());
+    let load = |progress: &_, warnings: &_| project.load(entry, &options, progress, warnings);
+    let (bot, warnings) = console.run(&entry.name, Some(&entry.file.path), load);
     let bot = bot?;
     console.warnings(bot.illegality().as_slice());
-    Ok((bot, warnings.to_vec()))
+    Ok((bot, warnings))
 }
 
 impl From<ArenaError> for Failure {

@@ -29,22 +29,19 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, catalogue: &Catalogue, console: Console) -> Result<Status, Failure> {
-    let warnings = Warnings::default();
-    let drawn = draw(arguments, catalogue, &warnings);
-    console.warn(&arguments.model, &warnings.to_vec());
+    let draw = |_: &_, warnings: &_| draw(arguments, catalogue, warnings);
+    let (drawn, warnings) = console.run("reading", Some(&arguments.model), draw);
     let (robot, picture) = drawn?;
     let model = robot.model();
     table(model).iter().for_each(|line| console.say(line));
     console.say(&format!("wrote {}", picture.display()));
-    console.document(&json!({
+    console.finish(Status::Done, json!({
         "file": arguments.model.to_string_lossy(),
-        "status": Status::Done as u8,
         "size": model.size(),
         "parts": (1..).zip(model.parts()).map(|(number, part)| details(model, number, part)).collect::<Value>(),
         "picture": picture.to_string_lossy(),
-        "warnings": warnings_json(&warnings.to_vec()),
-    }));
-    Ok(Status::Done)
+        "warnings": warnings_json(&warnings),
+    }))
 }
 
 /// Returns the path of the picture too.
@@ -68,13 +65,8 @@ fn table(model: &Model) -> Vec<String> {
     let parts = (1_usize..).zip(model.parts()).map(|(number, part)| {
         let triangles = model.meshes()[part.mesh].triangles.len().to_string();
         let colour = part.colour.map_or("-".to_owned(), |colour| colour.to_string());
-        row([
-            &number.to_string(),
-            &part.id,
-            &triangles,
-            &colour,
-            &dimensions(model.bounds_of(part).size().to_array()),
-        ])
+        let size = dimensions(model.bounds_of(part).size().to_array());
+        row([&number.to_string(), &part.id, &triangles, &colour, &size])
     });
     [headline(model), row(["#", "id", "triangles", "colour", "size (mm)"])].into_iter().chain(parts).collect()
 }

@@ -21,8 +21,7 @@ pub fn new(NewArguments { folder }: &NewArguments, console: Console) -> Result<S
     let files = pitcrew_scaffold::new_project(folder)?;
     console.say(&format!("wrote {} files to {}", files.len(), folder.display()));
     console.say("In that folder, try `pitcrew bot check heron` and `pitcrew bake`.");
-    console.document(&json!({"status": Status::Done as u8, "files": paths_json(&files)}));
-    Ok(Status::Done)
+    console.finish(Status::Done, json!({"files": paths_json(&files)}))
 }
 
 pub fn schemas(project: &Project, console: Console) -> Result<Status, Failure> {
@@ -31,7 +30,5 @@ pub fn schemas(project: &Project, console: Console) -> Result<Status, Failure> {
     console.warnings(&warnings.to_vec());
     files.iter().for_each(|file| console.say(&format!("wrote {}", file.display())));
     let warnings = warnings_json(&warnings.to_vec());
-    console
-        .document(&json!({"status": Status::Done as u8, "files": paths_json(&files), "warnings": warnings}));
-    Ok(Status::Done)
+    console.finish(Status::Done, json!({"files": paths_json(&files), "warnings": warnings}))
 }

@@ -99,17 +99,18 @@ fn check(file: &File, project: &Project, console: Console) -> Result<Status, Fai
         })
     };
     let status = if is_legal { Status::Done } else { Status::LimitNotMet };
-    console.document(&json!({
-        "name": name,
-        "legal": is_legal,
-        "errors": refused.iter().map(error).collect::<Value>(),
-        "warnings": warnings,
-        "pieces": count,
-        "cost": set.cost(),
-        "floor": floor,
-        "status": status as u8,
-    }));
-    Ok(status)
+    console.finish(
+        status,
+        json!({
+            "name": name,
+            "legal": is_legal,
+            "errors": refused.iter().map(error).collect::<Value>(),
+            "warnings": warnings,
+            "pieces": count,
+            "cost": set.cost(),
+            "floor": floor,
+        }),
+    )
 }
 
 fn pieces(project: &Project, console: Console) -> Status {

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use pitcrew_base::{Invalid, invalid, suggestion};
-use pitcrew_kit::Team;
+use pitcrew_base::{Invalid, invalid, snake_case, suggestion};
 
 use crate::stage::replay::Replay;
 
@@ -26,7 +25,7 @@ pub fn names<'a>(teams: impl IntoIterator<Item = Option<&'a str>>) -> Vec<String
 }
 
 fn keys(team: usize, name: Option<&str>) -> impl Iterator<Item = String> + use<> {
-    [format!("team{}", team + 1)].into_iter().chain(name.map(Team::key))
+    [format!("team{}", team + 1)].into_iter().chain(name.map(snake_case))
 }
 
 /// The error says that it is not among the `known`.

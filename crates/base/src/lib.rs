@@ -21,6 +21,6 @@ pub use length::{Length, LengthError, Unit, millimetres};
 pub use output::WriteError;
 pub use pitcrew_progress::{Cancelled, Progress};
 pub use random::Random;
-pub use text::{counted, decode_text, escaped, html_page, listed, suggestion};
+pub use text::{counted, decode_text, escaped, html_page, listed, snake_case, suggestion};
 pub use toml_file::{FileError, Format, TomlFile, schema_of};
 pub use warning::{Diagnostic, Warning, Warnings};

@@ -66,6 +66,12 @@ pub fn listed(names: &[String], singular: &str, plural: &str) -> String {
     format!("{}{more} {}", shown.join(", "), if names.len() == 1 { singular } else { plural })
 }
 
+/// A name as a file's stem or a key: "Red Team!" is `red_team`.
+pub fn snake_case(name: &str) -> String {
+    let words = name.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
+    Vec::from_iter(words).join("_").to_lowercase()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

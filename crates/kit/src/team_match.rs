@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use pitcrew_base::checked::Whole;
-use pitcrew_base::{Colour, FileError, Format, Invalid, TomlFile, invalid, suggestion};
+use pitcrew_base::{Colour, FileError, Format, Invalid, TomlFile, invalid, snake_case, suggestion};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -69,14 +69,6 @@ pub struct Entry {
     pub count: Whole<1, 30>,
 }
 
-impl Team {
-    /// What an overlay calls a team of this name.
-    pub fn key(name: &str) -> String {
-        let words = name.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
-        Vec::from_iter(words).join("_").to_lowercase()
-    }
-}
-
 impl Match {
     pub fn read(file: &TomlFile, catalogue: &Catalogue) -> Result<Self, FileError> {
         let read: Self = file.parse(FORMAT)?;
@@ -125,11 +117,11 @@ impl Match {
 
     fn check_team(&self, index: usize, catalogue: &Catalogue) -> Result<(), Invalid> {
         let team = &self.teams[index];
-        let key = Team::key(&team.name);
+        let key = snake_case(&team.name);
         if key.is_empty() {
             return Err(invalid!("name" => "a team's name needs a letter or a digit"));
         }
-        if self.teams[..index].iter().any(|earlier| Team::key(&earlier.name) == key) {
+        if self.teams[..index].iter().any(|earlier| snake_case(&earlier.name) == key) {
             return Err(invalid!("name" => "there is already a team called `{}`", team.name));
         }
         if (0..self.teams.len()).any(|other| other != index && key == format!("team{}", other + 1)) {

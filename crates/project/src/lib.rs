@@ -3,6 +3,7 @@
 
 mod bots;
 mod cad_bot;
+mod editing;
 mod files;
 mod loaded;
 mod matches;
@@ -21,6 +22,7 @@ use serde::Deserialize;
 
 pub use bots::{BotEntry, BotKind};
 pub use cad_bot::CadBot;
+pub use editing::{Opened, stamp};
 pub use files::{BLUEPRINTS, File, MATCHES, SETS};
 use files::{CAD, FOLDERS, PIECES, Root};
 pub use loaded::{LoadedBot, Origin, load_each_once, squads};

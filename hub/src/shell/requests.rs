@@ -3,9 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use eframe::egui::ViewportCommand;
-use pitcrew_base::PROJECT_FILE;
-use pitcrew_cad::Folder;
-use pitcrew_project::{BotKind, File, MATCHES, SETS};
+use pitcrew_project::{BotEntry, BotKind, Opened};
 
 use super::Hub;
 use crate::Tab;
@@ -60,8 +58,15 @@ impl Hub {
             }
             Request::OpenProject(folder) => self.open_project(&folder)?,
             Request::OpenAnything(path) => {
-                let request = self.to_open(path);
-                self.shared.requests.insert(0, request);
+                let request = match shared.workspace.project.identify(path) {
+                    Opened::Project(folder) => Request::OpenProject(folder),
+                    Opened::Set(file) => Request::EditSet(Some(file)),
+                    Opened::Match(file) => Request::PlayMatch(file),
+                    Opened::Bot(bot) if shared.focus == Tab::Garage => Request::Drive(bot),
+                    Opened::Bot(bot) if bot.kind == BotKind::Kit => Request::EditBot(bot.file),
+                    Opened::Bot(BotEntry { file, .. }) | Opened::Model(file) => Request::OpenModel(file),
+                };
+                shared.requests.insert(0, request);
             }
             Request::OpenModel(file) => tabs.hitboxes.open(&file, shared)?,
             Request::ExportTo(folder) => tabs.hitboxes.export.folder = Some(folder),
@@ -95,31 +100,4 @@ impl Hub {
         recent.truncate(MOST_RECENT);
         Ok(())
     }
-
-    /// What is not known is taken for CAD, whose reader says best what is wrong with it.
-    fn to_open(&self, path: PathBuf) -> Request {
-        match self.shared.workspace.project.bot(&path) {
-            _ if path.is_dir() && (path.join(PROJECT_FILE).is_file() || !Folder::has_stl(&path)) => {
-                Request::OpenProject(path)
-            }
-            _ if path.is_dir() => Request::OpenModel(File::on_disk(path)),
-            _ if path.ends_with(PROJECT_FILE) => Request::OpenProject(path.with_file_name("")),
-            Ok(toml) if toml.kind == BotKind::Kit && is_one_of(&toml.file, SETS, "piece") => {
-                Request::EditSet(Some(toml.file))
-            }
-            Ok(toml) if toml.kind == BotKind::Kit && is_one_of(&toml.file, MATCHES, "team") => {
-                Request::PlayMatch(toml.file)
-            }
-            Ok(bot) if self.shared.focus == Tab::Garage => Request::Drive(bot),
-            Ok(bot) if bot.kind == BotKind::Kit => Request::EditBot(bot.file),
-            Ok(bot) => Request::OpenModel(bot.file),
-            Err(_) => Request::OpenModel(File::on_disk(path)),
-        }
-    }
-}
-
-/// Whether it is in a folder of that name, or has a list of that name.
-fn is_one_of(file: &File, folder: &str, list: &str) -> bool {
-    let is_in_folder = file.path.parent().is_some_and(|parent| parent.ends_with(folder));
-    is_in_folder || file.toml().is_ok_and(|text| !text.lines_of_entries(list).is_empty())
 }

@@ -1,18 +1,14 @@
 //! The open project, and the folder that its work goes in.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use pitcrew_bakers::AssetLoader;
-use pitcrew_base::FileError;
 use pitcrew_base::output::create_files;
-use pitcrew_project::{BLUEPRINTS, BotEntry, BotKind, File, MATCHES, Project, SETS};
+use pitcrew_base::{FileError, snake_case};
+use pitcrew_project::{BLUEPRINTS, BotEntry, BotKind, File, MATCHES, Project, SETS, stamp};
 
 use super::{Failure, Watch};
-
-/// How far below a project's folder its files are looked for.
-const DEEPEST: usize = 4;
 
 #[derive(Clone)]
 pub struct Workspace {
@@ -95,22 +91,13 @@ impl Workspace {
 
     /// For a new TOML file in one of the project's folders. It is made from a name, and is none of the `taken` stems.
     pub fn new_path(&self, folder: &str, name: &str, taken: impl Iterator<Item = String>) -> PathBuf {
-        let words = name.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
-        let stem = Some(Vec::from_iter(words).join("_").to_lowercase()).filter(|stem| !stem.is_empty());
+        let stem = Some(snake_case(name)).filter(|stem| !stem.is_empty());
         let (stem, taken) = (stem.unwrap_or(folder.trim_end_matches('s').to_owned()), Vec::from_iter(taken));
         let path = |stem: &str| self.folder.join(folder).join(format!("{stem}.toml"));
         let is_free =
             |stem: &String| !path(stem).exists() && taken.iter().all(|it| !it.eq_ignore_ascii_case(stem));
         let mut stems = [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}_{number}")));
         path(&stems.find(is_free).unwrap_or_default())
-    }
-
-    /// The one to show first. A spinner has the most to show.
-    pub fn star(&self) -> Option<&BotEntry> {
-        let spins = |bot: &&BotEntry| {
-            self.project.layout(bot).is_some_and(|it| it.stats().weapons.iter().any(|it| it.rpm.is_some()))
-        };
-        self.bots.iter().find(spins).or(self.bots.first())
     }
 
     /// Reads the project again if its files have changed. If they are now broken, it stays as it was.
@@ -135,19 +122,4 @@ impl Workspace {
         }
         Ok(())
     }
-}
-
-fn stamp(root: &Path) -> u64 {
-    let (mut sum, mut pending) = (0_u64, vec![(root.to_owned(), 0)]);
-    while let Some((folder, depth)) = pending.pop() {
-        let paths = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-        for path in paths.filter(|path| Project::may_read(path.strip_prefix(root).unwrap_or(path))) {
-            let Ok(metadata) = path.metadata() else { continue };
-            let mut hasher = DefaultHasher::new();
-            (&path, metadata.len(), metadata.modified().ok()).hash(&mut hasher);
-            sum = sum.wrapping_add(hasher.finish());
-            pending.extend((metadata.is_dir() && depth < DEEPEST).then_some((path, depth + 1)));
-        }
-    }
-    sum
 }

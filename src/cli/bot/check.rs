@@ -3,13 +3,13 @@
 use std::fmt::Display;
 use std::path::PathBuf;
 
-use pitcrew::{Length, RigOptions, Warnings};
+use pitcrew::{Length, RigOptions};
 use pitcrew_base::{FileError, TomlFile};
 use pitcrew_kit::{Class, Finding, Layout, Report, Stats};
 use pitcrew_project::{BotEntry, BotKind, CadBot, Project};
 use serde_json::{Value, json};
 
-use crate::cli::console::{Console, extend, warnings_json, with_progress_bar};
+use crate::cli::console::{Console, extend, warnings_json};
 use crate::cli::{Failure, ReadFlags, Status};
 
 const EXAMPLES: &str = "\
@@ -35,9 +35,7 @@ pub fn run(arguments: &Arguments, project: &Project, console: Console) -> Result
         BotKind::Cad => cad_bot(&entry, &arguments.read, project, console, &mut document)?,
     };
     let status = if is_legal { Status::Done } else { Status::LimitNotMet };
-    document["status"] = (status as u8).into();
-    console.document(&document);
-    Ok(status)
+    console.finish(status, document)
 }
 
 fn kit_bot(
@@ -70,18 +68,17 @@ fn cad_bot(
     document: &mut Value,
 ) -> Result<bool, Failure> {
     // Only its bodies and its mass are wanted, so a loose fit will do.
-    let (mut options, warnings) = (RigOptions::default(), Warnings::default());
+    let mut options = RigOptions::default();
     options.fit.tolerance = Some(Length::PercentOfDiagonal(5.0));
-    let bot = with_progress_bar(&entry.name, |progress| {
-        CadBot::rig(&entry.file, &read.options(), &options, &project.catalogue, progress, &warnings)
+    let (bot, warnings) = console.run(&entry.name, Some(&entry.file.path), |progress, warnings| {
+        CadBot::rig(&entry.file, &read.options(), &options, &project.catalogue, progress, warnings)
     });
-    console.warn(&entry.file.path, &warnings.to_vec());
     let (bot, _) = bot?;
 
     let (report, file) = (bot.check(), TomlFile::new(entry.file.path.display(), b""));
     extend(document, verdict(&entry.name, &report, &file, &bot.class, bot.set.mass, console));
     console.say(&format!("  drive   {} wheels", bot.wheels()));
-    extend(document, json!({"driven_wheels": bot.wheels(), "warnings": warnings_json(&warnings.to_vec())}));
+    extend(document, json!({"driven_wheels": bot.wheels(), "warnings": warnings_json(&warnings)}));
     Ok(report.is_legal())
 }
 
@@ -94,13 +91,9 @@ fn verdict(
     mass: f64,
     console: Console,
 ) -> Value {
-    let errors: Value =
-        report.errors.iter().map(|error| told(error, file, |message| console.error(message))).collect();
-    let warnings: Value = report
-        .warnings
-        .iter()
-        .map(|warning| told(warning, file, |message| console.warning(message)))
-        .collect();
+    let errors = Value::from_iter(report.errors.iter().map(|it| told(it, file, |text| console.error(text))));
+    let warnings =
+        Value::from_iter(report.warnings.iter().map(|it| told(it, file, |text| console.warning(text))));
     console.say(&format!("{name}: {}", if report.is_legal() { "legal" } else { "not legal" }));
     console.say(&format!("  mass    {mass:.2} kg, of the {:.2} kg {} limit", class.limit, class.id));
     json!({"legal": report.is_legal(), "errors": errors, "warnings": warnings, "mass": mass, "class": class.id, "limit": class.limit})
@@ -115,17 +108,7 @@ fn told(finding: &Finding<impl Display + serde::Serialize>, file: &TomlFile, tel
 }
 
 fn figures(layout: &Layout, stats: &Stats) -> Vec<String> {
-    let Stats {
-        shell_mass,
-        hit_points,
-        volts,
-        watt_hours,
-        peak_demand,
-        peak_supply,
-        top_speed,
-        driven_wheels,
-        ..
-    } = stats;
+    let Stats { shell_mass, hit_points, volts, watt_hours, peak_demand, peak_supply, .. } = stats;
     let weapons = stats.weapons.iter().map(|weapon| {
         let speed = weapon.rpm.map_or(String::new(), |rpm| format!(", at {rpm:.0} rpm"));
         format!("  weapon  {}: damage {:.0}{speed}", weapon.name, weapon.damage)
@@ -135,7 +118,7 @@ fn figures(layout: &Layout, stats: &Stats) -> Vec<String> {
         format!(
             "  power   {volts} V, {watt_hours:.0} Wh; draws up to {peak_demand:.0} W of {peak_supply:.0} W"
         ),
-        format!("  drive   {driven_wheels} wheels, {top_speed:.1} m/s"),
+        format!("  drive   {} wheels, {:.1} m/s", stats.driven_wheels, stats.top_speed),
     ];
     lines.into_iter().chain(weapons).collect()
 }

@@ -1,6 +1,6 @@
 //! `pitcrew bot list` and `pitcrew bot parts`.
 
-use pitcrew_kit::{Bot, Catalogue, Kind, Layout, Part};
+use pitcrew_kit::{Bot, Catalogue, Layout, Part};
 use pitcrew_project::{BotKind, Project};
 use serde_json::{Value, json};
 
@@ -46,7 +46,7 @@ pub fn catalogue(catalogue: &Catalogue, console: Console) -> Status {
             dimensions(size(part)),
             part.fits().join(", "),
             sockets.join(", "),
-            figures(part),
+            part.summary().unwrap_or_default(),
         ]
     };
     let heading = ["id", "kg", "size (mm)", "fits", "sockets", ""].map(str::to_owned);
@@ -73,20 +73,4 @@ pub fn catalogue(catalogue: &Catalogue, console: Console) -> Status {
 
 fn size(part: &Part) -> [f64; 3] {
     (2.0 * part.collider.half_extents()).to_array()
-}
-
-fn figures(part: &Part) -> String {
-    match (&part.kind, part.motor(), part.bite()) {
-        (Kind::Battery(pack), ..) => {
-            format!("{} V, {} Wh, {} W", pack.volts, pack.watt_hours, pack.peak_watts)
-        }
-        (Kind::Ranged(gun), ..) => gun.summary(),
-        (Kind::Wheel { grip }, ..) => format!("grip {grip}"),
-        (_, Some(motor), _) => format!(
-            "{} rpm and {} N·m at {} V, {} V at most",
-            motor.rpm, motor.torque, motor.volts, motor.max_volts
-        ),
-        (.., Some(bite)) => format!("damage {:.0}", bite.potential()),
-        _ => String::new(),
-    }
 }

@@ -58,16 +58,17 @@ pub fn run(arguments: &Arguments, project: &Project, console: Console) -> Result
     let seconds = frames as f64 / f64::from(fps);
     console.say(&format!("{name}: {frames} frames, {seconds:.2} s at {size}, drawn by {adapter}"));
     files.iter().for_each(|file| console.say(&format!("  wrote {}", file.display())));
-    console.document(&json!({
-        "status": Status::Done as u8,
-        "file": paths_json(&files)[0],
-        "files": paths_json(&files),
-        "frames": frames,
-        "fps": fps,
-        "seconds": seconds,
-        "size": size,
-        "adapter": adapter,
-        "warnings": warnings_json(&warnings),
-    }));
-    Ok(Status::Done)
+    console.finish(
+        Status::Done,
+        json!({
+            "file": paths_json(&files)[0],
+            "files": paths_json(&files),
+            "frames": frames,
+            "fps": fps,
+            "seconds": seconds,
+            "size": size,
+            "adapter": adapter,
+            "warnings": warnings_json(&warnings),
+        }),
+    )
 }

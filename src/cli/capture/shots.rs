@@ -109,9 +109,7 @@ pub fn run(arguments: &Arguments, project: &Project, console: Console) -> Result
             json!({"changed": changed.len(), "shots": changes, "mismatches": mismatches, "report": report}),
         );
     }
-    document["status"] = (status as u8).into();
-    console.document(&document);
-    Ok(status)
+    console.finish(status, document)
 }
 
 pub fn accept(arguments: &AcceptArguments, project: &Project, console: Console) -> Result<Status, Failure> {
@@ -126,12 +124,13 @@ pub fn accept(arguments: &AcceptArguments, project: &Project, console: Console) 
     console.say(&format!("accepted {} into {}", counted(shots.len(), "shot", "shots"), baseline.display()));
     removed.iter().for_each(|name| console.say(&format!("  removed {name}, which is no longer taken")));
     let baseline = baseline.to_string_lossy();
-    console.document(&json!({
-        "status": Status::Done as u8,
-        "baseline": baseline,
-        "accepted": shots,
-        "removed": removed,
-        "warnings": warnings_json(&warnings.to_vec()),
-    }));
-    Ok(Status::Done)
+    console.finish(
+        Status::Done,
+        json!({
+            "baseline": baseline,
+            "accepted": shots,
+            "removed": removed,
+            "warnings": warnings_json(&warnings.to_vec()),
+        }),
+    )
 }

@@ -79,16 +79,14 @@ pub fn run(arguments: &Arguments, project: &Project, console: Console) -> Result
     report.tell(console);
     let mut document = report.to_json();
     let more = json!({
-        "seed": arguments.seed,
-        "class": class_of(&squads).id,
-        "set": site.name,
-        "match": name,
-        "warnings": warnings_json(&warnings.to_vec()),
-        "status": Status::Done as u8,
+    "seed": arguments.seed,
+    "class": class_of(&squads).id,
+    "set": site.name,
+    "match": name,
+    "warnings": warnings_json(&warnings.to_vec()),
     });
     extend(&mut document, more);
-    console.document(&document);
-    Ok(Status::Done)
+    console.finish(Status::Done, document)
 }
 
 fn duel(arguments: &Arguments, project: &Project, console: Console) -> Result<Vec<Loaded>, Failure> {

@@ -171,6 +171,23 @@ impl Motor {
 }
 
 impl Part {
+    /// The figures that set it apart from others of its kind, in words.
+    pub fn summary(&self) -> Option<String> {
+        Some(match (&self.kind, self.motor()) {
+            (Kind::Battery(pack), _) => {
+                format!("{} V, {} Wh, {} W", pack.volts, pack.watt_hours, pack.peak_watts)
+            }
+            (Kind::Ranged(gun), _) => gun.summary(),
+            (Kind::Wheel { grip }, _) => {
+                format!("{:.0} mm across, grip {grip}", 2000.0 * self.collider.radius())
+            }
+            (_, Some(Motor { rpm, torque, volts, max_volts, .. })) => {
+                format!("{rpm} rpm and {torque} N·m at {volts} V, {max_volts} V at most")
+            }
+            _ => format!("damage {:.0}", self.bite()?.potential()),
+        })
+    }
+
     /// [`FLOOR`], and the types of socket that take it.
     pub fn fits(&self) -> Vec<&str> {
         match (&self.fits, &self.kind) {

@@ -155,7 +155,7 @@ impl Garage {
 
     /// Returns who is in the next round, if one is wanted and they are ready.
     fn load_duel(&mut self, workspace: &Workspace, shared: &Shared) -> Option<Vec<Arc<Figure>>> {
-        self.own.picked = self.own.picked.take().or_else(|| workspace.star().cloned());
+        self.own.picked = self.own.picked.take().or_else(|| workspace.project.star());
         self.set = self.set.take().or_else(|| workspace.project.set(ARENA.as_ref()).ok());
         if self.own.load(workspace, shared) {
             self.next_round.get_or_insert(false);

@@ -54,18 +54,5 @@ pub fn palette_ui(ui: &mut Ui, hand: &mut Hand, thumbnails: &mut Thumbnails, sha
 }
 
 pub fn facts(part: &Part) -> String {
-    let special = match (&part.kind, part.motor(), part.bite()) {
-        (Kind::Battery(pack), ..) => format!(", {} V, up to {} W", pack.volts, pack.peak_watts),
-        (Kind::Ranged(gun), ..) => format!(", {}", gun.summary()),
-        (Kind::Wheel { grip }, ..) => {
-            format!(", {:.0} mm across, grip {grip}", 2000.0 * part.collider.radius())
-        }
-        (_, Some(motor), _) => format!(
-            ", {} rpm and {} N·m at {} V, {} V at most",
-            motor.rpm, motor.torque, motor.volts, motor.max_volts
-        ),
-        (.., Some(bite)) => format!(", damage {:.0}", bite.potential()),
-        _ => String::new(),
-    };
-    format!("{} kg{special}", part.mass)
+    format!("{} kg{}", part.mass, part.summary().map_or(String::new(), |summary| format!(", {summary}")))
 }

@@ -235,8 +235,9 @@ impl Pane for Workshop {
     }
 
     fn demonstrate(&mut self, shared: &mut Shared) {
-        let own = shared.workspace.star().filter(|bot| shared.workspace.project.layout(bot).is_some());
-        match own.or(file::presets().first()).filter(|_| self.build.sketch.is_some()) {
+        let own =
+            shared.workspace.project.star().filter(|bot| shared.workspace.project.layout(bot).is_some());
+        match own.as_ref().or(file::presets().first()).filter(|_| self.build.sketch.is_some()) {
             Some(bot) => shared.ask(Request::EditBot(bot.file.clone())),
             None => self.bench.settle_for(f64::INFINITY),
         }
