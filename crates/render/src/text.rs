@@ -3,9 +3,12 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use ab_glyph::{Font, FontRef, ScaleFont, point};
+use ab_glyph_rasterizer::{Point, Rasterizer, point};
 use glam::{Vec2, Vec4};
 use image::{Rgba, RgbaImage};
+use skrifa::instance::{LocationRef, Size};
+use skrifa::outline::pen::PathElement;
+use skrifa::{FontRef, GlyphId, MetadataProvider};
 
 use crate::{Panel, Texture};
 
@@ -32,9 +35,13 @@ pub struct Typesetter(VecDeque<((String, Weight, u32), Label)>);
 impl Typesetter {
     /// A line is `height` pixels tall, or less if it would be wider than `room`.
     pub fn set(&mut self, text: &str, weight: Weight, height: f32, room: f32) -> Label {
-        let bytes = [notosans::REGULAR_TTF, notosans::BOLD_TTF, notosans::BOLD_ITALIC_TTF][weight as usize];
-        let font = FontRef::try_from_slice(bytes).expect("the fonts are built in");
-        let width = places(&font, text, height).last().map_or(0.0, |&(_, _, end)| end);
+        let font = FontRef::new(match weight {
+            Weight::Regular => notosans::REGULAR_TTF,
+            Weight::Bold => notosans::BOLD_TTF,
+            Weight::Headline => notosans::BOLD_ITALIC_TTF,
+        });
+        let font = font.expect("the fonts are built in");
+        let width: f32 = glyphs(&font, text, height).map(|(_, advance)| advance).sum();
         let height = (height * (room.min(WIDEST) / width).min(1.0)).max(2.0) as u32;
 
         let key = (text.to_owned(), weight, height);
@@ -46,37 +53,56 @@ impl Typesetter {
     }
 }
 
-/// Each glyph, with where it starts and ends.
-fn places(font: &FontRef, text: &str, height: f32) -> Vec<(ab_glyph::GlyphId, f32, f32)> {
-    let font = font.as_scaled(height);
-    let glyphs = text.chars().map(|letter| font.glyph_id(if letter.is_control() { ' ' } else { letter }));
-    let place = |(last, pen): &mut (Option<_>, f32), glyph| {
-        let start = *pen + last.replace(glyph).map_or(0.0, |last| font.kern(last, glyph));
-        *pen = start + font.h_advance(glyph);
-        Some((glyph, start, *pen))
-    };
-    glyphs.scan((None, 0.0), place).collect()
+/// The size at which a line is `height` pixels tall.
+fn size(font: &FontRef, height: f32) -> Size {
+    let metrics = font.metrics(Size::new(1.0), LocationRef::default());
+    Size::new(height / (metrics.ascent - metrics.descent))
+}
+
+/// Each with its advance, in pixels.
+fn glyphs(font: &FontRef, text: &str, height: f32) -> impl Iterator<Item = (GlyphId, f32)> {
+    let metrics = font.glyph_metrics(size(font, height), LocationRef::default());
+    let letters = text.chars().map(|letter| if letter.is_control() { ' ' } else { letter });
+    let glyphs = letters.map(|letter| font.charmap().map(letter).unwrap_or_default());
+    glyphs.map(move |glyph| (glyph, metrics.advance_width(glyph).unwrap_or(0.0)))
 }
 
 fn drawn(font: &FontRef, text: &str, height: u32) -> Texture {
-    let (scale, places) = (height as f32, places(font, text, height as f32));
     // A slanted letter overhangs its place.
-    let margin = 0.08 * scale;
-    let width = (places.last().map_or(0.0, |&(_, _, end)| end) + 2.0 * margin).min(WIDEST) as u32 + 1;
-    let mut image = RgbaImage::from_pixel(width, height, Rgba([255, 255, 255, 0]));
-    let baseline = font.as_scaled(scale).ascent().round();
-    let outline = |(glyph, start, _): (ab_glyph::GlyphId, f32, f32)| {
-        font.outline_glyph(glyph.with_scale_and_position(scale, point(margin + start, baseline)))
-    };
-    for glyph in places.into_iter().filter_map(outline) {
-        let corner = glyph.px_bounds().min;
-        glyph.draw(|x, y, cover| {
-            let [x, y] = [(x, corner.x), (y, corner.y)].map(|(at, from)| at.wrapping_add_signed(from as i32));
-            if let Some(Rgba([.., alpha])) = image.get_pixel_mut_checked(x, y) {
-                *alpha = alpha.saturating_add((cover * 255.0).round() as u8);
+    let (size, margin) = (size(font, height as f32), 0.08 * height as f32);
+    let length: f32 = glyphs(font, text, height as f32).map(|(_, advance)| advance).sum();
+    let width = (length + 2.0 * margin).min(WIDEST) as u32 + 1;
+    let mut raster = Rasterizer::new(width as usize, height as usize);
+    let mut origin = point(margin, font.metrics(size, LocationRef::default()).ascent.round());
+    for (glyph, advance) in glyphs(font, text, height as f32) {
+        let (mut path, mut ends) = (Vec::new(), [Point::default(); 2]);
+        font.outline_glyphs().get(glyph).and_then(|outline| outline.draw(size, &mut path).ok());
+        let at = |x: f32, y: f32| point((origin.x + x).clamp(0.0, width as f32 - 1.0), origin.y - y);
+        // A TrueType outline has no cubic curves.
+        for element in path {
+            let [start, last] = ends;
+            let (control, next) = match element {
+                PathElement::MoveTo { x, y } => {
+                    ends = [at(x, y); 2];
+                    continue;
+                }
+                PathElement::LineTo { x, y } => (last, at(x, y)),
+                PathElement::QuadTo { cx0, cy0, x, y } => (at(cx0, cy0), at(x, y)),
+                _ => (last, start),
+            };
+            if control == last {
+                raster.draw_line(last, next)
+            } else {
+                raster.draw_quad(last, control, next)
             }
-        });
+            ends = [start, next];
+        }
+        origin.x += advance;
     }
+    let mut image = RgbaImage::new(width, height);
+    raster.for_each_pixel_2d(|x, y, cover| {
+        image[(x, y)] = Rgba([255, 255, 255, (255.0 * cover).round() as u8])
+    });
     Texture(image)
 }
 
