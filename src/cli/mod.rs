@@ -21,6 +21,7 @@ pub mod signals;
 
 use pitcrew::{Axis, FitOptions, Length, ReadOptions, Unit, WeaponChoice};
 use pitcrew_base::{FileError, WriteError, suggestion};
+use serde::de::IntoDeserializer;
 use strum::VariantArray;
 
 /// The exit status. With several models, the highest wins.
@@ -63,8 +64,9 @@ impl From<WriteError> for Failure {
 }
 
 /// Parses how long a match or a reel is.
-fn seconds(text: &str) -> Result<f64, String> {
-    pitcrew_kit::Feel::check_seconds(text.parse().unwrap_or(f64::NAN)).map_err(|cause| format!("it {cause}"))
+fn seconds(text: &str) -> Result<f64, serde::de::value::Error> {
+    let seconds: f64 = text.parse().map_err(|_| serde::de::Error::custom("it is not a number"))?;
+    pitcrew_base::checked::seconds(seconds.into_deserializer())
 }
 
 /// The flags of every command that reads CAD.

@@ -10,10 +10,10 @@ mod voice;
 mod wav;
 
 use pitcrew_base::checked::{self, Whole};
-use pitcrew_base::{FileError, Format, Random, TomlFile};
+use pitcrew_base::{FileError, Format, Random, TomlFile, checked_number};
 use pitcrew_project::File;
 use schemars::JsonSchema;
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 
 use crate::bake::{Inputs, Job};
 use crate::recipe;
@@ -54,9 +54,7 @@ pub(crate) struct Recipe {
     voices: Vec<Voice>,
 }
 
-fn seconds<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
-    checked::that(deserializer, |seconds| (0.02..=60.0).contains(&seconds), "is not from 0.02 to 60 seconds")
-}
+checked_number!(seconds, |it| (0.02..=60.0).contains(&it), "is not from 0.02 to 60 seconds");
 
 pub(crate) fn job(file: &File) -> Job {
     let name = file.stem();

@@ -2,9 +2,9 @@
 
 use std::f64::consts::{PI, TAU};
 
-use pitcrew_base::{Random, checked};
+use pitcrew_base::{Random, checked, checked_number};
 use schemars::JsonSchema;
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 
 use super::units::{CEILING, RATE};
 
@@ -26,13 +26,7 @@ pub(super) struct Plate {
     hardness: f64,
 }
 
-fn length<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
-    checked::that(
-        deserializer,
-        |metres| (1e-4..=10.0).contains(&metres),
-        "is not from 0.0001 to 10; lengths are metres",
-    )
-}
+checked_number!(length, |it| (1e-4..=10.0).contains(&it), "is not from 0.0001 to 10; lengths are metres");
 
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]

@@ -2,10 +2,10 @@
 
 use std::f64::consts::TAU;
 
-use pitcrew_base::Random;
 use pitcrew_base::checked::{self, Whole};
+use pitcrew_base::{Random, checked_number};
 use schemars::JsonSchema;
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 
 use super::curve::Curve;
 use super::filter::{self, Pass};
@@ -63,9 +63,7 @@ fn flat() -> f64 {
     0.7
 }
 
-fn resonance<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
-    checked::that(deserializer, |q| (0.1..=100.0).contains(&q), "is not from 0.1 to 100")
-}
+checked_number!(resonance, |it| (0.1..=100.0).contains(&it), "is not from 0.1 to 100");
 
 #[derive(Clone, Copy)]
 pub(super) struct Span {

@@ -27,13 +27,13 @@ pub(super) struct Voice {
     #[serde(default, deserialize_with = "checked::not_negative")]
     start: f64,
     /// By default, the rest of the sound.
-    #[serde(default, deserialize_with = "checked::some_positive")]
+    #[serde(default, deserialize_with = "checked::positive")]
     seconds: Option<f64>,
     /// The seconds that it takes to rise.
     #[serde(default, deserialize_with = "checked::not_negative")]
     attack: f64,
     /// The seconds that it takes to fall by 60 dB. By default, it does not.
-    #[serde(default, deserialize_with = "checked::some_positive")]
+    #[serde(default, deserialize_with = "checked::positive")]
     decay: Option<f64>,
     /// Its strength over its length.
     swell: Option<Curve>,

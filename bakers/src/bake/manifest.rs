@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use pitcrew_base::output::{content_hash, file_hash, replace_file, stays_inside};
-use pitcrew_base::{FileError, Warning, WriteError};
+use pitcrew_base::{FileError, Warning, WriteError, from_json, read_file};
 use serde::{Deserialize, Serialize};
 
 use super::job::{Baked, Job};
@@ -14,7 +14,7 @@ pub(super) const CONTACT_SHEET: &str = "index.html";
 const NAME: &str = "manifest.json";
 const FORMAT: u32 = 1;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Default)]
 pub(crate) struct Manifest {
     format: u32,
     pub jobs: BTreeMap<String, Entry>,
@@ -59,31 +59,9 @@ impl Manifest {
     pub fn read(folder: &Path) -> Result<Self, FileError> {
         let path = folder.join(NAME);
         if !path.exists() {
-            return Ok(Self {
-                format: FORMAT,
-                jobs: BTreeMap::new(),
-                contact_sheet: None,
-                unfinished: Vec::new(),
-            });
+            return Ok(Self { format: FORMAT, ..Self::default() });
         }
-        let bytes = std::fs::read(&path)
-            .map_err(|error| FileError::new(&path, format!("it could not be read: {error}")))?;
-        let foreign = |error| {
-            FileError::new(
-                &path,
-                format!(
-                    "it is damaged, or is not Pitcrew's ({error}); restore it, move its whole folder away, or bake into another"
-                ),
-            )
-        };
-        let value: serde_json::Value = serde_json::from_slice(&bytes).map_err(foreign)?;
-        if let Some(format) = value["format"].as_u64().filter(|&format| format > FORMAT.into()) {
-            return Err(FileError::new(
-                &path,
-                format!("it is format {format}, and this Pitcrew reads format {FORMAT}; upgrade Pitcrew"),
-            ));
-        }
-        serde_json::from_value(value).map_err(foreign)
+        from_json(&read_file(&path)?, FORMAT).map_err(|error| FileError::new(&path, error))
     }
 
     /// It is not touched if it would not change.

@@ -28,7 +28,7 @@ pub(crate) struct Recipe {
     #[serde(default)]
     seed: Whole<0, { u32::MAX }>,
     /// For a scar, how sharp a blow leaves it: from 0, for a blunt one, to 1.
-    #[serde(default, deserialize_with = "checked::some_share")]
+    #[serde(default, deserialize_with = "checked::share")]
     pub(super) sharpness: Option<f64>,
     /// The name of an SVG file in this folder, to go under the layers.
     svg: Option<String>,

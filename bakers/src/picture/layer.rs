@@ -23,7 +23,7 @@ pub(super) struct Layer {
     shapes: Vec<Shape>,
     /// With none, it changes only the relief and the finish.
     colour: Option<Colour>,
-    #[serde(deserialize_with = "checked::some_share")]
+    #[serde(deserialize_with = "checked::share")]
     opacity: Option<f64>,
     /// The width of its soft edge.
     #[serde(deserialize_with = "checked::not_negative")]
@@ -42,10 +42,10 @@ pub(super) struct Layer {
     #[serde(deserialize_with = "checked::not_negative")]
     bevel: f64,
     /// In a texture.
-    #[serde(deserialize_with = "checked::some_share")]
+    #[serde(deserialize_with = "checked::share")]
     roughness: Option<f64>,
     /// In a texture.
-    #[serde(deserialize_with = "checked::some_share")]
+    #[serde(deserialize_with = "checked::share")]
     metallic: Option<f64>,
 }
 

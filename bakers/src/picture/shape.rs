@@ -14,7 +14,7 @@ const SMOOTHNESS: usize = 8;
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Shape {
     /// A radius.
-    #[serde(deserialize_with = "checked::some_positive")]
+    #[serde(deserialize_with = "checked::positive")]
     circle: Option<f64>,
     /// A width and a height.
     #[serde(rename = "box")]
@@ -34,9 +34,9 @@ pub(super) struct Shape {
     /// A curve is drawn through the points. Repeat a point to make it a corner.
     smooth: bool,
     /// Only a line of this half width round its edge is kept.
-    #[serde(deserialize_with = "checked::some_positive")]
+    #[serde(deserialize_with = "checked::positive")]
     ring: Option<f64>,
-    #[serde(deserialize_with = "checked::some_positive")]
+    #[serde(deserialize_with = "checked::positive")]
     scale: Option<f64>,
     /// In degrees, anticlockwise.
     turn: f64,

@@ -30,9 +30,9 @@ pub(crate) struct Recipe {
     #[serde(default)]
     seed: Whole<0, { u32::MAX }>,
     colour: Option<Colour>,
-    #[serde(default, deserialize_with = "checked::some_share")]
+    #[serde(default, deserialize_with = "checked::share")]
     roughness: Option<f64>,
-    #[serde(default, deserialize_with = "checked::some_share")]
+    #[serde(default, deserialize_with = "checked::share")]
     metallic: Option<f64>,
     #[serde(default, rename = "layer")]
     layers: Vec<Layer>,

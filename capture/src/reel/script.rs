@@ -1,10 +1,10 @@
 //! A reel's TOML. See docs/reels.md.
 
 use pitcrew_base::checked::{self, Whole};
-use pitcrew_base::{FileError, Format, Invalid, TomlFile, invalid, suggestion};
+use pitcrew_base::{FileError, Format, Invalid, TomlFile, checked_number, invalid, suggestion};
 use pitcrew_kit::Match;
 use schemars::JsonSchema;
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 
 use super::words;
 use crate::Size;
@@ -32,7 +32,7 @@ pub struct Script {
     #[serde(default)]
     pub fps: Whole<1, 120, 30>,
     /// It multiplies how far a hit jolts the camera. At 0 that is steady.
-    #[serde(default = "one", deserialize_with = "shake")]
+    #[serde(default = "one", deserialize_with = "checked::factor")]
     pub shake: f64,
     /// Whether hits dent shells.
     #[serde(default = "yes")]
@@ -61,7 +61,7 @@ pub struct Scene {
     /// For a `fight` that was driven in the garage, its recording beside this file.
     pub recording: Option<String>,
     /// How long it is on the screen, if it has no cuts.
-    #[serde(default, deserialize_with = "seconds")]
+    #[serde(default, deserialize_with = "checked::seconds")]
     pub seconds: Option<f64>,
     /// Large words across the picture.
     pub title: Option<String>,
@@ -140,7 +140,7 @@ pub struct Cut {
     #[schemars(with = "Option<String>")]
     pub until: Option<Moment>,
     /// The longest that it is on the screen.
-    #[serde(default, deserialize_with = "seconds")]
+    #[serde(default, deserialize_with = "checked::seconds")]
     pub seconds: Option<f64>,
     /// Under 1 is slow motion.
     #[serde(default = "one", deserialize_with = "speed")]
@@ -211,22 +211,7 @@ fn yes() -> bool {
     true
 }
 
-fn shake<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
-    checked::that(deserializer, |shake| (0.0..=10.0).contains(&shake), "is not from 0 to 10")
-}
-
-fn speed<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
-    checked::that(deserializer, |speed| (0.01..=10.0).contains(&speed), "is not from 0.01 to 10")
-}
-
-fn seconds<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
-    checked::that(
-        deserializer,
-        |seconds| seconds > 0.0 && seconds <= MAX_SECONDS,
-        "is not above 0 and at most 3600",
-    )
-    .map(Some)
-}
+checked_number!(speed, |it| (0.01..=10.0).contains(&it), "is not from 0.01 to 10");
 
 impl Script {
     pub fn read(text: &TomlFile) -> Result<Self, FileError> {

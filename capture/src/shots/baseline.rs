@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use image::codecs::png::CompressionType;
-use pitcrew_base::{FileError, Progress, Warnings, invalid};
+use pitcrew_base::{FileError, Progress, Warnings, invalid, read_file};
 use pitcrew_project::{File, Project};
 use pitcrew_render::Texture;
 use serde::Serialize;
@@ -153,12 +153,7 @@ pub fn accept(
     stored.retain(|name, _| !removed.contains(name));
     stored.extend(run.shots.clone());
 
-    let read = |name: &String| {
-        let path = output.join(file_name(name));
-        let bytes = std::fs::read(&path)
-            .map_err(|error| FileError::new(&path, format!("it could not be read: {error}")))?;
-        Ok((file_name(name), bytes))
-    };
+    let read = |name: &String| Ok((file_name(name), read_file(&output.join(file_name(name)))?));
     let files = run.shots.keys().map(read).collect::<Result<Vec<_>, FileError>>()?;
     folder.commit(&files, Record::of(stored), removed.iter().map(|shot| file_name(shot)), warnings)?;
     Ok(Accepted { baseline: baseline.to_owned(), shots: run.shots.into_keys().collect(), removed })

@@ -8,7 +8,7 @@ use pitcrew_base::{FileError, Warnings, WriteError};
 use pitcrew_render::Adapter;
 use serde::{Deserialize, Serialize};
 
-use pitcrew_base::decode_text;
+use pitcrew_base::{from_json, read_file};
 use wildmatch::WildMatch;
 
 use crate::{CaptureError, Quality, Size};
@@ -61,12 +61,9 @@ impl ShotFolder {
         let (mut files, earlier) = (OutputFolder::lock(path)?, Record::read(path)?);
         if let Some(record) = &earlier {
             let report = record.baseline.as_ref().map(|_| REPORT.to_owned());
-            record
-                .shots
-                .keys()
-                .map(|shot| file_name(shot))
-                .chain(report)
-                .for_each(|name| files.claim(&name, None));
+            for name in record.shots.keys().map(|shot| file_name(shot)).chain(report) {
+                files.claim(&name, None);
+            }
             files.claim(NAME, file_hash(&path.join(NAME)));
             record.hashes.iter().for_each(|(name, hash)| files.claim(name, Some(hash.clone())));
         }
@@ -110,30 +107,13 @@ impl Record {
         if !path.exists() {
             return Ok(None);
         }
-        let bytes = std::fs::read(&path)
-            .map_err(|error| FileError::new(&path, format!("it could not be read: {error}")))?;
-        let damaged = |cause: &dyn std::fmt::Display| {
-            FileError::new(
-                &path,
-                format!(
-                    "it is damaged, or is not Pitcrew's ({cause}); restore it, or move its whole folder away"
-                ),
-            )
-        };
-        let value: serde_json::Value =
-            serde_json::from_str(&decode_text(&bytes)).map_err(|error| damaged(&error))?;
-        if let Some(format) = value["format"].as_u64().filter(|&format| format > FORMAT.into()) {
-            return Err(FileError::new(
-                &path,
-                format!("it is format {format}, and this Pitcrew reads format {FORMAT}; upgrade Pitcrew"),
-            ));
-        }
-        let record: Self = serde_json::from_value(value).map_err(|error| damaged(&error))?;
+        let record: Self =
+            from_json(&read_file(&path)?, FORMAT).map_err(|error| FileError::new(&path, error))?;
         // Names become paths that are read, written and removed.
         let is_path =
             |name: &&String| Path::new(&file_name(name)).file_name() != Some(file_name(name).as_ref());
         match record.shots.keys().find(is_path) {
-            Some(name) => Err(damaged(&format!("`{name}` is not a shot's name"))),
+            Some(name) => Err(FileError::new(&path, format!("it is damaged: `{name}` is not a shot's name"))),
             None => Ok(Some(record)),
         }
     }

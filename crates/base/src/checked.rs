@@ -4,6 +4,23 @@ use schemars::JsonSchema;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 
+/// Defines a function that reads a number, or an `Option` of one, and refuses it with some words unless a test holds.
+#[macro_export]
+macro_rules! checked_number {
+    ($visibility:vis $name:ident, $holds:expr, $or_else:literal) => {
+        $visibility fn $name<'de, D: serde::Deserializer<'de>, T: From<f64>>(input: D) -> Result<T, D::Error> {
+            let (value, holds): (f64, fn(f64) -> bool) = (serde::Deserialize::deserialize(input)?, $holds);
+            holds(value).then(|| value.into()).ok_or_else(|| serde::de::Error::custom(format!("{value} {}", $or_else)))
+        }
+    };
+}
+
+checked_number!(pub positive, |it| it > 0.0, "is not above zero");
+checked_number!(pub not_negative, |it| it >= 0.0, "is below zero");
+checked_number!(pub share, |it| (0.0..=1.0).contains(&it), "is not from 0 to 1");
+checked_number!(pub factor, |it| (0.0..=10.0).contains(&it), "is not from 0 to 10");
+checked_number!(pub seconds, |it| it > 0.0 && it <= 3600.0, "is not above 0 and at most 3600 seconds");
+
 /// Two numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, JsonSchema)]
 pub struct Pair(#[schemars(with = "[f64; 2]")] pub glam::DVec2);
@@ -12,26 +29,6 @@ impl<'de> Deserialize<'de> for Pair {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         list::<_, f64, 2>(deserializer).map(|values| Self(values.into()))
     }
-}
-
-pub fn positive<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
-    that(deserializer, |value| value > 0.0, "is not above zero")
-}
-
-pub fn some_positive<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
-    positive(deserializer).map(Some)
-}
-
-pub fn not_negative<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
-    that(deserializer, |value| value >= 0.0, "is below zero")
-}
-
-pub fn some_not_negative<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
-    not_negative(deserializer).map(Some)
-}
-
-pub fn share<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
-    that(deserializer, |value| (0.0..=1.0).contains(&value), "is not from 0 to 1")
 }
 
 /// Unlike an array, this refuses a list that is too long.
@@ -48,15 +45,6 @@ pub fn some_list<'de, D: Deserializer<'de>, const N: usize>(
     list(deserializer).map(Some)
 }
 
-pub fn that<'de, D: Deserializer<'de>>(
-    deserializer: D,
-    holds: fn(f64) -> bool,
-    or_else: &str,
-) -> Result<f64, D::Error> {
-    let value = f64::deserialize(deserializer)?;
-    if holds(value) { Ok(value) } else { Err(D::Error::custom(format!("{value} {or_else}"))) }
-}
-
 /// A whole number in a range. By default it is `DEFAULT`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[schemars(inline, extend("minimum" = MIN, "maximum" = MAX))]
@@ -70,12 +58,11 @@ impl<const MIN: u32, const MAX: u32, const DEFAULT: u32> Default for Whole<MIN, 
 
 impl<'de, const MIN: u32, const MAX: u32, const DEFAULT: u32> Deserialize<'de> for Whole<MIN, MAX, DEFAULT> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let is_whole = |value: f64| f64::from(value as u32) == value && (MIN..=MAX).contains(&(value as u32));
-        that(deserializer, is_whole, &format!("is not a whole number from {MIN} to {MAX}"))
-            .map(|value| Self(value as u32))
+        match f64::deserialize(deserializer)? {
+            value if value.fract() == 0.0 && (MIN.into()..=MAX.into()).contains(&value) => {
+                Ok(Self(value as u32))
+            }
+            value => Err(D::Error::custom(format!("{value} is not a whole number from {MIN} to {MAX}"))),
+        }
     }
-}
-
-pub fn some_share<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
-    share(deserializer).map(Some)
 }

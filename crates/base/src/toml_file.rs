@@ -40,6 +40,10 @@ impl FileError {
     }
 }
 
+pub fn read_file(path: &Path) -> Result<Vec<u8>, FileError> {
+    std::fs::read(path).map_err(|error| FileError::new(path, format!("it could not be read: {error}")))
+}
+
 /// The version of this file's format.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(from = "f64", into = "u32")]
@@ -77,15 +81,13 @@ impl TomlFile {
     }
 
     pub fn read(path: &Path) -> Result<Self, FileError> {
-        let bytes = match std::fs::metadata(path) {
-            Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
-                Err("there is no such file".to_owned())
-            }
-            Ok(metadata) if !metadata.is_file() => Err("it is not a file".to_owned()),
-            Ok(metadata) if metadata.len() > MAX_BYTES => Err(TOO_LONG.to_owned()),
-            _ => std::fs::read(path).map_err(|error| format!("it could not be read: {error}")),
+        let cause = match std::fs::metadata(path) {
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => "there is no such file",
+            Ok(metadata) if !metadata.is_file() => "it is not a file",
+            Ok(metadata) if metadata.len() > MAX_BYTES => TOO_LONG,
+            _ => return Ok(Self::new(path.display(), &read_file(path)?)),
         };
-        Ok(Self::new(path.display(), &bytes.map_err(|cause| FileError::new(path, cause))?))
+        Err(FileError::new(path, cause))
     }
 
     pub fn text(&self) -> &str {

@@ -1,23 +1,23 @@
 //! How fights feel, and how one bot handles. The arena acts on both.
 
-use pitcrew_base::{Invalid, checked, invalid};
+use pitcrew_base::checked;
 use schemars::JsonSchema;
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 
 /// The settings for every fight in a project.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema, smart_default::SmartDefault)]
 #[serde(default, deny_unknown_fields)]
 pub struct Feel {
-    /// How long a match lasts before the judges decide, in seconds.
-    #[serde(deserialize_with = "seconds")]
+    /// How long a match lasts before the judges decide, in seconds. An hour is the most, as it is held in memory.
+    #[serde(deserialize_with = "checked::seconds")]
     #[default(180.0)]
     pub match_seconds: f64,
     /// How long a robot may stay immobile, in seconds.
-    #[serde(deserialize_with = "seconds")]
+    #[serde(deserialize_with = "checked::seconds")]
     #[default(10.0)]
     pub count_out_seconds: f64,
     /// It multiplies all damage.
-    #[serde(deserialize_with = "multiplier")]
+    #[serde(deserialize_with = "checked::factor")]
     #[default(1.0)]
     pub damage: f64,
     /// The share of a hit's damage that the wheel, weapon or wedge which was struck also takes.
@@ -33,15 +33,15 @@ pub struct Feel {
     #[default(0.55)]
     pub bumper_cost: f64,
     /// It multiplies how fast a bumper throws a robot.
-    #[serde(deserialize_with = "multiplier")]
+    #[serde(deserialize_with = "checked::factor")]
     #[default(1.0)]
     pub bumper_throw: f64,
     /// It multiplies how fast a robot hops when its spinner strikes the floor.
-    #[serde(deserialize_with = "multiplier")]
+    #[serde(deserialize_with = "checked::factor")]
     #[default(1.0)]
     pub floor_hop: f64,
     /// It multiplies how fast a flipper throws its victim.
-    #[serde(deserialize_with = "multiplier")]
+    #[serde(deserialize_with = "checked::factor")]
     #[default(1.0)]
     pub flipper_launch: f64,
     /// The share of a spinner's real gyroscopic torque that acts.
@@ -62,28 +62,6 @@ pub struct Feel {
     #[serde(deserialize_with = "checked::positive")]
     #[default(25.0)]
     pub firing_cone: f64,
-}
-
-impl Feel {
-    /// The longest match, in seconds. Its Track is held in memory.
-    const MAX_SECONDS: f64 = 3600.0;
-
-    /// Checks how long a match or a count is. The error goes after the number.
-    pub fn check_seconds(seconds: f64) -> Result<f64, Invalid> {
-        let is_valid = seconds > 0.0 && seconds <= Self::MAX_SECONDS;
-        is_valid
-            .then_some(seconds)
-            .ok_or_else(|| invalid!("is not above 0 and at most {} seconds", Self::MAX_SECONDS))
-    }
-}
-
-fn seconds<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
-    let seconds = f64::deserialize(deserializer)?;
-    Feel::check_seconds(seconds).map_err(|cause| serde::de::Error::custom(format!("{seconds} {cause}")))
-}
-
-fn multiplier<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
-    checked::that(deserializer, |factor| (0.0..=10.0).contains(&factor), "is not from 0 to 10")
 }
 
 /// How a bot answers its controls.

@@ -10,10 +10,10 @@ use serde::{Deserialize, Serialize};
 pub struct Tactics {
     /// It stops this near a target that it has a shot at. By default that is four fifths of its shortest range, and
     /// with no ranged weapon it never stops.
-    #[serde(deserialize_with = "checked::some_not_negative")]
+    #[serde(deserialize_with = "checked::not_negative")]
     pub stop_within: Option<f64>,
     /// It takes no target that is further off. By default there is no limit.
-    #[serde(deserialize_with = "checked::some_positive")]
+    #[serde(deserialize_with = "checked::positive")]
     pub detect_range: Option<f64>,
     /// How long it keeps a target before it looks for a nearer one.
     #[serde(deserialize_with = "checked::positive")]

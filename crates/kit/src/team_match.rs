@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use pitcrew_base::checked::Whole;
-use pitcrew_base::{Colour, FileError, Format, Invalid, TomlFile, invalid, snake_case, suggestion};
+use pitcrew_base::{Colour, FileError, Format, Invalid, TomlFile, checked, invalid, snake_case, suggestion};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -34,6 +34,7 @@ pub struct Match {
     /// A name in the project, or a file beside this one. By default, `arena`.
     pub set: Option<String>,
     /// How long until the judges decide, in place of the project's.
+    #[serde(default, deserialize_with = "checked::seconds")]
     pub seconds: Option<f64>,
     /// Whether a robot's blasts and blows hurt its own team, in place of the project's.
     pub friendly_fire: Option<bool>,
@@ -100,9 +101,7 @@ impl Match {
 
     fn check(&self, catalogue: &Catalogue) -> Result<(), Invalid> {
         let (teams, robots) = (self.teams.len(), self.entries().map(|it| it.count.0 as usize).sum::<usize>());
-        if let Some((seconds, Err(cause))) = self.seconds.map(|it| (it, Feel::check_seconds(it))) {
-            return Err(invalid!("seconds" => "`seconds`: {seconds} {cause}"));
-        }
+
         if !(2..=TEAM_COLOURS.len()).contains(&teams) {
             let most = TEAM_COLOURS.len();
             return Err(invalid!("team" => "a match has from 2 to {most} teams, and this has {teams}"));

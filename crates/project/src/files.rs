@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use include_dir::{Dir, include_dir};
-use pitcrew_base::{FileError, TomlFile, companion_path, relative_path};
+use pitcrew_base::{FileError, TomlFile, companion_path, read_file, relative_path};
 
 /// The folders that are copied from the default project, each with the name of its files' schema.
 pub(crate) const FOLDERS: [(&str, &str); 8] = [
@@ -151,9 +151,7 @@ impl File {
         match self.embedded {
             _ if !self.exists() => Err(FileError::new(&self.path, "there is no such file")),
             Some(bytes) => Ok(bytes.into()),
-            None => std::fs::read(&self.path)
-                .map(Cow::from)
-                .map_err(|error| FileError::new(&self.path, format!("it could not be read: {error}"))),
+            None => read_file(&self.path).map(Cow::from),
         }
     }
 

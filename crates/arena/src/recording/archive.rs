@@ -2,7 +2,7 @@
 
 use std::io::{Cursor, Read, Write};
 
-use pitcrew_base::{Invalid, Warnings, invalid};
+use pitcrew_base::{Invalid, Warnings, from_json, invalid};
 use pitcrew_kit::set::Ring;
 use serde::{Deserialize, Serialize};
 use zip::write::SimpleFileOptions;
@@ -16,7 +16,7 @@ use crate::{AFTERMATH, ArenaError, Call, Event, Side, Snapshot, Squad, Track, Ve
 
 pub(super) const MAX_SECONDS: f64 = 3600.0;
 
-const FORMAT: u64 = 2;
+const FORMAT: u32 = 2;
 const FIGHT: &str = "fight.json";
 const MOTION: &str = "motion.bin";
 /// Of either file, unpacked. An hour of six robots takes under half of it.
@@ -24,7 +24,7 @@ const MAX_BYTES: u64 = 2 << 30;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Archive {
-    format: u64,
+    format: u32,
     seconds: f64,
     ring: Ring,
     robots: Vec<Build>,
@@ -72,13 +72,7 @@ impl Archive {
             file.take(size + 1).read_to_end(&mut contents).map(|_| contents)
         };
         let text = unpack(FIGHT).map_err(|error| damaged(&error))?;
-        let fight: serde_json::Value = serde_json::from_slice(&text).map_err(|error| damaged(&error))?;
-        if let Some(format) = fight["format"].as_u64().filter(|&format| format > FORMAT) {
-            return Err(invalid!(
-                "it is format {format}, and this Pitcrew reads format {FORMAT}; upgrade Pitcrew"
-            ));
-        }
-        let mut archive: Self = serde_json::from_value(fight).map_err(|error| damaged(&error))?;
+        let mut archive: Self = from_json(&text, FORMAT).map_err(|error| invalid!("{error}"))?;
         let links = Vec::from_iter(archive.robots.iter().map(|robot| robot.links.len()));
         let motion = unpack(MOTION).map_err(|error| damaged(&error))?;
         archive.snapshots = motion::decode(&motion, &links).unwrap_or_default();

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::{OutputFolder, WriteError, replace_file};
-use crate::{Warnings, decode_text};
+use crate::{JsonError, Warnings, from_json};
 
 const NAME: &str = ".pitcrew-outputs.json";
 const FORMAT: u32 = 1;
@@ -29,13 +29,12 @@ impl Ledger {
     pub fn open(folder: &Path) -> Result<Self, WriteError> {
         let (path, mut folder) = (folder.join(NAME), OutputFolder::lock(folder)?);
         let bytes = std::fs::read(&path).unwrap_or_default();
-        let value: serde_json::Value = serde_json::from_str(&decode_text(&bytes)).unwrap_or_default();
-        if let Some(format) = value["format"].as_u64().filter(|&format| format > FORMAT.into()) {
-            let cause =
-                format!("it is format {format}, and this Pitcrew reads format {FORMAT}; upgrade Pitcrew");
-            return Err(WriteError::new(&path, io::Error::other(cause)));
-        }
-        let stored = Stored { format: FORMAT, ..serde_json::from_value(value).unwrap_or_default() };
+        let stored = match from_json(&bytes, FORMAT) {
+            Err(error @ JsonError::Newer { .. }) => {
+                return Err(WriteError::new(&path, io::Error::other(error)));
+            }
+            stored => Stored { format: FORMAT, ..stored.unwrap_or_default() },
+        };
         stored.files.iter().for_each(|(name, hash)| folder.claim(name, Some(hash.clone())));
         Ok(Self { folder, stored })
     }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use glam::{DAffine3, DMat3, DVec3};
-use pitcrew_base::{FileError, Unit, Warnings, decode_text};
+use pitcrew_base::{FileError, Unit, Warnings, decode_text, read_file};
 use pitcrew_cad::{ReadOptions, SignedAxis, split_into_solids};
 use pitcrew_colliders::{Body, Hitboxes, Pivot, Role};
 use pitcrew_convex_decomp::Hull;
@@ -47,8 +47,7 @@ impl HitboxFile {
             is_rigged: false,
         };
         if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json")) {
-            let bytes = std::fs::read(path)
-                .map_err(|error| FileError::new(path, format!("it could not be read: {error}")))?;
+            let bytes = read_file(path)?;
             set.add_stored(
                 Hitboxes::from_json(&decode_text(&bytes)).map_err(|cause| FileError::new(path, cause))?,
             );

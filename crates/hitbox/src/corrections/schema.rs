@@ -28,7 +28,7 @@ pub(super) struct File {
     pub mass: Option<Text<Mass>>,
     pub class: Option<String>,
     /// The hit points that a knock-out takes.
-    #[serde(deserialize_with = "checked::some_positive")]
+    #[serde(deserialize_with = "checked::positive")]
     pub health: Option<f64>,
     pub place: Vec<Place>,
     pub split: Vec<Split>,
@@ -44,17 +44,17 @@ pub(super) struct File {
 #[derive(Deserialize)]
 #[serde(remote = "Drive", deny_unknown_fields)]
 struct DriveTable {
-    #[serde(default, deserialize_with = "checked::some_positive")]
+    #[serde(default, deserialize_with = "checked::positive")]
     top_speed: Option<f64>,
-    #[serde(default, deserialize_with = "checked::some_positive")]
+    #[serde(default, deserialize_with = "checked::positive")]
     torque: Option<f64>,
-    #[serde(default, deserialize_with = "checked::some_positive")]
+    #[serde(default, deserialize_with = "checked::positive")]
     grip: Option<f64>,
-    #[serde(default, deserialize_with = "checked::some_share")]
+    #[serde(default, deserialize_with = "checked::share")]
     straight: Option<f64>,
-    #[serde(default, deserialize_with = "checked::some_share")]
+    #[serde(default, deserialize_with = "checked::share")]
     turn: Option<f64>,
-    #[serde(default, deserialize_with = "checked::some_positive")]
+    #[serde(default, deserialize_with = "checked::positive")]
     steering: Option<f64>,
 }
 
@@ -127,9 +127,9 @@ pub(super) struct Body {
     /// In degrees.
     #[serde(default, deserialize_with = "checked::some_list")]
     pub range: Option<[f64; 2]>,
-    #[serde(default, deserialize_with = "checked::some_positive")]
+    #[serde(default, deserialize_with = "checked::positive")]
     pub torque: Option<f64>,
-    #[serde(default, deserialize_with = "checked::some_positive")]
+    #[serde(default, deserialize_with = "checked::positive")]
     pub rpm: Option<f64>,
 }
 

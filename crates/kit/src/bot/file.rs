@@ -139,7 +139,7 @@ pub struct StickerPlacement {
     #[serde(default, skip_serializing_if = "is_default")]
     pub turn: f64,
     /// It multiplies the sticker's size.
-    #[serde(default, deserialize_with = "checked::some_positive")]
+    #[serde(default, deserialize_with = "checked::positive")]
     pub scale: Option<f64>,
 }
 

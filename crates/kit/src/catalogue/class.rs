@@ -17,10 +17,10 @@ pub struct Class {
     #[serde(deserialize_with = "checked::positive")]
     pub limit: f64,
     /// From bumper to bumper, in metres. By default it follows from the limit.
-    #[serde(default, deserialize_with = "checked::some_positive")]
+    #[serde(default, deserialize_with = "checked::positive")]
     arena: Option<f64>,
     /// In metres a second. By default it follows from the limit.
-    #[serde(default, deserialize_with = "checked::some_positive")]
+    #[serde(default, deserialize_with = "checked::positive")]
     top_speed: Option<f64>,
     /// The drive's force at a stall, as a multiple of the robot's weight.
     #[serde(default = "hundredths::<150>", deserialize_with = "checked::positive")]

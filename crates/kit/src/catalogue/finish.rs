@@ -1,8 +1,8 @@
 //! What a chassis is made of, and what goes on its skin.
 
-use pitcrew_base::{Colour, checked};
+use pitcrew_base::{Colour, checked, checked_number};
 use schemars::JsonSchema;
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 
 use crate::placement::size;
 
@@ -32,14 +32,12 @@ pub struct Armour {
     pub roughness: f64,
 }
 
-/// Under half a step of the grid, so that the narrowest chassis is still hollow.
-fn thickness<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
-    checked::that(
-        deserializer,
-        |metres| metres > 0.0 && metres <= 0.02,
-        "is not above 0 and at most 0.02; lengths are metres",
-    )
-}
+// Under half a step of the grid, so that the narrowest chassis is still hollow.
+checked_number!(
+    thickness,
+    |it| it > 0.0 && it <= 0.02,
+    "is not above 0 and at most 0.02; lengths are metres"
+);
 
 /// A colour that is washed over the armour. It weighs nothing.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]

@@ -1,5 +1,5 @@
 use glam::{DVec3, Vec3Swizzles};
-use pitcrew_base::checked;
+use pitcrew_base::{checked, checked_number};
 use pitcrew_geometry::{Axis, Convex, Cylinder, Isometry, Mesh, OrientedBox};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
@@ -21,18 +21,12 @@ pub enum Collider {
     },
 }
 
-pub(crate) fn size<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
-    checked::that(
-        deserializer,
-        |size| (0.001..=10.0).contains(&size),
-        "is not from 0.001 to 10; lengths are metres",
-    )
-}
+checked_number!(pub(crate) size, |it| (0.001..=10.0).contains(&it), "is not from 0.001 to 10; lengths are metres");
 
-pub(crate) fn sizes<'de, D: Deserializer<'de>>(deserializer: D) -> Result<[f64; 3], D::Error> {
+pub(crate) fn sizes<'de, D: Deserializer<'de>, T: From<[f64; 3]>>(input: D) -> Result<T, D::Error> {
     #[derive(Deserialize)]
     struct Size(#[serde(deserialize_with = "size")] f64);
-    Ok(checked::list::<_, Size, 3>(deserializer)?.map(|Size(size)| size))
+    Ok(checked::list::<_, Size, 3>(input)?.map(|Size(size)| size).into())
 }
 
 impl Collider {

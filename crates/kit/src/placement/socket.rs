@@ -1,10 +1,10 @@
 //! Where two pieces join.
 
 use glam::{DMat3, DQuat, DVec3};
-use pitcrew_base::checked;
+use pitcrew_base::checked_number;
 use pitcrew_geometry::OrientedBox;
 use schemars::JsonSchema;
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 
 use super::{Direction, Point};
 
@@ -47,10 +47,11 @@ pub enum Join {
     Flush,
 }
 
-fn roll_step<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
-    let divides = |step: f64| step >= 1.0 && (360.0 / step).fract() == 0.0;
-    checked::that(deserializer, divides, "is not a number of degrees that divides 360").map(Some)
-}
+checked_number!(
+    roll_step,
+    |it| it >= 1.0 && (360.0 / it).fract() == 0.0,
+    "is not a number of degrees that divides 360"
+);
 
 impl Socket {
     /// Whether it takes something of a type, which lists some types of its own.

@@ -1,10 +1,10 @@
 //! One kind of piece, as the catalogue has it.
 
 use glam::{DAffine3, DVec3};
-use pitcrew_base::{Colour, checked};
+use pitcrew_base::{Colour, checked, checked_number};
 use pitcrew_geometry::{Aabb, Mesh};
 use schemars::JsonSchema;
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 use strum::VariantArray;
 
 use super::Form;
@@ -113,13 +113,13 @@ struct Stored {
     name: String,
     form: Form,
     /// Its width, height and length, in metres. A model has its own.
-    #[serde(default, deserialize_with = "some_sizes")]
+    #[serde(default, deserialize_with = "sizes")]
     size: Option<[f64; 3]>,
     colour: Option<Colour>,
     /// The name of a texture, in place of a colour.
     texture: Option<String>,
     /// The texture repeats every this many metres.
-    #[serde(default, deserialize_with = "checked::some_positive")]
+    #[serde(default, deserialize_with = "checked::positive")]
     tile: Option<f64>,
     /// By default it follows from the form. Fights know `floor`, `bumper`, `wall` and `roof`.
     category: Option<String>,
@@ -141,18 +141,18 @@ struct Stored {
     #[serde(default)]
     batch: Batch,
     /// Its own grid, in metres, in place of the set's.
-    #[serde(default, deserialize_with = "checked::some_positive")]
+    #[serde(default, deserialize_with = "checked::positive")]
     grid: Option<f64>,
     /// In degrees, in place of 45. At 0 every step is a fine one.
-    #[serde(default, deserialize_with = "some_degrees")]
+    #[serde(default, deserialize_with = "degrees")]
     turn_step: Option<f64>,
     /// Each one starts turned by up to this many degrees, either way.
-    #[serde(default, deserialize_with = "some_degrees")]
+    #[serde(default, deserialize_with = "degrees")]
     random_turn: Option<f64>,
     /// Whether turning spins it on a wall. It does by default.
     turns_on_walls: Option<bool>,
     /// The most that it may be tilted, in degrees.
-    #[serde(default, deserialize_with = "some_degrees")]
+    #[serde(default, deserialize_with = "degrees")]
     tilt: Option<f64>,
     /// The paints and armours that it can be given. By default, all.
     looks: Option<Vec<String>>,
@@ -163,17 +163,9 @@ struct Stored {
     cover: Option<Cover>,
 }
 
-fn some_sizes<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<[f64; 3]>, D::Error> {
-    sizes(deserializer).map(Some)
-}
+checked_number!(gap, |it| (0.0..=10.0).contains(&it), "is not from 0 to 10; lengths are metres");
 
-fn gap<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
-    checked::that(deserializer, |gap| (0.0..=10.0).contains(&gap), "is not from 0 to 10; lengths are metres")
-}
-
-fn some_degrees<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
-    checked::that(deserializer, |degrees| (0.0..=180.0).contains(&degrees), "is not from 0 to 180").map(Some)
-}
+checked_number!(degrees, |it| (0.0..=180.0).contains(&it), "is not from 0 to 180");
 
 impl JsonSchema for Piece {
     fn schema_name() -> std::borrow::Cow<'static, str> {

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use pitcrew_base::checked;
+use pitcrew_base::{checked, checked_number};
 use schemars::JsonSchema;
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 
 use super::Piece;
 
@@ -44,10 +44,11 @@ pub struct HouseRules {
     pub most_of_category: BTreeMap<String, u32>,
 }
 
-fn grid<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
-    let is_sound = |side: f64| side == 0.0 || (0.01..=10.0).contains(&side);
-    checked::that(deserializer, is_sound, "is not 0, or from 0.01 to 10; lengths are metres")
-}
+checked_number!(
+    grid,
+    |it| it == 0.0 || (0.01..=10.0).contains(&it),
+    "is not 0, or from 0.01 to 10; lengths are metres"
+);
 
 impl HouseRules {
     /// The side of the cells that a piece lines up with, if it does.
