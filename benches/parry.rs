@@ -28,11 +28,8 @@ fn main() -> Result<()> {
     paths.retain(|path| pitcrew_cad::is_model(path));
     paths.sort();
 
-    let mut criterion = Criterion::default()
-        .sample_size(10)
-        .warm_up_time(Duration::from_millis(300))
-        .measurement_time(Duration::from_secs(2))
-        .configure_from_args();
+    let criterion = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(300));
+    let mut criterion = criterion.measurement_time(Duration::from_secs(2)).configure_from_args();
     let mut group = criterion.benchmark_group("decompose");
     group.sampling_mode(SamplingMode::Flat);
     for path in paths {
@@ -61,11 +58,8 @@ fn main() -> Result<()> {
 fn parry(mesh: &Mesh) -> Vec<Vec<Vector>> {
     let points = Vec::from_iter(mesh.positions.iter().map(|point| Vector::from(point.as_vec3().to_array())));
     let parts = VHACD::decompose(&VHACDParameters::default(), &points, &mesh.triangles, true);
-    parts
-        .compute_exact_convex_hulls(&points, &mesh.triangles)
-        .into_iter()
-        .map(|(corners, _)| corners)
-        .collect()
+    let hulls = parts.compute_exact_convex_hulls(&points, &mesh.triangles).into_iter();
+    hulls.map(|(corners, _)| corners).collect()
 }
 
 fn pitcrew(parts: &[Mesh], tolerance: f64) -> Result<Vec<Shape>> {

@@ -184,11 +184,8 @@ impl Sprite {
                     let own = glow(point.distance(at) / size);
                     (field + own, slope + own * (point - at).dot(DVec2::new(-0.6, 0.8)) / size)
                 });
-                (
-                    eased((field - 0.3) / 0.15) * fading,
-                    0.0,
-                    (0.75 + 0.8 * slope / field.max(1e-9)).clamp(0.25, 1.5),
-                )
+                let light = (0.75 + 0.8 * slope / field.max(1e-9)).clamp(0.25, 1.5);
+                (eased((field - 0.3) / 0.15) * fading, 0.0, light)
             }
             Self::Puff => {
                 let billow = |point: DVec2| {

@@ -1,16 +1,15 @@
 //! Some of a library's files, for a program that draws them.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 use std::sync::Arc;
 
-use pitcrew_base::{FileError, Progress, Warnings};
+use pitcrew_base::FileError;
 use pitcrew_kit::Part;
 use pitcrew_kit::set::Piece;
 use pitcrew_project::{BotEntry, BotKind, File, Project};
 use rayon::prelude::*;
 
-use crate::bake::{Baked, Job, Manifest, Outputs};
+use crate::bake::{AssetLoader, Baked, Job, Manifest, Outputs};
 use crate::picture::{atlas, decal, texture};
 use crate::{BakeError, audio, effect, mesh, robot};
 
@@ -40,17 +39,6 @@ impl Asset {
     pub fn check(&self, project: &Project) -> Result<(), FileError> {
         job(self, project)?.map_or(Ok(()), |job| job.work.map(drop))
     }
-}
-
-/// Gives a project's assets. What is up to date in `library` is read from there, and the rest is baked in memory, to
-/// the same bytes.
-#[derive(Clone, Copy)]
-pub struct AssetLoader<'a> {
-    pub project: &'a Project,
-    /// Where `pitcrew bake` writes.
-    pub library: &'a Path,
-    pub progress: &'a Progress,
-    pub warnings: &'a Warnings,
 }
 
 impl AssetLoader<'_> {

@@ -11,10 +11,9 @@ use crate::{AssetLoader, BakeError, BakeOptions, Outcome, audio, effect, mesh, r
 ///
 /// The folder changes only once every job has run, and not at all if a file of someone else's is in the way.
 pub fn bake(loader: AssetLoader, options: &BakeOptions) -> Result<Vec<Outcome>, BakeError> {
-    let AssetLoader { project, library, progress, warnings } = loader;
-    progress.begin("reading recipes", 0);
-    warnings.extend(project.orphaned_corrections()?);
-    run_all(of(project)?, project, library, options, progress, warnings)
+    loader.progress.begin("reading recipes", 0);
+    loader.warnings.extend(loader.project.orphaned_corrections()?);
+    run_all(of(loader.project)?, options, loader)
 }
 
 /// The longest jobs come first, so that the last ones leave no core idle.

@@ -13,7 +13,7 @@ mod recipe;
 mod robot;
 mod warning;
 
-pub use bake::{BakeError, BakeOptions, Outcome, Shard, State};
-pub use fetch::{Asset, AssetLoader};
+pub use bake::{AssetLoader, BakeError, BakeOptions, Outcome, Shard, State};
+pub use fetch::Asset;
 pub use jobs::{bake, recipe_schemas};
 pub use mesh::bot::shell_glb;

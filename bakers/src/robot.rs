@@ -64,11 +64,8 @@ pub(crate) fn add_inputs(file: &File, catalogue: &Catalogue, inputs: &mut Inputs
 
 /// `tip_speed` is for a weapon with no `rpm` in its corrections.
 fn whirs(name: &str, set: &HitboxSet, tip_speed: f64) -> Result<Outputs, FileError> {
-    let weapons = set
-        .bodies
-        .iter()
-        .filter(|body| body.role == Role::Weapon)
-        .filter_map(|body| Some((body, body.joint.as_ref()?)));
+    let weapons = set.bodies.iter().filter(|body| body.role == Role::Weapon);
+    let weapons = weapons.filter_map(|body| Some((body, body.joint.as_ref()?)));
     let whir = |(number, (body, joint)): (u32, (&Body, &Joint))| {
         let rpm = (joint.speed.unwrap_or(tip_speed / joint.radius) * 60.0 / TAU).clamp(60.0, 60_000.0);
         Ok((
@@ -85,12 +82,8 @@ fn teeth(set: &HitboxSet, body: &Body, joint: &Joint) -> u32 {
     const NEAR: f64 = 0.93;
     let (axis, model) = (Axis::from(joint.axis), set.model());
     let (across, up) = axis.direction.any_orthonormal_pair();
-    let meshes: Vec<_> = model
-        .parts()
-        .iter()
-        .filter(|part| body.parts.contains(&part.id))
-        .map(|part| model.placed_mesh(part))
-        .collect();
+    let own = model.parts().iter().filter(|part| body.parts.contains(&part.id));
+    let meshes: Vec<_> = own.map(|part| model.placed_mesh(part)).collect();
     let edges =
         || meshes.iter().flat_map(|mesh| mesh.all_corners()).flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]);
     let reach = edges().map(|[a, _]| axis.distance(a)).fold(0.0, f64::max);

@@ -1,7 +1,8 @@
 use pitcrew_arena::ArenaError;
 use pitcrew_bakers::BakeError;
-use pitcrew_base::{Cancelled, FileError, Invalid, WriteError, invalid};
+use pitcrew_base::{Cancelled, Diagnostic, FileError, Invalid, WriteError, invalid};
 use pitcrew_render::RenderError;
+use serde::Serialize;
 
 #[derive(Debug, thiserror::Error)]
 pub enum CaptureError {
@@ -38,3 +39,19 @@ impl From<BakeError> for CaptureError {
         }
     }
 }
+
+pub const FFMPEG_ADVICE: &str = "`apt-get install ffmpeg`, `brew install ffmpeg` or `winget install ffmpeg`";
+
+/// About a reel.
+#[derive(Debug, Serialize, thiserror::Error)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub(crate) enum CaptureWarning {
+    #[error(
+        "the project has no bot `{wanted}`, so `{used}` stands in; name another in the project's own copy of the reel"
+    )]
+    StandIn { wanted: String, used: String },
+    #[error("ffmpeg was not found, so the reel is PNG frames and a WAV; install it with {FFMPEG_ADVICE}")]
+    NoFfmpeg,
+}
+
+impl Diagnostic for CaptureWarning {}

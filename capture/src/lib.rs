@@ -9,11 +9,10 @@ mod reel;
 mod shots;
 pub mod sound;
 pub mod stage;
-mod warning;
 
 pub use pitcrew_bakers::AssetLoader;
 
-pub use error::CaptureError;
+pub use error::{CaptureError, FFMPEG_ADVICE};
 pub use picture::{Quality, Size, adapter, png};
 pub use reel::{
     Container, Fighters, Film, ReelOptions, Timeline, clock, ffmpeg_version, fight_as_reel, has_ffmpeg, reel,
@@ -22,4 +21,3 @@ pub use reel::{
 pub use shots::{
     Accepted, Change, Comparison, ShotOptions, Shots, USUAL_THRESHOLD, Verdict, accept, review, shots,
 };
-pub use warning::FFMPEG_ADVICE;

@@ -103,11 +103,8 @@ impl<'a> Overlay<'a> {
     /// Along the top, two to a row, with a clock between the first two.
     pub fn health_bars(&mut self, bars: &[HealthBar], clock: &str) {
         let (unit, middle) = (self.unit, self.size.x / 2.0);
-        let mut scrim = Panel::rectangle(
-            Vec2::ZERO,
-            self.size.with_y((40.0 + ROW * bars.len().div_ceil(2) as f32) * unit),
-            display(INK, 0.9),
-        );
+        let size = self.size.with_y((40.0 + ROW * bars.len().div_ceil(2) as f32) * unit);
+        let mut scrim = Panel::rectangle(Vec2::ZERO, size, display(INK, 0.9));
         scrim.colours[2..].fill(display(INK, 0.0));
         self.frame.panels.push(scrim);
         let (top, height, length) = (62.0 * unit, 20.0 * unit, middle - (MARGIN + 78.0) * unit);

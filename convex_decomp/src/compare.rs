@@ -40,11 +40,8 @@ impl<'a> Union<'a> {
         let is_held = |points: &[DVec3]| {
             near.iter().any(|hull| points.iter().all(|&point| hull.contains(point, slack)))
         };
-        let mut worst = furthest(
-            &self.solid,
-            mesh.positions.iter().filter(|&&point| !is_held(&[point])),
-            mesh.positions[0],
-        );
+        let loose = mesh.positions.iter().filter(|&&point| !is_held(&[point]));
+        let mut worst = furthest(&self.solid, loose, mesh.positions[0]);
         let faces = mesh.all_corners().filter(|corners| !is_held(corners)).map(Triangle).enumerate();
         let floor = self.resolution.max(worst.distance * PRECISION);
         excess::explore(&Target { solid: &self.solid, sealed: None }, faces, floor, |patch, floor| {

@@ -150,10 +150,8 @@ impl Fitter<'_> {
         let tolerance = self.constraints.tolerance;
         let pick = |points: &[DVec3], share: f64| points[(share * points.len() as f64) as usize];
         let probe = |at: DVec3| pick(a, at.x).lerp(pick(b, at.y), 0.3 + 0.4 * at.z);
-        let centre = (0..PROBES)
-            .map(spread_point)
-            .map(probe)
-            .find(|&point| self.target.is_far_from(point, tolerance))?;
+        let mut probes = (0..PROBES).map(spread_point).map(probe);
+        let centre = probes.find(|&point| self.target.is_far_from(point, tolerance))?;
         Some(EmptyBall::round(centre, self.target.solid, tolerance))
     }
 

@@ -24,10 +24,8 @@ pub fn fit_solid(
     progress.check()?;
     let steps = solid.mesh().triangles.len() as u64;
     let mut fitter = Fitter { target: Target { solid, sealed: None }, constraints };
-    let tight = constraints
-        .only_below
-        .is_none()
-        .then(|| Hull::thick(&solid.mesh().positions, constraints.min_thickness));
+    let is_whole = constraints.only_below.is_none();
+    let tight = is_whole.then(|| Hull::thick(&solid.mesh().positions, constraints.min_thickness));
     if let Some(shape) = tight.as_ref().and_then(|tight| primitive::fit(&fitter, tight)) {
         progress.advance(steps);
         return Ok(vec![shape]);

@@ -64,10 +64,8 @@ pub(crate) fn smallest_cylinder(hull: &Hull) -> Cylinder {
 fn likely_axes(hull: &Hull) -> Vec<DVec3> {
     let mut axes: Vec<DVec3> = Vec::new();
     let normals: Vec<DVec3> = hull.main_sides(SIDES_TRIED).into_iter().map(|(normal, _)| normal).collect();
-    let shared = normals
-        .iter()
-        .map(|normal| normals[0].cross(*normal))
-        .max_by(|a, b| a.length().total_cmp(&b.length()));
+    let crossings = normals.iter().map(|normal| normals[0].cross(*normal));
+    let shared = crossings.max_by(|a, b| a.length().total_cmp(&b.length()));
     for axis in normals.iter().copied().chain(shared.and_then(DVec3::try_normalize)).chain(DVec3::AXES) {
         if axes.iter().all(|known| known.dot(axis).abs() < 1.0 - 1e-10) {
             axes.push(axis);
@@ -182,10 +180,8 @@ fn hull_form(fitter: &Fitter, primitive: &Convex) -> Hull {
     };
     let angle_of =
         |plane: &Plane| libm::atan2(plane.normal.dot(frame.z_axis), plane.normal.dot(frame.x_axis));
-    let flats = flats_through(
-        fitter.constraints.bounding_planes.iter().filter(is_close).map(angle_of).collect(),
-        sides,
-    );
+    let angles = fitter.constraints.bounding_planes.iter().filter(is_close).map(angle_of).collect();
+    let flats = flats_through(angles, sides);
     let corners = flats
         .windows(2)
         .map(|pair| (pair[0].midpoint(pair[1]), radius / libm::cos((pair[1] - pair[0]) / 2.0)));

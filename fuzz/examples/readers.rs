@@ -21,10 +21,8 @@ fn read(name: &str, bytes: &[u8]) {
 /// A checksum would refuse nearly every change to a whole 3MF, so the bytes are its model.
 fn as_3mf(model: &[u8]) -> zip::result::ZipResult<Vec<u8>> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    archive.start_file(
-        "3D/3dmodel.model",
-        SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored),
-    )?;
+    let stored = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+archive.start_file("3D/3dmodel.model", stored)?;
     archive.write_all(model)?;
     Ok(archive.finish()?.into_inner())
 }

@@ -79,10 +79,9 @@ fn device(queue: Queue) -> maudio::MaResult<Device<f32>> {
     let builder = builder.context(&context).playback_channels(2).sample_rate(SampleRate::Sr48000);
     let mut device = builder.with_callback(move |_, out| {
         let mut queue = lock(&queue);
-        out.as_chunks_mut()
-            .0
-            .iter_mut()
-            .for_each(|both| *both = queue.pop_front().unwrap_or_default().to_array());
+        for both in out.as_chunks_mut().0.iter_mut() {
+            *both = queue.pop_front().unwrap_or_default().to_array();
+        }
     })?;
     device.device_start()?;
     Ok(device)

@@ -95,10 +95,8 @@ fn measure(
 
 fn write(audit: &Audit, folder: &Path, warnings: &Warnings) -> Result<Vec<PathBuf>, Failure> {
     let name = audit.model.name();
-    let mut files = vec![(
-        format!("{name}.audit.html"),
-        pitcrew_export::audit_html(audit, &warnings.to_vec()).into_bytes(),
-    )];
+    let page = pitcrew_export::audit_html(audit, &warnings.to_vec()).into_bytes();
+    let mut files = vec![(format!("{name}.audit.html"), page)];
     if audit.before.is_some() {
         let tables = [audit.summary(), audit.floors()].map(|table| table.markdown().join("\n") + "\n");
         files.push((format!("{name}.audit.md"), tables.join("\n").into_bytes()));

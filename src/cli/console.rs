@@ -141,12 +141,8 @@ pub fn warnings_json(warnings: &[Warning]) -> Value {
 
 /// "waist_drum: 31 parts, 172.0 × 64.0 × 204.0 mm".
 pub fn headline(model: &Model) -> String {
-    format!(
-        "{}: {}, {} mm",
-        model.name(),
-        counted(model.parts().len(), "part", "parts"),
-        dimensions(model.size())
-    )
+    let parts = counted(model.parts().len(), "part", "parts");
+    format!("{}: {}, {} mm", model.name(), parts, dimensions(model.size()))
 }
 
 pub fn dimensions(size: [f64; 3]) -> String {

@@ -114,16 +114,10 @@ fn summary(Outcome { set, files }: &Outcome) -> Vec<String> {
     }
     // A URDF's many meshes are in a folder beside it.
     let folder = files.first().and_then(|file| file.parent());
-    let files = files
-        .iter()
-        .filter(|file| file.parent() == folder)
-        .map(|file| format!("  wrote   {}", file.display()));
-    [headline(model), shapes, error]
-        .into_iter()
-        .chain(holes_summary(set))
-        .chain(rig_summary(set))
-        .chain(files)
-        .collect()
+    let files = files.iter().filter(|file| file.parent() == folder);
+    let files = files.map(|file| format!("  wrote   {}", file.display()));
+    let lines = [headline(model), shapes, error].into_iter().chain(holes_summary(set));
+    lines.chain(rig_summary(set)).chain(files).collect()
 }
 
 /// A line for each part's holes of one width.

@@ -51,9 +51,9 @@ pub(super) fn add_room(signal: &mut [f64], amount: f64, loops: bool) {
     let losses = DELAYS.map(|delay| libm::exp10(-3.0 * delay as f64 / RATE / RING));
     let (mut lines, mut dull, mut time) = (DELAYS.map(|delay| vec![0.0; delay]), [0.0; 8], 0);
     run(signal, loops, |_, input| {
-        (0..8).for_each(|line| {
-            dull[line] += 0.55 * (lines[line][time % DELAYS[line]] * losses[line] - dull[line])
-        });
+        for line in 0..8 {
+            dull[line] += 0.55 * (lines[line][time % DELAYS[line]] * losses[line] - dull[line]);
+        }
         let mean = dull.iter().sum::<f64>() / 4.0;
         (0..8).for_each(|line| lines[line][time % DELAYS[line]] = input + dull[(line + 3) % 8] - mean);
         time += 1;

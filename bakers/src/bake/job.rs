@@ -1,7 +1,21 @@
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use pitcrew_base::output::content_hash;
-use pitcrew_base::{FileError, Warning, Warnings};
+use pitcrew_base::{Cancelled, FileError, Progress, Warning, Warnings, WriteError};
+use pitcrew_project::Project;
+
+#[derive(Debug, thiserror::Error)]
+pub enum BakeError {
+    #[error(transparent)]
+    Input(#[from] FileError),
+    #[error("`{0}` matches no job; they have names like `decals/skull`")]
+    NoMatch(String),
+    #[error(transparent)]
+    Write(#[from] WriteError),
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+}
 
 /// Each file's path in the library, and its contents.
 pub(crate) type Outputs = Vec<(String, Vec<u8>)>;
@@ -53,4 +67,15 @@ impl Job {
     pub fn key(&self) -> String {
         content_hash(serde_json::json!([self.name, self.inputs]).to_string().as_bytes())
     }
+}
+
+/// Gives a project's assets. What is up to date in `library` is read from there, and the rest is baked in memory, to
+/// the same bytes.
+#[derive(Clone, Copy)]
+pub struct AssetLoader<'a> {
+    pub project: &'a Project,
+    /// Where `pitcrew bake` writes.
+    pub library: &'a Path,
+    pub progress: &'a Progress,
+    pub warnings: &'a Warnings,
 }

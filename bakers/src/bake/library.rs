@@ -28,10 +28,8 @@ impl<'a> Library<'a> {
             folder.claim(&file, Some(hash));
         }
         if !manifest.jobs.is_empty() {
-            folder.claim(
-                CONTACT_SHEET,
-                Some(content_hash(contact_sheet::page(&project.name, &manifest).as_bytes())),
-            );
+            let page = contact_sheet::page(&project.name, &manifest);
+            folder.claim(CONTACT_SHEET, Some(content_hash(page.as_bytes())));
         }
         Ok(Self { project, folder, next: manifest.clone(), manifest })
     }
@@ -51,25 +49,19 @@ impl<'a> Library<'a> {
         let page = contact_sheet::page(&project.name, &next);
         folder.stage(CONTACT_SHEET, page.as_bytes())?;
         folder.check()?;
-        let as_input = folder
-            .staged()
-            .map(|(file, _)| folder.path().join(file))
-            .find(|path| project.would_take_as_bot(path));
+        let is_input = |path: &std::path::PathBuf| project.would_take_as_bot(path);
+        let as_input = folder.staged().map(|(file, _)| folder.path().join(file)).find(is_input);
         if let Some(path) = as_input {
-            return Err(FileError::new(
-                &path,
-                "the project would read it as a CAD robot; bake into another folder",
-            )
-            .into());
+            let cause = "the project would read it as a CAD robot; bake into another folder";
+            return Err(FileError::new(&path, cause).into());
         }
         (next.contact_sheet, next.unfinished) = (Some(content_hash(page.as_bytes())), Vec::new());
 
         let (before, after) = (meanwhile.files(), next.files());
         let is_gone = |file: &String| after.iter().all(|(kept, _)| kept != file);
-        before
-            .difference(&after)
-            .filter(|(file, _)| is_gone(file))
-            .for_each(|(file, _)| folder.discard(file));
+        for (file, _) in before.difference(&after).filter(|(file, _)| is_gone(file)) {
+            folder.discard(file);
+        }
 
         meanwhile.jobs.retain(|job, entry| next.jobs.get(job) == Some(entry));
         meanwhile.unfinished.clear();

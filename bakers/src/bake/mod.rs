@@ -2,7 +2,6 @@
 
 mod cache;
 mod contact_sheet;
-mod error;
 mod job;
 mod library;
 mod manifest;
@@ -11,13 +10,12 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use pitcrew_base::output::content_hash;
-use pitcrew_base::{FileError, Invalid, Progress, Warnings, invalid};
-use pitcrew_project::Project;
+use pitcrew_base::{FileError, Invalid, invalid};
 use rayon::prelude::*;
 use serde::Serialize;
 use wildmatch::WildMatch;
 
-pub use error::BakeError;
+pub use job::{AssetLoader, BakeError};
 pub(crate) use job::{Baked, Inputs, Job, Outputs};
 use library::Library;
 pub(crate) use manifest::Manifest;
@@ -49,11 +47,10 @@ impl FromStr for Shard {
     fn from_str(text: &str) -> Result<Self, Invalid> {
         let numbers = text
             .split_once('/')
-            .and_then(|(number, count)| Some((number.parse().ok()?, count.parse().ok()?)));
-        let shard = numbers
-            .filter(|(number, count)| (1..=*count).contains(number))
-            .map(|(number, count)| Self { number, count });
-        shard.ok_or_else(|| invalid!("`{text}` is not a shard; write I/N, with I from 1 to N"))
+            .and_then(|(i, n)| Some(Self { number: i.parse().ok()?, count: n.parse().ok()? }));
+        numbers
+            .filter(|it| (1..=it.count).contains(&it.number))
+            .ok_or_else(|| invalid!("`{text}` is not a shard; write I/N, with I from 1 to N"))
     }
 }
 
@@ -94,29 +91,21 @@ fn outcome(name: &str, state: State, reason: Option<String>) -> Outcome {
 
 pub(crate) fn run_all(
     mut jobs: Vec<Job>,
-    project: &Project,
-    folder: &Path,
     options: &BakeOptions,
-    progress: &Progress,
-    warnings: &Warnings,
+    loader: AssetLoader,
 ) -> Result<Vec<Outcome>, BakeError> {
+    let AssetLoader { project, library: folder, progress, warnings } = loader;
     if let Some(glob) =
         options.only.iter().find(|glob| !jobs.iter().any(|job| WildMatch::new(glob).matches(&job.name)))
     {
         return Err(BakeError::NoMatch(glob.clone()));
     }
     jobs.retain(|job| options.takes(&job.name));
-    let gone = |manifest: &Manifest| -> Vec<String> {
-        manifest
-            .jobs
-            .keys()
-            .filter(|&name| options.takes(name) && jobs.iter().all(|job| job.name != *name))
-            .cloned()
-            .collect()
-    };
+    let is_gone = |name: &&String| options.takes(name) && jobs.iter().all(|job| job.name != **name);
+    let gone = |manifest: &Manifest| Vec::from_iter(manifest.jobs.keys().filter(is_gone).cloned());
     if options.check {
         let manifest = Manifest::read(folder)?;
-        return Ok(check(project, &jobs, &gone(&manifest), &manifest, folder, warnings));
+        return Ok(check(&jobs, &gone(&manifest), &manifest, loader));
     }
 
     progress.begin("waiting for another bake", 0);
@@ -124,7 +113,7 @@ pub(crate) fn run_all(
     let mut outcomes = Vec::new();
     progress.begin("baking", jobs.len() as u64);
     for batch in jobs.chunks(BATCH) {
-        let run = |job| run(job, &library.manifest, folder, options.cache.as_deref(), progress, warnings);
+        let run = |job| run(job, &library.manifest, options.cache.as_deref(), loader);
         let results: Vec<_> = batch.par_iter().with_max_len(1).map(run).collect::<Result<_, _>>()?;
         for (job, (outcome, baked)) in batch.iter().zip(results) {
             if let Some(baked) = baked {
@@ -146,10 +135,8 @@ pub(crate) fn run_all(
 fn run(
     job: &Job,
     manifest: &Manifest,
-    folder: &Path,
     cache: Option<&Path>,
-    progress: &Progress,
-    warnings: &Warnings,
+    AssetLoader { library: folder, progress, warnings, .. }: AssetLoader,
 ) -> Result<(Outcome, Option<Baked>), BakeError> {
     progress.check()?;
     let failed = |error: &FileError| (outcome(&job.name, State::Failed, Some(error.to_string())), None);
@@ -178,14 +165,8 @@ fn run(
     Ok(result)
 }
 
-fn check(
-    project: &Project,
-    jobs: &[Job],
-    gone: &[String],
-    manifest: &Manifest,
-    folder: &Path,
-    warnings: &Warnings,
-) -> Vec<Outcome> {
+fn check(jobs: &[Job], gone: &[String], manifest: &Manifest, loader: AssetLoader) -> Vec<Outcome> {
+    let AssetLoader { project, library: folder, warnings, .. } = loader;
     let of_job = |job: &Job| match (&job.work, manifest.staleness(job, folder)) {
         (Err(error), _) => outcome(&job.name, State::Failed, Some(error.to_string())),
         (_, None) => {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::DVec3;
-use pitcrew_base::{Colour, FileError};
+use pitcrew_base::{Colour, FileError, invalid};
 use pitcrew_cad::display::{Node, Scene};
 use pitcrew_export::{Packing, write_glb};
 use pitcrew_geometry::{Aabb, Mesh};
@@ -11,9 +11,8 @@ use pitcrew_kit::{Kind, Layout};
 use pitcrew_project::{BotEntry, Project};
 use serde_json::json;
 
-use super::detail::Detail;
+use super::detail::{Detail, levels};
 use super::finish::Finish;
-use super::levels::levels;
 use super::surfaces::{self, Patch};
 use super::{forms, part};
 use crate::bake::{Inputs, Job};
@@ -65,10 +64,7 @@ impl KitBot {
         let mut decals = Vec::new();
         for (index, (sticker, ..)) in layout.stickers.iter().enumerate() {
             let missing = || {
-                text.error(
-                    &format!("sticker.{index}"),
-                    format!("this sticker needs the recipe decals/{}.toml", sticker.id),
-                )
+                text.blame(invalid!(format!("sticker.{index}") => "this sticker needs the recipe decals/{}.toml", sticker.id))
             };
             decals.push(Decal::read(&project.recipe("decals", &sticker.id).ok_or_else(missing)?, inputs)?);
         }

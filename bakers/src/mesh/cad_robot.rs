@@ -9,10 +9,9 @@ use pitcrew_hitbox::HitboxSet;
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::detail::{Detail, simplified};
+use super::detail::{Detail, levels, simplified};
 use super::finish::primitive_of;
 use super::forms;
-use super::levels::levels;
 use crate::bake::Outputs;
 
 pub(crate) fn files(name: &str, set: &HitboxSet, packing: Packing) -> Outputs {

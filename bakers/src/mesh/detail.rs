@@ -1,8 +1,14 @@
 //! Simplifies a mesh to a measured error.
 
 use meshopt::{SimplifyOptions, VertexDataAdapter};
+use pitcrew_cad::display::Scene;
 use pitcrew_convex_decomp::advanced::Solid;
+use pitcrew_export::{Packing, write_glb};
 use pitcrew_geometry::Mesh;
+use rayon::prelude::*;
+
+use super::thumbnail;
+use crate::bake::Outputs;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Detail {
@@ -35,12 +41,8 @@ impl Detail {
 /// Fewer triangles over the same vertices. The simplifier's own error is only an estimate, so each try is measured.
 pub(super) fn simplified(mesh: &Mesh, error: f64) -> Vec<[u32; 3]> {
     let centre = mesh.bounds().centre();
-    let bytes: Vec<u8> = mesh
-        .positions
-        .iter()
-        .flat_map(|&point| (point - centre).as_vec3().to_array())
-        .flat_map(f32::to_ne_bytes)
-        .collect();
+    let coordinates = mesh.positions.iter().flat_map(|&point| (point - centre).as_vec3().to_array());
+    let bytes: Vec<u8> = coordinates.flat_map(f32::to_ne_bytes).collect();
     let (Ok(vertices), Ok(original)) = (VertexDataAdapter::new(&bytes, 12, 0), Solid::new([mesh.clone()]))
     else {
         return mesh.triangles.clone();
@@ -74,4 +76,17 @@ fn stays_near(these: &Solid, those: &Solid, error: f64) -> bool {
         .flat_map(|[a, b, c]| [a, a.midpoint(b), b.midpoint(c), c.midpoint(a), (a + b + c) / 3.0]);
     those.is_near_all(on_triangles, error)
         && those.is_near_all(these.surface_points(2000).into_iter().map(|(point, _)| point), error)
+}
+
+/// `STEM.glb`, coarser ones as `STEM.lod1.glb` and `STEM.lod2.glb`, and a picture as `STEM.png`.
+pub(super) fn levels(stem: &str, packing: Packing, scene: impl Fn(Detail) -> Scene + Sync) -> Outputs {
+    let files = |(detail, ending)| {
+        let scene = scene(detail);
+        let picture = (detail == Detail::Full).then(|| (format!("{stem}.png"), thumbnail::png(&scene)));
+        [(format!("{stem}{ending}.glb"), write_glb(&scene, packing))].into_iter().chain(picture)
+    };
+    [(Detail::Full, ""), (Detail::Middle, ".lod1"), (Detail::Far, ".lod2")]
+        .into_par_iter()
+        .flat_map_iter(files)
+        .collect()
 }

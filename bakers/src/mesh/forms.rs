@@ -117,12 +117,6 @@ pub(super) fn mirrored(mesh: Mesh, axis: DVec3) -> Mesh {
     joined([mesh.transformed(DAffine3::from_scale(1.0 - 2.0 * axis)), mesh])
 }
 
-pub(super) fn joined(meshes: impl IntoIterator<Item = Mesh>) -> Mesh {
-    let mut whole = Mesh::default();
-    meshes.into_iter().for_each(|mesh| whole.append(&mesh));
-    whole
-}
-
 /// A round lead through some points.
 pub(super) fn wire(radius: f64, points: &[DVec3]) -> Mesh {
     let length = |ends: &[DVec3]| {
@@ -131,4 +125,8 @@ pub(super) fn wire(radius: f64, points: &[DVec3]) -> Mesh {
         aimed(&capsule, (ends[1] - ends[0]) / long, ends[0])
     };
     joined(points.windows(2).map(length))
+}
+
+pub(super) fn joined(meshes: impl IntoIterator<Item = Mesh>) -> Mesh {
+    Mesh::from_iter(meshes)
 }

@@ -70,11 +70,8 @@ fn shafts(sockets: &[Socket], radius: f64) -> pitcrew_geometry::Mesh {
 pub(super) fn drive_motor(DVec3 { x, y, z }: DVec3, sockets: &[Socket]) -> Pieces {
     let radius = 0.9 * y.min(z);
     let along_x = |mesh| aimed(&mesh, DVec3::X, DVec3::ZERO);
-    let vents = around(
-        &block([0.9 * radius, -0.3 * x, -0.09 * radius], [1.005 * radius, 0.3 * x, 0.09 * radius]),
-        8,
-        0.0625,
-    );
+    let vent = block([0.9 * radius, -0.3 * x, -0.09 * radius], [1.005 * radius, 0.3 * x, 0.09 * radius]);
+    let vents = around(&vent, 8, 0.0625);
     let screws = around(&moved(&bolt(0.13 * radius, 0.95 * x), [0.85 * radius, 0.0, 0.0]), 4, 0.125);
     vec![
         (Anodised, along_x(rod(radius, [-0.6 * x, 0.6 * x]))),
@@ -164,10 +161,8 @@ pub(super) fn extender(DVec3 { x: radius, y, .. }: DVec3) -> Pieces {
 
 pub(super) fn bracket(DVec3 { x, y, z }: DVec3) -> Pieces {
     let thickness = (0.12 * z).min(0.25 * y);
-    let waisted = outline(
-        [z, y - thickness],
-        &[[-0.95, -1.0], [0.95, -1.0], [0.6, 0.0], [0.95, 1.0], [-0.95, 1.0], [-0.6, 0.0]],
-    );
+    let waist = [[-0.95, -1.0], [0.95, -1.0], [0.6, 0.0], [0.95, 1.0], [-0.95, 1.0], [-0.6, 0.0]];
+    let waisted = outline([z, y - thickness], &waist);
     let hole = circle(DVec2::ZERO, (0.36 * z).min(0.45 * y));
     let bolts = moved(&bolt(0.09 * z, thickness - y), [0.0, 0.0, 0.7 * z]);
     vec![

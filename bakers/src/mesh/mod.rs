@@ -5,7 +5,6 @@ pub mod cad_robot;
 mod detail;
 mod finish;
 mod forms;
-mod levels;
 mod machinery;
 pub mod part;
 pub mod piece;

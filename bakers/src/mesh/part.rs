@@ -9,9 +9,8 @@ use pitcrew_export::{Packing, add_shaded};
 use pitcrew_kit::{Actuator, Kind, Part, Spinner};
 use serde_json::json;
 
-use super::detail::{Detail, simplified};
+use super::detail::{Detail, levels, simplified};
 use super::finish::{Pieces, primitive_of};
-use super::levels::levels;
 use super::{machinery, turrets, weapons};
 use crate::bake::{Inputs, Job};
 

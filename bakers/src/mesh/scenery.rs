@@ -164,10 +164,8 @@ fn softbox(half: DVec3) -> (Mesh, Mesh) {
     let profile =
         [[0.0, -0.5 * half.z], [0.3 * side, -0.5 * half.z], [1.41 * side, 0.9 * half.z], [0.0, 0.9 * half.z]];
     let hood = aimed(&around(&turned(&profile, 4), 1, 0.125), DVec3::Z, head);
-    let face = span(
-        head + dvec3(-0.93 * side, -0.93 * side, 0.85 * half.z),
-        head + dvec3(0.93 * side, 0.93 * side, half.z),
-    );
+    let corner = head + dvec3(-0.93 * side, -0.93 * side, 0.85 * half.z);
+    let face = span(corner, head + dvec3(0.93 * side, 0.93 * side, half.z));
     let (tube, spread) = (0.04 * side, 0.9 * half.x.min(half.z));
     let legs = around(&wire(tube, &[hub, dvec3(0.0, tube - half.y, spread)]), 3, 0.0);
     (face, joined([hood, legs, wire(1.3 * tube, &[hub, head])]))

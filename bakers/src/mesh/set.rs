@@ -10,8 +10,7 @@ use pitcrew_geometry::{Aabb, OrientedBox};
 use pitcrew_kit::set::{Block, Facing, Form, Placement, Set, Site, Surface};
 use pitcrew_project::{ARENA, CadPiece, File, Project, SETS};
 
-use super::detail::Detail;
-use super::levels::levels;
+use super::detail::{Detail, levels};
 use super::piece::{Art, glow};
 use crate::bake::{Inputs, Job};
 

@@ -9,9 +9,8 @@ use pitcrew_hitbox::HitboxSet;
 use pitcrew_project::{BotEntry, BotKind, Project};
 
 use super::bot::KitBot;
-use super::detail::Detail;
+use super::detail::{Detail, levels};
 use super::forms::{around, block};
-use super::levels::levels;
 use super::{cad_robot, surfaces};
 use crate::bake::{Inputs, Job};
 use crate::picture::texture::Texture;

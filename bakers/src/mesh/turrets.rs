@@ -92,11 +92,8 @@ fn mortar(radius: f64, y: f64, deck: f64) -> Pieces {
         leaning(turned(&[[inner, from], [outer, from], [outer, to], [inner, to], [inner, from]], 20))
     };
     let cheek = outline([radius, y], &[[-0.42, deck / y], [0.36, deck / y], [0.12, 0.05], [-0.2, 0.05]]);
-    let pin = aimed(
-        &rod(0.35 * bore, [-1.65 * bore, 1.65 * bore]),
-        DVec3::X,
-        DVec3::new(0.0, -0.15 * y, -0.04 * radius),
-    );
+    let shank = rod(0.35 * bore, [-1.65 * bore, 1.65 * bore]);
+    let pin = aimed(&shank, DVec3::X, DVec3::new(0.0, -0.15 * y, -0.04 * radius));
     vec![
         (Painted, leaning(tube(bore, 0.78 * bore, [0.0, length]))),
         (Steel, joined([band([0.88, 1.01]), pin])),

@@ -97,11 +97,8 @@ fn drum(DVec3 { x: radius, y, .. }: DVec3, teeth: u32) -> Pieces {
     // Rows are staggered, so that one is always near the floor or the foe.
     let row = |row: u32| {
         let middle = (f64::from(row) - 2.0) * 0.36 * y;
-        around(
-            &sheet(std::slice::from_ref(&tooth), [middle - 0.13 * y, middle + 0.13 * y]),
-            teeth,
-            f64::from(row.abs_diff(2)) * 0.2 / f64::from(teeth),
-        )
+        let tooth_row = sheet(std::slice::from_ref(&tooth), [middle - 0.13 * y, middle + 0.13 * y]);
+        around(&tooth_row, teeth, f64::from(row.abs_diff(2)) * 0.2 / f64::from(teeth))
     };
     vec![
         (Anodised, rod(0.76 * radius, [-0.93 * y, 0.93 * y])),
@@ -163,11 +160,8 @@ fn wedge(half: DVec3) -> Pieces {
 }
 
 fn flipper(half: DVec3) -> Pieces {
-    let barrel = aimed(
-        &rod(0.3 * half.y, [-0.98 * half.x, 0.98 * half.x]),
-        DVec3::X,
-        DVec3::new(0.0, 0.7 * half.y, 0.3 * half.y - half.z),
-    );
+    let middle = DVec3::new(0.0, 0.7 * half.y, 0.3 * half.y - half.z);
+    let barrel = aimed(&rod(0.3 * half.y, [-0.98 * half.x, 0.98 * half.x]), DVec3::X, middle);
     let spine = |x: f64| {
         moved(
             &slope(half * DVec3::new(0.05, 1.0, 1.0), [0.12, 0.75], 0.2 * half.y),
@@ -196,10 +190,9 @@ fn spike(DVec3 { x, y, z }: DVec3) -> Pieces {
 /// A side plate that is ground to an edge at the points for which `is_edge` holds.
 fn blade(points: Vec<DVec2>, x: f64, is_edge: impl Fn(DVec2) -> bool) -> Mesh {
     let mut mesh = side_plate(&[points], [-x, x]);
-    mesh.positions
-        .iter_mut()
-        .filter(|point| is_edge(DVec2::new(point.z, point.y)))
-        .for_each(|point| point.x *= 0.06);
+    for point in mesh.positions.iter_mut().filter(|point| is_edge(DVec2::new(point.z, point.y))) {
+        point.x *= 0.06;
+    }
     mesh
 }
 

@@ -156,11 +156,8 @@ impl Shape {
                         grow + self.circle.unwrap_or(0.0) * scale,
                     )
                 };
-                figures.push(Figure::new(
-                    outline.iter().enumerate().map(place).collect(),
-                    is_filled,
-                    self.ring,
-                ));
+                let points = outline.iter().enumerate().map(place).collect();
+                figures.push(Figure::new(points, is_filled, self.ring));
             }
         }
         figures

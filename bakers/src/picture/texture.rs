@@ -64,11 +64,8 @@ impl Texture {
             }
         };
         layer::check(&recipe.layers, f64::from(recipe.size.0).powi(2), &text)?;
-        let look = project
-            .catalogue
-            .armour(name)
-            .ok()
-            .map(|armour| (armour.colour, armour.roughness, armour.metallic));
+        let armour = project.catalogue.armour(name).ok();
+        let look = armour.map(|armour| (armour.colour, armour.roughness, armour.metallic));
         inputs.add(format!("the look of {name}"), serde_json::json!(look).to_string().as_bytes());
         let (colour, roughness, metallic) = look.unwrap_or((Colour([128; 3]), 0.5, 0.0));
         let ground = Texel {

@@ -7,8 +7,8 @@ use pitcrew_project::{BotEntry, File, Project};
 use pitcrew_render::Texture;
 
 use super::script::{FOLDER, Scene, Script, Show};
+use crate::error::CaptureWarning;
 use crate::stage::props::Wants;
-use crate::warning::CaptureWarning;
 
 /// The script's file, and its text.
 pub type Source<'a> = (&'a File, &'a TomlFile);
@@ -43,12 +43,8 @@ impl Cast {
 
         let named = (0..scene.bots.len()).map(|role| bot(scene, [index, role], source, project, warnings));
         let bots = fixture.as_ref().map_or_else(|| named.collect(), |fixture| Ok(fixture.bots.clone()))?;
-        let set = scene
-            .set
-            .as_ref()
-            .map(|name| project.set(&file.nearby(name)))
-            .transpose()
-            .map_err(blame("set"))?;
+        let set = scene.set.as_ref().map(|name| project.set(&file.nearby(name))).transpose();
+        let set = set.map_err(blame("set"))?;
         let (recipe, usual_set) = fixture.map(|fixture| (fixture.recipe, fixture.set)).unzip();
         let read =
             |name: &String| file.beside(name).and_then(|file| Recording::read(&file.path, &file.bytes()?));

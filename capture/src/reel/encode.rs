@@ -1,7 +1,7 @@
 //! Draws a reel's frames, and hands each to ffmpeg or the disk while the next is drawn.
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ChildStdin;
 use std::sync::mpsc;
 use std::time::Duration;
@@ -9,11 +9,22 @@ use std::time::Duration;
 use image::RgbaImage;
 use image::codecs::png::CompressionType;
 use pitcrew_base::{Progress, WriteError};
-use pitcrew_render::{Frame, Look, Renderer};
+use pitcrew_render::{Adapter, Frame, Look, Renderer};
 
-use super::Film;
 use super::ffmpeg::{self, Container, Ffmpeg};
-use crate::{CaptureError, picture};
+use crate::{CaptureError, Quality, Size, picture};
+
+/// What was written.
+#[derive(Clone, Debug)]
+pub struct Film {
+    pub name: String,
+    pub files: Vec<PathBuf>,
+    pub frames: u64,
+    pub fps: u32,
+    pub size: Size,
+    pub quality: Quality,
+    pub adapter: Adapter,
+}
 
 const POLL: Duration = Duration::from_millis(2);
 

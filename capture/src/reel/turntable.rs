@@ -194,10 +194,8 @@ impl Turntable {
         self.exhibit.draw(frame, take, self.spin(time, take.shutter), None, guise);
         let arrived =
             (0..order.len()).filter(|&turn| self.landing(turn, order.len()).0 <= time + 0.1).count();
-        let latest = arrived
-            .checked_sub(1)
-            .filter(|_| shell < 1.0)
-            .map_or("", |turn| name(figure, &figure.pieces[order[turn]]));
+        let latest = arrived.checked_sub(1).filter(|_| shell < 1.0);
+        let latest = latest.map_or("", |turn| name(figure, &figure.pieces[order[turn]]));
         let count = format!("{arrived} of {} parts", order.len());
         let detail = if latest.is_empty() { count } else { format!("{count}: {latest}") };
         Overlay::on(frame, typesetter).heading(&figure.bot.title(), &detail);

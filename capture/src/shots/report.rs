@@ -24,12 +24,8 @@ pub fn page(project: &str, changes: &[Change], mismatches: &[String]) -> String 
         "{summary}{notes}{sections}<details><summary>{} unchanged</summary><ul>{names}</ul></details>\n",
         same.len()
     );
-    html_page(
-        if project.is_empty() { "Shots" } else { project },
-        "shots against the baseline",
-        include_str!("report.css"),
-        &body,
-    )
+    let title = if project.is_empty() { "Shots" } else { project };
+    html_page(title, "shots against the baseline", include_str!("report.css"), &body)
 }
 
 fn section(Change { name, verdict, detail, pictures, .. }: &Change) -> String {

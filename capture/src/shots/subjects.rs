@@ -143,11 +143,8 @@ impl Studio<'_> {
         let hitboxes = Hitboxes::of(exhibit.figure.design());
         let points: Vec<Vec3> = hitboxes.all().iter().flat_map(|shape| shape.outline.points()).collect();
         let camera = Camera { eye: from, focus: Vec3::ZERO, up, lens: Lens::Orthographic(1.0) };
-        let mut frame = exhibit.empty_frame(
-            camera.framing(&points, self.size.aspect(), 0.72),
-            Setting::Transparent,
-            self.take(),
-        );
+        let camera = camera.framing(&points, self.size.aspect(), 0.72);
+        let mut frame = exhibit.empty_frame(camera, Setting::Transparent, self.take());
         frame.backdrop = (!self.is_transparent).then_some(DRAWING_BOARD);
         (frame.lighting.key, frame.lighting.stage) =
             (from + 0.7 * up + 0.5 * from.cross(up), exhibit.figure.bounds);
@@ -182,11 +179,8 @@ impl Studio<'_> {
             ("fire", &effects.fire, 1.9, 2.5),
         ];
         let stage = Aabb { min: DVec3::new(-2.2, 0.0, -0.2), max: DVec3::new(2.2, 1.2, 0.2) };
-        let camera = looking_from(0.0, 0.25).framing(
-            &stage.corners().map(|corner| corner.as_vec3()),
-            self.size.aspect(),
-            1.0,
-        );
+        let corners = stage.corners().map(|corner| corner.as_vec3());
+        let camera = looking_from(0.0, 0.25).framing(&corners, self.size.aspect(), 1.0);
         let mut frame = Venue::for_show(self.size, camera, stage, self.unless_transparent(Setting::Studio));
         (frame.backdrop, frame.lighting.pool) = (frame.backdrop.map(|_| HALL), 0.6 * frame.lighting.pool);
         frame.lighting.flash =

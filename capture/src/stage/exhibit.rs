@@ -33,11 +33,8 @@ pub struct Spin {
 
 /// A level camera that looks from an angle round from +z and an angle up, in radians.
 pub fn looking_from(round: f32, up: f32) -> Camera {
-    Camera::level(
-        Quat::from_rotation_y(round) * Quat::from_rotation_x(-up) * Vec3::Z,
-        Vec3::ZERO,
-        FIELD_OF_VIEW,
-    )
+    let eye = Quat::from_rotation_y(round) * Quat::from_rotation_x(-up) * Vec3::Z;
+    Camera::level(eye, Vec3::ZERO, FIELD_OF_VIEW)
 }
 
 impl Exhibit {

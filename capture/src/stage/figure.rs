@@ -164,8 +164,6 @@ fn cut_out(surface: &mut Surface, is_in: impl Fn(Vec3) -> bool) -> Surface {
     let inside: Vec<bool> = mesh.vertices.iter().map(|vertex| is_in(vertex.position)).collect();
     let taken =
         mesh.triangles.extract_if(.., |triangle| triangle.iter().all(|&vertex| inside[vertex as usize]));
-    Surface::new(
-        Mesh { triangles: taken.collect(), vertices: mesh.vertices.clone() },
-        surface.material.clone(),
-    )
+    let cut = Mesh { triangles: taken.collect(), vertices: mesh.vertices.clone() };
+    Surface::new(cut, surface.material.clone())
 }

@@ -82,10 +82,8 @@ impl Smooth {
 /// Halfway between the outermost of those that matter.
 fn middle(subjects: &[Subject]) -> Vec3 {
     let points = || subjects.iter().filter(|subject| subject.matters).map(|subject| subject.position);
-    points()
-        .reduce(Vec3::min)
-        .zip(points().reduce(Vec3::max))
-        .map_or(Vec3::ZERO, |(min, max)| min.midpoint(max))
+    let extremes = points().reduce(Vec3::min).zip(points().reduce(Vec3::max));
+    extremes.map_or(Vec3::ZERO, |(min, max)| min.midpoint(max))
 }
 
 fn spread(subjects: &[Subject]) -> Vec3 {

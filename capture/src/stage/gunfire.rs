@@ -102,12 +102,8 @@ impl Round<'_> {
             Shot::Direct { .. } => effects.trail.play(frame, age, flown, wake(1.0)),
             Shot::Lobbed { .. } => effects.trail.play(frame, age, flown, wake(0.6)),
         }
-        effects.exhaust.play(
-            frame,
-            age,
-            flown,
-            wake(if matches!(shot, Shot::Direct { .. }) { 1.0 } else { 0.25 }),
-        );
+        let exhaust = wake(if matches!(shot, Shot::Direct { .. }) { 1.0 } else { 0.25 });
+        effects.exhaust.play(frame, age, flown, exhaust);
         if age < flown {
             let turn = Quat::from_rotation_arc(Vec3::Y, way(age));
             frame.solids.push(Solid {

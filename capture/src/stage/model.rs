@@ -33,10 +33,8 @@ pub struct Group {
 impl Surface {
     /// A part as it is in the CAD.
     pub fn of_cad(part: &pitcrew_geometry::Mesh, material: Material) -> Self {
-        Self::new(
-            mesh(&pitcrew_export::shaded(part), DAffine3::IDENTITY),
-            Material { is_two_sided: true, ..material },
-        )
+        let shaded = mesh(&pitcrew_export::shaded(part), DAffine3::IDENTITY);
+        Self::new(shaded, Material { is_two_sided: true, ..material })
     }
 
     pub fn new(mesh: Mesh, material: Material) -> Self {
@@ -117,10 +115,9 @@ fn material(source: &display::Material) -> Result<Material, image::ImageError> {
         let pairs = to.iter_mut().zip(&finish).flat_map(|(to, finish)| to.pixels_mut().zip(finish.pixels()));
         pairs.for_each(|(to, finish)| to[channel] = finish[from]);
     };
-    normal
-        .iter_mut()
-        .flat_map(|map| map.pixels_mut())
-        .for_each(|texel| texel[2] = (255.0 * material.metallic) as u8);
+    for texel in normal.iter_mut().flat_map(|map| map.pixels_mut()) {
+        texel[2] = (255.0 * material.metallic) as u8;
+    }
     copy(&mut colour, 3, 1);
     copy(&mut normal, 2, 2);
     if let Some(finish) = &finish {

@@ -258,11 +258,8 @@ impl Replay {
             _ if blast > 0.0 => (0.8 * blast / scale, Vec3::Y),
             _ => (0.55 + 0.45 * amount.min(1.0), away(at)),
         };
-        effect.burst(
-            frame,
-            Spout { position: at.as_vec3(), direction, scale: size * scale, amount, seed },
-            age,
-        );
+        let spout = Spout { position: at.as_vec3(), direction, scale: size * scale, amount, seed };
+        effect.burst(frame, spout, age);
 
         let glow = if std::ptr::eq(effect, &effects.spray) {
             0.0

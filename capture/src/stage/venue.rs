@@ -146,12 +146,8 @@ impl Showcase {
         // A tall picture is filled by looking down.
         let from = Quat::from_rotation_y(turn) * Vec3::new(0.0, (1.0 / size.aspect()).clamp(0.55, 2.5), 1.0);
         let camera = Camera::level(from, Vec3::ZERO, 0.55).framing(&points, size.aspect(), fill);
-        let mut frame = Venue::for_show(
-            size,
-            camera,
-            stage,
-            if is_transparent { Setting::Transparent } else { Setting::Studio },
-        );
+        let setting = if is_transparent { Setting::Transparent } else { Setting::Studio };
+        let mut frame = Venue::for_show(size, camera, stage, setting);
         let bots = self.bots.iter().flat_map(|bot| &bot.surfaces);
         frame.solids.extend(bots.map(|surface| surface.at(Affine3A::IDENTITY, true)));
         if is_transparent {

@@ -73,9 +73,9 @@ impl Wear {
                 figure.pieces.iter().enumerate().filter(|(_, piece)| piece.place == Place::Shell)
             {
                 let surfaces = self.refined.entry(index).or_insert_with(|| piece.levels[0].clone());
-                surfaces
-                    .iter_mut()
-                    .for_each(|surface| dent.refine(std::sync::Arc::make_mut(&mut surface.mesh)));
+                for surface in surfaces.iter_mut() {
+                    dent.refine(std::sync::Arc::make_mut(&mut surface.mesh));
+                }
             }
         }
     }
@@ -105,10 +105,8 @@ impl Wear {
 
 /// The triangles, less those of stickers.
 fn metal(surfaces: &[Surface]) -> impl Iterator<Item = [Vertex; 3]> {
-    surfaces
-        .iter()
-        .filter(|surface| surface.material.cover == Cover::Opaque)
-        .flat_map(|surface| surface.mesh.corners())
+    let opaque = surfaces.iter().filter(|surface| surface.material.cover == Cover::Opaque);
+    opaque.flat_map(|surface| surface.mesh.corners())
 }
 
 /// Whether one of a piece's triangles is of a part.

@@ -110,12 +110,8 @@ impl<'a> Receiver<'a> {
     /// `None` if it has not grown, or fails the full test.
     pub fn into_group(self, fitter: &Fitter) -> Option<Group> {
         let tight = self.grown?;
-        let pieces = self
-            .own
-            .iter()
-            .cloned()
-            .chain(self.fragments.into_iter().map(|fragment| fragment.piece))
-            .collect();
+        let own = self.own.iter().cloned();
+        let pieces = own.chain(self.fragments.into_iter().map(|fragment| fragment.piece)).collect();
         Some(Group { fitted: fitter.fit(&tight).ok()?, tight, pieces })
     }
 }

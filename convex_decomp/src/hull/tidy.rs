@@ -20,9 +20,9 @@ impl Hull {
             let points = self.points();
             let mut rings = vec![Vec::new(); points.len()];
             for &[a, b, c] in &self.mesh.triangles {
-                [(a, b), (b, c), (c, a)]
-                    .into_iter()
-                    .for_each(|(from, to)| rings[from as usize].push(to as usize));
+                for (from, to) in [(a, b), (b, c), (c, a)].into_iter() {
+                    rings[from as usize].push(to as usize);
+                }
             }
             // A vertex's neighbours stand in for it, so they stay for this round.
             let mut dropped = vec![false; points.len()];

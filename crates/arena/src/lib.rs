@@ -17,7 +17,6 @@ mod flight;
 mod gunnery;
 mod lineup;
 mod physics;
-mod possession;
 mod recording;
 mod referee;
 mod robot;
@@ -26,10 +25,8 @@ mod solids;
 mod sparring;
 mod squad;
 mod stand;
-mod start;
 mod strike;
 mod track;
-mod warning;
 
 pub use arena::Arena;
 pub use battle::Battle;

@@ -82,10 +82,8 @@ impl Lineup {
     pub fn stand(&mut self, design: &Arc<Design>, at: DVec2, heading: f64) -> Result<(), ArenaError> {
         let size = self.size_of(design)?;
         let no_room = || ArenaError::NoRoom { name: design.name.clone(), size, set: self.site.name.clone() };
-        let at = self
-            .site
-            .clear_spot(at, size / 2.0, design.bounds().size().y, &self.taken)
-            .ok_or_else(no_room)?;
+        let spot = self.site.clear_spot(at, size / 2.0, design.bounds().size().y, &self.taken);
+        let at = spot.ok_or_else(no_room)?;
         self.taken.push((at, size / 2.0));
         self.arena.spawn(design.clone(), design.standing(at.into(), heading)).map(drop)
     }

@@ -1,11 +1,12 @@
 //! A battle in which someone drives a robot of the first squad.
 
+use std::ops::Range;
+
 use glam::DVec2;
 use pitcrew_kit::Feel;
 use pitcrew_kit::set::{Pad, Ring, Site};
 
-use crate::possession::Possession;
-use crate::start::{Start, begin};
+use crate::battle::{Start, begin};
 use crate::{AFTERMATH, Archive, ArenaError, Battle, Controls, Squad, Track, class_of};
 
 /// Who has the controls of the player's robot.
@@ -18,7 +19,9 @@ pub enum Driver {
 pub struct Sparring {
     battle: Battle,
     ring: Ring,
-    possession: Possession,
+    /// The player's robots, and the one of them that they drive. That is a living one for as long as there is any.
+    squad: Range<usize>,
+    possessed: usize,
 }
 
 impl Sparring {
@@ -53,8 +56,8 @@ impl Sparring {
     }
 
     fn of((battle, track): (Battle, Track)) -> (Self, Track) {
-        let possession = Possession::of(track.sides[0].robots.clone());
-        (Self { battle, ring: track.ring, possession }, track)
+        let squad = track.sides[0].robots.clone();
+        (Self { battle, ring: track.ring, possessed: squad.start, squad }, track)
     }
 
     /// Goes on by [`STEP`](crate::STEP). If the player's robot goes out, they are given the next.
@@ -73,12 +76,14 @@ impl Sparring {
 
     /// The player's robot.
     pub fn possessed(&self) -> usize {
-        self.possession.robot()
+        self.possessed
     }
 
     /// Gives the player the next robot of their squad that is not out, and the AI the one that they had.
     pub fn possess_next(&mut self) {
-        self.possession.pass_on(self.battle.robots());
+        let mut others = (self.possessed + 1..self.squad.end).chain(self.squad.start..self.possessed);
+        self.possessed =
+            others.find(|&robot| !self.battle.robots()[robot].is_out()).unwrap_or(self.possessed);
     }
 
     /// The fight so far, and its [`AFTERMATH`].

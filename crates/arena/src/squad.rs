@@ -7,7 +7,7 @@ use pitcrew_base::{Colour, Warning};
 use pitcrew_kit::{Class, Match, TEAM_COLOURS, Tactics};
 
 use crate::Design;
-use crate::warning::ArenaWarning;
+use crate::error::ArenaWarning;
 
 /// By default a robot stops at this share of its range.
 const USUAL_STOP: f64 = 0.8;

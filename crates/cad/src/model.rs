@@ -142,4 +142,10 @@ impl Model {
     pub fn placed_mesh(&self, part: &Part) -> Mesh {
         self.meshes[part.mesh].transformed(part.world_from_part)
     }
+
+    /// The same, by the part's index.
+    #[doc(hidden)]
+    pub fn mesh_of(&self, part: usize) -> Mesh {
+        self.placed_mesh(&self.parts[part])
+    }
 }

@@ -80,12 +80,8 @@ fn cap(mesh: &Mesh, point: DVec3, normal: DVec3) -> Vec<[u32; 3]> {
 fn rings(mesh: &Mesh, point: DVec3, normal: DVec3) -> Vec<Vec<u32>> {
     let reach = 4.0 * rounding(mesh);
     let is_in_plane = |index: &u32| (mesh.positions[*index as usize] - point).dot(normal).abs() <= reach;
-    let mut edges: Vec<[u32; 2]> = mesh
-        .triangles
-        .iter()
-        .flat_map(|&[a, b, c]| [[b, a], [c, b], [a, c]])
-        .filter(|edge| edge.iter().all(is_in_plane))
-        .collect();
+    let edges = mesh.triangles.iter().flat_map(|&[a, b, c]| [[b, a], [c, b], [a, c]]);
+    let mut edges: Vec<[u32; 2]> = edges.filter(|edge| edge.iter().all(is_in_plane)).collect();
     edges.sort_unstable();
     let open: Vec<[u32; 2]> =
         edges.iter().copied().filter(|&[from, to]| edges.binary_search(&[to, from]).is_err()).collect();

@@ -108,11 +108,8 @@ fn read_text(text: &str, scene: &mut Scene) -> Result<()> {
             }
             "endloop" | "endfacet" => facet_start = positions.len(),
             "endsolid" => {
-                scene.add(
-                    (!name.is_empty()).then(|| name.to_owned()),
-                    None,
-                    soup(std::mem::take(&mut positions)),
-                );
+                let id = (!name.is_empty()).then(|| name.to_owned());
+                scene.add(id, None, soup(std::mem::take(&mut positions)));
                 (facet_start, is_open) = (0, false);
             }
             "" | "facet" | "outer" | "color" => {}

@@ -257,10 +257,8 @@ fn each_element(
     mut visit: impl FnMut(&Element) -> Result<()>,
 ) -> Result<()> {
     let decoded = percent_encoding::percent_decode_str(path).decode_utf8_lossy();
-    let name = archive
-        .file_names()
-        .find(|name| name.eq_ignore_ascii_case(path) || *name == decoded)
-        .map(str::to_owned);
+    let name = archive.file_names().find(|name| name.eq_ignore_ascii_case(path) || *name == decoded);
+    let name = name.map(str::to_owned);
     let name =
         name.ok_or_else(|| fault!("the archive has no {}, so it is not a whole 3MF file", quoted(path)))?;
     let damaged =

@@ -104,10 +104,9 @@ impl Assembly {
                 self.solids.par_iter().zip(self.constraints_by_mesh(constraints)).with_max_len(1).map(fit);
             self.place(&by_mesh.collect::<Result<Vec<_>, _>>()?, constraints, progress)?
         };
-        shapes
-            .iter_mut()
-            .flat_map(|shape| &mut shape.sources)
-            .for_each(|source| *source = self.parts[*source]);
+        for source in shapes.iter_mut().flat_map(|shape| &mut shape.sources) {
+            *source = self.parts[*source];
+        }
         Ok(shapes)
     }
 

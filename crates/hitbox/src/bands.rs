@@ -102,10 +102,8 @@ impl Profile {
             .zip(radii)
             .map(|(slice, radius)| Band { radius: radius.unwrap_or(0.0), ..*slice })
             .collect();
-        slices
-            .chunk_by(|a, b| a.radius == b.radius)
-            .map(|run| Band { to: run[run.len() - 1].to, ..run[0] })
-            .collect()
+        let runs = slices.chunk_by(|a, b| a.radius == b.radius);
+        runs.map(|run| Band { to: run[run.len() - 1].to, ..run[0] }).collect()
     }
 
     /// The room that shapes have round these bands. `margin` is the thickness of the flattest hull.

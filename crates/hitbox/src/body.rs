@@ -44,8 +44,7 @@ struct Swept {
 
 impl Swept {
     fn of(plan: &Plan, body: &BodyPlan, axis: Axis, limits: &Limits) -> Self {
-        let mesh =
-            Mesh::from_iter(body.parts.iter().map(|&part| plan.model.placed_mesh(&plan.model.parts()[part])));
+        let mesh = Mesh::from_iter(body.parts.iter().map(|&part| plan.model.mesh_of(part)));
         let profile = Profile::of(&mesh, axis);
         let bands = match body.role {
             Role::Wheel => profile.of_wheel(limits.budget.usual),
@@ -94,8 +93,7 @@ impl BodyFitter {
         }
 
         let tyre = swept.as_ref().filter(|_| body.role == Role::Wheel).and_then(|Swept { axis, .. }| {
-            let reach =
-                |&part: &usize| Band::of(&model.placed_mesh(&model.parts()[part]).positions, *axis).radius;
+            let reach = |&part: &usize| Band::of(&model.mesh_of(part).positions, *axis).radius;
             let outermost = body.parts.iter().copied().max_by(|a, b| reach(a).total_cmp(&reach(b)));
             Solid::new(assemblies.iter().flat_map(|(_, assembly)| assembly.meshes())).ok().zip(outermost)
         });

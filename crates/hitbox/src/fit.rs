@@ -131,11 +131,8 @@ fn fit_shapes(
         })?;
     // Wheels are left alone, so that they stay alike.
     for body in (0..fitters.len()).filter(|&body| fitters.len() > 1 && !fitters[body].is_wheel()) {
-        limits.budget.spend_the_rest(
-            |tolerance| fit(&fitters[body..=body], tolerance),
-            &mut attempt,
-            body,
-        )?;
+        let refit = |tolerance| fit(&fitters[body..=body], tolerance);
+        limits.budget.spend_the_rest(refit, &mut attempt, body)?;
     }
     Ok(attempt)
 }
@@ -196,10 +193,8 @@ fn survey(plan: &Plan, fitters: &[BodyFitter], warnings: &Warnings) -> Vec<Weigh
         ));
     }
     surveyed.sort_by_key(|(part, ..)| *part);
-    let sheets = surveyed
-        .iter()
-        .filter(|(_, has_sheet, _)| *has_sheet)
-        .map(|(part, ..)| plan.model.parts()[*part].id.clone());
+    let sheets = surveyed.iter().filter(|(_, has_sheet, _)| *has_sheet);
+    let sheets = sheets.map(|(part, ..)| plan.model.parts()[*part].id.clone());
     if let parts @ [_, ..] = &sheets.collect::<Vec<_>>()[..] {
         warnings.push(Warning::Sheets { parts: parts.to_vec() });
     }
@@ -211,11 +206,8 @@ fn floors(plan: &Plan, mass: Moments) -> Vec<Plane> {
     const SPOKES: usize = 720;
     let mut points = Vec::new();
     for body in &plan.bodies {
-        let own: Vec<DVec3> = body
-            .parts
-            .iter()
-            .flat_map(|&part| plan.model.placed_mesh(&plan.model.parts()[part]).positions)
-            .collect();
+        let own: Vec<DVec3> =
+            body.parts.iter().flat_map(|&part| plan.model.mesh_of(part).positions).collect();
         if let Some(axis) = body.joint.map(|joint| joint.axis).filter(|_| body.role == Role::Wheel) {
             let radius = Band::of(&own, axis).radius;
             let tread = Band::of(own.iter().filter(|&&point| axis.distance(point) > 0.999 * radius), axis);

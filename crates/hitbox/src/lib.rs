@@ -16,7 +16,6 @@ mod plugs;
 mod pose;
 mod record;
 mod rig;
-mod set;
 
 pub use audit::{Audit, Findings, HitboxFile, Table, audit};
 pub use corrections::{
@@ -28,5 +27,5 @@ pub use error_map::error_map;
 pub use fit::fit_hitboxes;
 pub use mass::{Mass, MassError};
 pub use options::{FitOptions, RigOptions, WeaponChoice};
+pub use record::HitboxSet;
 pub use rig::rig;
-pub use set::HitboxSet;

@@ -12,7 +12,7 @@ const CENTRED: f64 = 0.1;
 
 /// The lengths of other parts that lie on the axis, inside this part's hull and inside its body's bands.
 pub(crate) fn of(model: &Model, part: usize, axis: Axis, bands: &[Band]) -> Mesh {
-    let (own, mut plugs) = (model.placed_mesh(&model.parts()[part]), Mesh::default());
+    let (own, mut plugs) = (model.mesh_of(part), Mesh::default());
     let slack = 1e-4 * own.bounds().diagonal();
     let Ok(hull) = Hull::of(&own.positions) else { return plugs };
     let span = Band::of(&own.positions, axis);

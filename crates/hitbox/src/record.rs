@@ -10,6 +10,9 @@ use pitcrew_geometry::{Band, Convex, Cylinder, Moments, OrientedBox, principal_a
 use crate::plan::{BodyPlan, Plan};
 use crate::pose;
 
+/// A model's hitboxes, with the parts that they were fitted to, as they name and rotate them.
+pub type HitboxSet = pitcrew_colliders::Hitboxes<pitcrew_cad::Model>;
+
 /// Engines clamp a turn to about this many radians a step, and past it a tooth skips through what it should hit.
 const TURN_PER_STEP: f64 = std::f64::consts::FRAC_PI_4;
 /// For a body of sheets, in kilograms. Engines take no mass to mean an infinite one.
@@ -32,10 +35,8 @@ pub(crate) fn hitboxes(
     holes: Vec<FilledHole>,
 ) -> Hitboxes {
     let rounding = Rounding::for_size(plan.model.bounds().diagonal());
-    let poses = ["upright", "inverted"]
-        .into_iter()
-        .zip(floors)
-        .map(|(name, &floor)| resting(name, floor, plan, rounding));
+    let poses = ["upright", "inverted"].into_iter().zip(floors);
+    let poses = poses.map(|(name, &floor)| resting(name, floor, plan, rounding));
     let hole = |hole: FilledHole| FilledHole {
         centre: rounding.of_point(hole.centre.into()),
         axis: Rounding::for_size(0.1).of_point(hole.axis.into()),

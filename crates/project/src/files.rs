@@ -104,11 +104,8 @@ impl File {
 
     /// Its folder and its name, which tell it from every other file of its project.
     pub fn label(&self) -> String {
-        format!(
-            "{}/{}",
-            self.path.parent().and_then(Path::file_name).unwrap_or_default().to_string_lossy(),
-            self.name()
-        )
+        let folder = self.path.parent().and_then(Path::file_name).unwrap_or_default().to_string_lossy();
+        format!("{}/{}", folder, self.name())
     }
 
     /// A file that this one names. It must be in or below this one's folder.

@@ -77,10 +77,8 @@ impl CadPiece {
 
     /// In place of the same piece from before it was fitted.
     pub fn put_in(&self, catalogue: &mut Catalogue) {
-        catalogue
-            .pieces
-            .iter_mut()
-            .filter(|it| it.id == self.piece.id)
-            .for_each(|it| *it = self.piece.clone());
+        for it in catalogue.pieces.iter_mut().filter(|it| it.id == self.piece.id) {
+            *it = self.piece.clone();
+        }
     }
 }

@@ -53,11 +53,9 @@ fn sum(pass: Download, gpu: &Gpu, [width, height]: [u32; 2], sums: &mut Vec<u16>
     sums.resize(4 * width as usize * height as usize, 0);
     let mut rows = sums.chunks_mut(4 * width as usize);
     pass.read(gpu, |row| {
-        rows.next()
-            .unwrap_or_default()
-            .iter_mut()
-            .zip(row)
-            .for_each(|(sum, &value)| *sum += u16::from(value));
+        for (sum, &value) in rows.next().unwrap_or_default().iter_mut().zip(row) {
+            *sum += u16::from(value);
+        }
     })
 }
 

@@ -46,11 +46,8 @@ pub fn on(rim: &Rim) -> Vec<Circle> {
         (arc.abs() > LEAST_ARC && is_round)
             .then_some(Circle { axis: Axis { point: centre, direction: rim.normal }, radius })
     };
-    edges
-        .chunk_by(|edge, _| turns[edge % count].is_some())
-        .filter(|run| run.len() >= FEWEST_EDGES)
-        .filter_map(circle)
-        .collect()
+    let runs = edges.chunk_by(|edge, _| turns[edge % count].is_some());
+    runs.filter(|run| run.len() >= FEWEST_EDGES).filter_map(circle).collect()
 }
 
 fn circumcentre(a: DVec3, b: DVec3, c: DVec3) -> DVec3 {

@@ -76,11 +76,8 @@ fn carried(graph: &ContactGraph, seed: usize, axis: Axis, taken: &[bool]) -> Opt
     }
 
     let edges = edges::about(graph, axis, seed, &vec![Element::Other; taken.len()]);
-    let bolted: Vec<[usize; 2]> = edges
-        .iter()
-        .filter(|edge| edge.keyed_area > LOCKING_AREA * graph.size.powi(2) / 2.0)
-        .map(|edge| edge.solids)
-        .collect();
+    let locking = edges.iter().filter(|edge| edge.keyed_area > LOCKING_AREA * graph.size.powi(2) / 2.0);
+    let bolted: Vec<[usize; 2]> = locking.map(|edge| edge.solids).collect();
     let mut solids = vec![seed];
     while let Some(pair) = bolted.iter().find(|pair| {
         solids.contains(&pair[0]) != solids.contains(&pair[1])

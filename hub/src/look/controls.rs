@@ -133,10 +133,8 @@ pub fn list_row(ui: &mut Ui, is_selected: bool, icon: Icon, text: &str) -> Respo
 }
 
 pub fn tinted_row(ui: &mut Ui, is_selected: bool, icon: Icon, colour: Color32, text: &str) -> Response {
-    let row = Button::selectable(
-        is_selected,
-        (RichText::new(icon.unicode()).color(colour), text, egui::Atom::grow()),
-    );
+    let atoms = (RichText::new(icon.unicode()).color(colour), text, egui::Atom::grow());
+    let row = Button::selectable(is_selected, atoms);
     ui.add(row.truncate().min_size(vec2(ui.available_width(), 0.0))).accessible_name(text)
 }
 
@@ -209,10 +207,9 @@ pub fn tiles<T>(
     while items.peek().is_some() {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = GAP;
-            items
-                .by_ref()
-                .take(across as usize)
-                .for_each(|item| each(ui, item, (room / across - GAP).floor()));
+            for item in items.by_ref().take(across as usize) {
+                each(ui, item, (room / across - GAP).floor());
+            }
         });
     }
 }
@@ -264,13 +261,8 @@ pub fn enabled<R>(ui: &mut Ui, is_enabled: bool, contents: impl FnOnce(&mut Ui) 
 
 /// In the middle of a rectangle.
 pub fn paint_icon(ui: &Ui, rect: Rect, icon: Icon, colour: Color32) {
-    ui.painter().text(
-        rect.center(),
-        Align2::CENTER_CENTER,
-        icon.unicode(),
-        FontId::proportional(20.0),
-        colour,
-    );
+    let font = FontId::proportional(20.0);
+    ui.painter().text(rect.center(), Align2::CENTER_CENTER, icon.unicode(), font, colour);
 }
 
 /// It is shrunk to what any adapter can hold.

@@ -153,11 +153,8 @@ pub fn meter(ui: &mut Ui, name: &str, value: impl Into<RichText>, share: f64, co
 pub fn gauge(ui: &mut Ui, share: f64, colour: egui::Color32) {
     let (_, rail) = ui.allocate_space(vec2(ui.available_width(), 5.0));
     ui.painter().rect_filled(rail, 3, Palette::of(ui).weak.gamma_multiply(0.25));
-    ui.painter().rect_filled(
-        rail.with_max_x(rail.left() + rail.width() * share.clamp(0.0, 1.0) as f32),
-        3,
-        colour,
-    );
+    let filled = rail.with_max_x(rail.left() + rail.width() * share.clamp(0.0, 1.0) as f32);
+    ui.painter().rect_filled(filled, 3, colour);
 }
 
 /// What a view says when it has nothing to show.

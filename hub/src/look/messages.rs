@@ -74,10 +74,8 @@ pub fn hint(ui: &mut Ui, text: &str) {
 }
 
 pub fn command(ui: &mut Ui, command: &CommandLine) {
-    let frame = Frame::new()
-        .fill(Palette::of(ui).chrome)
-        .corner_radius(5)
-        .inner_margin(Margin { left: 8, ..Margin::same(2) });
+    let frame = Frame::new().fill(Palette::of(ui).chrome);
+    let frame = frame.corner_radius(5).inner_margin(Margin { left: 8, ..Margin::same(2) });
     frame.show(ui, |ui| {
         ui.horizontal_top(|ui| {
             ui.vertical(|ui| {

@@ -120,10 +120,8 @@ pub fn install(egui: &egui::Context) {
     let faces = [("regular", notosans::REGULAR_TTF), ("bold", notosans::BOLD_TTF)];
     fonts.font_data.extend(faces.map(|(name, bytes)| (name.to_owned(), FontData::from_static(bytes).into())));
     let tweak = egui::FontTweak { y_offset_factor: 0.08, ..Default::default() };
-    fonts.font_data.insert(
-        "icons".to_owned(),
-        FontData::from_static(lucide_icons::LUCIDE_FONT_BYTES).tweak(tweak).into(),
-    );
+    let icons = FontData::from_static(lucide_icons::LUCIDE_FONT_BYTES).tweak(tweak).into();
+    fonts.font_data.insert("icons".to_owned(), icons);
     let spares =
         [&fonts.families[&FontFamily::Proportional][..], &fonts.families[&FontFamily::Monospace]].concat();
     for (family, face) in [(FontFamily::Proportional, "regular"), (bold_font(1.0).family, "bold")] {

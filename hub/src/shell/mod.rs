@@ -181,11 +181,8 @@ impl Hub {
     /// Stores the settings and any unsaved work when they change, but not in the middle of a drag.
     fn remember(&mut self, ui: &Ui) {
         let unsaved = if self.is_closing { Vec::new() } else { self.tabs.unsaved(Tab::VARIANTS) };
-        let title = format!(
-            "{}{} – Pitcrew",
-            if unsaved.is_empty() { "" } else { "• " },
-            self.shared.workspace.name()
-        );
+        let mark = if unsaved.is_empty() { "" } else { "• " };
+        let title = format!("{}{} – Pitcrew", mark, self.shared.workspace.name());
         if std::mem::replace(&mut self.title, title) != self.title {
             ui.ctx().send_viewport_cmd(ViewportCommand::Title(self.title.clone()));
         }

@@ -15,10 +15,8 @@ pub type Drops = Vec<(Landing, Track)>;
 pub fn run(design: &Arc<Design>, watch: &Watch) -> Result<Drops, Failure> {
     let drops = drop_each_way(design, &watch.progress)?;
     let sound = drops.iter().filter(|(landing, _)| landing.faults.is_empty()).count();
-    watch.tell(
-        format!("{sound} of {} came to rest on the metal", counted(drops.len(), "drop", "drops")),
-        None,
-    );
+    let summary = format!("{sound} of {} came to rest on the metal", counted(drops.len(), "drop", "drops"));
+    watch.tell(summary, None);
     Ok(drops)
 }
 

@@ -223,11 +223,9 @@ fn staleness_ui(ui: &mut Ui, outcomes: &[Outcome]) {
         let more = (stale.len() > NAMED).then(|| format!("and {} more", stale.len() - NAMED));
         stale.iter().take(NAMED).map(line).chain(more).for_each(|line| look::hint(ui, &line));
     }
-    failed
-        .iter()
-        .take(NAMED)
-        .filter_map(|it| it.reason.as_deref())
-        .for_each(|cause| look::callout(ui, Tone::Bad, cause));
+    for cause in failed.iter().take(NAMED).filter_map(|it| it.reason.as_deref()) {
+        look::callout(ui, Tone::Bad, cause);
+    }
 }
 
 fn start_ui(ui: &mut Ui, (tab, title, detail): (Tab, &str, &str), width: f32, shared: &mut Shared) {

@@ -93,11 +93,8 @@ impl Scene {
         // Small sparks fly far, and would leave the rest a speck.
         let radius = |sprite: &Sprite| f64::from(sprite.half_axes[0].length());
         let mean = frame.sprites.iter().map(radius).sum::<f64>() / frame.sprites.len() as f64;
-        let boxes = frame
-            .sprites
-            .iter()
-            .filter(|it| radius(it) > 0.9 * mean)
-            .map(|it| Aabb::of([it.centre.as_dvec3()]).grown(0.5 * radius(it)));
+        let large = frame.sprites.iter().filter(|it| radius(it) > 0.9 * mean);
+        let boxes = large.map(|it| Aabb::of([it.centre.as_dvec3()]).grown(0.5 * radius(it)));
         scene.bounds = boxes.fold(scene.bounds, Aabb::union);
         scene
     }

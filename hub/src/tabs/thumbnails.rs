@@ -64,11 +64,8 @@ impl Thumbnail {
             }
             Specimen::Scene(scene) => {
                 let mut frame = Glimpse::of(&scene).frame(size, Look::Smooth);
-                let points = scene
-                    .surfaces
-                    .iter()
-                    .flat_map(|surface| &surface.mesh.vertices)
-                    .map(|vertex| vertex.position);
+                let vertices = scene.surfaces.iter().flat_map(|surface| &surface.mesh.vertices);
+                let points = vertices.map(|vertex| vertex.position);
                 if let points @ [_, ..] = &Vec::from_iter(points)[..] {
                     frame.camera = frame.camera.framing(points, size.aspect(), 0.9);
                 }
@@ -86,10 +83,8 @@ impl Thumbnail {
 pub fn peaks(samples: &[f32], count: usize) -> Vec<f32> {
     let loudest = |stretch: &[f32]| stretch.iter().fold(1e-6_f32, |most, sample| most.max(sample.abs()));
     let whole = loudest(samples);
-    samples
-        .chunks(samples.len().div_ceil(count.max(1)).max(1))
-        .map(|stretch| loudest(stretch) / whole)
-        .collect()
+    let stretches = samples.chunks(samples.len().div_ceil(count.max(1)).max(1));
+    stretches.map(|stretch| loudest(stretch) / whole).collect()
 }
 
 pub fn paint_wave(ui: &Ui, rect: Rect, peaks: &[f32], colour: Color32) {

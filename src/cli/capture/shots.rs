@@ -77,11 +77,8 @@ pub fn run(arguments: &Arguments, project: &Project, console: Console) -> Result
         arguments.draw.run(&project.name, project, |loader| pitcrew_capture::shots(&options, loader));
     console.warnings(&warnings);
     let Shots { files, adapter, comparison } = shots?;
-    console.say(&format!(
-        "wrote {} to {}, drawn by {adapter}",
-        counted(files.len(), "shot", "shots"),
-        options.output.display()
-    ));
+    let count = counted(files.len(), "shot", "shots");
+    console.say(&format!("wrote {} to {}, drawn by {adapter}", count, options.output.display()));
 
     let (mut document, mut status) = (
         json!({"files": paths_json(&files), "adapter": adapter, "warnings": warnings_json(&warnings)}),

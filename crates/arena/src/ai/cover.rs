@@ -39,10 +39,8 @@ impl Covers {
     pub fn new(marked: &[(OrientedBox, Cover)], plan: &FloorPlan, height: f64) -> Self {
         let marked =
             Vec::from_iter(marked.iter().copied().filter(|(bounds, _)| bounds.aabb().min.y < height));
-        let others = plan
-            .obstacles()
-            .iter()
-            .filter(|it| marked.iter().all(|(bounds, _)| it.overlap(*bounds).is_none()));
+        let obstacles = plan.obstacles().iter();
+        let others = obstacles.filter(|it| marked.iter().all(|(bounds, _)| it.overlap(*bounds).is_none()));
         let plain = Cover { stand_off: 0.0, ..Cover::default() };
         Self { unmarked: others.map(|&bounds| (bounds, plain)).collect(), marked, claims: BTreeMap::new() }
     }

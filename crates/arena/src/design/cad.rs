@@ -15,7 +15,7 @@ use super::solid::{as_hull, hull};
 use super::{Arm, Design, FRAME, Link, Motor, Mount, Part, Solid, Spinner, Wheel};
 use crate::constants::GRAVITY;
 use crate::drop::share_on_wheels;
-use crate::warning::ArenaWarning;
+use crate::error::ArenaWarning;
 
 /// That of the kit's aluminium.
 const HARDNESS: f64 = 60.0;

@@ -259,10 +259,8 @@ impl Physics {
         friction: f64,
     ) -> Option<ColliderHandle> {
         let flags = if has_seams { CompoundFlags::FIX_INTERNAL_EDGES } else { CompoundFlags::empty() };
-        let collider = compound_of(convexes, flags)?
-            .density(0.0)
-            .friction(friction as f32)
-            .collision_groups(robot_groups().nth(piece.robot)?);
+        let collider = compound_of(convexes, flags)?.density(0.0).friction(friction as f32);
+        let collider = collider.collision_groups(robot_groups().nth(piece.robot)?);
         let collider = self.owned(collider, Owner::Robot(piece));
         Some(self.world.insert_collider(collider, Some(body)))
     }
@@ -328,11 +326,8 @@ impl Physics {
         range: Option<[f64; 2]>,
     ) -> JointHandle {
         let middle = range.map_or(0.0, |[low, high]| low.midpoint(high));
-        self.world.insert_impulse_joint(
-            parent,
-            child,
-            revolute_joint(axis, range, middle).softness(STIFFNESS),
-        )
+        let joint = revolute_joint(axis, range, middle).softness(STIFFNESS);
+        self.world.insert_impulse_joint(parent, child, joint)
     }
 
     /// Turns a hinge toward a speed, with no more than a torque. At zero speed that is a brake.

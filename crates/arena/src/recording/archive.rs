@@ -10,8 +10,8 @@ use zip::{ZipArchive, ZipWriter};
 
 use super::build::{Build, Renumbering, renumbered};
 use super::motion;
+use crate::error::ArenaWarning;
 use crate::squad::members;
-use crate::warning::ArenaWarning;
 use crate::{AFTERMATH, ArenaError, Call, Event, Side, Snapshot, Squad, Track, Verdict};
 
 pub(super) const MAX_SECONDS: f64 = 3600.0;

@@ -6,8 +6,8 @@ use pitcrew_kit::set::Site;
 use serde::Deserialize;
 
 use super::archive::MAX_SECONDS;
-use crate::start::{Start, begin};
-use crate::warning::ArenaWarning;
+use crate::battle::{Start, begin};
+use crate::error::ArenaWarning;
 use crate::{AFTERMATH, ArenaError, Controls, STEP, Squad, Track};
 
 const FORMAT: u32 = 1;

@@ -67,16 +67,8 @@ impl Robot {
             momentum += own;
             angular_momentum += (mass.centre - whole.centre).cross(own) + mass.inertia() * motion.spin;
         }
-        let inertia = whole.inertia();
-        let inverse_inertia = inertia.inverse();
-        Bulk {
-            mass: whole.amount,
-            centre: whole.centre,
-            inertia,
-            inverse_inertia,
-            momentum,
-            angular_momentum,
-        }
+        let (mass, centre, inertia) = (whole.amount, whole.centre, whole.inertia());
+        Bulk { mass, centre, inertia, inverse_inertia: inertia.inverse(), momentum, angular_momentum }
     }
 
     pub(crate) fn kick(&mut self, bulk: &Bulk, kick: Kick, physics: &mut Physics) {

@@ -2,11 +2,28 @@
 
 use glam::DVec3;
 use pitcrew_geometry::Aabb;
+use serde::{Deserialize, Serialize};
 
-use super::Controls;
 use crate::STEP;
 use crate::constants::GRAVITY;
-use crate::design::{Design, Mount, Wheel};
+use crate::design::{Design, Link, Mount, Wheel};
+
+/// All that a player or a pilot can do.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Controls {
+    /// From -1 for full reverse to 1. At zero the wheels are braked.
+    pub throttle: f64,
+    /// From -1 for full left to 1.
+    pub steer: f64,
+    /// The share of their top speed to run the spinners at.
+    pub spin: f64,
+    /// Fires each arm that is idle.
+    pub fire: bool,
+    /// Fires each turret that has a shot at the robot's target.
+    pub shoot: bool,
+    pub self_right: bool,
+}
 
 /// The throttle asks for no more acceleration than this, in m/s². More would spin the tyres or lift the nose.
 const ACCELERATION: f64 = 0.6 * GRAVITY;
@@ -28,7 +45,7 @@ const STEERING_HASTE: f64 = 3.0;
 const SQUIRM: f64 = 0.5;
 
 /// What is asked of the wheels, as shares of the top speed.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Drive {
     ahead: f64,
     right: f64,
@@ -43,19 +60,9 @@ pub(super) struct Drive {
 
 impl Drive {
     pub fn of(design: &Design) -> Self {
-        let driven = design
-            .links
-            .iter()
-            .filter(|link| matches!(link.mount, Mount::Wheel(Wheel { motor: Some(_), .. })));
-        let hubs = Aabb::of(driven.map(|link| link.mass.centre));
-        Self {
-            ahead: 0.0,
-            right: 0.0,
-            trim: 0.0,
-            strayed: 0.0,
-            half_track: hubs.size().x.max(0.0) / 2.0,
-            middle: hubs.centre(),
-        }
+        let is_driven = |link: &&Link| matches!(link.mount, Mount::Wheel(Wheel { motor: Some(_), .. }));
+        let hubs = Aabb::of(design.links.iter().filter(is_driven).map(|link| link.mass.centre));
+        Self { half_track: hubs.size().x.max(0.0) / 2.0, middle: hubs.centre(), ..Self::default() }
     }
 
     /// `going` is its speed forward and its rate of turn to the left, if it is free and its wheels are down.
@@ -64,11 +71,8 @@ impl Drive {
         let (handling, most) = (design.handling, ACCELERATION * STEP / design.top_speed);
         let toward = |from: f64, to: f64, most: f64| from + (to - from).clamp(-most, most);
         self.ahead = toward(self.ahead, unit(controls.throttle) * handling.straight, most);
-        self.right = toward(
-            self.right,
-            unit(controls.steer * handling.steering) * handling.turn,
-            STEERING_HASTE * most,
-        );
+        let steer = unit(controls.steer * handling.steering) * handling.turn;
+        self.right = toward(self.right, steer, STEERING_HASTE * most);
 
         let strayed = std::mem::take(&mut self.strayed);
         self.trim = 0.0;

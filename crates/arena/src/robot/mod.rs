@@ -2,7 +2,6 @@
 
 mod arm;
 mod bulk;
-mod controls;
 mod drive;
 mod righting;
 mod rotor;
@@ -23,7 +22,7 @@ use crate::STEP;
 use crate::constants::GRAVITY;
 use crate::design::{Design, FRAME, Mount};
 use crate::physics::{BodyHandle, ColliderHandle, Motion, Owner, Physics, Piece, Touch};
-pub use controls::Controls;
+pub use drive::Controls;
 use state::{Action, Footing, Limb, Rotor, Works};
 pub use state::{Condition, Readiness, Robot, Swing};
 
@@ -124,11 +123,8 @@ impl Robot {
         let design = self.design.clone();
         let controls = if self.is_out() { Controls::default() } else { self.controls };
         let is_on_floor = self.footing.grips && !self.footing.foe;
-        self.drive.obey(
-            controls,
-            &design,
-            is_on_floor.then(|| (self.velocity().dot(self.forward()), self.spin().y)),
-        );
+        let going = is_on_floor.then(|| (self.velocity().dot(self.forward()), self.spin().y));
+        self.drive.obey(controls, &design, going);
         for (index, link) in design.links.iter().enumerate() {
             let limb = &mut self.limbs[index];
             limb.cooldown = (limb.cooldown - STEP).max(0.0);

@@ -178,11 +178,8 @@ impl Robot {
     /// Gives the robot its motor's recoil, and the precession of a rotor with this angular momentum.
     fn react(&mut self, link: usize, gained: f64, momentum: f64, physics: &mut Physics) {
         let (Some(Axis { direction: axis, .. }), bulk) = (self.axis_of(link), self.bulk()) else { return };
-        let first = self
-            .up()
-            .reject_from_normalized(axis)
-            .try_normalize()
-            .unwrap_or_else(|| axis.any_orthonormal_vector());
+        let across = self.up().reject_from_normalized(axis);
+        let first = across.try_normalize().unwrap_or_else(|| axis.any_orthonormal_vector());
         let second = axis.cross(first);
         // The two halves take turns, as in a leapfrog step, which gains no energy while this bound holds.
         let ease = |about: DVec3| about.dot(bulk.inverse_inertia * about);

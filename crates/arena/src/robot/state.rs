@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use pitcrew_geometry::{Aabb, Moments};
 
-use super::controls::Controls;
-use super::drive::Drive;
+use super::drive::{Controls, Drive};
 use crate::design::Design;
 use crate::physics::{BodyHandle, ColliderHandle, JointHandle, Motion};
 use crate::{Happening, STEP};

@@ -56,10 +56,9 @@ impl Robot {
                 (wanted, slide, motor.torque * (spare / TAPER).clamp(0.05, 1.0))
             }
         };
-        self.limbs[link]
-            .collider
-            .into_iter()
-            .for_each(|tyre| physics.set_belt(tyre, axis, whirl.speed, slide));
+        for tyre in self.limbs[link].collider.into_iter() {
+            physics.set_belt(tyre, axis, whirl.speed, slide);
+        }
         physics.drive(joint, wanted - whirl.speed, torque);
     }
 

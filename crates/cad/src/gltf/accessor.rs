@@ -60,13 +60,8 @@ fn read_elements<const N: usize>(buffers: &Buffers, accessor: &Accessor) -> Resu
             sparse.count.0,
             index_type,
         )?;
-        let values = from_view(
-            buffers,
-            sparse.values.buffer_view.value(),
-            sparse.values.byte_offset.0,
-            sparse.count.0,
-            component,
-        )?;
+        let view = sparse.values.buffer_view.value();
+        let values = from_view(buffers, view, sparse.values.byte_offset.0, sparse.count.0, component)?;
         for ([place], value) in places.into_iter().zip(values) {
             let Some(element) = elements.get_mut(place as usize) else {
                 bail!("sparse index {place} is out of range: it has {count} elements");
@@ -94,14 +89,8 @@ fn from_view<const N: usize>(
 ) -> Result<Vec<[f64; N]>> {
     let bytes = buffers.view(view)?;
     let element_size = N * component.size();
-    let stride = buffers
-        .document
-        .views
-        .get(view)?
-        .byte_stride
-        .map(|stride| stride.0)
-        .filter(|&stride| stride != 0)
-        .unwrap_or(element_size);
+    let stated = buffers.document.views.get(view)?.byte_stride.map(|stride| stride.0);
+    let stride = stated.filter(|&stride| stride != 0).unwrap_or(element_size);
     if stride < element_size {
         bail!("buffer view {view} has a stride of {stride}, but each element has {element_size} bytes");
     }

@@ -141,11 +141,8 @@ fn placement(translation: Option<[f64; 3]>, rotation: Option<[f64; 4]>, scale: O
     let rotation = rotation
         .and_then(|xyzw| glam::DVec4::from(xyzw).try_normalize())
         .map_or(DQuat::IDENTITY, DQuat::from_vec4);
-    DAffine3::from_scale_rotation_translation(
-        scale.map_or(DVec3::ONE, DVec3::from),
-        rotation,
-        translation.map_or(DVec3::ZERO, DVec3::from),
-    )
+    let translation = translation.map_or(DVec3::ZERO, DVec3::from);
+    DAffine3::from_scale_rotation_translation(scale.map_or(DVec3::ONE, DVec3::from), rotation, translation)
 }
 
 #[derive(Deserialize)]

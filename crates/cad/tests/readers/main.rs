@@ -55,7 +55,7 @@ fn ids(model: &Model) -> Vec<String> {
 /// The part is a closed, welded, outward-facing box with these corners.
 #[track_caller]
 fn assert_block(model: &Model, part: usize, min: [f64; 3], max: [f64; 3]) {
-    let mesh = model.placed_mesh(&model.parts()[part]);
+    let mesh = model.mesh_of(part);
     let (min, max) = (DVec3::from(min), DVec3::from(max));
     let (bounds, slack) = (mesh.bounds(), 1e-4 * min.distance(max));
     assert!(bounds.min.abs_diff_eq(min, slack) && bounds.max.abs_diff_eq(max, slack), "{bounds:?}");

@@ -68,11 +68,8 @@ fn tree(links: &[Link], index: usize, assets: &mut String) -> String {
 
 fn place(placing: DAffine3) -> String {
     let turn = DQuat::from_mat3(&placing.matrix3);
-    format!(
-        r#"pos="{}" quat="{}""#,
-        numbers(placing.translation.to_array()),
-        numbers([turn.w, turn.x, turn.y, turn.z])
-    )
+    let quat = numbers([turn.w, turn.x, turn.y, turn.z]);
+    format!(r#"pos="{}" quat="{}""#, numbers(placing.translation.to_array()), quat)
 }
 
 fn contents_of(link: &Link, assets: &mut String) -> String {

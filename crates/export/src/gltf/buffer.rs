@@ -141,10 +141,8 @@ impl Buffer {
             view["byteStride"] = stride.into();
         }
         let view = push(&mut self.views, view);
-        push(
-            &mut self.accessors,
-            json!({"bufferView": view, "componentType": component, "type": kind, "count": count}),
-        )
+        let accessor = json!({"bufferView": view, "componentType": component, "type": kind, "count": count});
+        push(&mut self.accessors, accessor)
     }
 
     fn append(&mut self, bytes: &[u8]) -> Value {

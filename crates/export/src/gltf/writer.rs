@@ -215,11 +215,8 @@ impl Writer {
             }
         };
         let shape = json!({"shape": self.declare(self.physics.extensions()[1], "shapes", shape)});
-        self.set_physics(
-            node,
-            "collider",
-            if self.physics == Physics::Omi { shape } else { json!({"geometry": shape}) },
-        );
+        let collider = if self.physics == Physics::Omi { shape } else { json!({"geometry": shape}) };
+        self.set_physics(node, "collider", collider);
     }
 }
 

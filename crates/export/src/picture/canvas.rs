@@ -35,14 +35,8 @@ impl Canvas {
 
     /// With its top left corner at a pixel.
     pub fn paste(&mut self, picture: &Self, [x, y]: [usize; 2]) {
-        self.0.draw_pixmap(
-            x as i32,
-            y as i32,
-            picture.0.as_ref(),
-            &PixmapPaint::default(),
-            Transform::identity(),
-            None,
-        );
+        let paint = PixmapPaint::default();
+        self.0.draw_pixmap(x as i32, y as i32, picture.0.as_ref(), &paint, Transform::identity(), None);
     }
 
     pub fn ring(&mut self, centre: Vec2, radius: f32, colour: Vec3) {

@@ -177,9 +177,9 @@ impl Viewpoint {
             let half = joint.bands.iter().map(|band| band.to.abs().max(band.from.abs())).fold(0.0, f64::max)
                 + overhang;
             if axis.direction.dot(self.from.normalize()).abs() > 0.98 {
-                [Vec2::X, Vec2::Y].into_iter().for_each(|arm| {
-                    canvas.line(at(axis.point) - 9.0 * arm, at(axis.point) + 9.0 * arm, INK, None)
-                });
+                for arm in [Vec2::X, Vec2::Y].into_iter() {
+                    canvas.line(at(axis.point) - 9.0 * arm, at(axis.point) + 9.0 * arm, INK, None);
+                }
             } else {
                 canvas.line(at(axis.at(-half)), at(axis.at(half)), INK, Some(5.0));
             }

@@ -17,7 +17,7 @@ const COLLIDER_PREFIXES: [&str; 3] = ["UCX_", "UBX_", "HITBOX_"];
 const CYLINDER_SIDES: u32 = 128;
 
 /// A file of hitboxes, in its own coordinates.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct HitboxFile {
     pub name: String,
     pub(super) colliders: Vec<Collider>,
@@ -39,18 +39,10 @@ pub(super) struct Collider {
 impl HitboxFile {
     pub fn read(path: &Path, warnings: &Warnings) -> Result<Self, FileError> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let mut set = Self {
-            name,
-            colliders: Vec::new(),
-            rotors: Vec::new(),
-            output_from_file: None,
-            is_rigged: false,
-        };
+        let mut set = Self { name, ..Self::default() };
         if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json")) {
-            let bytes = read_file(path)?;
-            set.add_stored(
-                Hitboxes::from_json(&decode_text(&bytes)).map_err(|cause| FileError::new(path, cause))?,
-            );
+            let stored = Hitboxes::from_json(&decode_text(&read_file(path)?));
+            set.add_stored(stored.map_err(|cause| FileError::new(path, cause))?);
         } else {
             set.read_meshes(path, warnings)?;
         }

@@ -72,7 +72,7 @@ pub fn corrected(
 
 /// As deep in its metal as a few tries find, in the file's own coordinates.
 fn point_inside(model: &Model, part: usize) -> Option<DVec3> {
-    let solid = Solid::new([model.placed_mesh(&model.parts()[part])]).ok()?;
+    let solid = Solid::new([model.mesh_of(part)]).ok()?;
     let size = solid.bounds().diagonal();
     let halfway = |(point, normal): (DVec3, DVec3)| {
         let thickness = solid.first_hit(point - normal * 1e-6 * size, -normal, size)?;

@@ -244,7 +244,7 @@ impl Applying<'_> {
         };
         let part = selector.at_most_one(&model, selector.parts(&model)?)?[0];
         let Axis { point, direction } = line(&model, split.point.0, split.normal.0);
-        let halves = pitcrew_cad::slice(&model.placed_mesh(&model.parts()[part]), point, direction);
+        let halves = pitcrew_cad::slice(&model.mesh_of(part), point, direction);
         if halves.iter().any(|half| half.triangles.is_empty()) {
             return Err(invalid!("the plane misses `{}`", model.parts()[part].id));
         }
@@ -286,10 +286,8 @@ fn add_wheel(robot: &mut Robot, wheel: &schema::Wheel) -> Result<(), Invalid> {
     let axis = near(&robot.model, line(&robot.model, wheel.centre.0, wheel.axis.0))?;
     let [radius, width] =
         [wheel.radius, wheel.width].map(|Text(length)| length.resolve(robot.model.bounds().diagonal()));
-    let mesh = weld(&Mesh::lathe(
-        &[[0.0, -width / 2.0], [radius, -width / 2.0], [radius, width / 2.0], [0.0, width / 2.0]],
-        96,
-    ));
+    let profile = [[0.0, -width / 2.0], [radius, -width / 2.0], [radius, width / 2.0], [0.0, width / 2.0]];
+    let mesh = weld(&Mesh::lathe(&profile, 96));
     let placing =
         DAffine3::from_rotation_translation(DQuat::from_rotation_arc(DVec3::Y, axis.direction), axis.point);
     robot.model.add_part(wheel.name.clone(), mesh.transformed(placing));

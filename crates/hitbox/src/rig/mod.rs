@@ -153,10 +153,8 @@ fn plan(
     }));
     let keep_outs =
         robot.rules.keep_outs.iter().map(|volume| volume.transformed(DAffine3::from_mat3(turn))).collect();
-    let ids = places
-        .into_iter()
-        .map(|(part, share)| model.parts()[first_pieces[part] + share].id.clone())
-        .collect();
+    let places = places.into_iter();
+    let ids = places.map(|(part, share)| model.parts()[first_pieces[part] + share].id.clone()).collect();
     Ok((
         Plan { model: model.turned(turn), rules, bodies, keep_outs, mass: robot.rules.total(), rig: None },
         ids,

@@ -78,21 +78,15 @@ impl Layout {
 
     /// The first part that it meets. The shell does not stop it.
     pub fn part_at(&self, ray: Ray) -> Option<usize> {
-        let hits = self
-            .parts
-            .iter()
-            .enumerate()
-            .filter_map(|(index, it)| Some((index, it.bounds()?.first_hit(ray)?)));
+        let parts = self.parts.iter().enumerate();
+        let hits = parts.filter_map(|(index, it)| Some((index, it.bounds()?.first_hit(ray)?)));
         hits.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
     }
 
     /// Where it first meets the skin, to the millimetre.
     pub fn skin_at(&self, ray: Ray) -> Option<DVec3> {
-        self.bot
-            .chassis
-            .skin()
-            .first_hit(ray)
-            .map(|distance| (ray.at(distance) * 1000.0).round() / 1000.0 + 0.0)
+        let distance = self.bot.chassis.skin().first_hit(ray);
+        distance.map(|distance| (ray.at(distance) * 1000.0).round() / 1000.0 + 0.0)
     }
 
     /// Of the stickers that cover where it meets the skin, the one whose middle is nearest.

@@ -48,12 +48,8 @@ fn seat(kind: &str) -> String {
 }
 
 pub fn building_rules() -> Rules<Layout, usize, Refusal> {
-    Rules::default()
-        .with(seat_is_real_right_and_free)
-        .with(sits_where_it_snaps)
-        .with(is_on_the_grid_and_in_the_frame)
-        .with(clips_nothing)
-        .with(spinner_clears_the_ground)
+    let rules = Rules::default().with(seat_is_real_right_and_free).with(sits_where_it_snaps);
+    rules.with(is_on_the_grid_and_in_the_frame).with(clips_nothing).with(spinner_clears_the_ground)
 }
 
 fn seat_is_real_right_and_free(layout: &Layout, &index: &usize) -> Option<Refusal> {

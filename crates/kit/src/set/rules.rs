@@ -40,13 +40,8 @@ impl Candidate {
 }
 
 pub fn set_rules() -> SetRules {
-    Rules::default()
-        .with(is_above_the_ground_and_near)
-        .with(overlaps_nothing)
-        .with(is_held)
-        .with(has_a_look_of_its_own)
-        .with(is_affordable)
-        .with(is_within_limits)
+    let rules = Rules::default().with(is_above_the_ground_and_near).with(overlaps_nothing).with(is_held);
+    rules.with(has_a_look_of_its_own).with(is_affordable).with(is_within_limits)
 }
 
 fn is_above_the_ground_and_near(_: &Set, candidate: &Candidate) -> Option<Reason> {

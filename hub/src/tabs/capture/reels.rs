@@ -113,10 +113,8 @@ impl Reels {
         look::row(ui, "Format", |ui| look::segmented(ui, &mut self.container, &formats));
 
         let (title, container) = (format!("Render {name}"), self.container);
-        let command = CommandLine::of("capture reel")
-            .word(name)
-            .flag("--size", self.size)
-            .flag("--quality", unusual(self.quality));
+        let command = CommandLine::of("capture reel").word(name).flag("--size", self.size);
+        let command = command.flag("--quality", unusual(self.quality));
         let command = command.flag("--format", unusual(container));
         let (last, mut output) = (shared.jobs.titled(&title), None);
         let buttons = |ui: &mut Ui| {
@@ -191,10 +189,8 @@ impl Reels {
         self.position += keys.map(|(_, step)| step).sum::<f64>()
             + if self.is_playing { self.clock.tick(shared) * staged.fps } else { 0.0 };
 
-        let (rect, response) = ui.allocate_exact_size(
-            vec2((ui.available_width() - 104.0).max(40.0), 36.0),
-            Sense::click_and_drag(),
-        );
+        let size = vec2((ui.available_width() - 104.0).max(40.0), 36.0);
+        let (rect, response) = ui.allocate_exact_size(size, Sense::click_and_drag());
         if let Some(pointer) = response.interact_pointer_pos() {
             self.position = (f64::from((pointer.x - rect.left()) / rect.width()) * last).round();
         }
@@ -202,11 +198,8 @@ impl Reels {
         self.is_playing &= self.position < last;
         response.widget_info(|| WidgetInfo::slider(true, self.position, "Timeline"));
         paint_timeline(ui, rect, staged, self.position);
-        ui.monospace(format!(
-            "{:4.1} / {:.1} s",
-            self.position / staged.fps,
-            staged.frames as f64 / staged.fps
-        ));
+        let length = staged.frames as f64 / staged.fps;
+        ui.monospace(format!("{:4.1} / {:.1} s", self.position / staged.fps, length));
     }
 }
 

@@ -168,11 +168,8 @@ fn pictures(change: &Change, workspace: &Workspace, egui: &egui::Context) -> Res
 /// One fills the space, and more go two to a row.
 fn paint_pictures(ui: &mut Ui, rect: Rect, pictures: &Pictures) {
     let names = ["Baseline", "Now", "What changed"];
-    let shown: Vec<_> = names
-        .into_iter()
-        .zip(pictures)
-        .filter_map(|(name, picture)| Some((name, picture.as_ref()?)))
-        .collect();
+    let shown = names.into_iter().zip(pictures);
+    let shown: Vec<_> = shown.filter_map(|(name, picture)| Some((name, picture.as_ref()?))).collect();
     let cell = rect.size() / vec2(shown.len().min(2) as f32, shown.len().div_ceil(2) as f32);
     for (index, (name, picture)) in shown.iter().enumerate() {
         let corner = rect.min + cell * if index < 2 { vec2(index as f32, 0.0) } else { vec2(0.5, 1.0) };

@@ -126,9 +126,9 @@ impl Docs {
                     .pictures
                     .entry(path.clone())
                     .or_insert_with(|| Some(ui.ctx().load_texture(path, load()?, Default::default())));
-                texture.iter().for_each(|texture| {
-                    _ = ui.add(egui::Image::new(texture).max_width(ui.available_width()).corner_radius(6))
-                });
+                for texture in texture.iter() {
+                    ui.add(egui::Image::new(texture).max_width(ui.available_width()).corner_radius(6));
+                }
             }
         }
         ui.add_space(4.0);

@@ -67,13 +67,8 @@ fn robot_ui(ui: &mut Ui, robot: &Robot, name: &str, driver: &str, target: Option
     ui.set_width(190.0);
     ui.spacing_mut().item_spacing.y = 3.0;
     look::titled(ui, name, 14.0, |ui| _ = ui.weak(driver));
-    look::meter(
-        ui,
-        "Health",
-        format!("{:.0}%", (100.0 * robot.health()).ceil()),
-        robot.health(),
-        colour(robot.health()),
-    );
+    let health = format!("{:.0}%", (100.0 * robot.health()).ceil());
+    look::meter(ui, "Health", health, robot.health(), colour(robot.health()));
     for link in (0..links.len()).filter(|&link| robot.condition_of(link) != Condition::Lost) {
         let Some(charge) = robot.charge_of(link) else { continue };
         look::meter(

@@ -271,10 +271,8 @@ impl Garage {
             ["", ".toml"].iter().all(|ending| !folder.join(format!("reels/{name}{ending}")).exists())
         };
         let name = (1..).map(|number| format!("fight_{number}")).find(is_free).unwrap_or_default();
-        create_files(
-            folder,
-            &pitcrew_capture::fight_as_reel(&name, fighters, &recording, self.view, project)?,
-        )?;
+        let files = pitcrew_capture::fight_as_reel(&name, fighters, &recording, self.view, project)?;
+        create_files(folder, &files)?;
         shared.refresh();
         shared.notices.post(Tone::Good, format!("Saved the fight as reels/{name}.toml"), None);
         shared.ask(Request::ShowReel(name));

@@ -109,10 +109,8 @@ fn fit_ui(ui: &mut Ui, fitting: &mut Fitting, views: &mut Views) {
     let mut tolerance = settings.tolerance_mm.unwrap_or(diagonal_mm / 100.0);
     let slider =
         Slider::new(&mut tolerance, diagonal_mm / 500.0..=diagonal_mm / 10.0).logarithmic(true).suffix(" mm");
-    let slider = slider
-        .clamping(SliderClamping::Never)
-        .update_while_editing(false)
-        .custom_formatter(|mm, _| millimetres(mm / 1000.0));
+    let slider = slider.clamping(SliderClamping::Never).update_while_editing(false);
+    let slider = slider.custom_formatter(|mm, _| millimetres(mm / 1000.0));
     if look::slider(ui, "Tolerance", slider)
         .on_hover_text("The furthest that a hitbox may reach into air.")
         .changed()
@@ -177,10 +175,8 @@ fn corrections_ui(ui: &mut Ui, fitting: &mut Fitting, shared: &mut Shared) {
     {
         const UNSTATED: &str = "Work it out";
         let (name, stated) = (look::in_words(key), edit::stated(&corrections.text, key));
-        let choices = [None]
-            .into_iter()
-            .chain(values.iter().copied().map(Some))
-            .map(|it| (it, it.unwrap_or(UNSTATED).to_owned()));
+        let choices = [None].into_iter().chain(values.iter().copied().map(Some));
+        let choices = choices.map(|it| (it, it.unwrap_or(UNSTATED).to_owned()));
         let picked = look::row(ui, &name, |ui| {
             look::picker(ui, &name, stated.as_deref().unwrap_or(UNSTATED), choices)
         });

@@ -47,9 +47,9 @@ impl Tree {
     pub fn pick(&mut self, part: Option<&Part>, scene: &Scene, sight: &mut Sight, adds: bool) {
         select(sight, part.map(|part| &part.id), adds);
         self.sought = part.map(|part| part.id.clone());
-        part.and_then(|part| scene.bodies().get(part.body))
-            .into_iter()
-            .for_each(|body| _ = self.folded.remove(&body.name));
+        for body in part.and_then(|part| scene.bodies().get(part.body)).into_iter() {
+            self.folded.remove(&body.name);
+        }
     }
 
     pub fn ui(&mut self, ui: &mut Ui, fitting: &mut Fitting, sight: &mut Sight, shared: &mut Shared) {

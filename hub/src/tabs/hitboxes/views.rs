@@ -156,11 +156,8 @@ impl Views {
                 palette.weak,
             );
         }
-        let fit = scene
-            .set
-            .as_ref()
-            .map(|set| set.fit)
-            .filter(|_| self.sight.layer == Layer::Error && self.motion == Motion::Still);
+        let fit = scene.set.as_ref().map(|set| set.fit);
+        let fit = fit.filter(|_| self.sight.layer == Layer::Error && self.motion == Motion::Still);
         if let Some(place) = fit.and_then(|fit| viewport.place_of(DVec3::from(fit.worst_point).as_vec3())) {
             painter.circle_stroke(place, 10.0, (4.0, egui::Color32::BLACK));
             painter.circle_stroke(place, 10.0, (2.0, egui::Color32::WHITE));

@@ -81,10 +81,8 @@ fn group(ui: &mut Ui, name: &str, place: &Place, is_open: bool, table: &mut dyn 
     if table.is_empty() {
         ui.weak(name);
     } else {
-        egui::CollapsingHeader::new(name)
-            .id_salt(&place.path)
-            .default_open(is_open)
-            .show(ui, |ui| table_ui(ui, table, place));
+        let header = egui::CollapsingHeader::new(name).id_salt(&place.path).default_open(is_open);
+        header.show(ui, |ui| table_ui(ui, table, place));
     }
 }
 

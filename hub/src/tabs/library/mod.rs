@@ -57,9 +57,9 @@ impl Pane for Library {
                 ui.allocate_ui(vec2(150.0, 24.0), |ui| look::search(ui, &mut self.search, "Search assets"));
                 ui.spacing_mut().item_spacing.x = 2.0;
                 ui.selectable_value(&mut self.shelf, None, "All");
-                Shelf::VARIANTS.iter().copied().for_each(|shelf| {
-                    _ = ui.selectable_value(&mut self.shelf, Some(shelf), shelf.to_string())
-                });
+                for shelf in Shelf::VARIANTS.iter().copied() {
+                    ui.selectable_value(&mut self.shelf, Some(shelf), shelf.to_string());
+                }
             });
         });
         look::page(ui, f32::INFINITY, |ui| self.shelves_ui(ui, shared));

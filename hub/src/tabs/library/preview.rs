@@ -67,11 +67,8 @@ impl Preview {
             Some(Baked::Sounds(variants)) => {
                 self.variant = self.variant.min(variants.len() - 1);
                 self.sound_ui(ui, rect, &variants[self.variant], shared);
-                self.variants_ui(
-                    ui,
-                    rect,
-                    (1..=variants.len()).map(|number| format!("Variant {number}")).collect(),
-                );
+                let names = (1..=variants.len()).map(|number| format!("Variant {number}")).collect();
+                self.variants_ui(ui, rect, names);
             }
             Some(Baked::Scene(scene)) => self.scene_ui(ui, rect, scene, shared),
         }

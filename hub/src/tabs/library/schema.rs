@@ -51,12 +51,8 @@ impl Schema {
 
     /// The words that it may be, if it must be one of a few.
     pub fn choices(&self) -> Vec<&'static str> {
-        self.said("enum")
-            .filter_map(Value::as_array)
-            .flatten()
-            .chain(self.said("const"))
-            .filter_map(Value::as_str)
-            .collect()
+        let words = self.said("enum").filter_map(Value::as_array).flatten().chain(self.said("const"));
+        words.filter_map(Value::as_str).collect()
     }
 
     pub fn is_whole(&self) -> bool {

@@ -60,11 +60,8 @@ impl Bench {
         self.models.compute(shared.workspace.clone(), &shared.workers, |workspace, watch| {
             Models::of(&workspace, watch).map(Same::new)
         });
-        let before = self
-            .verdict
-            .as_ref()
-            .filter(|(_, workspace, _)| *workspace == shared.workspace)
-            .map(|(bot, ..)| bot);
+        let current = self.verdict.as_ref().filter(|(_, workspace, _)| *workspace == shared.workspace);
+        let before = current.map(|(bot, ..)| bot);
         if before == Some(bot) {
             return;
         }

@@ -32,13 +32,8 @@ pub fn ui(ui: &mut Ui, bot: &mut Bot, judged: Option<&Judged>, shared: &Shared) 
         });
         field.response.response.accessible_name("Bot name")
     });
-    let classes = shared
-        .workspace
-        .project
-        .catalogue
-        .classes
-        .iter()
-        .map(|class| (class.id.clone(), look::in_words(&class.id)));
+    let classes = shared.workspace.project.catalogue.classes.iter();
+    let classes = classes.map(|class| (class.id.clone(), look::in_words(&class.id)));
     if let Some(class) =
         look::row(ui, "Class", |ui| look::picker(ui, "Weight class", &look::in_words(&bot.class), classes))
     {
@@ -50,28 +45,16 @@ pub fn ui(ui: &mut Ui, bot: &mut Bot, judged: Option<&Judged>, shared: &Shared) 
     let (palette, limit) = (Palette::of(ui), layout.class.limit);
     let colour = |share: f64, over| if share > 1.0 { over } else { palette.accent };
     look::section(ui, "Figures");
-    look::meter(
-        ui,
-        "Mass",
-        format!("{:.2} of {limit:.2} kg", stats.mass),
-        stats.mass / limit,
-        colour(stats.mass / limit, palette.bad),
-    );
+    let mass = format!("{:.2} of {limit:.2} kg", stats.mass);
+    look::meter(ui, "Mass", mass, stats.mass / limit, colour(stats.mass / limit, palette.bad));
     let load = stats.peak_demand / stats.peak_supply.max(1e-9);
-    look::meter(
-        ui,
-        "Power",
-        format!("{:.0} of {:.0} W", stats.peak_demand, stats.peak_supply),
-        load,
-        colour(load, palette.caution),
-    );
+    let power = format!("{:.0} of {:.0} W", stats.peak_demand, stats.peak_supply);
+    look::meter(ui, "Power", power, load, colour(load, palette.caution));
     look::figure(ui, "Top speed", format!("{:.1} m/s", stats.top_speed));
     look::figure(ui, "Damage", format!("{:.0}", stats.weapon_damage));
-    stats
-        .weapons
-        .iter()
-        .filter_map(|weapon| weapon.rpm)
-        .for_each(|rpm| look::figure(ui, "Spinner", format!("{rpm:.0} rpm")));
+    for rpm in stats.weapons.iter().filter_map(|weapon| weapon.rpm) {
+        look::figure(ui, "Spinner", format!("{rpm:.0} rpm"));
+    }
     look::figure(ui, "Hit points", format!("{:.0}", stats.hit_points));
     look::figure(ui, "Driven wheels", stats.driven_wheels.to_string());
     ui.add_space(8.0);

@@ -36,9 +36,9 @@ pub fn panel_ui(ui: &mut Ui, bot: &mut Bot, hand: &mut Hand, thumbnails: &mut Th
             let (holding, recipe) =
                 (Holding::Sticker(sticker.id.clone()), project.recipe("decals", &sticker.id));
             let paint = |ui: &Ui, rect| {
-                recipe.into_iter().for_each(|file| {
-                    thumbnails.paint(ui, rect, [&file.label(), &stamp], &Asset::Recipe(file), shared)
-                });
+                for file in recipe.into_iter() {
+                    thumbnails.paint(ui, rect, [&file.label(), &stamp], &Asset::Recipe(file), shared);
+                }
             };
             if look::tile(ui, vec2(width, 92.0), &sticker.name, hand.holding == holding, paint).clicked() {
                 hand.take(holding);

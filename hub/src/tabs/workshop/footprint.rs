@@ -226,9 +226,9 @@ impl Board {
                 palette.text,
             );
         }
-        corners.iter().for_each(|&corner| {
-            _ = painter.circle(self.place_of(corner), 5.0, palette.strong, (2.0, palette.accent))
-        });
+        for &corner in corners.iter() {
+            painter.circle(self.place_of(corner), 5.0, palette.strong, (2.0, palette.accent));
+        }
     }
 
     fn paint_chassis(
@@ -239,9 +239,9 @@ impl Board {
         palette: &Palette,
     ) {
         let (skin, mut lid) = (chassis.skin(), egui::Mesh::default());
-        skin.positions.iter().for_each(|point| {
-            lid.colored_vertex(self.place_of(point.xz()), palette.accent.gamma_multiply(0.16))
-        });
+        for point in skin.positions.iter() {
+            lid.colored_vertex(self.place_of(point.xz()), palette.accent.gamma_multiply(0.16));
+        }
         let upward = (0..skin.triangles.len()).filter(|&triangle| skin.area_vector(triangle).y > 1e-12);
         lid.indices.extend(upward.flat_map(|triangle| skin.triangles[triangle]));
         painter.add(Shape::mesh(lid));
@@ -249,17 +249,10 @@ impl Board {
             judged.into_iter().flat_map(|judged| &judged.layout.parts).filter_map(|placed| placed.bounds())
         {
             let reach = DVec2::from([DVec3::X, DVec3::Z].map(|axis| bounds.reach(axis)));
-            let rect = Rect::from_two_pos(
-                self.place_of(bounds.centre.xz() - reach),
-                self.place_of(bounds.centre.xz() + reach),
-            );
-            painter.rect(
-                rect,
-                2,
-                palette.weak.gamma_multiply(0.2),
-                (1.0, palette.weak),
-                egui::StrokeKind::Inside,
-            );
+            let near = self.place_of(bounds.centre.xz() - reach);
+            let rect = Rect::from_two_pos(near, self.place_of(bounds.centre.xz() + reach));
+            let fill = palette.weak.gamma_multiply(0.2);
+            painter.rect(rect, 2, fill, (1.0, palette.weak), egui::StrokeKind::Inside);
         }
         let corners = chassis.footprint.corners();
         self.paint_outline(painter, corners, corners.first().copied(), palette);

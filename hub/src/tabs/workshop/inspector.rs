@@ -67,11 +67,8 @@ fn millimetres_ui(ui: &mut Ui, metres: &mut f64, name: &str, speed: f64) {
 }
 
 fn degrees_ui(ui: &mut Ui, degrees: &mut f64, name: &str) {
-    let drag = DragValue::new(degrees)
-        .range(-360.0..=360.0)
-        .clamp_existing_to_range(false)
-        .max_decimals(0)
-        .suffix("°");
+    let drag = DragValue::new(degrees).range(-360.0..=360.0).clamp_existing_to_range(false);
+    let drag = drag.max_decimals(0).suffix("°");
     ui.add(drag.update_while_editing(false)).accessible_name(name).on_hover_text(name);
 }
 

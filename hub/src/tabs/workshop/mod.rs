@@ -131,9 +131,9 @@ impl Workshop {
     fn step_ui(&mut self, ui: &mut Ui, shared: &mut Shared) {
         let judged = self.bench.judged();
         look::foot(ui, |ui| {
-            judged
-                .iter()
-                .for_each(|judged| self.hand.inspector_ui(ui, &mut self.build.bot, &judged.layout, shared));
+            for judged in judged.iter() {
+                self.hand.inspector_ui(ui, &mut self.build.bot, &judged.layout, shared);
+            }
             if let Some(&next) = Step::VARIANTS.get(self.step as usize + 1) {
                 let text = format!("Next: {}", next.into_str().to_lowercase());
                 if look::enabled(ui, self.build.sketch.is_none(), |ui| {
