@@ -14,7 +14,7 @@
 //!
 //! assert!(set.fit.error <= 0.005);
 //! for shape in set.shapes() {
-//!     println!("{:?}: a {} of {} corners", shape.parts, shape.kind(), shape.hull.points.len());
+//!     println!("{:?}: a {} of {} vertices", shape.parts, shape.kind(), shape.hull.points.len());
 //! }
 //! let files = pitcrew::export(&set, Format::Json, &warnings.to_vec());
 //! # assert_eq!(files[0].0, "waist_drum.hitbox.json");

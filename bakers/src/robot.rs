@@ -84,8 +84,9 @@ fn teeth(set: &HitboxSet, body: &Body, joint: &Joint) -> u32 {
     let (across, up) = axis.direction.any_orthonormal_pair();
     let own = model.parts().iter().filter(|part| body.parts.contains(&part.id));
     let meshes: Vec<_> = own.map(|part| model.placed_mesh(part)).collect();
-    let edges =
-        || meshes.iter().flat_map(|mesh| mesh.all_corners()).flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]);
+    let edges = || {
+        meshes.iter().flat_map(|mesh| mesh.iter_triangles()).flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]])
+    };
     let reach = edges().map(|[a, _]| axis.distance(a)).fold(0.0, f64::max);
     let is_out = |point: &DVec3| axis.distance(*point) > NEAR * reach;
 

@@ -9,7 +9,7 @@ use pitcrew_geometry::Aabb;
 use crate::Plane;
 
 #[derive(Clone, Copy, Debug)]
-struct Corner {
+struct CellVertex {
     position: DVec3,
     /// In the same turning order at every vertex.
     neighbours: [usize; 3],
@@ -17,91 +17,91 @@ struct Corner {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Cell {
-    corners: Vec<Corner>,
+    vertices: Vec<CellVertex>,
 }
 
 impl Cell {
     pub fn cuboid(aabb: Aabb) -> Self {
-        let corner = |(i, position): (usize, DVec3)| {
+        let vertex = |(i, position): (usize, DVec3)| {
             let neighbours = if i.count_ones().is_multiple_of(2) { [1, 2, 4] } else { [1, 4, 2] };
-            Corner { position, neighbours: neighbours.map(|bit| i ^ bit) }
+            CellVertex { position, neighbours: neighbours.map(|bit| i ^ bit) }
         };
-        Self { corners: aabb.corners().into_iter().enumerate().map(corner).collect() }
+        Self { vertices: aabb.corners().into_iter().enumerate().map(vertex).collect() }
     }
 
     /// Where more than three planes meet, a position repeats.
     pub fn positions(&self) -> impl Iterator<Item = DVec3> + '_ {
-        self.corners.iter().map(|corner| corner.position)
+        self.vertices.iter().map(|vertex| vertex.position)
     }
 
     /// Each edge, once.
     pub fn edges(&self) -> impl Iterator<Item = [DVec3; 2]> + '_ {
-        self.corners.iter().enumerate().flat_map(move |(index, corner)| {
-            let later = corner.neighbours.into_iter().filter(move |&other| other > index);
-            later.map(move |other| [corner.position, self.corners[other].position])
+        self.vertices.iter().enumerate().flat_map(move |(index, vertex)| {
+            let later = vertex.neighbours.into_iter().filter(move |&other| other > index);
+            later.map(move |other| [vertex.position, self.vertices[other].position])
         })
     }
 
     /// Each vertex, with a direction that leads from it into the cell.
     pub fn inward_vertices(&self) -> impl Iterator<Item = (DVec3, DVec3)> + '_ {
-        let centre = self.positions().sum::<DVec3>() / self.corners.len() as f64;
-        self.corners.iter().map(move |corner| {
-            let towards = |point: DVec3| (point - corner.position).normalize_or_zero();
+        let centre = self.positions().sum::<DVec3>() / self.vertices.len() as f64;
+        self.vertices.iter().map(move |vertex| {
+            let towards = |point: DVec3| (point - vertex.position).normalize_or_zero();
             let along_edges: DVec3 =
-                corner.neighbours.iter().map(|&i| towards(self.corners[i].position)).sum();
-            (corner.position, (along_edges + towards(centre)).normalize_or_zero())
+                vertex.neighbours.iter().map(|&i| towards(self.vertices[i].position)).sum();
+            (vertex.position, (along_edges + towards(centre)).normalize_or_zero())
         })
     }
 
     /// The part below the plane. Corners up to `slack` above it stay where they are.
     pub fn clipped(&self, plane: Plane, slack: f64) -> Self {
         let heights: Vec<f64> = self.positions().map(|point| plane.height(point)).collect();
-        let old = self.corners.len();
+        let old = self.vertices.len();
         let is_kept = |i: usize| i >= old || heights[i] <= slack;
 
-        let mut corners = self.corners.clone();
+        let mut vertices = self.vertices.clone();
         for kept in (0..old).filter(|&i| is_kept(i)) {
             for (slot, lost) in
-                self.corners[kept].neighbours.into_iter().enumerate().filter(|&(_, i)| !is_kept(i))
+                self.vertices[kept].neighbours.into_iter().enumerate().filter(|&(_, i)| !is_kept(i))
             {
                 let along = if heights[kept] < -slack {
                     heights[kept] / (heights[kept] - heights[lost])
                 } else {
                     0.0
                 };
-                let start = corners[kept].position;
-                corners[kept].neighbours[slot] = corners.len();
-                corners.push(Corner {
-                    position: start + (corners[lost].position - start) * along,
+                let start = vertices[kept].position;
+                vertices[kept].neighbours[slot] = vertices.len();
+                vertices.push(CellVertex {
+                    position: start + (vertices[lost].position - start) * along,
                     neighbours: [kept; 3],
                 });
             }
         }
         // Walking round a face from one new vertex leads to the next one on the cut.
-        for start in old..corners.len() {
-            let (mut from, mut at) = (start, corners[start].neighbours[0]);
+        for start in old..vertices.len() {
+            let (mut from, mut at) = (start, vertices[start].neighbours[0]);
             for _ in 0..old {
-                let neighbours = corners[at].neighbours;
+                let neighbours = vertices[at].neighbours;
                 let came_by = neighbours.iter().position(|&i| i == from).unwrap_or(0);
                 (from, at) = (at, neighbours[(came_by + 1) % 3]);
                 if at >= old {
-                    corners[start].neighbours[2] = at;
-                    corners[at].neighbours[1] = start;
+                    vertices[start].neighbours[2] = at;
+                    vertices[at].neighbours[1] = start;
                     break;
                 }
             }
         }
 
         let mut count = 0;
-        let new_index: Vec<usize> = (0..corners.len())
+        let new_index: Vec<usize> = (0..vertices.len())
             .map(|i| {
                 count += usize::from(is_kept(i));
                 count.saturating_sub(1)
             })
             .collect();
         let renumbered =
-            |i: usize| Corner { neighbours: corners[i].neighbours.map(|i| new_index[i]), ..corners[i] };
-        Self { corners: (0..corners.len()).filter(|&i| is_kept(i)).map(renumbered).collect() }
+            |i: usize| CellVertex { neighbours: vertices[i].neighbours.map(|i| new_index[i]), ..vertices[i] };
+        Self { vertices: (0..vertices.len()).filter(|&i| is_kept(i)).map(renumbered).collect() }
     }
 }
 
@@ -113,8 +113,8 @@ mod tests {
     #[test]
     fn clipping_through_corners_leaves_a_whole_cell() {
         let mut cell = Cell::cuboid(Aabb { min: DVec3::splat(-1.0), max: DVec3::ONE });
-        for corner in (Aabb { min: DVec3::splat(-1.0), max: DVec3::ONE }).corners() {
-            cell = cell.clipped(Plane::through(corner / 3.0, corner.normalize()), 1e-9);
+        for vertex in (Aabb { min: DVec3::splat(-1.0), max: DVec3::ONE }).corners() {
+            cell = cell.clipped(Plane::through(vertex / 3.0, vertex.normalize()), 1e-9);
         }
         let octahedron = Hull::of(&cell.positions().collect::<Vec<_>>()).unwrap();
         assert_eq!(octahedron.points().len(), 6);

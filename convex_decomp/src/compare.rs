@@ -29,8 +29,8 @@ impl<'a> Union<'a> {
         let others: Vec<&Hull> = near.into_iter().filter(|other| !std::ptr::eq(*other, hull)).collect();
         let bare =
             hull.points().iter().filter(|&&point| others.iter().all(|other| !other.contains(point, seam)));
-        let corner = furthest(solid, bare, hull.points()[0]);
-        excess::worst_exposed(&Target { solid, sealed: None }, hull, &others, corner, self.resolution)
+        let vertex = furthest(solid, bare, hull.points()[0]);
+        excess::worst_exposed(&Target { solid, sealed: None }, hull, &others, vertex, self.resolution)
     }
 
     /// The point of a mesh that is furthest outside every hull.
@@ -42,7 +42,7 @@ impl<'a> Union<'a> {
         };
         let loose = mesh.positions.iter().filter(|&&point| !is_held(&[point]));
         let mut worst = furthest(&self.solid, loose, mesh.positions[0]);
-        let faces = mesh.all_corners().filter(|corners| !is_held(corners)).map(Triangle).enumerate();
+        let faces = mesh.iter_triangles().filter(|vertices| !is_held(vertices)).map(Triangle).enumerate();
         let floor = self.resolution.max(worst.distance * PRECISION);
         excess::explore(&Target { solid: &self.solid, sealed: None }, faces, floor, |patch, floor| {
             if is_held(&patch.triangle.0) {

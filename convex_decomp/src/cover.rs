@@ -17,7 +17,7 @@ pub fn is_covered<'a>(
     shapes: impl IntoIterator<Item = &'a Shape>,
 ) -> bool {
     let reach = pitcrew_geometry::Aabb::of(
-        solid.bounds().corners().map(|corner| world_from_solid.transform_point3(corner)),
+        solid.bounds().corners().map(|vertex| world_from_solid.transform_point3(vertex)),
     );
     let near = shapes.into_iter().filter(|shape| shape.hull.bounds().gap(reach) == 0.0);
     let mut hulls: Vec<Hull> =

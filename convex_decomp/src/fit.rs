@@ -81,7 +81,7 @@ impl Fitter<'_> {
         let on = |wall: &Plane, vertices: &[DVec3]| {
             vertices.iter().filter(|&&it| wall.height(it) >= -self.snap()).count()
         };
-        let faces = tight.mesh().all_corners().zip(face_planes(tight));
+        let faces = tight.mesh().iter_triangles().zip(face_planes(tight));
         faces
             .filter(|(vertices, _)| walls.iter().any(|wall| on(wall, vertices) == 2))
             .map(|(_, face)| face)
@@ -138,7 +138,7 @@ impl Fitter<'_> {
         let (tolerance, rounding) = (self.constraints.tolerance, self.target.solid.rounding());
         let is_new: Vec<bool> = grown.points().iter().map(|&point| !base.contains(point, rounding)).collect();
         let has_new =
-            |&face: &usize| grown.mesh().triangles[face].iter().any(|&corner| is_new[corner as usize]);
+            |&face: &usize| grown.mesh().triangles[face].iter().any(|&vertex| is_new[vertex as usize]);
         let found =
             excess::violation_on(&self.target, grown, grown.faces_by_area().filter(has_new), tolerance)?;
         Some(EmptyBall::round(found.at, self.target.solid, tolerance / excess::PRECISION))

@@ -9,7 +9,7 @@ const MOST_STEPS: usize = 24;
 
 /// `lowest` gives the set's point that is least far along a direction. `None` when it is too close to call.
 pub(crate) fn comes_within(reach: f64, start: DVec3, lowest: impl Fn(DVec3) -> DVec3) -> Option<bool> {
-    let (mut corners, mut nearest) = ([start; 3], start);
+    let (mut vertices, mut nearest) = ([start; 3], start);
     for _ in 0..MOST_STEPS {
         let distance = nearest.length();
         if distance <= reach {
@@ -19,7 +19,7 @@ pub(crate) fn comes_within(reach: f64, start: DVec3, lowest: impl Fn(DVec3) -> D
         if new.dot(nearest) > reach * distance {
             return Some(false);
         }
-        let [a, b, c] = corners;
+        let [a, b, c] = vertices;
         let volumes = [new.cross(a).dot(b), new.cross(b).dot(c), new.cross(c).dot(a), -a.cross(b).dot(c)];
         if volumes.iter().all(|&volume| volume > 0.0) || volumes.iter().all(|&volume| volume < 0.0) {
             return Some(true);
@@ -27,7 +27,7 @@ pub(crate) fn comes_within(reach: f64, start: DVec3, lowest: impl Fn(DVec3) -> D
         for face in [[a, new, b], [b, new, c], [c, new, a]] {
             let point = Triangle(face).closest_point(DVec3::ZERO);
             if point.length_squared() < nearest.length_squared() {
-                (corners, nearest) = (face, point);
+                (vertices, nearest) = (face, point);
             }
         }
     }

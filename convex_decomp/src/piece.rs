@@ -20,13 +20,13 @@ pub(crate) struct Piece {
     /// The vertices of the polygons.
     pub points: Vec<DVec3>,
     /// The vertices of every polygon, one polygon after another.
-    corners: Vec<Corner>,
+    half_edges: Vec<HalfEdge>,
     /// For each polygon, the end of its vertices and the solid's triangle that it came from.
     polygons: Vec<(u32, Option<u32>)>,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Corner {
+pub(crate) struct HalfEdge {
     pub point: u32,
     /// The edge from here to the next vertex. Cuts leave open edges.
     pub edge: Edge,
@@ -34,21 +34,23 @@ pub(crate) struct Corner {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Polygon<'a> {
-    pub corners: &'a [Corner],
+    pub half_edges: &'a [HalfEdge],
     /// `None` on the surface of sealed space.
     pub triangle: Option<u32>,
 }
 
 impl<'a> Polygon<'a> {
     /// Each vertex, and the point that follows it.
-    pub fn edges(self) -> impl Iterator<Item = (Corner, u32)> + 'a {
-        let following = self.corners[1..].iter().chain(&self.corners[..1]);
-        self.corners.iter().zip(following).map(|(corner, next)| (*corner, next.point))
+    pub fn edges(self) -> impl Iterator<Item = (HalfEdge, u32)> + 'a {
+        let following = self.half_edges[1..].iter().chain(&self.half_edges[..1]);
+        self.half_edges.iter().zip(following).map(|(half_edge, next)| (*half_edge, next.point))
     }
 
     pub fn area_vector(self, points: &[DVec3]) -> DVec3 {
-        let at = |corner: &Corner| points[corner.point as usize] - points[self.corners[0].point as usize];
-        self.corners[1..].windows(2).map(|pair| at(&pair[0]).cross(at(&pair[1]))).sum::<DVec3>() / 2.0
+        let at = |half_edge: &HalfEdge| {
+            points[half_edge.point as usize] - points[self.half_edges[0].point as usize]
+        };
+        self.half_edges[1..].windows(2).map(|pair| at(&pair[0]).cross(at(&pair[1]))).sum::<DVec3>() / 2.0
     }
 }
 
@@ -66,23 +68,23 @@ impl Piece {
     }
 
     fn empty(cell: Cell, walls: Vec<Plane>) -> Self {
-        Self { cell, walls, points: Vec::new(), corners: Vec::new(), polygons: Vec::new() }
+        Self { cell, walls, points: Vec::new(), half_edges: Vec::new(), polygons: Vec::new() }
     }
 
     fn add(&mut self, mesh: &Mesh, edge: impl Fn(usize) -> Edge, origin: impl Fn(u32) -> Option<u32>) {
         let first = self.points.len() as u32;
         self.points.extend(&mesh.positions);
         for (index, triangle) in mesh.triangles.iter().enumerate() {
-            self.corners
-                .extend((0..3).map(|i| Corner { point: first + triangle[i], edge: edge(3 * index + i) }));
-            self.polygons.push((self.corners.len() as u32, origin(index as u32)));
+            self.half_edges
+                .extend((0..3).map(|i| HalfEdge { point: first + triangle[i], edge: edge(3 * index + i) }));
+            self.polygons.push((self.half_edges.len() as u32, origin(index as u32)));
         }
     }
 
     pub fn polygons(&self) -> impl Iterator<Item = Polygon<'_>> {
         self.polygons.iter().scan(0, |start, &(end, triangle)| {
             let start = std::mem::replace(start, end);
-            Some(Polygon { corners: &self.corners[start as usize..end as usize], triangle })
+            Some(Polygon { half_edges: &self.half_edges[start as usize..end as usize], triangle })
         })
     }
 
@@ -112,7 +114,7 @@ impl Piece {
             crossings: FxHashMap::default(),
         });
         for polygon in self.polygons() {
-            let levels = polygon.corners.iter().map(|corner| heights[corner.point as usize]);
+            let levels = polygon.half_edges.iter().map(|half_edge| heights[half_edge.point as usize]);
             let (below, above) =
                 levels.fold((false, false), |(below, above), h| (below | (h < 0.0), above | (h > 0.0)));
             let lies_on_lower =
@@ -142,21 +144,21 @@ struct Half<'a> {
 
 impl Half<'_> {
     fn add(&mut self, polygon: Polygon) {
-        for (corner, next) in polygon.edges() {
-            let [here, there] = [corner.point, next].map(|point| self.sign * self.heights[point as usize]);
+        for (half_edge, next) in polygon.edges() {
+            let [here, there] = [half_edge.point, next].map(|point| self.sign * self.heights[point as usize]);
             if here <= 0.0 {
-                let edge = if here == 0.0 && there >= 0.0 { Edge::Open } else { corner.edge };
-                let point = self.keep(corner.point);
-                self.piece.corners.push(Corner { point, edge });
+                let edge = if here == 0.0 && there >= 0.0 { Edge::Open } else { half_edge.edge };
+                let point = self.keep(half_edge.point);
+                self.piece.half_edges.push(HalfEdge { point, edge });
             }
             if here * there < 0.0 {
-                let point = self.crossing([corner.point.min(next), corner.point.max(next)]);
+                let point = self.crossing([half_edge.point.min(next), half_edge.point.max(next)]);
                 self.piece
-                    .corners
-                    .push(Corner { point, edge: if here < 0.0 { Edge::Open } else { corner.edge } });
+                    .half_edges
+                    .push(HalfEdge { point, edge: if here < 0.0 { Edge::Open } else { half_edge.edge } });
             }
         }
-        self.piece.polygons.push((self.piece.corners.len() as u32, polygon.triangle));
+        self.piece.polygons.push((self.piece.half_edges.len() as u32, polygon.triangle));
     }
 
     fn keep(&mut self, point: u32) -> u32 {

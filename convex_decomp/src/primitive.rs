@@ -182,10 +182,10 @@ fn hull_form(fitter: &Fitter, primitive: &Convex) -> Hull {
         |plane: &Plane| libm::atan2(plane.normal.dot(frame.z_axis), plane.normal.dot(frame.x_axis));
     let angles = fitter.constraints.bounding_planes.iter().filter(is_close).map(angle_of).collect();
     let flats = flats_through(angles, sides);
-    let corners = flats
+    let vertices = flats
         .windows(2)
         .map(|pair| (pair[0].midpoint(pair[1]), radius / libm::cos((pair[1] - pair[0]) / 2.0)));
-    fitter.hull(&prism(centre, frame, corners, half_height))
+    fitter.hull(&prism(centre, frame, vertices, half_height))
 }
 
 /// The angles of a polygon's sides, as evenly spaced as some that it must have allow. The first is
@@ -219,11 +219,11 @@ fn flats_through(mut fixed: Vec<f64>, sides: usize) -> Vec<f64> {
 
 /// The vertices of a prism along the frame's Y, from those of its end, each an angle and a radius.
 fn prism(centre: DVec3, frame: DMat3, end: impl Iterator<Item = (f64, f64)>, half_height: f64) -> Vec<DVec3> {
-    let corners = end.flat_map(|(angle, radius)| {
+    let vertices = end.flat_map(|(angle, radius)| {
         let (sin, cos) = libm::sincos(angle);
         [-half_height, half_height].map(|y| DVec3::new(radius * cos, y, radius * sin))
     });
-    corners.map(|corner| centre + frame * corner).collect()
+    vertices.map(|vertex| centre + frame * vertex).collect()
 }
 
 impl Shape {

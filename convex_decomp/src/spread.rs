@@ -28,7 +28,7 @@ pub(crate) fn over_triangles(mesh: &Mesh, triangles: &[u32], count: usize) -> Ve
             owed -= 1.0;
             let DVec3 { x, y, .. } = spread_point(points.len());
             let (u, v) = if x + y > 1.0 { (1.0 - x, 1.0 - y) } else { (x, y) };
-            let [a, b, c] = mesh.corners(*triangle as usize);
+            let [a, b, c] = mesh.triangle(*triangle as usize);
             points.push((a + (b - a) * u + (c - a) * v, *triangle));
         }
     }

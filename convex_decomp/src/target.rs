@@ -24,7 +24,7 @@ impl Target<'_> {
         let nudge = 6.0 * self.solid.rounding();
         let must_cover = |point| self.is_sealed(point) || self.solid.has_in_core(point);
         cell.inward_vertices()
-            .filter_map(move |(corner, inward)| must_cover(corner + inward * nudge).then_some(corner))
+            .filter_map(move |(vertex, inward)| must_cover(vertex + inward * nudge).then_some(vertex))
     }
 
     /// Where the cell's edges leave a solid through a hole in its surface. No triangle marks those places.

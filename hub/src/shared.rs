@@ -12,8 +12,8 @@ use crate::look::Tone;
 use crate::request::Request;
 use crate::shell::Notices;
 use crate::speaker::Speaker;
-use crate::view::Darkroom;
-use crate::work::{CommandLine, Document, Failure, Jobs, Watch, Workers, Workspace};
+use crate::view::OffscreenRenderer;
+use crate::work::{CommandLine, Document, Failure, Jobs, TaskStatus, Workers, Workspace};
 
 pub struct Shared {
     pub egui: egui::Context,
@@ -24,7 +24,7 @@ pub struct Shared {
     pub recent: Vec<PathBuf>,
     pub workers: Workers,
     pub jobs: Jobs,
-    pub darkroom: Darkroom,
+    pub offscreen: OffscreenRenderer,
     pub speaker: Speaker,
     pub notices: Notices,
     pub requests: Vec<Request>,
@@ -43,7 +43,7 @@ impl Clock {
     /// It asks for the next frame too.
     pub fn tick(&mut self, shared: &Shared) -> f64 {
         // With no GPU, drawing the window more often would only slow the pictures in it.
-        shared.egui.request_repaint_after_secs(if shared.darkroom.is_slow() { 0.08 } else { 0.0 });
+        shared.egui.request_repaint_after_secs(if shared.offscreen.is_slow() { 0.08 } else { 0.0 });
         let (frame, now) = (shared.egui.cumulative_frame_nr(), shared.egui.time());
         let last = self.0.replace((frame, now)).filter(|(last, _)| frame <= last + 1);
         last.map_or(0.0, |(_, then)| (now - then).min(Self::LONGEST))
@@ -73,22 +73,22 @@ impl Shared {
         &mut self,
         title: impl Into<String>,
         command: CommandLine,
-        work: impl FnOnce(&Workspace, &Watch) -> Result<(), Failure> + Send + 'static,
+        work: impl FnOnce(&Workspace, &TaskStatus) -> Result<(), Failure> + Send + 'static,
     ) {
         let workspace = self.workspace.clone();
-        self.jobs.keep(title.into(), command, self.workers.start(move |watch| work(&workspace, watch)));
+        self.jobs.keep(title.into(), command, self.workers.start(move |status| work(&workspace, status)));
     }
 
     /// One asset, by the name of its job, or else all.
     pub fn bake(&mut self, only: Option<String>) {
         let title = only.as_ref().map_or(Self::BAKE.to_owned(), |name| format!("Bake {name}"));
-        self.run(title, CommandLine::of("bake").flag("--only", only.as_ref()), |workspace, watch| {
+        self.run(title, CommandLine::of("bake").flag("--only", only.as_ref()), |workspace, status| {
             let options = BakeOptions { only: Vec::from_iter(only), ..BakeOptions::default() };
-            let outcomes = pitcrew_bakers::bake(workspace.loader(watch), &options)?;
+            let outcomes = pitcrew_bakers::bake(workspace.loader(status), &options)?;
             let that_are = |state| outcomes.iter().filter(move |outcome| outcome.state == state);
             let (baked, cached) =
                 (counted(that_are(State::Baked).count(), "asset", "assets"), that_are(State::Cached).count());
-            watch.tell(format!("{baked} baked, {cached} up to date"), Some(workspace.library.clone()));
+            status.tell(format!("{baked} baked, {cached} up to date"), Some(workspace.library.clone()));
             let failures = BTreeSet::from_iter(that_are(State::Failed).filter_map(|it| it.reason.as_deref()));
             if failures.is_empty() { Ok(()) } else { Err(Vec::from_iter(failures).join("\n").into()) }
         });

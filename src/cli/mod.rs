@@ -99,14 +99,14 @@ impl ReadFlags {
 /// The flags of every command that fits hitboxes.
 #[derive(clap::Args)]
 pub struct ShapeFlags {
-    /// The furthest that the hitboxes may reach into air: 0.5mm, 0.02in, or 1.5% of the model's box
+    /// The furthest that the hitboxes may reach into empty space: 0.5mm, 0.02in, or 1.5% of the model's box
     /// diagonal [default: 1%]
     #[arg(long, value_name = "LEN", allow_hyphen_values = true)]
     tolerance: Option<Length>,
     /// A cap on shapes. Given alone: the closest fit that N shapes allow
     #[arg(long, value_name = "N")]
     max_hulls: Option<usize>,
-    /// A cap on a hull's corners, 8 or more
+    /// A cap on a hull's vertices, 8 or more
     #[arg(long, value_name = "N", default_value_t = FitOptions::default().max_vertices)]
     max_vertices: usize,
     /// Let a shape span parts and fill sealed insides, for the fewest shapes
@@ -116,7 +116,7 @@ pub struct ShapeFlags {
     /// It implies --merge
     #[arg(long)]
     no_overlap: bool,
-    /// Treat holes that are less wide than this as metal, and list them
+    /// Treat holes that are less wide than this as solid, and list them
     #[arg(long, value_name = "LEN", allow_hyphen_values = true)]
     fill_holes: Option<Length>,
 }

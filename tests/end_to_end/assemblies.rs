@@ -112,7 +112,7 @@ fn copies_and_mirror_images_share_one_fit() {
             .unwrap();
     let metal: Vec<_> = placings
         .iter()
-        .flat_map(|&placing| fork.transformed(placing).all_corners().collect::<Vec<_>>())
+        .flat_map(|&placing| fork.transformed(placing).iter_triangles().collect::<Vec<_>>())
         .collect();
     assert_promise(&metal, &set, &within(0.001));
     assert!(set.model().part_ids().all(|id| shapes_of(&set, id) == 2));
@@ -219,7 +219,7 @@ fn every_sample_robot_keeps_the_promise() {
         let set = pitcrew::fit_hitboxes(&read, &options, &Progress::default(), &warnings).unwrap();
         let model = read.model();
         let metal = crate::solids::joined(model.parts().iter().map(|part| model.placed_mesh(part)));
-        assert_promise(&metal.all_corners().collect::<Vec<_>>(), &set, &options);
+        assert_promise(&metal.iter_triangles().collect::<Vec<_>>(), &set, &options);
         assert_eq!(warnings.to_vec(), [], "{robot}");
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::desk::Desk;
+use crate::dir::TestDir;
 use crate::solids::{block, rod};
 
 #[track_caller]
@@ -14,21 +14,21 @@ fn assert_near(value: &Value, expected: f64) {
 }
 
 /// A drum of 30 mm radius and 80 mm length, along y, with a box of these half extents in metres.
-fn drum_in_a_box(half_extents: [f64; 3]) -> Desk {
-    let desk = Desk::new();
-    desk.put("drum.obj", &[("drum", rod(30.0, 80.0, 256))]);
+fn drum_in_a_box(half_extents: [f64; 3]) -> TestDir {
+    let dir = TestDir::new();
+    dir.put("drum.obj", &[("drum", rod(30.0, 80.0, 256))]);
     let shape = json!({"kind": "box", "centre": [0, 0.04, 0], "half_extents": half_extents});
-    desk.write("box.json", &json!({"format": 1, "bodies": [{"shapes": [shape]}]}).to_string());
-    desk
+    dir.write("box.json", &json!({"format": 1, "bodies": [{"shapes": [shape]}]}).to_string());
+    dir
 }
 
 #[test]
 fn an_oversized_box_round_a_cylinder_gives_the_figures_that_arithmetic_does() {
-    let desk = drum_in_a_box([0.036, 0.1, 0.048]);
-    desk.put("box.obj", &[("box", block([-0.036, -0.06, -0.048], [0.036, 0.14, 0.048]))]);
-    desk.put("mm.obj", &[("box", block([-36.0, -60.0, -48.0], [36.0, 140.0, 48.0]))]);
+    let dir = drum_in_a_box([0.036, 0.1, 0.048]);
+    dir.put("box.obj", &[("box", block([-0.036, -0.06, -0.048], [0.036, 0.14, 0.048]))]);
+    dir.put("mm.obj", &[("box", block([-36.0, -60.0, -48.0], [36.0, 140.0, 48.0]))]);
     for file in ["box.json", "box.obj", "mm.obj"] {
-        let report = desk.run(&format!("audit drum.obj {file} --json")).document();
+        let report = dir.run(&format!("audit drum.obj {file} --json")).document();
         // The box's corners are 60 mm from the axis, and it is 200 mm long.
         let drum = &report["bodies"][0];
         assert_near(&drum["width"]["percent"], 250.0);
@@ -42,13 +42,13 @@ fn an_oversized_box_round_a_cylinder_gives_the_figures_that_arithmetic_does() {
 
 #[test]
 fn a_miss_is_found_between_the_metals_corners() {
-    let desk = Desk::new();
-    desk.put("bar.obj", &[("bar", block([0.0; 3], [100.0, 10.0, 10.0]))]);
-    desk.put(
+    let dir = TestDir::new();
+    dir.put("bar.obj", &[("bar", block([0.0; 3], [100.0, 10.0, 10.0]))]);
+    dir.put(
         "ends.obj",
         &[("a", block([0.0; 3], [0.02, 0.01, 0.01])), ("b", block([0.06, 0.0, 0.0], [0.1, 0.01, 0.01]))],
     );
-    let report = desk.run("audit bar.obj ends.obj --json").document();
+    let report = dir.run("audit bar.obj ends.obj --json").document();
     assert!((report["miss"].as_f64().unwrap() - 0.02).abs() < 0.000_3, "{}", report["miss"]);
     assert!((report["miss_at"][0].as_f64().unwrap() - 0.04).abs() < 0.000_3);
     assert_eq!(report["excess"], 0.0);
@@ -58,7 +58,7 @@ fn a_miss_is_found_between_the_metals_corners() {
 fn max_error_is_a_gate_on_excess_and_on_miss() {
     let (loose, tight) = (drum_in_a_box([0.03, 0.04, 0.03]), drum_in_a_box([0.02, 0.035, 0.02]));
     let status =
-        |desk: &Desk, limit: &str| desk.run(&format!("audit drum.obj box.json --max-error {limit}")).status;
+        |dir: &TestDir, limit: &str| dir.run(&format!("audit drum.obj box.json --max-error {limit}")).status;
     assert_eq!([status(&loose, "12.3mm"), status(&loose, "12.6mm")], [1, 0]);
     assert_eq!([status(&tight, "11mm"), status(&tight, "11.4mm")], [1, 0]);
     assert!(loose.path("hitboxes/drum.audit.html").exists());
@@ -66,12 +66,12 @@ fn max_error_is_a_gate_on_excess_and_on_miss() {
 
 #[test]
 fn our_own_hitboxes_pass_in_every_format_however_the_robot_was_turned() {
-    let desk = Desk::with_sample("garage_built");
+    let dir = TestDir::with_sample("garage_built");
     for command in ["hitbox", "rig", "rig --merge"] {
-        desk.run(&format!("{command} robot.glb --format json,obj,glb,unreal"));
+        dir.run(&format!("{command} robot.glb --format json,obj,glb,unreal"));
         for file in ["hitbox.json", "hitbox.obj", "hitbox.glb", "unreal.glb"] {
             let report =
-                desk.run(&format!("audit robot.glb hitboxes/robot.{file} --max-error 1% --json")).document();
+                dir.run(&format!("audit robot.glb hitboxes/robot.{file} --max-error 1% --json")).document();
             assert_eq!((&report["status"], &report["miss"]), (&json!(0), &json!(0.0)), "{command}, {file}");
             assert_near(&report["bodies"][2]["reach"]["percent"], 100.0);
         }
@@ -80,14 +80,11 @@ fn our_own_hitboxes_pass_in_every_format_however_the_robot_was_turned() {
 
 #[test]
 fn before_and_after_show_a_weapon_that_struck_the_floor() {
-    let desk = Desk::with_robot();
+    let dir = TestDir::with_robot();
     let front = block([-0.07, 0.002, 0.03], [0.07, 0.066, 0.095]);
-    desk.put(
-        "old.obj",
-        &[("body", block([-0.086, 0.0, -0.082], [0.086, 0.052, 0.03])), ("front <b>", front)],
-    );
-    desk.run("rig robot.glb");
-    let run = desk.run("audit robot.glb hitboxes/robot.hitbox.json --before old.obj --json");
+    dir.put("old.obj", &[("body", block([-0.086, 0.0, -0.082], [0.086, 0.052, 0.03])), ("front <b>", front)]);
+    dir.run("rig robot.glb");
+    let run = dir.run("audit robot.glb hitboxes/robot.hitbox.json --before old.obj --json");
     let report = run.document();
     assert_near(&report["before"]["bodies"][2]["width"]["percent"], 175.0);
     let clearance =
@@ -96,15 +93,15 @@ fn before_and_after_show_a_weapon_that_struck_the_floor() {
     assert_near(&report["floor"][1]["metal"]["weapon_clearance"], 0.000_4);
     assert_eq!(report["floor"][2]["metal"]["touching"], json!(["Fork <1>", "Fork <2>"]));
 
-    let notes = desk.text("hitboxes/robot.audit.md");
+    let notes = dir.text("hitboxes/robot.audit.md");
     let width = notes.lines().find(|line| line.contains("weapon: width")).unwrap();
     assert!(["140.0 mm (175%)", "80.0 mm (100%)", "-43%"].iter().all(|cell| width.contains(cell)), "{width}");
-    assert_eq!(desk.text("hitboxes/robot.audit.html").matches("src=\"data:").count(), 8);
+    assert_eq!(dir.text("hitboxes/robot.audit.html").matches("src=\"data:").count(), 8);
 }
 
 #[test]
 fn bad_hitboxes_are_refused_with_the_cause() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let with_shape = |shape: &str| format!(r#"{{"bodies": [{{"name": "a", "shapes": [{shape}]}}]}}"#);
     for (text, cause) in [
         ("{".to_owned(), "not a hitbox set"),
@@ -118,8 +115,8 @@ fn bad_hitboxes_are_refused_with_the_cause() {
             "lengths are metres",
         ),
     ] {
-        desk.write("bad.json", &text);
-        let run = desk.run("audit bracket.obj bad.json");
+        dir.write("bad.json", &text);
+        let run = dir.run("audit bracket.obj bad.json");
         assert!(
             run.status == 2 && run.stderr.contains("bad.json: ") && run.stderr.contains(cause),
             "{}",
@@ -130,18 +127,18 @@ fn bad_hitboxes_are_refused_with_the_cause() {
 
 #[test]
 fn max_error_holds_the_swept_stage_too() {
-    let desk = Desk::with_robot();
-    desk.run("rig robot.glb --format json");
+    let dir = TestDir::with_robot();
+    dir.run("rig robot.glb --format json");
     let audit = |scale: f64| {
-        let mut set = desk.json("hitboxes/robot.hitbox.json");
+        let mut set = dir.json("hitboxes/robot.hitbox.json");
         let weapon =
             set["bodies"].as_array_mut().unwrap().iter_mut().find(|body| body["role"] == "weapon").unwrap();
         let radius = weapon["radius"].as_f64().unwrap();
         for band in weapon["bands"].as_array_mut().unwrap() {
             band["radius"] = (scale * band["radius"].as_f64().unwrap()).into();
         }
-        desk.write("scaled.json", &set.to_string());
-        let report = desk.run("audit robot.glb scaled.json --max-error 1% --json").document();
+        dir.write("scaled.json", &set.to_string());
+        let report = dir.run("audit robot.glb scaled.json --max-error 1% --json").document();
         let weapon =
             report["bodies"].as_array().unwrap().iter().find(|body| body["role"] == "weapon").unwrap();
         let shares = ["excess", "miss"].map(|kind| weapon["bands"][kind].as_f64().unwrap() / radius);
@@ -155,9 +152,9 @@ fn max_error_holds_the_swept_stage_too() {
 #[test]
 fn a_rigs_own_bands_keep_to_its_tolerance() {
     for (sample, tolerance, flags) in [("undercutter", "3%", " --merge"), ("garage_built", "0.4%", "")] {
-        let desk = Desk::with_sample(sample);
-        desk.run(&format!("rig robot.glb --format json --tolerance {tolerance}{flags}"));
-        let run = desk.run(&format!("audit robot.glb hitboxes/robot.hitbox.json --max-error {tolerance}"));
+        let dir = TestDir::with_sample(sample);
+        dir.run(&format!("rig robot.glb --format json --tolerance {tolerance}{flags}"));
+        let run = dir.run(&format!("audit robot.glb hitboxes/robot.hitbox.json --max-error {tolerance}"));
         assert_eq!(run.status, 0, "{}", run.stderr);
     }
 }

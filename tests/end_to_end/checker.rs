@@ -113,7 +113,7 @@ pub fn is_clear(set: &HitboxSet, from: DVec3, to: DVec3, radius: f64) -> bool {
 /// Closed, convex, with volume, and with no face that lacks a normal.
 fn assert_sound(shape: &Shape, max_vertices: usize, slack: f64) {
     let (points, triangles) = (&shape.hull.points, &shape.hull.triangles);
-    assert!((4..=max_vertices).contains(&points.len()), "a hull has {} corners", points.len());
+    assert!((4..=max_vertices).contains(&points.len()), "a hull has {} vertices", points.len());
     let edges: Vec<[u32; 2]> = triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]).collect();
     assert!(
         edges.iter().all(|&[a, b]| edges.iter().filter(|edge| **edge == [b, a]).count() == 1),
@@ -170,7 +170,7 @@ pub fn assert_promise(metal: &[Triangle], set: &HitboxSet, options: &FitOptions)
     surface.for_each(|point| assert!(is_covered(point), "the surface at {point} is not covered"));
     for _ in 0..SAMPLES {
         let point = low + (high - low) * DVec3::new(random.next(), random.next(), random.next());
-        assert!(is_covered(point) || winding(metal, point) < 0.99, "the metal at {point} is not covered");
+        assert!(is_covered(point) || winding(metal, point) < 0.99, "the model at {point} is not covered");
     }
 
     let (reach_low, reach_high) = box_of(hulls.iter().flatten().flatten().copied());
@@ -205,7 +205,7 @@ pub fn assert_promise(metal: &[Triangle], set: &HitboxSet, options: &FitOptions)
         let found = distance_to(metal, set.fit.worst_point.into());
         assert!(
             (found - set.fit.error).abs() <= slack,
-            "the worst point is {found} from metal, not {}",
+            "the worst point is {found} from the solid, not {}",
             set.fit.error
         );
     }
@@ -216,7 +216,7 @@ fn the_checker_notices_each_broken_promise() {
     let cube = crate::solids::block([0.0; 3], [1.0; 3]);
     let fitted = crate::fit(&cube, &FitOptions::default());
     let passes = |mesh: pitcrew_geometry::Mesh| {
-        let metal: Vec<_> = mesh.all_corners().collect();
+        let metal: Vec<_> = mesh.iter_triangles().collect();
         std::panic::catch_unwind(|| assert_promise(&metal, &fitted.set, &FitOptions::default())).is_ok()
     };
     assert!(passes(cube));

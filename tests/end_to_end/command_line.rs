@@ -2,22 +2,22 @@
 
 use serde_json::{Value, json};
 
-use crate::desk::Desk;
+use crate::dir::TestDir;
 use crate::solids::{block, ell, moved, rod};
 
 #[test]
 fn by_default_it_writes_three_files_and_a_summary() {
-    let desk = Desk::with_robot();
-    let run = desk.run("hitbox robot.glb");
+    let dir = TestDir::with_robot();
+    let run = dir.run("hitbox robot.glb");
     assert_eq!((run.status, run.stderr.as_str()), (0, ""));
     assert!(run.stdout.starts_with("robot: 31 parts, 172.0 × 64.4 × 204.0 mm\n"), "{}", run.stdout);
-    let names: Vec<String> = desk.files("hitboxes").into_iter().map(|(name, _)| name).collect();
+    let names: Vec<String> = dir.files("hitboxes").into_iter().map(|(name, _)| name).collect();
     assert_eq!(
         names,
         [".pitcrew-outputs.json", "robot.hitbox.glb", "robot.hitbox.html", "robot.hitbox.json"]
     );
 
-    let report = desk.text("hitboxes/robot.hitbox.html");
+    let report = dir.text("hitboxes/robot.hitbox.html");
     assert!(
         ["<b>Front</b>", "<b>Side</b>", "<b>Top</b>", "91290A115 &lt;3&gt;"]
             .iter()
@@ -28,8 +28,8 @@ fn by_default_it_writes_three_files_and_a_summary() {
 
 #[test]
 fn the_json_follows_the_contract() {
-    let desk = Desk::new();
-    desk.put(
+    let dir = TestDir::new();
+    dir.put(
         "kit.obj",
         &[
             ("bracket", ell(50.0)),
@@ -37,9 +37,9 @@ fn the_json_follows_the_contract() {
             ("pin", moved(&rod(5.0, 30.0, 32), [80.0, 50.0, 25.0])),
         ],
     );
-    assert_eq!(desk.run("hitbox kit.obj --units mm --up y --format json").status, 0);
+    assert_eq!(dir.run("hitbox kit.obj --units mm --up y --format json").status, 0);
 
-    let set = desk.json("hitboxes/kit.hitbox.json");
+    let set = dir.json("hitboxes/kit.hitbox.json");
     assert_eq!(set["format"], 1);
     assert_eq!(set["output_from_file"], json!([[0.001, 0.0, 0.0], [0.0, 0.001, 0.0], [0.0, 0.0, 0.001]]));
     let body = &set["bodies"][0];
@@ -60,11 +60,11 @@ fn the_json_follows_the_contract() {
 
 #[test]
 fn the_obj_and_the_glb_hold_the_same_shapes_as_the_json() {
-    let desk = Desk::with_robot();
-    desk.run("hitbox robot.glb --format json,obj,glb,obj");
-    let count = desk.json("hitboxes/robot.hitbox.json")["bodies"][0]["shapes"].as_array().unwrap().len();
+    let dir = TestDir::with_robot();
+    dir.run("hitbox robot.glb --format json,obj,glb,obj");
+    let count = dir.json("hitboxes/robot.hitbox.json")["bodies"][0]["shapes"].as_array().unwrap().len();
     let [from_obj, from_glb] = ["obj", "glb"].map(|ending| {
-        let run = desk.run(&format!("parts hitboxes/robot.hitbox.{ending} --units m --up y --json"));
+        let run = dir.run(&format!("parts hitboxes/robot.hitbox.{ending} --units m --up y --json"));
         serde_json::from_str::<Value>(&run.stdout).unwrap()["parts"].as_array().unwrap().clone()
     });
     assert_eq!((from_obj.len(), from_glb.len()), (count, count));
@@ -78,14 +78,14 @@ fn the_obj_and_the_glb_hold_the_same_shapes_as_the_json() {
 
 #[test]
 fn any_number_of_threads_gives_the_same_bytes() {
-    let desk = Desk::with_robot();
+    let dir = TestDir::with_robot();
     for flags in ["--format json,obj,glb,html", "--merge", "--merge --max-hulls 10"] {
         let [one, five] = [1, 5].map(|threads| {
             assert_eq!(
-                desk.run(&format!("hitbox robot.glb -o {threads} --threads {threads} {flags}")).status,
+                dir.run(&format!("hitbox robot.glb -o {threads} --threads {threads} {flags}")).status,
                 0
             );
-            desk.files(&threads.to_string())
+            dir.files(&threads.to_string())
         });
         assert!(one == five, "{flags}");
     }
@@ -93,8 +93,8 @@ fn any_number_of_threads_gives_the_same_bytes() {
 
 #[test]
 fn guesses_are_stated_and_flags_turn_the_model() {
-    let desk = Desk::new();
-    let guessed = desk.run("hitbox bracket.obj");
+    let dir = TestDir::new();
+    let guessed = dir.run("hitbox bracket.obj");
     assert!(
         guessed.stderr.contains("mm was guessed") && guessed.stderr.contains("y was guessed"),
         "{}",
@@ -102,23 +102,23 @@ fn guesses_are_stated_and_flags_turn_the_model() {
     );
     assert!(guessed.stdout.contains("100.0 × 100.0 × 50.0 mm"));
 
-    let told = desk.run("hitbox bracket.obj --units cm --up -z --forward x");
+    let told = dir.run("hitbox bracket.obj --units cm --up -z --forward x");
     assert_eq!(told.stderr, "");
     assert_eq!(
-        desk.json("hitboxes/bracket.hitbox.json")["output_from_file"],
+        dir.json("hitboxes/bracket.hitbox.json")["output_from_file"],
         json!([[0.0, -0.01, 0.0], [0.0, 0.0, -0.01], [0.01, 0.0, 0.0]])
     );
 }
 
 #[test]
 fn a_bad_model_stops_no_other_and_leaves_its_earlier_output() {
-    let desk = Desk::new();
-    desk.put("other.obj", &[("other", ell(20.0))]);
-    desk.run("hitbox bracket.obj");
-    let before = desk.files("hitboxes");
-    std::fs::write(desk.path("bracket.obj"), "v 0 0 nan\n").unwrap();
+    let dir = TestDir::new();
+    dir.put("other.obj", &[("other", ell(20.0))]);
+    dir.run("hitbox bracket.obj");
+    let before = dir.files("hitboxes");
+    std::fs::write(dir.path("bracket.obj"), "v 0 0 nan\n").unwrap();
 
-    let run = desk.run("hitbox bracket.obj missing.glb other.obj --json");
+    let run = dir.run("hitbox bracket.obj missing.glb other.obj --json");
     assert_eq!(run.status, 2);
     assert!(
         run.stderr.contains("error: bracket.obj: line 1: `nan` is not a finite number"),
@@ -128,24 +128,24 @@ fn a_bad_model_stops_no_other_and_leaves_its_earlier_output() {
     let report: Value = serde_json::from_str(&run.stdout).unwrap();
     assert_eq!(json!([0, 1, 2].map(|model| &report["models"][model]["status"])), json!([2, 2, 0]));
     assert_eq!(report["models"][2]["shapes"], 2);
-    assert_eq!(desk.files("hitboxes")[1..4], before[1..]);
-    assert_eq!(desk.files("hitboxes").len(), 7);
+    assert_eq!(dir.files("hitboxes")[1..4], before[1..]);
+    assert_eq!(dir.files("hitboxes").len(), 7);
 }
 
 #[test]
 fn a_missed_tolerance_is_written_shown_and_exits_with_1() {
-    let desk = Desk::new();
-    let run = desk.run("hitbox bracket.obj --tolerance 1mm --max-hulls 1");
+    let dir = TestDir::new();
+    let run = dir.run("hitbox bracket.obj --tolerance 1mm --max-hulls 1");
     assert_eq!(run.status, 1);
     assert!(run.stderr.contains("over the tolerance of 1.00 mm"), "{}", run.stderr);
-    assert!((desk.json("hitboxes/bracket.hitbox.json")["error"].as_f64().unwrap() - 0.025).abs() < 3e-4);
-    assert!(desk.json("hitboxes/bracket.hitbox.json")["tolerance"].is_null(), "it was not kept");
-    assert_eq!(desk.run("hitbox bracket.obj --max-hulls 1").status, 0);
+    assert!((dir.json("hitboxes/bracket.hitbox.json")["error"].as_f64().unwrap() - 0.025).abs() < 3e-4);
+    assert!(dir.json("hitboxes/bracket.hitbox.json")["tolerance"].is_null(), "it was not kept");
+    assert_eq!(dir.run("hitbox bracket.obj --max-hulls 1").status, 0);
 }
 
 #[test]
 fn bad_usage_exits_with_2_and_writes_nothing() {
-    let desk = Desk::with_robot();
+    let dir = TestDir::with_robot();
     for (words, cause) in [
         ("hitbox bracket.obj sub/Bracket.stl", "same stem"),
         ("hitbox bracket.obj --tolerance 1", "needs a unit"),
@@ -154,39 +154,39 @@ fn bad_usage_exits_with_2_and_writes_nothing() {
         ("hitbox bracket.obj --up y --forward -y", "in line with up"),
         ("hitbox robot.glb --max-hulls 2", "the least that would do is"),
     ] {
-        let run = desk.run(words);
+        let run = dir.run(words);
         assert!(run.status == 2 && run.stderr.contains(cause), "{words}: {}", run.stderr);
     }
-    assert!(!desk.path("hitboxes").exists());
+    assert!(!dir.path("hitboxes").exists());
 }
 
 #[test]
 fn an_output_folder_that_cannot_be_made_exits_with_3() {
-    let run = Desk::new().run("hitbox bracket.obj -o bracket.obj/out");
+    let run = TestDir::new().run("hitbox bracket.obj -o bracket.obj/out");
     assert!(run.status == 3 && run.stderr.contains("could not write"), "{}", run.stderr);
 }
 
 #[test]
 fn names_stay_text() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let name = "<script>\"a\" & \u{1b}[2J ../#b";
-    desk.put("odd.obj", &[(name, ell(50.0))]);
-    assert_eq!(desk.run("hitbox odd.obj --format json,obj,html").status, 0);
-    assert_eq!(desk.json("hitboxes/odd.hitbox.json")["bodies"][0]["parts"][0], name);
-    assert!(!desk.text("hitboxes/odd.hitbox.html").contains("<script"));
+    dir.put("odd.obj", &[(name, ell(50.0))]);
+    assert_eq!(dir.run("hitbox odd.obj --format json,obj,html").status, 0);
+    assert_eq!(dir.json("hitboxes/odd.hitbox.json")["bodies"][0]["parts"][0], name);
+    assert!(!dir.text("hitboxes/odd.hitbox.html").contains("<script"));
     assert!(
-        desk.text("hitboxes/odd.hitbox.obj")
+        dir.text("hitboxes/odd.hitbox.obj")
             .lines()
             .filter(|line| line.starts_with("o "))
             .all(|line| line.split([' ', '#']).count() == 2)
     );
-    assert!(!desk.run("parts odd.obj").stdout.contains('\u{1b}'));
+    assert!(!dir.run("parts odd.obj").stdout.contains('\u{1b}'));
 }
 
 #[test]
 fn parts_lists_every_id_and_draws_them() {
-    let desk = Desk::with_robot();
-    let run = desk.run("parts robot.glb");
+    let dir = TestDir::with_robot();
+    let run = dir.run("parts robot.glb");
     assert_eq!(run.status, 0);
     assert!(
         run.stdout.lines().any(|line| line.split_whitespace().take(2).eq(["28", "Drum"])),
@@ -194,7 +194,7 @@ fn parts_lists_every_id_and_draws_them() {
         run.stdout
     );
 
-    let picture = image::open(desk.path("hitboxes/robot.parts.png")).unwrap().into_rgb8();
+    let picture = image::open(dir.path("hitboxes/robot.parts.png")).unwrap().into_rgb8();
     let is_coloured =
         |pixel: &&image::Rgb<u8>| pixel.0.iter().max().unwrap() - pixel.0.iter().min().unwrap() > 30;
     assert!(picture.pixels().filter(is_coloured).count() > picture.pixels().len() / 10);

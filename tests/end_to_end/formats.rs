@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use crate::desk::Desk;
+use crate::dir::TestDir;
 
 fn copy(from: &Path, to: &Path) {
     std::fs::create_dir_all(to).unwrap();
@@ -17,8 +17,8 @@ fn copy(from: &Path, to: &Path) {
 
 #[test]
 fn every_file_of_format_1_opens() {
-    let desk = Desk::new();
-    copy("tests/formats/1".as_ref(), &desk.path(""));
+    let dir = TestDir::new();
+    copy("tests/formats/1".as_ref(), &dir.path(""));
     for (words, expected) in [
         ("bot check sample", "Sample: legal"),
         ("set check pen", "9 pieces"),
@@ -33,10 +33,10 @@ fn every_file_of_format_1_opens() {
         ("capture reel short --size 64x36 --fps 2 --quality draft --format png", "6 frames"),
         ("capture accept -o shots --baseline accepted", "1 shot"),
     ] {
-        let run = desk.run(words);
+        let run = dir.run(words);
         assert!(run.status == 0 && run.stdout.contains(expected), "{words}: {}{}", run.stdout, run.stderr);
     }
-    let file = pitcrew_base::TomlFile::read(&desk.path("blueprints/stack.toml")).unwrap();
+    let file = pitcrew_base::TomlFile::read(&dir.path("blueprints/stack.toml")).unwrap();
     let blueprint = pitcrew_kit::set::BlueprintFile::read(&file, pitcrew_kit::Catalogue::built_in());
     assert!(blueprint.is_ok());
 }
@@ -45,19 +45,19 @@ fn every_file_of_format_1_opens() {
 fn a_recording_of_format_2_holds_the_same_fight() {
     use pitcrew_arena::{Design, Recording, Squad};
 
-    let desk = Desk::new();
-    copy("tests/formats/2".as_ref(), &desk.path(""));
-    let run = desk.film("reel reels/duel.toml --size 64x36 --fps 1 --quality draft --format png");
+    let dir = TestDir::new();
+    copy("tests/formats/2".as_ref(), &dir.path(""));
+    let run = dir.film("reel reels/duel.toml --size 64x36 --fps 1 --quality draft --format png");
     assert!(run.stdout.contains("6 frames") && run.stderr.is_empty(), "{}{}", run.stdout, run.stderr);
 
     let (project, progress, warnings) =
         (pitcrew_project::Project::built_in(), Default::default(), Default::default());
     let design = |name: &str| {
-        let bot = project.bot(&desk.path(&format!("reels/duel/{name}.toml"))).unwrap();
+        let bot = project.bot(&dir.path(&format!("reels/duel/{name}.toml"))).unwrap();
         Design::of_kit(&project.layout(&bot).unwrap()).into()
     };
     let (squads, path) =
-        (Squad::duel(["heron", "sparring_brick"].map(design)), desk.path("reels/duel/recording.zip"));
+        (Squad::duel(["heron", "sparring_brick"].map(design)), dir.path("reels/duel/recording.zip"));
     let site = project.site(&project.set("arena".as_ref()).unwrap(), &progress, &warnings).unwrap();
     let recording = Recording::read(&path, &std::fs::read(&path).unwrap()).unwrap();
     let track = recording.play(&squads, &site, project.feel, &progress, &warnings).unwrap();
@@ -74,13 +74,13 @@ fn a_recording_of_format_2_holds_the_same_fight() {
 
 #[test]
 fn a_stored_ledger_still_says_which_files_are_ours() {
-    let desk = Desk::new();
-    copy("tests/formats/1/models".as_ref(), &desk.path(""));
-    copy("tests/formats/2".as_ref(), &desk.path(""));
-    let before = desk.text("hitboxes/plate.hitbox.obj");
-    let run = desk.run("hitbox plate.obj --format obj --merge --max-vertices 8");
+    let dir = TestDir::new();
+    copy("tests/formats/1/models".as_ref(), &dir.path(""));
+    copy("tests/formats/2".as_ref(), &dir.path(""));
+    let before = dir.text("hitboxes/plate.hitbox.obj");
+    let run = dir.run("hitbox plate.obj --format obj --merge --max-vertices 8");
     assert!(
-        desk.text("hitboxes/plate.hitbox.obj") != before && !run.stderr.contains("set aside"),
+        dir.text("hitboxes/plate.hitbox.obj") != before && !run.stderr.contains("set aside"),
         "{}",
         run.stderr
     );

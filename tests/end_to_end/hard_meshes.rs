@@ -232,14 +232,18 @@ fn inside_out_and_mixed_facings_fit_like_clean_ones() {
     let set =
         pitcrew::fit_hitboxes(&robot, &FitOptions::default(), &Default::default(), &Warnings::default())
             .unwrap();
-    crate::checker::assert_promise(&ell(0.1).all_corners().collect::<Vec<_>>(), &set, &FitOptions::default());
+    crate::checker::assert_promise(
+        &ell(0.1).iter_triangles().collect::<Vec<_>>(),
+        &set,
+        &FitOptions::default(),
+    );
     assert_eq!(set.shapes().count(), 2);
 }
 
 #[test]
 fn a_mesh_with_cracks_is_a_solid() {
     let shrunk = ell(0.1)
-        .all_corners()
+        .iter_triangles()
         .map(|corners| {
             let centre = corners.iter().sum::<DVec3>() / 3.0;
             Mesh {
@@ -286,7 +290,7 @@ fn a_torn_mesh_with_a_face_turned_over_fits_much_as_a_sound_one() {
     let options = within(0.003);
     let robot = read(&[("part", joined(faces))], &Warnings::default()).unwrap();
     let set = pitcrew::fit_hitboxes(&robot, &options, &Default::default(), &Warnings::default()).unwrap();
-    crate::checker::assert_promise(&sound.all_corners().collect::<Vec<_>>(), &set, &options);
+    crate::checker::assert_promise(&sound.iter_triangles().collect::<Vec<_>>(), &set, &options);
     assert!(set.shapes().count() <= 2 * fit(&sound, &options).count());
 }
 

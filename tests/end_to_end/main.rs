@@ -8,7 +8,7 @@ mod bake;
 mod capture;
 mod checker;
 mod command_line;
-mod desk;
+mod dir;
 mod formats;
 mod hard_meshes;
 #[cfg(feature = "hub")]
@@ -63,7 +63,7 @@ fn obj_text(parts: &[(&str, Mesh)]) -> String {
     let mut text = String::new();
     for (name, mesh) in parts {
         writeln!(text, "o {name}").unwrap();
-        for corners in mesh.all_corners() {
+        for corners in mesh.iter_triangles() {
             corners
                 .iter()
                 .for_each(|corner| writeln!(text, "v {:e} {:e} {:e}", corner.x, corner.y, corner.z).unwrap());
@@ -86,7 +86,7 @@ fn try_fit_parts(parts: &[(&str, Mesh)], options: &FitOptions) -> Result<Fitted,
     let warnings = Warnings::default();
     let robot = read(parts, &warnings).unwrap();
     let set = pitcrew::fit_hitboxes(&robot, options, &Progress::default(), &warnings)?;
-    let metal: Vec<_> = parts.iter().flat_map(|(_, mesh)| mesh.all_corners()).collect();
+    let metal: Vec<_> = parts.iter().flat_map(|(_, mesh)| mesh.iter_triangles()).collect();
     checker::assert_promise(&metal, &set, options);
     Ok(Fitted { set, warnings: warnings.to_vec() })
 }

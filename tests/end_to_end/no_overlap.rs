@@ -4,7 +4,7 @@ use pitcrew::{FitError, FitOptions, Warning};
 use pitcrew_geometry::Mesh;
 
 use crate::checker::assert_apart;
-use crate::desk::Desk;
+use crate::dir::TestDir;
 use crate::solids::{arc, block, cells, ell, moved, rod, tube, turned};
 use crate::{askew, fit, fit_parts, try_fit_parts, within};
 
@@ -63,14 +63,11 @@ fn too_low_a_vertex_cap_is_refused() {
 
 #[test]
 fn a_part_with_its_own_tolerance_does_not_overlap_the_rest() {
-    let desk = Desk::new();
-    desk.put(
-        "model.obj",
-        &[("bracket", ell(0.05)), ("pin", moved(&rod(0.01, 0.1, 24), [0.02, -0.02, 0.02]))],
-    );
-    desk.write("model.pitcrew.toml", "format = 1\nunits = 'm'\n[[part]]\nid = 'pin'\ntolerance = '0.5mm'");
+    let dir = TestDir::new();
+    dir.put("model.obj", &[("bracket", ell(0.05)), ("pin", moved(&rod(0.01, 0.1, 24), [0.02, -0.02, 0.02]))]);
+    dir.write("model.pitcrew.toml", "format = 1\nunits = 'm'\n[[part]]\nid = 'pin'\ntolerance = '0.5mm'");
     let (progress, warnings) = Default::default();
-    let robot = pitcrew::read_robot(desk.path("model.obj"), &Default::default(), &warnings).unwrap();
+    let robot = pitcrew::read_robot(dir.path("model.obj"), &Default::default(), &warnings).unwrap();
     let set = pitcrew::fit_hitboxes(&robot, &apart(0.005), &progress, &warnings).unwrap();
     assert_apart(&set, 1e-5);
     assert!(set.fit.error <= 0.0005, "{}", set.fit.error);
@@ -78,13 +75,13 @@ fn a_part_with_its_own_tolerance_does_not_overlap_the_rest() {
 
 #[test]
 fn the_command_gives_the_same_bytes_at_any_thread_count() {
-    let desk = Desk::new();
-    desk.put("floor.obj", &[("floor", floor().transformed(askew()))]);
+    let dir = TestDir::new();
+    dir.put("floor.obj", &[("floor", floor().transformed(askew()))]);
     let [one, three] = [1, 3].map(|threads| {
         let run =
-            desk.run(&format!("hitbox floor.obj --units m --no-overlap --format json --threads {threads}"));
+            dir.run(&format!("hitbox floor.obj --units m --no-overlap --format json --threads {threads}"));
         assert!(run.status == 0 && !run.stderr.contains("seam"), "{}", run.stderr);
-        desk.files("hitboxes")
+        dir.files("hitboxes")
     });
     assert_eq!(one, three);
 }

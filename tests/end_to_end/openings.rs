@@ -5,21 +5,21 @@ use pitcrew::{FitOptions, HitboxSet, Length};
 use pitcrew_geometry::Mesh;
 
 use crate::checker::{assert_promise, is_clear};
-use crate::desk::Desk;
+use crate::dir::TestDir;
 use crate::solids::{cells, hollow_box, moved, tube, turned};
 use crate::{askew, options, within};
 
 /// The parts, in metres, with these corrections.
-fn desk(parts: &[(&str, Mesh)], corrections: &str) -> Desk {
-    let desk = Desk::new();
-    desk.put("model.obj", parts);
-    desk.write("model.pitcrew.toml", &format!("format = 1\nunits = 'm'\nup = 'y'\n{corrections}"));
-    desk
+fn dir(parts: &[(&str, Mesh)], corrections: &str) -> TestDir {
+    let dir = TestDir::new();
+    dir.put("model.obj", parts);
+    dir.write("model.pitcrew.toml", &format!("format = 1\nunits = 'm'\nup = 'y'\n{corrections}"));
+    dir
 }
 
 fn fit(parts: &[(&str, Mesh)], corrections: &str, options: &FitOptions) -> HitboxSet {
-    let (desk, (progress, warnings)) = (desk(parts, corrections), Default::default());
-    let robot = pitcrew::read_robot(desk.path("model.obj"), &Default::default(), &warnings).unwrap();
+    let (dir, (progress, warnings)) = (dir(parts, corrections), Default::default());
+    let robot = pitcrew::read_robot(dir.path("model.obj"), &Default::default(), &warnings).unwrap();
     pitcrew::fit_hitboxes(&robot, options, &progress, &warnings).unwrap()
 }
 
@@ -74,10 +74,10 @@ fn a_bore_is_filled_by_its_width_whether_or_not_it_goes_through_and_however_it_l
 fn the_command_lists_the_holes_of_every_copy_but_those_kept_clear() {
     let hub = tube(0.02, 0.003, 0.02, 48);
     let other = moved(&tube(0.02, 0.002, 0.02, 48), [0.05, 0.0, 0.0]);
-    let desk = desk(&[("kept", hub), ("left", moved(&other, [0.05, 0.0, 0.0])), ("right", other)], BORE);
-    let run = desk.run("hitbox model.obj --fill-holes 8mm --format json");
+    let dir = dir(&[("kept", hub), ("left", moved(&other, [0.05, 0.0, 0.0])), ("right", other)], BORE);
+    let run = dir.run("hitbox model.obj --fill-holes 8mm --format json");
     assert!(run.status == 0 && run.stdout.contains("1 of 4.00 mm in left"), "{}{}", run.stdout, run.stderr);
-    let holes = desk.json("hitboxes/model.hitbox.json")["filled_holes"].clone();
+    let holes = dir.json("hitboxes/model.hitbox.json")["filled_holes"].clone();
     assert_eq!([&holes[0]["part"], &holes[1]["part"]], ["left", "right"]);
 }
 
@@ -87,7 +87,7 @@ fn no_shape_enters_a_keep_out_volume_at_any_tolerance() {
     let cases =
         [(tube(0.02, 0.003, 0.02, 48), BORE, [0.0, 0.0], 0.0028), (plate(), slot, [0.032, 0.02], 0.0019)];
     for (part, corrections, place, radius) in cases {
-        let (metal, parts) = (Vec::from_iter(part.all_corners()), [("part", part)]);
+        let (metal, parts) = (Vec::from_iter(part.iter_triangles()), [("part", part)]);
         let merged = options(|options| (options.merge, options.tolerance) = (true, "50%".parse().ok()));
         assert!(!is_open_down(&fit(&parts, "", &merged), place, radius));
         let mut capped = within(0.001);
@@ -121,12 +121,12 @@ fn sealed_air_with_a_keep_out_volume_in_it_is_not_filled() {
 #[test]
 fn a_keep_out_volume_that_cannot_be_kept_is_named() {
     for (volume, cause) in [
-        ("box = { min = [0.005, 0.02, 0.02], max = [0.05, 0.03, 0.03] }", "`case` has metal inside it"),
+        ("box = { min = [0.005, 0.02, 0.02], max = [0.05, 0.03, 0.03] }", "`case` reaches into it"),
         ("box = { min = [20, 20, 20], max = [30, 30, 30] }", "misses the model"),
         ("box = { min = [0.02, 0.1, 0.02], max = [0.05, 0.1, 0.03] }", "too thin"),
         ("ball = { radius = '1mm' }", "cylinder"),
     ] {
-        let run = desk(&[("case", hollow_box(0.1, 0.01))], &format!("[[keep_out]]\n{volume}"))
+        let run = dir(&[("case", hollow_box(0.1, 0.01))], &format!("[[keep_out]]\n{volume}"))
             .run("hitbox model.obj");
         assert!(
             run.status == 2 && run.stderr.contains(cause) && run.stderr.contains("line"),

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::desk::Desk;
+use crate::dir::TestDir;
 
 fn names(list: &Value, source: &str) -> Vec<String> {
     let bots = list.as_array().unwrap().iter().filter(|bot| bot["source"] == source);
@@ -11,11 +11,11 @@ fn names(list: &Value, source: &str) -> Vec<String> {
 
 #[test]
 fn with_no_project_the_built_in_bots_are_listed_and_legal() {
-    let desk = Desk::new();
-    let list = desk.run("bot list --json").document();
+    let dir = TestDir::new();
+    let list = dir.run("bot list --json").document();
     assert_eq!((names(&list, "kit").len(), names(&list, "cad").len()), (15, 5));
     for name in [names(&list, "kit"), names(&list, "cad")].concat() {
-        let report = desk.run(&format!("bot check {name} --json")).document();
+        let report = dir.run(&format!("bot check {name} --json")).document();
         assert_eq!(
             [&report["legal"], &report["errors"], &report["status"]],
             [&json!(true), &json!([]), &json!(0)],
@@ -23,36 +23,36 @@ fn with_no_project_the_built_in_bots_are_listed_and_legal() {
         );
         assert!(report["mass"].as_f64() <= report["limit"].as_f64() && report["warnings"].is_array());
     }
-    let run = desk.run("bot check herron");
+    let run = dir.run("bot check herron");
     assert!(run.status == 2 && run.stderr.contains("did you mean `heron`?"), "{}", run.stderr);
 }
 
 #[test]
 fn a_projects_toml_alone_adds_a_part_and_an_armour_that_build_a_legal_bot() {
-    let desk = Desk::new();
-    assert_eq!(desk.run("new game").status, 0);
+    let dir = TestDir::new();
+    assert_eq!(dir.run("new game").status, 0);
     let additions = "[[armour]]\nid = 'oak'\nname = 'Oak'\ndensity = 750\nthickness = 0.01\nhealth = 0.5\nhardness = 10\n\
         colour = '#a07840'\nmetallic = 0\nroughness = 0.8\n\
         [[part]]\nid = 'lead_acid'\nname = 'Lead-acid'\nmass = 2\nhit_points = 50\ncolour = '#222222'\n\
         collider.box = [0.1, 0.06, 0.06]\nkind.battery = { watt_hours = 60, volts = 12, peak_watts = 900 }";
-    desk.write("game/catalogue.toml", &(desk.text("game/catalogue.toml") + additions));
-    let bot = desk
+    dir.write("game/catalogue.toml", &(dir.text("game/catalogue.toml") + additions));
+    let bot = dir
         .text("game/bots/sparring_brick.toml")
         .replace("\"plastic\"", "'oak'")
         .replace("battery_3s", "lead_acid");
-    desk.write("game/bots/log.toml", &bot);
+    dir.write("game/bots/log.toml", &bot);
 
-    let report = desk.run("bot check log --project game --json").document();
+    let report = dir.run("bot check log --project game --json").document();
     assert_eq!([&report["legal"], &report["volts"]], [&json!(true), &json!(12.0)]);
     assert!(
         (report["shell_mass"].as_f64().unwrap() - 750.0 * (0.4 * 0.4 * 0.14 - 0.38 * 0.38 * 0.12)).abs()
             < 1e-9
     );
-    assert_eq!(desk.run("bot check game/bots/log.toml").status, 2, "the built-in catalogue has no oak");
+    assert_eq!(dir.run("bot check game/bots/log.toml").status, 2, "the built-in catalogue has no oak");
 
-    assert!(!desk.text("game/schemas/bot.schema.json").contains("lead_acid"));
-    desk.run("schemas --project game");
-    let schema = desk.text("game/schemas/bot.schema.json");
+    assert!(!dir.text("game/schemas/bot.schema.json").contains("lead_acid"));
+    dir.run("schemas --project game");
+    let schema = dir.text("game/schemas/bot.schema.json");
     assert!(
         ["lead_acid", "oak", "beetleweight", "skull", "lime"]
             .iter()
@@ -62,33 +62,32 @@ fn a_projects_toml_alone_adds_a_part_and_an_armour_that_build_a_legal_bot() {
 
 #[test]
 fn a_project_is_found_from_inside_it_and_is_never_overwritten() {
-    let desk = Desk::new();
-    desk.run("new .");
-    desk.write("bots/heron.toml", "format = 1\nnmae = 'Mine'");
-    assert_eq!(desk.run("new .").status, 2);
+    let dir = TestDir::new();
+    dir.run("new .");
+    dir.write("bots/heron.toml", "format = 1\nnmae = 'Mine'");
+    assert_eq!(dir.run("new .").status, 2);
 
-    let run = desk.run_in("cad", "bot list --json");
+    let run = dir.run_in("cad", "bot list --json");
     assert_eq!(names(&run.document(), "cad"), ["waist_drum"]);
     assert!(
         run.status == 0 && run.stderr.contains("heron.toml: line 2: there is no key `nmae`"),
         "{}",
         run.stderr
     );
-    assert!(desk.run("bot list --project cad").stderr.contains("no pitcrew.toml"));
+    assert!(dir.run("bot list --project cad").stderr.contains("no pitcrew.toml"));
 }
 
 #[test]
 fn an_illegal_bot_exits_with_1_and_gives_each_reason_with_its_line() {
-    let desk = Desk::new();
-    desk.run("new game");
-    desk.write(
+    let dir = TestDir::new();
+    dir.run("new game");
+    dir.write(
         "mine.toml",
-        &desk
-            .text("game/bots/doorstop.toml")
+        &dir.text("game/bots/doorstop.toml")
             .replace("at = [0, -0.1]", "at = [0, 0.05]")
             .replace("lightweight", "featherweight"),
     );
-    let run = desk.run("bot check mine.toml --json");
+    let run = dir.run("bot check mine.toml --json");
     let kinds = |report: Value| {
         [0, 1].map(|error| json!([report["errors"][error]["kind"], report["errors"][error]["line"]]))
     };
@@ -98,8 +97,8 @@ fn an_illegal_bot_exits_with_1_and_gives_each_reason_with_its_line() {
 
 #[test]
 fn a_cad_robot_is_held_to_its_weight_and_its_wheels() {
-    let desk = Desk::with_robot();
-    let check = |model: &str| desk.run(&format!("bot check {model} --json")).document();
+    let dir = TestDir::with_robot();
+    let check = |model: &str| dir.run(&format!("bot check {model} --json")).document();
     assert_eq!(check("bracket.obj")["errors"][0]["kind"], "too_few_wheels");
     for (corrections, kilograms, error) in [
         ("", 1.381, json!("overweight")),
@@ -108,7 +107,7 @@ fn a_cad_robot_is_held_to_its_weight_and_its_wheels() {
         ("class = 'beetle'\nmass = '1.4kg'", 1.4, json!("overweight")),
         ("class = 'fairy'\n[[part]]\nglob = '*'\nmaterial = 'aluminium'", 1.117, json!("overweight")),
     ] {
-        desk.write("robot.pitcrew.toml", &format!("format = 1\n{corrections}"));
+        dir.write("robot.pitcrew.toml", &format!("format = 1\n{corrections}"));
         let report = check("robot.glb");
         assert!((report["mass"].as_f64().unwrap() - kilograms).abs() < 0.001, "{report}");
         assert_eq!(report["errors"][0]["kind"], error, "{corrections}");
@@ -117,9 +116,9 @@ fn a_cad_robot_is_held_to_its_weight_and_its_wheels() {
 
 #[test]
 fn a_cad_robot_takes_the_projects_own_classes() {
-    let desk = Desk::with_robot();
-    desk.write("pitcrew.toml", "format = 1");
-    desk.write(
+    let dir = TestDir::with_robot();
+    dir.write("pitcrew.toml", "format = 1");
+    dir.write(
         "catalogue.toml",
         "format = 1\nclass = [{ id = 'club', limit = 2 }, { id = 'antweight', limit = 0.9 }]",
     );
@@ -128,14 +127,14 @@ fn a_cad_robot_takes_the_projects_own_classes() {
         ("mass = '1.9kg'", "club", 1.9),
         ("class = 'ant'", "antweight", 0.9),
     ] {
-        desk.write("robot.pitcrew.toml", &format!("format = 1\n{corrections}"));
-        let report = desk.run("bot check robot.glb --json").document();
+        dir.write("robot.pitcrew.toml", &format!("format = 1\n{corrections}"));
+        let report = dir.run("bot check robot.glb --json").document();
         assert_eq!(
             json!([report["class"], report["mass"], report["legal"]]),
             json!([class, kilograms, true])
         );
     }
-    let rigged = desk.run("rig bracket.obj --class club --json").document();
+    let rigged = dir.run("rig bracket.obj --class club --json").document();
     assert!((rigged["bodies"][0]["mass"].as_f64().unwrap() - 2.0).abs() < 1e-9);
 }
 
@@ -144,21 +143,21 @@ fn the_manuals_recipes_work() {
     let blocks = |page: &str| -> String {
         page.split("```toml").skip(1).filter_map(|rest| rest.split("```").next()).collect()
     };
-    let desk = Desk::new();
-    desk.run("new .");
-    desk.write("catalogue.toml", &format!("format = 1\n{}", blocks(include_str!("../../docs/catalogue.md"))));
-    desk.write("bots/nipper.toml", &blocks(include_str!("../../docs/kit.md")));
-    let run = desk.run("bot check nipper");
+    let dir = TestDir::new();
+    dir.run("new .");
+    dir.write("catalogue.toml", &format!("format = 1\n{}", blocks(include_str!("../../docs/catalogue.md"))));
+    dir.write("bots/nipper.toml", &blocks(include_str!("../../docs/kit.md")));
+    let run = dir.run("bot check nipper");
     assert_eq!((run.status, run.stderr.as_str()), (0, ""));
-    assert!(desk.run("bot parts").stdout.contains("lifter"));
+    assert!(dir.run("bot parts").stdout.contains("lifter"));
 }
 
 #[test]
 #[cfg(unix)]
 fn a_new_projects_workflow_is_pinned_and_passes_with_no_baseline() {
-    let desk = Desk::new();
-    desk.run("new .");
-    let workflow = desk.text(".github/workflows/capture.yml");
+    let dir = TestDir::new();
+    dir.run("new .");
+    let workflow = dir.text(".github/workflows/capture.yml");
     assert!(workflow.contains("ref: '") && !workflow.contains("github.repository"), "{workflow}");
 
     let step = workflow.split("- name: ").find(|step| step.starts_with("Take shots")).unwrap();
@@ -167,8 +166,8 @@ fn a_new_projects_workflow_is_pinned_and_passes_with_no_baseline() {
         format!(r#"pitcrew() {{ '{program}' "$@" --only heron.side --size 32x32 --quality draft; }}"#);
     let mut shell = std::process::Command::new("bash");
     shell.args(["-ec", &format!("{quick}\n{}", step.split_once("run: |").unwrap().1)]);
-    let run = crate::desk::Run::of(shell.env("GITHUB_OUTPUT", "outputs").current_dir(desk.path("")));
-    assert_eq!((run.status, desk.text("outputs").as_str()), (0, "status=0\n"), "{}", run.stderr);
+    let run = crate::dir::Run::of(shell.env("GITHUB_OUTPUT", "outputs").current_dir(dir.path("")));
+    assert_eq!((run.status, dir.text("outputs").as_str()), (0, "status=0\n"), "{}", run.stderr);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use pitcrew_export::Packing;
 use pitcrew_geometry::{Aabb, Mesh};
 use serde_json::{Value, json};
 
-use crate::desk::Desk;
+use crate::dir::TestDir;
 use crate::solids::ell;
 
 /// For OpenCASCADE's Draw: a red plate of 40 by 20 by 10 mm, with two copies of a blue wheel on top.
@@ -23,12 +23,12 @@ const CART: &str = "pload MODELING XDE OCAF VISUALIZATION
     xinit STEP
     foreach unit {MM INCH} { param write.step.unit $unit; WriteStep D $unit.STEP a }";
 
-fn with_carts() -> Desk {
-    let desk = Desk::new();
-    desk.write("cart.tcl", CART);
-    let made = Command::new("occt-draw").args(["-b", "-f", "cart.tcl"]).current_dir(desk.path("")).output();
+fn with_carts() -> TestDir {
+    let dir = TestDir::new();
+    dir.write("cart.tcl", CART);
+    let made = Command::new("occt-draw").args(["-b", "-f", "cart.tcl"]).current_dir(dir.path("")).output();
     made.expect("occt-draw is missing; scripts/test installs it");
-    desk
+    dir
 }
 
 /// Of each part: its id, and its size and centre in millimetres.
@@ -43,10 +43,10 @@ fn parts(document: &Value) -> Vec<(String, [i64; 3], [i64; 3])> {
 
 #[test]
 fn a_step_file_keeps_its_names_colours_instances_and_size_in_any_unit() {
-    let desk = with_carts();
-    assert!(desk.text("INCH.STEP").contains("'INCH'") && !desk.text("MM.STEP").contains("'INCH'"));
+    let dir = with_carts();
+    assert!(dir.text("INCH.STEP").contains("'INCH'") && !dir.text("MM.STEP").contains("'INCH'"));
     for file in ["MM.STEP", "INCH.STEP"] {
-        let document = desk.run(&format!("parts {file} --json")).document();
+        let document = dir.run(&format!("parts {file} --json")).document();
         let expected = [
             ("Plate", [40, 10, 20], [20, 5, -10]),
             ("Wheel", [16, 6, 16], [8, 13, -10]),
@@ -64,81 +64,81 @@ fn a_step_file_keeps_its_names_colours_instances_and_size_in_any_unit() {
         );
     }
     // Points are in the file's own unit.
-    desk.write("INCH.pitcrew.toml", "format = 1\n[[part]]\nat = [1.26, 0.39, 0.5]\nignore = true");
-    assert_eq!(desk.run("hitbox INCH.STEP --json").document()["models"][0]["parts"], 2);
+    dir.write("INCH.pitcrew.toml", "format = 1\n[[part]]\nat = [1.26, 0.39, 0.5]\nignore = true");
+    assert_eq!(dir.run("hitbox INCH.STEP --json").document()["models"][0]["parts"], 2);
 }
 
 #[test]
 fn a_converter_that_is_missing_slow_or_baffled_is_explained() {
-    let desk = with_carts();
-    desk.write("empty.step", "ISO-10303-21;\nHEADER;\nENDSEC;\nDATA;\nENDSEC;\nEND-ISO-10303-21;\n");
+    let dir = with_carts();
+    dir.write("empty.step", "ISO-10303-21;\nHEADER;\nENDSEC;\nDATA;\nENDSEC;\nEND-ISO-10303-21;\n");
     for (file, [name, value], cause) in [
         ("MM.STEP", ["PATH", ""], "apt-get install occt-draw"),
         ("MM.STEP", ["PITCREW_STEP_SECONDS", "0.001"], "was stopped after 0.001 s"),
         ("MM.STEP", ["PITCREW_OCCT", "nowhere"], "could not be run"),
         ("empty.step", ["NO_COLOR", "1"], "got no solid out of it"),
     ] {
-        let output = desk.command(&format!("hitbox {file}")).env(name, value).output().unwrap();
+        let output = dir.command(&format!("hitbox {file}")).env(name, value).output().unwrap();
         let message = String::from_utf8(output.stderr).unwrap();
         assert!(output.status.code() == Some(2) && message.contains(cause), "{message}");
     }
-    assert!(!desk.path("hitboxes").exists());
+    assert!(!dir.path("hitboxes").exists());
 }
 
 #[test]
 #[cfg(unix)]
 fn a_signal_ends_the_converter_and_leaves_no_copy_of_the_model() {
-    use crate::desk::signal;
+    use crate::dir::signal;
 
-    let desk = Desk::new();
-    desk.write("pitcrew.toml", "format = 1");
-    desk.write("cad/robot.step", "ISO-10303-21;\nEND-ISO-10303-21;\n");
-    desk.script(
+    let dir = TestDir::new();
+    dir.write("pitcrew.toml", "format = 1");
+    dir.write("cad/robot.step", "ISO-10303-21;\nEND-ISO-10303-21;\n");
+    dir.script(
         "draw",
         r#"case "$*" in *pload*) echo 1; exit; esac; echo $$ >pid; mv pid "$TMPDIR/.."; exec sleep 600"#,
     );
-    std::fs::create_dir(desk.path("tmp")).unwrap();
+    std::fs::create_dir(dir.path("tmp")).unwrap();
     for (words, name) in
         [("rig cad/robot.step", "TERM"), ("bake --only cad/*", "INT"), ("fight robot", "TERM")]
     {
-        let mut command = desk.command(words);
-        command.env("PITCREW_OCCT", desk.path("draw")).env("TMPDIR", desk.path("tmp"));
-        let mut child = desk.spawn_until(&mut command, "pid");
+        let mut command = dir.command(words);
+        command.env("PITCREW_OCCT", dir.path("draw")).env("TMPDIR", dir.path("tmp"));
+        let mut child = dir.spawn_until(&mut command, "pid");
         assert!(signal(name, &child.id().to_string()));
         assert_eq!(child.wait().unwrap().code(), Some(130), "{words}");
-        assert!(!signal("0", desk.text("pid").trim()) && desk.files("tmp").is_empty(), "{words}");
-        std::fs::remove_file(desk.path("pid")).unwrap();
+        assert!(!signal("0", dir.text("pid").trim()) && dir.files("tmp").is_empty(), "{words}");
+        std::fs::remove_file(dir.path("pid")).unwrap();
     }
 }
 
-fn with_folder() -> Desk {
-    let desk = Desk::new();
-    std::fs::create_dir(desk.path("bot.v2")).unwrap();
+fn with_folder() -> TestDir {
+    let dir = TestDir::new();
+    std::fs::create_dir(dir.path("bot.v2")).unwrap();
     let boxes = [
         ("Frame.STL", [[-30.0, -50.0, 0.0], [30.0, 50.0, 20.0]]),
         ("wheel.stl", [[0.0; 3], [20.0, 20.0, 6.0]]),
     ];
     for (name, corners) in boxes {
         let mesh = Mesh::cuboid(Aabb::of(corners.map(DVec3::from)));
-        std::fs::write(desk.path("bot.v2").join(name), pitcrew_export::write_stl(&mesh)).unwrap();
+        std::fs::write(dir.path("bot.v2").join(name), pitcrew_export::write_stl(&mesh)).unwrap();
     }
-    desk.write("bot.v2/notes.txt", "Print in nylon.");
-    desk
+    dir.write("bot.v2/notes.txt", "Print in nylon.");
+    dir
 }
 
 #[test]
 fn a_folder_is_one_model_whose_files_are_placed_copied_and_mirrored() {
-    let desk = with_folder();
-    let run = desk.run("parts bot.v2 --assembly --json");
+    let dir = with_folder();
+    let run = dir.run("parts bot.v2 --assembly --json");
     assert!(parts(&run.document()).len() == 2 && run.stderr.contains("`[[place]]`"), "{}", run.stderr);
 
     let four = "file = 'wheel'\ncentred = true\nturn = [0, 90, 0]\nat = [35, 30, 10]\nmirror = ['x', 'y']";
     let spare = "file = 'WHEEL.stl'\nname = 'spare'\nflip = 'x'\nat = [0, 0, 20]";
-    desk.write(
+    dir.write(
         "bot.v2.pitcrew.toml",
         &format!("format = 1\nunits = 'mm'\nup = 'z'\n[[place]]\n{four}\n[[place]]\n{spare}"),
     );
-    let run = desk.run("parts bot.v2 --assembly --json");
+    let run = dir.run("parts bot.v2 --assembly --json");
     let wheel = |id, x, z| (id, [6, 20, 20], [x, 10, z]);
     let expected = [
         ("Frame", [60, 20, 100], [0, 10, 0]),
@@ -150,24 +150,24 @@ fn a_folder_is_one_model_whose_files_are_placed_copied_and_mirrored() {
     ];
     assert_eq!(parts(&run.document()), expected.map(|(id, size, centre)| (id.to_owned(), size, centre)));
     assert_eq!(run.stderr, "");
-    assert_eq!(desk.run_in("bot.v2", "hitbox . --assembly --json").document()["models"][0]["shapes"], 6);
+    assert_eq!(dir.run_in("bot.v2", "hitbox . --assembly --json").document()["models"][0]["shapes"], 6);
 }
 
 #[test]
 fn a_mistake_with_a_folder_is_named() {
-    let desk = with_folder();
-    assert!(desk.run("hitbox bot.v2").stderr.contains("--assembly makes one model"));
+    let dir = with_folder();
+    assert!(dir.run("hitbox bot.v2").stderr.contains("--assembly makes one model"));
     for (place, cause) in [
         ("file = 'weel.stl'", "line 3: the folder has no `weel.stl`; did you mean `wheel.stl`?"),
         ("file = 'wheel'\nmirror = ['x', '-x']", "line 4: it names one axis twice"),
     ] {
-        desk.write("bot.v2.pitcrew.toml", &format!("format = 1\n[[place]]\n{place}"));
-        let run = desk.run("hitbox bot.v2 --assembly");
+        dir.write("bot.v2.pitcrew.toml", &format!("format = 1\n[[place]]\n{place}"));
+        let run = dir.run("hitbox bot.v2 --assembly");
         assert!(run.status == 2 && run.stderr.contains(cause), "{}", run.stderr);
     }
-    desk.write("bot.v2/lid.stl", "version https://git-lfs.github.com/spec/v1");
+    dir.write("bot.v2/lid.stl", "version https://git-lfs.github.com/spec/v1");
     assert!(
-        desk.run("hitbox bot.v2 --assembly")
+        dir.run("hitbox bot.v2 --assembly")
             .stderr
             .contains("lid.stl: it ends in .stl, but it is a Git LFS pointer")
     );
@@ -175,23 +175,23 @@ fn a_mistake_with_a_folder_is_named() {
 
 #[test]
 fn a_file_as_people_save_it_gives_the_same_hitboxes_as_a_clean_one() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let bodies = |name: &str, bytes: &[u8], tolerance: &str| {
-        let path = desk.path("Mes pièces").join(name);
+        let path = dir.path("Mes pièces").join(name);
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(&path, bytes).unwrap();
-        let output = desk
+        let output = dir
             .command("hitbox --units mm --up y --format json --tolerance")
             .arg(tolerance)
             .arg(&path)
             .output();
         assert!(output.unwrap().status.success(), "{name}");
-        let set = desk.json(&format!("hitboxes/{}.hitbox.json", path.file_stem().unwrap().display()));
+        let set = dir.json(&format!("hitboxes/{}.hitbox.json", path.file_stem().unwrap().display()));
         Vec::from_iter(
             set["bodies"][0]["shapes"].as_array().unwrap().iter().map(|shape| shape["points"].clone()),
         )
     };
-    let (obj, stl) = (desk.text("bracket.obj"), pitcrew_export::write_stl(&ell(50.0)));
+    let (obj, stl) = (dir.text("bracket.obj"), pitcrew_export::write_stl(&ell(50.0)));
     let (windows, solid) = (
         format!("\u{feff}mtllib gone.mtl\r\n{}", obj.replace('\n', "\r\n")),
         [b"solid ", &stl[6..]].concat(),

@@ -72,7 +72,7 @@ pub(super) fn simplified(mesh: &Mesh, error: f64) -> Vec<[u32; 3]> {
 fn stays_near(these: &Solid, those: &Solid, error: f64) -> bool {
     let on_triangles = these
         .mesh()
-        .all_corners()
+        .iter_triangles()
         .flat_map(|[a, b, c]| [a, a.midpoint(b), b.midpoint(c), c.midpoint(a), (a + b + c) / 3.0]);
     those.is_near_all(on_triangles, error)
         && those.is_near_all(these.surface_points(2000).into_iter().map(|(point, _)| point), error)

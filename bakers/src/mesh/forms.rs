@@ -10,14 +10,14 @@ pub(super) fn block(min: [f64; 3], max: [f64; 3]) -> Mesh {
 }
 
 /// A profile of radius and y, from bottom to top on the outside, turned about y.
-pub(super) fn turned(profile: &[[f64; 2]], sides: u32) -> Mesh {
+pub(super) fn lathed(profile: &[[f64; 2]], sides: u32) -> Mesh {
     weld(&Mesh::lathe(profile, sides))
 }
 
 /// A cylinder along y, with its edges broken.
 pub(super) fn rod(radius: f64, [from, to]: [f64; 2]) -> Mesh {
     let edge = 0.12 * radius.min(to - from);
-    turned(
+    lathed(
         &[
             [0.0, from],
             [radius - edge, from],
@@ -32,7 +32,7 @@ pub(super) fn rod(radius: f64, [from, to]: [f64; 2]) -> Mesh {
 
 /// A hexagonal head that stands on a height.
 pub(super) fn bolt(radius: f64, y: f64) -> Mesh {
-    turned(&[[0.0, y], [radius, y], [radius, y + 0.6 * radius], [0.0, y + 0.6 * radius]], 6)
+    lathed(&[[0.0, y], [radius, y], [radius, y + 0.6 * radius], [0.0, y + 0.6 * radius]], 6)
 }
 
 pub(super) fn polar(radius: f64, turns: f64) -> DVec2 {
@@ -97,19 +97,19 @@ pub(super) fn moved(mesh: &Mesh, by: [f64; 3]) -> Mesh {
 
 /// Turns a mesh's y to a direction, and puts its origin at a point.
 pub(super) fn aimed(mesh: &Mesh, direction: DVec3, at: DVec3) -> Mesh {
-    let turn = if direction.y < -0.999_999 {
+    let rotation = if direction.y < -0.999_999 {
         DQuat::from_xyzw(0.0, 0.0, 1.0, 0.0)
     } else {
         DQuat::from_rotation_arc(DVec3::Y, direction)
     };
-    mesh.transformed(DAffine3::from_rotation_translation(turn, at))
+    mesh.transformed(DAffine3::from_rotation_translation(rotation, at))
 }
 
 /// Copies spaced evenly about y, the first some turns on.
 pub(super) fn around(mesh: &Mesh, count: u32, first: f64) -> Mesh {
-    let turn =
+    let rotation =
         |copy: u32| pitcrew_geometry::rotation(DVec3::Y, TAU * (first + f64::from(copy) / f64::from(count)));
-    joined((0..count).map(|copy| mesh.transformed(DAffine3::from_quat(turn(copy)))))
+    joined((0..count).map(|copy| mesh.transformed(DAffine3::from_quat(rotation(copy)))))
 }
 
 /// A mesh and its reflection along an axis.
@@ -121,7 +121,7 @@ pub(super) fn mirrored(mesh: Mesh, axis: DVec3) -> Mesh {
 pub(super) fn wire(radius: f64, points: &[DVec3]) -> Mesh {
     let length = |ends: &[DVec3]| {
         let long = ends[0].distance(ends[1]);
-        let capsule = turned(&[[0.0, -radius], [radius, 0.0], [radius, long], [0.0, long + radius]], 12);
+        let capsule = lathed(&[[0.0, -radius], [radius, 0.0], [radius, long], [0.0, long + radius]], 12);
         aimed(&capsule, (ends[1] - ends[0]) / long, ends[0])
     };
     joined(points.windows(2).map(length))

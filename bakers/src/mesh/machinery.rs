@@ -93,7 +93,7 @@ pub(super) fn weapon_motor(half: DVec3, socket: &Socket) -> Pieces {
         (
             Anodised,
             joined([
-                turned(&bell, 32),
+                lathed(&bell, 32),
                 sheet(
                     &[&[circle(DVec2::ZERO, 0.92 * radius)], &windows[..]].concat(),
                     [0.78 * reach, 0.92 * reach],
@@ -140,7 +140,7 @@ pub(super) fn wheel(DVec3 { x: radius, y, .. }: DVec3) -> Pieces {
         (
             Rubber,
             joined([
-                turned(&profile.map(|[across, along]| [across * radius, along * y]), 36),
+                lathed(&profile.map(|[across, along]| [across * radius, along * y]), 36),
                 lug(1.0),
                 lug(-1.0),
             ]),
@@ -154,7 +154,7 @@ pub(super) fn extender(DVec3 { x: radius, y, .. }: DVec3) -> Pieces {
     let collar = (0.6 * radius).min(0.4 * y);
     let end = y - collar / 2.0;
     vec![
-        (Anodised, turned(&[[0.0, -end], [0.66 * radius, -end], [0.66 * radius, end], [0.0, end]], 6)),
+        (Anodised, lathed(&[[0.0, -end], [0.66 * radius, -end], [0.66 * radius, end], [0.0, end]], 6)),
         (DarkSteel, mirrored(rod(radius, [y - collar, y]), DVec3::Y)),
     ]
 }

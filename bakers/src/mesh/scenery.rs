@@ -8,7 +8,7 @@ use pitcrew_kit::set::{Form, Piece};
 
 use super::finish::Finish;
 use super::forms::{
-    aimed, around, block, circle, joined, mirrored, moved, polar, rod, sheet, side_plate, turned, wire,
+    aimed, around, block, circle, joined, lathed, mirrored, moved, polar, rod, sheet, side_plate, wire,
 };
 
 /// About a piece's centre.
@@ -154,7 +154,7 @@ fn barrel(half: DVec3) -> Mesh {
         [[0.95, 0.94], [1.0, 0.95], [1.0, 1.0], [0.92, 1.0]],
     );
     let profile = [&foot[..], &hoop(-0.33), &hoop(0.33), &lid, &[[0.92, 0.96], [0.0, 0.96]]].concat();
-    turned(&profile, 24).transformed(glam::DAffine3::from_scale(half))
+    lathed(&profile, 24).transformed(glam::DAffine3::from_scale(half))
 }
 
 /// Its face, and its hood and tripod.
@@ -163,7 +163,7 @@ fn softbox(half: DVec3) -> (Mesh, Mesh) {
     let head = DVec3::Y * (half.y - side);
     let profile =
         [[0.0, -0.5 * half.z], [0.3 * side, -0.5 * half.z], [1.41 * side, 0.9 * half.z], [0.0, 0.9 * half.z]];
-    let hood = aimed(&around(&turned(&profile, 4), 1, 0.125), DVec3::Z, head);
+    let hood = aimed(&around(&lathed(&profile, 4), 1, 0.125), DVec3::Z, head);
     let corner = head + dvec3(-0.93 * side, -0.93 * side, 0.85 * half.z);
     let face = span(corner, head + dvec3(0.93 * side, 0.93 * side, half.z));
     let (tube, spread) = (0.04 * side, 0.9 * half.x.min(half.z));

@@ -53,7 +53,7 @@ impl Patch {
         };
 
         let mut primitive = Primitive { material, ..Primitive::default() };
-        for corners in mesh.all_corners().filter(is_on_face) {
+        for corners in mesh.iter_triangles().filter(is_on_face) {
             let edges = [right, -right, up, -up].into_iter();
             let polygon = edges.fold(corners.to_vec(), |polygon, side| {
                 clipped(&polygon, |point| (point - self.centre).dot(side) - self.size / 2.0)

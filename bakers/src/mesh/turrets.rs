@@ -28,7 +28,7 @@ fn level(mesh: &Mesh, through: DVec2) -> Mesh {
 /// An open tube along y.
 fn tube(outer: f64, inner: f64, [from, to]: [f64; 2]) -> Mesh {
     let bottom = from + 0.3 * (to - from);
-    turned(&[[0.0, from], [outer, from], [outer, to], [inner, to], [inner, bottom], [0.0, bottom]], 20)
+    lathed(&[[0.0, from], [outer, from], [outer, to], [inner, to], [inner, bottom], [0.0, bottom]], 20)
 }
 
 /// A ring of barrels in an armoured housing, with a drum of rounds on each side.
@@ -68,7 +68,7 @@ fn rocket_pods(radius: f64, y: f64, deck: f64) -> Pieces {
     vec![
         (Painted, pod(1.0, [-0.62, 0.58])),
         (Yellow, pod(1.025, [0.32, 0.42])),
-        (Red, in_each_tube(turned(&nose.map(|[out, along]| [out * calibre, along * radius]), 14))),
+        (Red, in_each_tube(lathed(&nose.map(|[out, along]| [out * calibre, along * radius]), 14))),
         (
             Black,
             in_each_tube(tube(calibre, 0.7 * calibre, [0.6 * radius, 0.7 * radius]).transformed(BACKWARD)),
@@ -89,7 +89,7 @@ fn mortar(radius: f64, y: f64, deck: f64) -> Pieces {
         (foot.distance(mouth), |mesh: Mesh| aimed(&mesh, (mouth - foot).normalize(), foot));
     let band = |[from, to]: [f64; 2]| {
         let [inner, outer, from, to] = [0.95 * bore, 1.14 * bore, from * length, to * length];
-        leaning(turned(&[[inner, from], [outer, from], [outer, to], [inner, to], [inner, from]], 20))
+        leaning(lathed(&[[inner, from], [outer, from], [outer, to], [inner, to], [inner, from]], 20))
     };
     let cheek = outline([radius, y], &[[-0.42, deck / y], [0.36, deck / y], [0.12, 0.05], [-0.2, 0.05]]);
     let shank = rod(0.35 * bore, [-1.65 * bore, 1.65 * bore]);

@@ -173,7 +173,7 @@ fn flipper(half: DVec3) -> Pieces {
 
 fn spike(DVec3 { x, y, z }: DVec3) -> Pieces {
     let radius = x.min(y);
-    let point = turned(&[[0.0, -0.8 * z], [0.7 * radius, -0.8 * z], [0.7 * radius, -0.05 * z], [0.0, z]], 20);
+    let point = lathed(&[[0.0, -0.8 * z], [0.7 * radius, -0.8 * z], [0.7 * radius, -0.05 * z], [0.0, z]], 20);
     let forward = |mesh| aimed(&mesh, DVec3::Z, DVec3::ZERO);
     vec![
         (Anodised, forward(point)),

@@ -58,9 +58,9 @@ pub fn encode(
         let draw = || -> Result<(), CaptureError> {
             let mut last = None;
             for frame in frames.map(Some).chain([None]) {
-                let next = frame.map(|frame| renderer.expose(&frame, look)).transpose()?;
-                let Some(exposure) = std::mem::replace(&mut last, next) else { continue };
-                if !hand_over(exposure.develop()?, &sender, progress)? {
+                let next = frame.map(|frame| renderer.render(&frame, look)).transpose()?;
+                let Some(pending) = std::mem::replace(&mut last, next) else { continue };
+                if !hand_over(pending.read_back()?, &sender, progress)? {
                     break;
                 }
             }

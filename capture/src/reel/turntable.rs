@@ -294,8 +294,8 @@ fn far_side_of_lid(figure: &Figure, round: f32) -> Vec3 {
     let shell =
         figure.pieces.iter().filter(|piece| piece.place == Place::Shell).flat_map(|piece| &piece.levels[2]);
     let upward =
-        shell.flat_map(|surface| surface.mesh.corners()).filter(|[corner, ..]| corner.normal.y > 0.7);
-    let spots = upward.map(|corners| nearest_on(corners.map(|corner| corner.position), over));
+        shell.flat_map(|surface| surface.mesh.iter_triangles()).filter(|[vertex, ..]| vertex.normal.y > 0.7);
+    let spots = upward.map(|vertices| nearest_on(vertices.map(|vertex| vertex.position), over));
     // Height counts for less, so that a tall horn does not win over the lid that is below.
     let gap = |spot: &Vec3| ((spot - over) * Vec3::new(1.0, 0.2, 1.0)).length();
     spots.min_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap_or(over)

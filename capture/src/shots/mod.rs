@@ -152,7 +152,7 @@ fn draw(
             // A plan is flat, and gains nothing from more passes.
             let look = if matches!(subject, Subject::Plan(..)) { Look::Smooth } else { look };
             // It fails only if the other thread has panicked, which the join passes on.
-            let _ = sender.send((name.as_str(), renderer.expose(&studio.frame(subject), look)?.develop()?));
+            let _ = sender.send((name.as_str(), renderer.render(&studio.frame(subject), look)?.read_back()?));
             progress.advance(1);
         }
         drop(sender);

@@ -151,7 +151,7 @@ impl Studio<'_> {
         exhibit.draw(&mut frame, self.take(), Spin::default(), None, Guise::usual);
         frame.blobs.clear();
         for solid in &mut frame.solids {
-            // The metal is grey, so that the only colours are the legend's.
+            // The model is grey, so that the only colours are the legend's.
             let shade = 0.04 + 0.16 * solid.material.colour.truncate().element_sum() / 3.0;
             (solid.material.colour, solid.material.metallic) = (Vec3::splat(shade).extend(1.0), 0.0);
             solid.casts_shadow = false;

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use pitcrew_arena::design::{FRAME, Mount};
-use pitcrew_arena::{Event, Happening};
+use pitcrew_arena::{Event, EventKind};
 use pitcrew_render::Camera;
 
 use super::{Cue, Cues};
@@ -27,10 +27,10 @@ impl Cues {
         let mut cues = Self::default();
         for (seed, event) in replay.events(from, to) {
             let at = match event.what {
-                Happening::Hit(pitcrew_arena::Hit { at, .. })
-                | Happening::Bite { at, .. }
-                | Happening::Impact { at, .. }
-                | Happening::Bump { at, .. } => at.as_vec3(),
+                EventKind::Hit(pitcrew_arena::Hit { at, .. })
+                | EventKind::Bite { at, .. }
+                | EventKind::Impact { at, .. }
+                | EventKind::Bump { at, .. } => at.as_vec3(),
                 _ => replay.centre(event.robot, event.time),
             };
             // A small robot rings higher.
@@ -55,7 +55,7 @@ impl Cues {
             let pace = (fastest / figure.design().top_speed.max(0.1) as f32).min(1.0);
             let drive = cue("drive_motor", 0.5 * pace.sqrt());
             let scrapes = |(_, event): (u64, &Event)| {
-                event.robot == robot && matches!(event.what, Happening::Scrape { .. })
+                event.robot == robot && matches!(event.what, EventKind::Scrape { .. })
             };
             let others = [
                 Cue { rate: drive.rate * (0.45 + 0.75 * pace), ..drive },
@@ -81,25 +81,25 @@ fn sounds_of(event: &Event, replay: &Replay) -> Vec<(String, f32)> {
     let named = |sounds: &[(&str, f32)]| sounds.iter().map(|&(name, gain)| (name.to_owned(), gain)).collect();
     let ends_a_team = replay.track.calls.iter().any(|&(time, _)| time == event.time);
     match event.what {
-        Happening::Hit(hit) => {
+        EventKind::Hit(hit) => {
             let sparks = figure.voice.is_metal(hit.part).then(|| ("sparks".to_owned(), hit.strength as f32));
             [impact(&figure.voice.materials[hit.part], hit.strength)].into_iter().chain(sparks).collect()
         }
-        Happening::Bite { strength, .. } => vec![impact("steel", strength)],
-        Happening::Bump { strength, .. } => named(&[("impact_steel_light", 0.2 + 0.6 * strength as f32)]),
-        Happening::Fired { link } => match &figure.design().links[link].mount {
+        EventKind::Bite { strength, .. } => vec![impact("steel", strength)],
+        EventKind::Bump { strength, .. } => named(&[("impact_steel_light", 0.2 + 0.6 * strength as f32)]),
+        EventKind::Fired { link } => match &figure.design().links[link].mount {
             Mount::Arm(arm) if arm.is_flipper() => named(&[("flipper", 0.9)]),
             _ => named(&[("hammer", 0.6)]),
         },
-        Happening::Failed { .. } => named(&[("sparks", 1.0)]),
-        Happening::Lost { .. } | Happening::SelfRighted => vec![impact("steel", 0.3)],
-        Happening::Shot { link, .. } => {
+        EventKind::Failed { .. } => named(&[("sparks", 1.0)]),
+        EventKind::Lost { .. } | EventKind::SelfRighted => vec![impact("steel", 0.3)],
+        EventKind::Shot { link, .. } => {
             Vec::from_iter(figure.voice.shots[link].clone().map(|shot| (shot, 0.8)))
         }
-        Happening::Impact { .. } if replay.blast_of(event) > 0.0 => named(&[("explosion", 0.9)]),
-        Happening::KnockedOut if ends_a_team => named(&[("blast", 0.8), ("knock_out", 0.6)]),
-        Happening::KnockedOut => named(&[("blast", 0.8)]),
-        Happening::CountedOut => named(&[if ends_a_team { ("knock_out", 0.7) } else { ("spin_down", 0.8) }]),
-        Happening::Scrape { .. } | Happening::Impact { .. } => Vec::new(),
+        EventKind::Impact { .. } if replay.blast_of(event) > 0.0 => named(&[("explosion", 0.9)]),
+        EventKind::KnockedOut if ends_a_team => named(&[("blast", 0.8), ("knock_out", 0.6)]),
+        EventKind::KnockedOut => named(&[("blast", 0.8)]),
+        EventKind::CountedOut => named(&[if ends_a_team { ("knock_out", 0.7) } else { ("spin_down", 0.8) }]),
+        EventKind::Scrape { .. } | EventKind::Impact { .. } => Vec::new(),
     }
 }

@@ -9,7 +9,7 @@ use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles, Vec4};
 use image::{Rgba, RgbaImage};
 use pitcrew_base::{Colour, Random};
 use pitcrew_geometry::Axis;
-use pitcrew_render::{Cover, Material, Mesh, Solid, Texture, Vertex};
+use pitcrew_render::{AlphaMode, Material, Mesh, Solid, Texture, Vertex};
 
 use super::model::Surface;
 
@@ -43,17 +43,17 @@ type Reach = (f32, Vec4);
 
 impl Blur {
     pub fn of(surfaces: &[&Surface], axis: Axis) -> Self {
-        let turn = Quat::from_rotation_arc(Vec3::Y, axis.direction.as_vec3());
-        let design_from_rings = Affine3A::from_rotation_translation(turn, axis.point.as_vec3());
+        let rotation = Quat::from_rotation_arc(Vec3::Y, axis.direction.as_vec3());
+        let design_from_rings = Affine3A::from_rotation_translation(rotation, axis.point.as_vec3());
         let rings_from_design = design_from_rings.inverse();
         let triangles: Vec<([Vec3; 3], Vec4)> = (surfaces.iter())
-            .flat_map(|surface| surface.mesh.corners().map(|corners| (corners, &surface.material)))
+            .flat_map(|surface| surface.mesh.iter_triangles().map(|corners| (corners, &surface.material)))
             .map(|(corners, material)| {
-                let corners = corners.map(|corner| rings_from_design.transform_point3(corner.position));
+                let corners = corners.map(|vertex| rings_from_design.transform_point3(vertex.position));
                 (corners, material.colour.with_w(material.metallic))
             })
             .collect();
-        let heights = || triangles.iter().flat_map(|(corners, _)| corners.map(|corner| corner.y));
+        let heights = || triangles.iter().flat_map(|(corners, _)| corners.map(|vertex| vertex.y));
         let (low, high) = (heights().fold(f32::MAX, f32::min), heights().fold(f32::MIN, f32::max));
         let level = |slice: f32| low + (high - low) * slice / SLICES as f32;
         let slices: Vec<[Reach; SPOKES]> =
@@ -81,7 +81,7 @@ impl Blur {
             let mean = sum.0 / sum.1.max(1e-12);
             let material = Material {
                 colour: mean.with_w(opacity),
-                cover: if opacity < 1.0 { Cover::Glass } else { Cover::Opaque },
+                alpha_mode: if opacity < 1.0 { AlphaMode::Glass } else { AlphaMode::Opaque },
                 map: Some(STREAKS.clone()),
                 ..Material::plain(Colour([0; 3]), 0.8 * mean.w, 0.5)
             };
@@ -128,10 +128,10 @@ fn add_ring(mesh: &mut Mesh, [inner, outer]: [f32; 2], [low, high]: [f32; 2], wi
     for (edge, normal) in faces {
         let first = mesh.vertices.len() as u32;
         for turns in (0..=SIDES).map(|side| side as f32 / SIDES as f32) {
-            let turn = Quat::from_rotation_y(TAU * turns);
+            let rotation = Quat::from_rotation_y(TAU * turns);
             mesh.vertices.extend(edge.map(|[radius, y]| Vertex {
-                position: turn * Vec3::new(radius, y, 0.0),
-                normal: turn * normal.normalize().extend(0.0),
+                position: rotation * Vec3::new(radius, y, 0.0),
+                normal: rotation * normal.normalize().extend(0.0),
                 uv: Vec2::new(turns, (radius + 0.3 * y) / widest),
             }));
         }

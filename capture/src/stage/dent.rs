@@ -184,8 +184,9 @@ mod tests {
     #[test]
     fn a_dented_shell_has_no_cracks() {
         let mut edges = HashMap::new();
-        for [a, b, c] in
-            struck(0.6, 2).corners().map(|corners| corners.map(|it| it.position.to_array().map(f32::to_bits)))
+        for [a, b, c] in struck(0.6, 2)
+            .iter_triangles()
+            .map(|corners| corners.map(|it| it.position.to_array().map(f32::to_bits)))
         {
             for [from, to] in [[a, b], [b, c], [c, a]] {
                 *edges.entry((from.min(to), from.max(to))).or_insert(0) += if from < to { 1 } else { -1 };

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec3};
 use pitcrew_arena::design::FRAME;
-use pitcrew_render::{Cover, Frame, Look, Solid};
+use pitcrew_render::{AlphaMode, Frame, Look, Solid};
 
 use super::figure::{Figure, Piece, Place};
 use super::ramp;
@@ -49,8 +49,8 @@ impl Guise {
 fn faded(mut solid: Solid, opacity: f32, glow: f32) -> Option<Solid> {
     solid.material.colour.w *= opacity;
     solid.casts_shadow &= opacity > 0.5;
-    if opacity < 1.0 && solid.material.cover == Cover::Opaque {
-        (solid.material.cover, solid.material.glow) = (Cover::Glass, glow * (1.0 - opacity));
+    if opacity < 1.0 && solid.material.alpha_mode == AlphaMode::Opaque {
+        (solid.material.alpha_mode, solid.material.glow) = (AlphaMode::Glass, glow * (1.0 - opacity));
     }
     (opacity > 0.004).then_some(solid)
 }

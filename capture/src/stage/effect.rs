@@ -171,8 +171,8 @@ impl Emitter {
             }
             "flame" => (up, half),
             _ => {
-                let turn = Vec2::from_angle(TAU * roll);
-                (up * turn.x + right * turn.y, half)
+                let rotation = Vec2::from_angle(TAU * roll);
+                (up * rotation.x + right * rotation.y, half)
             }
         };
         let cell = (spent * self.frames.element_product() as f32) as u32;

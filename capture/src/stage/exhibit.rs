@@ -46,7 +46,7 @@ impl Exhibit {
     pub fn points(&self) -> Vec<Vec3> {
         self.figure
             .design()
-            .metal()
+            .vertices()
             .map(|point| self.world_from_design.transform_point3(point).as_vec3())
             .collect()
     }

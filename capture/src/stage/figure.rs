@@ -49,7 +49,7 @@ pub enum Place {
 impl Piece {
     /// Of its triangles, since a wedge keeps every vertex of the frame that it was cut from.
     pub fn centre(&self) -> Vec3 {
-        let corners = self.levels[0].iter().flat_map(|surface| surface.mesh.corners()).flatten();
+        let corners = self.levels[0].iter().flat_map(|surface| surface.mesh.iter_triangles()).flatten();
         Aabb::of(corners.map(|corner| corner.position.as_dvec3())).centre().as_vec3()
     }
 }
@@ -141,7 +141,7 @@ fn cad_pieces(groups: [Group; 3], design: &Design) -> Vec<Piece> {
     levels.iter_mut().flatten().for_each(|surface| surface.material.is_two_sided = true);
     let is_wedge = |other: &usize| link == FRAME && matches!(design.links[*other].mount, Mount::Weld);
     let wedge = |wedge: usize| {
-        let is_in = within(design.metal_of(wedge).collect(), design);
+        let is_in = within(design.vertices_of(wedge).collect(), design);
         let levels =
             levels.each_mut().map(|surfaces| surfaces.iter_mut().map(|it| cut_out(it, &is_in)).collect());
         Piece { link: wedge, part: None, place: Place::Outside, levels }
@@ -151,10 +151,10 @@ fn cad_pieces(groups: [Group; 3], design: &Design) -> Vec<Piece> {
     [Piece { link, part: None, place, levels }].into_iter().chain(wedges).collect()
 }
 
-/// A test for the hull of some metal, with room for how a display model is rounded.
-pub fn within(metal: Vec<DVec3>, design: &Design) -> impl Fn(Vec3) -> bool + use<> {
+/// A test for the hull of some vertices, with room for how a display model is rounded.
+pub fn within(vertices: Vec<DVec3>, design: &Design) -> impl Fn(Vec3) -> bool + use<> {
     let margin = 0.001 * design.bounds().diagonal();
-    let (bounds, hull) = (Aabb::of(metal.iter().copied()).grown(margin), convex_hull(metal));
+    let (bounds, hull) = (Aabb::of(vertices.iter().copied()).grown(margin), convex_hull(vertices));
     move |point| bounds.contains(point.as_dvec3()) && hull.gap(point.as_dvec3()) < margin
 }
 

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use glam::{Affine3A, Quat, Vec2, Vec3};
 use pitcrew_arena::design::{Mount, Turret};
-use pitcrew_arena::{Flight, Happening};
+use pitcrew_arena::{EventKind, Flight};
 use pitcrew_base::Colour;
 use pitcrew_kit::{Gun, Shot};
 use pitcrew_render::{Frame, Material, Mesh, Segment, Solid, Vertex, display};
@@ -58,7 +58,7 @@ impl Replay {
         for (seed, event) in self.events(since, time) {
             let age = (time - event.time) as f32;
             match event.what {
-                Happening::Shot { link, shell, flight }
+                EventKind::Shot { link, shell, flight }
                     if let Some(turret) = self.turret(event.robot, link) =>
                 {
                     rounds.insert(
@@ -66,7 +66,7 @@ impl Replay {
                         Round { turret, flight, age, end: None, scale: self.scale(event.robot), seed },
                     );
                 }
-                Happening::Impact { shell, at, .. } if let Some(round) = rounds.get_mut(&shell) => {
+                EventKind::Impact { shell, at, .. } if let Some(round) = rounds.get_mut(&shell) => {
                     round.end = Some((round.age - age, at.as_vec3()));
                 }
                 _ => {}
@@ -105,13 +105,13 @@ impl Round<'_> {
         let exhaust = wake(if matches!(shot, Shot::Direct { .. }) { 1.0 } else { 0.25 });
         effects.exhaust.play(frame, age, flown, exhaust);
         if age < flown {
-            let turn = Quat::from_rotation_arc(Vec3::Y, way(age));
+            let rotation = Quat::from_rotation_arc(Vec3::Y, way(age));
             frame.solids.push(Solid {
                 mesh: SHELL.clone(),
                 material: Material::plain(Colour([92, 98, 84]), 0.4, 0.4),
                 world_from_mesh: Affine3A::from_scale_rotation_translation(
                     Vec3::splat(0.16 * scale),
-                    turn,
+                    rotation,
                     at(age),
                 ),
                 casts_shadow: true,

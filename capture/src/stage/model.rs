@@ -9,7 +9,7 @@ use image::RgbaImage;
 use pitcrew_base::FileError;
 use pitcrew_cad::display::{self, Node, Primitive, Scene};
 use pitcrew_geometry::Aabb;
-use pitcrew_render::{Cover, Material, Mesh, Solid, Texture, Vertex};
+use pitcrew_render::{AlphaMode, Material, Mesh, Solid, Texture, Vertex};
 
 /// How many times its colour a lamp gives off.
 const LAMP: f32 = 2.2;
@@ -42,7 +42,7 @@ impl Surface {
     }
 
     pub fn at(&self, world_from_mesh: Affine3A, casts_shadow: bool) -> Solid {
-        let casts_shadow = casts_shadow && self.material.cover == Cover::Opaque;
+        let casts_shadow = casts_shadow && self.material.alpha_mode == AlphaMode::Opaque;
         Solid { mesh: self.mesh.clone(), material: self.material.clone(), world_from_mesh, casts_shadow }
     }
 }
@@ -125,10 +125,10 @@ fn material(source: &display::Material) -> Result<Material, image::ImageError> {
         material.metallic *= sum as f32 / (255 * finish.pixels().len()) as f32;
     }
     material.colour.w = source.opacity.unwrap_or(1.0) as f32;
-    material.cover = match source.opacity {
-        None => Cover::Opaque,
-        Some(opacity) if colour.is_none() && opacity < 0.5 => Cover::Glass,
-        Some(_) => Cover::Decal,
+    material.alpha_mode = match source.opacity {
+        None => AlphaMode::Opaque,
+        Some(opacity) if colour.is_none() && opacity < 0.5 => AlphaMode::Glass,
+        Some(_) => AlphaMode::Decal,
     };
     material.glow = if source.glows { LAMP } else { 0.0 };
     [material.map, material.relief] = [colour, normal].map(|map| map.map(|image| Arc::new(Texture(image))));

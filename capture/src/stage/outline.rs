@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::{Affine3A, DVec3, Vec3};
 use pitcrew_base::Colour;
-use pitcrew_render::{Cover, Frame, Material, Mesh, Segment, display};
+use pitcrew_render::{AlphaMode, Frame, Material, Mesh, Segment, display};
 
 use super::model::Surface;
 use super::ramp;
@@ -37,7 +37,8 @@ impl Outline {
                 normals.map(|normal| normal.as_vec3()),
             ))
         };
-        let material = Material { cover: Cover::Glass, glow: 0.06, ..Material::plain(colour, 0.0, 0.7) };
+        let material =
+            Material { alpha_mode: AlphaMode::Glass, glow: 0.06, ..Material::plain(colour, 0.0, 0.7) };
         let edges = sides.into_iter().filter_map(edge).collect();
         Self { colour, surface: Surface::new(Mesh::faceted(mesh), material), edges }
     }
@@ -48,18 +49,18 @@ impl Outline {
 
     /// `fill` is the opacity of its faces, and `outline` of its creases and its silhouette.
     pub fn draw(&self, frame: &mut Frame, world_from_design: Affine3A, fill: f32, outline: f32) {
-        // A face that lies in the metal's own would flicker.
+        // A face that lies in the model's own would flicker.
         let nearer = Affine3A::from_translation(
             -frame.camera.axes()[2] * 0.002 * frame.camera.eye.distance(frame.camera.focus),
         );
         let mut solid = self.surface.at(nearer * world_from_design, false);
         (solid.material.colour.w, solid.casts_shadow) = (fill, fill > 0.5);
-        solid.material.cover = if fill < 1.0 { Cover::Glass } else { Cover::Opaque };
+        solid.material.alpha_mode = if fill < 1.0 { AlphaMode::Glass } else { AlphaMode::Opaque };
         frame.solids.extend((fill > 0.0).then_some(solid));
 
         let (colour, width) =
             (display(self.colour, outline), (frame.extent().min_element() / 560.0).max(1.0));
-        // It is lighter than the metal, and darker than a solid face.
+        // It is lighter than the model, and darker than a solid face.
         let colour = colour.lerp(glam::Vec4::splat(1.0 - ramp(fill, 0.4, 0.9)).with_w(outline), 0.5);
         for &(ends, normals) in self.edges.iter().filter(|_| outline > 0.0) {
             let ends = ends.map(|end| world_from_design.transform_point3(end));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, DVec3, Vec3};
 use pitcrew_arena::design::FRAME;
-use pitcrew_arena::{Event, Happening, Hit, LinkState, Snapshot, Track};
+use pitcrew_arena::{Event, EventKind, Hit, LinkState, Snapshot, Track};
 use pitcrew_render::{Camera, Flash, Frame, Look};
 
 use super::draw::{Appearance, Guise, LinkPose};
@@ -225,7 +225,7 @@ impl Replay {
 
     /// In metres. It is zero for all but the impact of a shell that bursts.
     pub(crate) fn blast_of(&self, event: &Event) -> f32 {
-        let Happening::Impact { link, .. } = event.what else { return 0.0 };
+        let EventKind::Impact { link, .. } = event.what else { return 0.0 };
         self.turret(event.robot, link).map_or(0.0, |turret| turret.gun.blast as f32)
     }
 
@@ -237,24 +237,24 @@ impl Replay {
         };
         let blast = self.blast_of(event);
         let (effect, at, amount) = match event.what {
-            Happening::Hit(hit) if self.figures[robot].voice.is_metal(hit.part) => {
+            EventKind::Hit(hit) if self.figures[robot].voice.is_metal(hit.part) => {
                 (&effects.sparks, hit.at, 0.25 + 1.3 * violence(event))
             }
-            Happening::Hit(hit) => (&effects.spray, hit.at, 0.4 + violence(event)),
-            Happening::Bite { at, strength, .. } => (&effects.sparks, at, 0.3 + strength as f32),
+            EventKind::Hit(hit) => (&effects.spray, hit.at, 0.4 + violence(event)),
+            EventKind::Bite { at, strength, .. } => (&effects.sparks, at, 0.3 + strength as f32),
             // There is one for each step, which is more than the eye wants.
-            Happening::Scrape { at, .. } if seed.is_multiple_of(12) => (&effects.sparks, at, 0.08),
-            Happening::Failed { link } | Happening::Lost { link } => {
+            EventKind::Scrape { at, .. } if seed.is_multiple_of(12) => (&effects.sparks, at, 0.08),
+            EventKind::Failed { link } | EventKind::Lost { link } => {
                 let centre = self.track.designs[robot].links[link].mass.centre.as_vec3();
                 (&effects.sparks, self.pose(robot, link, event.time).transform_point3(centre).as_dvec3(), 0.6)
             }
-            Happening::KnockedOut => (&effects.blast, self.centre(robot, event.time).as_dvec3(), 0.8),
-            Happening::Impact { at, .. } if blast > 0.0 => (&effects.explosion, at, 1.0),
-            Happening::Impact { at, .. } => (&effects.sparks, at, 0.1),
+            EventKind::KnockedOut => (&effects.blast, self.centre(robot, event.time).as_dvec3(), 0.8),
+            EventKind::Impact { at, .. } if blast > 0.0 => (&effects.explosion, at, 1.0),
+            EventKind::Impact { at, .. } => (&effects.sparks, at, 0.1),
             _ => return,
         };
         let (size, direction) = match event.what {
-            Happening::KnockedOut => (0.7, away(at)),
+            EventKind::KnockedOut => (0.7, away(at)),
             _ if blast > 0.0 => (0.8 * blast / scale, Vec3::Y),
             _ => (0.55 + 0.45 * amount.min(1.0), away(at)),
         };
@@ -277,9 +277,9 @@ impl Replay {
 /// How much of a shock an event is, from 0 to about 1.
 pub(crate) fn violence(event: &Event) -> f32 {
     match event.what {
-        Happening::Hit(hit) => hit.strength as f32,
-        Happening::Bite { strength, .. } => 0.6 * strength as f32,
-        Happening::KnockedOut => 1.3,
+        EventKind::Hit(hit) => hit.strength as f32,
+        EventKind::Bite { strength, .. } => 0.6 * strength as f32,
+        EventKind::KnockedOut => 1.3,
         _ => 0.0,
     }
 }

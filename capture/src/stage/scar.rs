@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{FloatExt, Vec2, Vec3};
 use pitcrew_base::{Colour, FileError};
-use pitcrew_render::{Cover, Material, Mesh, Vertex};
+use pitcrew_render::{AlphaMode, Material, Mesh, Vertex};
 use serde::Deserialize;
 
 use super::dent::Blow;
@@ -45,7 +45,8 @@ struct Entry {
 impl Scars {
     /// There are none if the atlas was not baked.
     pub fn new(files: &Files) -> Result<Self, FileError> {
-        let mut material = Material { cover: Cover::Decal, ..Material::plain(Colour([255; 3]), 0.0, 0.45) };
+        let mut material =
+            Material { alpha_mode: AlphaMode::Decal, ..Material::plain(Colour([255; 3]), 0.0, 0.45) };
         if !files.0.contains_key(ATLAS) {
             return Ok(Self { material, cells: Vec::new() });
         }

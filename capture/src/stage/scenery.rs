@@ -5,7 +5,7 @@ use pitcrew_bakers::{Asset, AssetLoader};
 use pitcrew_base::Colour;
 use pitcrew_kit::set::{Ring, Site};
 use pitcrew_project::{File, SETS};
-use pitcrew_render::{Cover, Frame, Material, Mesh, Vertex};
+use pitcrew_render::{AlphaMode, Frame, Material, Mesh, Vertex};
 
 use super::model::{Files, Surface};
 use crate::CaptureError;
@@ -45,7 +45,8 @@ impl Scenery {
             // A stage is lit all over, so that its backdrop does not fall into the dark.
             frame.lighting.pool = frame.lighting.pool.max(2.0 * ring.half.max_element() as f32);
         }
-        let shown = self.surfaces.iter().filter(|(it, _)| it.material.cover != Cover::Glass || has_panes);
+        let shown =
+            self.surfaces.iter().filter(|(it, _)| it.material.alpha_mode != AlphaMode::Glass || has_panes);
         frame.solids.extend(shown.map(|(surface, casts_shadow)| surface.at(site_from_set, *casts_shadow)));
         let level = Affine3A::from_translation(Vec3::Y * site_from_set.translation.y);
         let width = Vec3::splat(16.0 * ring.half.max_element() as f32);

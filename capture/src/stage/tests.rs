@@ -132,7 +132,7 @@ fn the_centre_of_a_cad_robots_fork_is_within_its_own_bounds() {
         figure.pieces.iter().filter(|piece| matches!(design.links[piece.link].mount, Mount::Weld)).collect();
     assert_eq!(forks.len(), 2);
     for fork in forks {
-        assert!(Aabb::of(design.metal_of(fork.link)).contains(fork.centre().as_dvec3()));
+        assert!(Aabb::of(design.vertices_of(fork.link)).contains(fork.centre().as_dvec3()));
     }
 }
 
@@ -171,7 +171,7 @@ fn each_kind_of_shot_is_seen_and_heard() {
     }
     for robot in 0..3 {
         let is_own_shot = |event: &&pitcrew_arena::Event| {
-            event.robot == robot && matches!(event.what, pitcrew_arena::Happening::Shot { .. })
+            event.robot == robot && matches!(event.what, pitcrew_arena::EventKind::Shot { .. })
         };
         let fired = replay.track.events.iter().find(is_own_shot).expect("each one shoots").time;
         let [before, after] = [-0.001, 0.02].map(|offset| {

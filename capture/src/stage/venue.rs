@@ -4,7 +4,7 @@ use glam::{Affine3A, DVec3, Quat, Vec3, Vec3Swizzles};
 use pitcrew_base::{Colour, FileError};
 use pitcrew_geometry::Aabb;
 use pitcrew_kit::set::Ring;
-use pitcrew_render::{Camera, Cover, Flash, Frame, Lighting, Look, Material};
+use pitcrew_render::{AlphaMode, Camera, Flash, Frame, Lighting, Look, Material};
 
 use super::model::{Files, Group, Surface, bounds};
 use super::scenery::{Scenery, square};
@@ -86,7 +86,8 @@ impl Venue {
             Setting::Studio => frame.solids.push(self.floor.at(under(14.0 * stage.diagonal()), false)),
             Setting::Transparent => {
                 let mut shadow = self.floor.at(under(3.0 * stage.diagonal()), false);
-                shadow.material = Material { cover: Cover::Shadows, ..Material::plain(HALL, 0.0, 1.0) };
+                shadow.material =
+                    Material { alpha_mode: AlphaMode::Shadows, ..Material::plain(HALL, 0.0, 1.0) };
                 shadow.material.colour.w = 0.7;
                 frame.solids.push(shadow);
             }
@@ -101,8 +102,9 @@ fn is_layered(look: Look) -> bool {
 
 /// Scenery fills most of a picture, so its relief and its reflections are only for those that may take their time.
 fn flatten(scenery: &mut [pitcrew_render::Solid], look: Look) {
-    for solid in
-        scenery.iter_mut().filter(|solid| !is_layered(look) && solid.material.cover != Cover::Shadows)
+    for solid in scenery
+        .iter_mut()
+        .filter(|solid| !is_layered(look) && solid.material.alpha_mode != AlphaMode::Shadows)
     {
         (solid.material.relief, solid.material.is_matte) = (None, true);
     }

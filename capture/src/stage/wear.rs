@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use glam::Vec3;
 use pitcrew_arena::Hit;
-use pitcrew_render::{Cover, Mesh, Vertex};
+use pitcrew_render::{AlphaMode, Mesh, Vertex};
 
 use super::dent::{Blow, Dents};
 use super::figure::{Figure, Place, within};
@@ -61,7 +61,9 @@ impl Wear {
             |piece: &super::figure::Piece| piece.part.map_or(piece.link == link, |part| part == hit.part);
         let Some(piece) = figure.pieces.iter().position(holds_part) else { return };
         let is_on_part = part_test(figure, piece, hit.part);
-        let Some(blow) = blow(hit, metal(&figure.pieces[piece].levels[0]).filter(is_on_part), figure) else {
+        let Some(blow) =
+            blow(hit, opaque_triangles(&figure.pieces[piece].levels[0]).filter(is_on_part), figure)
+        else {
             return;
         };
 
@@ -96,7 +98,11 @@ impl Wear {
         let mut meshes: BTreeMap<usize, Mesh> = BTreeMap::new();
         for &(piece, part, scar) in &self.scars {
             let surfaces = self.refined.get(&piece).unwrap_or(&figure.pieces[piece].levels[0]);
-            scar.lay(metal(surfaces), part_test(figure, piece, part), meshes.entry(piece).or_default());
+            scar.lay(
+                opaque_triangles(surfaces),
+                part_test(figure, piece, part),
+                meshes.entry(piece).or_default(),
+            );
         }
         let scarred = |(piece, mesh)| (piece, Surface::new(pressed(piece, mesh), scars.material.clone()));
         self.scarred = meshes.into_iter().map(scarred).collect();
@@ -104,23 +110,24 @@ impl Wear {
 }
 
 /// The triangles, less those of stickers.
-fn metal(surfaces: &[Surface]) -> impl Iterator<Item = [Vertex; 3]> {
-    let opaque = surfaces.iter().filter(|surface| surface.material.cover == Cover::Opaque);
-    opaque.flat_map(|surface| surface.mesh.corners())
+fn opaque_triangles(surfaces: &[Surface]) -> impl Iterator<Item = [Vertex; 3]> {
+    let opaque = surfaces.iter().filter(|surface| surface.material.alpha_mode == AlphaMode::Opaque);
+    opaque.flat_map(|surface| surface.mesh.iter_triangles())
 }
 
 /// Whether one of a piece's triangles is of a part.
 fn part_test(figure: &Figure, piece: usize, part: usize) -> impl Fn(&[Vertex; 3]) -> bool {
     let design = figure.design();
-    let is_in = figure.pieces[piece].part.is_none().then(|| within(design.parts[part].metal.clone(), design));
-    move |corners| is_in.as_ref().is_none_or(|is_in| corners.iter().all(|corner| is_in(corner.position)))
+    let is_in =
+        figure.pieces[piece].part.is_none().then(|| within(design.parts[part].vertices.clone(), design));
+    move |corners| is_in.as_ref().is_none_or(|is_in| corners.iter().all(|vertex| is_in(vertex.position)))
 }
 
 /// A hit is on a collider. This moves it to the nearest of some triangles, and of those to one that faced it.
 fn blow(hit: &Hit, triangles: impl Iterator<Item = [Vertex; 3]>, figure: &Figure) -> Option<Blow> {
     let (place, direction) = (hit.place.as_vec3(), hit.direction.as_vec3());
     let spots = triangles.map(|corners| {
-        let [a, b, c] = corners.map(|corner| corner.position);
+        let [a, b, c] = corners.map(|vertex| vertex.position);
         let (point, outward) = (nearest_on([a, b, c], place), (b - a).cross(c - a).normalize_or(-direction));
         (point.distance(place) + 0.01 * figure.size() * outward.dot(direction), point, outward)
     });

@@ -48,11 +48,11 @@ impl Features {
                 continue;
             };
             *areas.entry(facet).or_default() += polygon.area_vector(&piece.points).length();
-            for (corner, next) in polygon.edges() {
-                if let Edge::Concave(other) = corner.edge
+            for (vertex, next) in polygon.edges() {
+                if let Edge::Concave(other) = vertex.edge
                     && facet < other
                 {
-                    let [from, to] = [corner.point, next].map(|point| piece.points[point as usize]);
+                    let [from, to] = [vertex.point, next].map(|point| piece.points[point as usize]);
                     creases.entry([facet, other]).or_insert((0.0, from.midpoint(to))).0 += from.distance(to);
                 }
             }

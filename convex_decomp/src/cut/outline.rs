@@ -21,10 +21,10 @@ impl Outline {
         // A convex edge comes once from each side.
         let edges = || {
             let all = piece.polygons().flat_map(|polygon| polygon.edges());
-            let outer = all.filter(|(corner, next)| {
-                corner.edge == Edge::Open || (corner.edge == Edge::Convex && corner.point < *next)
+            let outer = all.filter(|(vertex, next)| {
+                vertex.edge == Edge::Open || (vertex.edge == Edge::Convex && vertex.point < *next)
             });
-            outer.map(|(corner, next)| [corner.point, next])
+            outer.map(|(vertex, next)| [vertex.point, next])
         };
         let length = |[from, to]: [u32; 2]| piece.points[from as usize].distance(piece.points[to as usize]);
         let spacing = if edges().count() > MOST_EDGES {

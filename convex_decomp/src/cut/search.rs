@@ -49,7 +49,7 @@ fn clear_of_faces(piece: &Piece, plane: Plane, band: f64) -> Plane {
     let (mut facing, mut highest, mut lowest) = (0.0, 0.0_f64, 0.0_f64);
     for polygon in piece.polygons() {
         let heights =
-            || polygon.corners.iter().map(|corner| plane.height(piece.points[corner.point as usize]));
+            || polygon.half_edges.iter().map(|vertex| plane.height(piece.points[vertex.point as usize]));
         if heights().all(|height| height.abs() <= band) {
             let upward = polygon.area_vector(&piece.points).dot(plane.normal);
             facing += upward;

@@ -123,7 +123,7 @@ impl Witnesses {
 fn points_within(hull: &Hull, count: usize) -> Vec<DVec3> {
     let (centre, volume_per_point) = (hull.centre(), hull.volume() / count as f64);
     let (mut points, mut owed) = (Vec::with_capacity(count), 0.5);
-    for [a, b, c] in hull.mesh().all_corners().map(|corners| corners.map(|corner| corner - centre)) {
+    for [a, b, c] in hull.mesh().iter_triangles().map(|vertices| vertices.map(|vertex| vertex - centre)) {
         owed += a.cross(b).dot(c) / 6.0 / volume_per_point;
         while owed >= 1.0 && points.len() < count {
             owed -= 1.0;

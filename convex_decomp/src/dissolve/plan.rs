@@ -152,10 +152,10 @@ fn share_out(
 
 /// A vertex that no receiver can reach, however the hull is cut.
 fn out_of_reach(fitter: &Fitter, receivers: &mut [Receiver], hull: &Hull) -> Option<Stuck> {
-    let mut corners = hull.points().iter().step_by(hull.points().len().div_ceil(CORNERS_TRIED));
-    let corner = corners
-        .find(|&&corner| !receivers.iter_mut().any(|receiver| receiver.may_reach(fitter, &[corner])))?;
-    Some(Stuck(vec![*corner]))
+    let mut vertices = hull.points().iter().step_by(hull.points().len().div_ceil(CORNERS_TRIED));
+    let vertex = vertices
+        .find(|&&vertex| !receivers.iter_mut().any(|receiver| receiver.may_reach(fitter, &[vertex])))?;
+    Some(Stuck(vec![*vertex]))
 }
 
 /// Of the receivers that can take the points, the one that they enlarge least, and what it becomes.

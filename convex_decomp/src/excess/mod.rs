@@ -17,7 +17,7 @@ pub(crate) use search::{Next, explore};
 pub(crate) const PRECISION: f64 = 1.01;
 
 fn faces_of(hull: &Hull) -> impl Iterator<Item = (usize, Triangle)> {
-    hull.faces_by_area().map(|face| (face, Triangle(hull.mesh().corners(face))))
+    hull.faces_by_area().map(|face| (face, Triangle(hull.mesh().triangle(face))))
 }
 
 /// Proves that the hull's surface is within `tolerance` of the solid, or finds a point that is not, or nearly.
@@ -33,7 +33,7 @@ pub(crate) fn violation_on(
     tolerance: f64,
 ) -> Option<Excess> {
     let mut found = None;
-    let faces = faces.map(|face| (face, Triangle(hull.mesh().corners(face))));
+    let faces = faces.map(|face| (face, Triangle(hull.mesh().triangle(face))));
     explore(target, faces, tolerance, |patch, _| {
         if patch.depth() * PRECISION <= tolerance {
             return Next::Halve;
@@ -121,7 +121,7 @@ pub(crate) fn worst_exposed(
         let mut covers = others.iter().filter(|other| other.contains(centre + lift, seam / 2.0)).peekable();
         if covers.peek().is_some() {
             let hides_all =
-                |other: &&Hull| patch.triangle.0.iter().all(|&corner| other.contains(corner + lift, seam));
+                |other: &&Hull| patch.triangle.0.iter().all(|&vertex| other.contains(vertex + lift, seam));
             return if patch.radius < *floor / 4.0 || covers.any(hides_all) {
                 Next::Skip
             } else {

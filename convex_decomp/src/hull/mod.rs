@@ -32,9 +32,9 @@ impl Hull {
         let faces = quickhull::faces(points, slack)?;
         let planes = faces
             .iter()
-            .map(|&(corners, normal)| Plane::through(points[corners[0] as usize], normal))
+            .map(|&(vertices, normal)| Plane::through(points[vertices[0] as usize], normal))
             .collect();
-        let mesh = Mesh::compact(points, faces.into_iter().map(|(corners, _)| corners));
+        let mesh = Mesh::compact(points, faces.into_iter().map(|(vertices, _)| vertices));
         Ok(Self { bounds: mesh.bounds(), mesh, planes })
     }
 
@@ -124,7 +124,7 @@ impl Hull {
 
     /// The vertices of the part of it that is below the plane. Those within `slack` of it stay as they are.
     pub(crate) fn points_below(&self, plane: Plane, slack: f64) -> Vec<DVec3> {
-        let edges = self.mesh.all_corners().flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]);
+        let edges = self.mesh.iter_triangles().flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]);
         let crossings = edges.filter_map(|[from, to]| {
             let [low, high] = [from, to].map(|end| plane.height(end));
             (low < -slack && high > slack).then(|| from.lerp(to, low / (low - high)))
@@ -239,13 +239,13 @@ mod tests {
 
     #[test]
     fn a_point_a_line_and_a_plane_are_flat_until_thickened() {
-        let corners = [DVec3::ONE, DVec3::new(2.0, 3.0, 1.5), DVec3::new(0.0, 2.0, 4.0)];
+        let vertices = [DVec3::ONE, DVec3::new(2.0, 3.0, 1.5), DVec3::new(0.0, 2.0, 4.0)];
         for count in 1..=3 {
-            let hull = Hull::thick(&corners[..count], 0.01);
+            let hull = Hull::thick(&vertices[..count], 0.01);
             assert!(hull.planes.iter().all(|plane| hull.width(plane.normal) > 0.005));
-            assert!(corners[..count].iter().all(|&corner| hull.contains(corner, 1e-5)));
+            assert!(vertices[..count].iter().all(|&vertex| hull.contains(vertex, 1e-5)));
         }
-        assert!(Hull::of(&corners).is_err());
+        assert!(Hull::of(&vertices).is_err());
     }
 
     #[test]

@@ -44,11 +44,11 @@ pub(super) fn faces(points: &[DVec3], slack: f64) -> Result<Vec<([u32; 3], DVec3
         face += 1;
     }
     let alive = builder.faces.iter().filter(|face| face.alive);
-    Ok(alive.map(|face| (face.corners, face.normal.as_dvec3().normalize())).collect())
+    Ok(alive.map(|face| (face.vertices, face.normal.as_dvec3().normalize())).collect())
 }
 
 struct Face {
-    corners: [u32; 3],
+    vertices: [u32; 3],
     /// Across the edge that starts at each vertex.
     neighbours: [u32; 3],
     normal: I64Vec3,
@@ -107,13 +107,13 @@ impl Builder {
         Ok(())
     }
 
-    fn push_face(&mut self, corners: [u32; 3], neighbours: [u32; 3]) {
-        let [a, b, c] = corners.map(|index| self.points[index as usize]);
+    fn push_face(&mut self, vertices: [u32; 3], neighbours: [u32; 3]) {
+        let [a, b, c] = vertices.map(|index| self.points[index as usize]);
         let normal = (b - a).cross(c - a);
         let threshold = if self.slack > 0.0 { (self.slack * normal.as_dvec3().length()) as i64 } else { 0 };
         let offset = normal.dot(a);
         self.faces.push(Face {
-            corners,
+            vertices,
             neighbours,
             normal,
             offset,
@@ -154,7 +154,7 @@ impl Builder {
         let mut next = 0;
         while let Some(&lost) = self.visible.get(next) {
             next += 1;
-            let Face { corners, neighbours, .. } = self.faces[lost as usize];
+            let Face { vertices, neighbours, .. } = self.faces[lost as usize];
             for (side, beyond) in neighbours.into_iter().enumerate() {
                 let new_face = self.faces.len() as u32;
                 let neighbour = &mut self.faces[beyond as usize];
@@ -166,15 +166,15 @@ impl Builder {
                     self.visible.push(beyond);
                     continue;
                 }
-                let (from, to) = (corners[side], corners[(side + 1) % 3]);
-                let shared = neighbour.corners.iter().position(|&corner| corner == to).unwrap_or(0);
+                let (from, to) = (vertices[side], vertices[(side + 1) % 3]);
+                let shared = neighbour.vertices.iter().position(|&vertex| vertex == to).unwrap_or(0);
                 neighbour.neighbours[shared] = new_face;
                 self.face_from[from as usize] = new_face;
                 self.push_face([from, to, apex], [beyond, NONE, NONE]);
             }
         }
         for face in first_new..self.faces.len() {
-            let following = self.face_from[self.faces[face].corners[1] as usize];
+            let following = self.face_from[self.faces[face].vertices[1] as usize];
             self.faces[face].neighbours[1] = following;
             self.faces[following as usize].neighbours[2] = face as u32;
         }

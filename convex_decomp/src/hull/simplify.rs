@@ -34,53 +34,58 @@ impl Hull {
             cell = cell.clipped(Plane::supporting(self.points(), normal), slack);
         }
 
-        let (mut best, mut corners) = (Vec::new(), Vec::new());
-        self.survey(bounded(self.bounds).positions(), &mut best, slack);
-        self.survey(cell.positions(), &mut corners, slack);
+        let (mut best, mut vertices) = (Vec::new(), Vec::new());
+        self.collect_outside(bounded(self.bounds).positions(), &mut best, slack);
+        self.collect_outside(cell.positions(), &mut vertices, slack);
         for _ in 0..max_vertices.saturating_mul(4) {
-            let worst = highest(&corners);
-            if corners.len() <= max_vertices
+            let worst = highest(&vertices);
+            if vertices.len() <= max_vertices
                 && (worst.height < highest(&best).height || best.len() > max_vertices)
             {
-                best.clone_from(&corners);
+                best.clone_from(&vertices);
             }
-            if worst.height <= 2.0 * slack || corners.len() > max_vertices + OVERRUN {
+            if worst.height <= 2.0 * slack || vertices.len() > max_vertices + OVERRUN {
                 break;
             }
             let plane = Plane::supporting(self.points(), worst.normal);
             cell = cell.clipped(plane, slack);
-            corners.retain(|corner| plane.height(corner.position) <= slack);
+            vertices.retain(|vertex| plane.height(vertex.position) <= slack);
             let on_plane = cell.positions().filter(|&position| plane.height(position) >= -2.0 * slack);
-            self.survey(on_plane, &mut corners, slack);
+            self.collect_outside(on_plane, &mut vertices, slack);
         }
-        let points: Vec<DVec3> = best.iter().map(|corner| corner.position).collect();
+        let points: Vec<DVec3> = best.iter().map(|vertex| vertex.position).collect();
         Self::of(&points).unwrap_or_else(|_| self.clone())
     }
 
     /// Adds each position that is not yet a vertex, with the face of this hull that it is furthest beyond.
-    fn survey(&self, positions: impl Iterator<Item = DVec3>, corners: &mut Vec<Corner>, slack: f64) {
+    fn collect_outside(
+        &self,
+        positions: impl Iterator<Item = DVec3>,
+        vertices: &mut Vec<ExcessVertex>,
+        slack: f64,
+    ) {
         for position in positions {
-            if corners.iter().any(|corner| corner.position.distance_squared(position) <= slack * slack) {
+            if vertices.iter().any(|vertex| vertex.position.distance_squared(position) <= slack * slack) {
                 continue;
             }
-            let mut corner = Corner { position, height: f64::NEG_INFINITY, normal: DVec3::Y };
+            let mut vertex = ExcessVertex { position, height: f64::NEG_INFINITY, normal: DVec3::Y };
             for plane in &self.planes {
-                if plane.height(position) > corner.height {
-                    (corner.height, corner.normal) = (plane.height(position), plane.normal);
+                if plane.height(position) > vertex.height {
+                    (vertex.height, vertex.normal) = (plane.height(position), plane.normal);
                 }
             }
-            corners.push(corner);
+            vertices.push(vertex);
         }
     }
 }
 
 #[derive(Clone, Copy, Default)]
-struct Corner {
+struct ExcessVertex {
     position: DVec3,
     height: f64,
     normal: DVec3,
 }
 
-fn highest(corners: &[Corner]) -> Corner {
-    corners.iter().copied().max_by(|a, b| a.height.total_cmp(&b.height)).unwrap_or_default()
+fn highest(vertices: &[ExcessVertex]) -> ExcessVertex {
+    vertices.iter().copied().max_by(|a, b| a.height.total_cmp(&b.height)).unwrap_or_default()
 }

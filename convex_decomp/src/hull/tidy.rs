@@ -26,8 +26,8 @@ impl Hull {
             }
             // A vertex's neighbours stand in for it, so they stay for this round.
             let mut dropped = vec![false; points.len()];
-            for (corner, ring) in rings.iter().enumerate() {
-                dropped[corner] = ring.iter().all(|&i| !dropped[i]) && self.is_among(corner, ring, reach);
+            for (vertex, ring) in rings.iter().enumerate() {
+                dropped[vertex] = ring.iter().all(|&i| !dropped[i]) && self.is_among(vertex, ring, reach);
             }
             let kept: Vec<_> =
                 points.iter().zip(&dropped).filter(|(_, dropped)| !**dropped).map(|(p, _)| *p).collect();
@@ -44,11 +44,11 @@ impl Hull {
         loop {
             let mut has_flipped = false;
             for half_edge in 0..3 * self.planes.len() {
-                for (face, corners) in self.flip_of(half_edge).into_iter().flatten() {
-                    self.mesh.triangles[face] = corners;
+                for (face, vertices) in self.flip_of(half_edge).into_iter().flatten() {
+                    self.mesh.triangles[face] = vertices;
                     let normal = self.mesh.area_vector(face).normalize();
                     (self.planes[face], has_flipped) =
-                        (Plane::through(self.mesh.corners(face)[0], normal), true);
+                        (Plane::through(self.mesh.triangle(face)[0], normal), true);
                 }
             }
             if !has_flipped {
@@ -62,29 +62,29 @@ impl Hull {
         let (triangles, face) = (&self.mesh.triangles, half_edge / 3);
         let [a, b, c] = [0, 1, 2].map(|step| triangles[face][(half_edge + step) % 3]);
         let along = |edge: [u32; 2]| {
-            let mut corners = (0..triangles.len()).flat_map(|face| [0, 1, 2].map(|first| (face, first)));
-            corners.find(|&(face, first)| [0, 1].map(|step| triangles[face][(first + step) % 3]) == edge)
+            let mut vertices = (0..triangles.len()).flat_map(|face| [0, 1, 2].map(|first| (face, first)));
+            vertices.find(|&(face, first)| [0, 1].map(|step| triangles[face][(first + step) % 3]) == edge)
         };
         let (other, first) = along([b, a])?;
         let d = triangles[other][(first + 2) % 3];
 
-        let at = |corner: u32| self.points()[corner as usize];
+        let at = |vertex: u32| self.points()[vertex as usize];
         let normal = |[a, b, c]: [u32; 3]| (at(b) - at(a)).cross(at(c) - at(a));
         let is_fold = normal([a, b, c]).dot(at(d) - at(a)) > 1e-13 * self.bounds.diagonal().powi(3);
         let flipped = [(face, [c, a, d]), (other, [d, b, c])];
-        let faces_out = |(_, corners): &(usize, [u32; 3])| {
-            normal(*corners).dot(normal([a, b, c]) + normal([b, a, d])) > 0.0
+        let faces_out = |(_, vertices): &(usize, [u32; 3])| {
+            normal(*vertices).dot(normal([a, b, c]) + normal([b, a, d])) > 0.0
         };
         (is_fold && flipped.iter().all(faces_out) && along([c, d]).is_none()).then_some(flipped)
     }
 
     /// Whether a vertex lies on a triangle of its neighbours.
-    fn is_among(&self, corner: usize, ring: &[usize], reach: f64) -> bool {
+    fn is_among(&self, vertex: usize, ring: &[usize], reach: f64) -> bool {
         let points = self.points();
         (1..ring.len()).any(|b| {
             (b + 1..ring.len()).any(|c| {
                 let triangle = Triangle([0, b, c].map(|i| points[ring[i]]));
-                triangle.distance_squared(points[corner]) <= reach * reach
+                triangle.distance_squared(points[vertex]) <= reach * reach
             })
         })
     }
@@ -114,7 +114,7 @@ mod tests {
             let hull = Hull::of(&Vec::from_iter(side.chain([DVec3::new(0.5, -0.7, 0.4)]))).unwrap().tidied();
             for face in 0..hull.planes.len() {
                 let plane =
-                    Plane::through(hull.mesh.corners(face)[0], hull.mesh.area_vector(face).normalize());
+                    Plane::through(hull.mesh.triangle(face)[0], hull.mesh.area_vector(face).normalize());
                 assert!(hull.points().iter().all(|&point| plane.height(point) < 1e-7), "trial {trial}");
             }
         }

@@ -58,16 +58,16 @@ impl Seam {
         };
         let is_apart = |own: usize| {
             let other = &seam.faces[1 - own];
-            seam.sides(own).any(|(_, side)| other.iter().all(|&corner| side.height(corner) >= -snap))
+            seam.sides(own).any(|(_, side)| other.iter().all(|&vertex| side.height(vertex) >= -snap))
         };
         (seam.faces.iter().all(|face| face.len() >= 3) && !is_apart(0) && !is_apart(1)).then_some(seam)
     }
 
     /// Each edge of one face, with the plane that stands square on it, facing out.
     pub fn sides(&self, face: usize) -> impl Iterator<Item = ([DVec3; 2], Plane)> {
-        let corners = &self.faces[face];
-        (0..corners.len()).map(move |index| {
-            let [from, to] = [corners[index], corners[(index + 1) % corners.len()]];
+        let vertices = &self.faces[face];
+        (0..vertices.len()).map(move |index| {
+            let [from, to] = [vertices[index], vertices[(index + 1) % vertices.len()]];
             ([from, to], Plane::through(from, (to - from).cross(self.normal).normalize_or_zero()))
         })
     }
@@ -75,7 +75,7 @@ impl Seam {
     pub fn is_matched(&self, snap: f64) -> bool {
         let [first, second] = &self.faces;
         first.len() == second.len()
-            && first.iter().all(|corner| second.iter().any(|other| other.distance(*corner) <= snap))
+            && first.iter().all(|vertex| second.iter().any(|other| other.distance(*vertex) <= snap))
     }
 
     /// The middle of each length of edge that the faces have in common, and the way out of them there.
@@ -107,26 +107,26 @@ impl Seam {
     }
 }
 
-fn reversed(mut corners: Vec<DVec3>) -> Vec<DVec3> {
-    corners.reverse();
-    corners
+fn reversed(mut vertices: Vec<DVec3>) -> Vec<DVec3> {
+    vertices.reverse();
+    vertices
 }
 
 /// The vertices of a hull's face that looks out of it through a plane, as rapier would see that face.
 fn face_on(hull: &Hull, plane: Plane, snap: f64) -> Vec<DVec3> {
-    let mut is_on = Vec::from_iter(hull.points().iter().map(|&corner| plane.height(corner).abs() <= snap));
+    let mut is_on = Vec::from_iter(hull.points().iter().map(|&vertex| plane.height(vertex).abs() <= snap));
     if is_on.iter().filter(|&&is_on| is_on).count() >= 3 {
         let faces = hull.mesh().triangles.iter().zip(hull.planes());
         let fused = faces.filter(|(_, face)| face.normal.dot(plane.normal) > FUSED);
-        fused.flat_map(|(corners, _)| corners).for_each(|&corner| is_on[corner as usize] = true);
+        fused.flat_map(|(vertices, _)| vertices).for_each(|&vertex| is_on[vertex as usize] = true);
     }
-    let mut corners =
+    let mut vertices =
         Vec::from_iter(hull.points().iter().zip(is_on).filter_map(|(&at, is_on)| is_on.then_some(at)));
-    let centre = corners.iter().sum::<DVec3>() / corners.len() as f64;
+    let centre = vertices.iter().sum::<DVec3>() / vertices.len() as f64;
     let (across, up) = plane.normal.any_orthonormal_pair();
-    let angle = |corner: &DVec3| libm::atan2(up.dot(corner - centre), across.dot(corner - centre));
-    corners.sort_by(|a, b| angle(a).total_cmp(&angle(b)));
-    corners
+    let angle = |vertex: &DVec3| libm::atan2(up.dot(vertex - centre), across.dot(vertex - centre));
+    vertices.sort_by(|a, b| angle(a).total_cmp(&angle(b)));
+    vertices
 }
 
 /// Whether the fitted hulls share more than a face, or may do.

@@ -48,7 +48,7 @@ impl Facets {
             while let Some(triangle) = pending.pop() {
                 let weight = area_vectors[triangle].length();
                 direction += area_vectors[triangle];
-                moment += mesh.corners(triangle).into_iter().sum::<DVec3>() / 3.0 * weight;
+                moment += mesh.triangle(triangle).into_iter().sum::<DVec3>() / 3.0 * weight;
                 area += weight;
                 for next in twins[3 * triangle..][..3].iter().flatten().map(|&twin| twin as usize / 3) {
                     if of_triangle[next] == u32::MAX && normals[next].dot(normals[seed]) > COPLANAR {
@@ -63,8 +63,8 @@ impl Facets {
         let classify = |(half_edge, twin): (usize, &Option<u32>)| {
             let Some(twin) = twin else { return Edge::Open };
             let (here, there) = (half_edge / 3, *twin as usize / 3);
-            let corners = mesh.corners(here);
-            let along = corners[(half_edge + 1) % 3] - corners[half_edge % 3];
+            let vertices = mesh.triangle(here);
+            let along = vertices[(half_edge + 1) % 3] - vertices[half_edge % 3];
             let cosine = normals[here].dot(normals[there]);
             if of_triangle[here] == of_triangle[there] {
                 Edge::Flat

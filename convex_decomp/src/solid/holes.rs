@@ -68,7 +68,7 @@ impl Solid {
         let (amounts, ways) = principal_axes(facing / area);
         let axis = Axis { point: moment / area, direction: ways.col(amounts.min_position()) };
 
-        let points: Vec<DVec3> = wall.iter().flat_map(|&triangle| self.mesh.corners(triangle)).collect();
+        let points: Vec<DVec3> = wall.iter().flat_map(|&triangle| self.mesh.triangle(triangle)).collect();
         let plug = Hull::of(&points).ok()?;
         let reach = |spoke: DVec3| -Plane::supporting(plug.points(), spoke).height(axis.point);
         let width = axis.spokes(SPOKES).map(|spoke| reach(spoke) + reach(-spoke)).fold(0.0, f64::max);

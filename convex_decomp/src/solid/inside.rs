@@ -174,8 +174,8 @@ mod tests {
         let solid = Solid::new([mesh]).unwrap();
         assert!(solid.boundary_edges.len() > 100);
         for point in (0..200).map(|i| 2.0 * crate::spread::spread_point(i) - 1.0) {
-            let half_angles = solid.mesh.all_corners().map(|corners| {
-                let [a, b, c] = corners.map(|corner| (corner - point).normalize());
+            let half_angles = solid.mesh.iter_triangles().map(|vertices| {
+                let [a, b, c] = vertices.map(|vertex| (vertex - point).normalize());
                 libm::atan2(a.dot(b.cross(c)), 1.0 + a.dot(b) + b.dot(c) + c.dot(a))
             });
             let (expected, ray) = (half_angles.sum::<f64>() / std::f64::consts::TAU, spread_direction(7));

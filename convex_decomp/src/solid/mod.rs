@@ -176,7 +176,7 @@ impl Solid {
 
     #[inline]
     pub(crate) fn triangle(&self, index: u32) -> Triangle {
-        Triangle(self.mesh.corners(index as usize))
+        Triangle(self.mesh.triangle(index as usize))
     }
 
     #[inline]

@@ -19,16 +19,16 @@ impl Solid {
     pub fn rims(&self) -> Vec<Rim> {
         let edges =
             (0..self.facets.edges.len()).filter(|&edge| self.facets.edges[edge] != Edge::Flat).map(|edge| {
-                let (facet, corners) = (self.facets.of_triangle[edge / 3], self.mesh.triangles[edge / 3]);
-                ((facet, corners[edge % 3]), corners[(edge + 1) % 3])
+                let (facet, vertices) = (self.facets.of_triangle[edge / 3], self.mesh.triangles[edge / 3]);
+                ((facet, vertices[edge % 3]), vertices[(edge + 1) % 3])
             });
         let mut next: FxHashMap<(u32, u32), u32> = edges.clone().collect();
         let mut rims = Vec::new();
-        for ((facet, mut corner), _) in edges {
+        for ((facet, mut vertex), _) in edges {
             let mut points = Vec::new();
-            while let Some(following) = next.remove(&(facet, corner)) {
-                points.push(self.mesh.positions[corner as usize]);
-                corner = following;
+            while let Some(following) = next.remove(&(facet, vertex)) {
+                points.push(self.mesh.positions[vertex as usize]);
+                vertex = following;
             }
             if points.len() > 4 {
                 rims.push(Rim { normal: self.facets.planes[facet as usize].normal, points });

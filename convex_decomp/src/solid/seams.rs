@@ -41,7 +41,7 @@ impl Seams {
     }
 
     /// Moves each end of an open edge to the first end that is near it. Where the two sides of a crack
-    /// have the same corners, their edges then cancel.
+    /// have the same vertices, their edges then cancel.
     fn join_near_ends(&mut self) -> Loops {
         let (open, width) = (std::mem::take(&mut self.open), self.width);
         let cell_of = |point: DVec3| ((point - open[0][0]) / (2.0 * width)).floor().as_i64vec3();
@@ -49,7 +49,7 @@ impl Seams {
         for &[a, b] in &open {
             let [from, to] = [a, b].map(|end| {
                 let around = Aabb::of([end]).grown(width).corners();
-                let known = around.iter().filter_map(|&corner| cells.get(&cell_of(corner))).flatten();
+                let known = around.iter().filter_map(|&vertex| cells.get(&cell_of(vertex))).flatten();
                 let first = known.copied().filter(|&index| loops.points[index].distance(end) <= width).min();
                 first.unwrap_or_else(|| {
                     cells.entry(cell_of(end)).or_default().push(loops.points.len());
@@ -63,15 +63,15 @@ impl Seams {
         loops
     }
 
-    /// Cuts off thin corners, which closes a T-junction, or a crack whose sides were meshed differently.
+    /// Cuts off thin vertices, which closes a T-junction, or a crack whose sides were meshed differently.
     /// The shortest cut goes first, so none sweeps across a hole with a finely meshed rim.
     fn zip(&mut self, loops: &mut Loops) {
         let (points, width) = (loops.points.clone(), self.width);
-        let if_thin = |corner: [usize; 3]| {
-            let [a, b, c] = corner.map(|index| points[index]);
+        let if_thin = |vertex: [usize; 3]| {
+            let [a, b, c] = vertex.map(|index| points[index]);
             let longest = a.distance(b).max(b.distance(c)).max(c.distance(a));
             (2.0 * Triangle([a, b, c]).area() <= width * longest)
-                .then_some(Ranked { rank: -a.distance(c), item: corner })
+                .then_some(Ranked { rank: -a.distance(c), item: vertex })
         };
         let mut thin: BinaryHeap<_> =
             loops.edges().flat_map(|[a, b]| loops.corners_after(a, b)).filter_map(if_thin).collect();
@@ -88,10 +88,10 @@ impl Seams {
         }
     }
 
-    fn add_sliver(&mut self, corners @ [a, b, c]: [DVec3; 3]) {
+    fn add_sliver(&mut self, vertices @ [a, b, c]: [DVec3; 3]) {
         if a != b && b != c && c != a {
             let first = self.slivers.positions.len() as u32;
-            self.slivers.positions.extend(corners);
+            self.slivers.positions.extend(vertices);
             self.slivers.triangles.push([first, first + 1, first + 2]);
         }
     }
@@ -155,7 +155,7 @@ mod tests {
     }
 
     fn area(mesh: &Mesh) -> f64 {
-        mesh.all_corners().map(|corners| Triangle(corners).area()).sum()
+        mesh.iter_triangles().map(|vertices| Triangle(vertices).area()).sum()
     }
 
     #[test]

@@ -93,6 +93,6 @@ pub(super) fn open_edges(
     triangles: impl Iterator<Item = u32>,
 ) -> Vec<[DVec3; 2]> {
     let half_edges = triangles.flat_map(|triangle| (0..3).map(move |side| 3 * triangle as usize + side));
-    let ends = |edge: usize| [edge % 3, (edge + 1) % 3].map(|corner| mesh.corners(edge / 3)[corner]);
+    let ends = |edge: usize| [edge % 3, (edge + 1) % 3].map(|vertex| mesh.triangle(edge / 3)[vertex]);
     half_edges.filter(|&edge| twins[edge].is_none()).map(ends).collect()
 }

@@ -35,7 +35,7 @@ impl Surfaces {
 
         let (inward, outward): (Vec<&[u32]>, Vec<&[u32]>) =
             solids.into_iter().partition(|solid| mesh.volume_of(solid.iter().copied()) < 0.0);
-        let bounds_of = |solid: &[u32]| Aabb::of(solid.iter().flat_map(|&t| mesh.corners(t as usize)));
+        let bounds_of = |solid: &[u32]| Aabb::of(solid.iter().flat_map(|&t| mesh.triangle(t as usize)));
         let owners: Vec<Aabb> = outward.iter().map(|solid| bounds_of(solid)).collect();
         let (voids, inside_out): (Vec<&[u32]>, Vec<&[u32]>) = inward
             .into_iter()

@@ -11,7 +11,7 @@ impl Triangle {
     pub fn closest_point(&self, point: DVec3) -> DVec3 {
         let [a, b, c] = self.0;
         let (ab, ac) = (b - a, c - a);
-        let along = |corner: DVec3| (ab.dot(point - corner), ac.dot(point - corner));
+        let along = |vertex: DVec3| (ab.dot(point - vertex), ac.dot(point - vertex));
         let ratio = |part: f64, whole: f64| if whole > 0.0 { part / whole } else { 0.0 };
 
         let (d1, d2) = along(a);

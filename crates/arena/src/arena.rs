@@ -9,9 +9,9 @@ use pitcrew_kit::{Class, Feel, MAX_ROBOTS};
 
 use crate::error::ArenaError;
 use crate::gunnery::Gunnery;
-use crate::physics::{Physics, Touch};
+use crate::physics::{Contact, Physics};
 use crate::strike::Strikes;
-use crate::{Controls, Design, Event, Happening, Robot, STEP, Solids};
+use crate::{Controls, Design, Event, EventKind, Robot, STEP, Solids};
 
 /// A step's contacts are a bump if they change a robot's speed by this share of its class's top speed.
 const BUMP: f64 = 0.1;
@@ -25,7 +25,7 @@ pub struct Arena {
     feel: Feel,
     random: Random,
     steps: u64,
-    touches: Vec<Touch>,
+    contacts: Vec<Contact>,
 }
 
 impl Arena {
@@ -40,7 +40,7 @@ impl Arena {
             feel,
             random: Random::new([seed]),
             steps: 0,
-            touches: Vec::new(),
+            contacts: Vec::new(),
         }
     }
 
@@ -94,8 +94,12 @@ impl Arena {
 
     /// Adds to a robot's velocity.
     pub fn shove(&mut self, robot: usize, velocity: DVec3) {
-        let bulk = self.robots[robot].bulk();
-        self.robots[robot].kick(&bulk, bulk.kick_at(bulk.centre, velocity * bulk.mass), &mut self.physics);
+        let composite = self.robots[robot].composite();
+        self.robots[robot].apply_impulse(
+            &composite,
+            composite.impulse_at(composite.centre, velocity * composite.mass),
+            &mut self.physics,
+        );
     }
 
     /// Goes on by [`STEP`], and returns what happened.
@@ -105,14 +109,14 @@ impl Arena {
         if !physics.step(robots.iter().all(Robot::is_calm)) {
             return Err(ArenaError::Unstable(self.time()));
         }
-        let touches = physics.touches();
-        robots.iter_mut().for_each(|robot| robot.sense(physics, &touches));
+        let contacts = physics.contacts();
+        robots.iter_mut().for_each(|robot| robot.sense(physics, &contacts));
         let bumps: Vec<_> =
-            robots.iter().enumerate().map(|(index, robot)| bump(index, robot, &touches)).collect();
+            robots.iter().enumerate().map(|(index, robot)| bump(index, robot, &contacts)).collect();
         let mut strikes = Strikes { robots, physics, feel, random };
-        strikes.resolve(&touches);
+        strikes.resolve(&contacts);
         gunnery.step(&mut strikes, solids);
-        (self.steps, self.touches) = (self.steps + 1, touches);
+        (self.steps, self.contacts) = (self.steps + 1, contacts);
 
         let (time, mut events) = (self.time(), Vec::new());
         for (index, (robot, bump)) in self.robots.iter_mut().zip(bumps).enumerate() {
@@ -122,14 +126,14 @@ impl Arena {
         Ok(events)
     }
 
-    pub(crate) fn touches(&self) -> &[Touch] {
-        &self.touches
+    pub(crate) fn contacts(&self) -> &[Contact] {
+        &self.contacts
     }
 }
 
-fn bump(index: usize, robot: &Robot, touches: &[Touch]) -> Option<Happening> {
-    let own = touches.iter().filter(|touch| touch.piece.robot == index);
+fn bump(index: usize, robot: &Robot, contacts: &[Contact]) -> Option<EventKind> {
+    let own = contacts.iter().filter(|contact| contact.link_id.robot == index);
     let hardest = own.max_by(|a, b| a.impulse.total_cmp(&b.impulse))?;
     let strength = robot.jolt() / robot.design().class.top_speed();
-    (strength > BUMP).then_some(Happening::Bump { at: hardest.point, strength: strength.min(1.0) })
+    (strength > BUMP).then_some(EventKind::Bump { at: hardest.point, strength: strength.min(1.0) })
 }

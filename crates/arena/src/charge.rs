@@ -9,7 +9,7 @@ use pitcrew_kit::set::Site;
 
 use crate::ai::{Course, Pilot};
 use crate::lineup::Lineup;
-use crate::{ArenaError, Controls, Design, Happening, Squad, Track, class_of};
+use crate::{ArenaError, Controls, Design, EventKind, Squad, Track, class_of};
 
 /// The first starts with its spinners at full speed, drives straight, and brakes once it has landed a hit. The seed
 /// turns the second.
@@ -40,7 +40,7 @@ pub fn charge(
         has_hit |= track
             .step(&mut arena)?
             .iter()
-            .any(|event| event.robot == 1 && matches!(event.what, Happening::Hit(_)));
+            .any(|event| event.robot == 1 && matches!(event.what, EventKind::Hit(_)));
     }
     Ok(track)
 }

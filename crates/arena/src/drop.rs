@@ -25,7 +25,7 @@ const ALLOWED: f64 = 5.0;
 const STANDING: f64 = 0.5;
 /// Speeds are measured over this many steps, because over one they would be `f32`'s rounding.
 const SPAN: usize = 4;
-/// How far its metal may rest under or over the floor, in metres. A robot of over 0.3 m may hover in proportion.
+/// How far its solid may rest under or over the floor, in metres. A robot of over 0.3 m may hover in proportion.
 const SINK: f64 = 0.001;
 const HOVER: f64 = 0.001;
 const HOVER_SIZE: f64 = 0.3;
@@ -69,9 +69,9 @@ pub struct Landing {
     pub settled: bool,
     /// When it stopped moving, or when it was given up on.
     pub seconds: f64,
-    /// How far its lowest metal is under the floor.
+    /// How far its lowest vertex is under the floor.
     pub sink: f64,
-    /// How far its lowest metal is over the floor.
+    /// How far its lowest vertex is over the floor.
     pub hover: f64,
     /// The names of the parts that it is on.
     pub touching: Vec<String>,
@@ -95,7 +95,7 @@ impl Landing {
 
 impl Attitude {
     /// From upright.
-    fn turn(self) -> DQuat {
+    fn rotation(self) -> DQuat {
         match self {
             Self::Upright => DQuat::IDENTITY,
             Self::Inverted => pitcrew_geometry::rotation(DVec3::Z, PI),
@@ -109,7 +109,7 @@ impl Attitude {
     fn of(robot: &Robot) -> Self {
         let design_from_upright = DQuat::from_rotation_arc(robot.design().up, DVec3::Y).inverse();
         let likeness = |attitude: &Self| {
-            robot.pose().transform_vector3(design_from_upright * attitude.turn().inverse() * DVec3::Y).y
+            robot.pose().transform_vector3(design_from_upright * attitude.rotation().inverse() * DVec3::Y).y
         };
         Self::VARIANTS
             .iter()
@@ -134,7 +134,7 @@ pub fn filmed_drop(
 ) -> Result<(Landing, Track), ArenaError> {
     // A little askew, so that it cannot balance where no real robot would.
     let askew = pitcrew_geometry::rotation(DVec3::new(0.6, 0.0, 0.8), 2_f64.to_radians());
-    let mut arena = released(design.clone(), askew * attitude.turn(), 0.15 * design.bounds().diagonal())?;
+    let mut arena = released(design.clone(), askew * attitude.rotation(), 0.15 * design.bounds().diagonal())?;
 
     let (mut recent, mut last_moved) = (VecDeque::new(), 0.0);
     let mut track = Track::begin(&arena, open_floor(design));
@@ -168,20 +168,22 @@ fn open_floor(design: &Design) -> Ring {
 }
 
 /// An endless floor, with a robot turned from upright and let go at a height.
-pub(crate) fn released(design: Arc<Design>, turn: DQuat, height: f64) -> Result<Arena, ArenaError> {
+pub(crate) fn released(design: Arc<Design>, rotation: DQuat, height: f64) -> Result<Arena, ArenaError> {
     let floor = Block::level(Surface::Floor, open_floor(&design).half.x, 0.0);
     let mut arena = Arena::new(&[floor], &design.class, Feel::default(), 0);
-    let pose = design.posed(turn, DVec3::Y * height);
+    let pose = design.posed(rotation, DVec3::Y * height);
     arena.spawn(design, pose)?;
     Ok(arena)
 }
 
 /// The share of the floor's push that is on some of the robot's links. `None` if it is in the air.
 fn share_borne(arena: &Arena, bears: fn(&Mount) -> bool) -> Option<f64> {
-    let (links, touches) = (&arena.robots()[0].design().links, arena.touches().iter());
-    let borne =
-        touches.clone().filter(|touch| bears(&links[touch.piece.link].mount)).map(|touch| touch.impulse);
-    Some(borne.sum::<f64>() / touches.map(|touch| touch.impulse).sum::<f64>())
+    let (links, contacts) = (&arena.robots()[0].design().links, arena.contacts().iter());
+    let borne = contacts
+        .clone()
+        .filter(|contact| bears(&links[contact.link_id.link].mount))
+        .map(|contact| contact.impulse);
+    Some(borne.sum::<f64>() / contacts.map(|contact| contact.impulse).sum::<f64>())
         .filter(|share| share.is_finite())
 }
 
@@ -196,21 +198,21 @@ fn is_moving(design: &Design, before: &[DAffine3], after: &[DAffine3]) -> bool {
 }
 
 fn landing(arena: &Arena, name: Attitude, settled: Option<f64>) -> Landing {
-    let (robot, touches) = (&arena.robots()[0], arena.touches());
+    let (robot, contacts) = (&arena.robots()[0], arena.contacts());
     let design = robot.design();
     let heights = design.parts.iter().flat_map(|part| {
         let pose = robot.pose_of(part.link);
-        part.metal.iter().map(move |&point| pose.transform_point3(point).y)
+        part.vertices.iter().map(move |&point| pose.transform_point3(point).y)
     });
     let lowest = heights.fold(f64::INFINITY, f64::min);
 
-    let whole: f64 = touches.iter().map(|touch| touch.impulse).sum();
-    let mut parts: Vec<usize> = touches
+    let whole: f64 = contacts.iter().map(|contact| contact.impulse).sum();
+    let mut parts: Vec<usize> = contacts
         .iter()
-        .filter(|touch| touch.impulse > 0.002 * whole)
-        .map(|touch| {
-            let place = robot.pose_of(touch.piece.link).inverse().transform_point3(touch.point);
-            design.part_at(touch.piece.link, place)
+        .filter(|contact| contact.impulse > 0.002 * whole)
+        .map(|contact| {
+            let place = robot.pose_of(contact.link_id.link).inverse().transform_point3(contact.point);
+            design.part_at(contact.link_id.link, place)
         })
         .collect();
     parts.sort_unstable();

@@ -11,13 +11,13 @@ pub struct Event {
     pub time: f64,
     /// Whom it happened to.
     pub robot: usize,
-    pub what: Happening,
+    pub what: EventKind,
 }
 
 /// It is stored in recordings under these names, as is all that it holds. Places are in the world, and strengths are from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Happening {
+pub enum EventKind {
     Hit(Hit),
     /// Its spinner bit the ring, and it was thrown.
     Bite {

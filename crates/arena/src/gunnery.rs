@@ -6,9 +6,9 @@ use pitcrew_geometry::Ray;
 use pitcrew_kit::Gun;
 
 use crate::design::{FRAME, Turret};
-use crate::physics::Piece;
+use crate::physics::LinkId;
 use crate::strike::{Blow, Strikes};
-use crate::{Condition, Flight, Happening, Readiness, Robot, STEP, Solids};
+use crate::{Condition, EventKind, Flight, Readiness, Robot, STEP, Solids};
 
 /// The share of a blast that is left at its edge.
 const FRINGE: f64 = 0.25;
@@ -31,7 +31,7 @@ pub struct Gunnery {
 #[derive(Clone)]
 struct Shell {
     number: u32,
-    weapon: Piece,
+    weapon: LinkId,
     gun: Gun,
     flight: Flight,
     /// In seconds.
@@ -43,15 +43,15 @@ impl Gunnery {
     pub fn step(&mut self, strikes: &mut Strikes, solids: &Solids) {
         for robot in 0..strikes.robots.len() {
             for (link, turret) in strikes.robots[robot].design().clone().turrets() {
-                self.serve(strikes.robots, Piece { robot, link }, turret, solids);
+                self.serve(strikes.robots, LinkId { robot, link }, turret, solids);
             }
         }
         self.shells.retain_mut(|shell| shell.fly(strikes, solids));
     }
 
     /// Aims one turret, and fires it if it may and is asked to.
-    fn serve(&mut self, robots: &mut [Robot], weapon: Piece, turret: &Turret, solids: &Solids) {
-        let (Piece { robot, link }, gun) = (weapon, turret.gun);
+    fn serve(&mut self, robots: &mut [Robot], weapon: LinkId, turret: &Turret, solids: &Solids) {
+        let (LinkId { robot, link }, gun) = (weapon, turret.gun);
         let target = robots[robot].target().map(|target| &robots[target]).filter(|target| !target.is_out());
         let target = target.map(|target| [target.position(), target.velocity()]);
         let robot = &mut robots[robot];
@@ -74,7 +74,7 @@ impl Gunnery {
         robot.set_readiness(link, flight.err().unwrap_or(Readiness::Ready));
         if let Some(flight) = flight.ok().filter(|_| robot.controls.shoot) {
             robot.rest_weapon(link, gun.cooldown);
-            robot.news.push(Happening::Shot { link, shell: self.fired, flight });
+            robot.news.push(EventKind::Shot { link, shell: self.fired, flight });
             self.shells.push(Shell { number: self.fired, weapon, gun, flight, age: 0.0 });
             self.fired += 1;
         }
@@ -91,13 +91,13 @@ impl Shell {
         let is_foe = |robot: usize| {
             !robots[robot].is_out() && robots[robot].team() != robots[self.weapon.robot].team()
         };
-        let foe = strikes.physics.first_piece(ray, scenery.unwrap_or(from.distance(to)), is_foe);
+        let foe = strikes.physics.first_link(ray, scenery.unwrap_or(from.distance(to)), is_foe);
         let at = match foe.map(|(distance, _)| distance).or(scenery) {
             Some(distance) => ray.at(distance - FUSE),
             None if self.age >= self.flight.seconds => to,
             None => return true,
         };
-        let impact = Happening::Impact { link: self.weapon.link, shell: self.number, at };
+        let impact = EventKind::Impact { link: self.weapon.link, shell: self.number, at };
         strikes.robots[self.weapon.robot].news.push(impact);
         if self.gun.blast > 0.0 {
             (0..strikes.robots.len()).for_each(|victim| self.blast(at, victim, strikes, solids));
@@ -119,20 +119,20 @@ impl Shell {
         }
         let share = 1.0 - (1.0 - FRINGE) * gap / self.gun.blast;
         let ray = Ray { origin: at, direction: (centre - at).normalize_or(DVec3::NEG_Y) };
-        let met = strikes.physics.first_piece(ray, at.distance(centre), |robot| robot == victim);
-        let (distance, struck) = met.unwrap_or((gap, Piece { robot: victim, link: FRAME }));
+        let met = strikes.physics.first_link(ray, at.distance(centre), |robot| robot == victim);
+        let (distance, struck) = met.unwrap_or((gap, LinkId { robot: victim, link: FRAME }));
 
-        let (class, bulk) = (&strikes.robots[self.weapon.robot].design().class, robot.bulk());
+        let (class, composite) = (&strikes.robots[self.weapon.robot].design().class, robot.composite());
         let away = (ray.direction.with_y(0.0) + DVec3::Y).normalize();
-        let impulse = away * THROW * share * class.scale().sqrt() * class.limit.min(bulk.mass);
-        let kick = bulk.kick_at(bulk.centre.lerp(ray.at(distance), 0.15), impulse);
-        strikes.robots[victim].kick(&bulk, kick, strikes.physics);
+        let impulse = away * THROW * share * class.scale().sqrt() * class.limit.min(composite.mass);
+        let impulse = composite.impulse_at(composite.centre.lerp(ray.at(distance), 0.15), impulse);
+        strikes.robots[victim].apply_impulse(&composite, impulse, strikes.physics);
         if !strikes.robots[victim].is_out() {
             self.wound(struck, Ray { origin: ray.at(distance), ..ray }, share, strikes);
         }
     }
 
-    fn wound(&self, struck: Piece, into: Ray, share: f64, strikes: &mut Strikes) {
+    fn wound(&self, struck: LinkId, into: Ray, share: f64, strikes: &mut Strikes) {
         let share = share * (1.0 + self.gun.variance * strikes.random.signed());
         let worst = SEVERE * strikes.robots[struck.robot].design().hit_points;
         let strength = (share * self.gun.bite.potential() / worst).min(1.0);

@@ -35,7 +35,7 @@ pub use constants::{AFTERMATH, STEP};
 pub use design::Design;
 pub use drop::{Attitude, Fault, Landing, drop_each_way, filmed_drop};
 pub use error::ArenaError;
-pub use event::{Ending, Event, Happening, Hit, Verdict};
+pub use event::{Ending, Event, EventKind, Hit, Verdict};
 pub use fight::{Bout, fight};
 pub use flight::Flight;
 pub use recording::{Archive, Recording};

@@ -5,7 +5,7 @@ use pitcrew_kit::set::Surface;
 
 use crate::event::{Ending, Verdict};
 use crate::physics::Owner;
-use crate::{Arena, Call, Event, Happening, Robot, Roster, STEP, Track};
+use crate::{Arena, Call, Event, EventKind, Robot, Roster, STEP, Track};
 
 pub(crate) struct Referee {
     /// One for each robot.
@@ -45,13 +45,14 @@ impl Referee {
     pub fn watch(&mut self, arena: &mut Arena, track: &mut Track) -> Option<Verdict> {
         let (time, mut ending) = (arena.time(), Ending::KnockOut);
         for (robot, count) in self.counts.iter_mut().enumerate() {
-            let mut under = arena.touches().iter().filter(|it| it.piece.robot == robot && it.normal.y < -0.7);
+            let mut under =
+                arena.contacts().iter().filter(|it| it.link_id.robot == robot && it.normal.y < -0.7);
             let footing =
                 under.find_map(|it| if let Owner::Ring(surface) = it.other { Some(surface) } else { None });
             count.watch(&arena.robots()[robot], footing);
             if count.seconds >= arena.feel().count_out_seconds && !arena.robots()[robot].is_out() {
                 arena.count_out(robot);
-                track.events.push(Event { time, robot, what: Happening::CountedOut });
+                track.events.push(Event { time, robot, what: EventKind::CountedOut });
                 ending = Ending::CountOut;
             }
         }

@@ -22,9 +22,9 @@ impl Stand {
     /// It is let go as it stood `before` it was changed, and lifted if that would be in the floor.
     pub fn new(design: Design, before: DAffine3) -> Result<Self, ArenaError> {
         let tilt = Some(DQuat::from_mat3(&before.matrix3)).filter(|&tilt| (tilt * DVec3::Y).y > 0.8);
-        let turn = tilt.unwrap_or_default() * DQuat::from_rotation_arc(DVec3::Y, design.up);
-        let gap = before.translation.y - design.posed(turn, DVec3::ZERO).translation.y;
-        Ok(Self { arena: released(Arc::new(design), turn, gap.max(0.0))?, last_moved: 0.0 })
+        let rotation = tilt.unwrap_or_default() * DQuat::from_rotation_arc(DVec3::Y, design.up);
+        let gap = before.translation.y - design.posed(rotation, DVec3::ZERO).translation.y;
+        Ok(Self { arena: released(Arc::new(design), rotation, gap.max(0.0))?, last_moved: 0.0 })
     }
 
     pub fn is_at_rest(&self) -> bool {

@@ -9,9 +9,9 @@ use pitcrew_kit::Feel;
 use pitcrew_kit::set::Surface;
 
 use crate::design::{Arm, Mount, Spinner};
-use crate::physics::{Owner, Physics, Piece, Touch};
-use crate::robot::{Bulk, Kick};
-use crate::{Happening, Hit, Robot};
+use crate::physics::{Contact, LinkId, Owner, Physics};
+use crate::robot::{CompositeInertia, Impulse};
+use crate::{EventKind, Hit, Robot};
 
 /// The most of a rotor's lost energy that comes out as motion.
 const EFFICIENCY: f64 = 0.8;
@@ -53,8 +53,8 @@ pub struct Strikes<'a> {
 
 /// A weapon's contact with a robot.
 pub struct Blow {
-    pub weapon: Piece,
-    pub struck: Piece,
+    pub weapon: LinkId,
+    pub struck: LinkId,
     /// From where it lands, into the victim.
     pub into: Ray,
     /// Of the weapon's full damage.
@@ -65,47 +65,47 @@ pub struct Blow {
 
 impl Strikes<'_> {
     /// A weapon strikes once in a step: a robot before the ring, and where it pushed hardest.
-    pub fn resolve(&mut self, touches: &[Touch]) {
-        let mut armed: Vec<&Touch> = touches.iter().filter(|touch| self.is_live(touch)).collect();
-        let is_ring = |touch: &Touch| matches!(touch.other, Owner::Ring(_));
+    pub fn resolve(&mut self, contacts: &[Contact]) {
+        let mut armed: Vec<&Contact> = contacts.iter().filter(|contact| self.is_live(contact)).collect();
+        let is_ring = |contact: &Contact| matches!(contact.other, Owner::Ring(_));
         armed.sort_by(|a, b| is_ring(a).cmp(&is_ring(b)).then(b.impulse.total_cmp(&a.impulse)));
-        for touch in armed {
-            if !self.is_live(touch) {
+        for contact in armed {
+            if !self.is_live(contact) {
                 continue;
             }
-            let design = self.robots[touch.piece.robot].design().clone();
-            match (&design.links[touch.piece.link].mount, touch.other) {
-                (Mount::Spinner(spinner), Owner::Robot(victim)) => self.bite_robot(touch, spinner, victim),
-                (Mount::Spinner(_), Owner::Ring(surface)) => self.bite_ring(touch, surface),
-                (Mount::Arm(arm), Owner::Robot(victim)) => self.swing(touch, arm, victim),
-                (Mount::Weld, Owner::Robot(victim)) => self.ram(touch, victim),
+            let design = self.robots[contact.link_id.robot].design().clone();
+            match (&design.links[contact.link_id.link].mount, contact.other) {
+                (Mount::Spinner(spinner), Owner::Robot(victim)) => self.bite_robot(contact, spinner, victim),
+                (Mount::Spinner(_), Owner::Ring(surface)) => self.bite_ring(contact, surface),
+                (Mount::Arm(arm), Owner::Robot(victim)) => self.swing(contact, arm, victim),
+                (Mount::Weld, Owner::Robot(victim)) => self.ram(contact, victim),
                 _ => {}
             }
         }
     }
 
-    fn is_live(&self, touch: &Touch) -> bool {
+    fn is_live(&self, contact: &Contact) -> bool {
         // An earlier strike of this step may have taken the victim's link off.
         let is_gone =
-            matches!(touch.other, Owner::Robot(other) if !self.robots[other.robot].is_on(other.link));
-        self.robots[touch.piece.robot].is_armed(touch.piece.link) && !is_gone
+            matches!(contact.other, Owner::Robot(other) if !self.robots[other.robot].is_on(other.link));
+        self.robots[contact.link_id.robot].is_armed(contact.link_id.link) && !is_gone
     }
 
     /// How fast the weapon and its victim were coming together.
-    fn closing(&self, touch: &Touch, victim: Piece) -> f64 {
-        let approach = |piece: Piece| self.robots[piece.robot].approach(piece.link, touch.point);
-        (approach(touch.piece) - approach(victim)).dot(touch.normal)
+    fn closing(&self, contact: &Contact, victim: LinkId) -> f64 {
+        let approach = |link_id: LinkId| self.robots[link_id.robot].approach(link_id.link, contact.point);
+        (approach(contact.link_id) - approach(victim)).dot(contact.normal)
     }
 
-    fn bite_robot(&mut self, touch: &Touch, spinner: &Spinner, victim: Piece) {
-        let (Piece { robot, link, .. }, closing) = (touch.piece, self.closing(touch, victim));
+    fn bite_robot(&mut self, contact: &Contact, spinner: &Spinner, victim: LinkId) {
+        let (LinkId { robot, link, .. }, closing) = (contact.link_id, self.closing(contact, victim));
         let attacker = &mut self.robots[robot];
         let (Some(axis), Some(charge)) = (attacker.axis_of(link), attacker.charge_of(link)) else { return };
         let class = &attacker.design().class;
         let pace = class.scale().sqrt();
         // Now and then a tooth catches, however slowly the two came together.
         let (luck, haste) = (self.random.unit().powi(4), (closing / class.top_speed()).clamp(0.0, 1.0));
-        let depth = match axis.direction.dot(touch.normal).abs() {
+        let depth = match axis.direction.dot(contact.normal).abs() {
             0.8.. => GRAZE,
             _ => 1.0 - (1.0 - SHALLOWEST) * (1.0 - haste) * (1.0 - luck),
         };
@@ -115,90 +115,97 @@ impl Strikes<'_> {
         let (momentum, energy) = attacker.slow_rotor(link, self.feel.bite_cost * depth, most);
         attacker.rest_weapon(link, BITE_REST);
 
-        let direction = (tangent(axis, touch.point) + touch.normal / 2.0).normalize_or(touch.normal);
-        let (own, other) = (attacker.bulk(), self.robots[victim.robot].bulk());
-        let blow = other.kick_at(touch.point, direction);
-        let recoil = through_bearing(&own, axis, touch.point, -direction);
+        let direction = (tangent(axis, contact.point) + contact.normal / 2.0).normalize_or(contact.normal);
+        let (own, other) = (attacker.composite(), self.robots[victim.robot].composite());
+        let blow = other.impulse_at(contact.point, direction);
+        let recoil = through_bearing(&own, axis, contact.point, -direction);
         let ease = 2.0 * other.work(blow)[1].max(own.work(recoil)[1]);
         let bearable = (THROW * own.mass.min(other.mass)).min(POINT_THROW / ease) * pace * strength.sqrt();
-        let wanted = (momentum / axis.distance(touch.point).max(spinner.radius / 2.0)).min(bearable);
+        let wanted = (momentum / axis.distance(contact.point).max(spinner.radius / 2.0)).min(bearable);
         let impulse = wanted.min(affordable(&[own.work(recoil), other.work(blow)], energy));
-        self.robots[robot].kick(&own, recoil.scaled(impulse), self.physics);
-        self.robots[victim.robot].kick(&other, blow.scaled(impulse), self.physics);
-        self.wound(touch, victim, strength);
+        self.robots[robot].apply_impulse(&own, recoil.scaled(impulse), self.physics);
+        self.robots[victim.robot].apply_impulse(&other, blow.scaled(impulse), self.physics);
+        self.wound(contact, victim, strength);
     }
 
-    fn bite_ring(&mut self, touch: &Touch, surface: Surface) {
-        let (link, at, robot) = (touch.piece.link, touch.point, &mut self.robots[touch.piece.robot]);
+    fn bite_ring(&mut self, contact: &Contact, surface: Surface) {
+        let (link, at, robot) =
+            (contact.link_id.link, contact.point, &mut self.robots[contact.link_id.robot]);
         let (Some(axis), Some(charge)) = (robot.axis_of(link), robot.charge_of(link)) else { return };
-        let is_level = touch.normal.y.abs() > 0.7;
-        if is_level && !reaches(robot, link, axis, touch) {
+        let is_level = contact.normal.y.abs() > 0.7;
+        if is_level && !reaches(robot, link, axis, contact) {
             return;
         }
         let strength = ((charge - SCRAPING) / (1.0 - SCRAPING)).min(1.0);
         if strength <= 0.0 {
-            return robot.news.push(Happening::Scrape { link, surface, at });
+            return robot.news.push(EventKind::Scrape { link, surface, at });
         }
-        let (bulk, along) = (robot.bulk(), tangent(axis, at));
+        let (composite, along) = (robot.composite(), tangent(axis, at));
         let speed = strength * robot.design().class.scale().sqrt() * (1.0 + 0.1 * self.random.signed());
         let (cost, leap, shove) = if is_level {
             let hop = FLOOR_HOP * self.feel.floor_hop * speed;
-            (FLOOR_COST, -touch.normal * hop, -along * hop / 3.0)
+            (FLOOR_COST, -contact.normal * hop, -along * hop / 3.0)
         } else {
             // A weak bite hardly throws it, so a robot that presses never gets far enough off to recover.
             let throw = self.feel.bumper_throw * speed * strength;
-            let leap = (DVec3::Y * BUMPER_RISE - touch.normal.with_y(0.0) * BUMPER_RECOIL) * throw;
+            let leap = (DVec3::Y * BUMPER_RISE - contact.normal.with_y(0.0) * BUMPER_RECOIL) * throw;
             // The step that finds a contact may have only begun to stop it.
-            let leap = leap - touch.normal * robot.velocity().dot(touch.normal).max(0.0);
+            let leap = leap - contact.normal * robot.velocity().dot(contact.normal).max(0.0);
             (self.feel.bumper_cost, leap, -along.with_y(0.0) * throw / 2.0)
         };
-        let mut kick = through_bearing(&bulk, axis, at, shove * bulk.mass);
-        kick.linear += leap * bulk.mass;
+        let mut impulse = through_bearing(&composite, axis, at, shove * composite.mass);
+        impulse.linear += leap * composite.mass;
 
         let (_, energy) = robot.slow_rotor(link, cost * strength, f64::INFINITY);
-        robot.kick(&bulk, kick.scaled(affordable(&[bulk.work(kick)], energy).min(1.0)), self.physics);
+        robot.apply_impulse(
+            &composite,
+            impulse.scaled(affordable(&[composite.work(impulse)], energy).min(1.0)),
+            self.physics,
+        );
         robot.rest_weapon(link, RING_REST);
-        robot.news.push(Happening::Bite { link, surface, at, strength });
+        robot.news.push(EventKind::Bite { link, surface, at, strength });
     }
 
-    fn swing(&mut self, touch: &Touch, arm: &Arm, victim: Piece) {
-        let (link, attacker) = (touch.piece.link, &self.robots[touch.piece.robot]);
+    fn swing(&mut self, contact: &Contact, arm: &Arm, victim: LinkId) {
+        let (link, attacker) = (contact.link_id.link, &self.robots[contact.link_id.robot]);
         let Some(axis) = attacker.axis_of(link) else { return };
-        if tangent(axis, touch.point).dot(touch.normal) * arm.stroke().signum() < 0.2 {
+        if tangent(axis, contact.point).dot(contact.normal) * arm.stroke().signum() < 0.2 {
             return;
         }
         let strength = if arm.is_flipper() {
             let direction = (attacker.up() + 0.3 * attacker.forward()).normalize();
-            self.launch(victim.robot, touch.point, direction, arm.launch_speed * self.feel.flipper_launch);
+            self.launch(victim.robot, contact.point, direction, arm.launch_speed * self.feel.flipper_launch);
             1.0
         } else {
             let full = arm.motor.speed * arm.axis.distance(attacker.design().tip(link, arm.axis));
-            (self.closing(touch, victim) / (0.8 * full)).clamp(0.1, 1.0)
+            (self.closing(contact, victim) / (0.8 * full)).clamp(0.1, 1.0)
         };
-        self.robots[touch.piece.robot].spend_swing(link);
-        self.wound(touch, victim, strength);
+        self.robots[contact.link_id.robot].spend_swing(link);
+        self.wound(contact, victim, strength);
     }
 
     /// Brings a robot up to a speed, whatever it weighs, and off its centre so that it tumbles.
     fn launch(&mut self, victim: usize, from: DVec3, direction: DVec3, speed: f64) {
         let victim = &mut self.robots[victim];
-        let (bulk, missing) = (victim.bulk(), (speed - victim.velocity().dot(direction)).clamp(0.0, speed));
-        let kick = bulk.kick_at(bulk.centre.lerp(from, 0.2), direction * missing * bulk.mass);
-        victim.kick(&bulk, kick, self.physics);
+        let (composite, missing) =
+            (victim.composite(), (speed - victim.velocity().dot(direction)).clamp(0.0, speed));
+        let impulse =
+            composite.impulse_at(composite.centre.lerp(from, 0.2), direction * missing * composite.mass);
+        victim.apply_impulse(&composite, impulse, self.physics);
     }
 
-    fn ram(&mut self, touch: &Touch, victim: Piece) {
-        let full = self.robots[touch.piece.robot].design().class.top_speed();
-        let strength = (self.closing(touch, victim) / full).min(1.0);
+    fn ram(&mut self, contact: &Contact, victim: LinkId) {
+        let full = self.robots[contact.link_id.robot].design().class.top_speed();
+        let strength = (self.closing(contact, victim) / full).min(1.0);
         if strength >= NUDGE {
-            self.robots[touch.piece.robot].rest_weapon(touch.piece.link, RAM_REST);
-            self.wound(touch, victim, strength);
+            self.robots[contact.link_id.robot].rest_weapon(contact.link_id.link, RAM_REST);
+            self.wound(contact, victim, strength);
         }
     }
 
-    fn wound(&mut self, touch: &Touch, struck: Piece, strength: f64) {
-        let into = Ray { origin: touch.point, direction: touch.normal };
-        self.land(Blow { weapon: touch.piece, struck, into, share: strength, strength });
+    fn wound(&mut self, contact: &Contact, struck: LinkId, strength: f64) {
+        let into = Ray { origin: contact.point, direction: contact.normal };
+        self.land(Blow { weapon: contact.link_id, struck, into, share: strength, strength });
     }
 
     pub fn may_hurt(&self, attacker: usize, victim: usize) -> bool {
@@ -206,7 +213,7 @@ impl Strikes<'_> {
     }
 
     pub fn land(&mut self, Blow { weapon, struck, into, share, strength }: Blow) {
-        let (Piece { robot: attacker, link: weapon }, at) = (weapon, into.origin);
+        let (LinkId { robot: attacker, link: weapon }, at) = (weapon, into.origin);
         let (from, to) = (&self.robots[attacker], &self.robots[struck.robot]);
         let Some(bite) = from.design().links[weapon].bite else { return };
         let towards = from.pose_of(weapon).matrix3.transpose() * into.direction;
@@ -230,7 +237,7 @@ impl Strikes<'_> {
             sharpness: bite.piercing / (bite.piercing + bite.concussion),
         };
         let victim = &mut self.robots[struck.robot];
-        victim.news.push(Happening::Hit(hit));
+        victim.news.push(EventKind::Hit(hit));
         victim.hurt(struck.link, damage, self.feel.part_damage, self.physics);
     }
 }
@@ -241,23 +248,23 @@ fn tangent(axis: Axis, point: DVec3) -> DVec3 {
 }
 
 /// What a robot feels of an impulse on its rotor. The part about the axis only slows the rotor.
-fn through_bearing(bulk: &Bulk, axis: Axis, point: DVec3, impulse: DVec3) -> Kick {
-    let mut kick = bulk.kick_at(point, impulse);
-    kick.angular -= (point - axis.point).cross(impulse).project_onto_normalized(axis.direction);
-    kick
+fn through_bearing(composite: &CompositeInertia, axis: Axis, point: DVec3, linear: DVec3) -> Impulse {
+    let mut impulse = composite.impulse_at(point, linear);
+    impulse.angular -= (point - axis.point).cross(linear).project_onto_normalized(axis.direction);
+    impulse
 }
 
-/// The most that some kicks can be scaled by, for the energy that a rotor lost. See [`Bulk::work`].
+/// The most that some impulses can be scaled by, for the energy that a rotor lost. See [`CompositeInertia::work`].
 fn affordable(works: &[[f64; 2]], energy: f64) -> f64 {
     let [a, b] = [0, 1].map(|term| works.iter().map(|work| work[term]).sum::<f64>());
     if b > 0.0 { ((a * a + 4.0 * b * EFFICIENCY * energy).sqrt() - a) / (2.0 * b) } else { 0.0 }
 }
 
-/// Whether the metal itself would get to a level surface. The bands are bigger than it by the fit's tolerance.
-fn reaches(robot: &Robot, link: usize, axis: Axis, touch: &Touch) -> bool {
+/// Whether the model itself would get to a level surface. The bands are bigger than it by the fit's tolerance.
+fn reaches(robot: &Robot, link: usize, axis: Axis, contact: &Contact) -> bool {
     let Some(own) = robot.design().links[link].mount.axis() else { return false };
-    let lean = axis.direction.cross(touch.normal).length();
+    let lean = axis.direction.cross(contact.normal).length();
     let depth =
-        |point| (axis.at(own.along(point)) - touch.point).dot(touch.normal) + own.distance(point) * lean;
-    robot.design().metal_of(link).any(|point| depth(point) > -0.002 * robot.size())
+        |point| (axis.at(own.along(point)) - contact.point).dot(contact.normal) + own.distance(point) * lean;
+    robot.design().vertices_of(link).any(|point| depth(point) > -0.002 * robot.size())
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DAffine3, Quat, Vec3};
 use pitcrew_kit::set::Ring;
 
-use crate::event::{Event, Happening, Hit};
+use crate::event::{Event, EventKind, Hit};
 use crate::{Arena, ArenaError, Call, Condition, Controls, Design, Robot, STEP, Side, Verdict};
 
 const STEPS_PER_SNAPSHOT: f64 = 2.0;
@@ -130,7 +130,7 @@ impl Track {
     /// Each robot that was knocked out or counted out before the fight was over, with when. They are in order.
     pub fn outs(&self) -> Vec<(usize, f64)> {
         let end = self.verdict.map_or(f64::INFINITY, |verdict| verdict.seconds);
-        let is_out = |event: &&Event| matches!(event.what, Happening::KnockedOut | Happening::CountedOut);
+        let is_out = |event: &&Event| matches!(event.what, EventKind::KnockedOut | EventKind::CountedOut);
         let mut outs: Vec<(usize, f64)> = Vec::new();
         for event in self.events.iter().take_while(|event| event.time <= end).filter(is_out) {
             if outs.iter().all(|&(robot, _)| robot != event.robot) {
@@ -143,7 +143,7 @@ impl Track {
     /// Each hit, with its time and its victim.
     pub fn hits(&self) -> impl Iterator<Item = (&Event, &Hit)> + Clone {
         self.events.iter().filter_map(|event| match &event.what {
-            Happening::Hit(hit) => Some((event, hit)),
+            EventKind::Hit(hit) => Some((event, hit)),
             _ => None,
         })
     }

@@ -98,16 +98,16 @@ impl Model {
         self.meshes.push(mesh);
     }
 
-    pub fn turned(&self, turn: DMat3) -> Self {
-        let turned = |part: &Part| Part {
-            world_from_part: DAffine3::from_mat3(turn) * part.world_from_part,
+    pub fn rotated(&self, rotation: DMat3) -> Self {
+        let rotated = |part: &Part| Part {
+            world_from_part: DAffine3::from_mat3(rotation) * part.world_from_part,
             ..part.clone()
         };
         Self::new(
             self.name.clone(),
-            self.parts.iter().map(turned).collect(),
+            self.parts.iter().map(rotated).collect(),
             self.meshes.clone(),
-            turn * self.output_from_file,
+            rotation * self.output_from_file,
         )
     }
 

@@ -129,14 +129,14 @@ impl Parser {
                 }
             }
         };
-        let corners = words.split_whitespace().map(vertex).collect::<Result<Vec<u32>>>()?;
-        if corners.len() < 3 {
-            bail!("a face has {} corners, and needs at least 3", corners.len());
+        let vertices = words.split_whitespace().map(vertex).collect::<Result<Vec<u32>>>()?;
+        if vertices.len() < 3 {
+            bail!("a face has {} corners, and needs at least 3", vertices.len());
         }
         let group = &mut self.groups[self.current];
         group.colour = group.colour.or(self.colour);
-        triangulate(&self.positions, &corners, &mut group.triangles);
-        self.triangles += corners.len() - 2;
+        triangulate(&self.positions, &vertices, &mut group.triangles);
+        self.triangles += vertices.len() - 2;
         limits::check(self.triangles, MAX_TRIANGLES, "triangles")
     }
 
@@ -155,8 +155,8 @@ impl Parser {
 }
 
 /// Handles concave polygons, where a fan would cover air.
-fn triangulate(positions: &[DVec3], corners: &[u32], triangles: &mut Vec<[u32; 3]>) {
-    let fan = corners[1..].windows(2).map(|pair| [corners[0], pair[0], pair[1]]);
+fn triangulate(positions: &[DVec3], vertices: &[u32], triangles: &mut Vec<[u32; 3]>) {
+    let fan = vertices[1..].windows(2).map(|pair| [vertices[0], pair[0], pair[1]]);
     let normal_of = |triangle: [u32; 3]| {
         let [a, b, c] = triangle.map(|index| positions[index as usize]);
         (b - a).cross(c - a)
@@ -167,10 +167,10 @@ fn triangulate(positions: &[DVec3], corners: &[u32], triangles: &mut Vec<[u32; 3
     }
     let (across, up) = normal.any_orthonormal_pair();
     let flat: Vec<f64> =
-        corners.iter().flat_map(|&i| [across, up].map(|axis| axis.dot(positions[i as usize]))).collect();
+        vertices.iter().flat_map(|&i| [across, up].map(|axis| axis.dot(positions[i as usize]))).collect();
     match earcutr::earcut(&flat, &[], 2) {
         Ok(ears) if !ears.is_empty() => triangles.extend(ears.as_chunks::<3>().0.iter().map(|ear| {
-            let [a, b, c] = ear.map(|corner| corners[corner]);
+            let [a, b, c] = ear.map(|corner| vertices[corner]);
             if normal_of([a, b, c]).dot(normal) < 0.0 { [a, c, b] } else { [a, b, c] }
         })),
         _ => triangles.extend(fan),

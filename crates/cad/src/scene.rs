@@ -108,7 +108,7 @@ impl Scene {
             let sides = |[a, b, c]: [DVec3; 3]| {
                 [b - a, c - a].map(|side| instance.file_from_mesh.transform_vector3(side))
             };
-            self.meshes[instance.mesh].all_corners().map(sides).all(|[u, v]| u.cross(v) == DVec3::ZERO)
+            self.meshes[instance.mesh].iter_triangles().map(sides).all(|[u, v]| u.cross(v) == DVec3::ZERO)
         };
         let names = self.instances.iter().filter_map(|instance| instance.name.clone());
         let parts = Vec::from_iter(names.filter(|name| name.contains(char::REPLACEMENT_CHARACTER)));

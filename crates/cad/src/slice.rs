@@ -20,14 +20,16 @@ fn rounding(mesh: &Mesh) -> f64 {
 
 fn below(mesh: &Mesh, point: DVec3, normal: DVec3) -> Mesh {
     let rounding = rounding(mesh);
-    let height = |corner: DVec3| {
-        Some((corner - point).dot(normal)).filter(|height| height.abs() > rounding).unwrap_or(0.0)
+    let height = |vertex: DVec3| {
+        Some((vertex - point).dot(normal)).filter(|height| height.abs() > rounding).unwrap_or(0.0)
     };
     let mut half = Mesh::default();
     // A face that lies in the plane is left out, and comes back as part of the cap.
-    for corners in mesh.all_corners().filter(|corners| corners.iter().any(|&corner| height(corner) < 0.0)) {
+    for vertices in
+        mesh.iter_triangles().filter(|vertices| vertices.iter().any(|&vertex| height(vertex) < 0.0))
+    {
         let first = half.positions.len() as u32;
-        for (from, to) in [0, 1, 2].map(|side| (corners[side], corners[(side + 1) % 3])) {
+        for (from, to) in [0, 1, 2].map(|side| (vertices[side], vertices[(side + 1) % 3])) {
             half.positions.extend((height(from) <= 0.0).then_some(from));
             if height(from) * height(to) < 0.0 {
                 let (low, high) = if height(from) < 0.0 { (from, to) } else { (to, from) };
@@ -62,14 +64,14 @@ fn cap(mesh: &Mesh, point: DVec3, normal: DVec3) -> Vec<[u32; 3]> {
     outers.sort_by(|a, b| area(a).total_cmp(&area(b)));
     let mut triangles = Vec::new();
     for outer in outers {
-        let (mut corners, mut hole_starts) = (outer.clone(), Vec::new());
+        let (mut vertices, mut hole_starts) = (outer.clone(), Vec::new());
         for hole in holes.extract_if(.., |hole| holds(&outer, flat(hole[0]))) {
-            hole_starts.push(corners.len());
-            corners.extend(hole);
+            hole_starts.push(vertices.len());
+            vertices.extend(hole);
         }
-        let coordinates: Vec<f64> = corners.iter().flat_map(|&corner| flat(corner).to_array()).collect();
+        let coordinates: Vec<f64> = vertices.iter().flat_map(|&vertex| flat(vertex).to_array()).collect();
         for ear in earcutr::earcut(&coordinates, &hole_starts, 2).unwrap_or_default().as_chunks::<3>().0 {
-            let [a, b, c] = ear.map(|corner| corners[corner]);
+            let [a, b, c] = ear.map(|vertex| vertices[vertex]);
             triangles.push(if area(&[a, b, c]) < 0.0 { [a, c, b] } else { [a, b, c] });
         }
     }

@@ -16,7 +16,7 @@ struct Lump {
 pub fn split_into_solids(mut mesh: Mesh) -> Vec<Mesh> {
     let (mut solids, mut voids, mut scraps) = (Vec::new(), Vec::new(), Vec::new());
     for shell in Topology::repair(&mut mesh).shells {
-        let bounds = Aabb::of(shell.triangles.iter().flat_map(|&triangle| mesh.corners(triangle as usize)));
+        let bounds = Aabb::of(shell.triangles.iter().flat_map(|&triangle| mesh.triangle(triangle as usize)));
         let volume = mesh.volume_of(shell.triangles.iter().copied());
         let has_volume = shell.closed && volume.abs() > 1e-9 * bounds.diagonal().powi(3);
         let list = if !has_volume {
@@ -37,7 +37,7 @@ pub fn split_into_solids(mut mesh: Mesh) -> Vec<Mesh> {
     solids.sort_by(|a, b| a.bounds.diagonal().total_cmp(&b.bounds.diagonal()));
     let mut inside_out = Vec::new();
     for void in voids {
-        let probe = mesh.corners(void.triangles[0] as usize).into_iter().sum::<DVec3>() / 3.0;
+        let probe = mesh.triangle(void.triangles[0] as usize).into_iter().sum::<DVec3>() / 3.0;
         let holds = |solid: &&mut Lump| {
             solid.bounds.union(void.bounds) == solid.bounds && winding(&mesh, solid, probe) > 0.75
         };
@@ -75,7 +75,7 @@ fn gather(mut scraps: Vec<Lump>, reach: f64) -> Vec<Lump> {
 /// How many times a lump wraps round a point, by Van Oosterom and Strackee's solid angle.
 fn winding(mesh: &Mesh, lump: &Lump, point: DVec3) -> f64 {
     let half_angles = lump.triangles.iter().map(|&triangle| {
-        let [a, b, c] = mesh.corners(triangle as usize).map(|corner| (corner - point).normalize_or_zero());
+        let [a, b, c] = mesh.triangle(triangle as usize).map(|vertex| (vertex - point).normalize_or_zero());
         libm::atan2(a.dot(b.cross(c)), 1.0 + a.dot(b) + b.dot(c) + c.dot(a))
     });
     half_angles.sum::<f64>() / std::f64::consts::TAU

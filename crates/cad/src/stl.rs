@@ -71,8 +71,8 @@ fn read_binary(bytes: &[u8]) -> Result<Mesh> {
 
     let mut positions = Vec::with_capacity(3 * facets.len());
     for (index, facet) in facets.iter().enumerate() {
-        for corner in facet[12..48].as_chunks::<4>().0.as_chunks::<3>().0 {
-            let point = DVec3::from(corner.map(|bytes| f64::from(f32::from_le_bytes(bytes))));
+        for vertex in facet[12..48].as_chunks::<4>().0.as_chunks::<3>().0 {
+            let point = DVec3::from(vertex.map(|bytes| f64::from(f32::from_le_bytes(bytes))));
             if !point.is_finite() {
                 bail!("triangle {} has a corner at {point}, which is not a finite number", index + 1);
             }

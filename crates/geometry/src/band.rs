@@ -48,7 +48,7 @@ impl Band {
 
     /// The furthest from the axis that a mesh gets in this band, but for `margin` at each end.
     pub fn reach_of(self, axis: Axis, mesh: &Mesh, margin: f64) -> f64 {
-        let edges = mesh.all_corners().flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]);
+        let edges = mesh.iter_triangles().flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]);
         let span = [self.from + margin, self.to - margin];
         edges
             .filter(|_| span[0] <= span[1])

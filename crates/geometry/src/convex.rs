@@ -104,7 +104,7 @@ impl Convex {
             Self::Hull(ref mesh) => {
                 let outside =
                     |[a, b, c]: [DVec3; 3]| Some((b - a).cross(c - a).try_normalize()?.dot(point - a));
-                mesh.all_corners().filter_map(outside).fold(f64::MIN, f64::max)
+                mesh.iter_triangles().filter_map(outside).fold(f64::MIN, f64::max)
             }
             Self::Box(OrientedBox { centre, rotation, half_extents }) => {
                 ((rotation.inverse() * (point - centre)).abs() - half_extents).max_element()

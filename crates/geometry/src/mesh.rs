@@ -42,19 +42,19 @@ impl Mesh {
 
     /// The positions of one triangle's vertices.
     #[inline]
-    pub fn corners(&self, triangle: usize) -> [DVec3; 3] {
+    pub fn triangle(&self, triangle: usize) -> [DVec3; 3] {
         self.triangles[triangle].map(|index| self.positions[index as usize])
     }
 
     /// The same, for each triangle in order.
-    pub fn all_corners(&self) -> impl Iterator<Item = [DVec3; 3]> + '_ {
-        (0..self.triangles.len()).map(|triangle| self.corners(triangle))
+    pub fn iter_triangles(&self) -> impl Iterator<Item = [DVec3; 3]> + '_ {
+        (0..self.triangles.len()).map(|triangle| self.triangle(triangle))
     }
 
     /// The outward normal, as long as the triangle's area is large.
     #[inline]
     pub fn area_vector(&self, triangle: usize) -> DVec3 {
-        let [a, b, c] = self.corners(triangle);
+        let [a, b, c] = self.triangle(triangle);
         (b - a).cross(c - a) / 2.0
     }
 
@@ -65,14 +65,14 @@ impl Mesh {
 
     /// How far along a ray its first triangle is, from either side. It tries them all.
     pub fn first_hit(&self, ray: crate::Ray) -> Option<f64> {
-        let hit = |corners: [DVec3; 3]| {
-            let [a, b, c] = corners.map(|corner| corner - ray.origin);
+        let hit = |vertices: [DVec3; 3]| {
+            let [a, b, c] = vertices.map(|vertex| vertex - ray.origin);
             let sides = DVec3::from([a.cross(b), b.cross(c), c.cross(a)].map(|side| side.dot(ray.direction)));
             let is_inside = sides.min_element() >= 0.0 || sides.max_element() <= 0.0;
             Some(a.cross(b).dot(c) / sides.element_sum())
                 .filter(|&along| is_inside && along > 0.0 && along.is_finite())
         };
-        self.all_corners().filter_map(hit).reduce(f64::min)
+        self.iter_triangles().filter_map(hit).reduce(f64::min)
     }
 
     /// The enclosed volume: negative for an inside-out mesh, and meaningless for a sheet.
@@ -84,8 +84,8 @@ impl Mesh {
     pub fn volume_of(&self, triangles: impl IntoIterator<Item = u32>) -> f64 {
         let mut apex = None;
         let cones = triangles.into_iter().map(|triangle| {
-            let corner = self.corners(triangle as usize)[0];
-            self.area_vector(triangle as usize).dot(corner - *apex.get_or_insert(corner))
+            let vertex = self.triangle(triangle as usize)[0];
+            self.area_vector(triangle as usize).dot(vertex - *apex.get_or_insert(vertex))
         });
         cones.sum::<f64>() / 3.0
     }

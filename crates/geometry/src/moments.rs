@@ -27,7 +27,7 @@ impl Moments {
         let apex = mesh.bounds().centre();
         let (mut volume, mut first, mut second) = (0.0, DVec3::ZERO, DMat3::ZERO);
         for triangle in triangles {
-            let [a, b, c] = mesh.corners(triangle as usize).map(|corner| corner - apex);
+            let [a, b, c] = mesh.triangle(triangle as usize).map(|vertex| vertex - apex);
             let cone = a.cross(b).dot(c) / 6.0;
             volume += cone;
             first += (a + b + c) * cone / 4.0;

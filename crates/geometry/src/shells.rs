@@ -17,7 +17,7 @@ pub struct Shell {
     pub closed: bool,
 }
 
-/// How a mesh's triangles join. Half-edge `3 * t + i` runs from corner `i` of triangle `t` to the next.
+/// How a mesh's triangles join. Half-edge `3 * t + i` runs from vertex `i` of triangle `t` to the next.
 #[derive(Clone, Debug)]
 pub struct Topology {
     /// The half-edge that runs the other way on the same solid.
@@ -161,8 +161,8 @@ fn pair_fan(mesh: &Mesh, fan: &[HalfEdge], twins: &mut [Option<u32>]) {
     let mut by_angle: Vec<(f64, HalfEdge)> = fan
         .iter()
         .map(|&edge| {
-            let wing = mesh.corners(edge.index as usize / 3)[(edge.index as usize + 2) % 3] - low;
-            // A rising face has its metal at smaller angles.
+            let wing = mesh.triangle(edge.index as usize / 3)[(edge.index as usize + 2) % 3] - low;
+            // A rising face has its solid at smaller angles.
             let lean = if edge.rising { -LEAN } else { LEAN };
             ((libm::atan2(turn * wing.dot(up), wing.dot(across)) + lean).rem_euclid(TAU), edge)
         })
@@ -190,9 +190,9 @@ mod tests {
     use super::*;
     use crate::{Aabb, weld};
 
-    fn cubes(corners: &[[f64; 3]]) -> Mesh {
+    fn cubes(vertices: &[[f64; 3]]) -> Mesh {
         let mut mesh = Mesh::default();
-        for min in corners.iter().copied().map(DVec3::from) {
+        for min in vertices.iter().copied().map(DVec3::from) {
             mesh.append(&Mesh::cuboid(Aabb { min, max: min + 1.0 }));
         }
         weld(&mesh)

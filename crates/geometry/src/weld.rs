@@ -99,7 +99,7 @@ fn across_seams(mesh: &Mesh, balance: &EdgeBalance) -> Vec<u32> {
     for index in open {
         let point = mesh.positions[index as usize];
         let near = crate::Aabb::of([point]).grown(reach).corners();
-        let twin = (near.iter().filter_map(|&corner| kept.get(&cell_of(corner))).flatten())
+        let twin = (near.iter().filter_map(|&vertex| kept.get(&cell_of(vertex))).flatten())
             .find(|&&other| mesh.positions[other as usize].distance(point) <= reach);
         match twin {
             Some(&twin) => new_index[index as usize] = twin,
@@ -116,7 +116,7 @@ fn without_surplus(mesh: &Mesh, mut balance: EdgeBalance) -> Mesh {
     let needed = mesh.triangles.iter().enumerate().filter_map(|(index, &triangle)| {
         let mut key = triangle;
         key.sort_unstable();
-        let [a, b, c] = mesh.corners(index);
+        let [a, b, c] = mesh.triangle(index);
         let longest_squared = a.distance_squared(b).max(b.distance_squared(c)).max(c.distance_squared(a));
         let suspect = !seen.insert(key) || mesh.area_vector(index).length() * NEEDLE < longest_squared;
         if suspect && balance.is_better_without(triangle) {
@@ -140,7 +140,7 @@ mod tests {
     #[test]
     fn a_soup_with_rounding_noise_becomes_one_cube() {
         let noisy =
-            (0..).zip(cube().all_corners().flatten()).map(|(i, p)| p + 1e-8 * f64::from(i % 7)).collect();
+            (0..).zip(cube().iter_triangles().flatten()).map(|(i, p)| p + 1e-8 * f64::from(i % 7)).collect();
         let soup =
             Mesh { positions: noisy, triangles: (0..12).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]).collect() };
         let welded = weld(&soup);

@@ -20,7 +20,7 @@ pub(crate) struct Assembly {
     is_merged: bool,
     fills_sealed: bool,
     /// Each part's volume in place, and whether it has a sheet.
-    survey: Vec<(Moments, bool)>,
+    part_volumes: Vec<(Moments, bool)>,
 }
 
 impl Assembly {
@@ -36,11 +36,11 @@ impl Assembly {
                 !sheets[part.mesh].is_empty(),
             ),
         };
-        let survey = model.parts().iter().enumerate().map(measure).collect();
-        Ok(Self { model, parts, solids, is_merged, fills_sealed: is_merged, survey })
+        let part_volumes = model.parts().iter().enumerate().map(measure).collect();
+        Ok(Self { model, parts, solids, is_merged, fills_sealed: is_merged, part_volumes })
     }
 
-    /// Each part is then fitted in place, together with its plugs and any air that they seal in.
+    /// Each part is then fitted in place, together with its plugs and any space that they seal in.
     pub fn plugged(self, plugs_of: impl Fn(usize) -> Mesh) -> Result<Self, FitError> {
         let model = self.model.with_pieces(|index| {
             let part = &self.model.parts()[index];
@@ -71,8 +71,11 @@ impl Assembly {
     }
 
     /// Each part's index, its volume in place, and whether it has a sheet.
-    pub fn survey(&self) -> impl Iterator<Item = (usize, Moments, bool)> {
-        self.parts.iter().zip(&self.survey).map(|(&part, &(volume, has_sheet))| (part, volume, has_sheet))
+    pub fn part_volumes(&self) -> impl Iterator<Item = (usize, Moments, bool)> {
+        self.parts
+            .iter()
+            .zip(&self.part_volumes)
+            .map(|(&part, &(volume, has_sheet))| (part, volume, has_sheet))
     }
 
     /// Shapes in the model's frame, whose `sources` are indices in the whole model. A part that is in none

@@ -16,7 +16,7 @@ const GAP: f64 = 0.7;
 /// Slices at even steps, for the slopes between one vertex and the next.
 const EVEN_SLICES: u32 = 200;
 
-/// How far a body's metal reaches from its axis, slice by slice.
+/// How far a body's solid reaches from its axis, slice by slice.
 pub(crate) struct Profile {
     axis: Axis,
     slices: Vec<Band>,
@@ -42,10 +42,10 @@ impl Profile {
 
         let mut slices: Vec<Band> =
             cuts.windows(2).map(|pair| Band { from: pair[0], to: pair[1], radius: 0.0 }).collect();
-        for edge in mesh.all_corners().flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]) {
+        for edge in mesh.iter_triangles().flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]) {
             let [a, b] = edge.map(|point| axis.along(point));
             let start = slices.partition_point(|slice| slice.to < a.min(b));
-            // A face square to the axis belongs to the slice that has its metal, so the ends are left out.
+            // A face square to the axis belongs to the slice that has its solid, so the ends are left out.
             for slice in slices[start..].iter_mut().take_while(|slice| slice.from <= a.max(b)) {
                 slice.radius = slice.radius.max(
                     axis.reach_between([slice.from + rounding, slice.to - rounding], edge).unwrap_or(0.0),
@@ -70,7 +70,7 @@ impl Profile {
         &self.slices
     }
 
-    /// Bands that are at most `step` wider than the metal in them. The widest are held closer.
+    /// Bands that are at most `step` wider than the model in them. The widest are held closer.
     pub fn of_weapon(&self, step: f64) -> Vec<Band> {
         self.bands(self.radius - TRUE_TO.min(0.05 * self.radius), step)
     }
@@ -143,14 +143,14 @@ impl Profile {
         held
     }
 
-    /// The narrowest band that holds the metal between two places on the axis.
+    /// The narrowest band that holds the model between two places on the axis.
     fn round(&self, from: f64, to: f64) -> Band {
         let within = self.slices.iter().filter(|slice| slice.to > from && slice.from < to);
         Band { from, to, radius: within.map(|slice| slice.radius).fold(0.0, f64::max) }
     }
 }
 
-/// What a body's bands stand for: the solid that its metal sweeps, with a tyre's shoulders made square.
+/// What a body's bands stand for: the solid that its solid sweeps, with a tyre's shoulders made square.
 pub(crate) fn outline(slices: &[Band], role: Role) -> Vec<Band> {
     let radius = slices.iter().map(|slice| slice.radius).fold(0.0, f64::max);
     let is_tyre = |slice: &Band| role == Role::Wheel && slice.radius >= SHOULDER * radius;

@@ -29,7 +29,7 @@ pub(crate) struct BodyFitter {
     pub assemblies: Vec<(Option<f64>, Assembly)>,
     pub bounds: Aabb,
     swept: Option<Swept>,
-    /// A wheel's whole metal, and the part that it rolls on.
+    /// A wheel's whole solid, and the part that it rolls on.
     tyre: Option<(Solid, usize)>,
 }
 
@@ -118,7 +118,7 @@ impl BodyFitter {
         Ok(shapes)
     }
 
-    /// The radius of the metal, and bands that hold both the metal and the shapes. A rotor's keep to the tolerance.
+    /// The radius of the model, and bands that hold both the model and the shapes. A rotor's keep to the tolerance.
     pub fn sweep(&self, shapes: &[Shape], tolerance: f64) -> Option<(f64, Vec<Band>)> {
         self.swept.as_ref().map(|Swept { profile, bands, role, is_binding, .. }| {
             let tolerance = if *is_binding { tolerance } else { f64::MAX };

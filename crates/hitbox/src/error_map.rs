@@ -1,4 +1,4 @@
-//! How far each point of the shapes' surfaces is from metal.
+//! How far each point of the shapes' surfaces is from the solid.
 
 use std::collections::BTreeMap;
 
@@ -13,15 +13,15 @@ use crate::{FitError, HitboxSet};
 /// No side of a triangle is longer than this share of the model's diagonal.
 const FINENESS: f64 = 0.012;
 
-/// For each of the set's shapes: its surface in small triangles, and how far into air each vertex is, in metres.
+/// For each of the set's shapes: its surface in small triangles, and how far into empty space each vertex is, in metres.
 pub fn error_map(set: &HitboxSet, progress: &Progress) -> Result<Vec<(Mesh, Vec<f64>)>, FitError> {
-    let (metal, shapes) = (solid_of(&set.model)?, Vec::from_iter(set.shapes()));
+    let (solid, shapes) = (solid_of(&set.model)?, Vec::from_iter(set.shapes()));
     progress.begin("measuring", shapes.len() as u64);
     let measure = |shape: &Shape| {
         progress.check()?;
         let mesh = divided(shape.hull.to_mesh(), FINENESS * set.model.bounds().diagonal());
-        let excess = |&point| match metal.distance(point) {
-            distance if distance > set.fit.resolution / 4.0 && !metal.contains(point) => distance,
+        let excess = |&point| match solid.distance(point) {
+            distance if distance > set.fit.resolution / 4.0 && !solid.contains(point) => distance,
             _ => 0.0,
         };
         let errors = mesh.positions.iter().map(excess).collect();

@@ -19,7 +19,7 @@ use crate::{HitboxSet, Mass, Robot, holes, pose};
 
 /// Covers a model with convex shapes, all in one body.
 ///
-/// The shapes contain all of the metal, pass its box by at most 0.1% of the diagonal, and meet both caps.
+/// The shapes contain all of the model, pass its box by at most 0.1% of the diagonal, and meet both caps.
 /// They stay within the tolerance unless `max_hulls` forbids it; [`Fit::is_within_tolerance`](Fit) tells.
 /// The work runs on the current rayon pool, and its result does not depend on the number of threads.
 pub fn fit_hitboxes(
@@ -51,7 +51,7 @@ pub(crate) fn fit_plan(
 
     progress.begin("preparing", 0);
     let mut fitters = prepare(&plan, options, &limits)?;
-    let parts = survey(&plan, &fitters, warnings);
+    let parts = weigh(&plan, &fitters, warnings);
     let scaled_to = plan.mass.and_then(|total| total.target(&parts));
     let (volumes, masses) =
         (Vec::from_iter(parts.iter().map(|part| part.volume)), mass::of_parts(&parts, scaled_to, warnings));
@@ -183,22 +183,22 @@ fn limits(plan: &Plan, options: &FitOptions) -> Result<Limits, FitError> {
 }
 
 /// What each part's mass depends on.
-fn survey(plan: &Plan, fitters: &[BodyFitter], warnings: &Warnings) -> Vec<Weighed> {
-    let mut surveyed = Vec::new();
+fn weigh(plan: &Plan, fitters: &[BodyFitter], warnings: &Warnings) -> Vec<Weighed> {
+    let mut weighed_parts = Vec::new();
     for (body, fitter) in plan.bodies.iter().zip(fitters) {
-        surveyed.extend(fitter.assemblies.iter().flat_map(|(_, assembly)| assembly.survey()).map(
+        weighed_parts.extend(fitter.assemblies.iter().flat_map(|(_, assembly)| assembly.part_volumes()).map(
             |(part, volume, has_sheet)| {
                 (part, has_sheet, Weighed { volume, role: body.role, stated: plan.rules[part].material })
             },
         ));
     }
-    surveyed.sort_by_key(|(part, ..)| *part);
-    let sheets = surveyed.iter().filter(|(_, has_sheet, _)| *has_sheet);
+    weighed_parts.sort_by_key(|(part, ..)| *part);
+    let sheets = weighed_parts.iter().filter(|(_, has_sheet, _)| *has_sheet);
     let sheets = sheets.map(|(part, ..)| plan.model.parts()[*part].id.clone());
     if let parts @ [_, ..] = &sheets.collect::<Vec<_>>()[..] {
         warnings.push(Warning::Sheets { parts: parts.to_vec() });
     }
-    surveyed.into_iter().map(|(.., weighed)| weighed).collect()
+    weighed_parts.into_iter().map(|(.., weighed)| weighed).collect()
 }
 
 /// The floors under the robot, upright and inverted. Wheels rest on true circles, not on a polygon's flats.
@@ -223,7 +223,7 @@ fn floors(plan: &Plan, mass: Moments) -> Vec<Plane> {
     [DVec3::NEG_Y, DVec3::Y].map(|down| pose::floor_under(&hull, centre, down)).to_vec()
 }
 
-/// The point on the surface of all the shapes together that is furthest from any metal.
+/// The point on the surface of all the shapes together that is furthest from the solid.
 fn worst_point(plan: &Plan, fitters: &[BodyFitter], attempt: &Attempt) -> Result<Excess, FitError> {
     let shapes: Vec<&Shape> = attempt.shapes().collect();
     let (_, first) = &fitters[0].assemblies[0];

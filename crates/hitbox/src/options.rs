@@ -8,12 +8,12 @@ use crate::Mass;
 #[derive(Clone, Debug, smart_default::SmartDefault)]
 #[non_exhaustive]
 pub struct FitOptions {
-    /// The furthest that the hitboxes may reach into air. `None` means 1% of the model's box diagonal,
+    /// The furthest that the hitboxes may reach into empty space. `None` means 1% of the model's box diagonal,
     /// or with `max_hulls`, as close as that many shapes allow.
     pub tolerance: Option<Length>,
     /// A cap on the number of shapes. It wins over the tolerance.
     pub max_hulls: Option<usize>,
-    /// A cap on each hull's corners: 8 or more, and 32 by default.
+    /// A cap on each hull's vertices: 8 or more, and 32 by default.
     #[default(32)]
     pub max_vertices: usize,
     /// Lets a shape span parts and fill sealed insides, for the fewest shapes.
@@ -21,7 +21,7 @@ pub struct FitOptions {
     /// No two shapes of one body overlap, and where the outside runs flat from one to the next they share a
     /// whole face. It implies `merge`, and needs a `max_vertices` of 16 or more.
     pub no_overlap: bool,
-    /// Holes that are less wide than this count as metal, though not for mass.
+    /// Holes that are less wide than this count as solid, though not for mass.
     pub fill_holes: Option<Length>,
 }
 

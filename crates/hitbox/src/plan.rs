@@ -53,11 +53,13 @@ impl Plan {
         self.bodies.iter().position(|body| body.parts.binary_search(&part).is_ok()).unwrap_or(0)
     }
 
-    pub fn turned(mut self, turn: DMat3) -> Self {
-        self.model = self.model.turned(turn);
-        self.keep_outs.iter_mut().for_each(|volume| *volume = volume.transformed(DAffine3::from_mat3(turn)));
+    pub fn rotated(mut self, rotation: DMat3) -> Self {
+        self.model = self.model.rotated(rotation);
+        self.keep_outs
+            .iter_mut()
+            .for_each(|volume| *volume = volume.transformed(DAffine3::from_mat3(rotation)));
         for joint in self.bodies.iter_mut().filter_map(|body| body.joint.as_mut()) {
-            joint.axis = joint.axis.transformed(DAffine3::from_mat3(turn));
+            joint.axis = joint.axis.transformed(DAffine3::from_mat3(rotation));
         }
         self
     }

@@ -1,6 +1,6 @@
 //! Finds what fills a spinning part's bore: a shaft, a bearing, a hub.
 //!
-//! That is metal at every angle of the rotor, so the part's shapes may pass through it. A drum on a dead
+//! That is solid at every angle of the rotor, so the part's shapes may pass through it. A drum on a dead
 //! shaft is then a few solid pieces, and not a ring of many round a hole that nothing can reach.
 
 use pitcrew_cad::{Model, slice};

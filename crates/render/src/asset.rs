@@ -35,7 +35,7 @@ pub struct Material {
     pub roughness: f32,
     /// How many times its colour it gives off as light.
     pub glow: f32,
-    pub cover: Cover,
+    pub alpha_mode: AlphaMode,
     pub is_two_sided: bool,
     /// Each face is lit evenly and reflects nothing, which is far quicker to draw.
     pub is_matte: bool,
@@ -47,7 +47,7 @@ pub struct Material {
 
 /// How a surface covers what is behind it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Cover {
+pub enum AlphaMode {
     Opaque,
     /// It lies on another surface.
     Decal,
@@ -75,10 +75,10 @@ impl Mesh {
         };
         let triangles =
             (0..mesh.triangles.len() as u32).map(|index| [0, 1, 2].map(|corner| 3 * index + corner));
-        Self { vertices: mesh.all_corners().flat_map(facet).collect(), triangles: triangles.collect() }
+        Self { vertices: mesh.iter_triangles().flat_map(facet).collect(), triangles: triangles.collect() }
     }
 
-    pub fn corners(&self) -> impl Iterator<Item = [Vertex; 3]> {
+    pub fn iter_triangles(&self) -> impl Iterator<Item = [Vertex; 3]> {
         self.triangles.iter().map(|triangle| triangle.map(|vertex| self.vertices[vertex as usize]))
     }
 
@@ -115,7 +115,7 @@ impl Material {
             metallic,
             roughness,
             glow: 0.0,
-            cover: Cover::Opaque,
+            alpha_mode: AlphaMode::Opaque,
             is_two_sided: false,
             is_matte: false,
             map: None,
@@ -124,6 +124,6 @@ impl Material {
     }
 
     pub(crate) fn is_opaque(&self) -> bool {
-        self.cover == Cover::Opaque && self.colour.w >= 1.0
+        self.alpha_mode == AlphaMode::Opaque && self.colour.w >= 1.0
     }
 }

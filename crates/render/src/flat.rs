@@ -24,7 +24,7 @@ static BLOB: LazyLock<Arc<Texture>> = LazyLock::new(|| {
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Corner {
+pub(crate) struct FlatVertex {
     clip: [f32; 4],
     /// Premultiplied.
     colour: [f32; 4],
@@ -37,7 +37,7 @@ pub(crate) type Run = (Option<Arc<Texture>>, Range<u32>);
 pub(crate) struct Quads<'a> {
     frame: &'a Frame,
     clip_from_world: Mat4,
-    pub corners: Vec<Corner>,
+    pub corners: Vec<FlatVertex>,
     runs: Vec<Run>,
 }
 
@@ -125,7 +125,7 @@ impl<'a> Quads<'a> {
     ) {
         let uvs = [from, from.with_x(to.x), to, from.with_y(to.y)];
         let corner =
-            |at: usize| Corner { clip: clip[at].into(), colour: colours[at].into(), uv: uvs[at].into() };
+            |at: usize| FlatVertex { clip: clip[at].into(), colour: colours[at].into(), uv: uvs[at].into() };
         self.corners.extend([0, 1, 2, 0, 2, 3].map(corner));
         let end = self.corners.len() as u32;
         match self.runs.last_mut() {

@@ -7,12 +7,12 @@
 
 mod asset;
 mod camera;
-mod exposure;
 mod flat;
 mod frame;
 mod gpu;
 mod light;
 mod pipelines;
+mod readback;
 mod renderer;
 mod shade;
 mod target;
@@ -20,11 +20,11 @@ mod text;
 mod uniforms;
 mod uploads;
 
-pub use asset::{Cover, Material, Mesh, Texture, Vertex, display, linear};
+pub use asset::{AlphaMode, Material, Mesh, Texture, Vertex, display, linear};
 pub use camera::{Camera, Lens};
-pub use exposure::Exposure;
 pub use frame::{Blob, Frame, Look, Panel, Segment, Solid, Sprite};
 pub use gpu::{Adapter, Gpu, RenderError};
 pub use light::{Flash, Lighting};
+pub use readback::PendingImage;
 pub use renderer::Renderer;
 pub use text::{Label, Typesetter, Weight};

@@ -5,9 +5,9 @@ use std::collections::HashMap;
 
 use wgpu::{BindingType, ShaderStages};
 
-use crate::flat::Corner;
+use crate::flat::FlatVertex;
 use crate::target::{COLOUR, DEPTH, SHADOW};
-use crate::{Cover, Look, Material, Vertex};
+use crate::{AlphaMode, Look, Material, Vertex};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Kind {
@@ -18,7 +18,7 @@ pub(crate) enum Kind {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Features {
-    cover: Cover,
+    alpha_mode: AlphaMode,
     is_blended: bool,
     is_two_sided: bool,
     is_matte: bool,
@@ -30,7 +30,7 @@ pub(crate) struct Features {
 impl Kind {
     pub fn of(material: &Material, look: Look, has_shadow: bool) -> Self {
         Self::Solid(Features {
-            cover: material.cover,
+            alpha_mode: material.alpha_mode,
             is_blended: !material.is_opaque(),
             is_two_sided: material.is_two_sided,
             is_matte: material.is_matte,
@@ -122,7 +122,7 @@ impl Pipelines {
         });
         let (stride, attributes) = match kind {
             Kind::Flat { .. } => (
-                size_of::<Corner>(),
+                size_of::<FlatVertex>(),
                 wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x2],
             ),
             _ => (
@@ -131,7 +131,7 @@ impl Pipelines {
             ),
         };
         let constants = [
-            ("COVER", f64::from(features.cover as u8)),
+            ("COVER", f64::from(features.alpha_mode as u8)),
             ("HAS_MAP", f64::from(features.has_map)),
             ("HAS_RELIEF", f64::from(features.has_relief)),
             ("HAS_SHADOW", f64::from(features.has_shadow)),
@@ -185,7 +185,7 @@ impl Pipelines {
 }
 
 const PLAIN: Features = Features {
-    cover: Cover::Opaque,
+    alpha_mode: AlphaMode::Opaque,
     is_blended: false,
     is_two_sided: true,
     is_matte: false,

@@ -10,7 +10,7 @@ use crate::shade::Shade;
 use crate::target::Target;
 use crate::uniforms::{self, SLOT, VIEWS, View};
 use crate::uploads::{Buffers, Uploads};
-use crate::{Cover, Exposure, Frame, Gpu, Look, RenderError, Solid, display};
+use crate::{AlphaMode, Frame, Gpu, Look, PendingImage, RenderError, Solid, display};
 
 pub struct Renderer {
     gpu: Gpu,
@@ -39,7 +39,7 @@ impl Renderer {
     }
 
     /// Sets the device to work. Start the next before you develop this one, and it is never idle.
-    pub fn expose(&mut self, frame: &Frame, look: Look) -> Result<Exposure, RenderError> {
+    pub fn render(&mut self, frame: &Frame, look: Look) -> Result<PendingImage, RenderError> {
         self.gpu.check_size(frame.size)?;
         self.uploads.sweep();
         let (target, samplers) = match self.target.take() {
@@ -50,7 +50,7 @@ impl Renderer {
         let (gpu, count) = (self.gpu.clone(), look.passes().min(256));
         let mut draw =
             |index| target.download(&gpu, self.record(frame, Pass { index, count }, &target, &samplers));
-        let mut exposure = Exposure::new(gpu.clone(), frame.size, frame.backdrop.is_none(), draw(0));
+        let mut exposure = PendingImage::new(gpu.clone(), frame.size, frame.backdrop.is_none(), draw(0));
         (1..count).try_for_each(|index| exposure.add(draw(index)))?;
         self.target = Some((target, samplers));
         Ok(exposure)
@@ -191,10 +191,10 @@ impl Renderer {
 const CLEAR: u8 = 2;
 
 fn layer(solid: &Solid) -> u8 {
-    match solid.material.cover {
+    match solid.material.alpha_mode {
         _ if solid.material.is_opaque() => 0,
-        Cover::Decal | Cover::Shadows => 1,
-        Cover::Opaque | Cover::Glass => CLEAR,
+        AlphaMode::Decal | AlphaMode::Shadows => 1,
+        AlphaMode::Opaque | AlphaMode::Glass => CLEAR,
     }
 }
 

@@ -5,7 +5,7 @@
 use glam::{DVec3, UVec2, Vec2};
 use pitcrew_geometry::Aabb;
 
-use crate::{Cover, Frame};
+use crate::{AlphaMode, Frame};
 
 /// A rectangle of pixels, from one corner up to the other, and whether it may be in shadow.
 pub(crate) type Patch = ([UVec2; 2], bool);
@@ -28,7 +28,7 @@ impl Shade {
     pub fn of(frame: &Frame, casters: impl Iterator<Item = Aabb>, blur: f32) -> Self {
         let (key, floor) = (frame.lighting.key.as_dvec3().normalize(), frame.lighting.stage.min.y);
         // A floor that is nothing but its shadows has no cheaper way to be drawn.
-        let is_bare = frame.solids.iter().any(|solid| solid.material.cover == Cover::Shadows);
+        let is_bare = frame.solids.iter().any(|solid| solid.material.alpha_mode == AlphaMode::Shadows);
         if is_bare || key.y < 0.1 {
             return Self::everywhere(frame);
         }

@@ -100,8 +100,8 @@ fn drawn(font: &FontRef, text: &str, height: u32) -> Texture {
         origin.x += advance;
     }
     let mut image = RgbaImage::new(width, height);
-    raster.for_each_pixel_2d(|x, y, cover| {
-        image[(x, y)] = Rgba([255, 255, 255, (255.0 * cover).round() as u8])
+    raster.for_each_pixel_2d(|x, y, coverage| {
+        image[(x, y)] = Rgba([255, 255, 255, (255.0 * coverage).round() as u8])
     });
     Texture(image)
 }

@@ -5,7 +5,7 @@ use eframe::egui::{self, Color32, FontId, Frame, Label, Margin, Rect, RichText, 
 use pitcrew_base::{Cancelled, Warning};
 
 use super::{Icon, PRIMARY, Palette, Tone, button, gauge, icon_button, vacancy};
-use crate::work::{CommandLine, Job, Latest, Watch};
+use crate::work::{CommandLine, Job, Latest, TaskStatus};
 
 /// How often progress is drawn.
 pub const PROGRESS_SECONDS: f32 = 0.4;
@@ -94,10 +94,10 @@ pub fn command(ui: &mut Ui, command: &CommandLine) {
 }
 
 /// How far a task has got.
-pub fn progress(ui: &mut Ui, watch: &Watch) {
+pub fn progress(ui: &mut Ui, status: &TaskStatus) {
     ui.ctx().request_repaint_after_secs(PROGRESS_SECONDS);
-    gauge(ui, watch.progress.fraction().max(0.02), PRIMARY);
-    let stage = Some(watch.progress.stage()).filter(|stage| !stage.is_empty());
+    gauge(ui, status.progress.fraction().max(0.02), PRIMARY);
+    let stage = Some(status.progress.stage()).filter(|stage| !stage.is_empty());
     hint(ui, &super::in_words(&stage.unwrap_or("starting".to_owned())));
 }
 
@@ -106,11 +106,11 @@ pub fn job_button(ui: &mut Ui, last: Option<&Job>, start: impl FnOnce(&mut Ui) -
     let Some(job) = last.filter(|job| job.is_running()) else { return start(ui).clicked() };
     ui.horizontal(|ui| {
         if button(ui, Icon::X, "Cancel").clicked() {
-            job.watch.progress.cancel();
+            job.status.progress.cancel();
         }
         ui.vertical(|ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
-            progress(ui, &job.watch);
+            progress(ui, &job.status);
         });
     });
     false
@@ -119,8 +119,8 @@ pub fn job_button(ui: &mut Ui, last: Option<&Job>, start: impl FnOnce(&mut Ui) -
 /// The progress of a value that is on its way, or why it failed. Nothing once it has come.
 pub fn status<Key: PartialEq, T>(ui: &mut Ui, latest: &mut Latest<Key, T>) {
     match (latest.running(), latest.error()) {
-        (Some(watch), _) => {
-            _ = ui.allocate_ui(egui::vec2(ui.available_width().min(260.0), 40.0), |ui| progress(ui, watch))
+        (Some(status), _) => {
+            _ = ui.allocate_ui(egui::vec2(ui.available_width().min(260.0), 40.0), |ui| progress(ui, status))
         }
         (None, Some(error)) => {
             callout(ui, if error == Cancelled.to_string() { Tone::Plain } else { Tone::Bad }, error);

@@ -68,7 +68,7 @@ impl Hub {
             speaker: Speaker::new(workers.clone(), stored.is_muted),
             workers,
             jobs: Default::default(),
-            darkroom: Default::default(),
+            offscreen: Default::default(),
             notices: Default::default(),
             requests: Vec::new(),
             focus: stored.tab,
@@ -167,11 +167,11 @@ impl Hub {
 
     fn announce_jobs(&mut self) {
         while let Some(job) = self.shared.jobs.next_to_announce() {
-            let (summary, output) = job.watch.report.get().cloned().unwrap_or(("done".to_owned(), None));
-            let (tone, text) = match job.watch.ending.get() {
+            let (summary, output) = job.status.report.get().cloned().unwrap_or(("done".to_owned(), None));
+            let (tone, text) = match job.status.ending.get() {
                 Some(Ending::Failed(cause)) => (Tone::Bad, cause.lines().next().unwrap_or_default()),
                 Some(Ending::Cancelled) => (Tone::Plain, "cancelled"),
-                _ if job.watch.warnings.to_vec().is_empty() => (Tone::Good, &*summary),
+                _ if job.status.warnings.to_vec().is_empty() => (Tone::Good, &*summary),
                 _ => (Tone::Caution, &*format!("{summary}, with warnings in the jobs tab")),
             };
             self.shared.notices.post(tone, format!("{}: {text}", job.title), output);

@@ -82,7 +82,7 @@ impl Hub {
             Request::Save(tab) => tabs.get(tab).save(shared)?,
             Request::Quit => {
                 self.is_closing = true;
-                shared.jobs.running().for_each(|job| job.watch.progress.cancel());
+                shared.jobs.running().for_each(|job| job.status.progress.cancel());
                 shared.egui.send_viewport_cmd(ViewportCommand::Close);
             }
         }

@@ -22,7 +22,7 @@ pub fn screenshot(options: Options, size: Size) -> Result<RgbaImage, HubError> {
     let home = tempfile::tempdir().map_err(|error| HubError::NoFolder(error.to_string()))?;
     let (egui, tab) = (egui::Context::default(), options.tab);
     let mut hub = Hub::new(&egui, options, home.path());
-    let gpu = hub.shared.darkroom.gpu()?;
+    let gpu = hub.shared.offscreen.gpu()?;
     gpu.check_size(size.0)?;
     egui.all_styles_mut(|style| {
         (style.animation_time, style.scroll_animation) = (0.0, egui::style::ScrollAnimation::none())
@@ -65,7 +65,7 @@ fn paint(egui: &egui::Context, mut output: FullOutput, size: Size, gpu: &Gpu) ->
     let shapes = egui.tessellate(std::mem::take(&mut output.shapes), screen.pixels_per_point);
     let [r, g, b, a] =
         Palette::in_use(&egui.global_style().visuals).stage.to_normalized_gamma_f32().map(f64::from);
-    let picture = gpu.photograph(size.0, |device, queue, view| {
+    let picture = gpu.render_with(size.0, |device, queue, view| {
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
         let mut renderer = egui_wgpu::Renderer::new(device, view.texture().format(), options);
         for (&id, changes) in &output.textures_delta.set {

@@ -19,10 +19,10 @@ fn running(ui: &mut Ui, shared: &mut Shared) {
     let Some(job) = shared.jobs.running().next() else { return };
     ui.ctx().request_repaint_after_secs(look::PROGRESS_SECONDS);
     if look::icon_button(ui, Icon::X, &format!("Cancel: {}", job.title)).clicked() {
-        job.watch.progress.cancel();
+        job.status.progress.cancel();
     }
     ui.allocate_ui(egui::vec2(140.0, 5.0), |ui| {
-        look::gauge(ui, job.watch.progress.fraction(), look::PRIMARY)
+        look::gauge(ui, job.status.progress.fraction(), look::PRIMARY)
     });
     let others = shared.jobs.running().count() - 1;
     let text = if others > 0 { format!("{}, and {others} more", job.title) } else { job.title.clone() };

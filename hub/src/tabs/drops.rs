@@ -7,16 +7,16 @@ use pitcrew_arena::{Design, Landing, Track, drop_each_way};
 use pitcrew_base::counted;
 
 use crate::look::{self, Palette, Tone};
-use crate::work::{Failure, Watch};
+use crate::work::{Failure, TaskStatus};
 
 /// One for each way up.
 pub type Drops = Vec<(Landing, Track)>;
 
-pub fn run(design: &Arc<Design>, watch: &Watch) -> Result<Drops, Failure> {
-    let drops = drop_each_way(design, &watch.progress)?;
+pub fn run(design: &Arc<Design>, status: &TaskStatus) -> Result<Drops, Failure> {
+    let drops = drop_each_way(design, &status.progress)?;
     let sound = drops.iter().filter(|(landing, _)| landing.faults.is_empty()).count();
-    let summary = format!("{sound} of {} came to rest on the metal", counted(drops.len(), "drop", "drops"));
-    watch.tell(summary, None);
+    let summary = format!("{sound} of {} came to rest on the model", counted(drops.len(), "drop", "drops"));
+    status.tell(summary, None);
     Ok(drops)
 }
 

@@ -20,7 +20,7 @@ use crate::work::{Latest, Workspace};
 /// This many stale assets are named.
 const NAMED: usize = 4;
 const STARTS: [(Tab, &str, &str); 4] = [
-    (Tab::Hitboxes, "Fit hitboxes", "Open CAD, and get shapes that match the metal."),
+    (Tab::Hitboxes, "Fit hitboxes", "Open CAD, and get shapes that match the model."),
     (Tab::Library, "Edit assets", "Change a decal, a sound or an effect."),
     (Tab::Workshop, "Build a bot", "Draw a chassis, and fill it from the kit."),
     (Tab::Garage, "Drive and fight", "Take any robot into the arena."),
@@ -79,9 +79,9 @@ impl Home {
         self.staleness.compute(
             (shared.workspace.clone(), shared.jobs.announced),
             &shared.workers,
-            |(workspace, _), watch| {
+            |(workspace, _), status| {
                 let options = BakeOptions { check: true, ..BakeOptions::default() };
-                Ok(pitcrew_bakers::bake(workspace.loader(watch), &options)?)
+                Ok(pitcrew_bakers::bake(workspace.loader(status), &options)?)
             },
         );
         look::section(ui, "Asset library");
@@ -106,9 +106,9 @@ impl Home {
 
     fn machine_ui(&mut self, ui: &mut Ui, shared: &Shared) {
         self.machine.want((), |()| {
-            let darkroom = shared.darkroom.clone();
+            let offscreen = shared.offscreen.clone();
             shared.workers.start(move |_| {
-                let graphics = match darkroom.gpu() {
+                let graphics = match offscreen.gpu() {
                     Ok(gpu) if gpu.is_software() => (
                         Tone::Caution,
                         "No GPU was found. Everything works, but 3D views are slow.".to_owned(),
@@ -132,9 +132,9 @@ impl Home {
     }
 
     fn showcase_ui(&mut self, ui: &mut Ui, rect: egui::Rect, shared: &Shared) {
-        self.showcase.compute(shared.workspace.clone(), &shared.workers, |workspace, watch| {
+        self.showcase.compute(shared.workspace.clone(), &shared.workers, |workspace, status| {
             let wants = Wants { showcase: true, ..Wants::default() };
-            Ok(Same::new(Props::gather(&wants, workspace.loader(watch))?))
+            Ok(Same::new(Props::gather(&wants, workspace.loader(status))?))
         });
         let Some(props) = self.showcase.value().cloned() else {
             return look::awaiting(ui, rect, "Setting out the showcase", &mut self.showcase);

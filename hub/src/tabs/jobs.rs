@@ -39,14 +39,14 @@ impl Pane for JobList {
         for bot in of_kind(BotKind::Kit, 3).chain(of_kind(BotKind::Cad, 1)).cloned() {
             let title = format!("Drop {}", bot.name);
             if shared.jobs.titled(&title).is_none() {
-                shared.run(title, CommandLine::of("drop").word(&bot.name), move |workspace, watch| {
+                shared.run(title, CommandLine::of("drop").word(&bot.name), move |workspace, status| {
                     let loaded = workspace.project.load(
                         &bot,
                         &Default::default(),
-                        &watch.progress,
-                        &watch.warnings,
+                        &status.progress,
+                        &status.warnings,
                     )?;
-                    drops::run(&loaded.design, watch).map(drop)
+                    drops::run(&loaded.design, status).map(drop)
                 });
             }
         }
@@ -54,8 +54,9 @@ impl Pane for JobList {
 }
 
 fn job_ui(ui: &mut Ui, job: &Job, notices: &mut Notices) {
-    let (palette, warnings, report) = (Palette::of(ui), job.watch.warnings.to_vec(), job.watch.report.get());
-    let (icon, colour, state) = match job.watch.ending.get() {
+    let (palette, warnings, report) =
+        (Palette::of(ui), job.status.warnings.to_vec(), job.status.report.get());
+    let (icon, colour, state) = match job.status.ending.get() {
         None => (Icon::Hourglass, palette.accent, "Running"),
         Some(Ending::Done) => (Tone::Good.icon(), palette.good, "Done"),
         Some(Ending::Cancelled) => (Icon::Ban, palette.weak, "Cancelled"),
@@ -68,7 +69,7 @@ fn job_ui(ui: &mut Ui, job: &Job, notices: &mut Notices) {
     };
     look::sides(ui, heading, |ui| {
         if job.is_running() && look::button(ui, Icon::X, "Cancel").clicked() {
-            job.watch.progress.cancel();
+            job.status.progress.cancel();
         }
         if let Some((_, Some(output))) = report
             && look::button(ui, Icon::ExternalLink, "Show").clicked()
@@ -77,8 +78,8 @@ fn job_ui(ui: &mut Ui, job: &Job, notices: &mut Notices) {
         }
         ui.colored_label(colour, state);
     });
-    match job.watch.ending.get() {
-        None => look::progress(ui, &job.watch),
+    match job.status.ending.get() {
+        None => look::progress(ui, &job.status),
         Some(Ending::Failed(causes)) => look::callout(ui, Tone::Bad, causes),
         Some(_) => {}
     }

@@ -1,5 +1,6 @@
 //! The tabs.
 
+mod asset_preview;
 mod capture;
 mod docs;
 mod drops;
@@ -10,7 +11,6 @@ mod jobs;
 mod library;
 mod pane;
 mod sets;
-mod specimen;
 mod thumbnails;
 mod workshop;
 

@@ -8,10 +8,10 @@ use pitcrew_bakers::Asset;
 use pitcrew_capture::Size;
 use pitcrew_render::Look;
 
-use super::specimen::{Glimpse, Specimen};
+use super::asset_preview::{AssetPreview, PreviewView};
 use crate::look::{self, Icon, Palette};
 use crate::shared::Shared;
-use crate::view::{Darkroom, Picture};
+use crate::view::{OffscreenRenderer, Picture};
 use crate::work::{Failure, Latest};
 
 const AT_ONCE: usize = 4;
@@ -29,15 +29,19 @@ enum Thumbnail {
 
 impl Thumbnails {
     pub fn paint(&mut self, ui: &Ui, rect: Rect, [name, key]: [&str; 2], asset: &Asset, shared: &Shared) {
-        let running =
-            self.0.values().filter_map(Latest::running).filter(|watch| watch.ending.get().is_none()).count();
+        let running = self
+            .0
+            .values()
+            .filter_map(Latest::running)
+            .filter(|status| status.ending.get().is_none())
+            .count();
         let latest = self.0.entry(name.to_owned()).or_default();
         if running < AT_ONCE || latest.running().is_some() {
             latest.want(key.to_owned(), |_| {
-                let (asset, workspace, darkroom, egui) =
-                    (asset.clone(), shared.workspace.clone(), shared.darkroom.clone(), shared.egui.clone());
-                shared.workers.start(move |watch| {
-                    Thumbnail::of(Specimen::of(&asset, &workspace, watch)?, &darkroom, &egui)
+                let (asset, workspace, offscreen, egui) =
+                    (asset.clone(), shared.workspace.clone(), shared.offscreen.clone(), shared.egui.clone());
+                shared.workers.start(move |status| {
+                    Thumbnail::of(AssetPreview::of(&asset, &workspace, status)?, &offscreen, &egui)
                 })
             });
         }
@@ -54,22 +58,26 @@ impl Thumbnails {
 }
 
 impl Thumbnail {
-    fn of(specimen: Specimen, darkroom: &Darkroom, egui: &egui::Context) -> Result<Self, Failure> {
+    fn of(
+        asset_preview: AssetPreview,
+        offscreen: &OffscreenRenderer,
+        egui: &egui::Context,
+    ) -> Result<Self, Failure> {
         let size = Size(SIZE.map(|side| (side * egui.pixels_per_point()) as u32));
-        let (image, on_chequers) = match specimen {
-            Specimen::Sounds(variants) => return Ok(Self::Wave(peaks(&variants[0], 48))),
-            Specimen::Pictures(pictures) => {
+        let (image, on_chequers) = match asset_preview {
+            AssetPreview::Sounds(variants) => return Ok(Self::Wave(peaks(&variants[0], 48))),
+            AssetPreview::Pictures(pictures) => {
                 let side = size.0[1].min(pictures[0].1.width());
                 (look::egui_image(&image::imageops::thumbnail(&pictures[0].1, side, side)), true)
             }
-            Specimen::Scene(scene) => {
-                let mut frame = Glimpse::of(&scene).frame(size, Look::Smooth);
+            AssetPreview::Scene(scene) => {
+                let mut frame = PreviewView::of(&scene).frame(size, Look::Smooth);
                 let vertices = scene.surfaces.iter().flat_map(|surface| &surface.mesh.vertices);
                 let points = vertices.map(|vertex| vertex.position);
                 if let points @ [_, ..] = &Vec::from_iter(points)[..] {
                     frame.camera = frame.camera.framing(points, size.aspect(), 0.9);
                 }
-                (darkroom.develop(&frame, Look::Smooth)?, false)
+                (offscreen.render(&frame, Look::Smooth)?, false)
             }
         };
         Ok(Self::Picture {

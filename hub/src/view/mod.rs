@@ -1,13 +1,13 @@
 //! Pictures of 3D scenes, in the window.
 
-mod darkroom;
+mod offscreen;
 mod orbit;
 mod studio;
 mod viewport;
 
 use std::sync::Arc;
 
-pub use darkroom::Darkroom;
+pub use offscreen::OffscreenRenderer;
 pub use orbit::{Orbit, Side};
 pub use studio::{FITS, REFUSED, SELECTED, floor_grid, studio};
 pub use viewport::{Picture, Viewport};

@@ -47,7 +47,9 @@ impl<P: Picture> Viewport<P> {
         let pixels = (self.rect.size() * ui.pixels_per_point()).round();
         let size = Size([pixels.x, pixels.y].map(|side| side.clamp(16.0, 4096.0) as u32));
         let is_draft = match &self.order {
-            Some((last, last_size, _)) if (last, *last_size) != (&picture, size) => shared.darkroom.is_slow(),
+            Some((last, last_size, _)) if (last, *last_size) != (&picture, size) => {
+                shared.offscreen.is_slow()
+            }
             Some((.., true)) => {
                 self.drawing.running().is_some() || ui.input(|input| input.pointer.any_down())
             }
@@ -55,11 +57,11 @@ impl<P: Picture> Viewport<P> {
         };
         let order = self.order.insert((picture, size, is_draft)).clone();
         let has_come = self.drawing.want(order, |(picture, size, _)| {
-            let (picture, darkroom) = (picture.clone(), shared.darkroom.clone());
+            let (picture, offscreen) = (picture.clone(), shared.offscreen.clone());
             let (size, look) = if is_draft { (shrunk(*size), Look::Rough) } else { (*size, Look::Smooth) };
             shared.workers.start_alone(move |_| {
                 let frame = picture.frame(size, look);
-                Ok((darkroom.develop(&frame, look)?.into(), frame.camera))
+                Ok((offscreen.render(&frame, look)?.into(), frame.camera))
             })
         });
         if let Some((image, _)) = self.drawing.value().filter(|_| has_come) {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{CommandLine, Task, Watch};
+use super::{CommandLine, Task, TaskStatus};
 
 /// Past this many, the oldest that have ended are forgotten.
 const REMEMBERED: usize = 100;
@@ -11,7 +11,7 @@ pub struct Job {
     pub title: String,
     /// It does the same from a terminal.
     pub command: CommandLine,
-    pub watch: Arc<Watch>,
+    pub status: Arc<TaskStatus>,
     /// That of a job which no tab waits for. Its end is announced.
     own_task: Option<Task<()>>,
     /// It is for a project that has since been closed.
@@ -28,7 +28,7 @@ pub struct Jobs {
 
 impl Job {
     pub fn is_running(&self) -> bool {
-        self.watch.ending.get().is_none()
+        self.status.ending.get().is_none()
     }
 }
 
@@ -36,7 +36,7 @@ impl Jobs {
     /// Lists a task that a tab holds, in place of the last one with its title.
     pub fn list<T>(&mut self, title: String, command: CommandLine, task: Task<T>) -> Task<T> {
         self.all.retain(|job| job.title != title);
-        self.add(Job { title, command, watch: task.watch.clone(), own_task: None, is_left_behind: false });
+        self.add(Job { title, command, status: task.status.clone(), own_task: None, is_left_behind: false });
         task
     }
 
@@ -45,7 +45,7 @@ impl Jobs {
         self.add(Job {
             title,
             command,
-            watch: task.watch.clone(),
+            status: task.status.clone(),
             own_task: Some(task),
             is_left_behind: false,
         });

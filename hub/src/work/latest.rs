@@ -1,6 +1,6 @@
 //! A value that is worked out again in the background whenever what it depends on changes.
 
-use super::{Failure, Task, Watch, Workers};
+use super::{Failure, Task, TaskStatus, Workers};
 
 /// The last good value stays until the next one is ready, and only one task runs at a time.
 pub struct Latest<Key, T> {
@@ -22,7 +22,7 @@ impl<Key: PartialEq, T> Latest<Key, T> {
     pub fn want(&mut self, key: Key, start: impl FnOnce(&Key) -> Task<T>) -> bool {
         if self.key.as_ref() != Some(&key) {
             self.key = None;
-            self.task.iter().for_each(|task| task.watch.progress.cancel());
+            self.task.iter().for_each(|task| task.status.progress.cancel());
         }
         let result = self.task.as_ref().and_then(Task::poll);
         let has_come = matches!(result, Some(Ok(_)));
@@ -43,7 +43,7 @@ impl<Key: PartialEq, T> Latest<Key, T> {
         &mut self,
         key: Key,
         workers: &Workers,
-        work: impl FnOnce(Key, &Watch) -> Result<T, Failure> + Send + 'static,
+        work: impl FnOnce(Key, &TaskStatus) -> Result<T, Failure> + Send + 'static,
     ) -> bool
     where
         Key: Clone + Send + 'static,
@@ -51,7 +51,7 @@ impl<Key: PartialEq, T> Latest<Key, T> {
     {
         self.want(key, |key| {
             let key = key.clone();
-            workers.start(move |watch| work(key, watch))
+            workers.start(move |status| work(key, status))
         })
     }
 
@@ -73,8 +73,8 @@ impl<Key: PartialEq, T> Latest<Key, T> {
         self.error.as_deref()
     }
 
-    pub fn running(&self) -> Option<&Watch> {
-        self.task.as_ref().map(|task| &*task.watch)
+    pub fn running(&self) -> Option<&TaskStatus> {
+        self.task.as_ref().map(|task| &*task.status)
     }
 
     pub fn try_again(&mut self) {

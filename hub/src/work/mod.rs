@@ -13,5 +13,5 @@ pub use document::Document;
 pub use history::History;
 pub use jobs::{Job, Jobs};
 pub use latest::Latest;
-pub use task::{Ending, Failure, Task, Watch, Workers};
+pub use task::{Ending, Failure, Task, TaskStatus, Workers};
 pub use workspace::Workspace;

@@ -13,7 +13,7 @@ pub type Failure = Box<dyn std::error::Error + Send + Sync>;
 
 /// What the window sees of a task.
 #[derive(Default)]
-pub struct Watch {
+pub struct TaskStatus {
     pub progress: Progress,
     pub warnings: Warnings,
     /// What it did, in a few words, and a file or a folder to look at.
@@ -30,7 +30,7 @@ pub enum Ending {
 
 /// It is cancelled when it is dropped.
 pub struct Task<T> {
-    pub watch: Arc<Watch>,
+    pub status: Arc<TaskStatus>,
     result: mpsc::Receiver<Result<T, String>>,
 }
 
@@ -44,7 +44,7 @@ pub struct Workers {
     ended: Arc<AtomicUsize>,
 }
 
-impl Watch {
+impl TaskStatus {
     pub fn tell(&self, summary: impl Into<String>, output: Option<PathBuf>) {
         self.report.get_or_init(|| (summary.into(), output));
     }
@@ -58,30 +58,30 @@ impl Workers {
     /// It has a thread pool to itself. In a shared one, a short task would wait for the whole of a long one.
     pub fn start<T: Send + 'static>(
         &self,
-        work: impl FnOnce(&Watch) -> Result<T, Failure> + Send + 'static,
+        work: impl FnOnce(&TaskStatus) -> Result<T, Failure> + Send + 'static,
     ) -> Task<T> {
         let threads = rayon::current_num_threads();
-        self.start_alone(move |watch| {
+        self.start_alone(move |status| {
             give_way();
-            rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.install(|| work(watch))
+            rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.install(|| work(status))
         })
     }
 
     /// For work that uses one thread. A panic in it is a failure like any other.
     pub fn start_alone<T: Send + 'static>(
         &self,
-        work: impl FnOnce(&Watch) -> Result<T, Failure> + Send + 'static,
+        work: impl FnOnce(&TaskStatus) -> Result<T, Failure> + Send + 'static,
     ) -> Task<T> {
-        let (watch, (sender, result)) = (Arc::<Watch>::default(), mpsc::channel());
+        let (status, (sender, result)) = (Arc::<TaskStatus>::default(), mpsc::channel());
         let finish = {
-            let (workers, watch) = (self.clone(), watch.clone());
+            let (workers, status) = (self.clone(), status.clone());
             move |result: Result<T, String>| {
                 let ending = match &result {
                     Ok(_) => Ending::Done,
-                    Err(_) if watch.progress.check().is_err() => Ending::Cancelled,
+                    Err(_) if status.progress.check().is_err() => Ending::Cancelled,
                     Err(message) => Ending::Failed(message.clone()),
                 };
-                watch.ending.get_or_init(|| ending);
+                status.ending.get_or_init(|| ending);
                 // Nobody listens if the task has been dropped.
                 let _ = sender.send(result);
                 workers.egui.request_repaint();
@@ -89,7 +89,7 @@ impl Workers {
             }
         };
         self.started.fetch_add(1, SeqCst);
-        let (own_watch, own_finish) = (watch.clone(), finish.clone());
+        let (own_watch, own_finish) = (status.clone(), finish.clone());
         let folder = format!("{}{}", self.folder.display(), std::path::MAIN_SEPARATOR);
         let run = move || {
             let result = catch_unwind(AssertUnwindSafe(|| {
@@ -100,7 +100,7 @@ impl Workers {
         if let Err(error) = std::thread::Builder::new().spawn(run) {
             finish(Err(format!("the work could not be started: {error}")));
         }
-        Task { watch, result }
+        Task { status, result }
     }
 
     pub fn are_idle(&self) -> bool {
@@ -133,6 +133,6 @@ impl<T> Task<T> {
 
 impl<T> Drop for Task<T> {
     fn drop(&mut self) {
-        self.watch.progress.cancel();
+        self.status.progress.cancel();
     }
 }

@@ -8,7 +8,7 @@ use pitcrew_base::output::create_files;
 use pitcrew_base::{FileError, snake_case};
 use pitcrew_project::{BLUEPRINTS, BotEntry, BotKind, File, MATCHES, Project, SETS, stamp};
 
-use super::{Failure, Watch};
+use super::{Failure, TaskStatus};
 
 #[derive(Clone)]
 pub struct Workspace {
@@ -76,7 +76,7 @@ impl Workspace {
         }
     }
 
-    pub fn loader<'a>(&'a self, Watch { progress, warnings, .. }: &'a Watch) -> AssetLoader<'a> {
+    pub fn loader<'a>(&'a self, TaskStatus { progress, warnings, .. }: &'a TaskStatus) -> AssetLoader<'a> {
         AssetLoader { project: &self.project, library: &self.library, progress, warnings }
     }
 

@@ -1,12 +1,12 @@
 use pitcrew_hub::Tab;
 use pitcrew_hub::egui::Key;
 
-use crate::user::Desk;
+use crate::user::TestDir;
 
 #[test]
 fn a_fight_in_the_garage_is_saved_as_a_reel_that_plays_as_it_went() {
-    let desk = Desk::with(&["bots/heron.toml", "bots/sparring_brick.toml"]);
-    let mut user = desk.open(Tab::Jobs);
+    let dir = TestDir::with(&["bots/heron.toml", "bots/sparring_brick.toml"]);
+    let mut user = dir.open(Tab::Jobs);
     user.tap("Garage tab").watch_for("WASD").window.key_press(Key::Space);
     assert!(user.play(10).figure("Weapon") > 500.0);
     user.window.key_press(Key::F);
@@ -28,48 +28,48 @@ fn a_fight_in_the_garage_is_saved_as_a_reel_that_plays_as_it_went() {
     assert!(!user.sees("was recorded"));
 
     let copy = "reels/fight_1/1/heron.toml";
-    desk.write(copy, desk.text(copy).replace("titanium", "plastic"));
-    desk.write("pitcrew.toml", "format = 1\nfeel.damage = 5");
+    dir.write(copy, dir.text(copy).replace("titanium", "plastic"));
+    dir.write("pitcrew.toml", "format = 1\nfeel.damage = 5");
     user.window.event(pitcrew_hub::egui::Event::WindowFocused(true));
     assert!(!user.wait().expect("Timeline").sees("was recorded"));
 
-    desk.write(copy, desk.text("bots/sparring_brick.toml"));
+    dir.write(copy, dir.text("bots/sparring_brick.toml"));
     user.window.event(pitcrew_hub::egui::Event::WindowFocused(true));
     user.wait().expect("has other parts than when the fight was recorded");
 }
 
 #[test]
 fn a_render_is_cancelled_while_the_window_goes_on_and_leaves_nothing() {
-    let desk = Desk::with(&["bots/heron.toml"]);
-    desk.write(
+    let dir = TestDir::with(&["bots/heron.toml"]);
+    dir.write(
         "reels/long.toml",
         "format = 1\n[[scene]]\nshow = \"hero\"\nbots = [\"heron\"]\nseconds = 600\n",
     );
-    let mut user = desk.open(Tab::Capture);
+    let mut user = dir.open(Tab::Capture);
     user.slide("Timeline", 0.5).expect("300.0 / 600.0 s");
     user.tap("Render").tap("Jobs tab").watch_for("Drawing").expect("pitcrew capture reel long");
     user.click("Cancel").expect("Cancelled");
-    assert_eq!(std::fs::read_dir(desk.path("screenshots")).map_or(0, Iterator::count), 0);
+    assert_eq!(std::fs::read_dir(dir.path("screenshots")).map_or(0, Iterator::count), 0);
 }
 
 #[test]
 fn a_changed_shot_is_reviewed_and_accepted() {
-    let (desk, bot) = (Desk::with(&["bots/heron.toml"]), "bots/heron.toml");
-    desk.write("reels/short.toml", "format = 1\n[[scene]]\nshow = \"hero\"\nbots = [\"heron\"]\n");
-    let mut user = desk.open(Tab::Capture);
+    let (dir, bot) = (TestDir::with(&["bots/heron.toml"]), "bots/heron.toml");
+    dir.write("reels/short.toml", "format = 1\n[[scene]]\nshow = \"hero\"\nbots = [\"heron\"]\n");
+    let mut user = dir.open(Tab::Capture);
     user.click("Screenshots")
         .expect("No screenshots yet")
         .click("Draft")
         .type_into("Shots to take", "heron.hero");
     user.click("Take screenshots").expect("New").click("Accept all").expect("They all match the baseline");
 
-    desk.write(bot, desk.text(bot).replace("\"blue\"", "\"red\""));
+    dir.write(bot, dir.text(bot).replace("\"blue\"", "\"red\""));
     user.click("Take screenshots")
         .expect("1 to review")
         .expect("What changed")
         .click("Accept all")
         .expect("Unchanged");
     let [taken, kept] = ["screenshots", "baseline"]
-        .map(|folder| std::fs::read(desk.path(&format!("{folder}/heron.hero.png"))).unwrap());
+        .map(|folder| std::fs::read(dir.path(&format!("{folder}/heron.hero.png"))).unwrap());
     assert!(taken == kept);
 }

@@ -4,16 +4,16 @@ use pitcrew_hub::Tab;
 use pitcrew_hub::egui::Key;
 use serde_json::Value;
 
-use crate::user::Desk;
+use crate::user::TestDir;
 
 const ROBOT: &str = "cad/waist_drum.glb";
 const CORRECTIONS: &str = "cad/waist_drum.pitcrew.toml";
 
 #[test]
 fn a_robot_is_imported_refitted_corrected_and_exported_as_its_command_would() {
-    let desk = Desk::with(&[ROBOT]);
-    desk.write(CORRECTIONS, "# Weighed on the day.\nformat = 1\nclass = \"beetleweight\"  # 3 lb\n");
-    let mut user = desk.open(Tab::Docs);
+    let dir = TestDir::with(&[ROBOT]);
+    dir.write(CORRECTIONS, "# Weighed on the day.\nformat = 1\nclass = \"beetleweight\"  # 3 lb\n");
+    let mut user = dir.open(Tab::Docs);
     user.drop_file(ROBOT).expect("pitcrew rig cad").expect("weapon");
     let close = user.figure("Shapes");
     user.slide("Tolerance", 0.85);
@@ -23,27 +23,27 @@ fn a_robot_is_imported_refitted_corrected_and_exported_as_its_command_would() {
     assert!(!user.sees("Tire"));
     user.click("Bearing outer race <1>").click("Body").click("frame").click("Save and export");
 
-    let corrections = desk.text(CORRECTIONS);
+    let corrections = dir.text(CORRECTIONS);
     assert!(
         corrections.starts_with("# Weighed on the day.\nformat = 1\nclass = \"beetleweight\"  # 3 lb\n"),
         "{corrections}"
     );
-    assert!(!desk.path("hitboxes/waist_drum.pitcrew.toml").exists(), "a starter would hide them");
-    let written = desk.text("hitboxes/waist_drum.hitbox.json");
+    assert!(!dir.path("hitboxes/waist_drum.pitcrew.toml").exists(), "a starter would hide them");
+    let written = dir.text("hitboxes/waist_drum.hitbox.json");
     let frame = &serde_json::from_str::<Value>(&written).unwrap()["bodies"][0];
     assert!(frame["parts"].as_array().unwrap().contains(&"Bearing outer race <1>".into()));
 
     let command = user.words().into_iter().find(|text| text.starts_with("pitcrew rig")).unwrap();
     let (mut options, (progress, warnings)) = (RigOptions::default(), Default::default());
     options.fit.tolerance = Some(command.split_once(" --tolerance ").unwrap().1.parse().unwrap());
-    let robot = pitcrew_hitbox::read_robot(desk.path(ROBOT), &Default::default(), &warnings).unwrap();
+    let robot = pitcrew_hitbox::read_robot(dir.path(ROBOT), &Default::default(), &warnings).unwrap();
     let set = pitcrew_hitbox::rig(&robot, &options, &progress, &warnings).unwrap();
     assert!(pitcrew_export::export(&set, Format::Json, &[])[0].1 == written.as_bytes());
 }
 
 #[test]
 fn parts_are_picked_isolated_and_left_out_and_the_fit_is_measured_and_dropped() {
-    let mut user = Desk::with(&[ROBOT]).open(Tab::Hitboxes);
+    let mut user = TestDir::with(&[ROBOT]).open(Tab::Hitboxes);
     user.click("waist_drum.glb");
     // The top view's middle is over the lid.
     let (mass, top) = (user.figure("Mass"), user.middle_of("Top view") - pitcrew_hub::egui::vec2(30.0, 0.0));
@@ -62,24 +62,24 @@ fn parts_are_picked_isolated_and_left_out_and_the_fit_is_measured_and_dropped() 
 
 #[test]
 fn a_folder_of_stl_files_opens_as_one_model_with_its_corrections() {
-    let desk = Desk::with(&[]);
-    desk.write("parts/tooth.stl", include_str!("../../../tests/formats/1/models/kit/tooth.stl"));
-    desk.write("parts.pitcrew.toml", include_str!("../../../tests/formats/1/models/kit.pitcrew.toml"));
-    let mut user = desk.open(Tab::Docs);
+    let dir = TestDir::with(&[]);
+    dir.write("parts/tooth.stl", include_str!("../../../tests/formats/1/models/kit/tooth.stl"));
+    dir.write("parts.pitcrew.toml", include_str!("../../../tests/formats/1/models/kit.pitcrew.toml"));
+    let mut user = dir.open(Tab::Docs);
     user.drop_file("parts").expect("pitcrew rig parts --assembly");
     assert!(user.figure("Shapes") > 1.0);
 }
 
 #[test]
 fn a_bad_file_is_a_message_and_the_next_one_opens() {
-    let desk = Desk::with(&[ROBOT]);
-    desk.write("page.glb", "<!doctype html><title>Sign in</title>");
-    desk.write("bots/broken.toml", "format = 1\nname = 3\n");
-    let mut user = desk.open(Tab::Hitboxes);
+    let dir = TestDir::with(&[ROBOT]);
+    dir.write("page.glb", "<!doctype html><title>Sign in</title>");
+    dir.write("bots/broken.toml", "format = 1\nname = 3\n");
+    let mut user = dir.open(Tab::Hitboxes);
     user.drop_file("page.glb").expect("That did not work").expect("page.glb: ");
     user.drop_file("bots/broken.toml").expect("broken.toml: line 2");
     user.drop_file(ROBOT).click("Corrections").type_into("Corrections", "format = 1\nup = \"sideways\"");
     user.expect("waist_drum.pitcrew.toml: line 2").expect("Hide Drum");
     user.press_with_ctrl(Key::S).expect("Not saved");
-    assert!(!desk.path(CORRECTIONS).exists());
+    assert!(!dir.path(CORRECTIONS).exists());
 }

@@ -1,7 +1,7 @@
 use pitcrew_hub::Tab;
 use pitcrew_hub::egui::Key;
 
-use crate::user::{Desk, User};
+use crate::user::{TestDir, User};
 
 const MATCH: &str = "format = 1\n[[team]]\nname = 'Us'\npaint = 'lime'\n\
     robot = [{ bot = 'tracer', name = 'Alpha' }, { bot = 'tracer', name = 'Bravo' }, { bot = 'tracer', name = 'Delta' }]\n\
@@ -16,9 +16,9 @@ impl User {
 
 #[test]
 fn a_key_steps_through_the_squad_once_for_each_press_and_the_match_is_saved_as_a_reel() {
-    let desk = Desk::with(&[]);
-    desk.write("matches/trio.toml", MATCH);
-    let mut user = desk.open(Tab::Garage);
+    let dir = TestDir::with(&[]);
+    dir.write("matches/trio.toml", MATCH);
+    let mut user = dir.open(Tab::Garage);
     user.click("Match").tap("Trio").watch_for("3 of 3 standing").expect("E takes the next robot");
     assert_eq!(user.robot_in_hand(), "Alpha");
 
@@ -39,6 +39,6 @@ fn a_key_steps_through_the_squad_once_for_each_press_and_the_match_is_saved_as_a
     assert_eq!(user.play(2).robot_in_hand(), "Delta");
 
     user.click("Save as a reel").expect("Fight 1").expect("Timeline");
-    assert!(!user.sees("was recorded") && desk.text("reels/fight_1/1/tracer.toml").contains("lime"));
-    assert!(desk.path("reels/fight_1/recording.zip").is_file());
+    assert!(!user.sees("was recorded") && dir.text("reels/fight_1/1/tracer.toml").contains("lime"));
+    assert!(dir.path("reels/fight_1/recording.zip").is_file());
 }

@@ -2,7 +2,7 @@ use pitcrew_hub::Tab;
 use pitcrew_hub::egui::Key;
 use pitcrew_kit::set::Surface;
 
-use crate::user::{Desk, User};
+use crate::user::{TestDir, User};
 
 const DECK: f64 = 0.15;
 
@@ -14,8 +14,8 @@ impl User {
 
 #[test]
 fn a_walled_floor_is_built_saved_and_fought_in() {
-    let desk = Desk::with(&["bots/millrace.toml", "bots/heron.toml"]);
-    let mut user = desk.open(Tab::Sets);
+    let dir = TestDir::with(&["bots/millrace.toml", "bots/heron.toml"]);
+    let mut user = dir.open(Tab::Sets);
     user.type_into("Set name", "Back room").click("From above").pick_piece("Steel floor").click("Area");
     user.click_set([-1.1, 0.0, -0.9]).click_set([0.8, 0.0, 1.2]);
     assert_eq!(user.figure("Pieces"), 4.0);
@@ -35,7 +35,7 @@ fn a_walled_floor_is_built_saved_and_fought_in() {
         .expect("It goes on walls, and this is a floor");
     user.expect("3.92 × 3.92 m").click("Save");
 
-    let project = desk.project();
+    let project = dir.project();
     let site = project
         .site(&project.set("back_room".as_ref()).unwrap(), &Default::default(), &Default::default())
         .unwrap();
@@ -50,10 +50,10 @@ fn a_walled_floor_is_built_saved_and_fought_in() {
 
 #[test]
 fn a_files_pieces_are_painted_copied_moved_and_removed_and_its_mistakes_are_kept() {
-    let desk = Desk::with(&[]);
+    let dir = TestDir::with(&[]);
     let pieces = "{ id = 'floor', at = [0, 0, 0] },\n  { id = 'crate', at = [0, 0.15, 0] },\n  { id = 'barrel', at = [-3, 2, 0] },";
-    desk.write("sets/pad.toml", format!("format = 1\n# Mine.\npiece = [\n  {pieces}\n]\n"));
-    let mut user = desk.open(Tab::Home);
+    dir.write("sets/pad.toml", format!("format = 1\n# Mine.\npiece = [\n  {pieces}\n]\n"));
+    let mut user = dir.open(Tab::Home);
     user.drop_file("sets/pad.toml").expect("nothing holds it up").click("From above");
     user.click("Paint").click("Racing red").click_set([0.0, 0.75, 0.0]);
     user.click("Move")
@@ -69,7 +69,7 @@ fn a_files_pieces_are_painted_copied_moved_and_removed_and_its_mistakes_are_kept
         .expect("1 piece that it held up went with it")
         .click("Save");
 
-    let saved = desk.text("sets/pad.toml");
+    let saved = dir.text("sets/pad.toml");
     assert!(
         ["# Mine.", "'barrel'", "at = [2.0, 0.0, 0.0]", "look = \"red\""].iter().all(|it| saved.contains(it)),
         "{saved}"

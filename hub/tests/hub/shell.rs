@@ -2,20 +2,20 @@ use pitcrew_hub::Tab;
 use pitcrew_hub::egui::{Key, ViewportCommand, vec2};
 use pitcrew_project::Project;
 
-use crate::user::{Desk, User};
+use crate::user::{TestDir, User};
 
 const BOT: &str = "bots/gavel.toml";
 
-fn with_unsaved_bot(desk: &Desk) -> User {
-    let mut user = desk.open(Tab::Jobs);
+fn with_unsaved_bot(dir: &TestDir) -> User {
+    let mut user = dir.open(Tab::Jobs);
     user.drop_file(BOT).type_into("Bot name", "Mallet");
     user
 }
 
 #[test]
 fn closing_with_unsaved_work_asks_first() {
-    let desk = Desk::with(&[BOT]);
-    let mut user = with_unsaved_bot(&desk);
+    let dir = TestDir::with(&[BOT]);
+    let mut user = with_unsaved_bot(&dir);
     let sends = |user: &User, command| {
         user.window.output().viewport_output.values().any(|it| it.commands.contains(&command))
     };
@@ -28,49 +28,49 @@ fn closing_with_unsaved_work_asks_first() {
         .push(pitcrew_hub::egui::ViewportEvent::Close);
     assert!(sends(user.play(1), ViewportCommand::CancelClose));
     user.wait().expect("Mallet, in the workshop").click("Go back");
-    assert!(!user.sees("Save your work first?") && !desk.text(BOT).contains("Mallet"));
+    assert!(!user.sees("Save your work first?") && !dir.text(BOT).contains("Mallet"));
 
     user.press_with_ctrl(Key::Q).click("Save all");
-    assert!(desk.text(BOT).contains("name = \"Mallet\""));
+    assert!(dir.text(BOT).contains("name = \"Mallet\""));
     drop(user);
-    assert!(!desk.open(Tab::Jobs).sees("unsaved"));
+    assert!(!dir.open(Tab::Jobs).sees("unsaved"));
 }
 
 #[test]
 fn unsaved_work_survives_a_crash_and_is_not_offered_while_its_hub_lives() {
-    let desk = Desk::with(&[BOT]);
-    let doomed = with_unsaved_bot(&desk);
-    assert!(!desk.open(Tab::Jobs).sees("unsaved"));
+    let dir = TestDir::with(&[BOT]);
+    let doomed = with_unsaved_bot(&dir);
+    assert!(!dir.open(Tab::Jobs).sees("unsaved"));
     drop(doomed);
 
-    let mut user = desk.start(Project::built_in(), Some(Tab::Jobs));
+    let mut user = dir.start(Project::built_in(), Some(Tab::Jobs));
     user.expect("Mallet, in the workshop").click("Restore it").expect("Test game").click("Save");
-    assert!(desk.text(BOT).contains("name = \"Mallet\""));
+    assert!(dir.text(BOT).contains("name = \"Mallet\""));
 }
 
 #[test]
 fn the_layout_is_remembered_and_can_be_reset() {
-    let desk = Desk::with(&[]);
-    let mut user = desk.open(Tab::Jobs);
+    let dir = TestDir::with(&[]);
+    let mut user = dir.open(Tab::Jobs);
     let (tab, middle) = (user.middle_of("Docs tab"), pitcrew_hub::egui::pos2(640.0, 465.0));
     user.drag(tab, middle + vec2(110.0, 0.0)).click("Jobs tab");
     let shows_both = |user: &User| user.sees("Nothing has run yet") && user.sees("Search the manual");
     assert!(shows_both(&user));
 
-    let mut user = desk.start(desk.project(), None);
+    let mut user = dir.start(dir.project(), None);
     assert!(shows_both(&user));
     assert!(!shows_both(user.click("View").click("Reset the layout")));
 
-    desk.write("../home/hub.toml", "format = 1\n[layout]\ntabs = [\"jobs\", \"jobs\"]\nshown = 9\n");
-    desk.open(Tab::Docs).expect("Search the manual").expect("Garage tab");
+    dir.write("../home/hub.toml", "format = 1\n[layout]\ntabs = [\"jobs\", \"jobs\"]\nshown = 9\n");
+    dir.open(Tab::Docs).expect("Search the manual").expect("Garage tab");
 }
 
 #[test]
 fn home_tells_what_is_stale_and_bakes_it_and_then_nothing_is_drawn() {
-    let (desk, decal) = (Desk::with(&["decals/star.toml", "bots/sparring_brick.toml"]), "decals/star.toml");
-    let mut user = desk.open(Tab::Home);
+    let (dir, decal) = (TestDir::with(&["decals/star.toml", "bots/sparring_brick.toml"]), "decals/star.toml");
+    let mut user = dir.open(Tab::Home);
     user.expect("is baked yet").expect("Showcase").click("Bake the library").expect("are up to date");
-    desk.write(decal, desk.text(decal) + "\n# Edited.\n");
+    dir.write(decal, dir.text(decal) + "\n# Edited.\n");
     user.window.event(pitcrew_hub::egui::Event::WindowFocused(true));
     user.wait().expect("decals/star: decals/star.toml changed").click("Dismiss");
 
@@ -84,16 +84,16 @@ fn home_tells_what_is_stale_and_bakes_it_and_then_nothing_is_drawn() {
 
 #[test]
 fn with_no_project_work_is_saved_in_a_scratch_one_that_opens_next_time() {
-    let desk = Desk::with(&[]);
-    let mut user = desk.start(Project::built_in(), Some(Tab::Workshop));
+    let dir = TestDir::with(&[]);
+    let mut user = dir.start(Project::built_in(), Some(Tab::Workshop));
     user.expect("Built-in project").click("Heron").click("Save").expect("scratch project");
-    assert!(desk.text("../home/scratch/bots/heron_2.toml").contains("name = \"Heron\""));
-    desk.start(Project::built_in(), Some(Tab::Jobs)).expect("Scratch project");
+    assert!(dir.text("../home/scratch/bots/heron_2.toml").contains("name = \"Heron\""));
+    dir.start(Project::built_in(), Some(Tab::Jobs)).expect("Scratch project");
 }
 
 #[test]
 fn the_manual_is_searched_and_its_links_are_followed() {
-    let mut user = Desk::with(&[]).open(Tab::Docs);
+    let mut user = TestDir::with(&[]).open(Tab::Docs);
     user.click("Hitboxes")
         .click("output files")
         .expect("output_from_file")
@@ -104,7 +104,7 @@ fn the_manual_is_searched_and_its_links_are_followed() {
 
 #[test]
 fn a_narrow_tab_folds_its_panels_away() {
-    let mut user = Desk::with(&[]).open(Tab::Workshop);
+    let mut user = TestDir::with(&[]).open(Tab::Workshop);
     user.window.set_size(vec2(100.0, 600.0));
     assert!(!user.wait().sees("Footprint grid"));
     user.window.set_size(vec2(640.0, 600.0));
@@ -114,27 +114,24 @@ fn a_narrow_tab_folds_its_panels_away() {
 
 #[test]
 fn settings_and_unsaved_work_of_format_1_are_taken_up() {
-    let desk = Desk::with(&[]);
-    desk.write("../home/hub.toml", include_str!("../../../tests/formats/1/hub/hub.toml"));
-    desk.write(
-        "../home/recovery/old/unsaved.toml",
-        include_str!("../../../tests/formats/1/hub/unsaved.toml"),
-    );
-    let mut user = desk.start(desk.project(), None);
+    let dir = TestDir::with(&[]);
+    dir.write("../home/hub.toml", include_str!("../../../tests/formats/1/hub/hub.toml"));
+    dir.write("../home/recovery/old/unsaved.toml", include_str!("../../../tests/formats/1/hub/unsaved.toml"));
+    let mut user = dir.start(dir.project(), None);
     assert_eq!(user.expect("Search the manual").click("Restore it").figure("Pieces"), 3.0);
 }
 
 #[test]
 fn a_restart_opens_the_last_project() {
-    let desk = Desk::with(&[]);
-    drop(desk.open(Tab::Jobs));
-    desk.start(Project::built_in(), None).expect("Test game");
+    let dir = TestDir::with(&[]);
+    drop(dir.open(Tab::Jobs));
+    dir.start(Project::built_in(), None).expect("Test game");
 }
 
 #[test]
 fn settings_that_cannot_be_read_are_backed_up() {
-    let desk = Desk::with(&[]);
-    desk.write("../home/hub.toml", "format = 9");
-    drop(desk.open(Tab::Jobs));
-    assert_eq!(desk.text("../home/hub.toml.1.bak"), "format = 9");
+    let dir = TestDir::with(&[]);
+    dir.write("../home/hub.toml", "format = 9");
+    drop(dir.open(Tab::Jobs));
+    assert_eq!(dir.text("../home/hub.toml.1.bak"), "format = 9");
 }

@@ -17,10 +17,10 @@ const PATIENCE: Duration = Duration::from_secs(300);
 
 /// A project in `game`, and the hub's own folder beside it.
 #[derive(Clone)]
-pub struct Desk(Arc<TempDir>);
+pub struct TestDir(Arc<TempDir>);
 
 pub struct User {
-    pub desk: Desk,
+    pub dir: TestDir,
     pub window: Harness<'static, Option<Hub>>,
 }
 
@@ -37,14 +37,14 @@ impl egui::DroppedFile for Dropped {
     }
 }
 
-impl Desk {
+impl TestDir {
     /// The project has only these of the built-in files.
     pub fn with(files: &[&str]) -> Self {
-        let desk = Self(Arc::new(tempfile::tempdir().unwrap()));
-        desk.write("pitcrew.toml", "format = 1\nname = \"Test game\"\n");
+        let dir = Self(Arc::new(tempfile::tempdir().unwrap()));
+        dir.write("pitcrew.toml", "format = 1\nname = \"Test game\"\n");
         let assets = Path::new(env!("CARGO_MANIFEST_DIR")).join("../assets");
-        files.iter().for_each(|name| desk.write(name, std::fs::read(assets.join(name)).unwrap()));
-        desk
+        files.iter().for_each(|name| dir.write(name, std::fs::read(assets.join(name)).unwrap()));
+        dir
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -81,7 +81,7 @@ impl Desk {
         let builder =
             Harness::builder().with_size([1280.0, 900.0]).with_pixels_per_point(0.5).with_step_dt(0.1);
         let window = builder.with_accessibility_check(false).with_max_steps(1).build_ui_state(frame, None);
-        let mut user = User { desk: self.clone(), window };
+        let mut user = User { dir: self.clone(), window };
         user.wait();
         user
     }
@@ -266,7 +266,7 @@ impl User {
     }
 
     pub fn drop_file(&mut self, name: &str) -> &mut Self {
-        self.window.input_mut().dropped_files.push(Arc::new(Dropped(self.desk.path(name))));
+        self.window.input_mut().dropped_files.push(Arc::new(Dropped(self.dir.path(name))));
         self.wait()
     }
 }

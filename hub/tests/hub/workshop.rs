@@ -3,7 +3,7 @@ use pitcrew_hub::Tab;
 use pitcrew_hub::egui::Key;
 use pitcrew_kit::{Adjustment, Assembler, Bot, Catalogue, Chassis};
 
-use crate::user::{Desk, User};
+use crate::user::{TestDir, User};
 
 const CORNERS: [[f64; 2]; 5] = [[0.15, -0.15], [0.15, 0.1], [0.0, 0.2], [-0.15, 0.1], [-0.15, -0.15]];
 /// The top of a titanium floor plate.
@@ -58,11 +58,11 @@ fn build(user: &mut User) {
 
 #[test]
 fn a_bot_built_from_nothing_is_the_assemblers_byte_for_byte_and_is_painted_saved_and_driven() {
-    let desk = Desk::with(&[]);
-    let mut user = desk.open(Tab::Workshop);
+    let dir = TestDir::with(&[]);
+    let mut user = dir.open(Tab::Workshop);
     build(&mut user);
     user.expect("Legal").click("Save");
-    assert_eq!(desk.text("bots/nipper.toml"), assembled().to_toml());
+    assert_eq!(dir.text("bots/nipper.toml"), assembled().to_toml());
 
     user.click("Next: paint")
         .click("Racing red")
@@ -70,7 +70,7 @@ fn a_bot_built_from_nothing_is_the_assemblers_byte_for_byte_and_is_painted_saved
         .click_bot([0.0, 0.08, 0.0])
         .press(Key::Escape);
     user.click_bot([0.0, 0.08, 0.0]).press(Key::R).type_into("Scale", "1.5").press_with_ctrl(Key::S);
-    let project = desk.project();
+    let project = dir.project();
     let layout = project.layout(&project.bot("nipper".as_ref()).unwrap()).unwrap();
     let (sticker, (_, on_skin, normal)) = (&layout.bot.stickers[0], &layout.stickers[0]);
     assert_eq!((layout.bot.paint.as_deref(), sticker.turn, sticker.scale), (Some("red"), 45.0, Some(1.5)));
@@ -84,11 +84,11 @@ fn a_bot_built_from_nothing_is_the_assemblers_byte_for_byte_and_is_painted_saved
 
 #[test]
 fn parts_are_moved_and_removed_and_undone_and_the_files_comments_are_kept() {
-    let (desk, name) = (Desk::with(&["bots/heron.toml"]), "bots/heron.toml");
+    let (dir, name) = (TestDir::with(&["bots/heron.toml"]), "bots/heron.toml");
     let original =
-        desk.text(name).replace("  { id = \"board_basic\"", "  # The brain.\n  { id = \"board_basic\"");
-    desk.write(name, &original);
-    let mut user = desk.open(Tab::Docs);
+        dir.text(name).replace("  { id = \"board_basic\"", "  # The brain.\n  { id = \"board_basic\"");
+    dir.write(name, &original);
+    let mut user = dir.open(Tab::Docs);
     user.drop_file(name).click("From above");
     let (mass, board) = (user.figure("Mass"), [0.0, 0.02, -0.05]);
 
@@ -100,5 +100,5 @@ fn parts_are_moved_and_removed_and_undone_and_the_files_comments_are_kept() {
     let [from, onto_battery, aside] =
         [board, [0.0, 0.02, -0.2], [0.1, 0.02, -0.1]].map(|point| user.on_bot(point));
     user.drag(from, onto_battery).expect("clips").drag(from, aside).click("Save");
-    assert_eq!(desk.text(name), original.replace("at = [0, -0.05]", "at = [0.1, -0.1]"));
+    assert_eq!(dir.text(name), original.replace("at = [0, -0.05]", "at = [0.1, -0.1]"));
 }

@@ -1,7 +1,7 @@
 use pitcrew_arena::Swing;
 
 use super::*;
-use crate::desk::Desk;
+use crate::dir::TestDir;
 
 const FIRE: Controls = Controls { fire: true, ..IDLE };
 
@@ -80,15 +80,16 @@ fn a_flippers_plate_lifts_and_throws_light_and_heavy_victims_alike() {
 
 #[test]
 fn a_hinge_in_a_cad_robots_corrections_is_driven() {
-    let desk = Desk::with_sample("waist_drum");
-    let fork = design("waist_drum").parts.iter().find(|part| part.name == "Fork <1>").unwrap().metal.clone();
+    let dir = TestDir::with_sample("waist_drum");
+    let fork =
+        design("waist_drum").parts.iter().find(|part| part.name == "Fork <1>").unwrap().vertices.clone();
     let [x, y, z] = Aabb::of(fork).min.with_y(0.01).to_array();
     let corrections = format!(
         "format = 1\n[[part]]\nid = 'Fork <1>'\nbody = 'hinge'\n\
          [[body]]\nname = 'hinge'\nrange = [-60, 0]\naxis = {{ point = [{x}, {y}, {z}], direction = [1, 0, 0] }}"
     );
-    desk.write("robot.pitcrew.toml", &corrections);
-    let design = Arc::new(load(&desk.path("robot.glb")));
+    dir.write("robot.pitcrew.toml", &corrections);
+    let design = Arc::new(load(&dir.path("robot.glb")));
     let ([rest, held], swings) = fired(&design);
     assert!(held.y - rest.y > 0.05 && swings.len() == 5, "{rest} to {held}");
     assert!(matches!(design.links[arm(&design)].mount, Mount::Arm(arm) if arm.is_flipper()));

@@ -2,13 +2,13 @@
 
 use serde_json::json;
 
-use crate::desk::Desk;
+use crate::dir::TestDir;
 
 #[test]
 fn one_seed_gives_one_fight_at_any_thread_count_and_other_seeds_give_others() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for bots in ["heron springtail", "undercutter waist_drum"] {
-        let fight = |flags: &str| desk.run(&format!("fight {bots} --seconds 6 --json {flags}")).document();
+        let fight = |flags: &str| dir.run(&format!("fight {bots} --seconds 6 --json {flags}")).document();
         let one = fight("--seed 1 --threads 1");
         assert_eq!(one, fight("--seed 1 --threads 4"));
         assert_ne!(one["state_hash"], fight("--seed 2")["state_hash"]);
@@ -22,44 +22,44 @@ fn one_seed_gives_one_fight_at_any_thread_count_and_other_seeds_give_others() {
 
 #[test]
 fn a_cad_robot_says_which_figures_it_took_from_its_class() {
-    let desk = Desk::with_robot();
-    let run = desk.run("fight robot.glb --seconds 1");
+    let dir = TestDir::with_robot();
+    let run = dir.run("fight robot.glb --seconds 1");
     assert!(run.stdout.contains("robot 1") && run.stdout.contains("robot 2"), "{}", run.stdout);
     for figure in ["beetleweight class's", "top speed", "wheel torque", "weapon speed", "health"] {
         assert!(run.stderr.contains(figure), "{}", run.stderr);
     }
     let stated = "format = 1\nclass = 'beetleweight'\nhealth = 500\n[drive]\ntop_speed = 2\ntorque = 0.3\ngrip = 1\n\
         [[body]]\nname = 'weapon'\nrpm = 12000\ntorque = 0.1";
-    desk.write("robot.pitcrew.toml", stated);
-    let run = desk.run("fight robot.glb --seconds 1");
+    dir.write("robot.pitcrew.toml", stated);
+    let run = dir.run("fight robot.glb --seconds 1");
     assert_eq!((run.status, run.stderr.as_str()), (0, ""));
 }
 
 #[test]
 fn flags_that_describe_a_file_leave_the_projects_robot_alone() {
     let run =
-        Desk::with_robot().run("fight robot.glb waist_drum --weapon none --seconds 1 --json").document();
+        TestDir::with_robot().run("fight robot.glb waist_drum --weapon none --seconds 1 --json").document();
     let has_weapon = |side: usize| run["sides"][side]["warnings"].to_string().contains("weapon speed");
     assert_eq!([0, 1].map(has_weapon), [false, true], "{run}");
 }
 
 #[test]
 fn a_lone_bot_meets_a_sparring_bot_and_a_mismatch_is_warned_of() {
-    let desk = Desk::new();
-    let alone = desk.run("fight heron --seconds 1 --json").document();
+    let dir = TestDir::new();
+    let alone = dir.run("fight heron --seconds 1 --json").document();
     assert!(alone["sides"][1]["name"].as_str().unwrap().starts_with("sparring_"));
-    let run = desk.run("fight garage_built heron --seconds 1 --json");
+    let run = dir.run("fight garage_built heron --seconds 1 --json");
     assert!(run.document()["class"] == "lightweight" && run.stderr.contains("outmatched"), "{}", run.stderr);
 }
 
 #[test]
 fn the_projects_feel_rules_its_fights() {
-    let desk = Desk::new();
-    desk.run("new game");
-    let manifest = desk.text("game/pitcrew.toml");
+    let dir = TestDir::new();
+    dir.run("new game");
+    let manifest = dir.text("game/pitcrew.toml");
     let fight = |feel: &str| {
-        desk.write("game/pitcrew.toml", &format!("{manifest}\n[feel]\n{feel}"));
-        desk.run("fight millrace gavel --project game --json")
+        dir.write("game/pitcrew.toml", &format!("{manifest}\n[feel]\n{feel}"));
+        dir.run("fight millrace gavel --project game --json")
     };
     let harmless = fight("damage = 0\nmatch_seconds = 4").document();
     assert_eq!(
@@ -73,21 +73,21 @@ fn the_projects_feel_rules_its_fights() {
 
 #[test]
 fn drop_reports_each_pose_and_exits_1_on_a_fault() {
-    let desk = Desk::with_sample("twin_ring");
-    let run = desk.run("drop undercutter --json");
+    let dir = TestDir::with_sample("twin_ring");
+    let run = dir.run("drop undercutter --json");
     let document = run.document();
     let poses = document["poses"].as_array().unwrap();
     let names: Vec<_> = poses.iter().map(|pose| pose["name"].as_str().unwrap()).collect();
     assert_eq!((run.status, names), (0, vec!["upright", "inverted", "nose", "tail", "left", "right"]));
     assert!(poses.iter().all(|pose| pose["settled"] == true && pose["sink"].as_f64() < Some(0.001)));
 
-    let run = desk.run("drop robot.glb --up -y --forward z");
+    let run = dir.run("drop robot.glb --up -y --forward z");
     assert!(run.status == 1 && run.stderr.contains("it is propped"), "{}", run.stderr);
 }
 
 #[test]
 fn bad_input_is_named() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let cases = [
         ("fight heron herron", "did you mean `heron`?"),
         ("fight heron gavel --seconds -1", "above 0"),
@@ -95,26 +95,23 @@ fn bad_input_is_named() {
         ("drop missing.glb", "missing.glb"),
     ];
     for (words, cause) in cases {
-        let run = desk.run(words);
+        let run = dir.run(words);
         assert!(run.status == 2 && run.stderr.contains(cause), "{words}: {}", run.stderr);
     }
 
-    desk.run("new game");
-    desk.write(
-        "game/catalogue.toml",
-        "format = 1\nclass = [{ id = 'lightweight', limit = 27.2, arena = 1 }]",
-    );
-    let run = desk.run("fight heron gavel --project game");
+    dir.run("new game");
+    dir.write("game/catalogue.toml", "format = 1\nclass = [{ id = 'lightweight', limit = 27.2, arena = 1 }]");
+    let run = dir.run("fight heron gavel --project game");
     assert!(run.status == 2 && run.stderr.contains("the set `arena` takes 0.50 m"), "{}", run.stderr);
 }
 
 #[test]
 fn writing_the_grip_that_a_warning_gives_changes_nothing() {
-    let desk = Desk::with_robot();
-    let fight = || desk.run("fight robot.glb --tolerance 3% --seconds 2 --json");
+    let dir = TestDir::with_robot();
+    let fight = || dir.run("fight robot.glb --tolerance 3% --seconds 2 --json");
     let before = fight();
     let grip = before.stderr.split_once("grip ").unwrap().1.split([',', '\n']).next().unwrap();
     assert!(grip.parse::<f64>().unwrap() > 1.0, "its forks bear some of its weight");
-    desk.write("robot.pitcrew.toml", &format!("format = 1\ndrive.grip = {grip}"));
+    dir.write("robot.pitcrew.toml", &format!("format = 1\ndrive.grip = {grip}"));
     assert_eq!(fight().document()["state_hash"], before.document()["state_hash"]);
 }

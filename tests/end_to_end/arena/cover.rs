@@ -126,7 +126,7 @@ fn stances(pieces: &[(&str, [f64; 2])]) -> (Vec<(Stance, f64)>, usize) {
         }
     }
     assert_eq!(battle.verdict(), None, "neither is counted out for standing still");
-    (stances, track.events.iter().filter(|event| matches!(event.what, Happening::Shot { .. })).count())
+    (stances, track.events.iter().filter(|event| matches!(event.what, EventKind::Shot { .. })).count())
 }
 
 #[test]

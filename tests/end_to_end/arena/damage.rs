@@ -17,7 +17,7 @@ fn a_hit_is_the_kits_arithmetic_and_lies_on_the_part_that_it_names() {
     for hit in &hits {
         assert!((hit.damage - bite.against(foe.hardness) * hit.strength).abs() < 1e-9, "{hit:?}");
         assert_eq!(hit.sharpness, bite.piercing / (bite.piercing + bite.concussion));
-        let gap = convex_hull(foe.parts[hit.part].metal.iter().copied()).gap(hit.place);
+        let gap = convex_hull(foe.parts[hit.part].vertices.iter().copied()).gap(hit.place);
         assert!(gap.abs() < 0.02, "{gap} m from {}", foe.parts[hit.part].name);
     }
     let lost = (1.0 - arena.robots()[1].health()) * foe.hit_points;
@@ -41,8 +41,8 @@ fn wheels_weapons_and_wedges_fail_and_come_off_but_the_frame_stays() {
             );
             for event in arena.step().unwrap().into_iter().filter(|event| event.robot == 1) {
                 match event.what {
-                    Happening::Failed { link } => failed.push(link),
-                    Happening::Lost { link } => lost.push(foe.links[link].mount.clone()),
+                    EventKind::Failed { link } => failed.push(link),
+                    EventKind::Lost { link } => lost.push(foe.links[link].mount.clone()),
                     _ => {}
                 }
             }

@@ -86,7 +86,7 @@ fn a_fork_slides_under_a_foe_and_lifts_it() {
         run(&mut arena, IDLE, 0.3);
         let (fork, rested) =
             (link_where(&design, |mount| matches!(mount, Mount::Weld)), arena.robots()[1].position().y);
-        let tip = design.metal_of(fork).max_by(|a, b| a.z.total_cmp(&b.z)).unwrap();
+        let tip = design.vertices_of(fork).max_by(|a, b| a.z.total_cmp(&b.z)).unwrap();
         let is_under = |arena: &Arena, _: &[Event]| {
             let victim = &arena.robots()[1];
             let tip = victim.pose().inverse().transform_point3(first(arena).pose().transform_point3(tip));

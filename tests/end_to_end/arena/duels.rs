@@ -68,7 +68,7 @@ fn a_robot_that_cannot_move_is_counted_out() {
         (bout.verdict.ending, bout.verdict.winner, bout.verdict.seconds.round()),
         (Ending::CountOut, Some(0), 10.0)
     );
-    assert!(matches!(bout.track.events.last(), Some(Event { robot: 1, what: Happening::CountedOut, .. })));
+    assert!(matches!(bout.track.events.last(), Some(Event { robot: 1, what: EventKind::CountedOut, .. })));
 }
 
 #[test]

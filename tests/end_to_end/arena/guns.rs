@@ -19,18 +19,18 @@ fn range(gunner: &Arc<Design>, distance: f64, pieces: &[(&str, [f64; 2])]) -> Ar
     arena
 }
 
-fn times(events: &[Event], is_it: fn(&Happening) -> bool) -> Vec<f64> {
+fn times(events: &[Event], is_it: fn(&EventKind) -> bool) -> Vec<f64> {
     events.iter().filter(|event| is_it(&event.what)).map(|event| event.time).collect()
 }
 
 fn shots(events: &[Event]) -> Vec<f64> {
-    times(events, |what| matches!(what, Happening::Shot { .. }))
+    times(events, |what| matches!(what, EventKind::Shot { .. }))
 }
 
 fn first_impact(events: &[Event]) -> DVec3 {
     events
         .iter()
-        .find_map(|event| if let Happening::Impact { at, .. } = event.what { Some(at) } else { None })
+        .find_map(|event| if let EventKind::Impact { at, .. } = event.what { Some(at) } else { None })
         .unwrap()
 }
 
@@ -53,7 +53,7 @@ fn a_hitscan_lands_at_once_and_keeps_to_its_cooldown_and_its_variance() {
     let mut arena = range(&design("tracer"), 4.0, &[]);
     assert_eq!(shots(&run(&mut arena, IDLE, 0.5)), [0.0; 0]);
     let events = run(&mut arena, SHOOTING, 6.0);
-    assert_eq!(shots(&events), times(&events, |what| matches!(what, Happening::Hit(_))));
+    assert_eq!(shots(&events), times(&events, |what| matches!(what, EventKind::Hit(_))));
     assert!(
         shots(&events).len() > 20
             && shots(&events).array_windows().all(|[a, b]| (b - a - 0.25).abs() < 1.5 * STEP)
@@ -94,7 +94,7 @@ fn a_robot_on_its_back_cannot_fire() {
 #[test]
 fn a_direct_shot_takes_its_time_and_cover_stops_it_and_its_blast() {
     let events = run(&mut range(&design("wasp"), 4.0, &[]), SHOOTING, 1.0);
-    let flight = times(&events, |what| matches!(what, Happening::Hit(_)))[0] - shots(&events)[0];
+    let flight = times(&events, |what| matches!(what, EventKind::Hit(_)))[0] - shots(&events)[0];
     assert!((0.35..0.45).contains(&flight), "{flight}");
 
     let blind = with_part("wasp", ["range = 5.5", "range = 5.5\nneeds_sight = false"]).unwrap();
@@ -111,7 +111,7 @@ fn a_rocket_leads_a_target_that_keeps_going() {
     run(&mut arena, IDLE, 0.8);
     let events = run(&mut arena, SHOOTING, 0.6);
     assert!(events.iter().any(
-        |event| event.robot == crossing && matches!(event.what, Happening::Hit(hit) if hit.damage > 55.0)
+        |event| event.robot == crossing && matches!(event.what, EventKind::Hit(hit) if hit.damage > 55.0)
     ));
 }
 

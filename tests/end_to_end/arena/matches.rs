@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use serde_json::json;
 
 use super::*;
-use crate::desk::Desk;
+use crate::dir::TestDir;
 
 const PAIRS: &str = "format = 1\nseconds = 3\n[role.shy]\nstop_within = 4\n\
     [[team]]\nname = 'Lefts'\nrobot = [{ bot = 'tracer', role = 'shy', count = 2 }]\n\
@@ -36,8 +36,8 @@ fn rumble_always_ends_each_side_wins_some_and_each_seed_repeats() {
 
 #[test]
 fn a_match_reports_its_teams_their_robots_and_its_events() {
-    let desk = Desk::new();
-    let run = desk.run("fight --match rumble --json");
+    let dir = TestDir::new();
+    let run = dir.run("fight --match rumble --json");
     let document = run.document();
     let (sides, events) = (document["sides"].as_array().unwrap(), document["events"].as_array().unwrap());
     let (winner, loser) =
@@ -53,8 +53,8 @@ fn a_match_reports_its_teams_their_robots_and_its_events() {
     );
     assert_eq!([&document["match"], &document["set"]], ["rumble", "yard"]);
 
-    desk.write("pairs.toml", PAIRS);
-    let run = desk.run("fight --match pairs.toml");
+    dir.write("pairs.toml", PAIRS);
+    let run = dir.run("fight --match pairs.toml");
     for words in ["by decision, after 3.0 s", "2 of 2 standing", "tracer 2", "Judge"] {
         assert!(run.stdout.contains(words) && run.stderr.is_empty(), "{}{}", run.stdout, run.stderr);
     }
@@ -76,20 +76,20 @@ fn a_match_can_turn_friendly_fire_off() {
 
 #[test]
 fn a_robot_that_would_stop_outside_its_own_range_is_warned_of() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for ([from, to], warning) in [
         (["within = 4", "within = 5"], "Lefts's tracer 1 stops 5 m from its target, and shoots only 4.5 m"),
         (["name = 'Judge'", "role = 'shy'"], "gavel stops 4 m from its target, and has no ranged weapon"),
     ] {
-        desk.write("pairs.toml", &PAIRS.replace(from, to));
-        let run = desk.run("fight --match pairs.toml");
+        dir.write("pairs.toml", &PAIRS.replace(from, to));
+        let run = dir.run("fight --match pairs.toml");
         assert!(run.status == 0 && run.stderr.contains(warning), "{}", run.stderr);
     }
 }
 
 #[test]
 fn a_mistake_in_a_match_is_named_with_its_line() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for ([from, to], cause) in [
         (["'gavel'", "'gavle'"], "line 10: gavle: the project has no such bot; did you mean `gavel`?"),
         (["role = 'shy'", "role = 'shie'"], "line 7: there is no [role.shie]"),
@@ -101,10 +101,10 @@ fn a_mistake_in_a_match_is_named_with_its_line() {
         (["stop_within", "stop_witin"], "did you mean `stop_within`?"),
         (["'Rights'", "'Rights'\npaint = 'mauve'"], "line 10: there is no paint `mauve`"),
     ] {
-        desk.write("pairs.toml", &PAIRS.replace(from, to));
-        let run = desk.run("fight --match pairs.toml");
+        dir.write("pairs.toml", &PAIRS.replace(from, to));
+        let run = dir.run("fight --match pairs.toml");
         assert!(run.status == 2 && run.stderr.contains(cause), "{to}: {}", run.stderr);
     }
-    assert!(desk.run("fight --match rumbel").stderr.contains("did you mean `rumble`?"));
-    assert_eq!(desk.run("fight heron --match rumble").status, 2);
+    assert!(dir.run("fight --match rumbel").stderr.contains("did you mean `rumble`?"));
+    assert_eq!(dir.run("fight heron --match rumble").status, 2);
 }

@@ -23,7 +23,7 @@ use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 use glam::DVec3;
 use pitcrew::{Progress, Warnings};
 use pitcrew_arena::design::{Link, Mount, Part, Solid, cuboid};
-use pitcrew_arena::{Arena, Controls, Design, Event, Happening, Hit, Member, Robot, STEP, Squad};
+use pitcrew_arena::{Arena, Controls, Design, Event, EventKind, Hit, Member, Robot, STEP, Squad};
 use pitcrew_geometry::{Aabb, Mesh, Moments};
 use pitcrew_kit::set::{Block, Site, Surface};
 use pitcrew_kit::{Bot, Feel, Tactics};
@@ -130,8 +130,8 @@ fn dummy(like: &Design, mass: f64, boxes: &[[[f64; 3]; 2]]) -> Arc<Design> {
         solids: boxes.iter().map(solid).collect(),
         ..like.links[0].clone()
     };
-    let metal = boxes.iter().flat_map(|bounds| bounds.corners()).collect();
-    let parts = vec![Part { name: "lump".to_owned(), link: 0, metal }];
+    let vertices = boxes.iter().flat_map(|bounds| bounds.corners()).collect();
+    let parts = vec![Part { name: "lump".to_owned(), link: 0, vertices }];
     Arc::new(Design { name: "dummy".to_owned(), up: DVec3::Y, parts, links: vec![frame], ..like.clone() })
 }
 
@@ -165,11 +165,11 @@ fn on_floor(design: &Arc<Design>) -> Arena {
 fn add_ahead(arena: &mut Arena, foe: &Arc<Design>, gap: f64, heading: f64) {
     let nose = first(arena)
         .design()
-        .metal()
+        .vertices()
         .map(|point| first(arena).pose().transform_point3(point).z)
         .fold(0.0, f64::max);
     let pose = foe.standing([0.0, 0.0], heading);
-    let near = foe.metal().map(|point| pose.transform_point3(point).z).fold(0.0, f64::min);
+    let near = foe.vertices().map(|point| pose.transform_point3(point).z).fold(0.0, f64::min);
     arena.spawn(foe.clone(), foe.standing([0.0, nose + gap - near], heading)).unwrap();
 }
 
@@ -211,10 +211,10 @@ fn until(
 fn hits(events: &[Event]) -> Vec<Hit> {
     events
         .iter()
-        .filter_map(|event| if let Happening::Hit(hit) = event.what { Some(hit) } else { None })
+        .filter_map(|event| if let EventKind::Hit(hit) = event.what { Some(hit) } else { None })
         .collect()
 }
 
 fn has_bite(events: &[Event]) -> bool {
-    events.iter().any(|event| matches!(event.what, Happening::Bite { .. }))
+    events.iter().any(|event| matches!(event.what, EventKind::Bite { .. }))
 }

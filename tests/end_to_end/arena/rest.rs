@@ -35,7 +35,7 @@ fn the_undercutter_rests_on_its_nose_pin_with_the_bar_clear() {
     let (mut arena, bar) = (on_floor(&design), spinner(&design));
     watch(&mut arena, Controls { spin: 0.02, ..IDLE }, 1.0, |arena, _| {
         assert!(
-            design.metal_of(bar).all(|point| first(arena).pose_of(bar).transform_point3(point).y > 0.001)
+            design.vertices_of(bar).all(|point| first(arena).pose_of(bar).transform_point3(point).y > 0.001)
         );
     });
 }
@@ -44,7 +44,7 @@ fn the_undercutter_rests_on_its_nose_pin_with_the_bar_clear() {
 fn sinking_and_hovering_are_measured_from_the_metal() {
     let faults = |shift: f64| {
         let mut design = (*design("undercutter")).clone();
-        design.parts.iter_mut().flat_map(|part| &mut part.metal).for_each(|point| point.y += shift);
+        design.parts.iter_mut().flat_map(|part| &mut part.vertices).for_each(|point| point.y += shift);
         dropped(&Arc::new(design), Attitude::Upright).faults
     };
     assert_eq!(

@@ -34,7 +34,7 @@ fn facing_a_bumper(design: &Arc<Design>, share: f64) -> Arena {
 }
 
 fn is_floor_bite(event: &Event) -> bool {
-    matches!(event.what, Happening::Bite { surface: Surface::Floor, .. })
+    matches!(event.what, EventKind::Bite { surface: Surface::Floor, .. })
 }
 
 #[test]
@@ -83,7 +83,7 @@ fn at_30_percent_the_tooth_only_scrapes() {
         highest = highest.max(first(arena).position().y - start);
     });
     assert!(
-        events.iter().any(|event| matches!(event.what, Happening::Scrape { surface: Surface::Bumper, .. }))
+        events.iter().any(|event| matches!(event.what, EventKind::Scrape { surface: Surface::Bumper, .. }))
     );
     assert!(!has_bite(&events) && highest < 0.02 && charge(&arena) > 0.28, "{highest}");
 }

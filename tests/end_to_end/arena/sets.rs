@@ -3,7 +3,7 @@
 use pitcrew_arena::{Ending, fight};
 
 use super::*;
-use crate::desk::Desk;
+use crate::dir::TestDir;
 
 /// At rest on an x and a z, facing +z.
 fn standing_in(site: &Site, name: &'static str, at: [f64; 2]) -> Arena {
@@ -70,59 +70,59 @@ fn a_robot_that_leaves_an_open_floor_is_counted_out_though_it_still_drives() {
 
 #[test]
 fn set_check_gives_the_count_or_each_reason_with_its_line() {
-    let desk = Desk::new();
-    let arena = desk.run("set check arena --json").document();
+    let dir = TestDir::new();
+    let arena = dir.run("set check arena --json").document();
     assert_eq!(
         (&arena["legal"], &arena["errors"], &arena["pieces"]),
         (&true.into(), &serde_json::json!([]), &77.into())
     );
 
-    desk.write(
+    dir.write(
         "bad.toml",
         "format = 1\npiece = [\n{ id = 'floor', at = [0, 0, 0] },\n{ id = 'crate', at = [0, 1, 0] },\n]",
     );
-    let run = desk.run("set check bad.toml --json");
+    let run = dir.run("set check bad.toml --json");
     let report = run.document();
     assert_eq!((run.status, &report["legal"], &report["pieces"]), (1, &false.into(), &2.into()));
     assert_eq!((&report["errors"][0]["kind"], &report["errors"][0]["line"]), (&"support".into(), &4.into()));
     let words = "bad.toml: line 4: `crate` cannot go at [0, 1, 0]: nothing holds it up";
-    let fought = desk.run("fight heron gavel --set bad.toml");
+    let fought = dir.run("fight heron gavel --set bad.toml");
     assert!(
         run.stderr.contains(words) && fought.stderr.contains(words) && fought.status == 2,
         "{}",
         fought.stderr
     );
-    assert!(desk.run("set check yrd").stderr.contains("did you mean `yard`?"));
+    assert!(dir.run("set check yrd").stderr.contains("did you mean `yard`?"));
 }
 
 #[test]
 fn a_fight_is_in_the_set_that_it_names() {
-    let desk = Desk::new();
-    let fight = |set: &str| desk.run(&format!("fight millrace heron --seconds 3 --json --set {set}"));
+    let dir = TestDir::new();
+    let fight = |set: &str| dir.run(&format!("fight millrace heron --seconds 3 --json --set {set}"));
     let [arena, yard] = ["arena", "yard"].map(|set| fight(set).document());
     assert!(yard["set"] == "yard" && yard["state_hash"] != arena["state_hash"]);
-    desk.write("tiny.toml", "format = 1\npiece = [{ id = 'table', at = [0, 0, 0] }]");
+    dir.write("tiny.toml", "format = 1\npiece = [{ id = 'table', at = [0, 0, 0] }]");
     assert!(fight("tiny.toml").stderr.contains("it has no floor"));
 }
 
 #[test]
 fn a_cad_file_is_a_piece_with_its_hitboxes_and_is_baked_with_them() {
-    let desk = Desk::new();
-    desk.write("pitcrew.toml", "format = 1");
+    let dir = TestDir::new();
+    dir.write("pitcrew.toml", "format = 1");
     // A table top on one leg, in millimetres.
     let boxes = [[[0.0, 0.0, 0.0], [100.0, 1000.0, 800.0]], [[0.0, 0.0, 800.0], [2000.0, 1000.0, 900.0]]];
     let [leg, top] = boxes.map(|corners| Mesh::cuboid(Aabb::of(corners.map(DVec3::from))));
-    std::fs::create_dir(desk.path("pieces")).unwrap();
-    desk.put("pieces/Big Shelf.obj", &[("leg", leg), ("top", top)]);
-    desk.write("pieces/Big Shelf.pitcrew.toml", "format = 1\nunits = 'mm'\nup = 'z'");
+    std::fs::create_dir(dir.path("pieces")).unwrap();
+    dir.put("pieces/Big Shelf.obj", &[("leg", leg), ("top", top)]);
+    dir.write("pieces/Big Shelf.pitcrew.toml", "format = 1\nunits = 'mm'\nup = 'z'");
     let with_crate = |x: f64| {
-        desk.write("sets/shed.toml", &format!("format = 1\npiece = [{{ id = 'big_shelf', at = [0, 0, 0] }}, {{ id = 'crate', at = [{x}, 0, 0] }}]"));
-        desk.run("set check shed --json").document()
+        dir.write("sets/shed.toml", &format!("format = 1\npiece = [{{ id = 'big_shelf', at = [0, 0, 0] }}, {{ id = 'crate', at = [{x}, 0, 0] }}]"));
+        dir.run("set check shed --json").document()
     };
     assert_eq!(with_crate(-0.9)["errors"][0]["kind"], "overlap");
     assert_eq!(with_crate(0.3)["legal"], true);
 
-    assert_eq!(desk.run("bake --only sets/shed").status, 0);
-    let glb = std::fs::read(desk.path("baked/sets/shed.glb")).unwrap();
+    assert_eq!(dir.run("bake --only sets/shed").status, 0);
+    let glb = std::fs::read(dir.path("baked/sets/shed.glb")).unwrap();
     assert_eq!(String::from_utf8_lossy(&glb).matches("\"collider\"").count(), 3);
 }

@@ -117,7 +117,7 @@ fn a_dead_target_is_dropped_on_the_next_step_and_each_call_is_made_once() {
         assert!(battle.robots()[3].target().is_none_or(|target| !dead.contains(&target)));
     }
     // The turret shot whom the robot had picked, and wasted nothing on a wreck.
-    assert_eq!(track.events.iter().filter(|event| matches!(event.what, Happening::Shot { .. })).count(), 3);
+    assert_eq!(track.events.iter().filter(|event| matches!(event.what, EventKind::Shot { .. })).count(), 3);
     let end = track.verdict.unwrap().seconds;
     assert_eq!(track.calls, [(end, Call::TeamEliminated(0)), (end, Call::LastTeamStanding(1))]);
 }

@@ -9,23 +9,23 @@ mod warnings;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use crate::desk::{Desk, Run};
+use crate::dir::{Run, TestDir};
 
 /// The default project, baked once for all the tests that measure it or film with it.
-static BAKED: LazyLock<Desk> = LazyLock::new(|| baked_with(2));
+static BAKED: LazyLock<TestDir> = LazyLock::new(|| baked_with(2));
 static LIBRARY: LazyLock<BTreeMap<String, Vec<u8>>> =
     LazyLock::new(|| BAKED.files("baked").into_iter().collect());
 
-fn baked_with(threads: u32) -> Desk {
-    let desk = Desk::new();
-    let run = desk.run(&format!("bake --threads {threads}"));
+fn baked_with(threads: u32) -> TestDir {
+    let dir = TestDir::new();
+    let run = dir.run(&format!("bake --threads {threads}"));
     // One sample is drawn lying on its side, to show that the rig stands it up.
     let is_expected = |line: &str| line.starts_with("warning: garage_built: from its wheels and shape");
     assert!(run.status == 0 && run.stderr.lines().all(is_expected), "{}", run.stderr);
-    desk
+    dir
 }
 
-impl Desk {
+impl TestDir {
     /// A `capture` command, which need not bake the default project for itself.
     pub fn film(&self, words: &str) -> Run {
         Run::of(self.command(&format!("capture {words} --baked")).arg(BAKED.path("baked")))
@@ -52,14 +52,14 @@ fn the_contact_sheet_shows_every_file() {
 
 #[test]
 fn the_recipes_in_the_manual_bake() {
-    let desk = Desk::new();
-    desk.write("pitcrew.toml", "format = 1");
+    let dir = TestDir::new();
+    dir.write("pitcrew.toml", "format = 1");
     let blocks = include_str!("../../../docs/recipes.md").split("```toml").skip(1);
     for (path, block) in ["decals/badge.toml", "sounds/clang.toml", "effects/embers.toml"].iter().zip(blocks)
     {
-        desk.write(path, block.split("```").next().unwrap());
+        dir.write(path, block.split("```").next().unwrap());
     }
-    let run = desk.run("bake --only decals/* --only audio/* --only fx/*");
+    let run = dir.run("bake --only decals/* --only audio/* --only fx/*");
     assert_eq!((run.status, run.stderr.as_str()), (0, ""));
     assert!(run.stdout.contains("3 baked"), "{}", run.stdout);
 }

@@ -8,7 +8,7 @@ use pitcrew_kit::Catalogue;
 use serde_json::{Value, json};
 
 use super::{LIBRARY, files_like};
-use crate::desk::Desk;
+use crate::dir::TestDir;
 use crate::solids::joined;
 
 fn model(bytes: &[u8]) -> Model {
@@ -92,14 +92,14 @@ fn a_bots_moving_parts_are_pivoted_on_their_axes_and_its_paint_and_stickers_are_
 
 #[test]
 fn a_quantised_display_model_is_78_percent_smaller_and_within_a_thousandth_of_the_diagonal() {
-    let desk = Desk::new();
-    desk.write("pitcrew.toml", "format = 1\npacking = 'quantised'");
-    std::fs::create_dir(desk.path("cad")).unwrap();
+    let dir = TestDir::new();
+    dir.write("pitcrew.toml", "format = 1\npacking = 'quantised'");
+    std::fs::create_dir(dir.path("cad")).unwrap();
     for name in ["garage_built", "offset_disc", "twin_ring", "undercutter", "waist_drum"] {
         let source = std::fs::read(format!("assets/cad/{name}.glb")).unwrap();
-        std::fs::write(desk.path(&format!("cad/{name}.glb")), &source).unwrap();
-        desk.run(&format!("bake --only cad/{name}"));
-        let baked = &std::fs::read(desk.path(&format!("baked/bots/{name}.glb"))).unwrap();
+        std::fs::write(dir.path(&format!("cad/{name}.glb")), &source).unwrap();
+        dir.run(&format!("bake --only cad/{name}"));
+        let baked = &std::fs::read(dir.path(&format!("baked/bots/{name}.glb"))).unwrap();
         assert!((baked.len() as f64) < 0.22 * source.len() as f64, "{name} is {} bytes", baked.len());
 
         let set: Value = serde_json::from_slice(&LIBRARY[&format!("hitboxes/{name}.hitbox.json")]).unwrap();
@@ -114,7 +114,7 @@ fn a_quantised_display_model_is_78_percent_smaller_and_within_a_thousandth_of_th
         )
         .transpose();
         let [cad, display] =
-            [model(&source).turned(turn), display].map(|model| Solid::new([whole(&model)]).unwrap());
+            [model(&source).rotated(turn), display].map(|model| Solid::new([whole(&model)]).unwrap());
         for (these, those) in [(&cad, &display), (&display, &cad)] {
             let mut points = these
                 .surface_points(100_000)
@@ -141,14 +141,14 @@ fn by_default_no_model_needs_an_extension_lacks_normals_or_has_a_lamp_that_blind
 
 #[test]
 fn packing_is_a_setting_and_changes_no_shape() {
-    let desk = Desk::with_robot();
-    std::fs::create_dir(desk.path("cad"))
-        .and_then(|()| std::fs::rename(desk.path("robot.glb"), desk.path("cad/robot.glb")))
+    let dir = TestDir::with_robot();
+    std::fs::create_dir(dir.path("cad"))
+        .and_then(|()| std::fs::rename(dir.path("robot.glb"), dir.path("cad/robot.glb")))
         .unwrap();
     let [plain, quantised, meshopt] = ["plain", "quantised", "meshopt"].map(|packing| {
-        desk.write("pitcrew.toml", &format!("format = 1\npacking = '{packing}'"));
-        assert_eq!(desk.run("bake --only cad/robot --json").document()["baked"], 1);
-        std::fs::read(desk.path("baked/bots/robot.glb")).unwrap()
+        dir.write("pitcrew.toml", &format!("format = 1\npacking = '{packing}'"));
+        assert_eq!(dir.run("bake --only cad/robot --json").document()["baked"], 1);
+        std::fs::read(dir.path("baked/bots/robot.glb")).unwrap()
     });
     assert!(
         2 * meshopt.len() < quantised.len()
@@ -164,12 +164,12 @@ fn packing_is_a_setting_and_changes_no_shape() {
 
 #[test]
 fn editing_a_sticker_rebuilds_only_what_wears_it() {
-    let desk = Desk::new();
-    desk.run("new .");
-    desk.run("bake --only bots/*");
-    desk.write("decals/chevrons.toml", &desk.text("decals/chevrons.toml").replace("f3f1ea", "ff0000"));
+    let dir = TestDir::new();
+    dir.run("new .");
+    dir.run("bake --only bots/*");
+    dir.write("decals/chevrons.toml", &dir.text("decals/chevrons.toml").replace("f3f1ea", "ff0000"));
     assert!(
-        desk.run("bake --only bots/*")
+        dir.run("bake --only bots/*")
             .stdout
             .starts_with("baked    bots/springtail: decals/chevrons.toml changed\n1 baked, 14 cached")
     );

@@ -4,7 +4,7 @@ use image::RgbaImage;
 use serde_json::Value;
 
 use super::{LIBRARY, files_like};
-use crate::desk::Desk;
+use crate::dir::TestDir;
 
 fn picture(bytes: &[u8]) -> RgbaImage {
     image::load_from_memory(bytes).unwrap().into_rgba8()
@@ -33,17 +33,17 @@ fn every_decal_has_soft_edges_and_a_clear_border_and_every_sticker_has_one() {
 
 #[test]
 fn a_disc_has_its_true_area_at_any_size_and_its_colour_bleeds_to_the_corners() {
-    let desk = Desk::new();
-    desk.write("pitcrew.toml", "format = 1");
+    let dir = TestDir::new();
+    dir.write("pitcrew.toml", "format = 1");
     for size in [16, 100, 1024] {
-        desk.write(
+        dir.write(
             "decals/dot.toml",
             &format!(
                 "format = 1\nsize = {size}\n[[layer]]\ncolour = '#ff8000'\nshapes = [{{ circle = 0.6 }}]"
             ),
         );
-        desk.run("bake --only decals/dot");
-        let dot = image::open(desk.path("baked/decals/dot.png")).unwrap().into_rgba8();
+        dir.run("bake --only decals/dot");
+        let dot = image::open(dir.path("baked/decals/dot.png")).unwrap().into_rgba8();
         let area =
             dot.pixels().map(|pixel| f64::from(pixel[3]) / 255.0).sum::<f64>() * 4.0 / f64::from(size * size);
         assert!((area / (0.36 * std::f64::consts::PI) - 1.0).abs() < 0.01, "{area} at {size}");

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use ebur128::{EbuR128, Mode};
 
 use super::{LIBRARY, files_like};
-use crate::desk::Desk;
+use crate::dir::TestDir;
 
 fn samples(bytes: &[u8]) -> Vec<f64> {
     let reader = hound::WavReader::new(bytes).unwrap();
@@ -67,15 +67,15 @@ fn every_sound_is_under_the_peak_with_no_offset_and_either_loops_cleanly_or_ends
 
 #[test]
 fn a_loop_has_no_seam_anywhere() {
-    let desk = Desk::new();
-    desk.write("pitcrew.toml", "format = 1");
+    let dir = TestDir::new();
+    dir.write("pitcrew.toml", "format = 1");
     let voice = "source.tone = { wave = 'sine', hertz = [200.3, 230, 200.3] }\nfilter = { pass = 'low', hertz = 900 }";
-    desk.write(
+    dir.write(
         "sounds/hum.toml",
         &format!("format = 1\nfamily = 'motor'\nseconds = 0.77\nloop = true\nroom = 0.5\n[[voice]]\n{voice}"),
     );
-    desk.run("bake --only audio/hum");
-    let twice = samples(&std::fs::read(desk.path("baked/audio/hum.wav")).unwrap()).repeat(2);
+    dir.run("bake --only audio/hum");
+    let twice = samples(&std::fs::read(dir.path("baked/audio/hum.wav")).unwrap()).repeat(2);
     // A low tone bends very little from one frame to the next, and a seam would.
     assert!(twice.windows(3).all(|three| (three[0] - 2.0 * three[1] + three[2]).abs() < 0.000_4));
 }
@@ -121,11 +121,11 @@ fn the_materials_ring_for_different_times_and_variants_differ() {
 
 #[test]
 fn a_high_saw_wave_does_not_alias() {
-    let desk = Desk::new();
-    desk.write("pitcrew.toml", "format = 1");
-    desk.write("sounds/buzz.toml", "format = 1\nfamily = 'motor'\nseconds = 1\nloop = true\n[[voice]]\nsource.tone = { wave = 'saw', hertz = 7000 }");
-    desk.run("bake --only audio/buzz");
-    let signal = samples(&std::fs::read(desk.path("baked/audio/buzz.wav")).unwrap());
+    let dir = TestDir::new();
+    dir.write("pitcrew.toml", "format = 1");
+    dir.write("sounds/buzz.toml", "format = 1\nfamily = 'motor'\nseconds = 1\nloop = true\n[[voice]]\nsource.tone = { wave = 'saw', hertz = 7000 }");
+    dir.run("bake --only audio/buzz");
+    let signal = samples(&std::fs::read(dir.path("baked/audio/buzz.wav")).unwrap());
     // The fourth to seventh harmonics would fold back to these.
     assert!(
         [20e3, 13e3, 6e3, 1e3].iter().all(|&hertz| strength(&signal, hertz) < 1e-4 * strength(&signal, 7e3))

@@ -3,7 +3,7 @@
 use std::process::Output;
 
 use super::STILL;
-use crate::desk::Desk;
+use crate::dir::TestDir;
 
 fn said(output: &Output) -> (Option<i32>, String) {
     (output.status.code(), String::from_utf8_lossy(&output.stderr).into_owned())
@@ -11,32 +11,32 @@ fn said(output: &Output) -> (Option<i32>, String) {
 
 #[test]
 fn with_no_ffmpeg_a_reel_is_frames_and_a_wav_with_a_warning() {
-    let desk = Desk::with_card();
-    let (status, stderr) = said(&desk.command("capture reel card.toml").env("PATH", "").output().unwrap());
+    let dir = TestDir::with_card();
+    let (status, stderr) = said(&dir.command("capture reel card.toml").env("PATH", "").output().unwrap());
     assert!(status == Some(0) && stderr.contains("apt-get install ffmpeg"), "{stderr}");
-    assert_eq!(desk.files("screenshots/card.frames").len(), 30);
-    assert_eq!(hound::WavReader::open(desk.path("screenshots/card.wav")).unwrap().duration(), 48_000);
+    assert_eq!(dir.files("screenshots/card.frames").len(), 30);
+    assert_eq!(hound::WavReader::open(dir.path("screenshots/card.wav")).unwrap().duration(), 48_000);
 
-    let asked = desk.command("capture reel card.toml --format mp4").env("PATH", "").output().unwrap();
+    let asked = dir.command("capture reel card.toml --format mp4").env("PATH", "").output().unwrap();
     assert_eq!(asked.status.code(), Some(3), "a format that is asked for is made, or the run fails");
 }
 
 #[test]
 fn with_no_adapter_the_package_is_named_and_an_odd_size_is_caught_sooner() {
-    let desk = Desk::with_card();
-    let run = |words: &str| said(&desk.command(words).env("WGPU_BACKEND", "noop").output().unwrap());
+    let dir = TestDir::with_card();
+    let run = |words: &str| said(&dir.command(words).env("WGPU_BACKEND", "noop").output().unwrap());
     for words in ["capture shots", "capture reel card.toml"] {
         let (status, stderr) = run(words);
         assert!(status == Some(3) && stderr.contains("mesa-vulkan-drivers"), "{stderr}");
     }
     let (status, stderr) = run("capture reel card.toml --size 641x360");
     assert!(status == Some(2) && stderr.contains("try 642x360"), "{stderr}");
-    assert!(!desk.path("screenshots").exists());
+    assert!(!dir.path("screenshots").exists());
 }
 
 #[test]
 fn a_mistake_in_a_script_is_named_with_its_line() {
-    let desk = Desk::with_card();
+    let dir = TestDir::with_card();
     let fight = "format = 1\n[[scene]]\nshow = 'fight'\nbots = ['heron', 'gavel']\n";
     for (script, expected) in [
         (fight.replace("gavel", "gavle"), "line 4: gavle"),
@@ -55,11 +55,11 @@ fn a_mistake_in_a_script_is_named_with_its_line() {
         (STILL.replace("card.png", "missing.png"), "missing.png"),
         (STILL.replace("format = 1", "format = 2"), "upgrade"),
     ] {
-        desk.write("bad.toml", &script);
-        let run = desk.run("capture reel bad.toml");
+        dir.write("bad.toml", &script);
+        let run = dir.run("capture reel bad.toml");
         assert!(run.status == 2 && run.stderr.contains(expected), "{script}: {}", run.stderr);
     }
-    assert!(desk.run("capture reel batle").stderr.contains("did you mean `battle`?"));
+    assert!(dir.run("capture reel batle").stderr.contains("did you mean `battle`?"));
 }
 
 #[cfg(unix)]
@@ -67,48 +67,48 @@ mod processes {
     use std::process::Command;
 
     use super::*;
-    use crate::desk::signal;
+    use crate::dir::signal;
 
     /// A long reel, whose `ffmpeg` is a shell script. A short one is there already.
-    fn with_ffmpeg(script: &str) -> (Desk, Command) {
-        let desk = Desk::with_card();
-        assert_eq!(desk.run("capture reel card.toml").status, 0);
-        desk.script("bin/ffmpeg", &format!("case \"$*\" in *-version*) exit; esac\n{script}"));
-        let mut command = desk.command("capture reel card.toml --seconds 60");
-        command.env("PATH", format!("{}:{}", desk.path("bin").display(), std::env::var("PATH").unwrap()));
-        (desk, command)
+    fn with_ffmpeg(script: &str) -> (TestDir, Command) {
+        let dir = TestDir::with_card();
+        assert_eq!(dir.run("capture reel card.toml").status, 0);
+        dir.script("bin/ffmpeg", &format!("case \"$*\" in *-version*) exit; esac\n{script}"));
+        let mut command = dir.command("capture reel card.toml --seconds 60");
+        command.env("PATH", format!("{}:{}", dir.path("bin").display(), std::env::var("PATH").unwrap()));
+        (dir, command)
     }
 
     #[test]
     fn a_missing_encoder_is_named_before_anything_is_drawn() {
-        let desk = Desk::with_card();
-        desk.script("bin/ffmpeg", "echo ffmpeg version 9; echo ' V....D libx264rgb'");
-        let mut command = desk.command("capture reel card.toml");
+        let dir = TestDir::with_card();
+        dir.script("bin/ffmpeg", "echo ffmpeg version 9; echo ' V....D libx264rgb'");
+        let mut command = dir.command("capture reel card.toml");
         let (status, stderr) =
-            said(&command.env("PATH", desk.path("bin")).env("WGPU_BACKEND", "noop").output().unwrap());
+            said(&command.env("PATH", dir.path("bin")).env("WGPU_BACKEND", "noop").output().unwrap());
         assert!(status == Some(3) && stderr.contains("lacks libx264, the H.264 encoder"), "{stderr}");
     }
 
     #[test]
     fn if_ffmpeg_dies_its_last_words_are_shown_and_the_earlier_reel_is_whole() {
         // It says more than a pipe holds before it reads anything.
-        let (desk, mut command) = with_ffmpeg(
+        let (dir, mut command) = with_ffmpeg(
             "seq 100000 >&2; head -c 50000 >reel.mp4; echo 'No space left on device' >&2; exit 1",
         );
-        let earlier = desk.files("screenshots");
+        let earlier = dir.files("screenshots");
         let (status, stderr) = said(&command.output().unwrap());
         assert!(status == Some(3) && stderr.contains("No space left on device"), "{stderr}");
-        assert!(desk.files("screenshots") == earlier);
+        assert!(dir.files("screenshots") == earlier);
     }
 
     #[test]
     fn an_interrupt_ends_even_an_ffmpeg_that_is_stuck_and_the_earlier_reel_is_whole() {
-        let (desk, mut command) = with_ffmpeg("echo $$ >pid; mv pid ../../pid; exec sleep 600");
-        let earlier = desk.files("screenshots");
-        let child = desk.spawn_until(&mut command, "pid");
+        let (dir, mut command) = with_ffmpeg("echo $$ >pid; mv pid ../../pid; exec sleep 600");
+        let earlier = dir.files("screenshots");
+        let child = dir.spawn_until(&mut command, "pid");
         assert!(signal("TERM", &child.id().to_string()));
         let (status, stderr) = said(&child.wait_with_output().unwrap());
         assert!(status == Some(130) && stderr.contains("interrupted"), "{stderr}");
-        assert!(!signal("0", desk.text("pid").trim()) && desk.files("screenshots") == earlier);
+        assert!(!signal("0", dir.text("pid").trim()) && dir.files("screenshots") == earlier);
     }
 }

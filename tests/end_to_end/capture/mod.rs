@@ -9,18 +9,18 @@ use std::process::Command;
 
 use image::RgbaImage;
 
-use crate::desk::Desk;
+use crate::dir::TestDir;
 
 /// A scene that needs nothing but the arena to be baked.
 const STILL: &str = "format = 1\nsize = '64x48'\n[[scene]]\nshow = 'still'\nfile = 'card.png'\nseconds = 1\n";
 
-impl Desk {
+impl TestDir {
     /// It has `card.toml`, a reel of one orange picture.
     pub fn with_card() -> Self {
-        let desk = Self::new();
-        RgbaImage::from_pixel(64, 48, [230, 120, 20, 255].into()).save(desk.path("card.png")).unwrap();
-        desk.write("card.toml", STILL);
-        desk
+        let dir = Self::new();
+        RgbaImage::from_pixel(64, 48, [230, 120, 20, 255].into()).save(dir.path("card.png")).unwrap();
+        dir.write("card.toml", STILL);
+        dir
     }
 
     fn picture(&self, name: &str) -> RgbaImage {

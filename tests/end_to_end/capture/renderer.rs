@@ -7,7 +7,7 @@ use image::RgbaImage;
 use pitcrew_base::Colour;
 use pitcrew_geometry::Aabb;
 use pitcrew_render::{
-    Camera, Cover, Flash, Frame, Gpu, Lens, Lighting, Look, Material, Mesh, Renderer, Solid,
+    AlphaMode, Camera, Flash, Frame, Gpu, Lens, Lighting, Look, Material, Mesh, Renderer, Solid,
 };
 
 const BLOCK: Aabb = Aabb { min: DVec3::new(-0.51, 0.9, -0.5), max: DVec3::new(0.51, 1.0, 0.5) };
@@ -40,7 +40,7 @@ fn drawn_as(mesh: Mesh, block: Material, look: Look) -> RgbaImage {
         Solid { mesh: mesh.into(), ..solid(BLOCK, block) },
         solid(floor, Material::plain(Colour([40, 130, 40]), 0.0, 1.0)),
     ];
-    Renderer::new(Gpu::headless().unwrap()).expose(&frame, look).unwrap().develop().unwrap()
+    Renderer::new(Gpu::headless().unwrap()).render(&frame, look).unwrap().read_back().unwrap()
 }
 
 fn red() -> Material {
@@ -68,7 +68,7 @@ fn each_look_casts_a_shadow_and_the_better_ones_smooth_edges_and_soften_it() {
 
 #[test]
 fn glass_shows_what_is_behind_it() {
-    let mut glass = Material { cover: Cover::Glass, ..red() };
+    let mut glass = Material { alpha_mode: AlphaMode::Glass, ..red() };
     glass.colour.w = 0.3;
     let [solid, clear] = [red(), glass].map(|material| drawn(material, Look::Smooth)[(55, 50)]);
     assert!(clear[1] > solid[1] + 40 && clear[0] < solid[0] - 40, "{solid:?} {clear:?}");

@@ -4,21 +4,21 @@ use pitcrew_hitbox::edit;
 use serde_json::{Value, json};
 
 use super::workshop::Build;
-use crate::desk::{Desk, Run};
+use crate::dir::{Run, TestDir};
 
 /// A spinner in millimetres, with these corrections.
-fn desk(corrections: &str) -> Desk {
-    let desk = Desk::new();
-    desk.put("robot.obj", &Build::spinner().parts());
-    desk.write("robot.pitcrew.toml", &format!("format = 1\nunits = 'mm'\nup = 'y'\n{corrections}"));
-    desk
+fn dir(corrections: &str) -> TestDir {
+    let dir = TestDir::new();
+    dir.put("robot.obj", &Build::spinner().parts());
+    dir.write("robot.pitcrew.toml", &format!("format = 1\nunits = 'mm'\nup = 'y'\n{corrections}"));
+    dir
 }
 
 fn rig(corrections: &str) -> (Run, Value) {
-    let desk = desk(corrections);
-    let run = desk.run("rig robot.obj --tolerance 3% --format json");
+    let dir = dir(corrections);
+    let run = dir.run("rig robot.obj --tolerance 3% --format json");
     assert_eq!(run.status, 0, "{}", run.stderr);
-    (run, desk.json("hitboxes/robot.hitbox.json"))
+    (run, dir.json("hitboxes/robot.hitbox.json"))
 }
 
 fn body<'a>(set: &'a Value, name: &str) -> &'a Value {
@@ -43,32 +43,32 @@ fn one_solid_of_a_part_is_corrected_by_a_point_inside_it() {
     let mut parts = build.parts();
     let shaft = parts.remove(parts.iter().position(|(name, _)| *name == "shaft").unwrap()).1;
     parts.iter_mut().find(|(name, _)| *name == "disc").unwrap().1.append(&shaft);
-    let desk = desk("# Mine.");
-    desk.put("robot.obj", &parts);
+    let dir = dir("# Mine.");
+    dir.put("robot.obj", &parts);
     let (mut options, (progress, warnings)) = (pitcrew::RigOptions::default(), Default::default());
     options.fit.tolerance = "3%".parse().ok();
-    let robot = pitcrew::read_robot(desk.path("robot.obj"), &Default::default(), &warnings).unwrap();
+    let robot = pitcrew::read_robot(dir.path("robot.obj"), &Default::default(), &warnings).unwrap();
     let set = pitcrew::rig(&robot, &options, &progress, &warnings).unwrap();
     let is_shaft = |id: &str| id.starts_with("disc/") && set.bodies[0].parts.iter().any(|part| part == id);
 
-    let (text, shaft) = (desk.text("robot.pitcrew.toml"), set.model().part_ids().position(is_shaft).unwrap());
+    let (text, shaft) = (dir.text("robot.pitcrew.toml"), set.model().part_ids().position(is_shaft).unwrap());
     let text =
         edit::corrected(&text, robot.model(), set.model(), shaft, edit::Correction::Body("weapon")).unwrap();
     assert!(text.contains("# Mine.") && text.contains("at = ["), "{text}");
-    desk.write("robot.pitcrew.toml", &text);
-    assert_eq!(desk.run("rig robot.obj --tolerance 3% --format json").stderr, "");
-    assert_eq!(body(&desk.json("hitboxes/robot.hitbox.json"), "weapon")["parts"], json!(["disc"]));
+    dir.write("robot.pitcrew.toml", &text);
+    assert_eq!(dir.run("rig robot.obj --tolerance 3% --format json").stderr, "");
+    assert_eq!(body(&dir.json("hitboxes/robot.hitbox.json"), "weapon")["parts"], json!(["disc"]));
 }
 
 #[test]
 fn every_command_reads_them() {
-    let desk = desk("[[part]]\nglob = 'fork *'\nignore = true");
-    desk.write(
+    let dir = dir("[[part]]\nglob = 'fork *'\nignore = true");
+    dir.write(
         "box.json",
         r#"{"bodies": [{"shapes": [{"kind": "box", "centre": [0, 0, 0], "half_extents": [1, 1, 1]}]}]}"#,
     );
     for command in ["parts robot.obj", "hitbox robot.obj", "rig robot.obj", "audit robot.obj box.json"] {
-        let run = desk.run(command);
+        let run = dir.run(command);
         assert!(
             run.stdout.starts_with("robot: 16 parts, 136.0 × 66.0 × 195.0 mm"),
             "{command}: {}",
@@ -133,7 +133,7 @@ fn a_bad_rule_is_refused_with_its_place_and_cause() {
     for (corrections, cause) in [
         ("[[part]]\nglob = 'Bolt*'\nignore = true", r#"line 4: glob = "Bolt*" matches nothing"#),
         ("[[part]]\nid = ['lip', 'bsae']\nignore = true", "matches nothing; did you mean `base`?"),
-        ("[[part]]\nat = [0, 70, 0]\nignore = true", "no metal there"),
+        ("[[part]]\nat = [0, 70, 0]\nignore = true", "nothing solid there"),
         ("[[body]]\nname = 'weapon9'\nrpm = 1", r#"name = "weapon9" matches nothing"#),
         ("[[part]]\nat = [0, 7, 55]\nignore = true", "could mean `base` or `lip`"),
         ("[[part]]\nid = 'lid'\ncolour = 'red'", "line 6: there is no key `colour`"),
@@ -150,50 +150,50 @@ fn a_bad_rule_is_refused_with_its_place_and_cause() {
             "misses `lid`",
         ),
     ] {
-        let desk = desk(corrections);
-        let run = desk.run("rig robot.obj");
+        let dir = dir(corrections);
+        let run = dir.run("rig robot.obj");
         assert!(
-            run.status == 2 && run.stderr.contains(cause) && !desk.path("hitboxes").exists(),
+            run.status == 2 && run.stderr.contains(cause) && !dir.path("hitboxes").exists(),
             "{}",
             run.stderr
         );
     }
-    let desk = desk("");
-    desk.write("robot.pitcrew.toml", "format = 2\nnew_thing = 1");
-    assert!(desk.run("parts robot.obj").stderr.contains("upgrade Pitcrew"));
+    let dir = dir("");
+    dir.write("robot.pitcrew.toml", "format = 2\nnew_thing = 1");
+    assert!(dir.run("parts robot.obj").stderr.contains("upgrade Pitcrew"));
 }
 
 #[test]
 fn the_starter_says_what_was_found_and_is_never_overwritten() {
-    let desk = Desk::with_sample("garage_built");
-    let bodies = || desk.run("rig robot.glb --tolerance 3% --format json --json").document()["bodies"].take();
+    let dir = TestDir::with_sample("garage_built");
+    let bodies = || dir.run("rig robot.glb --tolerance 3% --format json --json").document()["bodies"].take();
     let found = bodies();
-    let starter = desk.text("hitboxes/robot.pitcrew.toml");
+    let starter = dir.text("hitboxes/robot.pitcrew.toml");
     assert!(starter.contains("# up = \"z\"\n# forward = \"x\""), "{starter}");
 
     let (_, rules) = starter.split_once("# Found as below.").unwrap();
     let rules = rules.replace("# Found as below.", "").replace("\n# ", "\n");
-    desk.write("robot.pitcrew.toml", &format!("format = 1\n{rules}"));
-    desk.write("hitboxes/robot.pitcrew.toml", "mine");
+    dir.write("robot.pitcrew.toml", &format!("format = 1\n{rules}"));
+    dir.write("hitboxes/robot.pitcrew.toml", "mine");
     let parts = |bodies: &Value| {
         bodies.as_array().unwrap().iter().map(|body| body["parts"].clone()).collect::<Vec<_>>()
     };
     assert_eq!(parts(&bodies()), parts(&found));
-    assert_eq!(desk.text("hitboxes/robot.pitcrew.toml"), "mine");
+    assert_eq!(dir.text("hitboxes/robot.pitcrew.toml"), "mine");
 }
 
 #[test]
 fn a_sets_tolerance_is_the_loosest_that_a_part_is_given() {
-    let desk = Desk::new();
-    desk.write("bracket.pitcrew.toml", "format = 1\n[[part]]\nid = 'bracket'\ntolerance = '30mm'");
-    assert_eq!(desk.run("hitbox bracket.obj --tolerance 1mm").status, 0);
-    let set = desk.json("hitboxes/bracket.hitbox.json");
+    let dir = TestDir::new();
+    dir.write("bracket.pitcrew.toml", "format = 1\n[[part]]\nid = 'bracket'\ntolerance = '30mm'");
+    assert_eq!(dir.run("hitbox bracket.obj --tolerance 1mm").status, 0);
+    let set = dir.json("hitboxes/bracket.hitbox.json");
     assert!(set["tolerance"] == 0.03 && (0.02..0.03).contains(&set["error"].as_f64().unwrap()), "{set}");
 
     let lump = crate::solids::block([200.0; 3], [210.0; 3]);
-    desk.put("bracket.obj", &[("bracket", lump), ("other", crate::solids::ell(50.0))]);
+    dir.put("bracket.obj", &[("bracket", lump), ("other", crate::solids::ell(50.0))]);
     assert_eq!(
-        desk.run("hitbox bracket.obj --tolerance 1mm --max-hulls 2").status,
+        dir.run("hitbox bracket.obj --tolerance 1mm --max-hulls 2").status,
         1,
         "`other` has no such leave"
     );
@@ -201,28 +201,28 @@ fn a_sets_tolerance_is_the_loosest_that_a_part_is_given() {
 
 #[test]
 fn a_starter_can_be_read_whatever_is_in_a_parts_name() {
-    let (desk, build) = (Desk::new(), Build::spinner());
+    let (dir, build) = (TestDir::new(), Build::spinner());
     let renamed = |(name, mesh)| (if name == "disc" { "di\u{7f}s\u{1}c\"" } else { name }, mesh);
-    desk.put("robot.obj", &Vec::from_iter(build.parts().into_iter().map(renamed)));
-    let rig = || desk.run("rig robot.obj --tolerance 3% --format json");
+    dir.put("robot.obj", &Vec::from_iter(build.parts().into_iter().map(renamed)));
+    let rig = || dir.run("rig robot.obj --tolerance 3% --format json");
     rig();
-    let starter = desk.text("hitboxes/robot.pitcrew.toml");
+    let starter = dir.text("hitboxes/robot.pitcrew.toml");
     let (guide, found) = starter.split_once("# Found as below.").unwrap();
     let rules = found.replace("# Found as below.", "").replace("\n# ", "\n");
-    desk.write("robot.pitcrew.toml", &format!("{guide}{rules}"));
+    dir.write("robot.pitcrew.toml", &format!("{guide}{rules}"));
     let run = rig();
     assert!(run.status == 0 && rules.contains("u007F"), "{}{rules}", run.stderr);
 }
 
 #[test]
 fn a_warning_tells_namesakes_apart() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let nodes = ["[1, 1, 1]", "[0, 0, 0]", "[0, 0, 0]"]
         .map(|scale| format!(r#"{{"name": "Bolt", "mesh": 0, "scale": {scale}}}"#));
     let gltf = r#"{"asset": {"version": "2.0"}, "nodes": [NODES], "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
         "accessors": [{"bufferView": 0, "componentType": 5121, "type": "VEC3", "count": 3}],
         "bufferViews": [{"buffer": 0, "byteLength": 9}], "buffers": [{"uri": "data:;base64,AAAAAQAAAAEA", "byteLength": 9}]}"#;
-    desk.write("bolts.gltf", &gltf.replace("NODES", &nodes.join(",")));
-    let run = desk.run("parts bolts.gltf");
+    dir.write("bolts.gltf", &gltf.replace("NODES", &nodes.join(",")));
+    let run = dir.run("parts bolts.gltf");
     assert!(run.stderr.contains("`Bolt#2`, `Bolt#3` have no area"), "{}", run.stderr);
 }

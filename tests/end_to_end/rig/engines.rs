@@ -4,11 +4,11 @@ use glam::{DAffine3, DVec3};
 use serde_json::{Value, json};
 
 use super::workshop::Build;
-use crate::desk::Desk;
+use crate::dir::TestDir;
 use crate::solids::block;
 
-fn glb(desk: &Desk, name: &str) -> Value {
-    let bytes = std::fs::read(desk.path(&format!("hitboxes/robot.{name}.glb"))).unwrap();
+fn glb(dir: &TestDir, name: &str) -> Value {
+    let bytes = std::fs::read(dir.path(&format!("hitboxes/robot.{name}.glb"))).unwrap();
     let length = u32::from_le_bytes(bytes[12..16].try_into().unwrap()) as usize;
     serde_json::from_slice(&bytes[20..][..length]).unwrap()
 }
@@ -19,24 +19,23 @@ fn items(list: &Value) -> &[Value] {
 
 #[test]
 fn each_engine_gets_every_shape_in_the_form_that_it_needs() {
-    let desk = Desk::with_robot();
-    let shapes = desk
-        .run("rig robot.glb --merge --format godot,unreal,unity,mjcf,urdf,khr --json")
-        .document()["shapes"]
+    let dir = TestDir::with_robot();
+    let shapes = dir.run("rig robot.glb --merge --format godot,unreal,unity,mjcf,urdf,khr --json").document()
+        ["shapes"]
         .take();
     let named = |file: &Value, start: &str| {
         items(&file["nodes"]).iter().filter(|node| node["name"].as_str().unwrap().starts_with(start)).count()
     };
-    assert_eq!(named(&glb(&desk, "unreal"), "UCX_SM_"), shapes);
-    assert_eq!(named(&glb(&desk, "unreal"), "SM_"), 4);
-    assert_eq!(named(&glb(&desk, "unity"), "HITBOX_"), shapes);
-    let anchor = desk.json("hitboxes/robot.unity.json")["bodies"][1]["anchor"]["x"].take();
+    assert_eq!(named(&glb(&dir, "unreal"), "UCX_SM_"), shapes);
+    assert_eq!(named(&glb(&dir, "unreal"), "SM_"), 4);
+    assert_eq!(named(&glb(&dir, "unity"), "HITBOX_"), shapes);
+    let anchor = dir.json("hitboxes/robot.unity.json")["bodies"][1]["anchor"]["x"].take();
     assert!((anchor.as_f64().unwrap() + 0.0755).abs() < 1e-6, "Unity's x is the other way");
-    assert_eq!(desk.text("hitboxes/robot.urdf").matches("<collision>").count(), shapes);
-    assert_eq!(desk.text("hitboxes/robot.mjcf.xml").matches("rgba=").count(), shapes);
+    assert_eq!(dir.text("hitboxes/robot.urdf").matches("<collision>").count(), shapes);
+    assert_eq!(dir.text("hitboxes/robot.mjcf.xml").matches("rgba=").count(), shapes);
 
     for (name, extension) in [("godot", "OMI_physics_body"), ("khr", "KHR_physics_rigid_bodies")] {
-        let file = glb(&desk, name);
+        let file = glb(&dir, name);
         let node = |index: &Value| &file["nodes"][index.as_u64().unwrap() as usize];
         let bodies: Vec<&Value> = items(&file["scenes"][0]["nodes"]).iter().map(node).collect();
         assert!(
@@ -49,18 +48,18 @@ fn each_engine_gets_every_shape_in_the_form_that_it_needs() {
         );
     }
     for name in ["godot", "khr", "unity", "unreal"] {
-        let file = glb(&desk, name);
+        let file = glb(&dir, name);
         assert!(
             items(&file["meshes"]).iter().all(|mesh| mesh["primitives"][0]["attributes"]["NORMAL"].is_u64())
         );
     }
-    let khr = glb(&desk, "khr");
+    let khr = glb(&dir, "khr");
     let geometries = items(&khr["nodes"])
         .iter()
         .map(|node| &node["extensions"]["KHR_physics_rigid_bodies"]["collider"]["geometry"]);
     assert_eq!(geometries.filter(|it| it["shape"].is_u64() || it["mesh"].is_u64()).count(), shapes);
 
-    let godot = glb(&desk, "godot");
+    let godot = glb(&dir, "godot");
     let cylinder = items(&godot["extensions"]["OMI_physics_shape"]["shapes"])
         .iter()
         .find(|shape| shape["type"] == "cylinder");
@@ -69,11 +68,11 @@ fn each_engine_gets_every_shape_in_the_form_that_it_needs() {
 
 #[test]
 fn godot_gets_the_moments_about_a_bodys_own_axes_and_a_name_that_it_leaves_alone() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let bar = block([-100.0, -5.0, -5.0], [100.0, 5.0, 5.0]).transformed(DAffine3::from_rotation_y(0.7));
-    desk.put("robot.obj", &[("Left.Wheel.001", bar)]);
-    desk.run("hitbox robot.obj --format godot,json");
-    let (file, set) = (glb(&desk, "godot"), desk.json("hitboxes/robot.hitbox.json"));
+    dir.put("robot.obj", &[("Left.Wheel.001", bar)]);
+    dir.run("hitbox robot.obj --format godot,json");
+    let (file, set) = (glb(&dir, "godot"), dir.json("hitboxes/robot.hitbox.json"));
     assert!(items(&file["nodes"]).iter().any(|node| node["name"] == "Left Wheel 001"));
 
     let motion = &items(&file["nodes"]).last().unwrap()["extensions"]["OMI_physics_body"]["motion"];
@@ -84,23 +83,23 @@ fn godot_gets_the_moments_about_a_bodys_own_axes_and_a_name_that_it_leaves_alone
 
 #[test]
 fn joints_keep_their_limits_and_a_urdf_has_something_to_draw() {
-    let desk = Desk::new();
-    desk.put("robot.obj", &Build::spinner().parts());
+    let dir = TestDir::new();
+    dir.put("robot.obj", &Build::spinner().parts());
     let rules = "[[body]]\nname = 'weapon'\nrole = 'hinge'\nrange = [-90, 0]\n[drive]\ntorque = 0.4";
-    desk.write("robot.pitcrew.toml", &format!("format = 1\n{rules}"));
-    desk.run("rig robot.obj --tolerance 3% --format godot,urdf");
-    let file = glb(&desk, "godot");
+    dir.write("robot.pitcrew.toml", &format!("format = 1\n{rules}"));
+    dir.run("rig robot.obj --tolerance 3% --format godot,urdf");
+    let file = glb(&dir, "godot");
     let hinge = items(&file["nodes"]).iter().find(|node| node["name"] == "weapon").unwrap();
     assert_eq!(hinge["extras"]["hinge"]["angular_limit"], json!([0.0, 90_f64.to_radians()]));
 
-    let urdf = desk.text("hitboxes/robot.urdf");
+    let urdf = dir.text("hitboxes/robot.urdf");
     assert_eq!(urdf.matches(r#"<limit effort="0.4""#).count(), urdf.matches("continuous").count());
     assert!(
         urdf.contains("continuous") && urdf.split("<link ").skip(1).all(|link| link.contains("<visual>"))
     );
     let meshes = urdf.split("filename=\"").skip(1).filter_map(|rest| rest.split('"').next());
-    assert!(meshes.map(|mesh| desk.path("hitboxes").join(mesh)).all(|path| path.is_file()));
-    let xacro = desk.text("hitboxes/robot.urdf.xacro");
+    assert!(meshes.map(|mesh| dir.path("hitboxes").join(mesh)).all(|path| path.is_file()));
+    let xacro = dir.text("hitboxes/robot.urdf.xacro");
     assert_eq!(xacro.matches("filename=\"file://").count(), urdf.matches("filename=").count());
 }
 

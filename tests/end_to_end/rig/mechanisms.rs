@@ -211,7 +211,7 @@ fn a_spoked_wheel_keeps_the_promise_and_says_why_it_is_hulls() {
     let options = RigOptions::default();
     let (set, warnings) = Build::pusher().pair("hub", "wheel", hub).rig(&options);
     let metal = crate::solids::joined(set.model().parts().iter().map(|part| set.model().placed_mesh(part)));
-    assert_promise(&metal.all_corners().collect::<Vec<_>>(), &set, &options.fit);
+    assert_promise(&metal.iter_triangles().collect::<Vec<_>>(), &set, &options.fit);
     assert!(warnings.contains(&Warning::OpenWheel { body: "wheel1".into() }) && moving(&set).len() == 2);
 }
 

@@ -23,7 +23,7 @@ pub fn read(name: &str) -> Robot {
 
 fn assert_keeps_the_promise(set: &HitboxSet, options: &RigOptions) {
     let metal = solids::joined(set.model().parts().iter().map(|part| set.model().placed_mesh(part)));
-    assert_promise(&metal.all_corners().collect::<Vec<_>>(), set, &options.fit);
+    assert_promise(&metal.iter_triangles().collect::<Vec<_>>(), set, &options.fit);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use pitcrew::{Role, Warning};
 
 use super::workshop::{AXLE, Build, SPINDLE, circle, gear, pin, plate, rectangle, ring, spun};
 use super::{axis, body, moving, rough};
-use crate::desk::Desk;
+use crate::dir::TestDir;
 use crate::solids::{block, convex, joined};
 
 #[test]
@@ -158,9 +158,9 @@ fn a_gear_between_two_wheels_is_no_wheel_and_locks_neither() {
 
 #[test]
 fn names_do_not_matter() {
-    let (desk, build) = (Desk::new(), Build::spinner());
-    desk.put("robot.obj", &build.parts().into_iter().map(|(_, mesh)| ("Part 1", mesh)).collect::<Vec<_>>());
-    let bodies = desk.run("rig robot.obj --tolerance 3% --json").document()["bodies"].take();
+    let (dir, build) = (TestDir::new(), Build::spinner());
+    dir.put("robot.obj", &build.parts().into_iter().map(|(_, mesh)| ("Part 1", mesh)).collect::<Vec<_>>());
+    let bodies = dir.run("rig robot.obj --tolerance 3% --json").document()["bodies"].take();
     let weapon = bodies.as_array().unwrap().iter().find(|body| body["role"] == "weapon").unwrap();
     assert_eq!(weapon["parts"], serde_json::json!([format!("Part 1#{}", build.0.len())]));
 }

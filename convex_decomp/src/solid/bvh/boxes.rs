@@ -104,12 +104,12 @@ impl Frames {
 
 impl Slopes {
     /// `vertices` are in the triangle's frame, where its longest edge runs along x and it lies towards +y.
-    pub fn set(&mut self, lane: usize, corners: [DVec3; 3]) {
-        let mut corners = corners.map(DVec3::truncate);
-        corners.sort_by(|a, b| a.x.total_cmp(&b.x));
-        for (slope, edge) in self.0.iter_mut().zip(corners.windows(2)) {
+    pub fn set(&mut self, lane: usize, vertices: [DVec3; 3]) {
+        let mut vertices = vertices.map(DVec3::truncate);
+        vertices.sort_by(|a, b| a.x.total_cmp(&b.x));
+        for (slope, edge) in self.0.iter_mut().zip(vertices.windows(2)) {
             let normal = (edge[1] - edge[0]).perp().normalize_or_zero();
-            let offset = corners.iter().map(|corner| corner.dot(normal)).fold(f64::MIN, f64::max) + PADDING;
+            let offset = vertices.iter().map(|vertex| vertex.dot(normal)).fold(f64::MIN, f64::max) + PADDING;
             for (part, value) in slope.iter_mut().zip([normal.x, normal.y, offset]) {
                 part[lane] = value as f32;
             }

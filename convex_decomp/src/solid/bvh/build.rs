@@ -12,7 +12,7 @@ type Item = (Aabb, u32);
 
 impl Bvh {
     pub fn new(mesh: &Mesh) -> Self {
-        let mut items: Vec<Item> = mesh.all_corners().map(Aabb::of).zip(0..).collect();
+        let mut items: Vec<Item> = mesh.iter_triangles().map(Aabb::of).zip(0..).collect();
         let bounds = bounds_of(&items);
         let scale = Some(bounds.diagonal().recip()).filter(|scale| scale.is_normal()).unwrap_or(1.0);
         let triangles = Vec::with_capacity(items.len());
@@ -42,11 +42,11 @@ impl Bvh {
     fn add_leaf(&mut self, mesh: &Mesh, items: &[Item]) -> u32 {
         let mut leaf = Leaf { first: self.triangles.len() as u32, ..Leaf::default() };
         for (lane, &(_, id)) in items.iter().enumerate() {
-            let triangle = Triangle(mesh.corners(id as usize));
-            let corners = triangle.0.map(|corner| self.scaled(corner));
-            let axes = Triangle(corners).axes();
+            let triangle = Triangle(mesh.triangle(id as usize));
+            let vertices = triangle.0.map(|vertex| self.scaled(vertex));
+            let axes = Triangle(vertices).axes();
             leaf.frames.set(lane, axes);
-            let local = corners.map(|corner| DVec3::from(axes.map(|axis| axis.dot(corner))));
+            let local = vertices.map(|vertex| DVec3::from(axes.map(|axis| axis.dot(vertex))));
             leaf.boxes.set(lane, Aabb::of(local));
             leaf.slopes.set(lane, local);
             self.triangles.push((triangle, id));

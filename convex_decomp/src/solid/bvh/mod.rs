@@ -199,7 +199,7 @@ mod tests {
                 positions: (0..300).flat_map(needle).collect(),
                 triangles: (0..300).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]).collect(),
             };
-            let (bvh, all) = (Bvh::new(&mesh), || mesh.all_corners().map(Triangle));
+            let (bvh, all) = (Bvh::new(&mesh), || mesh.iter_triangles().map(Triangle));
             for (index, target) in all().step_by(3).map(|triangle| triangle.centre()).enumerate() {
                 let direction = spread_direction(index + 1000);
                 let origin = target - direction * size * [1e-4, 0.3, 1e3][index % 3];

@@ -6,7 +6,7 @@ use pitcrew_kit::set::Block;
 
 pub(super) struct Outline {
     /// Anticlockwise.
-    corners: Vec<DVec2>,
+    vertices: Vec<DVec2>,
     min: DVec2,
     max: DVec2,
 }
@@ -20,7 +20,7 @@ impl Outline {
             own.transformed(DAffine3::from_rotation_translation(bounds.rotation, bounds.centre))
         };
         let (mesh, mut points) = (hull.clone().unwrap_or_else(cuboid), Vec::new());
-        for [from, to] in mesh.all_corners().flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]) {
+        for [from, to] in mesh.iter_triangles().flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]) {
             let crossed = [low, high].into_iter().filter(|&level| (from.y < level) != (to.y < level));
             points.extend(crossed.map(|level| from.lerp(to, (level - from.y) / (to.y - from.y)).xz()));
             points.extend((low..=high).contains(&from.y).then_some(from.xz()));
@@ -42,10 +42,10 @@ impl Outline {
             chain.pop();
             chain
         };
-        let corners = [chain(&mut points.iter()), chain(&mut points.iter().rev())].concat();
+        let vertices = [chain(&mut points.iter()), chain(&mut points.iter().rev())].concat();
         let (min, max) =
-            (corners.iter().copied().reduce(DVec2::min)?, corners.iter().copied().reduce(DVec2::max)?);
-        (corners.len() > 2).then_some(Self { corners, min, max })
+            (vertices.iter().copied().reduce(DVec2::min)?, vertices.iter().copied().reduce(DVec2::max)?);
+        (vertices.len() > 2).then_some(Self { vertices, min, max })
     }
 
     /// Whether its box comes within a margin of the box round two points.
@@ -54,7 +54,7 @@ impl Outline {
     }
 
     fn sides(&self) -> impl Iterator<Item = [DVec2; 2]> {
-        self.corners.iter().zip(self.corners.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
+        self.vertices.iter().zip(self.vertices.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
     }
 
     /// It is zero within.
@@ -71,8 +71,8 @@ impl Outline {
         if self.sides().any(|side| straddles(side, line) && straddles(line, side)) {
             return 0.0;
         }
-        let corners = self.corners.iter().map(|&corner| distance_to(line, corner));
-        corners.chain(line.map(|end| self.distance(end))).fold(f64::MAX, f64::min)
+        let vertices = self.vertices.iter().map(|&vertex| distance_to(line, vertex));
+        vertices.chain(line.map(|end| self.distance(end))).fold(f64::MAX, f64::min)
     }
 }
 

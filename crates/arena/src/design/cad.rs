@@ -62,7 +62,7 @@ impl Design {
         let rig = set.rig.as_ref();
         let drive = rig.map(|rig| rig.drive).unwrap_or_default();
         let mut defaults = Defaults { class, mass: set.mass, drive, taken: Vec::new() };
-        let part = |part: &CadPart| Part { name: part.id.clone(), link: FRAME, metal: part.hull.clone() };
+        let part = |part: &CadPart| Part { name: part.id.clone(), link: FRAME, vertices: part.hull.clone() };
         let wheels =
             set.bodies.iter().filter(|body| body.role == Role::Wheel).filter_map(|body| body.joint.as_ref());
         let slowest_rim = wheels.filter_map(|joint| Some(joint.speed? * joint.radius)).reduce(f64::min);

@@ -31,8 +31,8 @@ pub(super) fn of_part(part: &Part) -> Vec<Convex> {
         }
         Kind::Actuated(Actuator { form: Form::Axe, .. }) => {
             let depth = half.z.min(0.4 * half.y);
-            let corner = half.with_x(0.6 * half.x);
-            vec![haft(half, depth), cuboid((-corner).with_y(half.y - 2.0 * depth), corner)]
+            let vertex = half.with_x(0.6 * half.x);
+            vec![haft(half, depth), cuboid((-vertex).with_y(half.y - 2.0 * depth), vertex)]
         }
         _ => vec![plain(part.collider)],
     }
@@ -46,9 +46,9 @@ pub(super) fn band(collider: Collider) -> Cylinder {
 /// The footprint's triangles, joined for as long as they stay convex, and raised.
 pub(super) fn of_chassis(chassis: &Chassis) -> Vec<Convex> {
     let skin = chassis.skin();
-    let underside = skin.all_corners().filter(|corners| corners.iter().all(|corner| corner.y == 0.0));
+    let underside = skin.iter_triangles().filter(|vertices| vertices.iter().all(|vertex| vertex.y == 0.0));
     let mut prisms: Vec<_> = underside
-        .map(|corners| hull(corners.into_iter().flat_map(|corner| [corner, corner.with_y(chassis.height)])))
+        .map(|vertices| hull(vertices.into_iter().flat_map(|vertex| [vertex, vertex.with_y(chassis.height)])))
         .collect();
     let mut solids = Vec::new();
     while let Some(mut prism) = prisms.pop() {
@@ -80,10 +80,10 @@ fn teeth(
     phase: f64,
 ) -> impl Iterator<Item = Convex> + use<> {
     let tooth =
-        convex_hull(outline.iter().flat_map(|corner| heights.map(|y| DVec3::new(corner.x, y, corner.y))));
-    let turn =
+        convex_hull(outline.iter().flat_map(|vertex| heights.map(|y| DVec3::new(vertex.x, y, vertex.y))));
+    let rotation =
         move |index: u32| -> DAffine3 { OWN_Y.rotation(TAU * (f64::from(index) + phase) / f64::from(count)) };
-    (0..count).map(move |index| tooth.transformed(turn(index)))
+    (0..count).map(move |index| tooth.transformed(rotation(index)))
 }
 
 fn disc(half: DVec3, count: u32) -> Vec<Convex> {
@@ -95,14 +95,14 @@ fn disc(half: DVec3, count: u32) -> Vec<Convex> {
     });
     let tooth = [[0.74, 0.0], [1.0, 0.02], [0.94, -0.15], [0.74, -0.17]];
     let outline: Vec<DVec2> =
-        tooth.into_iter().chain(spiral).map(|corner| DVec2::from(corner) * radius).collect();
+        tooth.into_iter().chain(spiral).map(|vertex| DVec2::from(vertex) * radius).collect();
     teeth(&outline, [-half.y, half.y], count, 0.0).chain([core(0.74 * radius, 0.7 * half.y)]).collect()
 }
 
 fn drum(half: DVec3, count: u32) -> Vec<Convex> {
     let radius = half.x.min(half.z);
     let outline =
-        [[0.66, 0.05], [1.0, 0.04], [0.9, -0.26], [0.6, -0.46]].map(|corner| DVec2::from(corner) * radius);
+        [[0.66, 0.05], [1.0, 0.04], [0.9, -0.26], [0.6, -0.46]].map(|vertex| DVec2::from(vertex) * radius);
     let row = |row: i8| {
         let middle = f64::from(row) * 0.36;
         teeth(&outline, [middle - 0.13, middle + 0.13].map(|y| y * half.y), count, 0.2 * f64::from(row.abs()))
@@ -119,6 +119,6 @@ fn spike(half: DVec3) -> Convex {
 
 /// An arm from the bottom of the box to the middle of a head, which is `head` under the top.
 fn haft(half: DVec3, head: f64) -> Convex {
-    let corner = DVec3::new(0.4 * half.x, half.y, (0.14 * half.y).min(0.6 * half.z));
-    cuboid(-corner, corner.with_y(half.y - head))
+    let vertex = DVec3::new(0.4 * half.x, half.y, (0.14 * half.y).min(0.6 * half.z));
+    cuboid(-vertex, vertex.with_y(half.y - head))
 }

@@ -11,11 +11,11 @@ use super::solid::polyhedron;
 use super::{Arm, Design, FRAME, Link, Motor, Mount, Part, Solid, Spinner, Turret, Wheel, forms};
 
 impl Design {
-    /// Its parts are the layout's, in order, and then the chassis. One that hangs from nothing has no metal.
+    /// Its parts are the layout's, in order, and then the chassis. One that hangs from nothing has no vertices.
     pub fn of_kit(layout: &Layout) -> Self {
         let (stats, chassis) = (layout.stats(), &layout.bot.chassis);
         let shell = |convex| Solid { parts: vec![layout.parts.len()], convex };
-        let part = |name: &str, metal| Part { name: name.to_owned(), link: FRAME, metal };
+        let part = |name: &str, vertices| Part { name: name.to_owned(), link: FRAME, vertices };
         let mut design = Self {
             name: layout.bot.name.clone(),
             class: layout.class.clone(),
@@ -76,13 +76,13 @@ impl Design {
         // The mass fills the collider, as it does in the kit's own figures.
         let bulk =
             Moments::of_mesh(&polyhedron(&forms::plain(placed.part.collider))).transformed(design_from_part);
-        let metal: Vec<DVec3> = convexes.iter().flat_map(|convex| polyhedron(convex).positions).collect();
+        let vertices: Vec<DVec3> = convexes.iter().flat_map(|convex| polyhedron(convex).positions).collect();
         let owner = &mut self.links[link];
         owner.mass = [owner.mass, bulk.scaled(placed.part.mass / bulk.amount)].into_iter().sum();
-        if link != FRAME || !metal.iter().all(|&point| is_inside(&layout.bot.chassis, point)) {
+        if link != FRAME || !vertices.iter().all(|&point| is_inside(&layout.bot.chassis, point)) {
             owner.solids.extend(convexes.into_iter().map(|convex| Solid { parts: vec![index], convex }));
         }
-        (self.parts[index].link, self.parts[index].metal) = (link, metal);
+        (self.parts[index].link, self.parts[index].vertices) = (link, vertices);
     }
 }
 

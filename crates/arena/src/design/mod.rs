@@ -41,8 +41,8 @@ pub struct Design {
 pub struct Part {
     pub name: String,
     pub link: usize,
-    /// The corners of the convex hull of the part as it is drawn.
-    pub metal: Vec<DVec3>,
+    /// The vertices of the convex hull of the part as it is drawn.
+    pub vertices: Vec<DVec3>,
 }
 
 /// Parts that move, fail and come off as one.
@@ -182,20 +182,20 @@ impl Design {
     }
 
     pub fn bounds(&self) -> Aabb {
-        Aabb::of(self.metal())
+        Aabb::of(self.vertices())
     }
 
-    pub fn metal(&self) -> impl Iterator<Item = DVec3> {
-        self.parts.iter().flat_map(|part| part.metal.iter().copied())
+    pub fn vertices(&self) -> impl Iterator<Item = DVec3> {
+        self.parts.iter().flat_map(|part| part.vertices.iter().copied())
     }
 
-    pub fn metal_of(&self, link: usize) -> impl Iterator<Item = DVec3> {
-        self.parts.iter().filter(move |part| part.link == link).flat_map(|part| part.metal.iter().copied())
+    pub fn vertices_of(&self, link: usize) -> impl Iterator<Item = DVec3> {
+        self.parts.iter().filter(move |part| part.link == link).flat_map(|part| part.vertices.iter().copied())
     }
 
     /// The point of a link that is furthest from its axis.
     pub fn tip(&self, link: usize, axis: Axis) -> DVec3 {
-        let tip = self.metal_of(link).max_by(|&a, &b| axis.distance(a).total_cmp(&axis.distance(b)));
+        let tip = self.vertices_of(link).max_by(|&a, &b| axis.distance(a).total_cmp(&axis.distance(b)));
         tip.unwrap_or(axis.point)
     }
 
@@ -219,7 +219,8 @@ impl Design {
         let solids = self.links[link].solids.iter().map(|solid| (solid.convex.gap(point), solid));
         let nearest = solids.min_by(|a, b| a.0.total_cmp(&b.0));
         let parts = nearest.into_iter().flat_map(|(_, solid)| &solid.parts);
-        let gaps = parts.map(|&part| (convex_hull(self.parts[part].metal.iter().copied()).gap(point), part));
+        let gaps =
+            parts.map(|&part| (convex_hull(self.parts[part].vertices.iter().copied()).gap(point), part));
         gaps.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |(_, part)| part)
     }
 }

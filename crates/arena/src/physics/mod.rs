@@ -80,26 +80,26 @@ impl PhysicsHooks for Hooks {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Owner {
     Ring(Surface),
-    Robot(Piece),
+    Robot(LinkId),
     /// A link that has come off.
     Debris,
 }
 
 /// One link of one robot.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Piece {
+pub struct LinkId {
     pub robot: usize,
     pub link: usize,
 }
 
-/// A point at which a piece pushed on something in the last step. Two robots that touch give one each.
+/// A point at which a link pushed on something in the last step. Two robots that touch give one each.
 #[derive(Clone, Copy, Debug)]
-pub struct Touch {
-    pub piece: Piece,
+pub struct Contact {
+    pub link_id: LinkId,
     pub other: Owner,
     /// On the other.
     pub point: DVec3,
-    /// From the piece into the other.
+    /// From the link into the other.
     pub normal: DVec3,
     /// In newton seconds.
     pub impulse: f64,
@@ -173,8 +173,8 @@ impl Physics {
         self.world.quarantine().is_empty()
     }
 
-    pub fn touches(&self) -> Vec<Touch> {
-        let mut touches = Vec::new();
+    pub fn contacts(&self) -> Vec<Contact> {
+        let mut contacts = Vec::new();
         for pair in self.world.contact_pairs().filter(|pair| pair.has_any_active_contact()) {
             let colliders = [pair.collider1, pair.collider2].map(|handle| self.world.colliders.get(handle));
             let [Some(first), Some(second)] = colliders else { continue };
@@ -193,9 +193,9 @@ impl Physics {
                         (manifold.data.normal.as_dvec3(), f64::from(contact.data.impulse));
                     let points = [poses[0] * contact.local_p1, poses[1] * contact.local_p2];
                     for (own, other, normal) in [(0, 1, normal), (1, 0, -normal)] {
-                        if let Owner::Robot(piece) = owners[own] {
-                            touches.push(Touch {
-                                piece,
+                        if let Owner::Robot(link_id) = owners[own] {
+                            contacts.push(Contact {
+                                link_id,
                                 other: owners[other],
                                 point: points[other].as_dvec3(),
                                 normal,
@@ -206,7 +206,7 @@ impl Physics {
                 }
             }
         }
-        touches
+        contacts
     }
 
     pub fn add_body(&mut self, pose: DAffine3) -> BodyHandle {
@@ -255,13 +255,13 @@ impl Physics {
         body: BodyHandle,
         convexes: impl Iterator<Item = &'a Convex>,
         has_seams: bool,
-        piece: Piece,
+        link_id: LinkId,
         friction: f64,
     ) -> Option<ColliderHandle> {
         let flags = if has_seams { CompoundFlags::FIX_INTERNAL_EDGES } else { CompoundFlags::empty() };
         let collider = compound_of(convexes, flags)?.density(0.0).friction(friction as f32);
-        let collider = collider.collision_groups(robot_groups().nth(piece.robot)?);
-        let collider = self.owned(collider, Owner::Robot(piece));
+        let collider = collider.collision_groups(robot_groups().nth(link_id.robot)?);
+        let collider = self.owned(collider, Owner::Robot(link_id));
         Some(self.world.insert_collider(collider, Some(body)))
     }
 
@@ -299,22 +299,23 @@ impl Physics {
         self.world.intersect_shape(pose, &*shape, filter).next().is_none()
     }
 
-    /// The first piece that a ray meets within a distance, of the robots that are wanted, and how far off it is.
-    pub fn first_piece(
+    /// The first link that a ray meets within a distance, of the robots that are wanted, and how far off it is.
+    pub fn first_link(
         &self,
         ray: pitcrew_geometry::Ray,
         within: f64,
         is_wanted: impl Fn(usize) -> bool,
-    ) -> Option<(f64, Piece)> {
-        let piece = |collider: &Collider| match self.owners[collider.user_data as usize] {
-            Owner::Robot(piece) if is_wanted(piece.robot) => Some(piece),
+    ) -> Option<(f64, LinkId)> {
+        let link_id = |collider: &Collider| match self.owners[collider.user_data as usize] {
+            Owner::Robot(link_id) if is_wanted(link_id.robot) => Some(link_id),
             _ => None,
         };
-        let (ray, is_in) =
-            (Ray::new(ray.origin.as_vec3(), ray.direction.as_vec3()), |_, it: &Collider| piece(it).is_some());
+        let (ray, is_in) = (Ray::new(ray.origin.as_vec3(), ray.direction.as_vec3()), |_, it: &Collider| {
+            link_id(it).is_some()
+        });
         let (collider, distance) =
             self.world.cast_ray(&ray, within as f32, true, QueryFilter::new().predicate(&is_in))?;
-        Some((distance.into(), piece(&self.world.colliders[collider])?))
+        Some((distance.into(), link_id(&self.world.colliders[collider])?))
     }
 
     /// Joins two bodies that share a frame, in which the axis is given.

@@ -144,8 +144,8 @@ impl Face {
                 .as_cylinder()
                 .into_iter()
                 .flat_map(|cylinder| rim(cylinder, pose.rotation.inverse() * self.own_normal));
-            let corners = hull.chain(rims.map(|(corner, id)| (pose * corner, id)));
-            for (corner, id) in corners.filter(|&(corner, _)| self.gap(corner) <= prediction) {
+            let vertices = hull.chain(rims.map(|(corner, id)| (pose * corner, id)));
+            for (corner, id) in vertices.filter(|&(corner, _)| self.gap(corner) <= prediction) {
                 points.push(self.contact(corner, (index << 12 | id) & ID_MASK)?);
             }
         }

@@ -6,7 +6,7 @@ fn speed_past_the_seam(has_seams: bool) -> f64 {
     let mut physics = Physics::new(&[], 1.0);
     let mut add = |robot, boxes: &[Convex]| {
         let body = physics.add_body(DAffine3::IDENTITY);
-        physics.add_collider(body, boxes.iter(), has_seams, Piece { robot, link: 0 }, 0.0);
+        physics.add_collider(body, boxes.iter(), has_seams, LinkId { robot, link: 0 }, 0.0);
         body
     };
     let halves = [-1.0, 0.0].map(|x| cuboid(DVec3::new(x, -0.2, -1.0), DVec3::new(x + 1.0, 0.0, 1.0)));

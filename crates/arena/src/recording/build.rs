@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::design::FRAME;
-use crate::{Design, Event, Happening, RobotState};
+use crate::{Design, Event, EventKind, RobotState};
 
 /// What a robot's link and part numbers meant.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -66,18 +66,18 @@ impl Renumbering {
 pub fn renumbered(mut event: Event, robots: &[Renumbering]) -> Option<Event> {
     let own = robots.get(event.robot)?;
     match &mut event.what {
-        Happening::Hit(hit) => {
+        EventKind::Hit(hit) => {
             (hit.weapon, hit.part) =
                 (*robots.get(hit.attacker)?.links.get(hit.weapon)?, *own.parts.get(hit.part)?);
         }
-        Happening::Bite { link, .. }
-        | Happening::Scrape { link, .. }
-        | Happening::Fired { link }
-        | Happening::Shot { link, .. }
-        | Happening::Impact { link, .. }
-        | Happening::Failed { link }
-        | Happening::Lost { link } => *link = *own.links.get(*link)?,
-        Happening::Bump { .. } | Happening::SelfRighted | Happening::KnockedOut | Happening::CountedOut => {}
+        EventKind::Bite { link, .. }
+        | EventKind::Scrape { link, .. }
+        | EventKind::Fired { link }
+        | EventKind::Shot { link, .. }
+        | EventKind::Impact { link, .. }
+        | EventKind::Failed { link }
+        | EventKind::Lost { link } => *link = *own.links.get(*link)?,
+        EventKind::Bump { .. } | EventKind::SelfRighted | EventKind::KnockedOut | EventKind::CountedOut => {}
     }
     Some(event)
 }

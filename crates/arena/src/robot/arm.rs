@@ -4,7 +4,7 @@ use super::state::{Action, Swing, Works};
 use super::{Condition, Robot};
 use crate::design::Arm;
 use crate::physics::Physics;
-use crate::{Happening, STEP};
+use crate::{EventKind, STEP};
 
 /// In seconds.
 const HOLD: f64 = 0.15;
@@ -65,7 +65,7 @@ impl Robot {
         let swing = action.next(arm, angle, fire);
         if swing != action.swing {
             *action = Action { swing, ..Action::default() };
-            self.news.extend((swing == Swing::Firing).then_some(Happening::Fired { link }));
+            self.news.extend((swing == Swing::Firing).then_some(EventKind::Fired { link }));
         }
         action.lasted += STEP;
 

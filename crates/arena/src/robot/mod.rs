@@ -1,7 +1,7 @@
 //! A design that is alive in the physics.
 
 mod arm;
-mod bulk;
+mod composite;
 mod drive;
 mod righting;
 mod rotor;
@@ -16,18 +16,18 @@ use glam::{DAffine3, DMat3, DVec2, DVec3, Vec3Swizzles};
 use pitcrew_geometry::{Aabb, Axis, Moments};
 use pitcrew_kit::Feel;
 
-pub(crate) use bulk::{Bulk, Kick};
+pub(crate) use composite::{CompositeInertia, Impulse};
 
 use crate::STEP;
 use crate::constants::GRAVITY;
 use crate::design::{Design, FRAME, Mount};
-use crate::physics::{BodyHandle, ColliderHandle, Motion, Owner, Physics, Piece, Touch};
+use crate::physics::{BodyHandle, ColliderHandle, Contact, LinkId, Motion, Owner, Physics};
 pub use drive::Controls;
 use state::{Action, Footing, Limb, Rotor, Works};
 pub use state::{Condition, Readiness, Robot, Swing};
 
 /// Of metal on anything. It is low enough for a fork or a pin to slide while the tyres grip.
-const METAL_FRICTION: f64 = 0.12;
+const BODY_FRICTION: f64 = 0.12;
 /// The lever with which the ring resists a roll, as a share of the robot's size.
 const ROLLING_RESISTANCE: f64 = 0.004;
 /// How fast a gentle rocking dies away besides, for each second.
@@ -64,7 +64,7 @@ impl Robot {
         let body = parent.filter(|_| link.mount.is_rigid()).unwrap_or_else(|| physics.add_body(pose));
         let (works, range) = match &link.mount {
             Mount::Spinner(spinner) => {
-                let band = Piece { robot: self.index, link: index };
+                let band = LinkId { robot: self.index, link: index };
                 (Works::Rotor(Rotor::new(spinner, body, band, physics)), None)
             }
             Mount::Arm(arm) => (Works::Arm(Action::default()), Some(arm.range)),
@@ -83,7 +83,7 @@ impl Robot {
             hit_points: link.hit_points,
             condition: Condition::Working,
             cooldown: 0.0,
-            whirl: None,
+            spin_state: None,
             works,
         });
     }
@@ -91,14 +91,14 @@ impl Robot {
     fn add_solids(&self, link: usize, body: BodyHandle, physics: &mut Physics) -> Option<ColliderHandle> {
         let friction = match self.design.links[link].mount {
             Mount::Wheel(wheel) => wheel.grip,
-            _ => METAL_FRICTION,
+            _ => BODY_FRICTION,
         };
         let convexes = self.design.links[link].solids.iter().map(|solid| &solid.convex);
         physics.add_collider(
             body,
             convexes,
             self.design.has_seams,
-            Piece { robot: self.index, link },
+            LinkId { robot: self.index, link },
             friction,
         )
     }
@@ -154,23 +154,23 @@ impl Robot {
 
     /// Rigid shapes lose nothing as they roll, and a robot on a round edge would rock for ever.
     fn resist_rolling(&mut self, physics: &mut Physics) {
-        let bulk = self.bulk();
-        let roll = bulk.inertia * self.spin().with_y(0.0);
+        let composite = self.composite();
+        let roll = composite.inertia * self.spin().with_y(0.0);
         let damping = if self.is_calm() { ROCKING * roll.length() } else { 0.0 };
-        let most = (ROLLING_RESISTANCE * bulk.mass * GRAVITY * self.size() + damping) * STEP;
-        self.kick(&bulk, Kick::turning((roll * -0.25).clamp_length_max(most)), physics);
+        let most = (ROLLING_RESISTANCE * composite.mass * GRAVITY * self.size() + damping) * STEP;
+        self.apply_impulse(&composite, Impulse::angular((roll * -0.25).clamp_length_max(most)), physics);
     }
 
     /// Takes in what the last step did.
-    pub(crate) fn sense(&mut self, physics: &Physics, touches: &[Touch]) {
+    pub(crate) fn sense(&mut self, physics: &Physics, contacts: &[Contact]) {
         for limb in &mut self.limbs {
             limb.before = std::mem::replace(&mut limb.motion, physics.motion(limb.body));
         }
         let mut footing = Footing::default();
-        for touch in touches.iter().filter(|touch| touch.piece.robot == self.index) {
-            footing.ring |= matches!(touch.other, Owner::Ring(_));
-            footing.foe |= matches!(touch.other, Owner::Robot(_));
-            footing.grips |= self.is_driven(touch.piece.link);
+        for contact in contacts.iter().filter(|contact| contact.link_id.robot == self.index) {
+            footing.ring |= matches!(contact.other, Owner::Ring(_));
+            footing.foe |= matches!(contact.other, Owner::Robot(_));
+            footing.grips |= self.is_driven(contact.link_id.link);
         }
         self.footing = footing;
         // Upside down, it is only stranded while it gets nowhere.
@@ -218,9 +218,10 @@ impl Robot {
 
     /// Where a link is drawn.
     pub fn pose_of(&self, link: usize) -> DAffine3 {
-        let Limb { motion, whirl, .. } = &self.limbs[link];
-        let turn =
-            whirl.zip(self.design.links[link].mount.axis()).map(|(whirl, axis)| axis.rotation(whirl.angle));
+        let Limb { motion, spin_state, .. } = &self.limbs[link];
+        let turn = spin_state
+            .zip(self.design.links[link].mount.axis())
+            .map(|(spin_state, axis)| axis.rotation(spin_state.angle));
         turn.map_or(motion.pose, |turn| motion.pose * turn)
     }
 
@@ -248,8 +249,8 @@ impl Robot {
 
     /// How fast a link turns on its parent, in radians a second.
     pub fn speed_of(&self, link: usize) -> f64 {
-        let whirl = self.limbs[link].whirl.map_or(0.0, |whirl| whirl.speed);
-        if self.is_swept(link) { whirl } else { whirl + self.hinge_speed(link) }
+        let spin_state = self.limbs[link].spin_state.map_or(0.0, |spin_state| spin_state.speed);
+        if self.is_swept(link) { spin_state } else { spin_state + self.hinge_speed(link) }
     }
 
     /// How fast a link's body turns on its parent's.

@@ -2,8 +2,8 @@
 
 use glam::DVec3;
 
-use super::{Condition, Kick, Robot};
-use crate::Happening;
+use super::{Condition, Impulse, Robot};
+use crate::EventKind;
 use crate::constants::GRAVITY;
 use crate::physics::Physics;
 
@@ -28,15 +28,19 @@ impl Robot {
         for link in 0..self.limbs.len() {
             self.slow_rotor(link, 1.0, f64::INFINITY);
         }
-        let (bulk, up) = (self.bulk(), self.up());
+        let (composite, up) = (self.composite(), self.up());
         let rise = (GRAVITY * self.size() * 1.2).sqrt();
         let about = up.cross(DVec3::Y).try_normalize().unwrap_or(self.forward());
         let spin = about * libm::acos(up.y.clamp(-1.0, 1.0)) / (2.0 * rise / GRAVITY);
         // A little sideways too, toward the middle, which gets it off a bumper.
         let drift = -self.position().with_y(0.0).normalize_or_zero() * 0.15 * rise;
-        let linear = (DVec3::Y * rise + drift - self.velocity()) * bulk.mass;
-        self.kick(&bulk, Kick { linear, angular: bulk.inertia * (spin - self.spin()) }, physics);
+        let linear = (DVec3::Y * rise + drift - self.velocity()) * composite.mass;
+        self.apply_impulse(
+            &composite,
+            Impulse { linear, angular: composite.inertia * (spin - self.spin()) },
+            physics,
+        );
         self.stranded = 0.0;
-        self.news.push(Happening::SelfRighted);
+        self.news.push(EventKind::SelfRighted);
     }
 }

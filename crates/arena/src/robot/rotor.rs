@@ -7,12 +7,12 @@ use glam::{DAffine3, DMat3, DVec3};
 use pitcrew_geometry::{Axis, Convex, Cylinder, Moments};
 use pitcrew_kit::Feel;
 
-use super::state::{Rotor, Whirl, Works};
-use super::{Condition, Kick, Robot};
+use super::state::{Rotor, SpinState, Works};
+use super::{Condition, Impulse, Robot};
 use crate::STEP;
 use crate::constants::GRAVITY;
 use crate::design::{Mount, Spinner};
-use crate::physics::{BodyHandle, Physics, Piece};
+use crate::physics::{BodyHandle, LinkId, Physics};
 
 /// The furthest that sectors may turn in a step, in radians.
 const SECTOR_TURN: f64 = 0.15;
@@ -29,10 +29,10 @@ const COGGING: f64 = 2.5;
 const LEANING: f64 = 0.94;
 
 impl Rotor {
-    pub fn new(spinner: &Spinner, body: BodyHandle, piece: Piece, physics: &mut Physics) -> Self {
+    pub fn new(spinner: &Spinner, body: BodyHandle, link_id: LinkId, physics: &mut Physics) -> Self {
         let bands: Vec<Convex> = spinner.bands.iter().copied().map(Convex::Cylinder).collect();
         // A bite is what drags on a band, so it has no friction.
-        let bands = physics.add_collider(body, bands.iter(), false, piece, 0.0);
+        let bands = physics.add_collider(body, bands.iter(), false, link_id, 0.0);
         physics.enable(bands, false);
         Self { bands }
     }
@@ -61,8 +61,8 @@ impl Robot {
         }
     }
 
-    fn sweep(&self, link: usize) -> Option<Whirl> {
-        self.limbs[link].whirl.filter(|_| self.rotor(link).is_some())
+    fn sweep(&self, link: usize) -> Option<SpinState> {
+        self.limbs[link].spin_state.filter(|_| self.rotor(link).is_some())
     }
 
     /// Whether a link is a spinner whose bands have taken over.
@@ -80,8 +80,8 @@ impl Robot {
     pub(crate) fn slow_rotor(&mut self, link: usize, share: f64, most: f64) -> (f64, f64) {
         let Some(before) = self.sweep(link) else { return (0.0, 0.0) };
         let kept = (1.0 - share).max((1.0 - most / before.energy()).max(0.0).sqrt());
-        let after = Whirl { speed: before.speed * kept, ..before };
-        self.limbs[link].whirl = Some(after);
+        let after = SpinState { speed: before.speed * kept, ..before };
+        self.limbs[link].spin_state = Some(after);
         (before.inertia * (before.speed - after.speed), before.energy() - after.energy())
     }
 
@@ -108,7 +108,7 @@ impl Robot {
         let wanted = motor.map_or(0.0, |motor| motor.speed * share.min(1.0));
         let friction = BEARING * limb.mass.amount * GRAVITY * spinner.radius;
 
-        match (limb.whirl, motor) {
+        match (limb.spin_state, motor) {
             (Some(_), _) if speed < HYSTERESIS * swap => self.end_sweep(link, physics),
             (Some(sweep), _) => {
                 // The blow of a bite stalls the motor for a moment.
@@ -116,14 +116,14 @@ impl Robot {
                     motor.filter(|_| limb.cooldown <= 0.0).map_or(0.0, |motor| motor.torque / inertia);
                 let gain =
                     (wanted - speed).clamp(-(friction / inertia + COASTING * speed) * STEP, drive * STEP);
-                self.limbs[link].whirl = Some(sweep.gaining(gain));
+                self.limbs[link].spin_state = Some(sweep.gaining(gain));
                 let level = ((self.up().y.abs() - LEANING) / (1.0 - LEANING)).max(0.0);
                 self.react(link, inertia * gain, feel.gyroscopic * level * inertia * speed, physics);
             }
             (None, Some(_)) if speed >= swap && self.has_room(link, spinner, physics) => {
                 physics.drive(joint, 0.0, 0.0);
                 self.start_sweep(link, spinner.axis, speed, physics);
-                self.limbs[link].whirl = self.sweep(link).map(|sweep| sweep.gaining(0.0));
+                self.limbs[link].spin_state = self.sweep(link).map(|sweep| sweep.gaining(0.0));
             }
             (None, Some(motor)) => physics.drive(joint, wanted.min(1.1 * swap), motor.torque),
             (None, None) => physics.drive(joint, 0.0, friction + COGGING * inertia * speed.abs()),
@@ -145,7 +145,8 @@ impl Robot {
 
     fn start_sweep(&mut self, link: usize, axis: Axis, speed: f64, physics: &mut Physics) {
         let inertia = self.design.links[link].mass.about(axis);
-        self.limbs[link].whirl = Some(Whirl { angle: self.angle_of(link, axis, 0.0), speed, inertia });
+        self.limbs[link].spin_state =
+            Some(SpinState { angle: self.angle_of(link, axis, 0.0), speed, inertia });
         self.restage(link, DAffine3::IDENTITY, 0.0, physics);
     }
 
@@ -154,7 +155,7 @@ impl Robot {
         let (Some((_, &Spinner { axis, .. })), Some(sweep)) = (self.rotor(link), self.sweep(link)) else {
             return;
         };
-        self.limbs[link].whirl = None;
+        self.limbs[link].spin_state = None;
         self.restage(link, axis.rotation(sweep.angle), sweep.speed.min(SECTOR_TURN / STEP), physics);
     }
 
@@ -162,7 +163,8 @@ impl Robot {
     fn restage(&mut self, link: usize, turn: DAffine3, speed: f64, physics: &mut Physics) {
         self.weigh(link, physics);
         let (Some((rotor, spinner)), limb) = (self.rotor(link), &self.limbs[link]) else { return };
-        let (is_swept, parent) = (limb.whirl.is_some(), self.limbs[self.design.links[link].parent].motion);
+        let (is_swept, parent) =
+            (limb.spin_state.is_some(), self.limbs[self.design.links[link].parent].motion);
         physics.enable(rotor.bands, is_swept);
         physics.enable(limb.collider, !is_swept);
         limb.joint.iter().for_each(|&joint| physics.lock(joint, is_swept));
@@ -177,15 +179,17 @@ impl Robot {
 
     /// Gives the robot its motor's recoil, and the precession of a rotor with this angular momentum.
     fn react(&mut self, link: usize, gained: f64, momentum: f64, physics: &mut Physics) {
-        let (Some(Axis { direction: axis, .. }), bulk) = (self.axis_of(link), self.bulk()) else { return };
+        let (Some(Axis { direction: axis, .. }), composite) = (self.axis_of(link), self.composite()) else {
+            return;
+        };
         let across = self.up().reject_from_normalized(axis);
         let first = across.try_normalize().unwrap_or_else(|| axis.any_orthonormal_vector());
         let second = axis.cross(first);
         // The two halves take turns, as in a leapfrog step, which gains no energy while this bound holds.
-        let ease = |about: DVec3| about.dot(bulk.inverse_inertia * about);
+        let ease = |about: DVec3| about.dot(composite.inverse_inertia * about);
         let coupling = (momentum * STEP).min((ease(first) * ease(second)).sqrt().recip());
         let mut impulse = first * (-coupling * self.spin().dot(second));
-        impulse += second * (coupling * (self.spin() + bulk.inverse_inertia * impulse).dot(first));
-        self.kick(&bulk, Kick::turning(impulse - axis * gained), physics);
+        impulse += second * (coupling * (self.spin() + composite.inverse_inertia * impulse).dot(first));
+        self.apply_impulse(&composite, Impulse::angular(impulse - axis * gained), physics);
     }
 }

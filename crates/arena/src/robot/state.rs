@@ -8,7 +8,7 @@ use pitcrew_geometry::{Aabb, Moments};
 use super::drive::{Controls, Drive};
 use crate::design::Design;
 use crate::physics::{BodyHandle, ColliderHandle, JointHandle, Motion};
-use crate::{Happening, STEP};
+use crate::{EventKind, STEP};
 
 #[derive(Clone)]
 pub struct Robot {
@@ -28,7 +28,7 @@ pub struct Robot {
     /// How long it has lain where it cannot drive as it should, in seconds.
     pub(super) stranded: f64,
     /// What has happened to it in this step.
-    pub(crate) news: Vec<Happening>,
+    pub(crate) news: Vec<EventKind>,
 }
 
 /// What a robot touched in the last step.
@@ -56,20 +56,20 @@ pub(super) struct Limb {
     /// Seconds until its weapon can strike again.
     pub(super) cooldown: f64,
     /// The turning that a wheel, a turret or a fast spinner has on top of its body's.
-    pub(super) whirl: Option<Whirl>,
+    pub(super) spin_state: Option<SpinState>,
     pub(super) works: Works,
 }
 
 /// Turning that is kept here because it is too fast for the solver. In radians, and radians a second.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Whirl {
+pub(super) struct SpinState {
     pub(super) angle: f64,
     pub(super) speed: f64,
     /// About the axis.
     pub(super) inertia: f64,
 }
 
-impl Whirl {
+impl SpinState {
     /// One step on.
     pub(super) fn gaining(self, speed: f64) -> Self {
         Self { angle: (self.angle + self.speed * STEP) % TAU, speed: self.speed + speed, ..self }

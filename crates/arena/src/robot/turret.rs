@@ -4,7 +4,7 @@ use std::f64::consts::{PI, TAU};
 
 use glam::DVec3;
 
-use super::state::{Readiness, Whirl, Works};
+use super::state::{Readiness, SpinState, Works};
 use super::{Condition, Robot};
 use crate::STEP;
 use crate::design::Turret;
@@ -46,9 +46,11 @@ impl Robot {
             let way = limb.motion.pose.inverse().transform_point3(point) - axis.point;
             libm::atan2(axis.direction.cross(*barrel).dot(way), barrel.dot(way))
         });
-        let (angle, most) = (limb.whirl.map_or(0.0, |whirl| whirl.angle), gun.traverse.to_radians() * STEP);
+        let (angle, most) =
+            (limb.spin_state.map_or(0.0, |spin_state| spin_state.angle), gun.traverse.to_radians() * STEP);
         let left = (wanted - angle + PI).rem_euclid(TAU) - PI;
-        limb.whirl = Some(Whirl { angle: (angle + left.clamp(-most, most)) % TAU, ..Whirl::default() });
+        limb.spin_state =
+            Some(SpinState { angle: (angle + left.clamp(-most, most)) % TAU, ..SpinState::default() });
         left.abs() < most + ON_TARGET
     }
 }

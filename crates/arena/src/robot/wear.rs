@@ -2,7 +2,7 @@
 
 use super::Robot;
 use super::state::Condition;
-use crate::Happening;
+use crate::EventKind;
 use crate::design::FRAME;
 use crate::physics::Physics;
 
@@ -53,10 +53,10 @@ impl Robot {
             && limb.hit_points < FAILING * self.design.links[link].hit_points
         {
             limb.condition = Condition::Failed;
-            self.news.push(Happening::Failed { link });
+            self.news.push(EventKind::Failed { link });
         }
         if self.is_knocked_out() && !was_knocked_out {
-            self.news.push(Happening::KnockedOut);
+            self.news.push(EventKind::KnockedOut);
         }
     }
 
@@ -84,7 +84,7 @@ impl Robot {
             physics.set_velocities(self.limbs[link].body, &self.limbs[link].motion);
         }
         self.limbs.iter_mut().for_each(|limb| limb.motion = physics.motion(limb.body));
-        self.news.push(Happening::Lost { link });
+        self.news.push(EventKind::Lost { link });
     }
 
     fn break_weld(&mut self, link: usize, physics: &mut Physics) {

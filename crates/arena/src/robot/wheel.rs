@@ -7,7 +7,7 @@
 use glam::{DMat3, DVec3};
 use pitcrew_geometry::Moments;
 
-use super::state::Whirl;
+use super::state::SpinState;
 use super::{Condition, Robot};
 use crate::constants::GRAVITY;
 use crate::design::{Mount, Wheel};
@@ -39,11 +39,11 @@ impl Robot {
     pub(super) fn turn_wheel(&mut self, link: usize, wheel: &Wheel, physics: &mut Physics) {
         let (Some(joint), Some(axis)) = (self.limbs[link].joint, self.axis_of(link)) else { return };
         let (change, limb) = (self.hinge_speed(link), &mut self.limbs[link]);
-        let whirl = limb
-            .whirl
-            .unwrap_or(Whirl { inertia: limb.mass.about(wheel.axis), ..Whirl::default() })
+        let spin_state = limb
+            .spin_state
+            .unwrap_or(SpinState { inertia: limb.mass.about(wheel.axis), ..SpinState::default() })
             .gaining(change);
-        (limb.whirl, limb.motion.spin) = (Some(whirl), limb.motion.spin - axis.direction * change);
+        (limb.spin_state, limb.motion.spin) = (Some(spin_state), limb.motion.spin - axis.direction * change);
         physics.set_velocities(limb.body, &limb.motion);
 
         let (wanted, slide, torque) = match wheel.motor.filter(|_| self.is_driven(link)) {
@@ -52,14 +52,14 @@ impl Robot {
                 let shares = self.drive.tread(self.design.links[link].mass.centre, self.up().y < 0.0);
                 let [ahead, slide] = shares.map(|share| share * self.design.top_speed);
                 let wanted = ahead / wheel.radius;
-                let spare = 1.0 - whirl.speed * (wanted - whirl.speed).signum() / motor.speed;
+                let spare = 1.0 - spin_state.speed * (wanted - spin_state.speed).signum() / motor.speed;
                 (wanted, slide, motor.torque * (spare / TAPER).clamp(0.05, 1.0))
             }
         };
         for tyre in self.limbs[link].collider.into_iter() {
-            physics.set_belt(tyre, axis, whirl.speed, slide);
+            physics.set_belt(tyre, axis, spin_state.speed, slide);
         }
-        physics.drive(joint, wanted - whirl.speed, torque);
+        physics.drive(joint, wanted - spin_state.speed, torque);
     }
 
     /// Gives a wheel that is coming off its turning back.
@@ -68,7 +68,8 @@ impl Robot {
             return;
         };
         let (pose, limb) = (self.pose_of(link), &mut self.limbs[link]);
-        limb.motion.spin += axis.direction * limb.whirl.take().map_or(0.0, |whirl| whirl.speed);
+        limb.motion.spin +=
+            axis.direction * limb.spin_state.take().map_or(0.0, |spin_state| spin_state.speed);
         limb.collider.into_iter().for_each(|tyre| physics.set_belt(tyre, axis, 0.0, 0.0));
         physics.set_pose(limb.body, pose);
     }

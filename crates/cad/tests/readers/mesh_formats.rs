@@ -15,7 +15,7 @@ pub fn slab() -> Mesh {
 
 /// Its header begins with `solid`, as SolidWorks's do.
 pub fn binary_stl(meshes: &[Mesh]) -> Vec<u8> {
-    let triangles: Vec<_> = meshes.iter().flat_map(Mesh::all_corners).collect();
+    let triangles: Vec<_> = meshes.iter().flat_map(Mesh::iter_triangles).collect();
     let mut bytes = format!("{:80}", "solid part").into_bytes();
     bytes.extend((triangles.len() as u32).to_le_bytes());
     for corners in triangles {
@@ -27,7 +27,7 @@ pub fn binary_stl(meshes: &[Mesh]) -> Vec<u8> {
 }
 
 pub fn text_stl(name: &str, mesh: &Mesh) -> String {
-    let facets = mesh.all_corners().map(|corners| {
+    let facets = mesh.iter_triangles().map(|corners| {
         let vertices = corners
             .map(|corner| format!("   vertex {:e} {:e} {:e}\n", corner.x, corner.y, corner.z))
             .concat();

@@ -76,13 +76,13 @@ pub(crate) fn unity_bodies(set: &HitboxSet) -> Vec<u8> {
     let vector = |vector: DVec3| json!({"x": vector.x + 0.0, "y": vector.y + 0.0, "z": vector.z + 0.0});
     let point = |point: [f64; 3]| vector(DVec3::from(point) * DVec3::new(-1.0, 1.0, 1.0));
     let describe = |(body, name): (&Body, String)| {
-        let turn = DQuat::from_array(body.principal_axes);
+        let rotation = DQuat::from_array(body.principal_axes);
         let mut fields = json!({
             "name": name,
             "mass": body.mass,
             "centre": point(body.centre),
             "inertia": vector(body.principal_inertia.into()),
-            "inertiaRotation": {"x": turn.x, "y": -turn.y, "z": -turn.z, "w": turn.w},
+            "inertiaRotation": {"x": rotation.x, "y": -rotation.y, "z": -rotation.z, "w": rotation.w},
         });
         if let Some(joint) = &body.joint {
             // An axis is mirrored the other way from a point, so that angles keep their signs.

@@ -67,8 +67,8 @@ fn tree(links: &[Link], index: usize, assets: &mut String) -> String {
 }
 
 fn place(placing: DAffine3) -> String {
-    let turn = DQuat::from_mat3(&placing.matrix3);
-    let quat = numbers([turn.w, turn.x, turn.y, turn.z]);
+    let rotation = DQuat::from_mat3(&placing.matrix3);
+    let quat = numbers([rotation.w, rotation.x, rotation.y, rotation.z]);
     format!(r#"pos="{}" quat="{}""#, numbers(placing.translation.to_array()), quat)
 }
 

@@ -16,7 +16,7 @@ pub(crate) fn write(set: &HitboxSet) -> String {
             let _ = writeln!(text, "v {x} {y} {z}");
         }
         for triangle in &shape.hull.triangles {
-            let [a, b, c] = triangle.map(|corner| first_vertex + corner as usize);
+            let [a, b, c] = triangle.map(|vertex| first_vertex + vertex as usize);
             let _ = writeln!(text, "f {a} {b} {c}");
         }
         first_vertex += shape.hull.points.len();

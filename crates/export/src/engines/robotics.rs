@@ -52,9 +52,9 @@ impl<'a> Link<'a> {
 
     /// Its origin and its axis on its parent, and its range.
     pub fn joint(&self) -> Option<(String, String, Option<[f64; 2]>)> {
-        let turned = |vector: [f64; 3]| numbers((ROBOTICS_FROM_OURS * DVec3::from(vector)).to_array());
+        let rotated = |vector: [f64; 3]| numbers((ROBOTICS_FROM_OURS * DVec3::from(vector)).to_array());
         let joint = self.body.joint.as_ref();
-        joint.map(|joint| (turned(self.offset.to_array()), turned(joint.axis.direction), joint.range))
+        joint.map(|joint| (rotated(self.offset.to_array()), rotated(joint.axis.direction), joint.range))
     }
 
     /// A shape in this link's frame, and where it goes there. A cylinder is along its own Z, and a hull is in place.

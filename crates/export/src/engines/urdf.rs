@@ -132,8 +132,8 @@ fn joint(set: &HitboxSet, link: &Link, parent: &str) -> Option<String> {
 }
 
 /// Turns about the fixed X, Y and Z, in that order.
-fn roll_pitch_yaw(turn: DMat3) -> [f64; 3] {
-    let (x, y, z) = (turn.x_axis, turn.y_axis, turn.z_axis);
+fn roll_pitch_yaw(rotation: DMat3) -> [f64; 3] {
+    let (x, y, z) = (rotation.x_axis, rotation.y_axis, rotation.z_axis);
     let level = libm::hypot(x.x, x.y);
     let pitch = libm::atan2(-x.z, level);
     if level < 1e-7 {
@@ -147,7 +147,7 @@ fn roll_pitch_yaw(turn: DMat3) -> [f64; 3] {
 pub fn write_stl(mesh: &Mesh) -> Vec<u8> {
     let mut bytes = format!("{:80}", "Pitcrew").into_bytes();
     bytes.extend((mesh.triangles.len() as u32).to_le_bytes());
-    for (triangle, [a, b, c]) in mesh.all_corners().enumerate() {
+    for (triangle, [a, b, c]) in mesh.iter_triangles().enumerate() {
         let vectors = [mesh.area_vector(triangle).normalize_or_zero(), a, b, c];
         bytes.extend(
             vectors

@@ -27,7 +27,7 @@ pub fn add_shaded(primitive: &mut Primitive, mesh: &Mesh, triangles: &[[u32; 3]]
         let [a, b, c] = triangle.map(|vertex| mesh.positions[vertex as usize]);
         let Some(facing) = (b - a).cross(c - a).try_normalize() else { continue };
         let axis = tile.map_or(0, |_| facing.abs().max_position());
-        let corners = triangle.map(|vertex| {
+        let vertices = triangle.map(|vertex| {
             let nearest =
                 sides[vertex as usize].iter().copied().max_by(|a, b| a.dot(facing).total_cmp(&b.dot(facing)));
             let (point, normal) = (
@@ -45,7 +45,7 @@ pub fn add_shaded(primitive: &mut Primitive, mesh: &Mesh, triangles: &[[u32; 3]]
                 },
             )
         });
-        primitive.triangles.push(corners);
+        primitive.triangles.push(vertices);
     }
 }
 

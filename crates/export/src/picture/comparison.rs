@@ -39,7 +39,7 @@ pub(crate) struct DrawnHulls {
     pub hulls: Vec<Mesh>,
     pub colours: Vec<Colour>,
     pub worst_point: Option<DVec3>,
-    /// Draws the metal too, so that it shows wherever it sticks out.
+    /// Draws the model too, so that it shows wherever it sticks out.
     pub shows_misses: bool,
 }
 

@@ -53,17 +53,17 @@ pub fn numbered_parts_png(model: &Model) -> Vec<u8> {
 }
 
 fn draw(model: &Model, parts: &[usize], from: DVec3, size: [usize; 2], margin: f64) -> Raster {
-    let turn: DMat3 = Projection::view_from_world(from, DVec3::Y);
+    let rotation: DMat3 = Projection::view_from_world(from, DVec3::Y);
     let parts = || {
         parts.iter().map(|&index| {
             (index, &model.meshes()[model.parts()[index].mesh], model.parts()[index].world_from_part)
         })
     };
     let seen = Aabb::of(parts().flat_map(|(_, mesh, placing)| {
-        mesh.positions.iter().map(move |&point| turn * placing.transform_point3(point))
+        mesh.positions.iter().map(move |&point| rotation * placing.transform_point3(point))
     }));
     let mut raster =
-        Raster::new(Projection::new(turn, seen, Projection::scale_to_fit(seen, size, margin), size));
+        Raster::new(Projection::new(rotation, seen, Projection::scale_to_fit(seen, size, margin), size));
     parts().for_each(|(index, mesh, placing)| raster.draw(index, mesh, placing));
     raster
 }

@@ -73,7 +73,7 @@ impl Raster {
         let points: Vec<DVec3> =
             mesh.positions.iter().map(|&point| samples_from_mesh.transform_point3(point)).collect();
         for triangle in &mesh.triangles {
-            self.fill(item as u32, triangle.map(|corner| points[corner as usize]));
+            self.fill(item as u32, triangle.map(|vertex| points[vertex as usize]));
         }
     }
 
@@ -86,14 +86,14 @@ impl Raster {
         }
     }
 
-    fn fill(&mut self, item: u32, corners: [DVec3; 3]) {
-        let [a, b, c] = corners;
+    fn fill(&mut self, item: u32, vertices: [DVec3; 3]) {
+        let [a, b, c] = vertices;
         let normal = (b - a).cross(c - a).normalize_or_zero();
         if normal.z.abs() < 1e-6 {
             return;
         }
         let sample_normal = (normal * normal.z.signum()).as_vec3();
-        let bounds = Aabb::of(corners);
+        let bounds = Aabb::of(vertices);
         let height = self.samples.len() / self.width;
         for y in bounds.min.y.ceil() as usize..(bounds.max.y.ceil() as usize).min(height) {
             let row = y as f64;

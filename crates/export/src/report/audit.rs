@@ -19,12 +19,12 @@ pub fn audit_html(audit: &Audit, warnings: &[Warning]) -> String {
     let [summary, floors, parts] = [audit.summary(), audit.floors(), audit.parts()].map(|table| html(&table));
     let (right, warnings, least) = (name(&audit.after), warning_list(warnings), audit.after.distance(0.0));
     let body = format!(
-        r#"<p>An audit of {right}. Excess is air that counts as metal, and miss is metal that counts as air.</p>
+        r#"<p>An audit of {right}. Excess is how far the hitboxes reach into empty space, and miss is how far the model sticks out of them.</p>
 <dl><div><dt>Excess</dt><dd>{excess}</dd></div><div><dt>Miss</dt><dd>{miss}</dd></div></dl>
 {warnings}
 <h2>Figures</h2>
 {summary}<h2>Views</h2>
-<p>{left} is on the left and {right} on the right. The metal's outline is drawn over the hitboxes in white, and
+<p>{left} is on the left and {right} on the right. The model's outline is drawn over the hitboxes in white, and
 metal that they miss is grey. A red ring marks the worst point.</p>
 <div class="views">
 {views}</div>

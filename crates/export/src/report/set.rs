@@ -31,7 +31,7 @@ pub(crate) fn set_html(set: &HitboxSet, warnings: &[Warning]) -> String {
 <dl>{figures}</dl>
 {warnings}
 <h2>Views</h2>
-<p>The CAD is on the left and its hitboxes on the right, with the metal's outline drawn over them in white.{ring}{marks}</p>
+<p>The CAD is on the left and its hitboxes on the right, with the model's outline drawn over them in white.{ring}{marks}</p>
 <div class="views">
 {views}</div>
 {rig}<h2>Parts</h2>
@@ -92,12 +92,12 @@ fn rig_tables(set: &HitboxSet) -> String {
 
 fn verdict(set: &HitboxSet) -> &'static str {
     match set.fit.tolerance {
-        None => "<p>The hitboxes contain all of the metal, as closely as the cap on shapes allows.</p>",
+        None => "<p>The hitboxes contain all of the model, as closely as the cap on shapes allows.</p>",
         Some(_) if set.fit.is_within_tolerance => {
-            r#"<p class="good">The hitboxes contain all of the metal, and stay within the tolerance of it.</p>"#
+            r#"<p class="good">The hitboxes contain all of the model, and stay within the tolerance of it.</p>"#
         }
         Some(_) => {
-            r#"<p class="bad">The hitboxes contain all of the metal, but the cap on shapes forced more error than the tolerance.</p>"#
+            r#"<p class="bad">The hitboxes contain all of the model, but the cap on shapes forced more error than the tolerance.</p>"#
         }
     }
 }

@@ -11,7 +11,8 @@ use crate::pose;
 pub struct FloorAudit {
     /// `upright`, `inverted` or `nose`.
     pub pose: &'static str,
-    pub metal: Stand,
+    #[serde(rename = "metal")]
+    pub cad: Stand,
     pub hitboxes: Stand,
 }
 
@@ -26,12 +27,12 @@ pub struct Stand {
 pub(super) type Piece<'a> = (&'a str, &'a Mesh, Option<Axis>);
 
 pub(super) fn audit(
-    metal: &[Piece],
+    cad: &[Piece],
     hitboxes: &[Piece],
     centre_of_mass: DVec3,
     diagonal: f64,
 ) -> Vec<FloorAudit> {
-    let [metal, hitboxes] = [metal, hitboxes].map(|pieces| {
+    let [cad, hitboxes] = [cad, hitboxes].map(|pieces| {
         let points: Vec<DVec3> =
             pieces.iter().flat_map(|(_, mesh, _)| mesh.positions.iter().copied()).collect();
         let hull = Hull::thick(&points, 1e-5 * diagonal);
@@ -40,8 +41,8 @@ pub(super) fn audit(
         [settled(DVec3::NEG_Y), settled(DVec3::Y), Plane::supporting(&points, DVec3::Z)]
             .map(|floor| stand(pieces, floor, diagonal))
     });
-    let stands = ["upright", "inverted", "nose"].into_iter().zip(metal).zip(hitboxes);
-    stands.map(|((pose, metal), hitboxes)| FloorAudit { pose, metal, hitboxes }).collect()
+    let stands = ["upright", "inverted", "nose"].into_iter().zip(cad).zip(hitboxes);
+    stands.map(|((pose, cad), hitboxes)| FloorAudit { pose, cad, hitboxes }).collect()
 }
 
 fn stand(pieces: &[Piece], floor: Plane, diagonal: f64) -> Stand {

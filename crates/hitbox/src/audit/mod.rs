@@ -1,8 +1,8 @@
 //! Holds any hitboxes against the CAD.
 
 mod floor;
-mod metal;
 mod read;
+mod reference;
 mod sweep;
 mod table;
 mod warning;
@@ -19,8 +19,8 @@ use serde::Serialize;
 
 use crate::{FitError, Robot, WeaponChoice};
 use floor::{FloorAudit, Piece};
-use metal::Metal;
 pub use read::HitboxFile;
+use reference::Reference;
 use sweep::{Ratio, Rotor, RotorAudit, Sweep};
 pub use table::Table;
 use warning::AuditWarning;
@@ -56,10 +56,10 @@ pub struct Findings {
 
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Errors {
-    /// How far the hitboxes reach into air.
+    /// How far the hitboxes reach into empty space.
     pub excess: f64,
     pub excess_at: Option<DVec3>,
-    /// How far the metal sticks out of them.
+    /// How far the model sticks out of them.
     pub miss: f64,
     pub miss_at: Option<DVec3>,
 }
@@ -109,14 +109,14 @@ pub fn audit(
     progress: &Progress,
     warnings: &Warnings,
 ) -> Result<Audit, FitError> {
-    let metal = Metal::new(robot, after, weapon, progress, warnings)?;
-    let diagonal = metal.plan.model.bounds().diagonal();
+    let cad = Reference::new(robot, after, weapon, progress, warnings)?;
+    let diagonal = cad.plan.model.bounds().diagonal();
     let wanted = max_error.map_or(f64::MAX, |limit| limit.resolve(diagonal) / 2.0);
     let resolution = wanted.clamp(FINEST_RESOLUTION * diagonal, RESOLUTION * diagonal);
     progress.begin("measuring", 0);
     let measure = |hitboxes| {
         progress.check()?;
-        let findings = findings(&metal, metal.lined_up(hitboxes, warnings), resolution)?;
+        let findings = findings(&cad, cad.lined_up(hitboxes, warnings), resolution)?;
         let scale = DVec3::from(findings.size.map(|ratio| ratio.hitboxes)).length() / diagonal;
         if !(0.05..9.0).contains(&scale) {
             warnings.push(AuditWarning::HitboxesOutOfScale {
@@ -126,18 +126,18 @@ pub fn audit(
         }
         Ok::<_, FitError>(findings)
     };
-    Ok(Audit { after: measure(after)?, before: before.map(measure).transpose()?, model: metal.plan.model })
+    Ok(Audit { after: measure(after)?, before: before.map(measure).transpose()?, model: cad.plan.model })
 }
 
-fn findings(metal: &Metal, hitboxes: HitboxFile, resolution: f64) -> Result<Findings, FitError> {
+fn findings(cad: &Reference, hitboxes: HitboxFile, resolution: f64) -> Result<Findings, FitError> {
     let colliders = &hitboxes.colliders;
     let union = Union::new(colliders.iter().map(|collider| &collider.hull).collect(), resolution)
         .map_err(|cause| FitError::bad_part(&hitboxes.name, &cause))?;
     let excesses: Vec<Excess> =
-        (0..colliders.len()).into_par_iter().map(|index| union.excess(index, &metal.solid)).collect();
-    let misses: Vec<Excess> = metal.meshes.par_iter().map(|mesh| union.miss(mesh)).collect();
-    let owners: Vec<Vec<usize>> = colliders.par_iter().map(|collider| metal.owners(collider)).collect();
-    let rotors = Rotor::all(metal, &hitboxes, &owners);
+        (0..colliders.len()).into_par_iter().map(|index| union.excess(index, &cad.solid)).collect();
+    let misses: Vec<Excess> = cad.meshes.par_iter().map(|mesh| union.miss(mesh)).collect();
+    let owners: Vec<Vec<usize>> = colliders.par_iter().map(|collider| cad.owners(collider)).collect();
+    let rotors = Rotor::all(cad, &hitboxes, &owners);
 
     let part = |(part, id): (usize, &str)| {
         let own: Vec<usize> =
@@ -148,7 +148,7 @@ fn findings(metal: &Metal, hitboxes: HitboxFile, resolution: f64) -> Result<Find
             id: id.to_owned(),
             shapes: own.len(),
             errors: Errors::worst(own.iter().map(|&collider| excesses[collider]), [misses[part]].into_iter()),
-            sweep: rotor.and_then(|rotor| Sweep::of(metal, &hitboxes, rotor.axis, &[part], &own)),
+            sweep: rotor.and_then(|rotor| Sweep::of(cad, &hitboxes, rotor.axis, &[part], &own)),
         }
     };
     let bounds = colliders.iter().map(|collider| collider.hull.bounds()).fold(Aabb::EMPTY, Aabb::union);
@@ -156,21 +156,21 @@ fn findings(metal: &Metal, hitboxes: HitboxFile, resolution: f64) -> Result<Find
         shapes: colliders.len(),
         errors: Errors::worst(excesses.iter().copied(), misses.iter().copied()),
         resolution,
-        size: [0, 1, 2].map(|axis| Ratio::new(metal.plan.model.size()[axis], bounds.size()[axis])),
-        bodies: rotors.iter().map(|rotor| rotor.audit(metal, &hitboxes, resolution)).collect(),
-        floor: floors(metal, &hitboxes, &rotors),
-        parts: metal.plan.model.part_ids().enumerate().map(part).collect(),
+        size: [0, 1, 2].map(|axis| Ratio::new(cad.plan.model.size()[axis], bounds.size()[axis])),
+        bodies: rotors.iter().map(|rotor| rotor.audit(cad, &hitboxes, resolution)).collect(),
+        floor: floors(cad, &hitboxes, &rotors),
+        parts: cad.plan.model.part_ids().enumerate().map(part).collect(),
         hitboxes,
     })
 }
 
 /// A collider goes by its part's name, if it states just one.
-fn floors(metal: &Metal, hitboxes: &HitboxFile, rotors: &[Rotor]) -> Vec<FloorAudit> {
-    let model = &metal.plan.model;
+fn floors(cad: &Reference, hitboxes: &HitboxFile, rotors: &[Rotor]) -> Vec<FloorAudit> {
+    let model = &cad.plan.model;
     let axis = |holds: &dyn Fn(&Rotor) -> bool| {
         rotors.iter().find(|rotor| rotor.role == Role::Weapon && holds(rotor)).map(|rotor| rotor.axis)
     };
-    let part = |(index, id)| (id, &metal.meshes[index], axis(&|rotor| rotor.parts.contains(&index)));
+    let part = |(index, id)| (id, &cad.meshes[index], axis(&|rotor| rotor.parts.contains(&index)));
     let collider = |index: usize| {
         let collider = &hitboxes.colliders[index];
         let name = if let [part] = &collider.parts[..] { part } else { &collider.name };
@@ -178,5 +178,5 @@ fn floors(metal: &Metal, hitboxes: &HitboxFile, rotors: &[Rotor]) -> Vec<FloorAu
     };
     let parts: Vec<Piece> = model.part_ids().enumerate().map(part).collect();
     let colliders: Vec<Piece> = (0..hitboxes.colliders.len()).map(collider).collect();
-    floor::audit(&parts, &colliders, metal.centre_of_mass, model.bounds().diagonal())
+    floor::audit(&parts, &colliders, cad.centre_of_mass, model.bounds().diagonal())
 }

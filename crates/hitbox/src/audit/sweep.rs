@@ -1,11 +1,11 @@
-//! What each spinning body's hitboxes sweep, beside what its metal does.
+//! What each spinning body's hitboxes sweep, beside what its solid does.
 
 use pitcrew_colliders::Role;
 use pitcrew_geometry::{Axis, Band, Mesh};
 use serde::Serialize;
 
-use super::metal::Metal;
 use super::read::HitboxFile;
+use super::reference::Reference;
 use crate::bands::{Profile, hausdorff_distance, outline};
 use crate::rig;
 
@@ -19,10 +19,11 @@ pub(super) struct Rotor {
     bands: Vec<Band>,
 }
 
-/// The hitboxes' size beside the metal's.
+/// The hitboxes' size beside the model's.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Ratio {
-    pub metal: f64,
+    #[serde(rename = "metal")]
+    pub cad: f64,
     pub hitboxes: f64,
     /// 100 is a perfect match.
     pub percent: f64,
@@ -50,7 +51,7 @@ pub struct RotorAudit {
     pub bands: Option<BandAudit>,
 }
 
-/// A swept stage against the solid that the metal sweeps. Distances are in metres.
+/// A swept stage against the solid that the model sweeps. Distances are in metres.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct BandAudit {
     #[serde(flatten)]
@@ -62,14 +63,14 @@ pub struct BandAudit {
 }
 
 impl Ratio {
-    pub(super) fn new(metal: f64, hitboxes: f64) -> Self {
-        Self { metal, hitboxes, percent: 100.0 * hitboxes / metal }
+    pub(super) fn new(cad: f64, hitboxes: f64) -> Self {
+        Self { cad, hitboxes, percent: 100.0 * hitboxes / cad }
     }
 }
 
 impl Sweep {
     /// `None` if either side has nothing.
-    fn of_bands(metal: &[Band], hitboxes: &[Band]) -> Option<Self> {
+    fn of_bands(cad: &[Band], hitboxes: &[Band]) -> Option<Self> {
         let width = |bands: &[Band]| {
             bands.iter().map(|band| band.to).fold(f64::MIN, f64::max)
                 - bands.iter().map(|band| band.from).fold(f64::MAX, f64::min)
@@ -78,8 +79,8 @@ impl Sweep {
         let volume = |bands: &[Band]| {
             bands.iter().map(|band| std::f64::consts::PI * band.radius.powi(2) * (band.to - band.from)).sum()
         };
-        let ratio = |measure: &dyn Fn(&[Band]) -> f64| Ratio::new(measure(metal), measure(hitboxes));
-        (!metal.is_empty() && !hitboxes.is_empty()).then(|| Self {
+        let ratio = |measure: &dyn Fn(&[Band]) -> f64| Ratio::new(measure(cad), measure(hitboxes));
+        (!cad.is_empty() && !hitboxes.is_empty()).then(|| Self {
             width: ratio(&width),
             reach: ratio(&reach),
             swept_volume: ratio(&volume),
@@ -87,14 +88,14 @@ impl Sweep {
     }
 
     pub(super) fn of(
-        metal: &Metal,
+        cad: &Reference,
         hitboxes: &HitboxFile,
         axis: Axis,
         parts: &[usize],
         colliders: &[usize],
     ) -> Option<Self> {
         let hulls = colliders.iter().map(|&collider| hitboxes.colliders[collider].hull.mesh());
-        Self::of_bands(&slices(parts.iter().map(|&part| &metal.meshes[part]), axis), &slices(hulls, axis))
+        Self::of_bands(&slices(parts.iter().map(|&part| &cad.meshes[part]), axis), &slices(hulls, axis))
     }
 }
 
@@ -106,7 +107,7 @@ fn slices<'a>(meshes: impl Iterator<Item = &'a Mesh>, axis: Axis) -> Vec<Band> {
 impl Rotor {
     /// The set's own spinning bodies, then those found in the CAD that it does not state. `owners` has each
     /// collider's parts.
-    pub fn all(metal: &Metal, hitboxes: &HitboxFile, owners: &[Vec<usize>]) -> Vec<Self> {
+    pub fn all(cad: &Reference, hitboxes: &HitboxFile, owners: &[Vec<usize>]) -> Vec<Self> {
         let in_body = |name: &str| -> Vec<usize> {
             (0..owners.len())
                 .filter(|&collider| hitboxes.colliders[collider].body.as_deref() == Some(name))
@@ -114,15 +115,15 @@ impl Rotor {
         };
         let mut rotors = Vec::new();
         for (stated, joint) in hitboxes.rotors.iter().filter_map(|body| Some((body, body.joint.as_ref()?))) {
-            let (colliders, mut parts) = (in_body(&stated.name), metal.named(&stated.parts));
+            let (colliders, mut parts) = (in_body(&stated.name), cad.named(&stated.parts));
             if parts.is_empty() {
-                parts = likely_parts(metal, colliders.iter().flat_map(|&collider| &owners[collider]));
+                parts = likely_parts(cad, colliders.iter().flat_map(|&collider| &owners[collider]));
             }
             let (name, role, axis) = (stated.name.clone(), stated.role, joint.axis.into());
             rotors.push(Self { name, role, axis, parts, colliders, bands: joint.bands.clone() });
         }
 
-        let plan = &metal.plan;
+        let plan = &cad.plan;
         let mut found: Vec<(&str, Role, Axis, &[usize])> = (plan.bodies.iter())
             .filter_map(|body| Some((body.name.as_str(), body.role, body.joint?.axis, &body.parts[..])))
             .collect();
@@ -153,12 +154,12 @@ impl Rotor {
         rotors
     }
 
-    pub fn audit(&self, metal: &Metal, hitboxes: &HitboxFile, resolution: f64) -> RotorAudit {
-        let own = slices(self.parts.iter().map(|&part| &metal.meshes[part]), self.axis);
+    pub fn audit(&self, cad: &Reference, hitboxes: &HitboxFile, resolution: f64) -> RotorAudit {
+        let own = slices(self.parts.iter().map(|&part| &cad.meshes[part]), self.axis);
         RotorAudit {
             name: self.name.clone(),
             role: self.role,
-            shapes: Sweep::of(metal, hitboxes, self.axis, &self.parts, &self.colliders),
+            shapes: Sweep::of(cad, hitboxes, self.axis, &self.parts, &self.colliders),
             bands: Sweep::of_bands(&own, &self.bands).map(|sweep| BandAudit {
                 sweep,
                 excess: hausdorff_distance(&self.bands, &outline(&own, self.role), resolution),
@@ -169,10 +170,10 @@ impl Rotor {
 }
 
 /// These parts, and all that were found to turn with them.
-fn likely_parts<'a>(metal: &Metal, owners: impl Iterator<Item = &'a usize>) -> Vec<usize> {
-    let with_body = |&part: &usize| match metal.plan.body_of(part) {
+fn likely_parts<'a>(cad: &Reference, owners: impl Iterator<Item = &'a usize>) -> Vec<usize> {
+    let with_body = |&part: &usize| match cad.plan.body_of(part) {
         0 => vec![part],
-        body => metal.plan.bodies[body].parts.clone(),
+        body => cad.plan.bodies[body].parts.clone(),
     };
     let mut parts: Vec<usize> = owners.flat_map(with_body).collect();
     parts.sort_unstable();

@@ -47,7 +47,7 @@ fn length(metres: f64) -> String {
 /// One line of the summary, for one set.
 struct Figure {
     label: String,
-    metal: String,
+    cad: String,
     hitboxes: String,
     /// What a change is reckoned from.
     value: f64,
@@ -56,7 +56,7 @@ struct Figure {
 impl Figure {
     fn of_ratio(label: String, ratio: Ratio, show: fn(f64) -> String) -> Self {
         let hitboxes = format!("{} ({:.0}%)", show(ratio.hitboxes), ratio.percent);
-        Self { label, metal: show(ratio.metal), hitboxes, value: ratio.hitboxes }
+        Self { label, cad: show(ratio.cad), hitboxes, value: ratio.hitboxes }
     }
 
     fn of_sweep(name: &str, sweep: Sweep) -> [Self; 3] {
@@ -93,7 +93,7 @@ impl Findings {
     fn figures(&self) -> Vec<Figure> {
         let plain = |label: &str, hitboxes, value| Figure {
             label: label.to_owned(),
-            metal: String::new(),
+            cad: String::new(),
             hitboxes,
             value,
         };
@@ -135,8 +135,8 @@ impl Audit {
     pub fn summary(&self) -> Table {
         let after = self.after.figures().into_iter();
         let Some(before) = self.before.as_ref().map(Findings::figures) else {
-            let rows = after.map(|figure| vec![figure.label, figure.metal, figure.hitboxes]);
-            return Table([row(["", "Metal", "Hitboxes"])].into_iter().chain(rows).collect());
+            let rows = after.map(|figure| vec![figure.label, figure.cad, figure.hitboxes]);
+            return Table([row(["", "CAD", "Hitboxes"])].into_iter().chain(rows).collect());
         };
         let rows = after.map(|now| {
             let was = before.iter().find(|was| was.label == now.label);
@@ -144,9 +144,9 @@ impl Audit {
                 .filter(|was| was.hitboxes != now.hitboxes && was.value > 0.0)
                 .map(|was| format!("{:+.0}%", (100.0 * (now.value / was.value - 1.0)).round() + 0.0));
             let was = was.map_or("none".to_owned(), |was| was.hitboxes.clone());
-            vec![now.label, now.metal, was, now.hitboxes, change.unwrap_or_default()]
+            vec![now.label, now.cad, was, now.hitboxes, change.unwrap_or_default()]
         });
-        Table([row(["", "Metal", "Before", "After", "Change"])].into_iter().chain(rows).collect())
+        Table([row(["", "CAD", "Before", "After", "Change"])].into_iter().chain(rows).collect())
     }
 
     /// What touches the floor in each pose.
@@ -160,8 +160,8 @@ impl Audit {
             row([pose, of, &names, &stand.weapon_clearance.map(length).unwrap_or_default()])
         };
         let mut rows = vec![row(["Pose", "", "Touches first", "Weapon clearance"])];
-        for (index, FloorAudit { metal, hitboxes, .. }) in self.after.floor.iter().enumerate() {
-            rows.push(line(["Upright", "Upside down", "On the nose"][index], "metal", metal));
+        for (index, FloorAudit { cad, hitboxes, .. }) in self.after.floor.iter().enumerate() {
+            rows.push(line(["Upright", "Upside down", "On the nose"][index], "CAD", cad));
             rows.extend(self.before.iter().map(|before| line("", "before", &before.floor[index].hitboxes)));
             rows.push(line("", if self.before.is_some() { "after" } else { "hitboxes" }, hitboxes));
         }

@@ -70,7 +70,7 @@ pub fn corrected(
     Some(document.to_string())
 }
 
-/// As deep in its metal as a few tries find, in the file's own coordinates.
+/// As deep in its solid as a few tries find, in the file's own coordinates.
 fn point_inside(model: &Model, part: usize) -> Option<DVec3> {
     let solid = Solid::new([model.mesh_of(part)]).ok()?;
     let size = solid.bounds().diagonal();

@@ -12,9 +12,9 @@ use super::select::{line, near};
 /// A cylinder stands as a prism of this many sides round it.
 const SIDES: u32 = 96;
 
-/// Metal must be covered, so a volume that holds any is refused.
+/// The solid must be covered, so a volume that holds any is refused.
 pub(super) fn placed(model: &Model, stated: &schema::KeepOut) -> Result<KeepOut, Invalid> {
-    let keep_out = KeepOut::new(&corners(model, stated)?, model.bounds())
+    let keep_out = KeepOut::new(&vertices(model, stated)?, model.bounds())
         .ok_or_else(|| invalid!("it is too thin; every side must be over 0.08% of the model's diagonal"))?;
     if keep_out.bounds().gap(model.bounds()) > 0.0 {
         return Err(invalid!("it misses the model; points are in the model file's own units"));
@@ -23,26 +23,26 @@ pub(super) fn placed(model: &Model, stated: &schema::KeepOut) -> Result<KeepOut,
         let solid = Solid::new([model.placed_mesh(part)]).ok();
         if let Some(point) = solid.and_then(|solid| keep_out.solid_point_in(&solid)) {
             let point = model.output_from_file().inverse() * point;
-            return Err(invalid!("`{}` has metal inside it, at {point:.3}; make it smaller", part.id));
+            return Err(invalid!("`{}` reaches into it, at {point:.3}; make it smaller", part.id));
         }
     }
     Ok(keep_out)
 }
 
-fn corners(model: &Model, stated: &schema::KeepOut) -> Result<Vec<DVec3>, Invalid> {
+fn vertices(model: &Model, stated: &schema::KeepOut) -> Result<Vec<DVec3>, Invalid> {
     // What is far outside changes nothing, and would only cost precision.
     let reach = 3.0 * model.bounds().diagonal();
     Ok(match stated {
         schema::KeepOut::Box { min, max } => {
             let (output_from_file, room) = (model.output_from_file(), model.bounds().grown(reach));
-            let room = Aabb::of(room.corners().map(|corner| output_from_file.inverse() * corner));
+            let room = Aabb::of(room.corners().map(|vertex| output_from_file.inverse() * vertex));
             let whole = Aabb::of([min.0, max.0]);
             let used = if whole.gap(room) > 0.0 {
                 whole
             } else {
                 Aabb { min: whole.min.max(room.min), max: whole.max.min(room.max) }
             };
-            used.corners().map(|corner| output_from_file * corner).to_vec()
+            used.corners().map(|vertex| output_from_file * vertex).to_vec()
         }
         schema::KeepOut::Cylinder { centre, axis, radius, length } => {
             let axis = near(model, line(model, centre.0, axis.0))?;

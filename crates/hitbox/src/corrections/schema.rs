@@ -133,7 +133,7 @@ pub(super) struct Body {
     pub rpm: Option<f64>,
 }
 
-/// Air that no shape enters, whatever the tolerance.
+/// Empty space that no shape enters, whatever the tolerance.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "snake_case")]
 pub(super) enum KeepOut {

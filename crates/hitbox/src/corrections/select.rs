@@ -44,7 +44,7 @@ impl<'a> Selector<'a> {
             _ if !parts.is_empty() => return Ok(parts),
             Self::Id(id) => suggestion(id, model.part_ids()),
             Self::Glob(_) => "`pitcrew parts` lists the ids, once the rule is taken out".to_owned(),
-            Self::At(_) => "there is no metal there, in the model file's own units and axes".to_owned(),
+            Self::At(_) => "there is nothing solid there, in the model file's own units and axes".to_owned(),
         };
         Err(invalid!("{self} matches nothing; {advice}"))
     }

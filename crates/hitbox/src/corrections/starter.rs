@@ -14,7 +14,7 @@ use crate::HitboxSet;
 const GUIDE: &str = r#"# mass = "1.36kg"            # or: class = "beetleweight"
 # health = 1000              # the hit points that a knock-out takes
 
-# Pick parts by `id` (one or a list), by `glob`, or by a point `at` which there is metal.
+# Pick parts by `id` (one or a list), by `glob`, or by a point `at` which the part is solid.
 # [[part]]
 # glob = "*Bolt*"
 # material = "steel"         # plastic, rubber, aluminium, titanium or steel
@@ -38,7 +38,7 @@ const GUIDE: &str = r#"# mass = "1.36kg"            # or: class = "beetleweight"
 # radius = "25mm"
 # width = "12mm"
 
-# Air that no shape enters, whatever the tolerance.
+# Empty space that no shape enters, whatever the tolerance.
 # [[keep_out]]
 # box = { min = [0, 0, 0], max = [10, 10, 10] }
 

@@ -35,7 +35,7 @@ pub fn rig(
     if !(options.step_rate.is_finite() && options.step_rate > 0.0) {
         return Err(FitError::BadStepRate { given: options.step_rate });
     }
-    let mut plan = sort(robot, &options.weapon, progress, warnings)?;
+    let mut plan = segment(robot, &options.weapon, progress, warnings)?;
     plan.mass = options.mass.map(Total::Stated).or(plan.mass);
     plan.rig =
         Some(RigPlan { step_rate: options.step_rate, drive: robot.rules.drive, health: robot.rules.health });
@@ -43,7 +43,7 @@ pub fn rig(
 }
 
 /// The robot upright, with its parts in bodies.
-pub(crate) fn sort(
+pub(crate) fn segment(
     robot: &Robot,
     weapon: &WeaponChoice,
     progress: &Progress,
@@ -109,7 +109,7 @@ fn plan(
     robot: &Robot,
     graph: &ContactGraph,
     moving: &[Moving],
-    turn: DMat3,
+    rotation: DMat3,
 ) -> Result<(Plan, Vec<String>), FitError> {
     let mut shares: Vec<Vec<(usize, Mesh)>> = vec![Vec::new(); robot.model.parts().len()];
     let mut places = Vec::new();
@@ -147,28 +147,40 @@ fn plan(
             name: body.name.clone(),
             role: body.role,
             parts,
-            joint: Some(joint(body, robot, graph, turn)),
+            joint: Some(joint(body, robot, graph, rotation)),
             parent: body.parent.clone(),
         }
     }));
-    let keep_outs =
-        robot.rules.keep_outs.iter().map(|volume| volume.transformed(DAffine3::from_mat3(turn))).collect();
+    let keep_outs = robot
+        .rules
+        .keep_outs
+        .iter()
+        .map(|volume| volume.transformed(DAffine3::from_mat3(rotation)))
+        .collect();
     let places = places.into_iter();
     let ids = places.map(|(part, share)| model.parts()[first_pieces[part] + share].id.clone()).collect();
     Ok((
-        Plan { model: model.turned(turn), rules, bodies, keep_outs, mass: robot.rules.total(), rig: None },
+        Plan {
+            model: model.rotated(rotation),
+            rules,
+            bodies,
+            keep_outs,
+            mass: robot.rules.total(),
+            rig: None,
+        },
         ids,
     ))
 }
 
 /// A found axis runs from the middle of its body, along the positive side of the nearest world axis.
-fn joint(body: &Moving, robot: &Robot, graph: &ContactGraph, turn: DMat3) -> Joint {
+fn joint(body: &Moving, robot: &Robot, graph: &ContactGraph, rotation: DMat3) -> Joint {
     let rules = || robot.rules.bodies.iter().rev().filter(|rule| rule.name == body.name);
-    let (mut axis, mut range) = (body.rotor.axis.transformed(DAffine3::from_mat3(turn)), body.range);
+    let (mut axis, mut range) = (body.rotor.axis.transformed(DAffine3::from_mat3(rotation)), body.range);
     if rules().all(|rule| rule.axis.is_none()) {
         let middle = body.rotor.axis.at(graph.sweep_of(&body.rotor.solids, body.rotor.axis).middle());
         let sign = axis.direction[axis.direction.abs().max_position()].signum();
-        axis = Axis { point: turn * middle, direction: orientation::snapped(axis.direction * sign, 2e-5) };
+        axis =
+            Axis { point: rotation * middle, direction: orientation::snapped(axis.direction * sign, 2e-5) };
         if sign < 0.0 && rules().all(|rule| rule.range.is_none()) {
             range = range.map(|[from, to]| [-to, -from]);
         }

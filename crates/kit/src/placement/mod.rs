@@ -11,7 +11,7 @@ mod vector;
 pub use collider::Collider;
 pub(crate) use collider::{size, sizes};
 pub use rules::Rules;
-pub use snap::{GRID, Spot, edges_on_grid, is_on_grid, on_grid, snap, turned};
+pub use snap::{GRID, Spot, edges_on_grid, euler_rotation, is_on_grid, on_grid, snap};
 pub use socket::{Join, Mounted, Socket, TOLERANCE};
 pub use solid::Solid;
 pub use vector::{Direction, Point};

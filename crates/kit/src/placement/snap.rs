@@ -25,7 +25,7 @@ pub fn edges_on_grid(centre: DVec2, half: DVec2, cell: f64) -> DVec2 {
 }
 
 /// Degrees about z, then x, then y.
-pub fn turned(degrees: DVec3) -> DQuat {
+pub fn euler_rotation(degrees: DVec3) -> DQuat {
     about(DVec3::Y, degrees.y) * about(DVec3::X, degrees.x) * about(DVec3::Z, degrees.z)
 }
 
@@ -51,7 +51,7 @@ pub fn snap(collider: Collider, anchor: DVec2, spot: Spot) -> Isometry {
     let depth = collider.half_extents().y;
     match spot {
         Spot::Floor { at, level, turn } => {
-            let rotation = turned(turn);
+            let rotation = euler_rotation(turn);
             let pivot = DVec3::new(at.x, level + depth, at.y);
             Isometry { position: pivot - rotation * DVec3::new(anchor.x, 0.0, anchor.y), rotation }
         }

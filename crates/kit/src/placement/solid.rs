@@ -25,7 +25,7 @@ impl Solid {
     /// The mesh must be convex, and face outward.
     pub fn hull(mesh: Mesh) -> Self {
         let (mut faces, mut edges) = (Vec::<(DVec3, f64)>::new(), Vec::<DVec3>::new());
-        for [a, b, c] in mesh.all_corners() {
+        for [a, b, c] in mesh.iter_triangles() {
             let Some(normal) = (b - a).cross(c - a).try_normalize() else { continue };
             if faces.iter().all(|(known, _)| known.dot(normal) < 1.0 - 1e-9) {
                 let reach = mesh.positions.iter().map(|point| point.dot(normal)).fold(f64::MIN, f64::max);

@@ -7,7 +7,7 @@ use pitcrew_geometry::{Aabb, Convex, Mesh, OrientedBox};
 use serde::{Deserialize, Serialize};
 
 use super::{Piece, Set};
-use crate::placement::turned;
+use crate::placement::euler_rotation;
 
 /// Boxes are put together in whole steps of this many to the metre.
 const PER_METRE: f64 = 1e4;
@@ -110,7 +110,7 @@ impl Set {
 }
 
 fn frame(heading: i64) -> DQuat {
-    turned(DVec3::Y * heading as f64 / PER_METRE)
+    euler_rotation(DVec3::Y * heading as f64 / PER_METRE)
 }
 
 /// Joins boxes that have the same section across an axis, and meet along it.

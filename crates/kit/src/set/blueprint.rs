@@ -4,7 +4,7 @@ use glam::DVec3;
 use pitcrew_geometry::Isometry;
 
 use super::{PieceId, Placement, Set};
-use crate::placement::turned;
+use crate::placement::euler_rotation;
 
 /// It has at least one piece.
 #[derive(Clone, Debug, PartialEq)]
@@ -47,7 +47,7 @@ impl Blueprint {
         let rotation = rotation * from.rotation.inverse();
         let carried = |it: &Placement| {
             let position = position + rotation * (it.pose().position - from.position);
-            it.posed(Isometry { position, rotation: rotation * turned(it.turn()) })
+            it.posed(Isometry { position, rotation: rotation * euler_rotation(it.turn()) })
         };
         self.pieces.iter().map(carried).collect()
     }

@@ -7,7 +7,7 @@ use pitcrew_base::Colour;
 use pitcrew_geometry::{Aabb, Isometry, OrientedBox, Ray};
 
 use super::Piece;
-use crate::placement::{Mounted, TOLERANCE, turned};
+use crate::placement::{Mounted, TOLERANCE, euler_rotation};
 
 /// Places and angles are rounded to these parts of a metre and of a degree, so that a file holds them exactly.
 const PER_METRE: f64 = 1e5;
@@ -49,7 +49,7 @@ impl Placement {
     pub fn new(piece: Arc<Piece>, at: DVec3, turn: DVec3) -> Self {
         let [at, turn] =
             [(at, PER_METRE), (turn, PER_DEGREE)].map(|(it, per)| (it * per).round() / per + 0.0);
-        let rotation = turned(turn);
+        let rotation = euler_rotation(turn);
         let pose = Isometry { position: at + rotation * DVec3::Y * piece.size.y / 2.0, rotation };
         let aabb = OrientedBox { centre: pose.position, rotation, half_extents: piece.size / 2.0 }.aabb();
         Self { look: None, owner: None, piece, at, turn, pose, aabb }

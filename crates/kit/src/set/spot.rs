@@ -4,7 +4,7 @@ use glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
 use pitcrew_geometry::{Isometry, Ray};
 
 use super::{Facing, Hit, Mode, Piece, PieceId, Placement, Set};
-use crate::placement::{Collider, Mounted, Spot, TOLERANCE, edges_on_grid, snap, turned};
+use crate::placement::{Collider, Mounted, Spot, TOLERANCE, edges_on_grid, euler_rotation, snap};
 
 /// How near the aim must pass to a socket, in metres.
 pub const SNAP_RADIUS: f64 = 0.75;
@@ -46,7 +46,8 @@ impl Set {
     ) -> Choice {
         let hit = self.first_hit(aim, f64::MAX, &sees);
         let reach = hit.map_or(f64::MAX, |hit| hit.distance);
-        let (wanted, target) = (turned(DVec3::Y * handling.turn), hit.map_or(aim.origin, |hit| hit.point));
+        let (wanted, target) =
+            (euler_rotation(DVec3::Y * handling.turn), hit.map_or(aim.origin, |hit| hit.point));
         // Of the ways that it could join, the turn picks one, and then the aim does.
         let unlikeness =
             |pose: &Isometry| -pose.rotation.dot(wanted).abs() + 1e-5 * pose.position.distance(target);
@@ -113,7 +114,7 @@ fn joinings<'a>(piece: &'a Piece, host: Mounted<'a>) -> impl Iterator<Item = Iso
 
 fn on_grid(piece: &Piece, hit: Hit, degrees: f64, cell: f64) -> Isometry {
     let (collider, turn) = (Collider::Box(piece.size.into()), DVec3::Y * (degrees / 90.0).round() * 90.0);
-    let at = edges_on_grid(hit.point.xz(), (turned(turn) * piece.size).abs().xz() / 2.0, cell);
+    let at = edges_on_grid(hit.point.xz(), (euler_rotation(turn) * piece.size).abs().xz() / 2.0, cell);
     snap(collider, DVec2::ZERO, Spot::Floor { at, level: hit.point.y, turn })
 }
 
@@ -125,9 +126,9 @@ fn free(piece: &Piece, Hit { point, normal, .. }: Hit, aim: Ray, handling: Handl
         Facing::Wall => {
             let spin = if piece.turns_on_walls { handling.turn } else { 0.0 };
             let heading = pitcrew_geometry::rotation(DVec3::Y, libm::atan2(square.x, square.z));
-            (heading * turned(DVec3::Z * spin) * turned(tilt.extend(0.0)), DVec3::Y)
+            (heading * euler_rotation(DVec3::Z * spin) * euler_rotation(tilt.extend(0.0)), DVec3::Y)
         }
-        _ => (turned(DVec3::new(tilt.x, handling.turn, tilt.y)), aim.direction.with_y(0.0)),
+        _ => (euler_rotation(DVec3::new(tilt.x, handling.turn, tilt.y)), aim.direction.with_y(0.0)),
     };
     let rotation = DQuat::from_rotation_arc(square, out) * upright;
 

@@ -119,17 +119,17 @@ impl Reels {
         let (last, mut output) = (shared.jobs.titled(&title), None);
         let buttons = |ui: &mut Ui| {
             let render = look::primary(ui, Icon::Clapperboard, "Render");
-            let file = last.and_then(|job| job.watch.report.get()?.1.clone());
+            let file = last.and_then(|job| job.status.report.get()?.1.clone());
             output = file.filter(|_| look::button(ui, Icon::ExternalLink, "Open the last one").clicked());
             render
         };
         if look::job_button(ui, last, |ui| ui.horizontal(buttons).inner) {
             let (name, size, quality) = (name.to_owned(), self.size, self.quality);
-            shared.run(title, command.clone(), move |workspace, watch| {
+            shared.run(title, command.clone(), move |workspace, status| {
                 let (output, containers) = (workspace.screenshots(), vec![container]);
                 let options = ReelOptions { output, size, quality, containers, ..ReelOptions::default() };
-                let film = pitcrew_capture::reel(name.as_ref(), &options, workspace.loader(watch))?;
-                watch.tell(
+                let film = pitcrew_capture::reel(name.as_ref(), &options, workspace.loader(status))?;
+                status.tell(
                     format!("wrote {}", workspace.short(&film.files[0])),
                     film.files.into_iter().next(),
                 );
@@ -149,13 +149,17 @@ impl Reels {
                 None => look::awaiting(ui, rect, "Looking for reels", &mut self.files),
             });
         };
-        self.staged.compute((file, shared.workspace.clone()), &shared.workers, |(file, workspace), watch| {
-            let timeline = Timeline::of(&file, workspace.loader(watch))?;
-            let (chapters, frames, fps, size) =
-                (timeline.chapters(), timeline.frames(), timeline.fps().into(), timeline.size());
-            let (timeline, warnings) = (timeline.into(), watch.warnings.to_vec());
-            Ok(Same::new(Staged { timeline, chapters, frames, fps, size, warnings }))
-        });
+        self.staged.compute(
+            (file, shared.workspace.clone()),
+            &shared.workers,
+            |(file, workspace), status| {
+                let timeline = Timeline::of(&file, workspace.loader(status))?;
+                let (chapters, frames, fps, size) =
+                    (timeline.chapters(), timeline.frames(), timeline.fps().into(), timeline.size());
+                let (timeline, warnings) = (timeline.into(), status.warnings.to_vec());
+                Ok(Same::new(Staged { timeline, chapters, frames, fps, size, warnings }))
+            },
+        );
         let Some(staged) = self.staged.valid().cloned() else {
             return look::middle(ui, |ui, rect| {
                 look::awaiting(ui, rect, "Staging the reel", &mut self.staged)

@@ -11,7 +11,7 @@ use super::controls::{quality_ui, unusual};
 use crate::look::{self, Icon, Palette, Tone};
 use crate::shared::Shared;
 use crate::view::Same;
-use crate::work::{CommandLine, Failure, Latest, Watch, Workspace};
+use crate::work::{CommandLine, Failure, Latest, TaskStatus, Workspace};
 
 pub const TAKE_SHOTS: &str = "Take screenshots";
 const BASELINE: &str = "baseline";
@@ -45,14 +45,14 @@ impl Shots {
             return;
         }
         let (quality, only) = (self.quality, Vec::from_iter(self.only()));
-        shared.run(TAKE_SHOTS, self.command(), move |workspace, watch| {
+        shared.run(TAKE_SHOTS, self.command(), move |workspace, status| {
             let (output, baseline) = (workspace.screenshots(), Some(workspace.folder.join(BASELINE)));
             let options = ShotOptions { output, quality, only, baseline, ..ShotOptions::default() };
-            let shots = pitcrew_capture::shots(&options, workspace.loader(watch))?;
+            let shots = pitcrew_capture::shots(&options, workspace.loader(status))?;
             let Comparison { changes, mismatches, .. } = shots.comparison.ok_or("it has no baseline")?;
             let changed = changes.iter().filter(|change| change.verdict != Verdict::Same).count();
             let summary = format!("{}, {changed} to review", counted(shots.files.len(), "shot", "shots"));
-            watch.tell([vec![summary], mismatches].concat().join("; "), Some(options.output));
+            status.tell([vec![summary], mismatches].concat().join("; "), Some(options.output));
             Ok(())
         });
     }
@@ -61,10 +61,10 @@ impl Shots {
         self.review.compute(
             (shared.workspace.clone(), shared.jobs.announced),
             &shared.workers,
-            |(workspace, _), watch| {
-                watch.progress.begin("comparing", 0);
+            |(workspace, _), status| {
+                status.progress.begin("comparing", 0);
                 let (output, baseline) = (workspace.screenshots(), workspace.folder.join(BASELINE));
-                let mut changes = pitcrew_capture::review(&output, &baseline, &watch.progress)?;
+                let mut changes = pitcrew_capture::review(&output, &baseline, &status.progress)?;
                 changes.sort_by_key(|change| change.verdict == Verdict::Same);
                 Ok(Same::new(changes))
             },
@@ -180,9 +180,10 @@ fn paint_pictures(ui: &mut Ui, rect: Rect, pictures: &Pictures) {
     }
 }
 
-fn accept(workspace: &Workspace, watch: &Watch) -> Result<(), Failure> {
+fn accept(workspace: &Workspace, status: &TaskStatus) -> Result<(), Failure> {
     let (output, baseline) = (workspace.screenshots(), workspace.folder.join(BASELINE));
-    let accepted = pitcrew_capture::accept(&workspace.project, &output, Some(&baseline), &watch.warnings)?;
-    watch.tell(format!("{} in the baseline", counted(accepted.shots.len(), "shot", "shots")), Some(baseline));
+    let accepted = pitcrew_capture::accept(&workspace.project, &output, Some(&baseline), &status.warnings)?;
+    status
+        .tell(format!("{} in the baseline", counted(accepted.shots.len(), "shot", "shots")), Some(baseline));
     Ok(())
 }

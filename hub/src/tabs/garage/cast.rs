@@ -8,7 +8,7 @@ use pitcrew_capture::stage::props::{self, Props, Wants};
 use pitcrew_kit::Match;
 use pitcrew_project::{BotEntry, File, Fixture, Project, load_each_once};
 
-use crate::work::{Failure, Watch, Workspace};
+use crate::work::{Failure, TaskStatus, Workspace};
 
 /// What every round needs.
 pub struct Venue {
@@ -26,28 +26,28 @@ pub struct Teams {
 }
 
 impl Venue {
-    pub fn load(set: File, workspace: &Workspace, watch: &Watch) -> Result<Self, Failure> {
-        let loader = workspace.loader(watch);
+    pub fn load(set: File, workspace: &Workspace, status: &TaskStatus) -> Result<Self, Failure> {
+        let loader = workspace.loader(status);
         let recipes = [loader.project.recipes("sounds")?, Project::built_in_recipes("sounds")?].concat();
         let props =
             Props::gather(&Wants { damage: true, sets: vec![set.clone()], ..Wants::default() }, loader)?;
         // A sound that cannot be baked is no reason not to drive, and the home tab tells of it.
         let sounds = Bank::gather(recipes.iter().map(File::stem).collect(), loader).unwrap_or_default();
-        watch.progress.check()?;
+        status.progress.check()?;
         Ok(Self { set, props, sounds })
     }
 }
 
-pub fn figure(entry: &BotEntry, workspace: &Workspace, watch: &Watch) -> Result<Arc<Figure>, Failure> {
-    watch.progress.check()?;
-    watch.progress.begin(format!("baking {}", entry.name), 0);
-    Ok(props::figure(entry, true, workspace.loader(watch))?)
+pub fn figure(entry: &BotEntry, workspace: &Workspace, status: &TaskStatus) -> Result<Arc<Figure>, Failure> {
+    status.progress.check()?;
+    status.progress.begin(format!("baking {}", entry.name), 0);
+    Ok(props::figure(entry, true, workspace.loader(status))?)
 }
 
 impl Teams {
-    pub fn load(file: &File, workspace: &Workspace, watch: &Watch) -> Result<Self, Failure> {
+    pub fn load(file: &File, workspace: &Workspace, status: &TaskStatus) -> Result<Self, Failure> {
         let Fixture { recipe, set, bots, .. } = workspace.project.read_match(file)?;
-        let cast = load_each_once(&bots, |entry| figure(entry, workspace, watch))?;
+        let cast = load_each_once(&bots, |entry| figure(entry, workspace, status))?;
         Ok(Self { recipe, set, cast })
     }
 }

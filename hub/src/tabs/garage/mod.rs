@@ -66,8 +66,8 @@ impl Slot {
     /// Returns whether a robot has just been loaded.
     fn load(&mut self, workspace: &Workspace, shared: &Shared) -> bool {
         let Some(picked) = self.picked.clone() else { return false };
-        self.loaded.compute((picked, workspace.clone()), &shared.workers, |(entry, workspace), watch| {
-            cast::figure(&entry, &workspace, watch)
+        self.loaded.compute((picked, workspace.clone()), &shared.workers, |(entry, workspace), status| {
+            cast::figure(&entry, &workspace, status)
         })
     }
 
@@ -140,8 +140,8 @@ impl Garage {
         };
         let Some(set) = self.set.clone() else { return };
         let is_new =
-            self.venue.compute((set, workspace.clone()), &shared.workers, |(set, workspace), watch| {
-                Venue::load(set, &workspace, watch).map(Same::new)
+            self.venue.compute((set, workspace.clone()), &shared.workers, |(set, workspace), status| {
+                Venue::load(set, &workspace, status).map(Same::new)
             });
         if is_new {
             self.next_round.get_or_insert(false);
@@ -174,8 +174,8 @@ impl Garage {
         shared: &Shared,
     ) -> Option<(Vec<Arc<Figure>>, Option<Match>)> {
         let is_new =
-            self.teams.compute((fixture, workspace.clone()), &shared.workers, |(file, workspace), watch| {
-                Teams::load(&file, &workspace, watch).map(Same::new)
+            self.teams.compute((fixture, workspace.clone()), &shared.workers, |(file, workspace), status| {
+                Teams::load(&file, &workspace, status).map(Same::new)
             });
         let teams = self.teams.fresh()?;
         if is_new {

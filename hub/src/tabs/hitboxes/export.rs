@@ -74,12 +74,12 @@ impl Export {
         shared.run(
             format!("Export {}", fitting.name()),
             self.command(fitting, shared),
-            move |workspace, watch| {
+            move |workspace, status| {
                 let set = scene.set.as_ref().ok_or("it has no fit")?;
-                watch.warnings.extend(scene.warnings.clone());
-                let files = pitcrew_export::write_set(set, &model, formats, &folder, &watch.warnings)?;
+                status.warnings.extend(scene.warnings.clone());
+                let files = pitcrew_export::write_set(set, &model, formats, &folder, &status.warnings)?;
                 let written = counted(files.len(), "file", "files");
-                watch.tell(format!("wrote {written} to {}", workspace.short(&folder)), Some(folder));
+                status.tell(format!("wrote {written} to {}", workspace.short(&folder)), Some(folder));
                 Ok(())
             },
         );

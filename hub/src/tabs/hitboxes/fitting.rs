@@ -12,7 +12,7 @@ use pitcrew_project::File;
 use super::scene::Scene;
 use crate::shared::Shared;
 use crate::view::Same;
-use crate::work::{CommandLine, Document, Failure, Latest, Watch};
+use crate::work::{CommandLine, Document, Failure, Latest, TaskStatus};
 
 pub struct Fitting {
     pub path: PathBuf,
@@ -22,7 +22,7 @@ pub struct Fitting {
     pub settings: Settings,
     /// When the model was last saved.
     modified: Option<SystemTime>,
-    /// The metal alone.
+    /// The model alone.
     pub read: Latest<(String, Option<SystemTime>), Same<Scene>>,
     pub fitted: Latest<(Same<Scene>, Settings), Same<Scene>>,
 }
@@ -62,8 +62,8 @@ impl Fitting {
         self.read.want((self.corrections.text.clone(), self.modified), |_| {
             let (path, text) = (self.path.clone(), toml_of(&self.corrections));
             let project = shared.workspace.project.clone();
-            shared.workers.start(move |watch| {
-                watch.progress.begin("reading", 0);
+            shared.workers.start(move |status| {
+                status.progress.begin("reading", 0);
                 let mut options = ReadOptions::default();
                 options.assembly = true;
                 let robot = pitcrew_hitbox::read_corrected(
@@ -71,16 +71,16 @@ impl Fitting {
                     &text,
                     &options,
                     &project.catalogue,
-                    &watch.warnings,
+                    &status.warnings,
                 )?;
-                Ok(Same::new(Scene::new(robot.into(), None, watch.warnings.to_vec())))
+                Ok(Same::new(Scene::new(robot.into(), None, status.warnings.to_vec())))
             })
         });
         let Some(read) = self.read.fresh().cloned() else { return };
         let (title, command) = (format!("Fit {}", self.name()), self.command(shared));
         self.fitted.want((read, self.settings), |(read, settings)| {
             let (read, settings) = (read.clone(), *settings);
-            shared.jobs.list(title, command, shared.workers.start(move |watch| fit(&read, settings, watch)))
+            shared.jobs.list(title, command, shared.workers.start(move |status| fit(&read, settings, status)))
         });
     }
 
@@ -108,7 +108,7 @@ impl Fitting {
         self.read.error().or(self.fitted.error())
     }
 
-    pub fn running(&self) -> Option<&Watch> {
+    pub fn running(&self) -> Option<&TaskStatus> {
         self.read.running().or(self.fitted.running().filter(|_| self.read.error().is_none()))
     }
 
@@ -149,8 +149,8 @@ fn toml_of(document: &Document) -> TomlFile {
     TomlFile::new(File::on_disk(document.path.clone()).name(), document.text.as_bytes())
 }
 
-fn fit(read: &Scene, settings: Settings, watch: &Watch) -> Result<Same<Scene>, Failure> {
-    let (Watch { progress, warnings, .. }, mut fit) = (watch, FitOptions::default());
+fn fit(read: &Scene, settings: Settings, status: &TaskStatus) -> Result<Same<Scene>, Failure> {
+    let (TaskStatus { progress, warnings, .. }, mut fit) = (status, FitOptions::default());
     warnings.extend(read.warnings.clone());
     fit.tolerance = settings.tolerance().map(|text| text.parse()).transpose()?;
     (fit.max_hulls, fit.merge, fit.no_overlap) = (settings.max_hulls, settings.merges, settings.no_overlap);
@@ -161,7 +161,7 @@ fn fit(read: &Scene, settings: Settings, watch: &Watch) -> Result<Same<Scene>, F
     } else {
         pitcrew_hitbox::fit_hitboxes(&read.robot, &fit, progress, warnings)?
     };
-    watch.tell(
+    status.tell(
         format!(
             "{}, within {} mm",
             counted(set.shapes().count(), "shape", "shapes"),

@@ -60,7 +60,7 @@ impl Panel {
     fn drop_ui(&mut self, ui: &mut Ui, fitting: &Fitting, views: &mut Views, shared: &mut Shared) {
         look::hint(
             ui,
-            "It is dropped each way up under real physics. Good hitboxes leave it resting on its metal.",
+            "It is dropped each way up under real physics. Good hitboxes leave it resting on its solid.",
         );
         let Some(scene) = self.dropped.clone() else {
             let rigged = fitting.finished().filter(|_| fitting.settings.is_rigged);
@@ -74,11 +74,11 @@ impl Panel {
         };
         let has_come = self.drops.want(scene, |scene| {
             let (scene, project) = (scene.clone(), shared.workspace.project.clone());
-            let task = shared.workers.start(move |watch| {
+            let task = shared.workers.start(move |status| {
                 let set = scene.set.as_ref().ok_or("it has no fit")?;
-                let bot = CadBot::of(&scene.robot, set, &project.catalogue, &watch.warnings);
-                let design = bot.design(set.model().name(), &watch.warnings);
-                drops::run(&Arc::new(design), watch).map(Same::new)
+                let bot = CadBot::of(&scene.robot, set, &project.catalogue, &status.warnings);
+                let design = bot.design(set.model().name(), &status.warnings);
+                drops::run(&Arc::new(design), status).map(Same::new)
             });
             let command = fitting.command_as("drop", shared);
             shared.jobs.list(format!("Drop {}", fitting.name()), command, task)
@@ -112,7 +112,7 @@ fn fit_ui(ui: &mut Ui, fitting: &mut Fitting, views: &mut Views) {
     let slider = slider.clamping(SliderClamping::Never).update_while_editing(false);
     let slider = slider.custom_formatter(|mm, _| millimetres(mm / 1000.0));
     if look::slider(ui, "Tolerance", slider)
-        .on_hover_text("The furthest that a hitbox may reach into air.")
+        .on_hover_text("The furthest that a hitbox may reach into empty space.")
         .changed()
     {
         settings.tolerance_mm =

@@ -16,14 +16,14 @@ use pitcrew_render::{Frame, Look, Material, Mesh, Segment, Texture, Vertex, disp
 
 use super::scene::{Scene, role_colour};
 use crate::view::{self, Orbit, Picture, SELECTED, Same, Side};
-use crate::work::{Failure, Watch};
+use crate::work::{Failure, TaskStatus};
 
 /// From no error to the most. They grow lighter all the way, so their order can be seen without their hues.
 const HEAT: [[u8; 3]; 5] = [[38, 52, 104], [112, 52, 148], [206, 62, 96], [250, 138, 40], [255, 240, 130]];
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Layer {
-    Metal,
+    Cad,
     #[default]
     Both,
     Shapes,
@@ -67,7 +67,7 @@ pub fn heat_colour(share: f32) -> Colour {
 }
 
 impl HeatMap {
-    pub fn of(set: &HitboxSet, watch: &Watch) -> Result<Self, Failure> {
+    pub fn of(set: &HitboxSet, status: &TaskStatus) -> Result<Self, Failure> {
         // Textures wrap round, so only the middle half is used.
         let ramp = RgbaImage::from_fn(256, 1, |x, _| {
             let Colour([red, green, blue]) = heat_colour(x as f32 / 128.0 - 0.5);
@@ -87,7 +87,7 @@ impl HeatMap {
             faceted.vertices.iter_mut().zip(mesh.triangles.as_flattened()).for_each(paint);
             Surface::new(faceted, material.clone())
         };
-        Ok(Self(pitcrew_hitbox::error_map(set, &watch.progress)?.into_iter().map(surface).collect()))
+        Ok(Self(pitcrew_hitbox::error_map(set, &status.progress)?.into_iter().map(surface).collect()))
     }
 }
 
@@ -97,8 +97,8 @@ impl Picture for View {
         let mut frame =
             view::studio(size, sight.orbit.camera(self.side, size.aspect()), bounds, Some(self.backdrop));
         let is_shown: Vec<bool> = scene.parts.iter().map(|part| !sight.hidden.contains(&part.id)).collect();
-        let has_metal = scene.set.is_none() || matches!(sight.layer, Layer::Metal | Layer::Both);
-        for (part, _) in scene.parts.iter().zip(&is_shown).filter(|&(_, &is_shown)| is_shown && has_metal) {
+        let shows_cad = scene.set.is_none() || matches!(sight.layer, Layer::Cad | Layer::Both);
+        for (part, _) in scene.parts.iter().zip(&is_shown).filter(|&(_, &is_shown)| is_shown && shows_cad) {
             let mut solid = part.surface.at(single(self.pose(part.body)), false);
             if sight.selected.contains(&part.id) {
                 (solid.material.colour, solid.material.glow) = (linear(SELECTED).extend(1.0), 0.15);
@@ -138,7 +138,7 @@ impl View {
             let is_selected = shape.parts.iter().any(|&part| selected.contains(&self.scene.parts[part].id));
             let is_dimmed = !selected.is_empty() && !is_selected;
             match (layer, heat) {
-                (Layer::Metal, _) => {}
+                (Layer::Cad, _) => {}
                 (Layer::Error, _) if hides_worst(index) => shape.outline.draw(frame, pose, 0.0, 0.3),
                 (Layer::Error, Some(surface)) => frame.solids.push(surface.at(pose, false)),
                 (Layer::Both, _) if is_dimmed => shape.outline.draw(frame, pose, 0.06, 0.35),

@@ -51,7 +51,7 @@ impl Views {
         (self.motion, self.seconds) = (motion, 0.0);
     }
 
-    /// Looks closely at where the hitboxes reach furthest into air, from outside.
+    /// Looks closely at where the hitboxes reach furthest into empty space, from outside.
     pub fn jump_to_worst(&mut self, scene: &Scene) {
         let Some(worst) = &scene.worst else { return };
         // A little askew, so that the face is seen in its place.
@@ -74,8 +74,8 @@ impl Views {
         }
         self.advance(&scene, shared);
         if self.sight.layer == Layer::Error && scene.set.is_some() {
-            self.heat.compute(scene.clone(), &shared.workers, |scene, watch| {
-                HeatMap::of(scene.set.as_ref().ok_or("it has no fit")?, watch).map(Same::new)
+            self.heat.compute(scene.clone(), &shared.workers, |scene, status| {
+                HeatMap::of(scene.set.as_ref().ok_or("it has no fit")?, status).map(Same::new)
             });
         }
 
@@ -168,7 +168,7 @@ impl Views {
         look::floating(ui, rect, Align2::LEFT_TOP, |ui| {
             ui.horizontal(|ui| {
                 let layers = [
-                    (Layer::Metal, "Metal"),
+                    (Layer::Cad, "CAD"),
                     (Layer::Both, "Both"),
                     (Layer::Shapes, "Hitboxes"),
                     (Layer::Error, "Error"),
@@ -202,9 +202,9 @@ impl Views {
             fitting.running().or(self.heat.running().filter(|_| self.sight.layer == Layer::Error)),
             fitting.read.error(),
         ) {
-            (Some(watch), _) => look::floating(ui, rect, Align2::RIGHT_TOP, |ui| {
+            (Some(status), _) => look::floating(ui, rect, Align2::RIGHT_TOP, |ui| {
                 ui.set_width(130.0);
-                look::progress(ui, watch);
+                look::progress(ui, status);
             }),
             (_, Some(error)) => look::floating_remark(ui, rect, Align2::CENTER_CENTER, Tone::Bad, error),
             _ if fitting.fitted.error().is_some() => {
@@ -241,5 +241,5 @@ fn legend_ui(ui: &mut Ui, most: f64) {
         let swatch = Rect::from_min_size(bar.min + vec2(3.0 * step, 0.0), vec2(3.5, bar.height()));
         ui.painter().rect_filled(swatch, 0, look::colour32(heat_colour(step / f32::from(STEPS - 1))));
     }
-    ui.small(format!("{} mm into air", millimetres(most)));
+    ui.small(format!("{} mm into empty space", millimetres(most)));
 }

@@ -1,4 +1,4 @@
-//! How to see the point where hitboxes reach furthest into air, which is often inside the robot.
+//! How to see the point where hitboxes reach furthest into empty space, which is often inside the robot.
 
 use glam::DVec3;
 use pitcrew_geometry::{Axis, Mesh, Ray};
@@ -20,10 +20,10 @@ impl Worst {
         let (point, hulls) =
             (DVec3::from(set.fit.worst_point), Vec::from_iter(set.shapes().map(|it| it.hull.to_mesh())));
         let highest_face = |hull: &Mesh| {
-            let face = |face| Some((hull.area_vector(face).try_normalize()?, hull.corners(face)[0]));
+            let face = |face| Some((hull.area_vector(face).try_normalize()?, hull.triangle(face)[0]));
             let heights = (0..hull.triangles.len())
                 .filter_map(face)
-                .map(|(normal, corner)| (normal.dot(point - corner), normal));
+                .map(|(normal, vertex)| (normal.dot(point - vertex), normal));
             heights.max_by(|a, b| a.0.total_cmp(&b.0))
         };
         let faces = hulls.iter().enumerate().filter_map(|(owner, hull)| Some((owner, highest_face(hull)?)));

@@ -7,7 +7,7 @@ use pitcrew_capture::sound::RATE;
 
 use crate::look::{self, Icon, Palette, Tone};
 use crate::shared::{Clock, Shared};
-use crate::tabs::specimen::{Glimpse, Scene, Specimen};
+use crate::tabs::asset_preview::{AssetPreview, PreviewView, Scene};
 use crate::tabs::thumbnails::{paint_wave, peaks};
 use crate::view::{Orbit, Same, Side, Viewport};
 use crate::work::{Latest, Workspace};
@@ -22,7 +22,7 @@ pub struct Preview {
     playing: Option<f64>,
     clock: Clock,
     orbit: Option<Orbit>,
-    viewport: Viewport<Glimpse>,
+    viewport: Viewport<PreviewView>,
 }
 
 #[derive(Clone)]
@@ -33,12 +33,12 @@ enum Baked {
 }
 
 impl Baked {
-    fn of(specimen: Specimen, egui: &egui::Context) -> Self {
+    fn of(asset_preview: AssetPreview, egui: &egui::Context) -> Self {
         let upload = |(name, image): (String, _)| (look::in_words(&name), look::upload(egui, image));
-        match specimen {
-            Specimen::Pictures(pictures) => Self::Pictures(pictures.into_iter().map(upload).collect()),
-            Specimen::Sounds(variants) => Self::Sounds(variants),
-            Specimen::Scene(scene) => Self::Scene(scene),
+        match asset_preview {
+            AssetPreview::Pictures(pictures) => Self::Pictures(pictures.into_iter().map(upload).collect()),
+            AssetPreview::Sounds(variants) => Self::Sounds(variants),
+            AssetPreview::Scene(scene) => Self::Scene(scene),
         }
     }
 }
@@ -52,7 +52,9 @@ impl Preview {
                 (asset, _) => asset,
             };
             let (workspace, egui) = (workspace.clone(), shared.egui.clone());
-            shared.workers.start(move |watch| Ok(Baked::of(Specimen::of(&asset, &workspace, watch)?, &egui)))
+            shared
+                .workers
+                .start(move |status| Ok(Baked::of(AssetPreview::of(&asset, &workspace, status)?, &egui)))
         });
         ui.painter().rect_filled(rect, 6, Palette::of(ui).stage);
         self.playing = self.playing.map(|seconds| seconds + self.clock.tick(shared));
@@ -120,12 +122,12 @@ impl Preview {
     }
 
     fn scene_ui(&mut self, ui: &mut Ui, rect: Rect, scene: Same<Scene>, shared: &Shared) {
-        let still = Glimpse::of(&scene);
+        let still = PreviewView::of(&scene);
         let orbit = self.orbit.get_or_insert(still.orbit);
         orbit.steer(&self.viewport.sense(ui, rect, "Preview"), Side::Free);
         let (seconds, backdrop) =
             (self.playing.map_or(still.seconds, |played| played as f32), Some(Palette::of(ui).backdrop()));
-        self.viewport.paint(ui, Glimpse { orbit: *orbit, seconds, backdrop, ..still }, shared);
+        self.viewport.paint(ui, PreviewView { orbit: *orbit, seconds, backdrop, ..still }, shared);
         if scene.effect.is_some() {
             self.transport_ui(ui, rect, scene.seconds().into());
         }

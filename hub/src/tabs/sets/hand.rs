@@ -15,7 +15,7 @@ use crate::look::{self, Icon, Tone};
 const FREE_TURN: f64 = 0.5;
 
 #[derive(smart_default::SmartDefault)]
-pub struct Hand {
+pub struct PieceTool {
     #[default(Builder::new(0))]
     pub builder: Builder,
     #[default(Tool::Build)]
@@ -49,7 +49,7 @@ impl Tool {
     ];
 }
 
-impl Hand {
+impl PieceTool {
     pub fn take_tool(&mut self, tool: Tool) {
         self.builder.put_down();
         (self.tool, self.target, self.news) = (tool, None, None);

@@ -7,7 +7,7 @@ use pitcrew_capture::stage::model::{Files, Group};
 use pitcrew_kit::Catalogue;
 use pitcrew_project::CadPiece;
 
-use crate::work::{Failure, Watch, Workspace};
+use crate::work::{Failure, TaskStatus, Workspace};
 
 /// The project's pieces, ready to be placed and drawn.
 pub struct Kit {
@@ -21,7 +21,7 @@ pub struct Kit {
 impl Kit {
     pub fn of(
         workspace: &Workspace,
-        watch @ Watch { progress, warnings, .. }: &Watch,
+        status @ TaskStatus { progress, warnings, .. }: &TaskStatus,
     ) -> Result<Self, Failure> {
         let project = &workspace.project;
         let mut kit =
@@ -33,7 +33,7 @@ impl Kit {
                     CadPiece::fit(piece, &file, &project.catalogue, progress, warnings)?
                         .put_in(&mut kit.catalogue);
                 }
-                let files = workspace.loader(watch).fetch(&[Asset::Piece(piece.clone())])?;
+                let files = workspace.loader(status).fetch(&[Asset::Piece(piece.clone())])?;
                 Ok(Files(files).model(&format!("pieces/{}.glb", piece.id))?)
             };
             match load() {

@@ -22,14 +22,14 @@ use crate::view::Same;
 use crate::work::{Document, Failure, Latest, Workspace};
 use crate::{Tab, look};
 use draft::Draft;
-use hand::{Hand, Tool};
+use hand::{PieceTool, Tool};
 use kit::Kit;
 
 #[derive(Default)]
 pub struct Sets {
     kit: Latest<Workspace, Same<Kit>>,
     draft: Draft,
-    hand: Hand,
+    hand: PieceTool,
     view: view::View,
     panel: panel::Panel,
     palette: palette::Palette,
@@ -85,8 +85,8 @@ impl Sets {
 
 impl Pane for Sets {
     fn ui(&mut self, ui: &mut Ui, shared: &mut Shared) {
-        let is_new = self.kit.compute(shared.workspace.clone(), &shared.workers, |workspace, watch| {
-            Kit::of(&workspace, watch).map(Same::new)
+        let is_new = self.kit.compute(shared.workspace.clone(), &shared.workers, |workspace, status| {
+            Kit::of(&workspace, status).map(Same::new)
         });
         look::bar(ui, egui::Panel::top("sets"), |ui| {
             ui.horizontal(|ui| {

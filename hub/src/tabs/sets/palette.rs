@@ -10,7 +10,7 @@ use pitcrew_kit::set::{Batch, Blueprint, BlueprintFile, Look, Mode, Piece};
 use pitcrew_project::{BLUEPRINTS, File};
 
 use super::draft::Draft;
-use super::hand::{Hand, Tool};
+use super::hand::{PieceTool, Tool};
 use super::kit::Kit;
 use crate::look::{self, Icon, Tone};
 use crate::shared::Shared;
@@ -29,7 +29,7 @@ impl Palette {
         &mut self,
         ui: &mut Ui,
         kit: &Kit,
-        (draft, hand): (&Draft, &mut Hand),
+        (draft, hand): (&Draft, &mut PieceTool),
         thumbnails: &mut Thumbnails,
         shared: &mut Shared,
     ) {
@@ -50,7 +50,7 @@ impl Palette {
         &self,
         ui: &mut Ui,
         kit: &Kit,
-        hand: &mut Hand,
+        hand: &mut PieceTool,
         thumbnails: &mut Thumbnails,
         shared: &Shared,
     ) {
@@ -75,7 +75,7 @@ impl Palette {
         });
     }
 
-    fn blueprints_ui(&mut self, ui: &mut Ui, kit: &Kit, hand: &mut Hand, shared: &mut Shared) {
+    fn blueprints_ui(&mut self, ui: &mut Ui, kit: &Kit, hand: &mut PieceTool, shared: &mut Shared) {
         ui.label(look::bold("Blueprints", 17.0));
         if let Some(blueprint) = hand.builder.blueprint() {
             look::hint(ui, &format!("{} in hand.", counted(blueprint.pieces().len(), "piece", "pieces")));
@@ -108,7 +108,7 @@ fn save(blueprint: &Blueprint, name: &str, shared: &mut Shared) -> Result<(), Fa
     Ok(())
 }
 
-fn looks_ui(ui: &mut Ui, kit: &Kit, hand: &mut Hand) {
+fn looks_ui(ui: &mut Ui, kit: &Kit, hand: &mut PieceTool) {
     ui.label(look::bold("Looks", 17.0));
     look::tiles(ui, 88.0, looks(kit, None), |ui, (choice, name), width| {
         let swatch = |ui: &Ui, rect: egui::Rect| match &choice {
@@ -133,7 +133,7 @@ fn looks<'a>(
         .chain(taken.map(|look| (Some(Arc::new(look.clone())), look.name)))
 }
 
-fn handling_ui(ui: &mut Ui, piece: &Piece, kit: &Kit, draft: &Draft, hand: &mut Hand) {
+fn handling_ui(ui: &mut Ui, piece: &Piece, kit: &Kit, draft: &Draft, hand: &mut PieceTool) {
     let (rules, builder) = (&draft.set().settings().rules, &mut hand.builder);
     if hand.tool == Tool::Build {
         let shapes = [(Batch::One, "One"), (Batch::Row, "Row"), (Batch::Area, "Area")];

@@ -7,7 +7,7 @@ use pitcrew_base::counted;
 use pitcrew_kit::set::{Change, HouseRules, NoFloor, Piece, Request as Edit, Ring, Set, Site};
 
 use super::draft::Draft;
-use super::hand::Hand;
+use super::hand::PieceTool;
 use crate::look::{Icon, Palette, Tone};
 use crate::request::Request;
 use crate::shared::Shared;
@@ -27,7 +27,7 @@ pub struct Panel {
 }
 
 impl Panel {
-    pub fn ui(&mut self, ui: &mut Ui, draft: &mut Draft, hand: &mut Hand, shared: &mut Shared) {
+    pub fn ui(&mut self, ui: &mut Ui, draft: &mut Draft, hand: &mut PieceTool, shared: &mut Shared) {
         let set = draft.set().clone();
         self.ring.take_if(|(of, _)| *of != set);
         let ring = self.ring.get_or_insert_with(|| (set.clone(), Site::of("", &set).map(|site| site.ring))).1;

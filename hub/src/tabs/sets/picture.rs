@@ -9,10 +9,10 @@ use pitcrew_capture::stage::single;
 use pitcrew_geometry::Aabb;
 use pitcrew_kit::placement::Mounted;
 use pitcrew_kit::set::{Ghost, Piece, PieceId, Placement, Set};
-use pitcrew_render::{Cover, Frame, Look, Material, Segment, display, linear};
+use pitcrew_render::{AlphaMode, Frame, Look, Material, Segment, display, linear};
 
 use super::draft::Draft;
-use super::hand::{Hand, Tool};
+use super::hand::{PieceTool, Tool};
 use super::kit::Kit;
 use crate::view::{self, FITS, Orbit, Picture, REFUSED, SELECTED, Same, Side};
 
@@ -42,7 +42,7 @@ impl Scene {
     pub fn of(
         kit: &Same<Kit>,
         draft: &Draft,
-        hand: &Hand,
+        hand: &PieceTool,
         has_overlay: bool,
         (orbit, backdrop): (Orbit, Colour),
     ) -> Self {
@@ -75,14 +75,14 @@ impl Scene {
                     let plain = Material::plain(look.colour, look.metallic as f32, look.roughness as f32);
                     solid.material = Material {
                         colour: plain.colour.with_w(own.colour.w),
-                        cover: own.cover,
+                        alpha_mode: own.alpha_mode,
                         glow: own.glow,
                         ..plain
                     };
                 }
                 if let Some((tint, share)) = tint {
                     let material = &mut solid.material;
-                    let opacity = if own.cover == Cover::Glass { 0.25 } else { own.colour.w };
+                    let opacity = if own.alpha_mode == AlphaMode::Glass { 0.25 } else { own.colour.w };
                     material.colour = material.colour.lerp(linear(tint).extend(1.0), share).with_w(opacity);
                     (material.metallic, material.glow, material.map) = (0.0, 0.15, None);
                 }

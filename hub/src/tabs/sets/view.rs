@@ -6,7 +6,7 @@ use pitcrew_geometry::Aabb;
 use pitcrew_kit::set::{Facing, Surface};
 
 use super::draft::Draft;
-use super::hand::{Hand, Tool};
+use super::hand::{PieceTool, Tool};
 use super::kit::Kit;
 use super::picture::Scene;
 use crate::Tab;
@@ -40,7 +40,7 @@ impl View {
         ui: &mut Ui,
         rect: Rect,
         kit: &Same<Kit>,
-        (draft, hand): (&mut Draft, &mut Hand),
+        (draft, hand): (&mut Draft, &mut PieceTool),
         shared: &mut Shared,
     ) {
         let (response, has_keys) = (self.viewport.sense(ui, rect, "Set view"), shared.has_keys(Tab::Sets));
@@ -74,7 +74,7 @@ impl View {
     }
 
     /// Roofs are hidden so that the aim reaches what is under them, unless what is in hand goes on one.
-    fn ceiling(&self, draft: &Draft, hand: &Hand) -> f64 {
+    fn ceiling(&self, draft: &Draft, hand: &PieceTool) -> f64 {
         let held = hand.builder.piece().filter(|_| hand.tool != Tool::Copy);
         let needs_roofs =
             held.is_some_and(|it| Surface::of(it) == Surface::Roof || it.goes_on == [Facing::Ceiling]);
@@ -93,7 +93,7 @@ fn framing(set: Aabb) -> Orbit {
     orbit
 }
 
-fn status_ui(ui: &mut Ui, hand: &Hand) {
+fn status_ui(ui: &mut Ui, hand: &PieceTool) {
     let preview = Some(hand.builder.preview()).filter(|_| hand.is_aiming());
     hand.news.iter().for_each(|(tone, news)| look::remark(ui, *tone, news));
     if let Some(preview) = preview {

@@ -6,7 +6,7 @@ use pitcrew_arena::{Design, Stand};
 use pitcrew_geometry::{Aabb, OrientedBox};
 use pitcrew_kit::{Bot, Layout, Report, Stats};
 
-use super::hand::{Hand, Pointer};
+use super::hand::{PartTool, Pointer};
 use super::picture::{Models, Shell, View};
 use super::step::Step;
 use crate::Tab;
@@ -57,8 +57,8 @@ impl Bench {
 
     /// Judges the bot again if it has changed, and lets it go if it might now stand otherwise.
     pub fn update(&mut self, bot: &Bot, shared: &Shared) {
-        self.models.compute(shared.workspace.clone(), &shared.workers, |workspace, watch| {
-            Models::of(&workspace, watch).map(Same::new)
+        self.models.compute(shared.workspace.clone(), &shared.workers, |workspace, status| {
+            Models::of(&workspace, status).map(Same::new)
         });
         let current = self.verdict.as_ref().filter(|(_, workspace, _)| *workspace == shared.workspace);
         let before = current.map(|(bot, ..)| bot);
@@ -82,7 +82,7 @@ impl Bench {
         ui: &mut Ui,
         rect: Rect,
         bot: &mut Bot,
-        hand: &mut Hand,
+        hand: &mut PartTool,
         step: Step,
         shared: &mut Shared,
     ) {

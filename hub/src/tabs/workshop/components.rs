@@ -4,7 +4,7 @@ use eframe::egui::{Ui, vec2};
 use pitcrew_bakers::Asset;
 use pitcrew_kit::{Kind, Part};
 
-use super::hand::{Hand, Holding};
+use super::hand::{Holding, PartTool};
 use crate::look;
 use crate::shared::Shared;
 use crate::tabs::thumbnails::Thumbnails;
@@ -28,7 +28,7 @@ fn drawer_of(part: &Part) -> usize {
     }
 }
 
-pub fn palette_ui(ui: &mut Ui, hand: &mut Hand, thumbnails: &mut Thumbnails, shared: &Shared) {
+pub fn palette_ui(ui: &mut Ui, hand: &mut PartTool, thumbnails: &mut Thumbnails, shared: &Shared) {
     look::segmented(ui, &mut hand.drawer, &Vec::from_iter(DRAWERS.iter().map(|(name, _)| *name).enumerate()));
     look::hint(ui, DRAWERS[hand.drawer].1);
     let (drawer, stamp) = (hand.drawer, shared.workspace.stamp.to_string());

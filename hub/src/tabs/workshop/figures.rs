@@ -108,7 +108,7 @@ impl Trial {
                 command,
                 shared
                     .workers
-                    .start(move |watch| drops::run(&Arc::new(Design::of_kit(&judged.layout)), watch)),
+                    .start(move |status| drops::run(&Arc::new(Design::of_kit(&judged.layout)), status)),
             )
         });
         look::status(ui, &mut self.drops);

@@ -4,12 +4,18 @@ use eframe::egui::{Ui, Vec2, vec2};
 use pitcrew_bakers::Asset;
 use pitcrew_kit::Bot;
 
-use super::hand::{Hand, Holding};
+use super::hand::{Holding, PartTool};
 use crate::look::{self, Icon, Palette};
 use crate::shared::Shared;
 use crate::tabs::thumbnails::Thumbnails;
 
-pub fn panel_ui(ui: &mut Ui, bot: &mut Bot, hand: &mut Hand, thumbnails: &mut Thumbnails, shared: &Shared) {
+pub fn panel_ui(
+    ui: &mut Ui,
+    bot: &mut Bot,
+    hand: &mut PartTool,
+    thumbnails: &mut Thumbnails,
+    shared: &Shared,
+) {
     let project = &shared.workspace.project;
     let paints = [None].into_iter().chain(project.catalogue.paints.iter().map(Some));
     look::tiles(ui, 34.0, paints, |ui, paint, width| {

@@ -23,7 +23,7 @@ const SNAP: &str = "ui_snap";
 const REFUSE: &str = "ui_refuse";
 
 #[derive(Default)]
-pub struct Hand {
+pub struct PartTool {
     pub holding: Holding,
     /// Which of the palette's drawers is open.
     pub drawer: usize,
@@ -81,7 +81,7 @@ impl Pointer {
     }
 }
 
-impl Hand {
+impl PartTool {
     /// Taking what is already held puts it down.
     pub fn take(&mut self, holding: Holding) {
         self.holding = if self.holding == holding { Holding::Nothing } else { holding };
@@ -125,8 +125,8 @@ impl Hand {
         step: Step,
         shared: &mut Shared,
     ) -> Sight {
-        self.sounds.compute(shared.workspace.clone(), &shared.workers, |workspace, watch| {
-            Ok(Bank::gather([SNAP, REFUSE].map(String::from).into(), workspace.loader(watch))?)
+        self.sounds.compute(shared.workspace.clone(), &shared.workers, |workspace, status| {
+            Ok(Bank::gather([SNAP, REFUSE].map(String::from).into(), workspace.loader(status))?)
         });
         let is_holding_new = matches!(self.holding, Holding::Part(_) | Holding::Sticker(_));
         if pointer.cancels || (shared.has_keys(Tab::Workshop) && look::pressed(ui, Key::Escape)) {

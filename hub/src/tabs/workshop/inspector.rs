@@ -6,12 +6,12 @@ use pitcrew_kit::placement::{GRID, on_grid};
 use pitcrew_kit::{Adjustment, Bot, Layout, Seat, StickerPlacement};
 
 use super::components;
-use super::hand::{Hand, Holding, adjust_by_keys, assembler};
+use super::hand::{Holding, PartTool, adjust_by_keys, assembler};
 use crate::Tab;
 use crate::look::{self, Icon};
 use crate::shared::Shared;
 
-impl Hand {
+impl PartTool {
     pub fn inspector_ui(&mut self, ui: &mut Ui, bot: &mut Bot, layout: &Layout, shared: &Shared) {
         let has_keys = shared.has_keys(Tab::Workshop);
         match self.holding {

@@ -26,7 +26,7 @@ use crate::request::Request;
 use crate::shared::Shared;
 use crate::work::{Document, Failure, History};
 use bench::Bench;
-use hand::Hand;
+use hand::PartTool;
 use step::{Build, Step};
 
 pub struct Workshop {
@@ -37,7 +37,7 @@ pub struct Workshop {
     /// A new bot has none until it is saved.
     file: Option<Document>,
     step: Step,
-    hand: Hand,
+    hand: PartTool,
     bench: Bench,
     board: footprint::Board,
     trial: figures::Trial,

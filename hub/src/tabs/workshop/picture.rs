@@ -12,11 +12,11 @@ use pitcrew_geometry::{Axis, Isometry};
 use pitcrew_kit::placement::GRID;
 use pitcrew_kit::{Chassis, Report};
 use pitcrew_project::{BotEntry, Project};
-use pitcrew_render::{Blob, Cover, Frame, Look, Segment, display, linear};
+use pitcrew_render::{AlphaMode, Blob, Frame, Look, Segment, display, linear};
 
 use super::hand::{Holding, Sight};
 use crate::view::{self, FITS, Orbit, Picture, REFUSED, SELECTED, Same, Side};
-use crate::work::{Failure, Watch, Workspace};
+use crate::work::{Failure, TaskStatus, Workspace};
 
 const EDGE: Colour = Colour([86, 138, 228]);
 
@@ -46,10 +46,10 @@ fn surfaces(files: &Files, path: &str) -> Result<Vec<Surface>, Failure> {
 }
 
 impl Models {
-    pub fn of(workspace: &Workspace, watch: &Watch) -> Result<Self, Failure> {
+    pub fn of(workspace: &Workspace, status: &TaskStatus) -> Result<Self, Failure> {
         let parts = &workspace.project.catalogue.parts;
         let assets: Vec<Asset> = parts.iter().cloned().map(Asset::Part).collect();
-        let files = Files(workspace.loader(watch).fetch(&assets)?);
+        let files = Files(workspace.loader(status).fetch(&assets)?);
         let model = |id: &String| Ok((id.clone(), surfaces(&files, &format!("parts/{id}.glb"))?));
         parts.iter().map(|part| model(&part.id)).collect::<Result<_, _>>().map(Self)
     }
@@ -164,8 +164,9 @@ impl Picture for View {
         frame.solids.extend(self.shell.0.iter().map(|surface| {
             let mut solid = surface.at(single(self.world_from_bot), self.open_floor.is_none());
             if self.open_floor.is_some() {
-                (solid.material.cover, solid.material.glow) = (Cover::Glass, 0.3);
-                solid.material.colour.w = if surface.material.cover == Cover::Opaque { 0.1 } else { 0.0 };
+                (solid.material.alpha_mode, solid.material.glow) = (AlphaMode::Glass, 0.3);
+                solid.material.colour.w =
+                    if surface.material.alpha_mode == AlphaMode::Opaque { 0.1 } else { 0.0 };
             }
             solid
         }));

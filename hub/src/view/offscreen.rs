@@ -11,21 +11,21 @@ use pitcrew_render::{Frame, Gpu, Look, RenderError, Renderer};
 use crate::look;
 
 #[derive(Clone, Default)]
-pub struct Darkroom {
+pub struct OffscreenRenderer {
     gpu: Arc<OnceLock<Result<Gpu, RenderError>>>,
     renderer: Arc<Mutex<Option<Renderer>>>,
 }
 
-impl Darkroom {
+impl OffscreenRenderer {
     /// The first call waits for the device.
     pub fn gpu(&self) -> Result<Gpu, RenderError> {
         self.gpu.get_or_init(Gpu::headless).clone()
     }
 
-    pub fn develop(&self, frame: &Frame, look: Look) -> Result<ColorImage, RenderError> {
+    pub fn render(&self, frame: &Frame, look: Look) -> Result<ColorImage, RenderError> {
         let (gpu, mut renderer) = (self.gpu()?, self.renderer.lock().unwrap_or_else(PoisonError::into_inner));
-        let exposure = renderer.get_or_insert_with(|| Renderer::new(gpu)).expose(frame, look)?;
-        Ok(look::egui_image(&exposure.develop()?))
+        let pending = renderer.get_or_insert_with(|| Renderer::new(gpu)).render(frame, look)?;
+        Ok(look::egui_image(&pending.read_back()?))
     }
 
     /// Whether it is known to draw without a GPU.

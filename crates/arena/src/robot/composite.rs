@@ -1,16 +1,16 @@
-//! A robot taken as one rigid lump, so that a blow moves all of it at once and strains no joint.
+//! A robot taken as one rigid body, so that a blow moves all of it at once and strains no joint.
 
 use glam::{DMat3, DVec3};
 use pitcrew_geometry::Moments;
 
-use super::state::{Limb, Whirl};
+use super::state::{Limb, SpinState};
 use super::{Condition, Robot};
 use crate::constants::GRAVITY;
 use crate::physics::Physics;
 
 /// In the world's frame.
 #[derive(Clone, Copy)]
-pub struct Bulk {
+pub struct CompositeInertia {
     pub mass: f64,
     pub centre: DVec3,
     pub inertia: DMat3,
@@ -19,15 +19,15 @@ pub struct Bulk {
     angular_momentum: DVec3,
 }
 
-/// An impulse through a bulk's centre, and an angular one.
+/// An impulse through the centre of mass, and an angular one.
 #[derive(Clone, Copy, Default)]
-pub struct Kick {
+pub struct Impulse {
     pub linear: DVec3,
     pub angular: DVec3,
 }
 
-impl Kick {
-    pub fn turning(angular: DVec3) -> Self {
+impl Impulse {
+    pub fn angular(angular: DVec3) -> Self {
         Self { linear: DVec3::ZERO, angular }
     }
 
@@ -36,13 +36,13 @@ impl Kick {
     }
 }
 
-impl Bulk {
-    pub fn kick_at(&self, point: DVec3, impulse: DVec3) -> Kick {
-        Kick { linear: impulse, angular: (point - self.centre).cross(impulse) }
+impl CompositeInertia {
+    pub fn impulse_at(&self, point: DVec3, impulse: DVec3) -> Impulse {
+        Impulse { linear: impulse, angular: (point - self.centre).cross(impulse) }
     }
 
-    /// A kick that is scaled by `k` adds `a k + b k²` joules. These are `a` and `b`.
-    pub fn work(&self, Kick { linear, angular }: Kick) -> [f64; 2] {
+    /// An impulse that is scaled by `k` adds `a k + b k²` joules. These are `a` and `b`.
+    pub fn work(&self, Impulse { linear, angular }: Impulse) -> [f64; 2] {
         let (velocity, spin) = (linear / self.mass, self.inverse_inertia * angular);
         [
             self.momentum.dot(velocity) + self.angular_momentum.dot(spin),
@@ -58,7 +58,7 @@ impl Limb {
 }
 
 impl Robot {
-    pub(crate) fn bulk(&self) -> Bulk {
+    pub(crate) fn composite(&self) -> CompositeInertia {
         let limbs = || self.limbs.iter().filter(|limb| limb.condition != Condition::Lost);
         let whole: Moments = limbs().map(Limb::mass_in_world).sum();
         let (mut momentum, mut angular_momentum) = (DVec3::ZERO, DVec3::ZERO);
@@ -68,13 +68,25 @@ impl Robot {
             angular_momentum += (mass.centre - whole.centre).cross(own) + mass.inertia() * motion.spin;
         }
         let (mass, centre, inertia) = (whole.amount, whole.centre, whole.inertia());
-        Bulk { mass, centre, inertia, inverse_inertia: inertia.inverse(), momentum, angular_momentum }
+        CompositeInertia {
+            mass,
+            centre,
+            inertia,
+            inverse_inertia: inertia.inverse(),
+            momentum,
+            angular_momentum,
+        }
     }
 
-    pub(crate) fn kick(&mut self, bulk: &Bulk, kick: Kick, physics: &mut Physics) {
-        let (velocity, spin) = (kick.linear / bulk.mass, bulk.inverse_inertia * kick.angular);
+    pub(crate) fn apply_impulse(
+        &mut self,
+        composite: &CompositeInertia,
+        impulse: Impulse,
+        physics: &mut Physics,
+    ) {
+        let (velocity, spin) = (impulse.linear / composite.mass, composite.inverse_inertia * impulse.angular);
         for limb in self.limbs.iter_mut().filter(|limb| limb.condition != Condition::Lost) {
-            limb.motion.velocity += velocity + spin.cross(limb.motion.centre - bulk.centre);
+            limb.motion.velocity += velocity + spin.cross(limb.motion.centre - composite.centre);
             limb.motion.spin += spin;
             physics.set_velocities(limb.body, &limb.motion);
         }
@@ -86,7 +98,7 @@ impl Robot {
             let (mass, motion) = (limb.mass_in_world(), &limb.motion);
             mass.amount * (motion.velocity.length_squared() / 2.0 + GRAVITY * mass.centre.y)
                 + motion.spin.dot(mass.inertia() * motion.spin) / 2.0
-                + limb.whirl.map_or(0.0, Whirl::energy)
+                + limb.spin_state.map_or(0.0, SpinState::energy)
         };
         self.limbs.iter().map(of_limb).sum()
     }

@@ -6,7 +6,7 @@ use crate::target::{Download, Target};
 use crate::{Gpu, Look, RenderError};
 
 /// A picture that the device is still drawing.
-pub struct Exposure {
+pub struct PendingImage {
     gpu: Gpu,
     size: [u32; 2],
     is_transparent: bool,
@@ -16,7 +16,7 @@ pub struct Exposure {
     last: Download,
 }
 
-impl Exposure {
+impl PendingImage {
     pub(crate) fn new(gpu: Gpu, size: [u32; 2], is_transparent: bool, first: Download) -> Self {
         Self { gpu, size, is_transparent, sums: Vec::new(), passes: 1, last: first }
     }
@@ -28,7 +28,7 @@ impl Exposure {
     }
 
     /// Waits for the picture. It is sRGB, and its alpha is not premultiplied.
-    pub fn develop(mut self) -> Result<RgbaImage, RenderError> {
+    pub fn read_back(mut self) -> Result<RgbaImage, RenderError> {
         let [width, height] = self.size;
         let mut bytes = Vec::with_capacity(4 * width as usize * height as usize);
         if self.passes == 1 {
@@ -61,7 +61,7 @@ fn sum(pass: Download, gpu: &Gpu, [width, height]: [u32; 2], sums: &mut Vec<u16>
 
 impl Gpu {
     /// An opaque picture that another renderer records the drawing of.
-    pub fn photograph(
+    pub fn render_with(
         &self,
         size: [u32; 2],
         record: impl FnOnce(&wgpu::Device, &wgpu::Queue, &wgpu::TextureView) -> wgpu::CommandEncoder,
@@ -69,6 +69,6 @@ impl Gpu {
         self.check_size(size)?;
         let target = Target::new(&self.device, size, Look::Rough);
         let download = target.download(self, record(&self.device, &self.queue, &target.picture));
-        Exposure::new(self.clone(), size, false, download).develop()
+        PendingImage::new(self.clone(), size, false, download).read_back()
     }
 }

@@ -11,12 +11,12 @@ use pitcrew_capture::stage::effect::{Effect, Spout};
 use pitcrew_capture::stage::model::{Files, Surface, bounds};
 use pitcrew_capture::stage::venue::HALL;
 use pitcrew_geometry::Aabb;
-use pitcrew_render::{Cover, Frame, Look, Sprite};
+use pitcrew_render::{AlphaMode, Frame, Look, Sprite};
 
 use crate::view::{self, Orbit, Picture, Same, Side};
-use crate::work::{Failure, Watch, Workspace};
+use crate::work::{Failure, TaskStatus, Workspace};
 
-pub enum Specimen {
+pub enum AssetPreview {
     /// Each with what tells it from the others, such as `normal`. The one to show first is first.
     Pictures(Vec<(String, RgbaImage)>),
     /// Its variants.
@@ -32,7 +32,7 @@ pub struct Scene {
 
 /// A scene, from somewhere and at some moment of its effect.
 #[derive(Clone, PartialEq)]
-pub struct Glimpse {
+pub struct PreviewView {
     pub scene: Same<Scene>,
     pub orbit: Orbit,
     pub seconds: f32,
@@ -40,10 +40,10 @@ pub struct Glimpse {
     pub backdrop: Option<Colour>,
 }
 
-impl Specimen {
+impl AssetPreview {
     /// It is read from the library if it is up to date there, and otherwise baked in memory.
-    pub fn of(asset: &Asset, workspace: &Workspace, watch: &Watch) -> Result<Self, Failure> {
-        let files = Files(workspace.loader(watch).fetch(std::slice::from_ref(asset))?);
+    pub fn of(asset: &Asset, workspace: &Workspace, status: &TaskStatus) -> Result<Self, Failure> {
+        let files = Files(workspace.loader(status).fetch(std::slice::from_ref(asset))?);
         let under = |folders: &[&str], ending: &str| -> Vec<&String> {
             let is_wanted = |path: &&String| {
                 folders.iter().any(|folder| path.starts_with(folder)) && path.ends_with(ending)
@@ -55,7 +55,9 @@ impl Specimen {
             let groups = files.model(&path.replace(".lod1.glb", ".glb"))?;
             let mut surfaces: Vec<Surface> = groups.into_iter().flat_map(|group| group.surfaces).collect();
             // A set is seen through its walls and its roof.
-            surfaces.retain(|surface| surface.material.cover != Cover::Glass || path.starts_with("pieces/"));
+            surfaces.retain(|surface| {
+                surface.material.alpha_mode != AlphaMode::Glass || path.starts_with("pieces/")
+            });
             return Ok(Self::Scene(Same::new(Scene { bounds: bounds(&surfaces), surfaces, effect: None })));
         }
         if let [path] = under(&["fx/"], ".json")[..] {
@@ -128,14 +130,14 @@ impl Scene {
     }
 }
 
-impl Glimpse {
+impl PreviewView {
     pub fn of(scene: &Same<Scene>) -> Self {
         let orbit = Orbit::default().framing(scene.bounds);
         Self { scene: scene.clone(), orbit, seconds: scene.best_moment(), backdrop: None }
     }
 }
 
-impl Picture for Glimpse {
+impl Picture for PreviewView {
     fn frame(&self, size: Size, _: Look) -> Frame {
         self.scene.frame(size, self.orbit, self.seconds, self.backdrop)
     }

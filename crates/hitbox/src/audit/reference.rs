@@ -17,7 +17,7 @@ use crate::{FitError, Robot, WeaponChoice, rig};
 /// Points just under the surface of the whole model, and as many again shared evenly among its parts.
 const SAMPLES: usize = 20_000;
 
-pub(super) struct Metal {
+pub(super) struct Reference {
     pub plan: Plan,
     pub solid: Solid,
     /// Each part, in place.
@@ -30,11 +30,11 @@ pub(super) struct Metal {
 }
 
 /// The turn, without the scale.
-fn turn_of(matrix: DMat3) -> DMat3 {
+fn rotation_of(matrix: DMat3) -> DMat3 {
     matrix / matrix.x_axis.length()
 }
 
-impl Metal {
+impl Reference {
     /// It stands as a rigged set says. Otherwise its wheels decide, and failing those the set again.
     pub fn new(
         robot: &Robot,
@@ -44,14 +44,14 @@ impl Metal {
         warnings: &Warnings,
     ) -> Result<Self, FitError> {
         let guesses = Warnings::default();
-        let mut plan = rig::sort(robot, weapon, progress, &guesses)?;
+        let mut plan = rig::segment(robot, weapon, progress, &guesses)?;
         let has_wheels = plan.bodies.iter().any(|body| body.role == Role::Wheel);
         if hitboxes.output_from_file.is_some() || has_wheels {
             warnings.withdraw(|warning| matches!(warning, Warning::GuessedUp { .. }));
         }
         if let Some(stated) = hitboxes.output_from_file.filter(|_| hitboxes.is_rigged || !has_wheels) {
-            let turn = turn_of(stated) * turn_of(plan.model.output_from_file()).transpose();
-            plan = plan.turned(turn);
+            let rotation = rotation_of(stated) * rotation_of(plan.model.output_from_file()).transpose();
+            plan = plan.rotated(rotation);
         } else {
             let axes =
                 guesses.to_vec().into_iter().filter(|warning| matches!(warning, Warning::GuessedAxes { .. }));
@@ -82,7 +82,7 @@ impl Metal {
     /// writes, as `rig` does, or as the model's own file is drawn.
     pub fn lined_up(&self, hitboxes: &HitboxFile, warnings: &Warnings) -> HitboxFile {
         let ours = self.plan.model.output_from_file();
-        let from = |theirs: DMat3| hitboxes.transformed(turn_of(ours) * turn_of(theirs).transpose());
+        let from = |theirs: DMat3| hitboxes.transformed(rotation_of(ours) * rotation_of(theirs).transpose());
         if let Some(stated) = hitboxes.output_from_file {
             return from(stated);
         }

@@ -10,7 +10,7 @@ use tempfile::TempDir;
 use crate::obj_text;
 use crate::solids::ell;
 
-pub struct Desk(TempDir);
+pub struct TestDir(TempDir);
 
 pub struct Run {
     pub status: i32,
@@ -18,12 +18,12 @@ pub struct Run {
     pub stderr: String,
 }
 
-impl Desk {
+impl TestDir {
     /// A folder that holds `bracket.obj`, an L in millimetres.
     pub fn new() -> Self {
-        let desk = Self(tempfile::tempdir().unwrap());
-        desk.put("bracket.obj", &[("bracket", ell(50.0))]);
-        desk
+        let dir = Self(tempfile::tempdir().unwrap());
+        dir.put("bracket.obj", &[("bracket", ell(50.0))]);
+        dir
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -85,18 +85,18 @@ impl Desk {
     }
 
     pub fn with_sample(name: &str) -> Self {
-        let desk = Self::new();
+        let dir = Self::new();
         std::fs::copy(
             Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("assets/cad/{name}.glb")),
-            desk.path("robot.glb"),
+            dir.path("robot.glb"),
         )
         .unwrap();
-        desk
+        dir
     }
 }
 
 #[cfg(unix)]
-impl Desk {
+impl TestDir {
     /// Writes a shell script that can be run.
     pub fn script(&self, name: &str, text: &str) {
         use std::os::unix::fs::PermissionsExt;
