@@ -10,7 +10,7 @@ use criterion::{BenchmarkId, Criterion, SamplingMode};
 use glam::{DAffine3, DVec3};
 use pitcrew_base::{Progress, Warnings};
 use pitcrew_convex_decomp::advanced::{Constraints, Solid, Union, fit_solid};
-use pitcrew_convex_decomp::{Hull, Shape};
+use pitcrew_convex_decomp::{FittedShape, Hull};
 use pitcrew_geometry::Mesh;
 use rapier3d::math::Vector;
 use rapier3d::parry::transformation::vhacd::{VHACD, VHACDParameters};
@@ -62,7 +62,7 @@ fn parry(mesh: &Mesh) -> Vec<Vec<Vector>> {
     hulls.map(|(corners, _)| corners).collect()
 }
 
-fn pitcrew(parts: &[Mesh], tolerance: f64) -> Result<Vec<Shape>> {
+fn pitcrew(parts: &[Mesh], tolerance: f64) -> Result<Vec<FittedShape>> {
     let solid = Solid::new(parts.to_vec())?;
     let options =
         Constraints { max_vertices: 64, fill_sealed: true, ..Constraints::new(solid.bounds(), tolerance) };

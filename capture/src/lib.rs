@@ -19,5 +19,5 @@ pub use reel::{
     reel_schema, reels,
 };
 pub use shots::{
-    Accepted, Change, Comparison, ShotOptions, Shots, USUAL_THRESHOLD, Verdict, accept, review, shots,
+    Accepted, Comparison, ShotChange, ShotOptions, ShotVerdict, Shots, USUAL_THRESHOLD, accept, review, shots,
 };

@@ -6,7 +6,7 @@ use pitcrew_progress::Cancelled;
 
 use crate::constraints::{FEWEST_VERTICES, FEWEST_VERTICES_APART};
 use crate::excess::resolution;
-use crate::{Error, Options, Shape};
+use crate::{Error, FittedShape, Options};
 
 /// Both are percentages of the diagonal. Under the finest, the rounding in a file's numbers would decide the cuts.
 const DEFAULT_TOLERANCE: f64 = 1.0;
@@ -30,12 +30,12 @@ pub struct Attempt {
     /// What they were fitted to.
     pub tolerance: f64,
     /// Each one's shapes.
-    pub bodies: Vec<Vec<Shape>>,
+    pub bodies: Vec<Vec<FittedShape>>,
 }
 
 impl Attempt {
     /// Every body's.
-    pub fn shapes(&self) -> impl Iterator<Item = &Shape> {
+    pub fn shapes(&self) -> impl Iterator<Item = &FittedShape> {
         self.bodies.iter().flatten()
     }
 }

@@ -2,10 +2,10 @@
 
 use glam::DAffine3;
 
-use crate::piece::Piece;
+use crate::piece::Clipped;
 use crate::solid::Solid;
 use crate::target::Target;
-use crate::{Hull, Shape};
+use crate::{FittedShape, Hull};
 
 /// The most clips to spend on one proof. A solid that needs more counts as not covered.
 const MAX_CLIPS: usize = 20_000;
@@ -14,7 +14,7 @@ const MAX_CLIPS: usize = 20_000;
 pub fn is_covered<'a>(
     solid: &Solid,
     world_from_solid: DAffine3,
-    shapes: impl IntoIterator<Item = &'a Shape>,
+    shapes: impl IntoIterator<Item = &'a FittedShape>,
 ) -> bool {
     let reach = pitcrew_geometry::Aabb::of(
         solid.bounds().corners().map(|vertex| world_from_solid.transform_point3(vertex)),
@@ -27,7 +27,7 @@ pub fn is_covered<'a>(
     // A hull's faces are true to a millionth of its own size, which may be far more than the solid's.
     let slack = hulls.iter().map(|hull| 3e-6 * hull.bounds().diagonal()).fold(solid.rounding(), f64::max);
     let target = Target { solid, sealed: None };
-    let (mut pending, mut clips) = (vec![(Piece::whole(&target), (0..hulls.len()).collect::<Vec<_>>())], 0);
+    let (mut pending, mut clips) = (vec![(Clipped::whole(&target), (0..hulls.len()).collect::<Vec<_>>())], 0);
     while let Some((mut piece, mut unused)) = pending.pop() {
         let extremes = piece.extremes(&target);
         if extremes.is_empty() {

@@ -7,14 +7,14 @@ use crate::constraints::Constraints;
 use crate::excess::{resolution, union_excess};
 use crate::pipeline::fit_solid;
 use crate::solid::Solid;
-use crate::{Error, Excess, Options, Shape};
+use crate::{Error, Excess, FittedShape, Options};
 
 /// Convex shapes that together contain a mesh.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Decomposition {
     /// They may overlap, unless the options forbid it.
-    pub shapes: Vec<Shape>,
+    pub shapes: Vec<FittedShape>,
     /// The one-sided Hausdorff distance from the surface of their union to the mesh. It is over the tolerance only
     /// if the cap on shapes forced that.
     pub error: Excess,

@@ -4,13 +4,13 @@ use glam::DVec3;
 use pitcrew_geometry::Aabb;
 
 use crate::fit::Fitter;
-use crate::piece::Piece;
-use crate::{Hull, Shape};
+use crate::piece::Clipped;
+use crate::{FittedShape, Hull};
 
 /// Pieces that one hull covers, within the tolerance.
 #[derive(Clone, Debug)]
 pub(crate) struct Group {
-    pub pieces: Vec<Arc<Piece>>,
+    pub pieces: Vec<Arc<Clipped>>,
     /// The hull of the pieces, with however many vertices that takes.
     pub tight: Hull,
     /// The hull to write: `tight`, or one round it that meets the vertex cap.
@@ -30,7 +30,7 @@ impl Group {
         joined.map_or(0.0, |joined| joined.volume() - self.tight.volume())
     }
 
-    pub fn into_shape(self, fitter: &Fitter) -> Shape {
+    pub fn into_shape(self, fitter: &Fitter) -> FittedShape {
         let solid = fitter.target.solid;
         let triangles =
             self.pieces.iter().flat_map(|piece| piece.polygons().filter_map(|polygon| polygon.triangle));
@@ -42,7 +42,7 @@ impl Group {
             sources.push(solid.source_of(solid.nearest(self.tight.centre(), 0).triangle));
         }
         let hull = self.fitted.tidied();
-        Shape { excess: fitter.measure(&hull), hull, primitive: None, sources }
+        FittedShape { excess: fitter.measure(&hull), hull, primitive: None, sources }
     }
 }
 

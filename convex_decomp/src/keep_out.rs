@@ -5,7 +5,7 @@ use pitcrew_geometry::Aabb;
 
 use crate::cell::Cell;
 use crate::gjk::{comes_within, lowest};
-use crate::piece::Piece;
+use crate::piece::Clipped;
 use crate::solid::Solid;
 use crate::target::Target;
 use crate::{Hull, Plane};
@@ -51,7 +51,7 @@ impl KeepOut {
         let target = Target { solid, sealed: None };
         let sides = self.sides.iter().map(|side| side.raised(-self.margin / 2.0));
         let inside = Plane::sides_of(self.bounds()).into_iter().chain(sides).fold(
-            Piece::whole(&target),
+            Clipped::whole(&target),
             |piece, side| {
                 let [below, _] = piece.split(side, solid.rounding());
                 below

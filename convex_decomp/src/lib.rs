@@ -41,7 +41,7 @@ pub use options::Options;
 pub use pitcrew_geometry::{Convex, Cylinder, Mesh, OrientedBox};
 pub use pitcrew_progress::Progress;
 pub use plane::Plane;
-pub use shape::{Excess, Shape};
+pub use shape::{Excess, FittedShape};
 
 /// The stages of [`decompose`], for fitting many parts to one budget, under more constraints, and for measuring
 /// hulls that came from elsewhere.

@@ -13,7 +13,7 @@ use crate::solid::Edge;
 use crate::target::Target;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Piece {
+pub(crate) struct Clipped {
     pub cell: Cell,
     /// The cuts that made the cell, facing out.
     pub walls: Vec<Plane>,
@@ -54,7 +54,7 @@ impl<'a> Polygon<'a> {
     }
 }
 
-impl Piece {
+impl Clipped {
     pub fn whole(target: &Target) -> Self {
         let (solid, bounds) = (target.solid, target.solid.bounds());
         let mut piece = Self::empty(Cell::cuboid(bounds.grown(0.01 * bounds.diagonal())), Vec::new());
@@ -132,7 +132,7 @@ impl Piece {
 
 /// One side of a cut, being built.
 struct Half<'a> {
-    piece: Piece,
+    piece: Clipped,
     source: &'a [DVec3],
     heights: &'a [f64],
     /// This side is where `sign * height` is not above zero.
@@ -189,7 +189,7 @@ mod tests {
     fn volumes(mesh: Mesh, plane: Plane) -> [f64; 2] {
         let solid = Solid::new([mesh]).unwrap();
         let target = Target { solid: &solid, sealed: None };
-        let halves = Piece::whole(&target).split(plane, solid.rounding());
+        let halves = Clipped::whole(&target).split(plane, solid.rounding());
         halves.map(|half| Hull::of(&half.extremes(&target)).map_or(0.0, |hull| hull.volume()))
     }
 
@@ -216,7 +216,7 @@ mod tests {
     fn a_cut_across_a_quads_diagonal_halves_it() {
         let positions = vec![DVec3::ZERO, DVec3::X, DVec3::X + DVec3::Y, DVec3::Y];
         let solid = Solid::new([Mesh { positions, triangles: vec![[0, 1, 2], [0, 2, 3]] }]).unwrap();
-        let whole = Piece::whole(&Target { solid: &solid, sealed: None });
+        let whole = Clipped::whole(&Target { solid: &solid, sealed: None });
         for half in whole.split(Plane::through(DVec3::splat(0.5), DVec3::X), 1e-9) {
             assert_eq!(half.polygons().map(|polygon| polygon.area_vector(&half.points).z).sum::<f64>(), 0.5);
         }
@@ -227,8 +227,8 @@ mod tests {
         let cube = |half: f64| pitcrew_geometry::Aabb { min: DVec3::splat(-half), max: DVec3::splat(half) };
         let solid = Solid::new([Mesh::cuboid(cube(2.0))]).unwrap();
         let target = Target { solid: &solid, sealed: None };
-        let keep_below = |piece: Piece, side| piece.split(side, 1e-9)[0].clone();
-        let core = Plane::sides_of(cube(1.0)).into_iter().fold(Piece::whole(&target), keep_below);
+        let keep_below = |piece: Clipped, side| piece.split(side, 1e-9)[0].clone();
+        let core = Plane::sides_of(cube(1.0)).into_iter().fold(Clipped::whole(&target), keep_below);
         assert!(core.points.is_empty());
         assert!((Hull::of(&core.extremes(&target)).unwrap().volume() - 8.0).abs() < 1e-9);
     }

@@ -6,9 +6,9 @@ use pitcrew_progress::{Cancelled, Progress};
 use crate::constraints::Constraints;
 use crate::fit::Fitter;
 use crate::hull::Hull;
-use crate::piece::Piece;
+use crate::piece::Clipped;
 use crate::sealed::Sealed;
-use crate::shape::Shape;
+use crate::shape::FittedShape;
 use crate::solid::Solid;
 use crate::target::Target;
 use crate::{cut, dissolve, merge, parallel, partition, primitive, sectors};
@@ -20,7 +20,7 @@ pub fn fit_solid(
     solid: &Solid,
     constraints: &Constraints,
     progress: &Progress,
-) -> Result<Vec<Shape>, Cancelled> {
+) -> Result<Vec<FittedShape>, Cancelled> {
     progress.check()?;
     let steps = solid.mesh().triangles.len() as u64;
     let mut fitter = Fitter { target: Target { solid, sealed: None }, constraints };
@@ -35,7 +35,7 @@ pub fn fit_solid(
         let kept_out = |points: &[DVec3]| constraints.keep_outs.iter().any(|it| it.is_entered_by(points));
         fitter.target.sealed = Sealed::find(solid, constraints.tolerance, kept_out);
     }
-    let mut whole = Piece::whole(&fitter.target);
+    let mut whole = Clipped::whole(&fitter.target);
     if let Some(plane) = constraints.only_below {
         [whole, _] = whole.split(plane, solid.rounding());
     }

@@ -10,7 +10,7 @@ use crate::constraints::Constraints;
 use crate::fit::Fitter;
 use crate::solid::Solid;
 use crate::target::Target;
-use crate::{Hull, Plane, Shape, excess};
+use crate::{FittedShape, Hull, Plane, excess};
 
 /// How many of the hull's largest sides are tried as a primitive's end.
 const SIDES_TRIED: usize = 8;
@@ -18,7 +18,7 @@ const SIDES_TRIED: usize = 8;
 const MAX_PRISM_SIDES: usize = 32;
 
 /// The smallest box or cylinder round `tight` whose hull form keeps the promise.
-pub(crate) fn fit(fitter: &Fitter, tight: &Hull) -> Option<Shape> {
+pub(crate) fn fit(fitter: &Fitter, tight: &Hull) -> Option<FittedShape> {
     let axes = likely_axes(tight);
     let frames = axes.iter().flat_map(|&first| {
         let across = axes.iter().filter(move |second| first.dot(**second).abs() < 0.9);
@@ -33,12 +33,12 @@ pub(crate) fn fit(fitter: &Fitter, tight: &Hull) -> Option<Shape> {
 }
 
 /// A given cylinder as a shape, if it keeps within the tolerance of the solid. It need not cover it.
-pub fn fit_cylinder(solid: &Solid, constraints: &Constraints, axis: Axis, band: Band) -> Option<Shape> {
+pub fn fit_cylinder(solid: &Solid, constraints: &Constraints, axis: Axis, band: Band) -> Option<FittedShape> {
     let cylinder = Convex::Cylinder(band.cylinder(axis));
     as_shape(&Fitter { target: Target { solid, sealed: None }, constraints }, cylinder)
 }
 
-fn as_shape(fitter: &Fitter, primitive: Convex) -> Option<Shape> {
+fn as_shape(fitter: &Fitter, primitive: Convex) -> Option<FittedShape> {
     let Constraints { bounding_planes, primitive_tolerance, envelope, keep_outs, .. } = fitter.constraints;
     let hull = hull_form(fitter, &primitive);
     if !hull.is_within(bounding_planes)
@@ -48,7 +48,7 @@ fn as_shape(fitter: &Fitter, primitive: Convex) -> Option<Shape> {
         return None;
     }
     let sources = (0..fitter.target.solid.source_count()).collect();
-    let shape = Shape { excess: fitter.measure(&hull), hull, primitive: Some(primitive), sources };
+    let shape = FittedShape { excess: fitter.measure(&hull), hull, primitive: Some(primitive), sources };
     envelope.as_ref().is_none_or(|envelope| envelope.breach(&shape.inner_hull()).is_none()).then_some(shape)
 }
 
@@ -226,7 +226,7 @@ fn prism(centre: DVec3, frame: DMat3, end: impl Iterator<Item = (f64, f64)>, hal
     vertices.map(|vertex| centre + frame * vertex).collect()
 }
 
-impl Shape {
+impl FittedShape {
     /// A hull that lies inside the shape, whether an engine takes its primitive or its hull form.
     pub fn inner_hull(&self) -> Hull {
         const SIDES: u32 = 96;

@@ -8,7 +8,7 @@ use pitcrew_geometry::Axis;
 
 use crate::fit::Fitter;
 use crate::group::Group;
-use crate::piece::Piece;
+use crate::piece::Clipped;
 use crate::{Hull, Plane, primitive};
 
 /// How many more sectors than the bore needs are tried, for a rim that needs some too.
@@ -25,7 +25,7 @@ pub(crate) fn fewer_than(to_beat: usize, fitter: &Fitter, tight: &Hull) -> Optio
     let bore = fitter.target.solid.nearest(centre, 0).distance;
     let least = ((PI / libm::acos(1.0 - tolerance / bore)).ceil() as usize).max(3);
 
-    let whole = Piece::whole(&fitter.target);
+    let whole = Clipped::whole(&fitter.target);
     let mut counts = (least..to_beat).take(1 + EXTRA_SECTORS);
     counts.find_map(|count| {
         let pieces = (0..count).map(|index| sector(fitter, &whole, centre, axis, index, count));
@@ -44,7 +44,14 @@ pub(crate) fn fewer_than(to_beat: usize, fitter: &Fitter, tight: &Hull) -> Optio
     })
 }
 
-fn sector(fitter: &Fitter, whole: &Piece, centre: DVec3, axis: DVec3, index: usize, count: usize) -> Piece {
+fn sector(
+    fitter: &Fitter,
+    whole: &Clipped,
+    centre: DVec3,
+    axis: DVec3,
+    index: usize,
+    count: usize,
+) -> Clipped {
     let (across, up) = axis.any_orthonormal_pair();
     let [start, end] = [index, index + 1].map(|edge| {
         let (sin, cos) = libm::sincos(TAU * edge as f64 / count as f64);

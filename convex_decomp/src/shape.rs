@@ -14,7 +14,7 @@ pub struct Excess {
 
 /// One convex collider.
 #[derive(Clone, Debug)]
-pub struct Shape {
+pub struct FittedShape {
     /// The shape itself, or for a primitive the hull that stands for it where only hulls will do.
     pub hull: Hull,
     /// The shape, if it is a box or a cylinder.
@@ -25,7 +25,7 @@ pub struct Shape {
     pub excess: Excess,
 }
 
-impl Shape {
+impl FittedShape {
     /// Its primitive, or else its hull.
     pub fn convex(&self) -> Convex {
         self.primitive.clone().unwrap_or_else(|| Convex::Hull(self.hull.mesh().clone()))

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use pitcrew::{Model, Robot, Warnings};
 use pitcrew_base::output::write_outputs;
-use pitcrew_cad::Part;
+use pitcrew_cad::ModelPart;
 use pitcrew_kit::Catalogue;
 use serde_json::{Value, json};
 
@@ -71,7 +71,7 @@ fn table(model: &Model) -> Vec<String> {
     [headline(model), row(["#", "id", "triangles", "colour", "size (mm)"])].into_iter().chain(parts).collect()
 }
 
-fn details(model: &Model, number: usize, part: &Part) -> Value {
+fn details(model: &Model, number: usize, part: &ModelPart) -> Value {
     let bounds = model.bounds_of(part);
     json!({
         "number": number,

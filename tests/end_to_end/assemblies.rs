@@ -94,7 +94,7 @@ fn copies_and_mirror_images_share_one_fit() {
     });
     let mirror = DAffine3::from_scale(DVec3::new(-1.0, 1.0, 1.0));
     let placings = [DAffine3::from_translation(DVec3::X * 0.01), mirror, askew(), askew() * mirror];
-    let part = |(index, &world_from_part)| pitcrew_cad::Part {
+    let part = |(index, &world_from_part)| pitcrew_cad::ModelPart {
         id: format!("fork{index}"),
         colour: None,
         mesh: 0,
@@ -121,7 +121,7 @@ fn copies_and_mirror_images_share_one_fit() {
 
 #[test]
 fn turned_copies_need_one_shape_each_even_with_eight_corners() {
-    let part = |index: usize| pitcrew_cad::Part {
+    let part = |index: usize| pitcrew_cad::ModelPart {
         id: format!("rod{index}"),
         colour: None,
         mesh: 0,

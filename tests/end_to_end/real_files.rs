@@ -204,8 +204,8 @@ fn a_file_as_people_save_it_gives_the_same_hitboxes_as_a_clean_one() {
 
 #[test]
 fn what_we_write_passes_the_gltf_crates_validation_and_reads_back() {
-    use pitcrew_cad::display::{Material, Node, Scene};
-    let (mesh, colour, mut scene) = (ell(0.05), pitcrew_base::Colour([200, 30, 90]), Scene::default());
+    use pitcrew_cad::display::{GltfScene, Material, Node};
+    let (mesh, colour, mut scene) = (ell(0.05), pitcrew_base::Colour([200, 30, 90]), GltfScene::default());
     scene.material(Material::plain("paint", colour, 0.0, 0.7));
     let child = Node { mesh: scene.mesh(vec![pitcrew_export::shaded(&mesh)]), ..Node::named("\"odd\" name") };
     scene.roots.push(Node { children: vec![child], ..Node::named("root") });

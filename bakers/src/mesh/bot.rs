@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::DVec3;
 use pitcrew_base::{Colour, FileError, invalid};
-use pitcrew_cad::display::{Node, Scene};
+use pitcrew_cad::display::{GltfScene, Node};
 use pitcrew_export::{Packing, write_glb};
 use pitcrew_geometry::{Aabb, Mesh};
 use pitcrew_kit::{Kind, Layout};
@@ -35,7 +35,7 @@ pub(crate) fn job(project: &Project, entry: &BotEntry) -> Job {
     Inputs::new().job(name.clone(), |inputs| {
         let bot = KitBot::read(project, entry, inputs)?;
         let scene = move |detail| {
-            let mut scene = Scene::default();
+            let mut scene = GltfScene::default();
             scene.roots = vec![bot.add_to(&mut scene, detail)];
             scene
         };
@@ -45,7 +45,7 @@ pub(crate) fn job(project: &Project, entry: &BotEntry) -> Job {
 
 /// A bot's painted shell and its stickers, with none of its parts, as a GLB. It is quick enough for an editor.
 pub fn shell_glb(project: &Project, entry: &BotEntry) -> Result<Vec<u8>, FileError> {
-    let (bot, mut scene) = (KitBot::read(project, entry, &mut Inputs::new())?, Scene::default());
+    let (bot, mut scene) = (KitBot::read(project, entry, &mut Inputs::new())?, GltfScene::default());
     let children = bot.shell(&mut scene, Detail::Full, 0.0);
     scene.roots = vec![Node { children, ..Node::named(&bot.name) }];
     Ok(write_glb(&scene, Packing::Plain))
@@ -85,7 +85,7 @@ impl KitBot {
     }
 
     /// Returns its root.
-    pub fn add_to(&self, scene: &mut Scene, detail: Detail) -> Node {
+    pub fn add_to(&self, scene: &mut GltfScene, detail: Detail) -> Node {
         let error = detail.error() * self.bounds().diagonal() / 2.0;
         let mut meshes = BTreeMap::new();
         let mut children = self.shell(scene, detail, error);
@@ -115,7 +115,7 @@ impl KitBot {
         Node { children, ..Node::named(&self.name) }
     }
 
-    fn shell(&self, scene: &mut Scene, detail: Detail, error: f64) -> Vec<Node> {
+    fn shell(&self, scene: &mut GltfScene, detail: Detail, error: f64) -> Vec<Node> {
         let (Layout { bot, armour, paint, stickers, .. }, skin) =
             (&self.layout, self.layout.bot.chassis.skin());
         let maps = self.armour.maps(detail.pixels(), paint.as_ref().map(|paint| paint.colour));

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 use pitcrew_base::Colour;
-use pitcrew_cad::display::{Material, Node, Scene};
+use pitcrew_cad::display::{GltfScene, Material, Node};
 use pitcrew_colliders::{Body, Role};
 use pitcrew_export::{Packing, add_shaded};
 use pitcrew_hitbox::HitboxSet;
@@ -16,7 +16,7 @@ use crate::bake::Outputs;
 
 pub(crate) fn files(name: &str, set: &HitboxSet, packing: Packing) -> Outputs {
     levels(&format!("bots/{name}"), packing, |detail| {
-        let mut scene = Scene::default();
+        let mut scene = GltfScene::default();
         scene.roots = vec![add_to(&mut scene, name, set, detail)];
         scene
     })
@@ -35,7 +35,7 @@ pub(super) fn material(colour: Option<Colour>, role: Role) -> Material {
 }
 
 /// Each moving body's node is on its axis. Returns the root.
-pub(super) fn add_to(scene: &mut Scene, name: &str, set: &HitboxSet, detail: Detail) -> Node {
+pub(super) fn add_to(scene: &mut GltfScene, name: &str, set: &HitboxSet, detail: Detail) -> Node {
     let (model, error) = (set.model(), detail.error() * set.model().bounds().diagonal());
     let simple: Vec<_> = model.meshes().par_iter().map(|mesh| simplified(mesh, error)).collect();
     let node = |body: &Body| {

@@ -1,7 +1,7 @@
 //! Simplifies a mesh to a measured error.
 
 use meshopt::{SimplifyOptions, VertexDataAdapter};
-use pitcrew_cad::display::Scene;
+use pitcrew_cad::display::GltfScene;
 use pitcrew_convex_decomp::advanced::Solid;
 use pitcrew_export::{Packing, write_glb};
 use pitcrew_geometry::Mesh;
@@ -79,7 +79,7 @@ fn stays_near(these: &Solid, those: &Solid, error: f64) -> bool {
 }
 
 /// `STEM.glb`, coarser ones as `STEM.lod1.glb` and `STEM.lod2.glb`, and a picture as `STEM.png`.
-pub(super) fn levels(stem: &str, packing: Packing, scene: impl Fn(Detail) -> Scene + Sync) -> Outputs {
+pub(super) fn levels(stem: &str, packing: Packing, scene: impl Fn(Detail) -> GltfScene + Sync) -> Outputs {
     let files = |(detail, ending)| {
         let scene = scene(detail);
         let picture = (detail == Detail::Full).then(|| (format!("{stem}.png"), thumbnail::png(&scene)));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{DQuat, DVec3};
 use pitcrew_base::Colour;
-use pitcrew_cad::display::{Attachment, Node, Primitive, Scene};
+use pitcrew_cad::display::{Attachment, GltfScene, Node, Primitive};
 use pitcrew_export::{Packing, add_shaded};
 use pitcrew_kit::{Actuator, Kind, Part, Spinner};
 use serde_json::json;
@@ -27,8 +27,8 @@ pub(super) fn add_input(inputs: &mut Inputs, part: &Part) {
 }
 
 /// Its root has the one collider. The mesh and each socket are nodes under that.
-fn scene(part: &Part, detail: Detail) -> Scene {
-    let (mut scene, half) = (Scene::default(), part.collider.half_extents());
+fn scene(part: &Part, detail: Detail) -> GltfScene {
+    let (mut scene, half) = (GltfScene::default(), part.collider.half_extents());
     let mesh = add_mesh(&mut scene, part, detail.error() * 2.0 * half.length());
     let sockets = part.sockets.iter().map(|socket| Node {
         translation: socket.position.0,
@@ -46,7 +46,7 @@ fn scene(part: &Part, detail: Detail) -> Scene {
 }
 
 /// `error` is how far its surface may stray, in metres.
-pub(super) fn add_mesh(scene: &mut Scene, part: &Part, error: f64) -> Option<usize> {
+pub(super) fn add_mesh(scene: &mut GltfScene, part: &Part, error: f64) -> Option<usize> {
     let half = part.collider.half_extents();
     let pieces = match part.kind {
         Kind::Board { .. } => machinery::board(half),
@@ -65,7 +65,7 @@ pub(super) fn add_mesh(scene: &mut Scene, part: &Part, error: f64) -> Option<usi
 }
 
 /// One primitive for each finish. A piece that is no larger than the error is left out.
-pub(super) fn add_pieces(scene: &mut Scene, pieces: Pieces, own: Colour, error: f64) -> Option<usize> {
+pub(super) fn add_pieces(scene: &mut GltfScene, pieces: Pieces, own: Colour, error: f64) -> Option<usize> {
     let mut primitives: Vec<Primitive> = Vec::new();
     for (finish, mesh) in pieces.into_iter().flat_map(|(finish, mesh)| {
         pitcrew_cad::split_into_solids(mesh).into_iter().map(move |solid| (finish, solid))

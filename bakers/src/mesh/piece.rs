@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DAffine3, DVec3};
 use pitcrew_base::{Colour, FileError, Progress};
 use pitcrew_cad::Model;
-use pitcrew_cad::display::{Material, Node, Primitive, Scene};
+use pitcrew_cad::display::{GltfScene, Material, Node, Primitive};
 use pitcrew_colliders::Role;
 use pitcrew_export::{Packing, add_shaded, shaded, write_glb};
 use pitcrew_geometry::Mesh;
@@ -126,7 +126,7 @@ impl Coat {
     /// Adds a copy at each of some poses.
     pub fn add(
         &self,
-        scene: &mut Scene,
+        scene: &mut GltfScene,
         primitives: &mut Vec<Primitive>,
         look: Option<&Look>,
         poses: &[DAffine3],
@@ -176,7 +176,7 @@ pub(crate) fn job(piece: &Arc<Piece>, project: &Project) -> Job {
                 .map(|file| CadPiece::fit(&piece, file, &catalogue, &Progress::default(), warnings))
                 .transpose()?;
             let (coats, mut scene) =
-                (art.coats(&piece, fitted.as_ref().map(|it| &it.model), Detail::Full), Scene::default());
+                (art.coats(&piece, fitted.as_ref().map(|it| &it.model), Detail::Full), GltfScene::default());
             let children = [("body", true), ("trim", false)].map(|(name, is_body)| {
                 let mut primitives = Vec::new();
                 for coat in coats.iter().filter(|coat| coat.is_body == is_body) {

@@ -184,7 +184,7 @@ fn strips(half: DVec3) -> Mesh {
 /// A row of seat backs on each tier.
 fn seats(piece: &Piece) -> Mesh {
     let (count, height) = ((piece.size.x / 0.5).round().max(1.0), 0.2 * piece.size.y);
-    let row = |tier: &pitcrew_kit::placement::Solid| {
+    let row = |tier: &pitcrew_kit::placement::ConvexSolid| {
         let (bounds, width) = (tier.mesh().bounds(), piece.size.x / count);
         (0..count as u32).map(move |seat| {
             let corner = dvec3(

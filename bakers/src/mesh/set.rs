@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::{DVec3, Vec3Swizzles};
 use pitcrew_base::{FileError, Progress};
-use pitcrew_cad::display::{Attachment, Node, Scene};
+use pitcrew_cad::display::{Attachment, GltfScene, Node};
 use pitcrew_export::Packing;
 use pitcrew_geometry::{Aabb, OrientedBox};
 use pitcrew_kit::set::{Block, Facing, Form, Placement, Set, Site, Surface};
@@ -52,8 +52,14 @@ pub(crate) fn job(file: &File, project: &Project) -> Job {
 
 /// What is drawn is in three nodes, with one primitive for each material: `floor`, `props` for what stands in the
 /// ring and casts shadows there, and `surround`.
-fn scene(name: &str, set: &Set, arts: &BTreeMap<String, Art>, models: &[CadPiece], detail: Detail) -> Scene {
-    let (mut scene, ring) = (Scene::default(), Site::of(name, set).ok().map(|site| site.ring));
+fn scene(
+    name: &str,
+    set: &Set,
+    arts: &BTreeMap<String, Art>,
+    models: &[CadPiece],
+    detail: Detail,
+) -> GltfScene {
+    let (mut scene, ring) = (GltfScene::default(), Site::of(name, set).ok().map(|site| site.ring));
     let node_of = |placement: &Placement| {
         let (piece, centre) = (placement.piece(), placement.pose().position);
         let is_in_ring =

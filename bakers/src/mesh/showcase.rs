@@ -2,7 +2,7 @@
 
 use glam::{DMat3, DQuat, DVec3};
 use pitcrew_base::{Colour, Warning};
-use pitcrew_cad::display::{Attachment, Node, Scene};
+use pitcrew_cad::display::{Attachment, GltfScene, Node};
 use pitcrew_export::Packing;
 use pitcrew_geometry::Aabb;
 use pitcrew_hitbox::HitboxSet;
@@ -59,7 +59,7 @@ pub(crate) fn job(project: &Project, bots: &[BotEntry]) -> Option<Job> {
 }
 
 /// A square floor at zero, with a bumper round it.
-fn platform(scene: &mut Scene, [floor, bumper]: &[Texture; 2], half: f64, detail: Detail) -> Node {
+fn platform(scene: &mut GltfScene, [floor, bumper]: &[Texture; 2], half: f64, detail: Detail) -> Node {
     let (edge, pixels) = (half + 0.15, detail.pixels());
     let (slab, side) =
         (block([-edge, -0.1, -edge], [edge, 0.0, edge]), block([-half, 0.0, half], [edge, 0.24, edge]));
@@ -70,8 +70,8 @@ fn platform(scene: &mut Scene, [floor, bumper]: &[Texture; 2], half: f64, detail
     Node { mesh: scene.mesh(primitives), ..Node::named("floor and bumpers") }
 }
 
-fn scene(finishes: &[Texture; 2], kit: &[KitBot], cad: &[(&str, HitboxSet)], detail: Detail) -> Scene {
-    let (mut scene, mut exhibits) = (Scene::default(), Vec::<Exhibit>::new());
+fn scene(finishes: &[Texture; 2], kit: &[KitBot], cad: &[(&str, HitboxSet)], detail: Detail) -> GltfScene {
+    let (mut scene, mut exhibits) = (GltfScene::default(), Vec::<Exhibit>::new());
     for bot in kit {
         let ground =
             bot.layout.ground().map_or((DVec3::Y, bot.bounds().min.y), |ground| (ground.up, ground.level));

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3};
 use pitcrew_base::Colour;
-use pitcrew_cad::display::{Material, Primitive, Scene};
+use pitcrew_cad::display::{GltfScene, Material, Primitive};
 use pitcrew_export::add_shaded;
 use pitcrew_geometry::Mesh;
 
@@ -11,7 +11,13 @@ use crate::picture::decal::Decal;
 const WHITE: Colour = Colour([255; 3]);
 
 /// A mesh with a texture's three maps, which repeat every `tile` metres.
-pub(super) fn tiled(scene: &mut Scene, name: &str, maps: [Vec<u8>; 3], mesh: &Mesh, tile: f64) -> Primitive {
+pub(super) fn tiled(
+    scene: &mut GltfScene,
+    name: &str,
+    maps: [Vec<u8>; 3],
+    mesh: &Mesh,
+    tile: f64,
+) -> Primitive {
     let material = scene.material(textured(name, maps));
     let mut primitive = Primitive { material, ..Primitive::default() };
     add_shaded(&mut primitive, mesh, &mesh.triangles, Some(tile));

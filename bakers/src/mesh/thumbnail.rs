@@ -2,13 +2,13 @@
 
 use glam::DAffine3;
 use pitcrew_base::Colour;
-use pitcrew_cad::display::{Material, Node, Scene};
+use pitcrew_cad::display::{GltfScene, Material, Node};
 use pitcrew_geometry::Mesh;
 
 const SIZE: [usize; 2] = [280, 210];
 
 /// Each texture is drawn as its mean colour, and what is see-through is left out.
-pub(super) fn png(scene: &Scene) -> Vec<u8> {
+pub(super) fn png(scene: &GltfScene) -> Vec<u8> {
     let colours: Vec<Option<Colour>> = scene
         .materials
         .iter()

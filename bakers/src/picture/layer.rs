@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::shape::{Figure, Operation, Shape};
+use super::shape::{Figure, Operation, Shape2d};
 use super::{Image, Texel};
 use crate::noise::{Noise, eased};
 
@@ -20,7 +20,7 @@ const LAYER_WORK: usize = 40;
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Layer {
     /// With none, it covers the whole picture.
-    shapes: Vec<Shape>,
+    shapes: Vec<Shape2d>,
     /// With none, it changes only the relief and the finish.
     colour: Option<Colour>,
     #[serde(deserialize_with = "checked::share")]
@@ -146,7 +146,7 @@ impl<'a> Ready<'a> {
         let edge =
             layer.outline.map_or(0.0, |rim| rim.width) + 2.0 * layer.ragged.map_or(0.0, |ragged| ragged.by);
         let reach = pixel + layer.blur + edge + blends;
-        let mut place = |shape: &Shape| match shape.figures(&mut random) {
+        let mut place = |shape: &Shape2d| match shape.figures(&mut random) {
             figures if canvas.tiles => figures.into_iter().flat_map(|figure| figure.tiled(reach)).collect(),
             figures => figures,
         };
@@ -163,7 +163,7 @@ impl<'a> Ready<'a> {
     }
 
     /// How far from a shape its distance matters. A cut's does inside what it cuts, as far as the shading goes.
-    fn reach_of(&self, shape: &Shape) -> f64 {
+    fn reach_of(&self, shape: &Shape2d) -> f64 {
         let depth = self.layer.bevel.max(self.layer.core.map_or(0.0, |rim| rim.width));
         self.reach + if shape.op == Operation::Cut { depth } else { 0.0 }
     }

@@ -12,7 +12,7 @@ const SMOOTHNESS: usize = 8;
 /// It has exactly one of `circle`, `box`, `polygon`, `path`, `star` and `digits`.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct Shape {
+pub(super) struct Shape2d {
     /// A radius.
     #[serde(deserialize_with = "checked::positive")]
     circle: Option<f64>,
@@ -90,7 +90,7 @@ fn direction(degrees: f64) -> DVec2 {
     DVec2::new(cos, sin)
 }
 
-impl Shape {
+impl Shape2d {
     /// Its chains of points, before they are placed, and whether they are filled.
     pub fn outlines(&self) -> Result<(Vec<Vec<DVec2>>, bool), &'static str> {
         let points = |pairs: &[Pair]| pairs.iter().map(|pair| pair.0).collect::<Vec<_>>();

@@ -33,7 +33,7 @@ const ENTRANCE: f64 = 0.35;
 /// How many charges a launch is picked from.
 const TAKES: u64 = 8;
 
-pub struct Bout {
+pub struct StagedBout {
     pub replay: Replay,
     /// When it is over, in seconds.
     end: f64,
@@ -58,7 +58,7 @@ impl Clip {
     }
 }
 
-impl Bout {
+impl StagedBout {
     pub fn run(
         scene: &Scene,
         cast: &Cast,

@@ -8,7 +8,7 @@ use pitcrew_geometry::Aabb;
 use pitcrew_project::{ARENA, File};
 use pitcrew_render::{Frame, Look, Panel, Texture, Typesetter};
 
-use super::bout::{Bout, Clip};
+use super::bout::{Clip, StagedBout};
 use super::cast::{Cast, Source};
 use super::script::{Scene, Script, Show};
 use super::turntable::Turntable;
@@ -37,7 +37,7 @@ pub struct Timeline {
 }
 
 enum Act {
-    Bout(Box<Bout>),
+    Bout(Box<StagedBout>),
     Turntable(Box<Turntable>),
     Showcase,
     Still(Arc<Texture>),
@@ -76,7 +76,7 @@ impl Timeline {
                 (_, Some(still)) => Act::Still(Arc::new(still)),
                 (Show::Showcase, _) => Act::Showcase,
                 (Show::Fight | Show::Launch, _) => {
-                    Act::Bout(Bout::run(scene, &cast, &props, script.dents, loader)?.into())
+                    Act::Bout(StagedBout::run(scene, &cast, &props, script.dents, loader)?.into())
                 }
                 _ => Act::Turntable(Turntable::new(scene, &cast, &props, script.dents, loader)?.into()),
             };

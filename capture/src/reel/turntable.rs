@@ -18,8 +18,8 @@ use crate::sound::{Cue, Cues};
 use crate::stage::draw::Guise;
 use crate::stage::effect::Spout;
 use crate::stage::exhibit::{Exhibit, Spin, looking_from};
-use crate::stage::figure::{Figure, Piece, Place};
-use crate::stage::hitboxes::{Hitboxes, Stage};
+use crate::stage::figure::{Figure, FigurePiece, Place};
+use crate::stage::hitboxes::{DrawnColliders, Stage};
 use crate::stage::props::Props;
 use crate::stage::ramp;
 use crate::stage::replay::Take;
@@ -51,7 +51,7 @@ enum Act {
     Build(Vec<usize>),
     /// The pieces that are named.
     Cutaway(Vec<usize>),
-    Hitboxes(Hitboxes),
+    Hitboxes(DrawnColliders),
     /// With where it burns.
     Worn(Wear, Vec3),
 }
@@ -69,7 +69,7 @@ impl Turntable {
         let (act, from) = match scene.show {
             Show::Build => (Act::Build(assembly_order(figure)), [0.75, 0.55]),
             Show::Cutaway => (Act::Cutaway(worth_naming(figure, -0.7)), [-0.7, 0.62]),
-            Show::Hitboxes => (Act::Hitboxes(Hitboxes::of(figure.design())), [0.7, 0.45]),
+            Show::Hitboxes => (Act::Hitboxes(DrawnColliders::of(figure.design())), [0.7, 0.45]),
             Show::Worn => {
                 let mut hits: Vec<Hit> = Vec::new();
                 for &foe in &figures[1..] {
@@ -183,7 +183,7 @@ impl Turntable {
 
     fn build(&self, frame: &mut Frame, order: &[usize], time: f32, take: Take, typesetter: &mut Typesetter) {
         let (figure, shell) = (&self.exhibit.figure, GLASS.lerp(1.0, ramp(time / self.seconds, 0.73, 0.85)));
-        let guise = |index: usize, _: &Piece| match order.iter().position(|&piece| piece == index) {
+        let guise = |index: usize, _: &FigurePiece| match order.iter().position(|&piece| piece == index) {
             None => Guise::faded(shell),
             Some(turn) => {
                 let (lands, falling) = self.landing(turn, order.len());
@@ -205,7 +205,7 @@ impl Turntable {
     fn hitboxes(
         &self,
         frame: &mut Frame,
-        hitboxes: &Hitboxes,
+        hitboxes: &DrawnColliders,
         time: f32,
         take: Take,
         typesetter: &mut Typesetter,
@@ -277,7 +277,7 @@ impl Turntable {
     }
 }
 
-fn name<'a>(figure: &'a Figure, piece: &Piece) -> &'a str {
+fn name<'a>(figure: &'a Figure, piece: &FigurePiece) -> &'a str {
     match (&figure.bot.origin, piece.part) {
         (Origin::Kit(layout), Some(part)) => {
             layout.parts.get(part).map_or("Shell", |placed| &placed.part.name)
@@ -307,7 +307,7 @@ fn assembly_order(figure: &Figure) -> Vec<usize> {
         (0..figure.pieces.len()).filter(|&piece| figure.pieces[piece].place != Place::Shell).collect();
     if let Origin::Kit(layout) = &figure.bot.origin {
         order.sort_by_key(|&piece| {
-            let Piece { part, place, .. } = figure.pieces[piece];
+            let FigurePiece { part, place, .. } = figure.pieces[piece];
             (part.map(|part| layout.chain(part).count()), place != Place::Inside)
         });
     }
@@ -325,7 +325,7 @@ enum Role {
     Attachment,
 }
 
-fn role(figure: &Figure, piece: &Piece) -> Option<Role> {
+fn role(figure: &Figure, piece: &FigurePiece) -> Option<Role> {
     match (&figure.bot.origin, &figure.design().links[piece.link].mount) {
         (Origin::Kit(layout), _) => match layout.parts.get(piece.part?)?.part.kind {
             Kind::Battery(_) => Some(Role::Battery),

@@ -19,7 +19,7 @@ pub const USUAL_THRESHOLD: f64 = 0.000_1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Verdict {
+pub enum ShotVerdict {
     Same,
     Changed,
     /// The baseline lacks it.
@@ -30,9 +30,9 @@ pub enum Verdict {
 
 /// What became of one shot.
 #[derive(Clone, Debug, Serialize)]
-pub struct Change {
+pub struct ShotChange {
     pub name: String,
-    pub verdict: Verdict,
+    pub verdict: ShotVerdict,
     /// The share of its pixels that look different.
     pub share: f64,
     /// In words.
@@ -49,7 +49,7 @@ pub struct Accepted {
     pub removed: Vec<String>,
 }
 
-impl Change {
+impl ShotChange {
     /// `threshold` is the share of the pixels that may differ.
     pub(super) fn of(
         name: &str,
@@ -59,7 +59,7 @@ impl Change {
         threshold: f64,
     ) -> Self {
         let change = |verdict, share, detail: String, [expected, difference]: [Option<Vec<u8>>; 2]| {
-            let pictures = if verdict == Verdict::Same {
+            let pictures = if verdict == ShotVerdict::Same {
                 Default::default()
             } else {
                 [expected, Some(png.to_vec()), difference]
@@ -67,31 +67,41 @@ impl Change {
             Self { name: name.to_owned(), verdict, share, detail, pictures }
         };
         let Ok(stored) = std::fs::read(baseline.join(file_name(name))) else {
-            return change(Verdict::New, 1.0, "the baseline has no such picture".to_owned(), [None, None]);
+            return change(
+                ShotVerdict::New,
+                1.0,
+                "the baseline has no such picture".to_owned(),
+                [None, None],
+            );
         };
         match Texture::decode(&stored) {
-            _ if stored == png => change(Verdict::Same, 0.0, "it is identical".to_owned(), [None, None]),
+            _ if stored == png => change(ShotVerdict::Same, 0.0, "it is identical".to_owned(), [None, None]),
             Err(_) if stored.starts_with(b"version https://git-lfs") => change(
-                Verdict::Changed,
+                ShotVerdict::Changed,
                 1.0,
                 "the baseline's file is a Git LFS pointer; run `git lfs pull`".to_owned(),
                 [None, None],
             ),
             Err(error) => change(
-                Verdict::Changed,
+                ShotVerdict::Changed,
                 1.0,
                 format!("the baseline's picture cannot be read: {error}"),
                 [None, None],
             ),
             Ok(Texture(expected)) if expected.dimensions() != actual.dimensions() => {
                 let [was, is] = [&expected, actual].map(|it| crate::Size(it.dimensions().into()));
-                change(Verdict::Changed, 1.0, format!("it was {was}, and is now {is}"), [Some(stored), None])
+                change(
+                    ShotVerdict::Changed,
+                    1.0,
+                    format!("it was {was}, and is now {is}"),
+                    [Some(stored), None],
+                )
             }
             Ok(Texture(expected)) => {
                 let difference::Difference { share, picture } = difference::between(&expected, actual);
-                let verdict = if share > threshold { Verdict::Changed } else { Verdict::Same };
-                let marked =
-                    (verdict == Verdict::Changed).then(|| picture::png(picture, CompressionType::Default));
+                let verdict = if share > threshold { ShotVerdict::Changed } else { ShotVerdict::Same };
+                let marked = (verdict == ShotVerdict::Changed)
+                    .then(|| picture::png(picture, CompressionType::Default));
                 change(
                     verdict,
                     share,
@@ -106,7 +116,7 @@ impl Change {
         let pictures = [std::fs::read(baseline.join(file_name(name))).ok(), None, None];
         Self {
             name: name.to_owned(),
-            verdict: Verdict::Gone,
+            verdict: ShotVerdict::Gone,
             share: 1.0,
             detail: "it is no longer taken".to_owned(),
             pictures,
@@ -115,18 +125,19 @@ impl Change {
 }
 
 /// The pictures of the last run into `output`, compared with a baseline as it is now. Nothing is drawn.
-pub fn review(output: &Path, baseline: &Path, progress: &Progress) -> Result<Vec<Change>, CaptureError> {
+pub fn review(output: &Path, baseline: &Path, progress: &Progress) -> Result<Vec<ShotChange>, CaptureError> {
     let Some(run) = Record::read(output)? else { return Ok(Vec::new()) };
     let compare = |name: &String| {
         progress.check()?;
         let file = File::on_disk(output.join(file_name(name)));
         let png = file.bytes()?;
         let Texture(actual) = Texture::decode(&png).map_err(|error| FileError::new(&file.path, error))?;
-        Ok(Change::of(name, &actual, &png, baseline, USUAL_THRESHOLD))
+        Ok(ShotChange::of(name, &actual, &png, baseline, USUAL_THRESHOLD))
     };
     let mut changes = run.shots.keys().map(compare).collect::<Result<Vec<_>, CaptureError>>()?;
-    changes
-        .extend(run.lacks(Record::read(baseline)?.as_ref()).iter().map(|name| Change::gone(name, baseline)));
+    changes.extend(
+        run.lacks(Record::read(baseline)?.as_ref()).iter().map(|name| ShotChange::gone(name, baseline)),
+    );
     Ok(changes)
 }
 

@@ -17,7 +17,7 @@ use wildmatch::WildMatch;
 
 use crate::stage::props::{Props, Wants};
 use crate::{CaptureError, Quality, Size, picture};
-pub use baseline::{Accepted, Change, USUAL_THRESHOLD, Verdict, accept, review};
+pub use baseline::{Accepted, ShotChange, ShotVerdict, USUAL_THRESHOLD, accept, review};
 use record::{Conditions, Record, ShotFolder, file_name};
 use subjects::{Studio, Subject};
 
@@ -49,7 +49,7 @@ pub struct Shots {
 #[derive(Clone, Debug)]
 pub struct Comparison {
     /// One for each shot of the run or of the baseline.
-    pub changes: Vec<Change>,
+    pub changes: Vec<ShotChange>,
     /// How the baseline was drawn differently, in words.
     pub mismatches: Vec<String>,
     pub report: PathBuf,
@@ -92,7 +92,7 @@ pub fn shots(options: &ShotOptions, loader: AssetLoader) -> Result<Shots, Captur
     (record.baseline, record.only) =
         (baseline.as_ref().map(|it| baseline::portable(it, project)), only.clone());
     let comparison = baseline.as_ref().map(|baseline| {
-        changes.extend(record.lacks(stored.as_ref()).iter().map(|name| Change::gone(name, baseline)));
+        changes.extend(record.lacks(stored.as_ref()).iter().map(|name| ShotChange::gone(name, baseline)));
         let mismatches =
             taken.iter().filter_map(|(name, _)| conditions.mismatch(stored.as_ref()?.shots.get(name)?));
         let mismatches = Vec::from_iter(mismatches.collect::<BTreeSet<_>>());
@@ -121,7 +121,7 @@ fn draw(
     gpu: Gpu,
     options: &ShotOptions,
     progress: &Progress,
-) -> Result<(Files, Vec<Change>), CaptureError> {
+) -> Result<(Files, Vec<ShotChange>), CaptureError> {
     let look = match options.quality {
         Quality::Draft => Look::Smooth,
         Quality::Standard => Look::Layered(12),
@@ -140,7 +140,7 @@ fn draw(
         let change = options
             .baseline
             .as_ref()
-            .map(|baseline| Change::of(name, &picture, &png, baseline, options.threshold));
+            .map(|baseline| ShotChange::of(name, &picture, &png, baseline, options.threshold));
         ((file_name(name), png), change)
     };
     progress.begin("drawing", shots.len() as u64);

@@ -4,11 +4,11 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use pitcrew_base::{escaped, html_page};
 
-use super::{Change, Verdict};
+use super::{ShotChange, ShotVerdict};
 
-pub fn page(project: &str, changes: &[Change], mismatches: &[String]) -> String {
-    let (same, changed): (Vec<&Change>, Vec<&Change>) =
-        changes.iter().partition(|it| it.verdict == Verdict::Same);
+pub fn page(project: &str, changes: &[ShotChange], mismatches: &[String]) -> String {
+    let (same, changed): (Vec<&ShotChange>, Vec<&ShotChange>) =
+        changes.iter().partition(|it| it.verdict == ShotVerdict::Same);
     let summary = match changed.len() {
         0 => format!("<p class=\"same\">All {} shots match the baseline.</p>\n", same.len()),
         count => format!(
@@ -28,7 +28,7 @@ pub fn page(project: &str, changes: &[Change], mismatches: &[String]) -> String 
     html_page(title, "shots against the baseline", include_str!("report.css"), &body)
 }
 
-fn section(Change { name, verdict, detail, pictures, .. }: &Change) -> String {
+fn section(ShotChange { name, verdict, detail, pictures, .. }: &ShotChange) -> String {
     let figure = |(caption, png): (&str, &Option<Vec<u8>>)| {
         let picture = png.as_ref().map_or("<div>none</div>".to_owned(), |png| {
             format!(

@@ -12,7 +12,7 @@ use crate::overlay::Overlay;
 use crate::stage::draw::Guise;
 use crate::stage::effect::Spout;
 use crate::stage::exhibit::{Exhibit, Spin, looking_from};
-use crate::stage::hitboxes::{Hitboxes, Stage};
+use crate::stage::hitboxes::{DrawnColliders, Stage};
 use crate::stage::props::{Props, Wants};
 use crate::stage::replay::Take;
 use crate::stage::venue::{HALL, Setting, Venue};
@@ -140,7 +140,7 @@ impl Studio<'_> {
     /// Square to the CAD's own axes. Both stages are framed alike, so that one can flick between them.
     fn plan(&mut self, exhibit: Exhibit, stage: Stage, (view, from, up): (&str, Vec3, Vec3)) -> Frame {
         let exhibit = Exhibit { world_from_design: DAffine3::IDENTITY, ..exhibit };
-        let hitboxes = Hitboxes::of(exhibit.figure.design());
+        let hitboxes = DrawnColliders::of(exhibit.figure.design());
         let points: Vec<Vec3> = hitboxes.all().iter().flat_map(|shape| shape.outline.points()).collect();
         let camera = Camera { eye: from, focus: Vec3::ZERO, up, lens: Lens::Orthographic(1.0) };
         let camera = camera.framing(&points, self.size.aspect(), 0.72);

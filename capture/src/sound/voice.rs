@@ -25,7 +25,7 @@ impl Voice {
             false => if armour.metallic < 0.5 { PLASTIC } else { "steel" }.to_owned(),
         };
         let material =
-            |part: &pitcrew_arena::design::Part| match (&design.links[part.link].mount, &bot.origin) {
+            |part: &pitcrew_arena::design::DesignPart| match (&design.links[part.link].mount, &bot.origin) {
                 (Mount::Wheel(_), _) => PLASTIC.to_owned(),
                 (Mount::Frame, Origin::Kit(layout)) => of_armour(&layout.armour),
                 (Mount::Frame, Origin::Cad(_)) => "aluminium".to_owned(),

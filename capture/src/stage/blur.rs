@@ -9,7 +9,7 @@ use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles, Vec4};
 use image::{Rgba, RgbaImage};
 use pitcrew_base::{Colour, Random};
 use pitcrew_geometry::Axis;
-use pitcrew_render::{AlphaMode, Material, Mesh, Solid, Texture, Vertex};
+use pitcrew_render::{AlphaMode, Instance, Material, RenderMesh, Texture, Vertex};
 
 use super::model::Surface;
 
@@ -67,7 +67,7 @@ impl Blur {
                 inner.iter().zip(&slices).map(|(&inner, spokes)| [inner, spokes[spoke].0]).collect();
             let is_like =
                 |a: &[f32; 2], b: &[f32; 2]| (Vec2::from(*a) - Vec2::from(*b)).length() < 0.02 * widest;
-            let (mut mesh, mut slice, mut sum) = (Mesh::default(), 0, (Vec4::ZERO, 0.0));
+            let (mut mesh, mut slice, mut sum) = (RenderMesh::default(), 0, (Vec4::ZERO, 0.0));
             for run in spans.chunk_by(is_like) {
                 let ([from, to], end) = (run[run.len() / 2], slice + run.len());
                 if to > from + 0.02 * widest {
@@ -91,7 +91,7 @@ impl Blur {
     }
 
     /// `clock` is in seconds, and runs backward for a rotor that does.
-    pub fn solids(&self, world_from_design: Affine3A, clock: f32) -> impl Iterator<Item = Solid> {
+    pub fn solids(&self, world_from_design: Affine3A, clock: f32) -> impl Iterator<Item = Instance> {
         let world_from_rings =
             world_from_design * self.design_from_rings * Affine3A::from_rotation_y(DRIFT * clock);
         self.rings.iter().map(move |ring| ring.at(world_from_rings, true))
@@ -119,7 +119,7 @@ fn reaches(triangles: &[([Vec3; 3], Vec4)], level: f32) -> [Reach; SPOKES] {
 }
 
 /// Its two faces and its rim. The faces' normals lean outward, for the sheen of turned metal.
-fn add_ring(mesh: &mut Mesh, [inner, outer]: [f32; 2], [low, high]: [f32; 2], widest: f32) {
+fn add_ring(mesh: &mut RenderMesh, [inner, outer]: [f32; 2], [low, high]: [f32; 2], widest: f32) {
     let faces = [
         ([[inner, low], [outer, low]], Vec2::new(0.3, -1.0)),
         ([[outer, low], [outer, high]], Vec2::X),

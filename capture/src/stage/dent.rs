@@ -5,7 +5,7 @@
 use std::collections::HashMap;
 
 use glam::{FloatExt, Vec3};
-use pitcrew_render::{Mesh, Vertex};
+use pitcrew_render::{RenderMesh, Vertex};
 
 /// Past this many, a blow deepens the nearest, which bounds the triangles.
 const MOST: usize = 32;
@@ -70,7 +70,7 @@ impl Dent {
     }
 
     /// Halves the edges that are near it until they are short.
-    pub fn refine(&self, mesh: &mut Mesh) {
+    pub fn refine(&self, mesh: &mut RenderMesh) {
         let mut middles = HashMap::new();
         let mut pending = std::mem::take(&mut mesh.triangles);
         while let Some([a, b, c]) = pending.pop() {
@@ -124,7 +124,7 @@ impl Dents {
         point + push / (1.0 + push.length_squared() / (DEEPEST * self.size).powi(2)).sqrt()
     }
 
-    pub fn pressed(&self, mut mesh: Mesh) -> Mesh {
+    pub fn pressed(&self, mut mesh: RenderMesh) -> RenderMesh {
         let step = 0.004 * self.size;
         for Vertex { position, normal, .. } in &mut mesh.vertices {
             if self.all.iter().any(|dent| dent.centre.distance(*position) < dent.length() + step) {
@@ -147,9 +147,10 @@ mod tests {
     use super::*;
 
     /// A unit cube whose lid is at zero, after some blows in the middle of that.
-    fn struck(sharpness: f32, blows: usize) -> Mesh {
+    fn struck(sharpness: f32, blows: usize) -> RenderMesh {
         let bounds = Aabb { min: DVec3::new(-0.5, -1.0, -0.5), max: DVec3::new(0.5, 0.0, 0.5) };
-        let (mut mesh, mut dents) = (Mesh::faceted(&pitcrew_geometry::Mesh::cuboid(bounds)), Dents::new(1.0));
+        let (mut mesh, mut dents) =
+            (RenderMesh::faceted(&pitcrew_geometry::Mesh::cuboid(bounds)), Dents::new(1.0));
         let blow = Blow {
             point: Vec3::new(0.1, 0.0, 0.0),
             outward: Vec3::Y,
@@ -161,7 +162,7 @@ mod tests {
         dents.pressed(mesh)
     }
 
-    fn sunk(mesh: &Mesh) -> Aabb {
+    fn sunk(mesh: &RenderMesh) -> Aabb {
         let lid = mesh.vertices.iter().map(|vertex| vertex.position.as_dvec3());
         Aabb::of(lid.filter(|point| (-0.1..-1e-3).contains(&point.y) && point.with_y(0.0).length() < 0.45))
     }

@@ -2,9 +2,9 @@
 
 use glam::{Affine3A, Vec3};
 use pitcrew_arena::design::FRAME;
-use pitcrew_render::{AlphaMode, Frame, Look, Solid};
+use pitcrew_render::{AlphaMode, Frame, Instance, Look};
 
-use super::figure::{Figure, Piece, Place};
+use super::figure::{Figure, FigurePiece, Place};
 use super::ramp;
 use super::wear::Wear;
 
@@ -41,12 +41,12 @@ impl Guise {
         Self { shift: Vec3::ZERO, opacity }
     }
 
-    pub fn usual(_: usize, piece: &Piece) -> Self {
+    pub fn usual(_: usize, piece: &FigurePiece) -> Self {
         Self::faded(if piece.place == Place::Inside { 0.0 } else { 1.0 })
     }
 }
 
-fn faded(mut solid: Solid, opacity: f32, glow: f32) -> Option<Solid> {
+fn faded(mut solid: Instance, opacity: f32, glow: f32) -> Option<Instance> {
     solid.material.colour.w *= opacity;
     solid.casts_shadow &= opacity > 0.5;
     if opacity < 1.0 && solid.material.alpha_mode == AlphaMode::Opaque {
@@ -57,7 +57,12 @@ fn faded(mut solid: Solid, opacity: f32, glow: f32) -> Option<Solid> {
 
 impl Figure {
     /// `guise` is given each piece, with its index.
-    pub fn draw(&self, frame: &mut Frame, appearance: Appearance, guise: impl Fn(usize, &Piece) -> Guise) {
+    pub fn draw(
+        &self,
+        frame: &mut Frame,
+        appearance: Appearance,
+        guise: impl Fn(usize, &FigurePiece) -> Guise,
+    ) {
         let Appearance { links, wear, clock, look } = appearance;
         let level = self.level(frame, links[FRAME].world_from_design, look);
         let blurred = |link: usize| {

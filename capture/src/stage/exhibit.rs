@@ -8,7 +8,7 @@ use pitcrew_geometry::Aabb;
 use pitcrew_render::{Camera, Frame};
 
 use super::draw::{Appearance, Guise, LinkPose};
-use super::figure::{Figure, Piece};
+use super::figure::{Figure, FigurePiece};
 use super::replay::Take;
 use super::single;
 use super::venue::{Setting, Venue};
@@ -99,7 +99,7 @@ impl Exhibit {
         take: Take,
         spin: Spin,
         wear: Option<&Wear>,
-        guise: impl Fn(usize, &Piece) -> Guise,
+        guise: impl Fn(usize, &FigurePiece) -> Guise,
     ) {
         let appearance = Appearance { links: &self.links(spin), wear, clock: take.clock, look: take.look };
         self.figure.draw(frame, appearance, guise);

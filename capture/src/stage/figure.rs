@@ -9,7 +9,7 @@ use pitcrew_base::FileError;
 use pitcrew_geometry::Aabb;
 use pitcrew_kit::{Layout, Match};
 use pitcrew_project::{LoadedBot, Origin, Project};
-use pitcrew_render::{Blob, Mesh};
+use pitcrew_render::{Blob, RenderMesh};
 
 use super::blur::Blur;
 use super::model::{Files, Group, Surface, bounds};
@@ -21,14 +21,14 @@ pub struct Figure {
     pub voice: Voice,
     /// Its whirs, if it is from CAD.
     pub sounds: Files,
-    pub pieces: Vec<Piece>,
+    pub pieces: Vec<FigurePiece>,
     pub bounds: Aabb,
     /// For each link that is a spinner.
     pub(super) blurs: Vec<Option<Blur>>,
 }
 
 /// In the design's frame.
-pub struct Piece {
+pub struct FigurePiece {
     pub link: usize,
     /// `None` for a body of a CAD robot, which holds many.
     pub part: Option<usize>,
@@ -46,7 +46,7 @@ pub enum Place {
     Outside,
 }
 
-impl Piece {
+impl FigurePiece {
     /// Of its triangles, since a wedge keeps every vertex of the frame that it was cut from.
     pub fn centre(&self) -> Vec3 {
         let corners = self.levels[0].iter().flat_map(|surface| surface.mesh.iter_triangles()).flatten();
@@ -116,7 +116,11 @@ pub fn squads_of(figures: Vec<Arc<Figure>>, recipe: Option<&Match>) -> (Vec<Squa
 }
 
 /// The model has the shell, its bolts, and then each part that has a place.
-fn kit_pieces(groups: impl Iterator<Item = [Group; 3]>, layout: &Layout, design: &Design) -> Vec<Piece> {
+fn kit_pieces(
+    groups: impl Iterator<Item = [Group; 3]>,
+    layout: &Layout,
+    design: &Design,
+) -> Vec<FigurePiece> {
     let chassis = layout.parts.len();
     let parts =
         [chassis; 2].into_iter().chain((0..chassis).filter(|&part| layout.parts[part].pose.is_some()));
@@ -128,13 +132,13 @@ fn kit_pieces(groups: impl Iterator<Item = [Group; 3]>, layout: &Layout, design:
             true => Place::Outside,
             false => Place::Inside,
         };
-        Piece { link, part: Some(part), place, levels: groups.map(|group| group.surfaces) }
+        FigurePiece { link, part: Some(part), place, levels: groups.map(|group| group.surfaces) }
     };
     groups.zip(parts).map(piece).collect()
 }
 
 /// The model has a group for each body. A wedge can come off, so it is cut out of the frame's.
-fn cad_pieces(groups: [Group; 3], design: &Design) -> Vec<Piece> {
+fn cad_pieces(groups: [Group; 3], design: &Design) -> Vec<FigurePiece> {
     let link = design.links.iter().position(|link| link.name == groups[0].name).unwrap_or(FRAME);
     let mut levels = groups.map(|group| group.surfaces);
     // CAD may have sheets, which are single faces.
@@ -144,11 +148,11 @@ fn cad_pieces(groups: [Group; 3], design: &Design) -> Vec<Piece> {
         let is_in = within(design.vertices_of(wedge).collect(), design);
         let levels =
             levels.each_mut().map(|surfaces| surfaces.iter_mut().map(|it| cut_out(it, &is_in)).collect());
-        Piece { link: wedge, part: None, place: Place::Outside, levels }
+        FigurePiece { link: wedge, part: None, place: Place::Outside, levels }
     };
-    let wedges: Vec<Piece> = (0..design.links.len()).filter(is_wedge).map(wedge).collect();
+    let wedges: Vec<FigurePiece> = (0..design.links.len()).filter(is_wedge).map(wedge).collect();
     let place = if link == FRAME { Place::Shell } else { Place::Outside };
-    [Piece { link, part: None, place, levels }].into_iter().chain(wedges).collect()
+    [FigurePiece { link, part: None, place, levels }].into_iter().chain(wedges).collect()
 }
 
 /// A test for the hull of some vertices, with room for how a display model is rounded.
@@ -164,6 +168,6 @@ fn cut_out(surface: &mut Surface, is_in: impl Fn(Vec3) -> bool) -> Surface {
     let inside: Vec<bool> = mesh.vertices.iter().map(|vertex| is_in(vertex.position)).collect();
     let taken =
         mesh.triangles.extract_if(.., |triangle| triangle.iter().all(|&vertex| inside[vertex as usize]));
-    let cut = Mesh { triangles: taken.collect(), vertices: mesh.vertices.clone() };
+    let cut = RenderMesh { triangles: taken.collect(), vertices: mesh.vertices.clone() };
     Surface::new(cut, surface.material.clone())
 }

@@ -7,7 +7,7 @@ use pitcrew_arena::design::{Mount, Turret};
 use pitcrew_arena::{EventKind, Flight};
 use pitcrew_base::Colour;
 use pitcrew_kit::{Gun, Shot};
-use pitcrew_render::{Frame, Material, Mesh, Segment, Solid, Vertex, display};
+use pitcrew_render::{Frame, Instance, Material, RenderMesh, Segment, Vertex, display};
 
 use super::effect::{Effects, Spout};
 use super::replay::Replay;
@@ -16,7 +16,7 @@ use super::replay::Replay;
 const TRACER: f32 = 0.1;
 
 /// A unit long, with its nose toward +y.
-static SHELL: LazyLock<Arc<Mesh>> = LazyLock::new(|| {
+static SHELL: LazyLock<Arc<RenderMesh>> = LazyLock::new(|| {
     let profile = [[0.0, -0.5], [0.13, -0.5], [0.2, -0.1], [0.2, 0.15], [0.12, 0.38], [0.0, 0.5]];
     let lathed = pitcrew_geometry::Mesh::lathe(&profile, 10);
     let vertex = |position: Vec3| Vertex {
@@ -24,7 +24,7 @@ static SHELL: LazyLock<Arc<Mesh>> = LazyLock::new(|| {
         normal: (position * Vec3::new(1.0, 0.2, 1.0)).normalize(),
         uv: Vec2::ZERO,
     };
-    Arc::new(Mesh {
+    Arc::new(RenderMesh {
         vertices: lathed.positions.iter().map(|it| vertex(it.as_vec3())).collect(),
         triangles: lathed.triangles,
     })
@@ -106,7 +106,7 @@ impl Round<'_> {
         effects.exhaust.play(frame, age, flown, exhaust);
         if age < flown {
             let rotation = Quat::from_rotation_arc(Vec3::Y, way(age));
-            frame.solids.push(Solid {
+            frame.solids.push(Instance {
                 mesh: SHELL.clone(),
                 material: Material::plain(Colour([92, 98, 84]), 0.4, 0.4),
                 world_from_mesh: Affine3A::from_scale_rotation_translation(

@@ -23,9 +23,9 @@ pub enum Stage {
     Bands,
 }
 
-pub struct Hitboxes(Vec<Shape>);
+pub struct DrawnColliders(Vec<DrawnCollider>);
 
-pub struct Shape {
+pub struct DrawnCollider {
     pub link: usize,
     /// An index into [`KINDS`].
     kind: usize,
@@ -35,7 +35,7 @@ pub struct Shape {
     pub outline: Outline,
 }
 
-impl Hitboxes {
+impl DrawnColliders {
     pub fn of(design: &Design) -> Self {
         let of_link = |(index, link): (usize, &Link)| {
             let (kind, stage, bands) = match &link.mount {
@@ -44,15 +44,16 @@ impl Hitboxes {
                 Mount::Spinner(spinner) => (2, Some(Stage::Sectors), &spinner.bands[..]),
                 Mount::Arm(_) | Mount::Turret(_) => (3, None, &[][..]),
             };
-            let own = link.solids.iter().map(|solid| Shape::of(&solid.convex, index, kind, stage));
-            let swept =
-                bands.iter().map(|&band| Shape::of(&Convex::Cylinder(band), index, kind, Some(Stage::Bands)));
+            let own = link.solids.iter().map(|solid| DrawnCollider::of(&solid.convex, index, kind, stage));
+            let swept = bands
+                .iter()
+                .map(|&band| DrawnCollider::of(&Convex::Cylinder(band), index, kind, Some(Stage::Bands)));
             own.chain(swept).collect::<Vec<_>>()
         };
         Self(design.links.iter().enumerate().flat_map(of_link).collect())
     }
 
-    pub(crate) fn in_stage(&self, stage: Stage) -> impl Iterator<Item = &Shape> {
+    pub(crate) fn in_stage(&self, stage: Stage) -> impl Iterator<Item = &DrawnCollider> {
         self.0.iter().filter(move |shape| shape.stage.is_none_or(|own| own == stage))
     }
 
@@ -65,12 +66,12 @@ impl Hitboxes {
         KINDS.into_iter().enumerate().filter_map(entry).collect()
     }
 
-    pub fn all(&self) -> &[Shape] {
+    pub fn all(&self) -> &[DrawnCollider] {
         &self.0
     }
 }
 
-impl Shape {
+impl DrawnCollider {
     fn of(convex: &Convex, link: usize, kind: usize, stage: Option<Stage>) -> Self {
         let mesh = convex.mesh();
         let centre = mesh.bounds().centre().as_vec3();

@@ -7,9 +7,9 @@ use std::sync::Arc;
 use glam::{Affine3A, DAffine3, Vec2};
 use image::RgbaImage;
 use pitcrew_base::FileError;
-use pitcrew_cad::display::{self, Node, Primitive, Scene};
+use pitcrew_cad::display::{self, GltfScene, Node, Primitive};
 use pitcrew_geometry::Aabb;
-use pitcrew_render::{AlphaMode, Material, Mesh, Solid, Texture, Vertex};
+use pitcrew_render::{AlphaMode, Instance, Material, RenderMesh, Texture, Vertex};
 
 /// How many times its colour a lamp gives off.
 const LAMP: f32 = 2.2;
@@ -19,7 +19,7 @@ pub struct Files(pub BTreeMap<String, Vec<u8>>);
 
 #[derive(Clone, Debug)]
 pub struct Surface {
-    pub mesh: Arc<Mesh>,
+    pub mesh: Arc<RenderMesh>,
     pub material: Material,
 }
 
@@ -37,13 +37,13 @@ impl Surface {
         Self::new(shaded, Material { is_two_sided: true, ..material })
     }
 
-    pub fn new(mesh: Mesh, material: Material) -> Self {
+    pub fn new(mesh: RenderMesh, material: Material) -> Self {
         Self { mesh: Arc::new(mesh), material }
     }
 
-    pub fn at(&self, world_from_mesh: Affine3A, casts_shadow: bool) -> Solid {
+    pub fn at(&self, world_from_mesh: Affine3A, casts_shadow: bool) -> Instance {
         let casts_shadow = casts_shadow && self.material.alpha_mode == AlphaMode::Opaque;
-        Solid { mesh: self.mesh.clone(), material: self.material.clone(), world_from_mesh, casts_shadow }
+        Instance { mesh: self.mesh.clone(), material: self.material.clone(), world_from_mesh, casts_shadow }
     }
 }
 
@@ -65,7 +65,7 @@ impl Files {
     }
 
     pub fn model(&self, path: &str) -> Result<Vec<Group>, FileError> {
-        let scene = Scene::from_glb(Path::new(path), self.get(path)?)?;
+        let scene = GltfScene::from_glb(Path::new(path), self.get(path)?)?;
         let materials = scene.materials.iter().map(material).collect::<Result<Vec<_>, _>>();
         let materials = materials.map_err(|error| FileError::new(Path::new(path), error))?;
         let group = |(root, node): (&Node, &Node)| {
@@ -94,14 +94,15 @@ fn parent_from(node: &Node) -> DAffine3 {
     DAffine3::from_rotation_translation(node.rotation, node.translation)
 }
 
-fn mesh(primitive: &Primitive, model_from_mesh: DAffine3) -> Mesh {
+fn mesh(primitive: &Primitive, model_from_mesh: DAffine3) -> RenderMesh {
     let vertex = |(index, (position, normal)): (usize, (&glam::DVec3, &glam::DVec3))| Vertex {
         position: position.as_vec3(),
         normal: normal.as_vec3(),
         uv: primitive.uvs.get(index).map_or(Vec2::ZERO, |uv| uv.as_vec2()),
     };
     let vertices = primitive.positions.iter().zip(&primitive.normals).enumerate().map(vertex).collect();
-    Mesh { vertices, triangles: primitive.triangles.clone() }.transformed(super::single(model_from_mesh))
+    RenderMesh { vertices, triangles: primitive.triangles.clone() }
+        .transformed(super::single(model_from_mesh))
 }
 
 /// glTF's three maps are packed into the renderer's two.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::{Affine3A, DVec3, Vec3};
 use pitcrew_base::Colour;
-use pitcrew_render::{AlphaMode, Frame, Material, Mesh, Segment, display};
+use pitcrew_render::{AlphaMode, Frame, Material, RenderMesh, Segment, display};
 
 use super::model::Surface;
 use super::ramp;
@@ -40,7 +40,7 @@ impl Outline {
         let material =
             Material { alpha_mode: AlphaMode::Glass, glow: 0.06, ..Material::plain(colour, 0.0, 0.7) };
         let edges = sides.into_iter().filter_map(edge).collect();
-        Self { colour, surface: Surface::new(Mesh::faceted(mesh), material), edges }
+        Self { colour, surface: Surface::new(RenderMesh::faceted(mesh), material), edges }
     }
 
     pub fn points(&self) -> impl Iterator<Item = Vec3> {

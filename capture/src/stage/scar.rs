@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{FloatExt, Vec2, Vec3};
 use pitcrew_base::{Colour, FileError};
-use pitcrew_render::{AlphaMode, Material, Mesh, Vertex};
+use pitcrew_render::{AlphaMode, Material, RenderMesh, Vertex};
 use serde::Deserialize;
 
 use super::dent::Blow;
@@ -77,7 +77,7 @@ impl Scar {
         &self,
         triangles: impl Iterator<Item = [Vertex; 3]>,
         is_on_part: impl Fn(&[Vertex; 3]) -> bool,
-        mesh: &mut Mesh,
+        mesh: &mut RenderMesh,
     ) {
         let (Blow { point, outward, along, .. }, Cell([corner, size], _)) = (self.blow, self.cell);
         let axes = [along, along.cross(outward), 1.6 * outward].map(|axis| axis / self.width);

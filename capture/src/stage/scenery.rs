@@ -5,7 +5,7 @@ use pitcrew_bakers::{Asset, AssetLoader};
 use pitcrew_base::Colour;
 use pitcrew_kit::set::{Ring, Site};
 use pitcrew_project::{File, SETS};
-use pitcrew_render::{AlphaMode, Frame, Material, Mesh, Vertex};
+use pitcrew_render::{AlphaMode, Frame, Material, RenderMesh, Vertex};
 
 use super::model::{Files, Surface};
 use crate::CaptureError;
@@ -55,11 +55,11 @@ impl Scenery {
 }
 
 /// Level, a unit wide, and with a texture that repeats some times across it.
-pub(super) fn square(repeats: f32) -> Mesh {
+pub(super) fn square(repeats: f32) -> RenderMesh {
     let corner = |at: [f32; 2]| {
         let at = Vec2::from(at) / 2.0;
         Vertex { position: at.extend(0.0).xzy(), normal: Vec3::Y, uv: at * repeats }
     };
     let vertices = [[-1.0, -1.0], [-1.0, 1.0], [1.0, 1.0], [1.0, -1.0]].map(corner).to_vec();
-    Mesh { vertices, triangles: vec![[0, 1, 2], [0, 2, 3]] }
+    RenderMesh { vertices, triangles: vec![[0, 1, 2], [0, 2, 3]] }
 }

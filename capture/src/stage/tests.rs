@@ -9,7 +9,7 @@ use pitcrew_bakers::AssetLoader;
 use pitcrew_base::Progress;
 use pitcrew_geometry::Aabb;
 use pitcrew_project::Project;
-use pitcrew_render::{Frame, Look, Mesh};
+use pitcrew_render::{Frame, Look, RenderMesh};
 
 use super::draw::Guise;
 use super::exhibit::{Exhibit, Spin, looking_from};
@@ -57,7 +57,7 @@ fn hits_on(robot: usize) -> Vec<(f64, Hit)> {
 }
 
 /// The meshes of the scars on a robot after some hits, each with its piece.
-fn scars(robot: usize, hits: &[Hit]) -> Vec<(usize, Mesh)> {
+fn scars(robot: usize, hits: &[Hit]) -> Vec<(usize, RenderMesh)> {
     let (props, figure) = (&STAGED.0, &STAGED.0.figures[robot]);
     let mut wear = Wear::new(figure, false);
     wear.show(hits, figure, &props.scars);

@@ -101,7 +101,7 @@ fn is_layered(look: Look) -> bool {
 }
 
 /// Scenery fills most of a picture, so its relief and its reflections are only for those that may take their time.
-fn flatten(scenery: &mut [pitcrew_render::Solid], look: Look) {
+fn flatten(scenery: &mut [pitcrew_render::Instance], look: Look) {
     for solid in scenery
         .iter_mut()
         .filter(|solid| !is_layered(look) && solid.material.alpha_mode != AlphaMode::Shadows)

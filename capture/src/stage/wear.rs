@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use glam::Vec3;
 use pitcrew_arena::Hit;
-use pitcrew_render::{AlphaMode, Mesh, Vertex};
+use pitcrew_render::{AlphaMode, RenderMesh, Vertex};
 
 use super::dent::{Blow, Dents};
 use super::figure::{Figure, Place, within};
@@ -57,8 +57,9 @@ impl Wear {
     fn strike(&mut self, hit: &Hit, figure: &Figure, scars: &Scars) {
         self.hits += 1;
         let link = figure.design().parts[hit.part].link;
-        let holds_part =
-            |piece: &super::figure::Piece| piece.part.map_or(piece.link == link, |part| part == hit.part);
+        let holds_part = |piece: &super::figure::FigurePiece| {
+            piece.part.map_or(piece.link == link, |part| part == hit.part)
+        };
         let Some(piece) = figure.pieces.iter().position(holds_part) else { return };
         let is_on_part = part_test(figure, piece, hit.part);
         let Some(blow) =
@@ -83,7 +84,7 @@ impl Wear {
     }
 
     fn redraw(&mut self, figure: &Figure, scars: &Scars) {
-        let pressed = |piece: usize, mesh: Mesh| match &self.dents {
+        let pressed = |piece: usize, mesh: RenderMesh| match &self.dents {
             Some(dents) if self.refined.contains_key(&piece) => dents.pressed(mesh),
             _ => mesh,
         };
@@ -95,7 +96,7 @@ impl Wear {
         };
         self.dented = self.refined.iter().map(dented).collect();
 
-        let mut meshes: BTreeMap<usize, Mesh> = BTreeMap::new();
+        let mut meshes: BTreeMap<usize, RenderMesh> = BTreeMap::new();
         for &(piece, part, scar) in &self.scars {
             let surfaces = self.refined.get(&piece).unwrap_or(&figure.pieces[piece].levels[0]);
             scar.lay(

@@ -4,7 +4,7 @@ use glam::{DMat3, DVec3};
 use rustc_hash::FxHashMap;
 
 use super::witness::{Grain, Witnesses};
-use crate::piece::Piece;
+use crate::piece::Clipped;
 use crate::plane::frame_of;
 use crate::solid::{Edge, Solid};
 use crate::{Hull, Plane};
@@ -39,7 +39,7 @@ struct Crease {
 }
 
 impl Features {
-    pub fn of(solid: &Solid, piece: &Piece) -> Self {
+    pub fn of(solid: &Solid, piece: &Clipped) -> Self {
         let mut areas: FxHashMap<u32, f64> = FxHashMap::default();
         let mut creases: FxHashMap<[u32; 2], (f64, DVec3)> = FxHashMap::default();
         for polygon in piece.polygons() {

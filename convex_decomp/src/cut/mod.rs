@@ -12,7 +12,7 @@ use pitcrew_progress::{Cancelled, Progress};
 use crate::fit::{Fitter, Misfit};
 use crate::group::Group;
 use crate::parallel;
-use crate::piece::Piece;
+use crate::piece::Clipped;
 use search::best_plane;
 
 /// After this many cuts that hardly shrink a piece, it is halved instead, so cutting always ends.
@@ -23,7 +23,7 @@ const PATIENCE: u32 = 12;
 /// It goes a level at a time, since a spiral's cuts can be nested thousands deep.
 pub(crate) fn until_all_fit(
     fitter: &Fitter,
-    piece: Piece,
+    piece: Clipped,
     progress: &Progress,
     steps: u64,
 ) -> Result<Vec<Group>, Cancelled> {
@@ -45,7 +45,7 @@ pub(crate) fn until_all_fit(
 }
 
 struct Pending {
-    piece: Piece,
+    piece: Clipped,
     pace: Pace,
     /// Its share of the progress.
     steps: u64,

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use crate::Plane;
-use crate::piece::Piece;
+use crate::piece::Clipped;
 use crate::solid::Edge;
 use crate::target::Target;
 
@@ -17,7 +17,7 @@ pub(super) struct Outline {
 }
 
 impl Outline {
-    pub fn of(piece: &Piece) -> Self {
+    pub fn of(piece: &Clipped) -> Self {
         // A convex edge comes once from each side.
         let edges = || {
             let all = piece.polygons().flat_map(|polygon| polygon.edges());
@@ -54,7 +54,7 @@ impl Outline {
 
     /// Points whose hulls are nearly those of the pieces below and above the plane. What lies within
     /// `band` of the plane counts only for a side that an edge leads into.
-    pub fn split(&self, target: &Target, piece: &Piece, plane: Plane, band: f64) -> [Vec<DVec3>; 2] {
+    pub fn split(&self, target: &Target, piece: &Clipped, plane: Plane, band: f64) -> [Vec<DVec3>; 2] {
         let heights: Vec<f64> = self.points.iter().map(|&point| plane.height(point)).collect();
         let [mut below, mut above] = [(); 2].map(|()| Vec::with_capacity(self.points.len()));
         for (&point, &height) in self.points.iter().zip(&heights) {

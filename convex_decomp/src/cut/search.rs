@@ -4,14 +4,14 @@ use super::candidates::Features;
 use super::outline::Outline;
 use super::witness::{Grain, Witnesses};
 use crate::fit::{Fitter, Misfit};
-use crate::piece::Piece;
+use crate::piece::Clipped;
 use crate::{Hull, Plane, parallel};
 
 /// How much the volume of the two hulls counts, beside the far space that they hold.
 const VOLUME_WEIGHT: f64 = 0.6;
 
 /// The plane that leaves the least far space inside the hulls of the two sides, and shares it most evenly.
-pub(super) fn best_plane(fitter: &Fitter, piece: &Piece, tight: &Hull, misfit: Misfit) -> Option<Plane> {
+pub(super) fn best_plane(fitter: &Fitter, piece: &Clipped, tight: &Hull, misfit: Misfit) -> Option<Plane> {
     if let Misfit::Breach(cut) = misfit {
         return Some(cut);
     }
@@ -45,7 +45,7 @@ pub(super) fn best_plane(fitter: &Fitter, piece: &Piece, tight: &Hull, misfit: M
 
 /// Moves a plane that runs along a slightly uneven face just into the empty space, so that no sliver of the face
 /// lands on the far side and stretches that hull.
-fn clear_of_faces(piece: &Piece, plane: Plane, band: f64) -> Plane {
+fn clear_of_faces(piece: &Clipped, plane: Plane, band: f64) -> Plane {
     let (mut facing, mut highest, mut lowest) = (0.0, 0.0_f64, 0.0_f64);
     for polygon in piece.polygons() {
         let heights =

@@ -8,12 +8,12 @@ use glam::DVec3;
 use crate::empty_ball::EmptyBall;
 use crate::fit::Fitter;
 use crate::group::Group;
-use crate::piece::Piece;
+use crate::piece::Clipped;
 use crate::{Hull, Plane};
 
 /// A piece that is on offer.
 pub(super) struct Fragment {
-    pub piece: Arc<Piece>,
+    pub piece: Arc<Clipped>,
     /// How many cuts it took to make.
     pub halvings: u32,
 }
@@ -31,7 +31,7 @@ pub(super) struct Receiver<'a> {
     /// Its place among the groups.
     pub index: usize,
     /// The pieces that it began with.
-    own: &'a [Arc<Piece>],
+    own: &'a [Arc<Clipped>],
     /// Round those, and the places that only it can reach.
     base: Cow<'a, Hull>,
     /// Round all that it has taken too. `None` until it takes something.
@@ -42,7 +42,7 @@ pub(super) struct Receiver<'a> {
 }
 
 impl<'a> Receiver<'a> {
-    pub fn new(index: usize, own: &'a [Arc<Piece>], base: Cow<'a, Hull>) -> Self {
+    pub fn new(index: usize, own: &'a [Arc<Clipped>], base: Cow<'a, Hull>) -> Self {
         Self { index, own, base, grown: None, fragments: Vec::new(), obstacles: Vec::new() }
     }
 

@@ -6,7 +6,7 @@ mod patch;
 mod search;
 
 use crate::hull::Hull;
-use crate::shape::{Excess, Shape};
+use crate::shape::{Excess, FittedShape};
 use crate::solid::{Solid, Triangle};
 use crate::target::Target;
 pub(crate) use patch::Patch;
@@ -75,7 +75,7 @@ pub(crate) fn worst(target: &Target, hull: &Hull, tolerance: f64) -> Excess {
 ///
 /// This can be less than any shape's own excess, which counts faces that other shapes hide, and knows
 /// only the solid that it was fitted to.
-pub fn union_excess(solid: &Solid, shapes: &[&Shape], tolerance: f64) -> Excess {
+pub fn union_excess(solid: &Solid, shapes: &[&FittedShape], tolerance: f64) -> Excess {
     let target = Target { solid, sealed: None };
     let mut suspects = shapes.to_vec();
     suspects.sort_by(|a, b| b.excess.distance.total_cmp(&a.excess.distance));

@@ -12,7 +12,7 @@ use pitcrew_progress::{Cancelled, Progress};
 
 use crate::fit::{Fitter, SNAP};
 use crate::group::Group;
-use crate::{Hull, Shape};
+use crate::{FittedShape, Hull};
 pub(crate) use seam::overlap;
 
 /// Splits groups that only touch until their faces match, as far as a few cuts for each seam can.
@@ -45,7 +45,7 @@ fn welded(fitter: &Fitter, hull: &Hull, others: &[Group]) -> Option<Hull> {
 
 /// How many pairs of shapes meet flush with the outside, but with faces that differ. `diagonal` is that of
 /// the solid that they were fitted to.
-pub fn snags(shapes: &[Shape], diagonal: f64) -> usize {
+pub fn snags(shapes: &[FittedShape], diagonal: f64) -> usize {
     let hulls: Vec<&Hull> = shapes.iter().map(|shape| &shape.hull).collect();
     let snags_of = |one| seam::snags_of(&hulls, one, SNAP * diagonal).filter(move |(other, _)| *other > one);
     (0..hulls.len()).flat_map(snags_of).count()

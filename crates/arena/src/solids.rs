@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 use pitcrew_geometry::{Aabb, Ray};
-use pitcrew_kit::placement::Solid;
+use pitcrew_kit::placement::ConvexSolid;
 use pitcrew_kit::set::Block;
 
 #[derive(Clone)]
@@ -13,14 +13,14 @@ struct Lump {
     block: Block,
     aabb: Aabb,
     /// Unless it fills its block's bounds.
-    hull: Option<Solid>,
+    hull: Option<ConvexSolid>,
 }
 
 impl Solids {
     pub fn new(blocks: &[Block]) -> Self {
         let lump = |block: &Block| Lump {
             aabb: block.bounds.aabb(),
-            hull: block.hull.clone().map(Solid::hull),
+            hull: block.hull.clone().map(ConvexSolid::hull),
             block: block.clone(),
         };
         Self(blocks.iter().map(lump).collect())

@@ -10,7 +10,7 @@ use pitcrew_geometry::{Aabb, Mesh};
 use crate::error::Fault;
 use crate::format::Format;
 use crate::limits::{MAX_PARTS, MAX_TRIANGLES};
-use crate::scene::{Instance, Scene, Up};
+use crate::scene::{Instance, RawModel, Up};
 use crate::{Model, ReadOptions, SignedAxis, limits, stl};
 
 /// The files of a folder, by name.
@@ -20,7 +20,7 @@ pub struct Folder<'a> {
 }
 
 /// One copy of one of a folder's files.
-pub struct Placed {
+pub struct PlacedFile {
     pub file: usize,
     pub name: String,
     /// It may turn, mirror and move.
@@ -59,11 +59,11 @@ impl<'a> Folder<'a> {
     /// A file that has no copy among the `placed` stays where it is, under its own name.
     pub fn assemble(
         self,
-        placed: &[Placed],
+        placed: &[PlacedFile],
         options: &ReadOptions,
         warnings: &Warnings,
     ) -> Result<Model, FileError> {
-        let (mut scene, mut at_origin) = (Scene::new(None, Up::Customary(SignedAxis::Z)), Vec::new());
+        let (mut scene, mut at_origin) = (RawModel::new(None, Up::Customary(SignedAxis::Z)), Vec::new());
         let count = self.files.len();
         for (file, (name, mesh)) in self.files.into_iter().enumerate() {
             let copies = placed.iter().filter(|copy| copy.file == file);

@@ -22,9 +22,9 @@ use std::path::Path;
 
 use pitcrew_base::{Colour, FileError, Warnings};
 
-pub use assembly::{Folder, Placed, folder_name};
+pub use assembly::{Folder, PlacedFile, folder_name};
 pub use axis::{AxisError, SignedAxis};
-pub use model::{Model, Part};
+pub use model::{Model, ModelPart};
 pub use slice::slice;
 pub use solids::split_into_solids;
 pub use step::{Converter, stop_conversions};

@@ -6,7 +6,7 @@ use pitcrew_geometry::{Aabb, Mesh};
 #[derive(Clone, Debug)]
 pub struct Model {
     name: String,
-    parts: Vec<Part>,
+    parts: Vec<ModelPart>,
     meshes: Vec<Mesh>,
     output_from_file: DMat3,
     bounds: Aabb,
@@ -14,7 +14,7 @@ pub struct Model {
 
 /// One placed copy of a mesh.
 #[derive(Clone, Debug)]
-pub struct Part {
+pub struct ModelPart {
     /// Unique in its model.
     pub id: String,
     pub colour: Option<Colour>,
@@ -45,7 +45,7 @@ impl Model {
 #[doc(hidden)]
 impl Model {
     /// The meshes must be welded, and each must have some area.
-    pub fn new(name: String, parts: Vec<Part>, meshes: Vec<Mesh>, output_from_file: DMat3) -> Self {
+    pub fn new(name: String, parts: Vec<ModelPart>, meshes: Vec<Mesh>, output_from_file: DMat3) -> Self {
         let mut model = Self { name, parts, meshes, output_from_file, bounds: Aabb::EMPTY };
         model.bounds = model.parts.iter().map(|part| model.bounds_of(part)).fold(Aabb::EMPTY, Aabb::union);
         model
@@ -59,7 +59,7 @@ impl Model {
                 meshes.push(self.meshes[part.mesh].clone());
                 meshes.len() - 1
             });
-            Part { mesh, ..part.clone() }
+            ModelPart { mesh, ..part.clone() }
         });
         let parts = parts.collect();
         Self::new(self.name.clone(), parts, meshes, self.output_from_file)
@@ -74,7 +74,7 @@ impl Model {
                 continue;
             };
             for (id, mesh) in pieces {
-                parts.push(Part {
+                parts.push(ModelPart {
                     id,
                     colour: part.colour,
                     mesh: meshes.len(),
@@ -89,7 +89,7 @@ impl Model {
 
     pub fn add_part(&mut self, id: String, mesh: Mesh) {
         self.bounds = self.bounds.union(mesh.bounds());
-        self.parts.push(Part {
+        self.parts.push(ModelPart {
             id,
             colour: None,
             mesh: self.meshes.len(),
@@ -99,7 +99,7 @@ impl Model {
     }
 
     pub fn rotated(&self, rotation: DMat3) -> Self {
-        let rotated = |part: &Part| Part {
+        let rotated = |part: &ModelPart| ModelPart {
             world_from_part: DAffine3::from_mat3(rotation) * part.world_from_part,
             ..part.clone()
         };
@@ -111,7 +111,7 @@ impl Model {
         )
     }
 
-    pub fn parts(&self) -> &[Part] {
+    pub fn parts(&self) -> &[ModelPart] {
         &self.parts
     }
 
@@ -129,7 +129,7 @@ impl Model {
         self.bounds
     }
 
-    pub fn bounds_of(&self, part: &Part) -> Aabb {
+    pub fn bounds_of(&self, part: &ModelPart) -> Aabb {
         Aabb::of(
             self.meshes[part.mesh]
                 .positions
@@ -139,7 +139,7 @@ impl Model {
     }
 
     /// The part's mesh, where it stands in the model.
-    pub fn placed_mesh(&self, part: &Part) -> Mesh {
+    pub fn placed_mesh(&self, part: &ModelPart) -> Mesh {
         self.meshes[part.mesh].transformed(part.world_from_part)
     }
 

@@ -9,11 +9,11 @@ use rustc_hash::FxHashMap;
 
 use crate::error::{Result, Within, bail, fault, quoted};
 use crate::limits::{self, MAX_PARTS, MAX_TRIANGLES};
-use crate::scene::{Scene, Up};
+use crate::scene::{RawModel, Up};
 use crate::{Colour, SignedAxis, text};
 
 /// Each `o` is a part; in a file with none, or with one over several groups, each `g`.
-pub(crate) fn read(bytes: &[u8], folder: &Path, warnings: &Warnings) -> Result<Scene> {
+pub(crate) fn read(bytes: &[u8], folder: &Path, warnings: &Warnings) -> Result<RawModel> {
     let text = decode_text(bytes);
     if text.trim_end_matches('\0').contains('\0') {
         bail!("it is not an OBJ file: it holds binary data");
@@ -140,8 +140,8 @@ impl Parser {
         limits::check(self.triangles, MAX_TRIANGLES, "triangles")
     }
 
-    fn into_scene(mut self) -> Scene {
-        let mut scene = Scene::new(None, Up::Customary(SignedAxis::Y));
+    fn into_scene(mut self) -> RawModel {
+        let mut scene = RawModel::new(None, Up::Customary(SignedAxis::Y));
         self.groups.retain(|group| !group.triangles.is_empty());
         for group in &self.groups {
             scene.add(

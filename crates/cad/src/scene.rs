@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::{Result, bail, quoted};
 use crate::limits::{self, MAX_PARTS, MAX_TRIANGLES};
-use crate::{Colour, Model, Part, ReadOptions, SignedAxis, solids};
+use crate::{Colour, Model, ModelPart, ReadOptions, SignedAxis, solids};
 
 /// Diagonals, in metres, from a small bracket to an arena wall.
 const PLAUSIBLE_SIZE: std::ops::Range<f64> = 0.01..5.0;
@@ -18,7 +18,7 @@ const METRES_BELOW: f64 = 3.0;
 const LARGEST_COORDINATE: f64 = 1e15;
 
 /// A file's contents, in its own coordinates.
-pub(crate) struct Scene {
+pub(crate) struct RawModel {
     pub meshes: Vec<Mesh>,
     pub instances: Vec<Instance>,
     /// `None` when the format does not say.
@@ -41,7 +41,7 @@ pub(crate) enum Up {
     Customary(SignedAxis),
 }
 
-impl Scene {
+impl RawModel {
     pub fn new(unit: Option<Unit>, up: Up) -> Self {
         Self { meshes: Vec::new(), instances: Vec::new(), unit, up }
     }
@@ -86,7 +86,7 @@ impl Scene {
                 meshes.push(self.meshes[instance.mesh].transformed(DAffine3::from_mat3(stretch)));
                 meshes.len() - 1
             });
-            parts.push(Part { id, colour: instance.colour, mesh, world_from_part });
+            parts.push(ModelPart { id, colour: instance.colour, mesh, world_from_part });
         }
         Ok(Model::new(name.to_owned(), parts, meshes, output_from_file))
     }

@@ -10,14 +10,14 @@ use pitcrew_geometry::Mesh;
 
 use crate::error::{Result, Within, bail, quoted};
 use crate::limits::{self, MAX_TRIANGLES};
-use crate::scene::{Scene, Up};
+use crate::scene::{RawModel, Up};
 use crate::{SignedAxis, text};
 
 const HEADER_BYTES: usize = 84;
 const FACET_BYTES: usize = 50;
 
-pub(crate) fn read(bytes: &[u8]) -> Result<Scene> {
-    let mut scene = Scene::new(None, Up::Customary(SignedAxis::Z));
+pub(crate) fn read(bytes: &[u8]) -> Result<RawModel> {
+    let mut scene = RawModel::new(None, Up::Customary(SignedAxis::Z));
     // Many programs begin a binary file with "solid" too, so its length and its zeros decide.
     let start = decode_text(&bytes[..bytes.len().min(512)]);
     let is_text = !is_whole_binary(bytes) && !start.contains('\0');
@@ -89,7 +89,7 @@ fn soup(positions: Vec<DVec3>) -> Mesh {
 }
 
 /// Each `solid` is a part.
-fn read_text(text: &str, scene: &mut Scene) -> Result<()> {
+fn read_text(text: &str, scene: &mut RawModel) -> Result<()> {
     let (mut name, mut positions, mut facet_start, mut is_open) = ("", Vec::new(), 0, false);
     for (number, line) in text::numbered_lines(text) {
         let (keyword, rest) = text::keyword(line);

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use crate::error::{Result, Within, bail, fault, quoted};
 use crate::limits::{self, MAX_FILE_BYTES, MAX_NODES, MAX_PARTS, MAX_TRIANGLES};
-use crate::scene::{Instance, Scene, Up};
+use crate::scene::{Instance, RawModel, Up};
 use crate::{Colour, SignedAxis, text};
 
 type Archive<'a> = zip::ZipArchive<Cursor<&'a [u8]>>;
@@ -18,12 +18,12 @@ type Archive<'a> = zip::ZipArchive<Cursor<&'a [u8]>>;
 /// Words in the namespaces of extensions that add no geometry, or that are handled here.
 const HARMLESS_EXTENSIONS: [&str; 3] = ["/production/", "/material/", "/slice/"];
 
-pub(crate) fn read(bytes: &[u8]) -> Result<Scene> {
+pub(crate) fn read(bytes: &[u8]) -> Result<RawModel> {
     let mut archive = Archive::new(Cursor::new(bytes))
         .map_err(|error| fault!("it is cut short, or is not a 3MF file: {error}"))?;
     let root = root_path(&mut archive)?;
     let mut package = Package {
-        scene: Scene::new(Some(Unit::Millimetre), Up::Stated(SignedAxis::Z)),
+        scene: RawModel::new(Some(Unit::Millimetre), Up::Stated(SignedAxis::Z)),
         objects: FxHashMap::default(),
         files: Vec::new(),
         triangles: 0,
@@ -82,7 +82,7 @@ fn root_path(archive: &mut Archive) -> Result<String> {
 }
 
 struct Package {
-    scene: Scene,
+    scene: RawModel,
     objects: FxHashMap<Key, Object>,
     files: Vec<String>,
     triangles: usize,

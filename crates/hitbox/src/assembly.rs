@@ -1,9 +1,9 @@
 //! Fits some parts of one body, at one tolerance.
 
 use pitcrew_base::{Cancelled, Progress};
-use pitcrew_cad::{Model, Part};
+use pitcrew_cad::{Model, ModelPart};
 use pitcrew_convex_decomp::advanced::{Constraints, Solid, fit_solid, is_covered};
-use pitcrew_convex_decomp::{Plane, Shape};
+use pitcrew_convex_decomp::{FittedShape, Plane};
 use pitcrew_geometry::{Axis, Band, Mesh, Moments};
 use rayon::prelude::*;
 
@@ -29,7 +29,7 @@ impl Assembly {
         let model = whole.subset(&parts);
         let solids = solids(&model, is_merged)?;
         let sheets: Vec<Vec<usize>> = solids.iter().map(Solid::sources_with_sheets).collect();
-        let measure = |(index, part): (usize, &Part)| match is_merged {
+        let measure = |(index, part): (usize, &ModelPart)| match is_merged {
             true => (solids[0].source_volumes()[index], sheets[0].contains(&index)),
             false => (
                 solids[part.mesh].source_volumes()[0].transformed(part.world_from_part),
@@ -85,7 +85,7 @@ impl Assembly {
         constraints: &Constraints,
         rolled: Option<(Axis, Band)>,
         progress: &Progress,
-    ) -> Result<Vec<Shape>, Cancelled> {
+    ) -> Result<Vec<FittedShape>, Cancelled> {
         let ends = rolled.map(|(axis, band)| {
             [
                 Plane::through(axis.at(band.from), axis.direction),
@@ -144,13 +144,13 @@ impl Assembly {
     /// Gives each part its mesh's shapes, largest part first, unless those placed so far already cover it.
     fn place(
         &self,
-        by_mesh: &[Vec<Shape>],
+        by_mesh: &[Vec<FittedShape>],
         constraints: &Constraints,
         progress: &Progress,
-    ) -> Result<Vec<Shape>, Cancelled> {
+    ) -> Result<Vec<FittedShape>, Cancelled> {
         let volumes: Vec<f64> =
             by_mesh.iter().map(|shapes| shapes.iter().map(|shape| shape.hull.volume()).sum()).collect();
-        let mut parts: Vec<(usize, &Part)> = self.model.parts().iter().enumerate().collect();
+        let mut parts: Vec<(usize, &ModelPart)> = self.model.parts().iter().enumerate().collect();
         parts.sort_by(|a, b| volumes[b.1.mesh].total_cmp(&volumes[a.1.mesh]));
 
         let mut shapes = Vec::new();
@@ -158,7 +158,7 @@ impl Assembly {
             progress.check()?;
             if !is_covered(&self.solids[part.mesh], part.world_from_part, &shapes) {
                 let placed = self.shapes_of(part, &by_mesh[part.mesh], constraints)?;
-                shapes.extend(placed.into_iter().map(|shape| Shape { sources: vec![index], ..shape }));
+                shapes.extend(placed.into_iter().map(|shape| FittedShape { sources: vec![index], ..shape }));
             }
         }
         shapes.sort_by_key(|shape| shape.sources[0]);
@@ -167,10 +167,10 @@ impl Assembly {
 
     fn shapes_of(
         &self,
-        part: &Part,
-        shared: &[Shape],
+        part: &ModelPart,
+        shared: &[FittedShape],
         constraints: &Constraints,
-    ) -> Result<Vec<Shape>, Cancelled> {
+    ) -> Result<Vec<FittedShape>, Cancelled> {
         // So loose a fit was cut only to meet the vertex cap inside every copy's bounding planes at once. In
         // place, the part's own box will do.
         if shared.len() > 1

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 use pitcrew_colliders::Role;
-use pitcrew_convex_decomp::Shape;
+use pitcrew_convex_decomp::FittedShape;
 use pitcrew_convex_decomp::advanced::Envelope;
 use pitcrew_geometry::{Axis, Band, Mesh};
 
@@ -121,13 +121,13 @@ impl Profile {
     pub fn holding(
         &self,
         bands: &[Band],
-        shapes: &[Shape],
+        shapes: &[FittedShape],
         margin: f64,
         role: Role,
         tolerance: f64,
     ) -> Vec<Band> {
         let (hulls, outline) =
-            (Vec::from_iter(shapes.iter().map(Shape::inner_hull)), outline(&self.slices, role));
+            (Vec::from_iter(shapes.iter().map(FittedShape::inner_hull)), outline(&self.slices, role));
         let (mut pending, mut held) = (Vec::from_iter(bands.iter().rev().copied()), Vec::new());
         while let Some(band) = pending.pop() {
             let reaches = hulls.iter().map(|hull| band.reach_of(self.axis, hull.mesh(), margin));

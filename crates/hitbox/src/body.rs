@@ -3,7 +3,7 @@
 use pitcrew_base::{Cancelled, Progress};
 use pitcrew_colliders::Role;
 use pitcrew_convex_decomp::advanced::{Budget, Constraints, KeepOut, Solid, fit_cylinder};
-use pitcrew_convex_decomp::{Plane, Shape};
+use pitcrew_convex_decomp::{FittedShape, Plane};
 use pitcrew_geometry::{Aabb, Axis, Band, Mesh};
 
 use crate::assembly::Assembly;
@@ -101,10 +101,15 @@ impl BodyFitter {
         Ok(Self { assemblies, bounds: bounds.fold(Aabb::EMPTY, Aabb::union), swept, tyre })
     }
 
-    pub fn fit(&self, tolerance: f64, limits: &Limits, progress: &Progress) -> Result<Vec<Shape>, Cancelled> {
+    pub fn fit(
+        &self,
+        tolerance: f64,
+        limits: &Limits,
+        progress: &Progress,
+    ) -> Result<Vec<FittedShape>, Cancelled> {
         let roller = self.roller(tolerance, limits);
         let rolled = roller.as_ref().map(|(_, axis, band)| (*axis, *band));
-        let mut shapes: Vec<Shape> = roller.into_iter().map(|(shape, ..)| shape).collect();
+        let mut shapes: Vec<FittedShape> = roller.into_iter().map(|(shape, ..)| shape).collect();
         for (own_tolerance, assembly) in &self.assemblies {
             // When a cap forces the fit looser, a part's own tolerance gives way in proportion.
             let tolerance =
@@ -119,7 +124,7 @@ impl BodyFitter {
     }
 
     /// The radius of the model, and bands that hold both the model and the shapes. A rotor's keep to the tolerance.
-    pub fn sweep(&self, shapes: &[Shape], tolerance: f64) -> Option<(f64, Vec<Band>)> {
+    pub fn sweep(&self, shapes: &[FittedShape], tolerance: f64) -> Option<(f64, Vec<Band>)> {
         self.swept.as_ref().map(|Swept { profile, bands, role, is_binding, .. }| {
             let tolerance = if *is_binding { tolerance } else { f64::MAX };
             (profile.radius, profile.holding(bands, shapes, self.margin(), *role, tolerance))
@@ -162,7 +167,7 @@ impl BodyFitter {
     }
 
     /// A true cylinder for a wheel to roll on: as wide as the tyre, or as its crown, or as the web of a dished hub.
-    fn roller(&self, tolerance: f64, limits: &Limits) -> Option<(Shape, Axis, Band)> {
+    fn roller(&self, tolerance: f64, limits: &Limits) -> Option<(FittedShape, Axis, Band)> {
         let (Swept { axis, profile, bands, .. }, (solid, part)) = (self.swept.as_ref()?, self.tyre.as_ref()?);
         // A circle passes the polygon that stands for it in the CAD, so a tyre gets the whole model's allowance.
         let options = Constraints {
@@ -181,7 +186,11 @@ impl BodyFitter {
             ..crown
         });
         widest(bands).into_iter().chain([crown]).chain(parts).find_map(|band| {
-            Some((Shape { sources: vec![*part], ..fit_cylinder(solid, &options, *axis, band)? }, *axis, band))
+            Some((
+                FittedShape { sources: vec![*part], ..fit_cylinder(solid, &options, *axis, band)? },
+                *axis,
+                band,
+            ))
         })
     }
 }

@@ -4,7 +4,7 @@ use glam::DVec3;
 use pitcrew_base::{Progress, Warning, Warnings, millimetres};
 use pitcrew_colliders::{Fit, Role};
 use pitcrew_convex_decomp::advanced::{Attempt, Budget, finest_filling, resolution, snags, union_excess};
-use pitcrew_convex_decomp::{Error, Excess, Hull, Options, Plane, Shape};
+use pitcrew_convex_decomp::{Error, Excess, FittedShape, Hull, Options, Plane};
 use pitcrew_geometry::{Band, Moments};
 use rayon::prelude::*;
 
@@ -225,7 +225,7 @@ fn floors(plan: &Plan, mass: Moments) -> Vec<Plane> {
 
 /// The point on the surface of all the shapes together that is furthest from the solid.
 fn worst_point(plan: &Plan, fitters: &[BodyFitter], attempt: &Attempt) -> Result<Excess, FitError> {
-    let shapes: Vec<&Shape> = attempt.shapes().collect();
+    let shapes: Vec<&FittedShape> = attempt.shapes().collect();
     let (_, first) = &fitters[0].assemblies[0];
     Ok(match first.merged_solid().filter(|_| first.parts().len() == plan.model.parts().len()) {
         Some(solid) => union_excess(solid, &shapes, attempt.tolerance),

@@ -33,13 +33,13 @@ pub(crate) struct BodyPlan {
     pub role: Role,
     /// In order.
     pub parts: Vec<usize>,
-    pub joint: Option<Joint>,
+    pub joint: Option<JointPlan>,
     /// The hinged body that carries it, if the frame does not.
     pub parent: Option<String>,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Joint {
+pub(crate) struct JointPlan {
     pub axis: Axis,
     /// From the corrections. It is measured otherwise.
     pub radius: Option<f64>,

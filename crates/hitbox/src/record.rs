@@ -19,7 +19,7 @@ const TURN_PER_STEP: f64 = std::f64::consts::FRAC_PI_4;
 const SHEET_MASS: f64 = 0.001;
 
 pub(crate) struct FittedBody {
-    pub shapes: Vec<decomp::Shape>,
+    pub shapes: Vec<decomp::FittedShape>,
     /// The radius and the bands.
     pub sweep: Option<(f64, Vec<Band>)>,
     pub volume: f64,
@@ -151,7 +151,7 @@ fn body(plan: &Plan, planned: &BodyPlan, fitted: FittedBody, rounding: Rounding)
     }
 }
 
-fn shape(parts: Vec<String>, shape: &decomp::Shape, rounding: Rounding) -> Shape {
+fn shape(parts: Vec<String>, shape: &decomp::FittedShape, rounding: Rounding) -> Shape {
     let unit = Rounding::for_size(0.1);
     let primitive = match shape.primitive {
         Some(Convex::Box(OrientedBox { centre, rotation, half_extents })) => Some(Primitive::Box {

@@ -17,7 +17,7 @@ pub struct Vertex {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Mesh {
+pub struct RenderMesh {
     pub vertices: Vec<Vertex>,
     /// Anticlockwise from outside.
     pub triangles: Vec<[u32; 3]>,
@@ -66,7 +66,7 @@ pub fn display(Colour(colour): Colour, opacity: f32) -> Vec4 {
     (Vec3::from(colour.map(f32::from)) / 255.0).extend(opacity)
 }
 
-impl Mesh {
+impl RenderMesh {
     /// Each triangle is shaded flat.
     pub fn faceted(mesh: &pitcrew_geometry::Mesh) -> Self {
         let facet = |[a, b, c]: [DVec3; 3]| {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 use pitcrew_base::Colour;
 
-use crate::{Camera, Lighting, Material, Mesh, Texture};
+use crate::{Camera, Lighting, Material, RenderMesh, Texture};
 
 #[derive(Clone, Debug)]
 pub struct Frame {
@@ -15,7 +15,7 @@ pub struct Frame {
     pub lighting: Lighting,
     /// With none, the background is transparent.
     pub backdrop: Option<Colour>,
-    pub solids: Vec<Solid>,
+    pub solids: Vec<Instance>,
     pub blobs: Vec<Blob>,
     pub lines: Vec<Segment>,
     pub sprites: Vec<Sprite>,
@@ -36,8 +36,8 @@ pub enum Look {
 }
 
 #[derive(Clone, Debug)]
-pub struct Solid {
-    pub mesh: Arc<Mesh>,
+pub struct Instance {
+    pub mesh: Arc<RenderMesh>,
     pub material: Material,
     /// It may scale only evenly.
     pub world_from_mesh: Affine3A,

@@ -20,9 +20,9 @@ mod text;
 mod uniforms;
 mod uploads;
 
-pub use asset::{AlphaMode, Material, Mesh, Texture, Vertex, display, linear};
+pub use asset::{AlphaMode, Material, RenderMesh, Texture, Vertex, display, linear};
 pub use camera::{Camera, Lens};
-pub use frame::{Blob, Frame, Look, Panel, Segment, Solid, Sprite};
+pub use frame::{Blob, Frame, Instance, Look, Panel, Segment, Sprite};
 pub use gpu::{Adapter, Gpu, RenderError};
 pub use light::{Flash, Lighting};
 pub use readback::PendingImage;

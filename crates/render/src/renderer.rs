@@ -8,9 +8,9 @@ use crate::light::Pass;
 use crate::pipelines::{Kind, Pipelines, bind};
 use crate::shade::Shade;
 use crate::target::Target;
-use crate::uniforms::{self, SLOT, VIEWS, View};
+use crate::uniforms::{self, SLOT, VIEWS, ViewUniform};
 use crate::uploads::{Buffers, Uploads};
-use crate::{AlphaMode, Frame, Gpu, Look, PendingImage, RenderError, Solid, display};
+use crate::{AlphaMode, Frame, Gpu, Instance, Look, PendingImage, RenderError, display};
 
 pub struct Renderer {
     gpu: Gpu,
@@ -21,7 +21,7 @@ pub struct Renderer {
 }
 
 struct Ready<'a> {
-    solid: &'a Solid,
+    solid: &'a Instance,
     slot: u32,
     buffers: Buffers,
     /// In the world.
@@ -87,7 +87,7 @@ impl Renderer {
         samplers: &wgpu::BindGroup,
     ) -> wgpu::CommandEncoder {
         let (shadows, look) = (frame.lighting.shadows(pass), target.look);
-        let view = View::of(frame, pass, &shadows, target);
+        let view = ViewUniform::of(frame, pass, &shadows, target);
         let uniforms =
             uniforms::upload(frame, view, &self.uploads, &self.gpu.device, &self.pipelines.uniforms);
         let solids = self.in_order(frame);
@@ -135,7 +135,7 @@ impl Renderer {
     fn in_order<'a>(&mut self, frame: &'a Frame) -> Vec<Ready<'a>> {
         let slots =
             frame.solids.iter().zip(VIEWS as u32..).filter(|(solid, _)| !solid.mesh.triangles.is_empty());
-        let ready = |(solid, slot): (&'a Solid, u32)| {
+        let ready = |(solid, slot): (&'a Instance, u32)| {
             let buffers = self.uploads.mesh(&solid.mesh);
             let corners = buffers
                 .bounds
@@ -161,7 +161,7 @@ impl Renderer {
         look: Look,
     ) {
         for ready in solids {
-            let Solid { material, casts_shadow, .. } = ready.solid;
+            let Instance { material, casts_shadow, .. } = ready.solid;
             drawing.set_bind_group(2, &self.uploads.texture(material.map.as_ref()), &[]);
             drawing.set_bind_group(3, &self.uploads.texture(material.relief.as_ref()), &[]);
             for ([from, to], has_shadow) in shade.patches(ready.bounds, *casts_shadow) {
@@ -190,7 +190,7 @@ impl Renderer {
 
 const CLEAR: u8 = 2;
 
-fn layer(solid: &Solid) -> u8 {
+fn layer(solid: &Instance) -> u8 {
     match solid.material.alpha_mode {
         _ if solid.material.is_opaque() => 0,
         AlphaMode::Decal | AlphaMode::Shadows => 1,

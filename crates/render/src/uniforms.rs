@@ -7,17 +7,17 @@ use crate::light::{Pass, Shadow};
 use crate::pipelines::bind;
 use crate::target::Target;
 use crate::uploads::Uploads;
-use crate::{Frame, Solid, display};
+use crate::{Frame, Instance, display};
 
 /// Every block of uniforms takes this many bytes, which any adapter can align to.
 pub const SLOT: usize = 512;
 /// The slots before the solids': the camera's view, and one from each light.
 pub const VIEWS: usize = 3;
 
-/// `View` in the shader.
+/// `ViewUniform` in the shader.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
-pub struct View {
+pub struct ViewUniform {
     pub clip_from_world: Mat4,
     key_from_world: Mat4,
     sky_from_world: Mat4,
@@ -31,7 +31,7 @@ pub struct View {
     stage: Vec4,
 }
 
-/// `Solid` in the shader.
+/// `Instance` in the shader.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Placed {
@@ -43,19 +43,19 @@ struct Placed {
 /// The views and then the solids, each in a slot of its own.
 pub fn upload(
     frame: &Frame,
-    view: View,
+    view: ViewUniform,
     uploads: &Uploads,
     device: &wgpu::Device,
     layout: &wgpu::BindGroupLayout,
 ) -> wgpu::BindGroup {
     let mut bytes = vec![0; SLOT * (VIEWS + frame.solids.len())];
     let views = [view.clip_from_world, view.key_from_world, view.sky_from_world]
-        .map(|clip_from_world| View { clip_from_world, ..view });
+        .map(|clip_from_world| ViewUniform { clip_from_world, ..view });
     let solids: Vec<Placed> = frame.solids.iter().map(Placed::of).collect();
     let blocks = views.iter().map(bytemuck::bytes_of).chain(solids.iter().map(bytemuck::bytes_of));
     bytes.chunks_mut(SLOT).zip(blocks).for_each(|(slot, block)| slot[..block.len()].copy_from_slice(block));
     let buffer = &uploads.buffer(&bytes, wgpu::BufferUsages::UNIFORM);
-    let ranges = [size_of::<View>(), size_of::<Placed>()].map(|size| {
+    let ranges = [size_of::<ViewUniform>(), size_of::<Placed>()].map(|size| {
         wgpu::BindingResource::Buffer(wgpu::BufferBinding {
             buffer,
             offset: 0,
@@ -65,7 +65,7 @@ pub fn upload(
     bind(device, layout, ranges)
 }
 
-impl View {
+impl ViewUniform {
     /// How wide a texel of the key light's shadow is, in metres.
     pub fn key_texel(&self) -> f32 {
         self.key.w
@@ -98,7 +98,7 @@ impl View {
 }
 
 impl Placed {
-    fn of(Solid { material, world_from_mesh, .. }: &Solid) -> Self {
+    fn of(Instance { material, world_from_mesh, .. }: &Instance) -> Self {
         let finish = Vec4::new(material.metallic, material.roughness, material.glow, 0.0);
         Self { world_from_mesh: (*world_from_mesh).into(), colour: material.colour, finish }
     }

@@ -7,7 +7,7 @@ use image::{Rgba, RgbaImage};
 use pitcrew_geometry::Aabb;
 use wgpu::util::DeviceExt;
 
-use crate::{Gpu, Mesh, Texture};
+use crate::{Gpu, RenderMesh, Texture};
 
 #[derive(Clone)]
 pub(crate) struct Buffers {
@@ -37,7 +37,7 @@ impl<T, Copy: Clone> Copies<T, Copy> {
 pub(crate) struct Uploads {
     gpu: Gpu,
     layout: wgpu::BindGroupLayout,
-    meshes: Copies<Mesh, Buffers>,
+    meshes: Copies<RenderMesh, Buffers>,
     textures: Copies<Texture, wgpu::BindGroup>,
     white: Arc<Texture>,
 }
@@ -59,7 +59,7 @@ impl Uploads {
         self.gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
     }
 
-    pub fn mesh(&mut self, mesh: &Arc<Mesh>) -> Buffers {
+    pub fn mesh(&mut self, mesh: &Arc<RenderMesh>) -> Buffers {
         let buffer = |contents, usage| {
             self.gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
                 label: None,

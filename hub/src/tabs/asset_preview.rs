@@ -21,10 +21,10 @@ pub enum AssetPreview {
     Pictures(Vec<(String, RgbaImage)>),
     /// Its variants.
     Sounds(Vec<Arc<[f32]>>),
-    Scene(Same<Scene>),
+    Scene(Same<PreviewScene>),
 }
 
-pub struct Scene {
+pub struct PreviewScene {
     pub surfaces: Vec<Surface>,
     pub effect: Option<Effect>,
     pub bounds: Aabb,
@@ -33,7 +33,7 @@ pub struct Scene {
 /// A scene, from somewhere and at some moment of its effect.
 #[derive(Clone, PartialEq)]
 pub struct PreviewView {
-    pub scene: Same<Scene>,
+    pub scene: Same<PreviewScene>,
     pub orbit: Orbit,
     pub seconds: f32,
     /// An effect always has a dark one.
@@ -58,10 +58,14 @@ impl AssetPreview {
             surfaces.retain(|surface| {
                 surface.material.alpha_mode != AlphaMode::Glass || path.starts_with("pieces/")
             });
-            return Ok(Self::Scene(Same::new(Scene { bounds: bounds(&surfaces), surfaces, effect: None })));
+            return Ok(Self::Scene(Same::new(PreviewScene {
+                bounds: bounds(&surfaces),
+                surfaces,
+                effect: None,
+            })));
         }
         if let [path] = under(&["fx/"], ".json")[..] {
-            return Ok(Self::Scene(Same::new(Scene::of_effect(Effect::new(
+            return Ok(Self::Scene(Same::new(PreviewScene::of_effect(Effect::new(
                 &path[3..path.len() - 5],
                 &files,
             )?))));
@@ -85,7 +89,7 @@ impl AssetPreview {
     }
 }
 
-impl Scene {
+impl PreviewScene {
     /// It is framed for its best moment.
     fn of_effect(effect: Effect) -> Self {
         let mut scene =
@@ -131,7 +135,7 @@ impl Scene {
 }
 
 impl PreviewView {
-    pub fn of(scene: &Same<Scene>) -> Self {
+    pub fn of(scene: &Same<PreviewScene>) -> Self {
         let orbit = Orbit::default().framing(scene.bounds);
         Self { scene: scene.clone(), orbit, seconds: scene.best_moment(), backdrop: None }
     }

@@ -21,8 +21,8 @@ pub use pane::{Pane, Unsaved};
 #[derive(Default)]
 pub struct Tabs {
     home: home::Home,
-    pub hitboxes: hitboxes::Hitboxes,
-    library: library::Library,
+    pub hitboxes: hitboxes::HitboxesTab,
+    library: library::LibraryTab,
     pub workshop: workshop::Workshop,
     pub sets: sets::Sets,
     pub garage: garage::Garage,

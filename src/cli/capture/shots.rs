@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use pitcrew::Warnings;
 use pitcrew_base::counted;
-use pitcrew_capture::{Accepted, Comparison, ShotOptions, Shots, Size, Verdict};
+use pitcrew_capture::{Accepted, Comparison, ShotOptions, ShotVerdict, Shots, Size};
 use pitcrew_project::Project;
 use serde_json::json;
 
@@ -86,7 +86,7 @@ pub fn run(arguments: &Arguments, project: &Project, console: Console) -> Result
     );
     if let Some(Comparison { changes, mismatches, report }) = comparison {
         mismatches.iter().for_each(|mismatch| console.warning(mismatch));
-        let changed: Vec<_> = changes.iter().filter(|change| change.verdict != Verdict::Same).collect();
+        let changed: Vec<_> = changes.iter().filter(|change| change.verdict != ShotVerdict::Same).collect();
         console.table(&Vec::from_iter(
             changed.iter().map(|change| [format!("  {}", change.name), change.detail.clone()]),
         ));

@@ -22,7 +22,7 @@ use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 
 use glam::DVec3;
 use pitcrew::{Progress, Warnings};
-use pitcrew_arena::design::{Link, Mount, Part, Solid, cuboid};
+use pitcrew_arena::design::{DesignPart, Link, LinkShape, Mount, cuboid};
 use pitcrew_arena::{Arena, Controls, Design, Event, EventKind, Hit, Member, Robot, STEP, Squad};
 use pitcrew_geometry::{Aabb, Mesh, Moments};
 use pitcrew_kit::set::{Block, Site, Surface};
@@ -124,14 +124,14 @@ fn at_rpm(name: &'static str, rpm: f64) -> Arc<Design> {
 fn dummy(like: &Design, mass: f64, boxes: &[[[f64; 3]; 2]]) -> Arc<Design> {
     let boxes: Vec<Aabb> = boxes.iter().map(|corners| Aabb::of(corners.map(DVec3::from))).collect();
     let bulk: Moments = boxes.iter().map(|&bounds| Moments::of_volume(&Mesh::cuboid(bounds), 0..12)).sum();
-    let solid = |bounds: &Aabb| Solid { parts: vec![0], convex: cuboid(bounds.min, bounds.max) };
+    let solid = |bounds: &Aabb| LinkShape { parts: vec![0], convex: cuboid(bounds.min, bounds.max) };
     let frame = Link {
         mass: bulk.scaled(mass / bulk.amount),
         solids: boxes.iter().map(solid).collect(),
         ..like.links[0].clone()
     };
     let vertices = boxes.iter().flat_map(|bounds| bounds.corners()).collect();
-    let parts = vec![Part { name: "lump".to_owned(), link: 0, vertices }];
+    let parts = vec![DesignPart { name: "lump".to_owned(), link: 0, vertices }];
     Arc::new(Design { name: "dummy".to_owned(), up: DVec3::Y, parts, links: vec![frame], ..like.clone() })
 }
 

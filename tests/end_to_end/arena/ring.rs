@@ -11,10 +11,10 @@ use super::*;
 fn bare_drum() -> Arc<Design> {
     let mut design = (*at_rpm("waist_drum", 12_000.0)).clone();
     for link in design.links.iter_mut().filter(|link| matches!(link.mount, Mount::Weld)) {
-        let heel = |solid: &Solid| {
+        let heel = |solid: &LinkShape| {
             let points = solid.convex.mesh().positions;
             let back = points.iter().map(|point| point.z).fold(f64::MAX, f64::min) + 0.02;
-            Solid {
+            LinkShape {
                 convex: convex_hull(points.into_iter().map(|point| point.with_z(point.z.min(back)))),
                 ..solid.clone()
             }

@@ -7,17 +7,17 @@ use image::RgbaImage;
 use pitcrew_base::Colour;
 use pitcrew_geometry::Aabb;
 use pitcrew_render::{
-    AlphaMode, Camera, Flash, Frame, Gpu, Lens, Lighting, Look, Material, Mesh, Renderer, Solid,
+    AlphaMode, Camera, Flash, Frame, Gpu, Instance, Lens, Lighting, Look, Material, RenderMesh, Renderer,
 };
 
 const BLOCK: Aabb = Aabb { min: DVec3::new(-0.51, 0.9, -0.5), max: DVec3::new(0.51, 1.0, 0.5) };
 
 fn drawn(block: Material, look: Look) -> RgbaImage {
-    drawn_as(Mesh::faceted(&pitcrew_geometry::Mesh::cuboid(BLOCK)), block, look)
+    drawn_as(RenderMesh::faceted(&pitcrew_geometry::Mesh::cuboid(BLOCK)), block, look)
 }
 
 /// From above, 4 m across, at 25 pixels to the metre. The block's shadow falls a metre to its left.
-fn drawn_as(mesh: Mesh, block: Material, look: Look) -> RgbaImage {
+fn drawn_as(mesh: RenderMesh, block: Material, look: Look) -> RgbaImage {
     let camera =
         Camera { eye: Vec3::Y * 5.0, focus: Vec3::ZERO, up: Vec3::NEG_Z, lens: Lens::Orthographic(4.0) };
     let lighting = Lighting {
@@ -28,8 +28,8 @@ fn drawn_as(mesh: Mesh, block: Material, look: Look) -> RgbaImage {
         exposure: 1.0,
         flash: Flash::default(),
     };
-    let solid = |bounds: Aabb, material| Solid {
-        mesh: Arc::new(Mesh::faceted(&pitcrew_geometry::Mesh::cuboid(bounds))),
+    let solid = |bounds: Aabb, material| Instance {
+        mesh: Arc::new(RenderMesh::faceted(&pitcrew_geometry::Mesh::cuboid(bounds))),
         material,
         world_from_mesh: Affine3A::IDENTITY,
         casts_shadow: bounds.max.y > 0.0,
@@ -37,7 +37,7 @@ fn drawn_as(mesh: Mesh, block: Material, look: Look) -> RgbaImage {
     let floor = Aabb { min: DVec3::new(-3.0, -1.0, -3.0), max: DVec3::new(3.0, 0.0, 3.0) };
     let mut frame = Frame::new([100, 100], camera, lighting, Some(Colour([0; 3])));
     frame.solids = vec![
-        Solid { mesh: mesh.into(), ..solid(BLOCK, block) },
+        Instance { mesh: mesh.into(), ..solid(BLOCK, block) },
         solid(floor, Material::plain(Colour([40, 130, 40]), 0.0, 1.0)),
     ];
     Renderer::new(Gpu::headless().unwrap()).render(&frame, look).unwrap().read_back().unwrap()
@@ -76,7 +76,7 @@ fn glass_shows_what_is_behind_it() {
 
 #[test]
 fn a_mesh_may_be_larger_than_the_usual_limit_on_a_buffer() {
-    let mut mesh = Mesh::faceted(&pitcrew_geometry::Mesh::cuboid(BLOCK));
+    let mut mesh = RenderMesh::faceted(&pitcrew_geometry::Mesh::cuboid(BLOCK));
     mesh.vertices.resize((257 << 20) / size_of_val(&mesh.vertices[0]), mesh.vertices[0]);
     assert_eq!(drawn_as(mesh, red(), Look::Rough), drawn(red(), Look::Rough));
 }

@@ -62,10 +62,13 @@ fn the_undercutters_stator_and_pin_stay_and_its_bolts_turn() {
 /// Numbers the parts, shuffles them, moves each by up to `nudge` along each axis, and then turns the whole.
 fn disguised(model: &Model, turn: DAffine3, nudge: f64, seed: usize) -> Robot {
     let noise = |index: usize| ((index + 97 * seed) as f64 * 12.9898).sin() * 43_758.545 % 1.0;
-    let part = |(index, part): (usize, &pitcrew_cad::Part)| {
+    let part = |(index, part): (usize, &pitcrew_cad::ModelPart)| {
         let offset = DVec3::from([0, 1, 2].map(|axis| noise(3 * index + axis))) * nudge;
         let world_from_part = turn * DAffine3::from_translation(offset) * part.world_from_part;
-        (noise(1000 + index), pitcrew_cad::Part { id: index.to_string(), world_from_part, ..part.clone() })
+        (
+            noise(1000 + index),
+            pitcrew_cad::ModelPart { id: index.to_string(), world_from_part, ..part.clone() },
+        )
     };
     let mut parts: Vec<_> = model.parts().iter().enumerate().map(part).collect();
     parts.sort_by(|a, b| a.0.total_cmp(&b.0));

@@ -168,7 +168,7 @@ impl Build {
     }
 
     pub fn rig(&self, options: &RigOptions) -> (HitboxSet, Vec<Warning>) {
-        let part = |(mesh, (id, ..)): (usize, &(String, _, _))| pitcrew_cad::Part {
+        let part = |(mesh, (id, ..)): (usize, &(String, _, _))| pitcrew_cad::ModelPart {
             id: id.clone(),
             colour: None,
             mesh,

@@ -12,7 +12,7 @@ use pitcrew_kit::{Bite, Class, Face, Handling};
 use serde::{Deserialize, Serialize};
 
 use super::solid::{as_hull, hull};
-use super::{Arm, Design, FRAME, Link, Motor, Mount, Part, Solid, Spinner, Wheel};
+use super::{Arm, Design, DesignPart, FRAME, Link, LinkShape, Motor, Mount, Spinner, Wheel};
 use crate::constants::GRAVITY;
 use crate::drop::share_on_wheels;
 use crate::error::ArenaWarning;
@@ -62,7 +62,8 @@ impl Design {
         let rig = set.rig.as_ref();
         let drive = rig.map(|rig| rig.drive).unwrap_or_default();
         let mut defaults = Defaults { class, mass: set.mass, drive, taken: Vec::new() };
-        let part = |part: &CadPart| Part { name: part.id.clone(), link: FRAME, vertices: part.hull.clone() };
+        let part =
+            |part: &CadPart| DesignPart { name: part.id.clone(), link: FRAME, vertices: part.hull.clone() };
         let wheels =
             set.bodies.iter().filter(|body| body.role == Role::Wheel).filter_map(|body| body.joint.as_ref());
         let slowest_rim = wheels.filter_map(|joint| Some(joint.speed? * joint.radius)).reduce(f64::min);
@@ -127,7 +128,7 @@ impl Design {
                 }
             };
             let solid =
-                |shape: &Shape| Solid { parts: indices(&shape.parts), convex: as_hull(shape.convex()) };
+                |shape: &Shape| LinkShape { parts: indices(&shape.parts), convex: as_hull(shape.convex()) };
             self.links.push(Link {
                 name: body.name.clone(),
                 parent: order.iter().position(|&other| Some(other) == set.parent_of(body)).unwrap_or(FRAME),
@@ -158,7 +159,7 @@ impl Design {
         let density = self.links[FRAME].mass.amount / frame_volume;
         for (index, CadPart { volume, .. }) in parts.iter().enumerate() {
             let (part, frame) = (&mut self.parts[index], &self.links[FRAME]);
-            let is_own = |solid: &Solid| solid.parts == [index];
+            let is_own = |solid: &LinkShape| solid.parts == [index];
             if !is_wedge(&part.name) || !frame.solids.iter().any(is_own) {
                 continue;
             }

@@ -8,14 +8,14 @@ use pitcrew_kit::placement::Direction;
 use pitcrew_kit::{Bite, Chassis, Face, Kind, Layout};
 
 use super::solid::polyhedron;
-use super::{Arm, Design, FRAME, Link, Motor, Mount, Part, Solid, Spinner, Turret, Wheel, forms};
+use super::{Arm, Design, DesignPart, FRAME, Link, LinkShape, Motor, Mount, Spinner, Turret, Wheel, forms};
 
 impl Design {
     /// Its parts are the layout's, in order, and then the chassis. One that hangs from nothing has no vertices.
     pub fn of_kit(layout: &Layout) -> Self {
         let (stats, chassis) = (layout.stats(), &layout.bot.chassis);
-        let shell = |convex| Solid { parts: vec![layout.parts.len()], convex };
-        let part = |name: &str, vertices| Part { name: name.to_owned(), link: FRAME, vertices };
+        let shell = |convex| LinkShape { parts: vec![layout.parts.len()], convex };
+        let part = |name: &str, vertices| DesignPart { name: name.to_owned(), link: FRAME, vertices };
         let mut design = Self {
             name: layout.bot.name.clone(),
             class: layout.class.clone(),
@@ -80,7 +80,7 @@ impl Design {
         let owner = &mut self.links[link];
         owner.mass = [owner.mass, bulk.scaled(placed.part.mass / bulk.amount)].into_iter().sum();
         if link != FRAME || !vertices.iter().all(|&point| is_inside(&layout.bot.chassis, point)) {
-            owner.solids.extend(convexes.into_iter().map(|convex| Solid { parts: vec![index], convex }));
+            owner.solids.extend(convexes.into_iter().map(|convex| LinkShape { parts: vec![index], convex }));
         }
         (self.parts[index].link, self.parts[index].vertices) = (link, vertices);
     }

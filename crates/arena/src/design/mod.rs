@@ -12,7 +12,7 @@ use pitcrew_geometry::{Aabb, Axis, Cylinder, Moments};
 use pitcrew_kit::{Bite, Class, Gun, Handling};
 
 pub use cad::CadPart;
-pub use solid::{Solid, convex_hull, cuboid};
+pub use solid::{LinkShape, convex_hull, cuboid};
 
 /// The index of the link that all others hang from.
 pub const FRAME: usize = 0;
@@ -31,14 +31,14 @@ pub struct Design {
     pub up: DVec3,
     /// A link's solids share whole faces, which are inside it and must catch nothing.
     pub has_seams: bool,
-    pub parts: Vec<Part>,
+    pub parts: Vec<DesignPart>,
     /// A link comes after its parent.
     pub links: Vec<Link>,
 }
 
 /// What a hit is recorded against.
 #[derive(Clone, Debug)]
-pub struct Part {
+pub struct DesignPart {
     pub name: String,
     pub link: usize,
     /// The vertices of the convex hull of the part as it is drawn.
@@ -53,7 +53,7 @@ pub struct Link {
     pub parent: usize,
     pub mount: Mount,
     pub mass: Moments,
-    pub solids: Vec<Solid>,
+    pub solids: Vec<LinkShape>,
     /// Infinite for the frame, which holds the brain.
     pub hit_points: f64,
     /// Its face is in the design's frame.

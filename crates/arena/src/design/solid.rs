@@ -8,7 +8,7 @@ use pitcrew_geometry::{Aabb, Convex, Mesh};
 const THINNEST: f64 = 1e-4;
 
 #[derive(Clone, Debug)]
-pub struct Solid {
+pub struct LinkShape {
     /// The indices of the parts that it covers.
     pub parts: Vec<usize>,
     pub convex: Convex,

@@ -46,7 +46,7 @@ const SQUIRM: f64 = 0.5;
 
 /// What is asked of the wheels, as shares of the top speed.
 #[derive(Clone, Default)]
-pub(super) struct Drive {
+pub(super) struct DriveState {
     ahead: f64,
     right: f64,
     /// Steering of its own, which holds its heading.
@@ -58,7 +58,7 @@ pub(super) struct Drive {
     middle: DVec3,
 }
 
-impl Drive {
+impl DriveState {
     pub fn of(design: &Design) -> Self {
         let is_driven = |link: &&Link| matches!(link.mount, Mount::Wheel(Wheel { motor: Some(_), .. }));
         let hubs = Aabb::of(design.links.iter().filter(is_driven).map(|link| link.mass.centre));

@@ -23,7 +23,7 @@ use crate::constants::GRAVITY;
 use crate::design::{Design, FRAME, Mount};
 use crate::physics::{BodyHandle, ColliderHandle, Contact, LinkId, Motion, Owner, Physics};
 pub use drive::Controls;
-use state::{Action, Footing, Limb, Rotor, Works};
+use state::{Action, Footing, Limb, RotorBands, Works};
 pub use state::{Condition, Readiness, Robot, Swing};
 
 /// Of metal on anything. It is low enough for a fork or a pin to slide while the tyres grip.
@@ -46,7 +46,7 @@ impl Robot {
             controls: Controls::default(),
             hit_points: design.hit_points,
             limbs: Vec::new(),
-            drive: drive::Drive::of(&design),
+            drive: drive::DriveState::of(&design),
             footing: Footing::default(),
             stranded: 0.0,
             news: Vec::new(),
@@ -65,7 +65,7 @@ impl Robot {
         let (works, range) = match &link.mount {
             Mount::Spinner(spinner) => {
                 let band = LinkId { robot: self.index, link: index };
-                (Works::Rotor(Rotor::new(spinner, body, band, physics)), None)
+                (Works::Rotor(RotorBands::new(spinner, body, band, physics)), None)
             }
             Mount::Arm(arm) => (Works::Arm(Action::default()), Some(arm.range)),
             Mount::Turret(_) => (Works::Turret(Readiness::NoTarget), None),

@@ -7,7 +7,7 @@ use glam::{DAffine3, DMat3, DVec3};
 use pitcrew_geometry::{Axis, Convex, Cylinder, Moments};
 use pitcrew_kit::Feel;
 
-use super::state::{Rotor, SpinState, Works};
+use super::state::{RotorBands, SpinState, Works};
 use super::{Condition, Impulse, Robot};
 use crate::STEP;
 use crate::constants::GRAVITY;
@@ -28,7 +28,7 @@ const COGGING: f64 = 2.5;
 /// Precession fades to nothing at the lean with this cosine, so a hard turn lifts a side but does not roll it over.
 const LEANING: f64 = 0.94;
 
-impl Rotor {
+impl RotorBands {
     pub fn new(spinner: &Spinner, body: BodyHandle, link_id: LinkId, physics: &mut Physics) -> Self {
         let bands: Vec<Convex> = spinner.bands.iter().copied().map(Convex::Cylinder).collect();
         // A bite is what drags on a band, so it has no friction.
@@ -54,7 +54,7 @@ fn sweep_speed(spinner: &Spinner) -> f64 {
 }
 
 impl Robot {
-    fn rotor(&self, link: usize) -> Option<(&Rotor, &Spinner)> {
+    fn rotor(&self, link: usize) -> Option<(&RotorBands, &Spinner)> {
         match (&self.limbs[link].works, &self.design.links[link].mount) {
             (Works::Rotor(rotor), Mount::Spinner(spinner)) => Some((rotor, spinner)),
             _ => None,

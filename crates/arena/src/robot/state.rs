@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use pitcrew_geometry::{Aabb, Moments};
 
-use super::drive::{Controls, Drive};
+use super::drive::{Controls, DriveState};
 use crate::design::Design;
 use crate::physics::{BodyHandle, ColliderHandle, JointHandle, Motion};
 use crate::{EventKind, STEP};
@@ -23,7 +23,7 @@ pub struct Robot {
     pub(super) hit_points: f64,
     /// One for each of the design's links.
     pub(super) limbs: Vec<Limb>,
-    pub(super) drive: Drive,
+    pub(super) drive: DriveState,
     pub(super) footing: Footing,
     /// How long it has lain where it cannot drive as it should, in seconds.
     pub(super) stranded: f64,
@@ -83,7 +83,7 @@ impl SpinState {
 #[derive(Clone)]
 pub(super) enum Works {
     None,
-    Rotor(Rotor),
+    Rotor(RotorBands),
     Arm(Action),
     Turret(Readiness),
 }
@@ -112,7 +112,7 @@ pub enum Readiness {
 }
 
 #[derive(Clone)]
-pub(super) struct Rotor {
+pub(super) struct RotorBands {
     pub(super) bands: Option<ColliderHandle>,
 }
 

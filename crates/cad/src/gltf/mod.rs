@@ -17,9 +17,9 @@ use std::path::Path;
 use pitcrew_base::Warnings;
 
 use crate::error::Result;
-use crate::scene::Scene;
+use crate::scene::RawModel;
 
-pub(crate) fn read(bytes: &[u8], folder: &Path, warnings: &Warnings) -> Result<Scene> {
+pub(crate) fn read(bytes: &[u8], folder: &Path, warnings: &Warnings) -> Result<RawModel> {
     let (document, binary_chunk) = document::parse(bytes, warnings)?;
     let buffers = buffers::Buffers::new(&document, binary_chunk, folder);
     nodes::walk(&document, &buffers, warnings)

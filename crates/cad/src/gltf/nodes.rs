@@ -12,11 +12,11 @@ use super::document::{Document, extension, label};
 use super::{accessor, primitive};
 use crate::error::{Result, Within, bail};
 use crate::limits::{self, MAX_NODES, MAX_PARTS, MAX_TRIANGLES};
-use crate::scene::{Instance, Scene, Up};
+use crate::scene::{Instance, RawModel, Up};
 use crate::{Colour, SignedAxis};
 
-pub(super) fn walk(document: &Document, buffers: &Buffers, warnings: &Warnings) -> Result<Scene> {
-    let mut scene = Scene::new(Some(Unit::Metre), Up::Stated(SignedAxis::Y));
+pub(super) fn walk(document: &Document, buffers: &Buffers, warnings: &Warnings) -> Result<RawModel> {
+    let mut scene = RawModel::new(Some(Unit::Metre), Up::Stated(SignedAxis::Y));
     let mut read: Vec<Option<(usize, Option<Colour>)>> = vec![None; document.meshes.items.len()];
     let mut pending: Vec<_> =
         roots(document, warnings)?.into_iter().rev().map(|root| (root, DAffine3::IDENTITY, None)).collect();

@@ -12,13 +12,13 @@ pub use converter::{Converter, stop_conversions};
 
 use crate::SignedAxis;
 use crate::error::{Result, bail, fault};
-use crate::scene::{Scene, Up};
+use crate::scene::{RawModel, Up};
 use crate::text::UTF_8_BOM;
 
 /// The last file that was converted, and its GLB. An editor reads one model again after each correction.
 static LAST: Mutex<(Vec<u8>, Vec<u8>)> = Mutex::new((Vec::new(), Vec::new()));
 
-pub(crate) fn read(bytes: &[u8], warnings: &Warnings) -> Result<Scene> {
+pub(crate) fn read(bytes: &[u8], warnings: &Warnings) -> Result<RawModel> {
     let bytes = bytes.strip_prefix(UTF_8_BOM).unwrap_or(bytes).trim_ascii_start();
     let plain: Vec<u8> =
         bytes.iter().filter(|byte| !byte.is_ascii_whitespace()).map(u8::to_ascii_uppercase).collect();
@@ -35,7 +35,7 @@ pub(crate) fn read(bytes: &[u8], warnings: &Warnings) -> Result<Scene> {
     let unit = stated_unit(&plain);
     let file_from_glb = DAffine3::from_scale(DVec3::splat(unit.metres().recip()));
     scene.instances.iter_mut().for_each(|it| it.file_from_mesh = file_from_glb * it.file_from_mesh);
-    Ok(Scene { unit: Some(unit), up: Up::Customary(SignedAxis::Z), ..scene })
+    Ok(RawModel { unit: Some(unit), up: Up::Customary(SignedAxis::Z), ..scene })
 }
 
 fn converted(step: &[u8]) -> Result<Vec<u8>> {

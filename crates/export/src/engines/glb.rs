@@ -2,8 +2,8 @@
 
 use glam::{DQuat, DVec3};
 use pitcrew_base::Colour;
-use pitcrew_cad::Part;
-use pitcrew_cad::display::{Material, Node, Primitive, Scene};
+use pitcrew_cad::ModelPart;
+use pitcrew_cad::display::{GltfScene, Material, Node, Primitive};
 use pitcrew_colliders::{Body, Shape};
 use pitcrew_geometry::Mesh;
 use pitcrew_hitbox::HitboxSet;
@@ -17,29 +17,34 @@ pub(crate) const UNITY_IMPORTER: &str = include_str!("PitcrewImporter.cs");
 pub(crate) const UNITY_COMPONENT: &str = include_str!("PitcrewRobot.cs");
 
 /// A node with a mesh of one colour. That is given normals, since not every engine makes its own.
-pub(super) fn leaf(scene: &mut Scene, name: String, mesh: &Mesh, colour: Colour) -> Node {
+pub(super) fn leaf(scene: &mut GltfScene, name: String, mesh: &Mesh, colour: Colour) -> Node {
     let primitive = Primitive { material: scene.materials.len(), ..shaded(mesh) };
     scene.materials.push(Material::plain("", colour, 0.0, 0.7));
     Node { mesh: scene.mesh(vec![primitive]), ..Node::named(name) }
 }
 
 /// A node for each of a body's parts.
-pub(super) fn visuals(scene: &mut Scene, set: &HitboxSet, body: &Body) -> Vec<Node> {
-    let visual = |part: &Part| {
+pub(super) fn visuals(scene: &mut GltfScene, set: &HitboxSet, body: &Body) -> Vec<Node> {
+    let visual = |part: &ModelPart| {
         leaf(scene, part.id.clone(), &set.model().placed_mesh(part), part.colour.unwrap_or(UNPAINTED))
     };
     parts_of(set, body).map(visual).collect()
 }
 
 /// A node for each of a body's shapes, which are numbered from `first`.
-fn hulls(scene: &mut Scene, body: &Body, first: usize, name: impl Fn(usize, &Shape) -> String) -> Vec<Node> {
+fn hulls(
+    scene: &mut GltfScene,
+    body: &Body,
+    first: usize,
+    name: impl Fn(usize, &Shape) -> String,
+) -> Vec<Node> {
     let hull =
         |(index, shape): (_, &Shape)| leaf(scene, name(index, shape), &shape.hull.to_mesh(), palette(index));
     (first..).zip(&body.shapes).map(hull).collect()
 }
 
 pub(crate) fn plain(set: &HitboxSet) -> Vec<u8> {
-    let mut scene = Scene::default();
+    let mut scene = GltfScene::default();
     for body in &set.bodies {
         let first = scene.materials.len();
         let children = hulls(&mut scene, body, first, shape_name);
@@ -50,7 +55,7 @@ pub(crate) fn plain(set: &HitboxSet) -> Vec<u8> {
 
 /// One render mesh for each body, beside hulls named `UCX_<mesh>_00` and so on.
 pub(crate) fn unreal(set: &HitboxSet) -> Vec<u8> {
-    let mut scene = Scene::default();
+    let mut scene = GltfScene::default();
     for (body, name) in set.bodies.iter().zip(plain_names(set)) {
         let whole = Mesh::from_iter(parts_of(set, body).map(|part| set.model().placed_mesh(part)));
         let drawn = leaf(&mut scene, format!("SM_{name}"), &whole, UNPAINTED);
@@ -62,7 +67,7 @@ pub(crate) fn unreal(set: &HitboxSet) -> Vec<u8> {
 
 /// Each body's node holds its parts, and hulls named `HITBOX_0` and so on for the importer script to find.
 pub(crate) fn unity(set: &HitboxSet) -> Vec<u8> {
-    let mut scene = Scene::default();
+    let mut scene = GltfScene::default();
     for (body, name) in set.bodies.iter().zip(plain_names(set)) {
         let mut children = visuals(&mut scene, set, body);
         children.extend(hulls(&mut scene, body, 0, |index, _| format!("HITBOX_{index}")));

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use pitcrew_cad::Part;
+use pitcrew_cad::ModelPart;
 use pitcrew_colliders::{Body, Shape};
 use pitcrew_hitbox::HitboxSet;
 
-pub(super) fn parts_of<'a>(set: &'a HitboxSet, body: &'a Body) -> impl Iterator<Item = &'a Part> {
+pub(super) fn parts_of<'a>(set: &'a HitboxSet, body: &'a Body) -> impl Iterator<Item = &'a ModelPart> {
     let ids: BTreeSet<&String> = body.parts.iter().collect();
     set.model().parts().iter().filter(move |part| ids.contains(&part.id))
 }

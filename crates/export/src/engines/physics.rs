@@ -1,7 +1,7 @@
 //! glTF with rigid bodies and colliders.
 
 use glam::{DQuat, DVec3};
-use pitcrew_cad::display::{Attachment, Node, Scene};
+use pitcrew_cad::display::{Attachment, GltfScene, Node};
 use pitcrew_colliders::{Body, Shape};
 use pitcrew_geometry::Axis;
 use pitcrew_hitbox::HitboxSet;
@@ -19,7 +19,7 @@ pub(crate) fn glb(set: &HitboxSet, physics: Physics) -> Vec<u8> {
     let safe = |name: &str| {
         if physics == Physics::Omi { name.replace(GODOT_SEPARATORS, " ") } else { name.to_owned() }
     };
-    let mut scene = Scene::default();
+    let mut scene = GltfScene::default();
     for body in &set.bodies {
         let collider = |(index, shape): (usize, &Shape)| Node {
             attachment: Some(Attachment::Collider(shape.convex())),

@@ -1,5 +1,5 @@
 use pitcrew_base::Colour;
-use pitcrew_cad::display::{Attachment, Material, Node, Primitive, Scene};
+use pitcrew_cad::display::{Attachment, GltfScene, Material, Node, Primitive};
 use pitcrew_geometry::{Convex, Cylinder, Isometry};
 use serde_json::{Map, Value, json};
 
@@ -27,7 +27,7 @@ impl Physics {
 }
 
 /// There must be at least one mesh.
-pub fn write_glb(scene: &Scene, packing: Packing) -> Vec<u8> {
+pub fn write_glb(scene: &GltfScene, packing: Packing) -> Vec<u8> {
     Writer::new(scene, packing, Physics::Omi).into_glb()
 }
 
@@ -49,7 +49,7 @@ pub(crate) struct Writer {
 }
 
 impl Writer {
-    pub fn new(scene: &Scene, packing: Packing, physics: Physics) -> Self {
+    pub fn new(scene: &GltfScene, packing: Packing, physics: Physics) -> Self {
         let mut writer = Self { physics, written: vec![None; scene.meshes.len()], ..Self::default() };
         writer.buffer.packing = packing;
         writer.used.extend(packing.required_extensions());
@@ -62,7 +62,7 @@ impl Writer {
 
     /// Adds a node that has no mesh.
     pub fn add_child(&mut self, parent: usize, node: &Node) -> usize {
-        let child = self.node(&Scene::default(), node);
+        let child = self.node(&GltfScene::default(), node);
         append(&mut self.nodes[parent]["children"], child.into());
         child
     }
@@ -147,7 +147,7 @@ impl Writer {
         (push(&mut self.meshes, json!({"name": name, "primitives": primitives})), scale)
     }
 
-    fn node(&mut self, scene: &Scene, node: &Node) -> usize {
+    fn node(&mut self, scene: &GltfScene, node: &Node) -> usize {
         let index = push(&mut self.nodes, json!({"name": node.name}));
         let Isometry { position, rotation } = match &node.attachment {
             Some(Attachment::Collider(convex)) => convex.pose(),

@@ -120,7 +120,7 @@ fn in_each_view(
 }
 
 /// Lightened enough for shading and edges to show on a black part.
-fn own_colour(part: &pitcrew_cad::Part) -> Colour {
+fn own_colour(part: &pitcrew_cad::ModelPart) -> Colour {
     part.colour.map_or(UNPAINTED, |colour| Colour(colour.0.map(|value| 64 + (f64::from(value) * 0.7) as u8)))
 }
 

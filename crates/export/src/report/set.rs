@@ -129,7 +129,7 @@ fn rows(set: &HitboxSet) -> String {
     for (index, shape) in set.shapes().enumerate() {
         shape.parts.iter().for_each(|part| by_part.entry(part).or_default().push((index, shape)));
     }
-    let row = |(number, part): (usize, &pitcrew_cad::Part)| {
+    let row = |(number, part): (usize, &pitcrew_cad::ModelPart)| {
         let shapes = by_part.get(part.id.as_str()).map_or(&[][..], Vec::as_slice);
         let summary = match shapes {
             [] => r#"<span class="quiet">absorbed</span>"#.to_owned(),

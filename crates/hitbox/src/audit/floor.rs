@@ -12,23 +12,23 @@ pub struct FloorAudit {
     /// `upright`, `inverted` or `nose`.
     pub pose: &'static str,
     #[serde(rename = "metal")]
-    pub cad: Stand,
-    pub hitboxes: Stand,
+    pub cad: FloorContact,
+    pub hitboxes: FloorContact,
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Stand {
+pub struct FloorContact {
     pub touching: Vec<String>,
     /// The least height of any weapon as it turns. It is negative where a weapon would strike the floor.
     pub weapon_clearance: Option<f64>,
 }
 
 /// A part or a collider: its name, its mesh, and its axis if it is in a weapon.
-pub(super) type Piece<'a> = (&'a str, &'a Mesh, Option<Axis>);
+pub(super) type NamedMesh<'a> = (&'a str, &'a Mesh, Option<Axis>);
 
 pub(super) fn audit(
-    cad: &[Piece],
-    hitboxes: &[Piece],
+    cad: &[NamedMesh],
+    hitboxes: &[NamedMesh],
     centre_of_mass: DVec3,
     diagonal: f64,
 ) -> Vec<FloorAudit> {
@@ -45,7 +45,7 @@ pub(super) fn audit(
     stands.map(|((pose, cad), hitboxes)| FloorAudit { pose, cad, hitboxes }).collect()
 }
 
-fn stand(pieces: &[Piece], floor: Plane, diagonal: f64) -> Stand {
+fn stand(pieces: &[NamedMesh], floor: Plane, diagonal: f64) -> FloorContact {
     let mut touching: Vec<String> = Vec::new();
     for (name, ..) in
         pieces.iter().filter(|(_, mesh, _)| pose::is_touching(pose::height(mesh, None, floor), diagonal))
@@ -55,5 +55,5 @@ fn stand(pieces: &[Piece], floor: Plane, diagonal: f64) -> Stand {
         }
     }
     let heights = pieces.iter().filter_map(|&(_, mesh, axis)| Some(pose::height(mesh, Some(axis?), floor)));
-    Stand { touching, weapon_clearance: heights.reduce(f64::min) }
+    FloorContact { touching, weapon_clearance: heights.reduce(f64::min) }
 }

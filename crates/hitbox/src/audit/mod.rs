@@ -18,10 +18,10 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::{FitError, Robot, WeaponChoice};
-use floor::{FloorAudit, Piece};
+use floor::{FloorAudit, NamedMesh};
 pub use read::HitboxFile;
 use reference::Reference;
-use sweep::{Ratio, Rotor, RotorAudit, Sweep};
+use sweep::{AuditedRotor, Ratio, RotorAudit, Sweep};
 pub use table::Table;
 use warning::AuditWarning;
 
@@ -137,7 +137,7 @@ fn findings(cad: &Reference, hitboxes: HitboxFile, resolution: f64) -> Result<Fi
         (0..colliders.len()).into_par_iter().map(|index| union.excess(index, &cad.solid)).collect();
     let misses: Vec<Excess> = cad.meshes.par_iter().map(|mesh| union.miss(mesh)).collect();
     let owners: Vec<Vec<usize>> = colliders.par_iter().map(|collider| cad.owners(collider)).collect();
-    let rotors = Rotor::all(cad, &hitboxes, &owners);
+    let rotors = AuditedRotor::all(cad, &hitboxes, &owners);
 
     let part = |(part, id): (usize, &str)| {
         let own: Vec<usize> =
@@ -165,9 +165,9 @@ fn findings(cad: &Reference, hitboxes: HitboxFile, resolution: f64) -> Result<Fi
 }
 
 /// A collider goes by its part's name, if it states just one.
-fn floors(cad: &Reference, hitboxes: &HitboxFile, rotors: &[Rotor]) -> Vec<FloorAudit> {
+fn floors(cad: &Reference, hitboxes: &HitboxFile, rotors: &[AuditedRotor]) -> Vec<FloorAudit> {
     let model = &cad.plan.model;
-    let axis = |holds: &dyn Fn(&Rotor) -> bool| {
+    let axis = |holds: &dyn Fn(&AuditedRotor) -> bool| {
         rotors.iter().find(|rotor| rotor.role == Role::Weapon && holds(rotor)).map(|rotor| rotor.axis)
     };
     let part = |(index, id)| (id, &cad.meshes[index], axis(&|rotor| rotor.parts.contains(&index)));
@@ -176,7 +176,7 @@ fn floors(cad: &Reference, hitboxes: &HitboxFile, rotors: &[Rotor]) -> Vec<Floor
         let name = if let [part] = &collider.parts[..] { part } else { &collider.name };
         (name.as_str(), collider.hull.mesh(), axis(&|rotor| rotor.colliders.contains(&index)))
     };
-    let parts: Vec<Piece> = model.part_ids().enumerate().map(part).collect();
-    let colliders: Vec<Piece> = (0..hitboxes.colliders.len()).map(collider).collect();
+    let parts: Vec<NamedMesh> = model.part_ids().enumerate().map(part).collect();
+    let colliders: Vec<NamedMesh> = (0..hitboxes.colliders.len()).map(collider).collect();
     floor::audit(&parts, &colliders, cad.centre_of_mass, model.bounds().diagonal())
 }

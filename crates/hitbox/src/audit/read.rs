@@ -20,7 +20,7 @@ const CYLINDER_SIDES: u32 = 128;
 #[derive(Clone, Debug, Default)]
 pub struct HitboxFile {
     pub name: String,
-    pub(super) colliders: Vec<Collider>,
+    pub(super) colliders: Vec<AuditedCollider>,
     /// The moving bodies that the file itself states.
     pub(super) rotors: Vec<Body>,
     pub(super) output_from_file: Option<DMat3>,
@@ -28,7 +28,7 @@ pub struct HitboxFile {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Collider {
+pub(super) struct AuditedCollider {
     pub name: String,
     pub parts: Vec<String>,
     /// The name of its body.
@@ -84,7 +84,12 @@ impl HitboxFile {
             for mesh in split_into_solids(model.placed_mesh(part)) {
                 let hull = hull_round(&mesh.positions);
                 concave.extend((mesh.volume() < 0.9 * hull.volume()).then(|| part.id.clone()));
-                self.colliders.push(Collider { name: part.id.clone(), parts: Vec::new(), body: None, hull });
+                self.colliders.push(AuditedCollider {
+                    name: part.id.clone(),
+                    parts: Vec::new(),
+                    body: None,
+                    hull,
+                });
             }
         }
         if !concave.is_empty() {
@@ -102,7 +107,7 @@ impl HitboxFile {
                     Convex::Cylinder(cylinder) => cylinder.circumscribed_prism(CYLINDER_SIDES),
                     other => other.mesh(),
                 };
-                self.colliders.push(Collider {
+                self.colliders.push(AuditedCollider {
                     name: format!("{} shape {number}", body.name),
                     parts: shape.parts.clone(),
                     body: (body.role != Role::Frame || self.is_rigged).then(|| body.name.clone()),

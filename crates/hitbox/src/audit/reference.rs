@@ -7,7 +7,7 @@ use pitcrew_convex_decomp::Hull;
 use pitcrew_convex_decomp::advanced::Solid;
 use pitcrew_geometry::{Aabb, Mesh, Moments};
 
-use super::read::{Collider, HitboxFile};
+use super::read::{AuditedCollider, HitboxFile};
 use super::warning::AuditWarning;
 use crate::assembly::solid_of;
 use crate::mass::{self, Weighed};
@@ -126,7 +126,7 @@ impl Reference {
     }
 
     /// The parts that a collider names, or else the one that it seems to be drawn round.
-    pub fn owners(&self, collider: &Collider) -> Vec<usize> {
+    pub fn owners(&self, collider: &AuditedCollider) -> Vec<usize> {
         if let named @ [_, ..] = &self.named(&collider.parts)[..] {
             return named.to_vec();
         }

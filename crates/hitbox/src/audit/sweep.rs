@@ -10,7 +10,7 @@ use crate::bands::{Profile, hausdorff_distance, outline};
 use crate::rig;
 
 /// A spinning body, with its parts and its colliders.
-pub(super) struct Rotor {
+pub(super) struct AuditedRotor {
     pub name: String,
     pub role: Role,
     pub axis: Axis,
@@ -104,7 +104,7 @@ fn slices<'a>(meshes: impl Iterator<Item = &'a Mesh>, axis: Axis) -> Vec<Band> {
     if whole.triangles.is_empty() { Vec::new() } else { Profile::of(&whole, axis).slices().to_vec() }
 }
 
-impl Rotor {
+impl AuditedRotor {
     /// The set's own spinning bodies, then those found in the CAD that it does not state. `owners` has each
     /// collider's parts.
     pub fn all(cad: &Reference, hitboxes: &HitboxFile, owners: &[Vec<usize>]) -> Vec<Self> {

@@ -3,7 +3,7 @@
 use pitcrew_base::millimetres;
 use pitcrew_colliders::Role;
 
-use super::floor::{FloorAudit, Stand};
+use super::floor::{FloorAudit, FloorContact};
 use super::sweep::{Ratio, Sweep};
 use super::{Audit, Errors, Findings};
 
@@ -152,7 +152,7 @@ impl Audit {
     /// What touches the floor in each pose.
     pub fn floors(&self) -> Table {
         const MOST_NAMES: usize = 6;
-        let line = |pose: &str, of: &str, stand: &Stand| {
+        let line = |pose: &str, of: &str, stand: &FloorContact| {
             let mut names = stand.touching[..stand.touching.len().min(MOST_NAMES)].join(", ");
             if stand.touching.len() > MOST_NAMES {
                 names += &format!(" and {} more", stand.touching.len() - MOST_NAMES);

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use glam::{DAffine3, DVec3};
 use pitcrew_base::{FileError, Invalid, TomlFile, Warnings, invalid, suggestion};
-use pitcrew_cad::{Folder, Model, Placed, ReadOptions, SignedAxis};
+use pitcrew_cad::{Folder, Model, PlacedFile, ReadOptions, SignedAxis};
 use pitcrew_geometry::Aabb;
 
 use super::schema::{Place, Text};
@@ -28,7 +28,7 @@ pub(super) fn read(
     folder.assemble(&placed, options, warnings)
 }
 
-fn copies(place: &Place, files: &[(&str, Aabb)]) -> Result<Vec<Placed>, Invalid> {
+fn copies(place: &Place, files: &[(&str, Aabb)]) -> Result<Vec<PlacedFile>, Invalid> {
     let stem = |name: &str| name[..name.len() - ".stl".len()].to_owned();
     let is_it =
         |name: &str| [name, &stem(name)].iter().any(|it| it.to_lowercase() == place.file.to_lowercase());
@@ -55,6 +55,6 @@ fn copies(place: &Place, files: &[(&str, Aabb)]) -> Result<Vec<Placed>, Invalid>
     let name = place.name.clone().unwrap_or_else(|| stem(files[file].0));
     Ok(poses
         .into_iter()
-        .map(|assembly_from_file| Placed { file, name: name.clone(), assembly_from_file })
+        .map(|assembly_from_file| PlacedFile { file, name: name.clone(), assembly_from_file })
         .collect())
 }

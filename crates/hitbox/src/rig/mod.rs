@@ -14,7 +14,7 @@ use pitcrew_rig::{ContactGraph, orientation};
 
 use crate::mass::Total;
 use crate::options::{RigOptions, WeaponChoice};
-use crate::plan::{BodyPlan, Joint, Plan, RigPlan};
+use crate::plan::{BodyPlan, JointPlan, Plan, RigPlan};
 use crate::{FitError, HitboxSet, Robot, fit};
 use segmentation::{Found, Moving};
 
@@ -173,7 +173,7 @@ fn plan(
 }
 
 /// A found axis runs from the middle of its body, along the positive side of the nearest world axis.
-fn joint(body: &Moving, robot: &Robot, graph: &ContactGraph, rotation: DMat3) -> Joint {
+fn joint(body: &Moving, robot: &Robot, graph: &ContactGraph, rotation: DMat3) -> JointPlan {
     let rules = || robot.rules.bodies.iter().rev().filter(|rule| rule.name == body.name);
     let (mut axis, mut range) = (body.rotor.axis.transformed(DAffine3::from_mat3(rotation)), body.range);
     if rules().all(|rule| rule.axis.is_none()) {
@@ -185,7 +185,7 @@ fn joint(body: &Moving, robot: &Robot, graph: &ContactGraph, rotation: DMat3) ->
             range = range.map(|[from, to]| [-to, -from]);
         }
     }
-    Joint {
+    JointPlan {
         axis,
         radius: rules().find_map(|rule| rule.radius),
         range: range.filter(|_| body.role == Role::Hinge),

@@ -19,13 +19,13 @@ pub struct Layout {
     pub armour: Armour,
     pub paint: Option<Paint>,
     /// One for each of the bot's parts.
-    pub parts: Vec<Placed>,
+    pub parts: Vec<PlacedPart>,
     /// One for each of the bot's stickers, with its point on the skin and the normal there.
     pub stickers: Vec<(Sticker, DVec3, DVec3)>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Placed {
+pub struct PlacedPart {
     pub part: Arc<Part>,
     /// The index of the part that it is attached to.
     pub parent: Option<usize>,
@@ -46,7 +46,7 @@ fn blame(key: impl Into<String>) -> impl FnOnce(UnknownId) -> BotError {
     move |error| BotError { key: key.into(), cause: error.to_string() }
 }
 
-impl Placed {
+impl PlacedPart {
     pub fn bounds(&self) -> Option<OrientedBox> {
         self.pose.map(|pose| self.part.collider.bounds(pose))
     }
@@ -67,7 +67,7 @@ impl Layout {
         }
         let part = |index: usize| {
             let part = catalogue.part(&bot.parts[index].id).map_err(blame(format!("part.{index}.id")))?;
-            Ok(Placed { part: part.clone(), parent: parent(&bot, index)?, pose: None })
+            Ok(PlacedPart { part: part.clone(), parent: parent(&bot, index)?, pose: None })
         };
         let sticker = |index: usize| {
             let sticker =
@@ -130,7 +130,7 @@ impl Layout {
 
     /// Where the snap puts a part, given where its parent is.
     pub(super) fn snapped(&self, index: usize) -> Option<Isometry> {
-        let Placed { part, parent, .. } = &self.parts[index];
+        let PlacedPart { part, parent, .. } = &self.parts[index];
         let spot = match &self.bot.parts[index].seat {
             &Seat::Floor { at, height, turn } => {
                 Spot::Floor { at, level: self.armour.thickness + height, turn }

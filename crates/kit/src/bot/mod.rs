@@ -14,7 +14,7 @@ pub use aim::OpenSocket;
 pub use assembler::{Adjustment, Assembler, Proposal};
 pub use file::{Bot, Fitting, Seat, StickerPlacement};
 pub use ground::Ground;
-pub use layout::{BotError, Layout, Placed};
+pub use layout::{BotError, Layout, PlacedPart};
 pub use report::{Caution, Fault, Finding, Report};
 pub use rules::{Refusal, SPINNER_CLEARANCE, building_rules};
 pub use stats::{Stats, WeaponStats};

@@ -13,5 +13,5 @@ pub(crate) use collider::{size, sizes};
 pub use rules::Rules;
 pub use snap::{GRID, Spot, edges_on_grid, euler_rotation, is_on_grid, on_grid, snap};
 pub use socket::{Join, Mounted, Socket, TOLERANCE};
-pub use solid::Solid;
+pub use solid::ConvexSolid;
 pub use vector::{Direction, Point};

@@ -7,7 +7,7 @@ use super::TOLERANCE;
 
 /// In its piece's own frame.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Solid {
+pub struct ConvexSolid {
     mesh: Mesh,
     bounds: Aabb,
     is_box: bool,
@@ -17,7 +17,7 @@ pub struct Solid {
     edges: Vec<DVec3>,
 }
 
-impl Solid {
+impl ConvexSolid {
     pub fn cuboid(a: DVec3, b: DVec3) -> Self {
         Self { is_box: true, ..Self::hull(Mesh::cuboid(Aabb::of([a, b]))) }
     }

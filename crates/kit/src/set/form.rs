@@ -7,7 +7,7 @@ use pitcrew_geometry::{Mesh, weld};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::placement::{Direction, Join, Point, Socket, Solid};
+use crate::placement::{ConvexSolid, Direction, Join, Point, Socket};
 
 /// What a piece looks like, and so what of it is solid. Its front is +z.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
@@ -77,9 +77,10 @@ impl Form {
     }
 
     /// In a box of this half size. Paint has none, nor has a model until it is fitted.
-    pub(super) fn solids(&self, half: DVec3) -> Vec<Solid> {
+    pub(super) fn solids(&self, half: DVec3) -> Vec<ConvexSolid> {
         // Corners are shares of the half size.
-        let block = |a: [f64; 3], b: [f64; 3]| Solid::cuboid(half * DVec3::from(a), half * DVec3::from(b));
+        let block =
+            |a: [f64; 3], b: [f64; 3]| ConvexSolid::cuboid(half * DVec3::from(a), half * DVec3::from(b));
         let board = 0.12 * half.y.min(half.z) / half;
         match self {
             Self::CentreMark | Self::StartPad | Self::Cad(_) => Vec::new(),
@@ -110,7 +111,7 @@ impl Form {
                 let cove = wedge((-half).with_z(face), dvec3(half.x, rise - half.y, face + 1.1 * half.z));
                 vec![block([-1.0; 3], [1.0, 1.0, -0.9]), cove]
             }
-            _ => vec![Solid::cuboid(-half, half)],
+            _ => vec![ConvexSolid::cuboid(-half, half)],
         }
     }
 
@@ -168,14 +169,14 @@ impl Form {
 }
 
 /// Full height at the back of a box, and an edge at the front.
-fn wedge(min: DVec3, max: DVec3) -> Solid {
+fn wedge(min: DVec3, max: DVec3) -> ConvexSolid {
     let side = |x: f64| [dvec3(x, min.y, min.z), dvec3(x, min.y, max.z), dvec3(x, max.y, min.z)];
     let triangles =
         vec![[0, 1, 2], [3, 5, 4], [0, 3, 4], [0, 4, 1], [1, 4, 5], [1, 5, 2], [2, 5, 3], [2, 3, 0]];
-    Solid::hull(Mesh { positions: [side(min.x), side(max.x)].concat(), triangles })
+    ConvexSolid::hull(Mesh { positions: [side(min.x), side(max.x)].concat(), triangles })
 }
 
-fn drum(half: DVec3) -> Solid {
+fn drum(half: DVec3) -> ConvexSolid {
     let unit = weld(&Mesh::lathe(&[[0.0, -1.0], [1.0, -1.0], [1.0, 1.0], [0.0, 1.0]], 16));
-    Solid::hull(unit.transformed(glam::DAffine3::from_scale(half)))
+    ConvexSolid::hull(unit.transformed(glam::DAffine3::from_scale(half)))
 }

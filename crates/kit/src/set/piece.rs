@@ -8,7 +8,7 @@ use serde::Deserialize;
 use strum::VariantArray;
 
 use super::Form;
-use crate::placement::{Socket, Solid, sizes};
+use crate::placement::{ConvexSolid, Socket, sizes};
 
 /// What `only_on` calls the ground.
 pub(crate) const GROUND: &str = "ground";
@@ -28,7 +28,7 @@ pub struct Piece {
     pub cost: u32,
     pub modes: Vec<Mode>,
     pub sockets: Vec<Socket>,
-    pub solids: Vec<Solid>,
+    pub solids: Vec<ConvexSolid>,
     pub goes_on: Vec<Facing>,
     pub only_on: Vec<String>,
     pub support: Support,
@@ -233,7 +233,7 @@ impl Piece {
     /// A model's piece, once its hitboxes are known. The middle of `bounds` becomes its origin.
     pub fn fitted(&self, bounds: Aabb, hulls: impl Iterator<Item = Mesh>) -> Self {
         let centred = DAffine3::from_translation(-bounds.centre());
-        let solids = hulls.map(|hull| Solid::hull(hull.transformed(centred))).collect();
+        let solids = hulls.map(|hull| ConvexSolid::hull(hull.transformed(centred))).collect();
         Self { size: bounds.size(), solids, ..self.clone() }
     }
 

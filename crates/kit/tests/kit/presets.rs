@@ -19,7 +19,7 @@ fn every_preset_and_opponent_is_legal_with_no_warning_and_has_a_wide_stance() {
     for layout in shipped() {
         assert_eq!(layout.check(), Default::default(), "{}", layout.bot.name);
         let wheels = layout.parts.iter().filter(|placed| matches!(placed.part.kind, Kind::Wheel { .. }));
-        let is_proud = |placed: &pitcrew_kit::Placed| {
+        let is_proud = |placed: &pitcrew_kit::PlacedPart| {
             let centre = placed.pose.unwrap().position;
             !layout.bot.chassis.footprint.contains([centre.x, centre.z].into())
         };

@@ -3,7 +3,7 @@
 use eframe::egui;
 use eframe::egui::{Align2, Rect, TextureHandle, Ui, vec2};
 use pitcrew_base::counted;
-use pitcrew_capture::{Change, Comparison, Quality, ShotOptions, Verdict};
+use pitcrew_capture::{Comparison, Quality, ShotChange, ShotOptions, ShotVerdict};
 use pitcrew_project::File;
 use pitcrew_render::Texture;
 
@@ -16,7 +16,7 @@ use crate::work::{CommandLine, Failure, Latest, TaskStatus, Workspace};
 pub const TAKE_SHOTS: &str = "Take screenshots";
 const BASELINE: &str = "baseline";
 
-/// As in [`Change::pictures`].
+/// As in [`ShotChange::pictures`].
 type Pictures = [Option<TextureHandle>; 3];
 
 #[derive(Default)]
@@ -25,9 +25,9 @@ pub struct Shots {
     /// A glob for the names of those to take.
     only: String,
     /// Those that have changed are first. It is for a project, and for how many jobs have written in it.
-    review: Latest<(Workspace, u64), Same<Vec<Change>>>,
+    review: Latest<(Workspace, u64), Same<Vec<ShotChange>>>,
     selected: usize,
-    pictures: Latest<(Same<Vec<Change>>, usize), Pictures>,
+    pictures: Latest<(Same<Vec<ShotChange>>, usize), Pictures>,
 }
 
 impl Shots {
@@ -50,7 +50,7 @@ impl Shots {
             let options = ShotOptions { output, quality, only, baseline, ..ShotOptions::default() };
             let shots = pitcrew_capture::shots(&options, workspace.loader(status))?;
             let Comparison { changes, mismatches, .. } = shots.comparison.ok_or("it has no baseline")?;
-            let changed = changes.iter().filter(|change| change.verdict != Verdict::Same).count();
+            let changed = changes.iter().filter(|change| change.verdict != ShotVerdict::Same).count();
             let summary = format!("{}, {changed} to review", counted(shots.files.len(), "shot", "shots"));
             status.tell([vec![summary], mismatches].concat().join("; "), Some(options.output));
             Ok(())
@@ -65,7 +65,7 @@ impl Shots {
                 status.progress.begin("comparing", 0);
                 let (output, baseline) = (workspace.screenshots(), workspace.folder.join(BASELINE));
                 let mut changes = pitcrew_capture::review(&output, &baseline, &status.progress)?;
-                changes.sort_by_key(|change| change.verdict == Verdict::Same);
+                changes.sort_by_key(|change| change.verdict == ShotVerdict::Same);
                 Ok(Same::new(changes))
             },
         );
@@ -81,7 +81,7 @@ impl Shots {
             look::command(ui, &self.command());
         });
         let Some(changes) = self.review.value().cloned() else { return };
-        match changes.iter().filter(|change| change.verdict != Verdict::Same).count() {
+        match changes.iter().filter(|change| change.verdict != ShotVerdict::Same).count() {
             0 if changes.is_empty() => {}
             0 => look::callout(ui, Tone::Good, "They all match the baseline."),
             count => accepting_ui(ui, count, self.review.fresh().is_some(), shared),
@@ -136,12 +136,12 @@ impl Shots {
     }
 }
 
-fn mark(verdict: Verdict) -> (Tone, Icon, &'static str) {
+fn mark(verdict: ShotVerdict) -> (Tone, Icon, &'static str) {
     match verdict {
-        Verdict::Same => (Tone::Good, Icon::Check, "Unchanged"),
-        Verdict::Changed => (Tone::Caution, Icon::Diff, "Changed"),
-        Verdict::New => (Tone::Plain, Icon::Plus, "New"),
-        Verdict::Gone => (Tone::Bad, Icon::Minus, "Gone"),
+        ShotVerdict::Same => (Tone::Good, Icon::Check, "Unchanged"),
+        ShotVerdict::Changed => (Tone::Caution, Icon::Diff, "Changed"),
+        ShotVerdict::New => (Tone::Plain, Icon::Plus, "New"),
+        ShotVerdict::Gone => (Tone::Bad, Icon::Minus, "Gone"),
     }
 }
 
@@ -155,9 +155,9 @@ fn accepting_ui(ui: &mut Ui, count: usize, is_current: bool, shared: &mut Shared
     });
 }
 
-fn pictures(change: &Change, workspace: &Workspace, egui: &egui::Context) -> Result<Pictures, Failure> {
+fn pictures(change: &ShotChange, workspace: &Workspace, egui: &egui::Context) -> Result<Pictures, Failure> {
     let mut pngs = change.pictures.clone();
-    if change.verdict == Verdict::Same {
+    if change.verdict == ShotVerdict::Same {
         pngs[1] = Some(
             File::on_disk(workspace.screenshots().join(format!("{}.png", change.name))).bytes()?.into_owned(),
         );

@@ -11,7 +11,7 @@ use pitcrew_project::{BotEntry, File, Fixture, Project, load_each_once};
 use crate::work::{Failure, TaskStatus, Workspace};
 
 /// What every round needs.
-pub struct Venue {
+pub struct RoundAssets {
     pub set: File,
     pub props: Props,
     pub sounds: Bank,
@@ -25,7 +25,7 @@ pub struct Teams {
     pub cast: Vec<Arc<Figure>>,
 }
 
-impl Venue {
+impl RoundAssets {
     pub fn load(set: File, workspace: &Workspace, status: &TaskStatus) -> Result<Self, Failure> {
         let loader = workspace.loader(status);
         let recipes = [loader.project.recipes("sounds")?, Project::built_in_recipes("sounds")?].concat();

@@ -25,9 +25,9 @@ use crate::shared::{Clock, Shared};
 use crate::shell::Dialog;
 use crate::view::{Same, Viewport};
 use crate::work::{Failure, Latest, Workspace};
-use cast::{Teams, Venue};
+use cast::{RoundAssets, Teams};
 use keys::Keys;
-use session::{Moment, Session};
+use session::{ArenaMoment, Session};
 
 #[derive(smart_default::SmartDefault)]
 pub struct Garage {
@@ -40,7 +40,7 @@ pub struct Garage {
     workspace: Option<Workspace>,
     /// With none, the arena is taken.
     set: Option<File>,
-    venue: Latest<(File, Workspace), Same<Venue>>,
+    venue: Latest<(File, Workspace), Same<RoundAssets>>,
     session: Option<Session>,
     /// A round to begin as soon as its robots are loaded, and whether it has an opponent.
     next_round: Option<bool>,
@@ -52,7 +52,7 @@ pub struct Garage {
     #[default(1.0)]
     zoom: f32,
     clock: Clock,
-    viewport: Viewport<Moment>,
+    viewport: Viewport<ArenaMoment>,
 }
 
 #[derive(Default)]
@@ -141,7 +141,7 @@ impl Garage {
         let Some(set) = self.set.clone() else { return };
         let is_new =
             self.venue.compute((set, workspace.clone()), &shared.workers, |(set, workspace), status| {
-                Venue::load(set, &workspace, status).map(Same::new)
+                RoundAssets::load(set, &workspace, status).map(Same::new)
             });
         if is_new {
             self.next_round.get_or_insert(false);

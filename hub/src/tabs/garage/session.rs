@@ -13,7 +13,7 @@ use pitcrew_capture::{Fighters, Size};
 use pitcrew_kit::{Feel, Match};
 use pitcrew_render::{Frame, Lens, Look};
 
-use super::cast::Venue;
+use super::cast::RoundAssets;
 use super::keys::Keys;
 use crate::view::{Picture, Same};
 
@@ -31,7 +31,7 @@ pub struct Session {
     sparring: Sparring,
     pub controls: Controls,
     is_ai_driving: bool,
-    venue: Same<Venue>,
+    venue: Same<RoundAssets>,
     /// Pictures are made from it on another thread.
     replay: Same<Mutex<Replay>>,
     mixer: Mixer,
@@ -42,9 +42,9 @@ pub struct Session {
 }
 
 #[derive(Clone, PartialEq)]
-pub struct Moment {
+pub struct ArenaMoment {
     replay: Same<Mutex<Replay>>,
-    venue: Same<Venue>,
+    venue: Same<RoundAssets>,
     time: f64,
     subject: usize,
     view: View,
@@ -54,7 +54,7 @@ pub struct Moment {
 impl Session {
     /// Everyone is whole. Outside a match, the player's robot stays where it was in the round `before`.
     pub fn new(
-        venue: Same<Venue>,
+        venue: Same<RoundAssets>,
         (cast, recipe): (Vec<Arc<Figure>>, Option<Match>),
         before: Option<&Self>,
         feel: Feel,
@@ -155,8 +155,8 @@ impl Session {
         Ok(self.mixer.mix(cues, (steps * STEP * f64::from(RATE)).round() as usize, [1.0; 2]))
     }
 
-    pub fn moment(&self, view: View, zoom: f32) -> Moment {
-        Moment {
+    pub fn moment(&self, view: View, zoom: f32) -> ArenaMoment {
+        ArenaMoment {
             replay: self.replay.clone(),
             venue: self.venue.clone(),
             time: self.battle().time(),
@@ -178,7 +178,7 @@ fn lock(replay: &Mutex<Replay>) -> MutexGuard<'_, Replay> {
     replay.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl Picture for Moment {
+impl Picture for ArenaMoment {
     fn frame(&self, size: Size, look: Look) -> Frame {
         let mut replay = lock(&self.replay);
         let mut camera = replay.camera(self.time, self.view, self.subject, size.aspect(), 1.0);

@@ -9,7 +9,7 @@ use pitcrew_hitbox::edit::{self, Correction};
 use pitcrew_hitbox::{FitOptions, RigOptions};
 use pitcrew_project::File;
 
-use super::scene::Scene;
+use super::scene::FitScene;
 use crate::shared::Shared;
 use crate::view::Same;
 use crate::work::{CommandLine, Document, Failure, Latest, TaskStatus};
@@ -19,17 +19,17 @@ pub struct Fitting {
     /// What commands call it, in place of a path that is only temporary.
     pub alias: Option<String>,
     pub corrections: Document,
-    pub settings: Settings,
+    pub settings: FitSettings,
     /// When the model was last saved.
     modified: Option<SystemTime>,
     /// The model alone.
-    pub read: Latest<(String, Option<SystemTime>), Same<Scene>>,
-    pub fitted: Latest<(Same<Scene>, Settings), Same<Scene>>,
+    pub read: Latest<(String, Option<SystemTime>), Same<FitScene>>,
+    pub fitted: Latest<(Same<FitScene>, FitSettings), Same<FitScene>>,
 }
 
 /// The flags of `pitcrew rig` or `pitcrew hitbox`.
 #[derive(Clone, Copy, PartialEq, smart_default::SmartDefault)]
-pub struct Settings {
+pub struct FitSettings {
     #[default(true)]
     pub is_rigged: bool,
     pub tolerance_mm: Option<f64>,
@@ -73,7 +73,7 @@ impl Fitting {
                     &project.catalogue,
                     &status.warnings,
                 )?;
-                Ok(Same::new(Scene::new(robot.into(), None, status.warnings.to_vec())))
+                Ok(Same::new(FitScene::new(robot.into(), None, status.warnings.to_vec())))
             })
         });
         let Some(read) = self.read.fresh().cloned() else { return };
@@ -95,12 +95,12 @@ impl Fitting {
     }
 
     /// The last that was made, with hitboxes if any has had them.
-    pub fn scene(&self) -> Option<&Same<Scene>> {
+    pub fn scene(&self) -> Option<&Same<FitScene>> {
         self.fitted.value().or(self.read.value())
     }
 
     /// The one for the corrections and the settings as they are now.
-    pub fn finished(&self) -> Option<&Same<Scene>> {
+    pub fn finished(&self) -> Option<&Same<FitScene>> {
         self.read.fresh().and(self.fitted.fresh())
     }
 
@@ -139,7 +139,7 @@ impl Fitting {
     }
 }
 
-impl Settings {
+impl FitSettings {
     fn tolerance(self) -> Option<String> {
         self.tolerance_mm.map(|millimetres| format!("{millimetres}mm"))
     }
@@ -149,7 +149,7 @@ fn toml_of(document: &Document) -> TomlFile {
     TomlFile::new(File::on_disk(document.path.clone()).name(), document.text.as_bytes())
 }
 
-fn fit(read: &Scene, settings: Settings, status: &TaskStatus) -> Result<Same<Scene>, Failure> {
+fn fit(read: &FitScene, settings: FitSettings, status: &TaskStatus) -> Result<Same<FitScene>, Failure> {
     let (TaskStatus { progress, warnings, .. }, mut fit) = (status, FitOptions::default());
     warnings.extend(read.warnings.clone());
     fit.tolerance = settings.tolerance().map(|text| text.parse()).transpose()?;
@@ -169,5 +169,5 @@ fn fit(read: &Scene, settings: Settings, status: &TaskStatus) -> Result<Same<Sce
         ),
         None,
     );
-    Ok(Same::new(Scene::new(read.robot.clone(), Some(set), warnings.to_vec())))
+    Ok(Same::new(FitScene::new(read.robot.clone(), Some(set), warnings.to_vec())))
 }

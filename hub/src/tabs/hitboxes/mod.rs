@@ -24,7 +24,7 @@ use crate::shell::Dialog;
 use crate::work::{Document, Failure};
 use export::Export;
 use fitting::Fitting;
-use panel::Panel;
+use panel::FitPanel;
 use tree::Tree;
 use views::Views;
 
@@ -32,7 +32,7 @@ use views::Views;
 const SAMPLE: &str = "waist_drum";
 
 #[derive(Default)]
-pub struct Hitboxes {
+pub struct HitboxesTab {
     pub export: Export,
     opened: Option<Opened>,
 }
@@ -41,10 +41,10 @@ struct Opened {
     fitting: Fitting,
     tree: Tree,
     views: Views,
-    panel: Panel,
+    panel: FitPanel,
 }
 
-impl Hitboxes {
+impl HitboxesTab {
     pub fn open(&mut self, file: &File, shared: &Shared) -> Result<(), Failure> {
         // A built-in sample is written out, so that its corrections have somewhere to be beside.
         let path = shared.scratch.join(&file.path);
@@ -58,8 +58,12 @@ impl Hitboxes {
             edit::blank_corrections()
         };
         let fitting = Fitting::new(path, Document::new(beside, &text));
-        self.opened =
-            Some(Opened { fitting, tree: Tree::default(), views: Views::default(), panel: Panel::default() });
+        self.opened = Some(Opened {
+            fitting,
+            tree: Tree::default(),
+            views: Views::default(),
+            panel: FitPanel::default(),
+        });
         Ok(())
     }
 
@@ -68,7 +72,7 @@ impl Hitboxes {
     }
 }
 
-impl Pane for Hitboxes {
+impl Pane for HitboxesTab {
     fn ui(&mut self, ui: &mut Ui, shared: &mut Shared) {
         let Some(Opened { fitting, tree, views, panel }) = &mut self.opened else {
             return look::middle(ui, |ui, rect| invitation_ui(ui, rect, shared));

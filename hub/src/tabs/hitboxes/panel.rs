@@ -8,7 +8,7 @@ use pitcrew_hitbox::{HitboxSet, edit};
 use pitcrew_project::CadBot;
 
 use super::fitting::Fitting;
-use super::scene::Scene;
+use super::scene::FitScene;
 use super::views::{Motion, Views};
 use crate::Tab;
 use crate::look::{self, Icon, Palette, Tone};
@@ -21,11 +21,11 @@ use crate::work::Latest;
 const AXES: [&str; 6] = ["x", "y", "z", "-x", "-y", "-z"];
 
 #[derive(Default)]
-pub struct Panel {
+pub struct FitPanel {
     page: Page,
     /// The fit that a drop test was asked for.
-    dropped: Option<Same<Scene>>,
-    drops: Latest<Same<Scene>, Same<Drops>>,
+    dropped: Option<Same<FitScene>>,
+    drops: Latest<Same<FitScene>, Same<Drops>>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -36,7 +36,7 @@ enum Page {
     Drop,
 }
 
-impl Panel {
+impl FitPanel {
     pub fn ui(&mut self, ui: &mut Ui, fitting: &mut Fitting, views: &mut Views, shared: &mut Shared) {
         look::segmented(
             ui,
@@ -140,7 +140,7 @@ fn fit_ui(ui: &mut Ui, fitting: &mut Fitting, views: &mut Views) {
     }
 }
 
-fn result_ui(ui: &mut Ui, set: &HitboxSet, scene: &Scene, views: &mut Views) {
+fn result_ui(ui: &mut Ui, set: &HitboxSet, scene: &FitScene, views: &mut Views) {
     look::section(ui, "Result");
     let colour = Palette::of(ui).tone(if set.fit.is_within_tolerance { Tone::Good } else { Tone::Bad });
     look::figure(ui, "Shapes", look::bold(set.shapes().count().to_string(), 13.0));

@@ -12,9 +12,9 @@ use pitcrew_capture::stage::model::Surface;
 use pitcrew_capture::stage::single;
 use pitcrew_geometry::Axis;
 use pitcrew_hitbox::HitboxSet;
-use pitcrew_render::{Frame, Look, Material, Mesh, Segment, Texture, Vertex, display, linear};
+use pitcrew_render::{Frame, Look, Material, RenderMesh, Segment, Texture, Vertex, display, linear};
 
-use super::scene::{Scene, role_colour};
+use super::scene::{FitScene, role_colour};
 use crate::view::{self, Orbit, Picture, SELECTED, Same, Side};
 use crate::work::{Failure, TaskStatus};
 
@@ -32,7 +32,7 @@ pub enum Layer {
 
 /// What the views share.
 #[derive(Clone, PartialEq, smart_default::SmartDefault)]
-pub struct Sight {
+pub struct ViewState {
     pub orbit: Orbit,
     pub layer: Layer,
     #[default(Stage::Sectors)]
@@ -48,10 +48,10 @@ pub struct Sight {
 }
 
 #[derive(Clone, PartialEq)]
-pub struct View {
-    pub scene: Same<Scene>,
+pub struct FitView {
+    pub scene: Same<FitScene>,
     pub heat: Option<Same<HeatMap>>,
-    pub sight: Sight,
+    pub sight: ViewState,
     pub side: Side,
     pub backdrop: Colour,
 }
@@ -80,7 +80,7 @@ impl HeatMap {
         };
         let most = set.fit.error.max(set.fit.resolution);
         let surface = |(mesh, errors): (pitcrew_geometry::Mesh, Vec<f64>)| {
-            let mut faceted = Mesh::faceted(&mesh);
+            let mut faceted = RenderMesh::faceted(&mesh);
             let paint = |(vertex, &corner): (&mut Vertex, &u32)| {
                 vertex.uv = Vec2::new(0.25 + 0.5 * (errors[corner as usize] / most).min(1.0) as f32, 0.5);
             };
@@ -91,7 +91,7 @@ impl HeatMap {
     }
 }
 
-impl Picture for View {
+impl Picture for FitView {
     fn frame(&self, size: Size, _: Look) -> Frame {
         let (scene, sight, bounds) = (&*self.scene, &self.sight, self.scene.model().bounds());
         let mut frame =
@@ -116,13 +116,13 @@ impl Picture for View {
     }
 }
 
-impl View {
+impl FitView {
     fn pose(&self, body: usize) -> DAffine3 {
         self.sight.poses.get(body).copied().unwrap_or_default()
     }
 
     fn add_shapes(&self, frame: &mut Frame, is_shown: &[bool]) {
-        let Sight { layer, stage, selected, .. } = &self.sight;
+        let ViewState { layer, stage, selected, .. } = &self.sight;
         let stage = if *layer == Layer::Error { Stage::Sectors } else { *stage };
         let (worst, camera) = (self.scene.worst.as_ref().filter(|_| self.sight.uncovers_worst), frame.camera);
         let hides_worst = |shape| {

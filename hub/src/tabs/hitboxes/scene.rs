@@ -16,25 +16,25 @@ use pitcrew_render::Material;
 
 use super::worst::Worst;
 
-pub struct Scene {
+pub struct FitScene {
     pub robot: Arc<Robot>,
     pub set: Option<HitboxSet>,
     pub warnings: Vec<Warning>,
     /// One for each of the model's.
-    pub parts: Vec<Part>,
+    pub parts: Vec<DrawnPart>,
     /// The set's, in order, and then the weapons' bands.
-    pub shapes: Vec<Shape>,
+    pub shapes: Vec<DrawnShape>,
     pub worst: Option<Worst>,
 }
 
-pub struct Part {
+pub struct DrawnPart {
     pub id: String,
     pub body: usize,
     pub bounds: Aabb,
     pub surface: Surface,
 }
 
-pub struct Shape {
+pub struct DrawnShape {
     pub body: usize,
     /// A band has all of its body's.
     pub parts: Vec<usize>,
@@ -47,7 +47,7 @@ pub fn role_colour(role: Role) -> Colour {
     KINDS[role as usize].1
 }
 
-impl Scene {
+impl FitScene {
     pub fn new(robot: Arc<Robot>, set: Option<HitboxSet>, warnings: Vec<Warning>) -> Self {
         let worst = set.as_ref().and_then(Worst::of);
         let mut scene = Self { robot, set, worst, warnings, parts: Vec::new(), shapes: Vec::new() };
@@ -55,7 +55,7 @@ impl Scene {
         let owners =
             bodies.iter().enumerate().flat_map(|(index, body)| body.parts.iter().map(move |id| (id, index)));
         let owners: BTreeMap<&String, usize> = owners.collect();
-        let part = |part: &pitcrew_cad::Part| Part {
+        let part = |part: &pitcrew_cad::ModelPart| DrawnPart {
             id: part.id.clone(),
             body: owners.get(&part.id).copied().unwrap_or_default(),
             bounds: model.bounds_of(part),
@@ -98,8 +98,13 @@ impl Scene {
     }
 
     /// The first part on a ray, of those that are shown.
-    pub fn pick(&self, ray: Ray, poses: &[DAffine3], is_shown: impl Fn(&Part) -> bool) -> Option<&Part> {
-        let hit = |(part, placed): (&Part, &pitcrew_cad::Part)| {
+    pub fn pick(
+        &self,
+        ray: Ray,
+        poses: &[DAffine3],
+        is_shown: impl Fn(&DrawnPart) -> bool,
+    ) -> Option<&DrawnPart> {
+        let hit = |(part, placed): (&DrawnPart, &pitcrew_cad::ModelPart)| {
             let ray = ray.transformed(poses.get(part.body).copied().unwrap_or_default().inverse());
             Mesh::cuboid(part.bounds.grown(1e-9)).first_hit(ray).filter(|_| is_shown(part))?;
             self.model().meshes()[placed.mesh].first_hit(ray.transformed(placed.world_from_part.inverse()))
@@ -114,7 +119,7 @@ fn muted(colour: Option<Colour>) -> Colour {
     Colour(colour.map_or([112; 3], |Colour(channels)| channels.map(|value| 56 + value / 3)))
 }
 
-fn shapes(set: &HitboxSet) -> Vec<Shape> {
+fn shapes(set: &HitboxSet) -> Vec<DrawnShape> {
     let indices: BTreeMap<&str, usize> = set.model().part_ids().zip(0..).collect();
     let parts = |ids: &[String]| ids.iter().filter_map(|id| indices.get(id.as_str()).copied()).collect();
     let (mut shapes, mut bands) = (Vec::new(), Vec::new());
@@ -127,7 +132,7 @@ fn shapes(set: &HitboxSet) -> Vec<Shape> {
                 pitcrew_export::palette(shapes.len())
             };
             let outline = Outline::new(&shape.hull.to_mesh(), colour);
-            shapes.push(Shape {
+            shapes.push(DrawnShape {
                 body: index,
                 parts: parts(&shape.parts),
                 stage: swept.map(|_| Stage::Sectors),
@@ -139,7 +144,12 @@ fn shapes(set: &HitboxSet) -> Vec<Shape> {
         {
             let mesh = Convex::Cylinder(band.cylinder(joint.axis.into())).mesh();
             let outline = Outline::new(&mesh, role_colour(body.role));
-            bands.push(Shape { body: index, parts: parts(&body.parts), stage: Some(Stage::Bands), outline });
+            bands.push(DrawnShape {
+                body: index,
+                parts: parts(&body.parts),
+                stage: Some(Stage::Bands),
+                outline,
+            });
         }
     }
     shapes.extend(bands);

@@ -8,8 +8,8 @@ use pitcrew_geometry::Aabb;
 use pitcrew_hitbox::edit::Correction;
 
 use super::fitting::Fitting;
-use super::picture::Sight;
-use super::scene::{Part, Scene, role_colour};
+use super::picture::ViewState;
+use super::scene::{DrawnPart, FitScene, role_colour};
 use crate::Tab;
 use crate::look::{self, Icon, Palette};
 use crate::shared::Shared;
@@ -29,11 +29,11 @@ pub struct Tree {
 #[derive(Clone, Copy)]
 enum Row<'a> {
     Body(usize),
-    Part(&'a Part),
+    Part(&'a DrawnPart),
 }
 
 /// With `adds`, the rest of the selection stays.
-fn select(sight: &mut Sight, id: Option<&String>, adds: bool) {
+fn select(sight: &mut ViewState, id: Option<&String>, adds: bool) {
     if !adds {
         sight.selected.clear();
     }
@@ -44,7 +44,7 @@ fn select(sight: &mut Sight, id: Option<&String>, adds: bool) {
 
 impl Tree {
     /// A click in a view.
-    pub fn pick(&mut self, part: Option<&Part>, scene: &Scene, sight: &mut Sight, adds: bool) {
+    pub fn pick(&mut self, part: Option<&DrawnPart>, scene: &FitScene, sight: &mut ViewState, adds: bool) {
         select(sight, part.map(|part| &part.id), adds);
         self.sought = part.map(|part| part.id.clone());
         for body in part.and_then(|part| scene.bodies().get(part.body)).into_iter() {
@@ -52,7 +52,7 @@ impl Tree {
         }
     }
 
-    pub fn ui(&mut self, ui: &mut Ui, fitting: &mut Fitting, sight: &mut Sight, shared: &mut Shared) {
+    pub fn ui(&mut self, ui: &mut Ui, fitting: &mut Fitting, sight: &mut ViewState, shared: &mut Shared) {
         let Some(scene) = fitting.scene().cloned() else { return };
         let selected: Vec<usize> =
             (0..scene.parts.len()).filter(|&part| sight.selected.contains(&scene.parts[part].id)).collect();
@@ -85,7 +85,7 @@ impl Tree {
     }
 
     /// What moves comes first, since that is what is checked.
-    fn rows<'a>(&self, scene: &'a Scene) -> Vec<Row<'a>> {
+    fn rows<'a>(&self, scene: &'a FitScene) -> Vec<Row<'a>> {
         let found = || scene.parts.iter().filter(|part| look::matches(&self.search, &part.id));
         let of_body = |index: usize| {
             let is_open = !self.folded.contains(&scene.bodies()[index].name) || !self.search.is_empty();
@@ -101,7 +101,7 @@ impl Tree {
         }
     }
 
-    fn row_ui(&mut self, ui: &mut Ui, row: Row, scene: &Scene, sight: &mut Sight) {
+    fn row_ui(&mut self, ui: &mut Ui, row: Row, scene: &FitScene, sight: &mut ViewState) {
         let (name, ids) = match row {
             Row::Body(body) => (&scene.bodies()[body].name, &scene.bodies()[body].parts[..]),
             Row::Part(part) => (&part.id, std::slice::from_ref(&part.id)),
@@ -158,9 +158,9 @@ impl Tree {
 fn selection_ui(
     ui: &mut Ui,
     selected: &[usize],
-    scene: &Scene,
+    scene: &FitScene,
     fitting: &mut Fitting,
-    sight: &mut Sight,
+    sight: &mut ViewState,
     shared: &mut Shared,
 ) {
     let first = &scene.parts[selected[0]];
@@ -207,7 +207,7 @@ fn selection_ui(
 }
 
 /// Returns the name of a body to move them to.
-fn body_ui(ui: &mut Ui, selected: &[usize], scene: &Scene) -> Option<String> {
+fn body_ui(ui: &mut Ui, selected: &[usize], scene: &FitScene) -> Option<String> {
     let (bodies, own) = (scene.bodies(), scene.parts[selected[0]].body);
     let shown = if selected.iter().all(|&part| scene.parts[part].body == own) {
         &bodies.get(own)?.name

@@ -9,8 +9,8 @@ use pitcrew_colliders::Role;
 use pitcrew_geometry::Aabb;
 
 use super::fitting::Fitting;
-use super::picture::{HeatMap, Layer, Sight, View, heat_colour};
-use super::scene::Scene;
+use super::picture::{FitView, HeatMap, Layer, ViewState, heat_colour};
+use super::scene::FitScene;
 use super::tree::Tree;
 use crate::Tab;
 use crate::look::{self, Icon, Palette, Tone};
@@ -26,15 +26,15 @@ const SLOW_MOTION: f64 = 0.4;
 
 #[derive(Default)]
 pub struct Views {
-    pub sight: Sight,
+    pub sight: ViewState,
     pub motion: Motion,
     /// How long the motion has gone on, in seconds.
     seconds: f64,
     clock: Clock,
     /// The box that the views were last framed for.
     framed: Option<Aabb>,
-    heat: Latest<Same<Scene>, Same<HeatMap>>,
-    viewports: [Viewport<View>; 4],
+    heat: Latest<Same<FitScene>, Same<HeatMap>>,
+    viewports: [Viewport<FitView>; 4],
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -52,7 +52,7 @@ impl Views {
     }
 
     /// Looks closely at where the hitboxes reach furthest into empty space, from outside.
-    pub fn jump_to_worst(&mut self, scene: &Scene) {
+    pub fn jump_to_worst(&mut self, scene: &FitScene) {
         let Some(worst) = &scene.worst else { return };
         // A little askew, so that the face is seen in its place.
         let outward = worst.outward.as_vec3();
@@ -89,7 +89,7 @@ impl Views {
         self.overlays_ui(ui, main, &scene, fitting);
     }
 
-    fn advance(&mut self, scene: &Scene, shared: &Shared) {
+    fn advance(&mut self, scene: &FitScene, shared: &Shared) {
         self.sight.shows_axes = self.motion == Motion::Spinning;
         self.sight.poses = match &self.motion {
             Motion::Still => Vec::new(),
@@ -117,7 +117,7 @@ impl Views {
         };
     }
 
-    fn take_mouse(&mut self, ui: &mut Ui, index: usize, rect: Rect, scene: &Scene, tree: &mut Tree) {
+    fn take_mouse(&mut self, ui: &mut Ui, index: usize, rect: Rect, scene: &FitScene, tree: &mut Tree) {
         let ((side, name), sight) = (SIDES[index], &mut self.sight);
         let response = self.viewports[index].sense(ui, rect, &format!("{name} view"));
         sight.orbit.steer(&response, side);
@@ -131,12 +131,12 @@ impl Views {
         }
     }
 
-    fn paint(&mut self, ui: &mut Ui, index: usize, rect: Rect, scene: &Same<Scene>, shared: &Shared) {
+    fn paint(&mut self, ui: &mut Ui, index: usize, rect: Rect, scene: &Same<FitScene>, shared: &Shared) {
         let ((side, name), palette, viewport) = (SIDES[index], Palette::of(ui), &mut self.viewports[index]);
         let heat = self.heat.fresh().filter(|_| self.sight.layer == Layer::Error).cloned();
         viewport.paint(
             ui,
-            View {
+            FitView {
                 scene: scene.clone(),
                 heat,
                 sight: self.sight.clone(),
@@ -164,7 +164,7 @@ impl Views {
         }
     }
 
-    fn overlays_ui(&mut self, ui: &mut Ui, rect: Rect, scene: &Scene, fitting: &mut Fitting) {
+    fn overlays_ui(&mut self, ui: &mut Ui, rect: Rect, scene: &FitScene, fitting: &mut Fitting) {
         look::floating(ui, rect, Align2::LEFT_TOP, |ui| {
             ui.horizontal(|ui| {
                 let layers = [
@@ -217,7 +217,7 @@ impl Views {
         }
     }
 
-    fn rotors_ui(&mut self, ui: &mut Ui, scene: &Scene) {
+    fn rotors_ui(&mut self, ui: &mut Ui, scene: &FitScene) {
         let mut is_spinning = self.motion == Motion::Spinning;
         if look::toggle(ui, &mut is_spinning, Icon::RefreshCw, "Spin the rotors").changed() {
             self.start(if is_spinning { Motion::Spinning } else { Motion::Still });

@@ -24,7 +24,7 @@ use preview::Preview;
 use shelves::{Item, Shelf};
 
 #[derive(Default)]
-pub struct Library {
+pub struct LibraryTab {
     items: Latest<Workspace, Vec<Item>>,
     thumbnails: Thumbnails,
     search: String,
@@ -39,7 +39,7 @@ pub struct Library {
     recipe: Option<PathBuf>,
 }
 
-impl Pane for Library {
+impl Pane for LibraryTab {
     fn ui(&mut self, ui: &mut Ui, shared: &mut Shared) {
         self.items
             .compute(shared.workspace.clone(), &shared.workers, |workspace, _| shelves::items(&workspace));
@@ -120,7 +120,7 @@ fn save(recipe: &mut Document, shared: &mut Shared) -> Result<(), Failure> {
     Ok(())
 }
 
-impl Library {
+impl LibraryTab {
     fn select(&mut self, item: Item, shared: &mut Shared) {
         shared.speaker.stop();
         self.recipe = None;

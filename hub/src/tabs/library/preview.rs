@@ -7,7 +7,7 @@ use pitcrew_capture::sound::RATE;
 
 use crate::look::{self, Icon, Palette, Tone};
 use crate::shared::{Clock, Shared};
-use crate::tabs::asset_preview::{AssetPreview, PreviewView, Scene};
+use crate::tabs::asset_preview::{AssetPreview, PreviewScene, PreviewView};
 use crate::tabs::thumbnails::{paint_wave, peaks};
 use crate::view::{Orbit, Same, Side, Viewport};
 use crate::work::{Latest, Workspace};
@@ -29,7 +29,7 @@ pub struct Preview {
 enum Baked {
     Pictures(Vec<(String, TextureHandle)>),
     Sounds(Vec<std::sync::Arc<[f32]>>),
-    Scene(Same<Scene>),
+    Scene(Same<PreviewScene>),
 }
 
 impl Baked {
@@ -121,7 +121,7 @@ impl Preview {
         }
     }
 
-    fn scene_ui(&mut self, ui: &mut Ui, rect: Rect, scene: Same<Scene>, shared: &Shared) {
+    fn scene_ui(&mut self, ui: &mut Ui, rect: Rect, scene: Same<PreviewScene>, shared: &Shared) {
         let still = PreviewView::of(&scene);
         let orbit = self.orbit.get_or_insert(still.orbit);
         orbit.steer(&self.viewport.sense(ui, rect, "Preview"), Side::Free);

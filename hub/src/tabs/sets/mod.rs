@@ -30,9 +30,9 @@ pub struct Sets {
     kit: Latest<Workspace, Same<Kit>>,
     draft: Draft,
     hand: PieceTool,
-    view: view::View,
-    panel: panel::Panel,
-    palette: palette::Palette,
+    view: view::SetView,
+    panel: panel::SetPanel,
+    palette: palette::PiecePalette,
     thumbnails: Thumbnails,
 }
 

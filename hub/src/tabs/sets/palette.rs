@@ -18,13 +18,13 @@ use crate::tabs::thumbnails::Thumbnails;
 use crate::work::Failure;
 
 #[derive(Default)]
-pub struct Palette {
+pub struct PiecePalette {
     search: String,
     /// For the next blueprint that is saved.
     name: String,
 }
 
-impl Palette {
+impl PiecePalette {
     pub fn ui(
         &mut self,
         ui: &mut Ui,

@@ -18,7 +18,7 @@ use crate::{Tab, look};
 const MOST_TOLD: usize = 5;
 
 #[derive(Default)]
-pub struct Panel {
+pub struct SetPanel {
     /// Of the edit that is under way, so that a whole drag or all that is typed is undone as one.
     group: Option<u64>,
     owner: String,
@@ -26,7 +26,7 @@ pub struct Panel {
     ring: Option<(Same<Set>, Result<Ring, NoFloor>)>,
 }
 
-impl Panel {
+impl SetPanel {
     pub fn ui(&mut self, ui: &mut Ui, draft: &mut Draft, hand: &mut PieceTool, shared: &mut Shared) {
         let set = draft.set().clone();
         self.ring.take_if(|(of, _)| *of != set);

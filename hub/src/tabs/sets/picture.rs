@@ -22,7 +22,7 @@ const SOCKET: Colour = Colour([60, 230, 255]);
 const SOCKETS_SHOWN: f64 = 5.0;
 
 #[derive(Clone, PartialEq)]
-pub struct Scene {
+pub struct SetScene {
     kit: Same<Kit>,
     set: Same<Set>,
     /// With those of the file that were refused.
@@ -38,7 +38,7 @@ pub struct Scene {
     backdrop: Colour,
 }
 
-impl Scene {
+impl SetScene {
     pub fn of(
         kit: &Same<Kit>,
         draft: &Draft,
@@ -108,7 +108,7 @@ impl Scene {
     }
 }
 
-impl Picture for Scene {
+impl Picture for SetScene {
     fn frame(&self, size: Size, _: Look) -> Frame {
         let (focus, span) = (self.orbit.focus.as_dvec3().with_y(0.0), f64::from(self.orbit.span));
         let seen = Aabb::of([focus]).grown(0.7 * span);

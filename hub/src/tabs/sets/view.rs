@@ -8,7 +8,7 @@ use pitcrew_kit::set::{Facing, Surface};
 use super::draft::Draft;
 use super::hand::{PieceTool, Tool};
 use super::kit::Kit;
-use super::picture::Scene;
+use super::picture::SetScene;
 use crate::Tab;
 use crate::look::{self, Icon, Palette, Tone};
 use crate::shared::Shared;
@@ -18,15 +18,15 @@ use crate::view::{Orbit, Same, Side, Viewport};
 const LEAST_REACH: f64 = 3.0;
 
 #[derive(Default)]
-pub struct View {
-    viewport: Viewport<Scene>,
+pub struct SetView {
+    viewport: Viewport<SetScene>,
     /// With none, the set is framed afresh.
     orbit: Option<Orbit>,
     has_overlay: bool,
     shows_roofs: bool,
 }
 
-impl View {
+impl SetView {
     pub fn reframe(&mut self) {
         self.orbit = None;
     }
@@ -54,7 +54,7 @@ impl View {
         self.orbit.take_if(|_| has_keys && look::pressed(ui, Key::Home));
         let orbit = self.orbit.get_or_insert_with(|| framing(draft.set().bounds()));
         orbit.steer(&response, Side::Free);
-        let scene = Scene::of(kit, draft, hand, self.has_overlay, (*orbit, Palette::of(ui).backdrop()));
+        let scene = SetScene::of(kit, draft, hand, self.has_overlay, (*orbit, Palette::of(ui).backdrop()));
         self.viewport.paint(ui, scene, shared);
 
         look::floating(ui, rect, Align2::LEFT_TOP, |ui| {

@@ -7,7 +7,7 @@ use pitcrew_geometry::{Aabb, OrientedBox};
 use pitcrew_kit::{Bot, Layout, Report, Stats};
 
 use super::hand::{PartTool, Pointer};
-use super::picture::{Models, Shell, View};
+use super::picture::{BenchView, Models, Shell};
 use super::step::Step;
 use crate::Tab;
 use crate::look::{self, Icon, Palette, Tone};
@@ -32,7 +32,7 @@ pub struct Bench {
     models: Latest<Workspace, Same<Models>>,
     /// It is for a bot with no parts.
     shell: Latest<(Bot, Workspace), Same<Shell>>,
-    viewport: Viewport<View>,
+    viewport: Viewport<BenchView>,
 }
 
 pub struct Judged {
@@ -113,7 +113,7 @@ impl Bench {
             let setting = (self.world_from_bot, self.orbit, Palette::of(ui).backdrop());
             self.viewport.paint(
                 ui,
-                View::of(&sight, &judged.report, models, shell, self.is_see_through, setting),
+                BenchView::of(&sight, &judged.report, models, shell, self.is_see_through, setting),
                 shared,
             );
         }

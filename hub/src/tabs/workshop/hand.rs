@@ -59,7 +59,7 @@ pub struct Pointer {
 }
 
 /// What to draw: the bot as it would be.
-pub struct Sight {
+pub struct Proposed {
     pub layout: Layout,
     /// The part or the sticker that stands out, and whether it is still only a ghost.
     pub focus: Holding,
@@ -124,7 +124,7 @@ impl PartTool {
         layout: &Layout,
         step: Step,
         shared: &mut Shared,
-    ) -> Sight {
+    ) -> Proposed {
         self.sounds.compute(shared.workspace.clone(), &shared.workers, |workspace, status| {
             Ok(Bank::gather([SNAP, REFUSE].map(String::from).into(), workspace.loader(status))?)
         });
@@ -143,7 +143,7 @@ impl PartTool {
         if is_holding_new && shared.has_keys(Tab::Workshop) {
             adjust_by_keys(ui, &mut self.adjustment);
         }
-        let mut sight = Sight {
+        let mut sight = Proposed {
             layout: layout.clone(),
             focus: self.holding.clone(),
             is_ghost: false,
@@ -174,7 +174,7 @@ impl PartTool {
     }
 
     /// Makes a ghost of it where the pointer is. Returns whether that is where it should stay.
-    fn carry_part(&mut self, pointer: &Pointer, sight: &mut Sight, shared: &Shared) -> Option<bool> {
+    fn carry_part(&mut self, pointer: &Pointer, sight: &mut Proposed, shared: &Shared) -> Option<bool> {
         let layout = &sight.layout;
         let (part, moving, adjustment) = match self.holding {
             Holding::Part(ref part) => (part, None, self.adjustment),
@@ -209,7 +209,7 @@ impl PartTool {
     }
 
     /// The same, for a sticker.
-    fn carry_sticker(&mut self, pointer: &Pointer, sight: &mut Sight, shared: &Shared) -> Option<bool> {
+    fn carry_sticker(&mut self, pointer: &Pointer, sight: &mut Proposed, shared: &Shared) -> Option<bool> {
         let (layout, mut bot) = (&sight.layout, sight.layout.bot.clone());
         let index = match &self.holding {
             Holding::Sticker(id) => {

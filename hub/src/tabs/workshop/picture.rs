@@ -14,7 +14,7 @@ use pitcrew_kit::{Chassis, Report};
 use pitcrew_project::{BotEntry, Project};
 use pitcrew_render::{AlphaMode, Blob, Frame, Look, Segment, display, linear};
 
-use super::hand::{Holding, Sight};
+use super::hand::{Holding, Proposed};
 use crate::view::{self, FITS, Orbit, Picture, REFUSED, SELECTED, Same, Side};
 use crate::work::{Failure, TaskStatus, Workspace};
 
@@ -26,7 +26,7 @@ pub struct Models(BTreeMap<String, Vec<Surface>>);
 pub struct Shell(Vec<Surface>);
 
 #[derive(Clone, PartialEq)]
-pub struct View {
+pub struct BenchView {
     models: Same<Models>,
     shell: Same<Shell>,
     chassis: Chassis,
@@ -62,10 +62,10 @@ impl Shell {
     }
 }
 
-impl View {
+impl BenchView {
     /// A part that the report finds fault with is red.
     pub fn of(
-        Sight { layout, focus, is_ghost, refusal, .. }: &Sight,
+        Proposed { layout, focus, is_ghost, refusal, .. }: &Proposed,
         report: &Report,
         models: Same<Models>,
         shell: Same<Shell>,
@@ -141,7 +141,7 @@ impl View {
     }
 }
 
-impl Picture for View {
+impl Picture for BenchView {
     fn frame(&self, size: Size, _: Look) -> Frame {
         let skin = self.chassis.skin().bounds();
         let mut frame = view::studio(

@@ -8,7 +8,7 @@ use pitcrew_geometry::Convex;
 use serde_json::Value;
 
 #[derive(Clone, Debug, Default)]
-pub struct Scene {
+pub struct GltfScene {
     pub materials: Vec<Material>,
     pub meshes: Vec<Vec<Primitive>>,
     pub roots: Vec<Node>,
@@ -82,7 +82,7 @@ impl Node {
     }
 }
 
-impl Scene {
+impl GltfScene {
     /// The index of a material, which is added if no equal one is there.
     pub fn material(&mut self, material: Material) -> usize {
         self.materials.iter().position(|known| *known == material).unwrap_or_else(|| {

@@ -11,20 +11,20 @@ use serde_json::Value;
 
 use super::super::buffers::Buffers;
 use super::super::{accessor, document};
-use super::{Material, Node, Primitive, Scene};
+use super::{GltfScene, Material, Node, Primitive};
 use crate::error::{Result, bail, fault};
 
 /// Our models are nowhere near this deep, so it only stops a cycle.
 const DEEPEST: usize = 32;
 
-impl Scene {
+impl GltfScene {
     /// What is drawn of a baked model, without its attachments and extras. `path` is for errors.
     pub fn from_glb(path: &Path, bytes: &[u8]) -> Result<Self, FileError> {
         read(bytes).map_err(|fault| FileError::new(path, fault))
     }
 }
 
-fn read(bytes: &[u8]) -> Result<Scene> {
+fn read(bytes: &[u8]) -> Result<GltfScene> {
     let (json, binary_chunk) = document::split_glb(bytes)?;
     let root: Value = serde_json::from_slice(&json).map_err(|error| fault!("{error}"))?;
     let document = document::Document::of(root.clone())?;
@@ -40,7 +40,7 @@ fn read(bytes: &[u8]) -> Result<Scene> {
         mesh.primitives.iter().map(|it| primitive(it, scale, materials.len(), &buffers)).collect()
     };
     let meshes = document.meshes.items.iter().zip(scales).map(mesh).collect::<Result<_>>()?;
-    Ok(Scene { materials, meshes, roots })
+    Ok(GltfScene { materials, meshes, roots })
 }
 
 /// It notes the scale of each quantised mesh.
