@@ -59,3 +59,6 @@ pub mod advanced {
     pub use crate::sealed::finest_filling;
     pub use crate::solid::{Hole, Rim, Solid};
 }
+
+#[cfg(test)]
+mod tests;

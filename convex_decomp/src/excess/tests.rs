@@ -1,11 +1,7 @@
 use glam::DVec3;
-use pitcrew_geometry::{Aabb, Mesh, weld};
 
 use super::*;
-
-fn cuboid(min: [f64; 3], max: [f64; 3]) -> Mesh {
-    Mesh::cuboid(Aabb { min: min.into(), max: max.into() })
-}
+use crate::tests::{cuboid, tube};
 
 /// Two cubes of side 1, with a gap between them. Their hull is furthest from both in the middle of the gap.
 fn pair(gap: f64) -> Solid {
@@ -28,8 +24,7 @@ fn a_gap_is_found_though_every_vertex_of_the_hull_is_on_the_solid() {
 
 #[test]
 fn a_bore_is_measured_to_its_radius() {
-    let tube = weld(&Mesh::lathe(&[[0.6, 0.0], [1.0, 0.0], [1.0, 0.5], [0.6, 0.5], [0.6, 0.0]], 48));
-    let solid = Solid::new([tube]).unwrap();
+    let solid = Solid::new([tube()]).unwrap();
     let found = worst(&Target { solid: &solid, sealed: None }, &hull_of(&solid), 1.0);
     let inradius = 0.6 * libm::cos(std::f64::consts::PI / 48.0);
     assert!((inradius / PRECISION..=inradius).contains(&found.distance), "{found:?}");

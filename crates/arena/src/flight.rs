@@ -58,3 +58,6 @@ impl Flight {
         self.from + (self.velocity - DVec3::Y * self.gravity * age / 2.0) * age
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -248,14 +248,19 @@ fn tangent(axis: Axis, point: DVec3) -> DVec3 {
 }
 
 /// What a robot feels of an impulse on its rotor. The part about the axis only slows the rotor.
-fn through_bearing(composite: &CompositeInertia, axis: Axis, point: DVec3, linear: DVec3) -> Impulse {
+pub(crate) fn through_bearing(
+    composite: &CompositeInertia,
+    axis: Axis,
+    point: DVec3,
+    linear: DVec3,
+) -> Impulse {
     let mut impulse = composite.impulse_at(point, linear);
     impulse.angular -= (point - axis.point).cross(linear).project_onto_normalized(axis.direction);
     impulse
 }
 
 /// The most that some impulses can be scaled by, for the energy that a rotor lost. See [`CompositeInertia::work`].
-fn affordable(works: &[[f64; 2]], energy: f64) -> f64 {
+pub(crate) fn affordable(works: &[[f64; 2]], energy: f64) -> f64 {
     let [a, b] = [0, 1].map(|term| works.iter().map(|work| work[term]).sum::<f64>());
     if b > 0.0 { ((a * a + 4.0 * b * EFFICIENCY * energy).sqrt() - a) / (2.0 * b) } else { 0.0 }
 }

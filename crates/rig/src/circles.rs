@@ -6,10 +6,10 @@ use glam::DVec3;
 use pitcrew_convex_decomp::advanced::Rim;
 use pitcrew_geometry::Axis;
 
-/// The sharpest vertex on a circle, in radians: a hexagon's, since hexagonal shafts are common.
+/// The sharpest corner that a circle may have, in radians: a hexagon's, since hexagonal shafts are common.
 const SHARPEST: f64 = 1.1;
 /// The least arc that counts, in radians, so that a flat or a keyway does not hide a bore, and a
-/// rounded vertex is not taken for one.
+/// fillet is not taken for one.
 const LEAST_ARC: f64 = 0.8 * PI;
 const FEWEST_EDGES: usize = 4;
 /// How far a vertex may be off the circle, as a share of its radius.

@@ -15,3 +15,6 @@ pub mod wheels;
 
 pub use graph::{ContactGraph, PartSolid};
 pub use rotor::Rotor;
+
+#[cfg(test)]
+mod tests;

@@ -89,3 +89,6 @@ impl Grid {
         cells
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -103,3 +103,6 @@ impl Robot {
         self.limbs.iter().map(of_limb).sum()
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -98,3 +98,6 @@ impl DriveState {
         [ahead + offset.x.signum() * right, way * SQUIRM * right * offset.z / self.half_track]
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,88 @@
+use super::*;
+use crate::fit::Fitter;
+use crate::group::Group;
+use crate::piece::Clipped;
+
+/// Two bars that cross, and fill five unit cubes.
+fn cross() -> Solid {
+    Solid::new([cuboid([-1.5, -0.5, 0.0], [1.5, 0.5, 1.0]), cuboid([-0.5, -1.5, 0.0], [0.5, 1.5, 1.0])])
+        .unwrap()
+}
+
+fn cut_up(fitter: &Fitter, piece: Clipped) -> Vec<Group> {
+    cut::until_all_fit(fitter, piece, &Progress::default(), 0).unwrap()
+}
+
+/// The solid cut across X at some places, in order, and then wherever else it must be.
+fn sliced(fitter: &Fitter, places: &[f64]) -> Vec<Group> {
+    let (mut rest, mut groups) = (Clipped::whole(&fitter.target), Vec::new());
+    for &x in places {
+        let [below, above] = rest.split(Plane::supporting(&[DVec3::X * x], DVec3::X), 1e-9);
+        groups.extend(cut_up(fitter, below));
+        rest = above;
+    }
+    groups.extend(cut_up(fitter, rest));
+    groups
+}
+
+fn volume(groups: &[Group]) -> f64 {
+    groups.iter().map(|group| group.tight.volume()).sum()
+}
+
+fn covers(fitter: &Fitter, groups: Vec<Group>) -> bool {
+    let shapes = Vec::from_iter(groups.into_iter().map(|group| group.into_shape(fitter)));
+    is_covered(fitter.target.solid, glam::DAffine3::IDENTITY, &shapes)
+}
+
+#[test]
+fn a_cut_follows_the_inner_corner_of_an_angle() {
+    let angle = Solid::new([cuboid([0.0; 3], [3.0, 1.0, 1.0]), cuboid([0.0; 3], [1.0, 3.0, 1.0])]).unwrap();
+    let fitter = Fitter { target: target(&angle), constraints: &Constraints::new(angle.bounds(), 0.01) };
+    let groups = sliced(&fitter, &[]);
+    assert_eq!(groups.len(), 2);
+    assert!((volume(&groups) - 5.0).abs() < 0.02, "{}", volume(&groups));
+}
+
+#[test]
+fn cutting_opens_a_bore_and_loses_none_of_the_solid() {
+    let solid = Solid::new([tube()]).unwrap();
+    let fitter = Fitter { target: target(&solid), constraints: &Constraints::new(solid.bounds(), 0.05) };
+    let groups = sliced(&fitter, &[]);
+    let mut round_the_bore = (0..360).map(|degrees| {
+        glam::DQuat::from_rotation_y(f64::from(degrees).to_radians()) * DVec3::new(0.54, 0.25, 0.0)
+    });
+    assert!(round_the_bore.all(|point| groups.iter().all(|group| !group.fitted.contains(point, 0.0))));
+    assert!(covers(&fitter, groups));
+}
+
+#[test]
+fn merging_undoes_needless_cuts_and_no_others() {
+    let solid = cross();
+    let fitter = Fitter { target: target(&solid), constraints: &Constraints::new(solid.bounds(), 0.01) };
+    let groups = sliced(&fitter, &[-1.0, -0.5, 0.0, 0.5, 1.0]);
+    assert_eq!(groups.len(), 6);
+    let merged = merge::fewest(&fitter, groups, &Progress::default()).unwrap();
+    assert!(merged.len() <= 3 && covers(&fitter, merged));
+}
+
+#[test]
+fn dissolving_lets_hulls_overlap_where_that_saves_one() {
+    let solid = cross();
+    let fitter = Fitter { target: target(&solid), constraints: &Constraints::new(solid.bounds(), 0.01) };
+    let groups = sliced(&fitter, &[-0.5, 0.5]);
+    assert_eq!(groups.len(), 3);
+    let bars = dissolve::all_it_can(&fitter, groups, &Progress::default()).unwrap();
+    assert_eq!(bars.len(), 2);
+    assert!((volume(&bars) - 6.0).abs() < 0.05, "{}", volume(&bars));
+    assert!(covers(&fitter, bars));
+}
+
+#[test]
+fn where_solids_overlap_is_inside_and_a_void_is_not() {
+    let mut void = cuboid([0.2; 3], [0.4; 3]);
+    void.flip_all();
+    let hollow = Mesh::from_iter([cuboid([0.0; 3], [1.0; 3]), void]);
+    let solid = Solid::new([hollow, cuboid([0.8; 3], [2.0; 3])]).unwrap();
+    let is_inside = [-0.1, 0.1, 0.3, 0.9, 1.5, 2.1].map(|along| solid.contains(DVec3::splat(along)));
+    assert_eq!(is_inside, [false, true, false, true, true, false]);
+}
