@@ -8,7 +8,8 @@ pub struct Options {
     pub max_hulls: Option<usize>,
     /// A cap on each hull's vertices: 8 or more, and 32 by default.
     pub max_vertices: usize,
-    /// Whether empty space that is walled in counts as solid. It does by default, since nothing can get there.
+    /// Whether empty space that several shells wall in counts as solid. It does by default, since nothing can
+    /// get there. A void inside one shell always does.
     pub fill_sealed: bool,
     /// Whether shapes may only touch. It takes more of them, and a `max_vertices` of 16 or more.
     pub no_overlap: bool,

@@ -156,7 +156,7 @@ fn a_folder_is_one_model_whose_files_are_placed_copied_and_mirrored() {
 #[test]
 fn a_mistake_with_a_folder_is_named() {
     let dir = with_folder();
-    assert!(dir.run("hitbox bot.v2").stderr.contains("--assembly makes one model"));
+    assert!(dir.run("hitbox bot.v2").stderr.contains("(see --assembly)"));
     for (place, cause) in [
         ("file = 'weel.stl'", "line 3: the folder has no `weel.stl`; did you mean `wheel.stl`?"),
         ("file = 'wheel'\nmirror = ['x', '-x']", "line 4: it names one axis twice"),

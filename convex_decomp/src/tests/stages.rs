@@ -78,11 +78,11 @@ fn dissolving_lets_hulls_overlap_where_that_saves_one() {
 }
 
 #[test]
-fn where_solids_overlap_is_inside_and_a_void_is_not() {
+fn shells_that_overlap_or_face_inward_never_cancel() {
     let mut void = cuboid([0.2; 3], [0.4; 3]);
     void.flip_all();
     let hollow = Mesh::from_iter([cuboid([0.0; 3], [1.0; 3]), void]);
     let solid = Solid::new([hollow, cuboid([0.8; 3], [2.0; 3])]).unwrap();
     let is_inside = [-0.1, 0.1, 0.3, 0.9, 1.5, 2.1].map(|along| solid.contains(DVec3::splat(along)));
-    assert_eq!(is_inside, [false, true, false, true, true, false]);
+    assert_eq!(is_inside, [false, true, true, true, true, false]);
 }
