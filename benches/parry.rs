@@ -69,7 +69,7 @@ fn pitcrew(parts: &[Mesh], tolerance: f64) -> Result<Vec<FittedShape>> {
     Ok(fit_solid(&solid, &options, &Progress::default())?)
 }
 
-/// The furthest that the hulls reach into empty space, or that metal lies outside them.
+/// The furthest that the hulls reach into empty space, or that the solid lies outside them.
 fn error_of(hulls: &[Vec<Vector>], solid: &Solid) -> Result<f64> {
     let hull = |corners: &Vec<Vector>| {
         Hull::of(&Vec::from_iter(corners.iter().map(|corner| DVec3::from(corner.to_array().map(f64::from)))))

@@ -46,7 +46,7 @@ def run_coacd(mesh: trimesh.Trimesh, threshold: float) -> list[Points]:
 
     coacd.set_log_level("error")
     parts = coacd.run_coacd(coacd.Mesh(mesh.vertices, mesh.faces), threshold=threshold)
-    return [corners for corners, _ in parts]
+    return [vertices for vertices, _ in parts]
 
 
 def run_vhacd(mesh: trimesh.Trimesh) -> list[Points]:
@@ -54,7 +54,7 @@ def run_vhacd(mesh: trimesh.Trimesh) -> list[Points]:
 
     counted_faces = np.insert(mesh.faces, 0, 3, axis=1).astype(np.uint32).ravel()
     parts = vhacdx.compute_vhacd(np.asarray(mesh.vertices), counted_faces)
-    return [corners for corners, _ in parts]
+    return [vertices for vertices, _ in parts]
 
 
 PEERS: dict[str, Callable[[trimesh.Trimesh], list[Points]]] = {
@@ -75,39 +75,39 @@ def is_within(points: Points, mesh: trimesh.Trimesh) -> NDArray[np.bool_]:
     return np.asarray(np.abs(windings) > 0.45)
 
 
-def measure(metal: trimesh.Trimesh, corners: list[Points], seconds: float) -> Result:
-    hulls = trimesh.util.concatenate([trimesh.convex.convex_hull(c) for c in corners])
+def measure(solid: trimesh.Trimesh, vertices: list[Points], seconds: float) -> Result:
+    hulls = trimesh.util.concatenate([trimesh.convex.convex_hull(c) for c in vertices])
     skin, faces = trimesh.sample.sample_surface(hulls, SAMPLES, seed=1)
     skin = skin[~is_within(skin + hulls.face_normals[faces] * SEAM * DIAGONAL, hulls)]
-    excess = np.where(is_within(skin, metal), 0.0, distances(skin, metal))
-    surface, _ = trimesh.sample.sample_surface(metal, SAMPLES, seed=2)
+    excess = np.where(is_within(skin, solid), 0.0, distances(skin, solid))
+    surface, _ = trimesh.sample.sample_surface(solid, SAMPLES, seed=2)
     miss = np.where(is_within(surface, hulls), 0.0, distances(surface, hulls))
     error = max(excess.max(), miss.max(), LEAST_ERROR)
-    return Result(len(corners), error, max(excess.mean(), LEAST_ERROR / 10), seconds)
+    return Result(len(vertices), error, max(excess.mean(), LEAST_ERROR / 10), seconds)
 
 
-def run_peer(name: str, metal: trimesh.Trimesh, path: Path) -> Result:
+def run_peer(name: str, solid: trimesh.Trimesh, path: Path) -> Result:
     start = time.perf_counter()
-    corners = PEERS[name](metal)
+    vertices = PEERS[name](solid)
     seconds = time.perf_counter() - start
-    hulls = map(trimesh.convex.convex_hull, corners)
+    hulls = map(trimesh.convex.convex_hull, vertices)
     scene = trimesh.Scene({f"hull_{index}": hull for index, hull in enumerate(hulls)})
     scene.export(path, include_normals=False)
-    return measure(metal, corners, seconds)
+    return measure(solid, vertices, seconds)
 
 
-def run_ours(pitcrew: str, metal: trimesh.Trimesh, stl: Path, limit: str) -> Result:
+def run_ours(pitcrew: str, solid: trimesh.Trimesh, stl: Path, limit: str) -> Result:
     flags = f"--units m --up y --merge --max-vertices 64 --format obj {limit}"
     command = [pitcrew, "hitbox", str(stl), "-o", str(stl.parent), *flags.split()]
     start = time.perf_counter()
     subprocess.run(command, capture_output=True, check=True)
     seconds = time.perf_counter() - start
     groups = ("\n" + stl.with_suffix(".hitbox.obj").read_text()).split("\no ")[1:]
-    corners = [
+    vertices = [
         np.array([row.split()[1:] for row in rows if row.startswith("v ")], float)
         for rows in map(str.splitlines, groups)
     ]
-    return measure(metal, corners, seconds)
+    return measure(solid, vertices, seconds)
 
 
 def compare(
@@ -116,16 +116,16 @@ def compare(
     drawn = trimesh.load_mesh(model)
     size = DIAGONAL / np.linalg.norm(drawn.extents)
     stl = folder / f"{model.stem}.stl"
-    corners = (drawn.vertices - drawn.bounds.mean(axis=0)) * size
-    trimesh.Trimesh(corners, drawn.faces, process=False).export(stl)
-    metal = trimesh.load_mesh(stl)
+    vertices = (drawn.vertices - drawn.bounds.mean(axis=0)) * size
+    trimesh.Trimesh(vertices, drawn.faces, process=False).export(stl)
+    solid = trimesh.load_mesh(stl)
 
-    theirs = run_peer(peer, metal, stl.with_suffix(".peer.obj"))
+    theirs = run_peer(peer, solid, stl.with_suffix(".peer.obj"))
     tolerance = f"--tolerance {theirs.error * DIAGONAL:.6f}m"
     if has_budget:
-        ours = run_ours(pitcrew, metal, stl, f"--max-hulls {theirs.hulls}")
+        ours = run_ours(pitcrew, solid, stl, f"--max-hulls {theirs.hulls}")
     else:
-        ours = run_ours(pitcrew, metal, stl, tolerance)
+        ours = run_ours(pitcrew, solid, stl, tolerance)
     sides = [
         f"{one.hulls:4} hulls {one.error:6.2%} {one.seconds:6.2f} s"
         for one in [theirs, ours]
@@ -139,7 +139,7 @@ def compare(
     }
     if not has_budget:
         turn = trimesh.transformations.random_rotation_matrix(TURNS.random(3))
-        turned, stl = metal.copy().apply_transform(turn), stl.with_suffix(".turned.stl")
+        turned, stl = solid.copy().apply_transform(turn), stl.with_suffix(".turned.stl")
         turned.export(stl)
         hulls = run_ours(pitcrew, turned, stl, tolerance).hulls
         figures["our hulls, turned over unturned"] = hulls / ours.hulls

@@ -95,7 +95,7 @@ type Key = (String, String);
 struct Object {
     name: Option<String>,
     colour: Option<Colour>,
-    /// A print support or a slicer's modifier, which is not metal.
+    /// Its type says that it is no part of the model, as a print support's does.
     is_helper: bool,
     mesh: Option<usize>,
     components: Vec<Reference>,

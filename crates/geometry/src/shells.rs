@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use crate::Mesh;
 
-/// How far, in radians, each face is taken to lean into its own metal, so that two faces that lie
+/// How far, in radians, each face is taken to lean into its own solid, so that two faces that lie
 /// against each other sort the same way whatever their rounding.
 const LEAN: f64 = 1e-3;
 
@@ -142,7 +142,7 @@ fn agree_with_neighbours(mesh: &mut Mesh, edges: &Edges) -> bool {
     true
 }
 
-/// Pairs the faces round one edge so that each pair holds a wedge of metal between them.
+/// Pairs the faces round one edge so that each pair holds a wedge of solid between them.
 fn pair_fan(mesh: &Mesh, fan: &[HalfEdge], twins: &mut [Option<u32>]) {
     let mut join = |a: u32, b: u32| {
         twins[a as usize] = Some(b);

@@ -25,13 +25,13 @@ pub fn audit_html(audit: &Audit, warnings: &[Warning]) -> String {
 <h2>Figures</h2>
 {summary}<h2>Views</h2>
 <p>{left} is on the left and {right} on the right. The model's outline is drawn over the hitboxes in white, and
-metal that they miss is grey. A red ring marks the worst point.</p>
+what they miss is grey. A red ring marks the worst point.</p>
 <div class="views">
 {views}</div>
 <h2>On the floor</h2>
 <p>A clearance below zero means that the weapon would strike the floor as it turns.</p>
 {floors}<h2>Parts</h2>
-<p>The worst comes first. An error {least} is shown as 0. Percentages are of the part's own metal.</p>
+<p>The worst comes first. An error {least} is shown as 0. Percentages are of the part's own size.</p>
 {parts}"#
     );
     page(audit.model.name(), "hitbox audit", &body)
