@@ -192,7 +192,8 @@ impl Element {
         let name = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
         let attributes = tag.attributes().map(|attribute| {
             let attribute = attribute?;
-            Ok((name(attribute.key.local_name().as_ref()), attribute.unescape_value()?.into_owned()))
+            let value = attribute.normalized_value(quick_xml::XmlVersion::Implicit1_0)?;
+            Ok((name(attribute.key.local_name().as_ref()), value.into_owned()))
         });
         Ok(Self {
             name: name(tag.local_name().as_ref()),

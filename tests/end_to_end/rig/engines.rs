@@ -75,7 +75,10 @@ fn godot_gets_the_moments_about_a_bodys_own_axes_and_a_name_that_it_leaves_alone
     let (file, set) = (glb(&dir, "godot"), dir.json("hitboxes/robot.hitbox.json"));
     assert!(items(&file["nodes"]).iter().any(|node| node["name"] == "Left Wheel 001"));
 
-    let motion = items(&file["nodes"]).iter().find_map(|node| node.pointer("/extensions/OMI_physics_body/motion")).unwrap();
+    let motion = items(&file["nodes"])
+        .iter()
+        .find_map(|node| node.pointer("/extensions/OMI_physics_body/motion"))
+        .unwrap();
     let written = DVec3::from([0, 1, 2].map(|axis| motion["inertiaDiagonal"][axis].as_f64().unwrap()));
     let truth = DVec3::from([0, 1, 2].map(|axis| set["bodies"][0]["inertia"][axis][axis].as_f64().unwrap()));
     assert!((written / truth).abs_diff_eq(DVec3::ONE, 1e-5) && motion["inertiaOrientation"].is_null());
