@@ -93,7 +93,7 @@ pub fn check_encoders(containers: &[Container]) -> Result<(), CaptureError> {
             |(encoder, _): &&(&str, &str)| !listed.split_whitespace().any(|word| word == *encoder);
         if let Some((encoder, codec)) = container.encoders().iter().find(is_missing) {
             return Err(CaptureError::Ffmpeg(format!(
-                "lacks{encoder}, the {codec} encoder for {container};pick another format, or install a full one with {FFMPEG_ADVICE}",
+                "lacks {encoder}, the {codec} encoder for {container}; pick another format, or install a full one with {FFMPEG_ADVICE}",
             )));
         }
     }

@@ -71,7 +71,7 @@ pub fn reel(name: &Path, options: &ReelOptions, loader: AssetLoader) -> Result<F
         .seconds
         .map_or(timeline.frames(), |seconds| (seconds * f64::from(fps)).round().max(1.0) as u64);
     if frames as f64 > MAX_SECONDS * f64::from(fps) {
-        let cause = format!("it lasts{} s, and a reel is at most {MAX_SECONDS}", frames / u64::from(fps));
+        let cause = format!("it lasts {} s, and a reel is at most {MAX_SECONDS}", frames / u64::from(fps));
         return Err(text.error("scene", cause).into());
     }
     let mut film = Film {
@@ -117,7 +117,7 @@ fn containers(
     let even = Size(size.0.map(|side| side.next_multiple_of(2)));
     if even != size && containers.iter().any(|it| matches!(it, Container::Mp4 | Container::Webm)) {
         return Err(
-            invalid!("size" => "{size} hasan odd side, and video needs an even width and height; try {even}")
+            invalid!("size" => "{size} has an odd side, and video needs an even width and height; try {even}")
                 .into(),
         );
     }

@@ -60,7 +60,7 @@ pub enum Warning {
         "found no wheels, so up and forward are the file's; `up` and `forward` in the corrections set them"
     )]
     NoWheels,
-    #[error("{} contacts with more than one body, and went to `{body}`", listed(parts, "has", "have"))]
+    #[error("{} contact with more than one body, and went to `{body}`", listed(parts, "has", "have"))]
     UnsureParts { body: String, parts: Vec<String> },
     #[error("the bore of `{part}` is {offset_mm} mm off its shaft, whose axis was used")]
     OffCentreBore { part: String, offset_mm: String },

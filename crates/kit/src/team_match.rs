@@ -107,7 +107,7 @@ impl Match {
             return Err(invalid!("team" => "a match has from 2 to {most} teams, and this has {teams}"));
         }
         if robots > MAX_ROBOTS {
-            return Err(invalid!("team" => "a match has at most{MAX_ROBOTS} robots, and this has {robots}"));
+            return Err(invalid!("team" => "a match has at most {MAX_ROBOTS} robots, and this has {robots}"));
         }
         (0..teams).try_for_each(|index| {
             self.check_team(index, catalogue).map_err(|it| it.under(index).under("team"))

@@ -60,7 +60,7 @@ impl FitPanel {
     fn drop_ui(&mut self, ui: &mut Ui, fitting: &Fitting, views: &mut Views, shared: &mut Shared) {
         look::hint(
             ui,
-            "It is dropped each way up under real physics. Good hitboxes leave it resting on its solid.",
+            "It is dropped each way up under real physics. Good hitboxes leave it resting as the CAD would.",
         );
         let Some(scene) = self.dropped.clone() else {
             let rigged = fitting.finished().filter(|_| fitting.settings.is_rigged);
