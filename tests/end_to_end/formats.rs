@@ -3,6 +3,8 @@
 
 use std::path::Path;
 
+use pitcrew_arena::Contest;
+
 use crate::dir::TestDir;
 
 fn copy(from: &Path, to: &Path) {
@@ -60,7 +62,9 @@ fn a_recording_of_format_2_holds_the_same_fight() {
         (Squad::duel(["heron", "sparring_brick"].map(design)), dir.path("reels/duel/recording.zip"));
     let site = project.site(&project.set("arena".as_ref()).unwrap(), &progress, &warnings).unwrap();
     let recording = Recording::read(&path, &std::fs::read(&path).unwrap()).unwrap();
-    let track = recording.play(&squads, &site, project.feel, &progress, &warnings).unwrap();
+    let track = recording
+        .play(Contest { squads: &squads, site: &site, feel: project.feel }, &progress, &warnings)
+        .unwrap();
 
     let last = track.snapshots.last().unwrap();
     let brick = &last.robots[1];

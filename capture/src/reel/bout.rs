@@ -1,13 +1,9 @@
 //! A fight or a launch, cut into clips.
 
-use std::sync::Arc;
-
 use pitcrew_arena::design::FRAME;
-use pitcrew_arena::{AFTERMATH, Design, Recording, Side, Snapshot, Track, cautions, charge, fight};
+use pitcrew_arena::{AFTERMATH, Contest, Recording, Side, Snapshot, Track, cautions, charge, fight};
 use pitcrew_bakers::AssetLoader;
 use pitcrew_base::Progress;
-use pitcrew_kit::Feel;
-use pitcrew_kit::set::Site;
 use pitcrew_project::Project;
 
 use super::cast::Cast;
@@ -71,17 +67,12 @@ impl StagedBout {
         let (set, feel) =
             (cast.set.unwrap_or(0), cast.recipe.as_ref().map_or(feel, |recipe| recipe.feel(feel)));
         let site = &props.venue.sets[set].site;
+        let contest = Contest { squads: &squads, site, feel };
         warnings.extend(cautions(&squads));
         let track = match &cast.recording {
-            Some(recording) => recording.play(&squads, site, feel, progress, warnings)?,
-            None if scene.show == Show::Launch => best_charge(
-                [0, 1].map(|side| figures[side].design().clone()),
-                site,
-                feel,
-                scene.seed(),
-                progress,
-            )?,
-            None => fight(&squads, site, feel, scene.seed(), AFTERMATH, progress)?.track,
+            Some(recording) => recording.play(contest, progress, warnings)?,
+            None if scene.show == Show::Launch => best_charge(contest, scene.seed(), progress)?,
+            None => fight(contest, scene.seed(), AFTERMATH, progress)?.track,
         };
         let recorded = cast.recording.as_ref().map(Recording::seconds);
         let end = track.verdict.map(|verdict| verdict.seconds).or(recorded).unwrap_or(LAUNCH);
@@ -206,16 +197,9 @@ impl StagedBout {
 }
 
 /// The take that throws the foe highest. It stands at another angle in each.
-fn best_charge(
-    designs: [Arc<Design>; 2],
-    site: &Site,
-    feel: Feel,
-    seed: u64,
-    progress: &Progress,
-) -> Result<Track, CaptureError> {
-    let take =
-        |take: u64, seconds| charge(designs.clone(), site, feel, TAKES * seed + take, seconds, progress);
-    let centre = designs[1].links[FRAME].mass.centre;
+fn best_charge(contest: Contest, seed: u64, progress: &Progress) -> Result<Track, CaptureError> {
+    let take = |take: u64, seconds| charge(contest, TAKES * seed + take, seconds, progress);
+    let centre = contest.squads[1].members[0].design.links[FRAME].mass.centre;
     let height = |snapshot: &Snapshot| snapshot.robots[1].links[FRAME].pose().transform_point3(centre).y;
     let mut best = (0, f64::MIN);
     for number in 0..TAKES {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use glam::{Affine3A, FloatExt, Vec3};
 use pitcrew_arena::design::Mount;
-use pitcrew_arena::{Hit, Squad, fight};
+use pitcrew_arena::{Contest, Hit, Squad, fight};
 use pitcrew_bakers::AssetLoader;
 use pitcrew_kit::Kind;
 use pitcrew_project::Origin;
@@ -75,7 +75,12 @@ impl Turntable {
                 for &foe in &figures[1..] {
                     let (duel, site) =
                         (Squad::duel([figure, foe].map(|it| it.design().clone())), &props.venue.sets[0].site);
-                    let bout = fight(&duel, site, loader.project.feel, scene.seed(), 0.0, loader.progress)?;
+                    let bout = fight(
+                        Contest { squads: &duel, site, feel: loader.project.feel },
+                        scene.seed(),
+                        0.0,
+                        loader.progress,
+                    )?;
                     hits.extend(bout.track.hits().filter(|(event, _)| event.robot == 0).map(|(_, hit)| *hit));
                 }
                 let mut wear = Wear::new(figure, has_dents);

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use pitcrew_arena::design::Mount;
-use pitcrew_arena::{Hit, Track, fight};
+use pitcrew_arena::{Contest, Hit, Track, fight};
 use pitcrew_bakers::AssetLoader;
 use pitcrew_base::Progress;
 use pitcrew_geometry::Aabb;
@@ -40,9 +40,11 @@ static STAGED: LazyLock<(Props, Track)> = LazyLock::new(|| {
     .expect("they bake");
     let designs = [0, 1].map(|side| props.figures[side].design().clone());
     let track = fight(
-        &pitcrew_arena::Squad::duel(designs),
-        &props.venue.sets[0].site,
-        project.feel,
+        Contest {
+            squads: &pitcrew_arena::Squad::duel(designs),
+            site: &props.venue.sets[0].site,
+            feel: project.feel,
+        },
         1,
         0.0,
         &progress,
@@ -158,7 +160,9 @@ fn each_kind_of_shot_is_seen_and_heard() {
     .expect("they bake");
     let (squads, figures) = super::figure::squads_of(props.figures.clone(), None);
     let feel = pitcrew_kit::Feel { match_seconds: 5.0, ..project.feel };
-    let track = fight(&squads, &props.venue.sets[0].site, feel, 0, 0.0, &progress).expect("they fit").track;
+    let track = fight(Contest { squads: &squads, site: &props.venue.sets[0].site, feel }, 0, 0.0, &progress)
+        .expect("they fit")
+        .track;
     let replay = Replay::new(track, figures, false);
     let camera = replay.camera(0.0, View::Wide, 0, 1.8, 0.0);
 

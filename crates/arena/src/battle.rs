@@ -12,6 +12,14 @@ use crate::referee::Referee;
 use crate::squad::{class_of, members};
 use crate::{Arena, ArenaError, Controls, Robot, Side, Squad, Track, Verdict};
 
+/// Who fights, where, and by what rules. Robots are numbered squad by squad.
+#[derive(Clone, Copy)]
+pub struct Contest<'a> {
+    pub squads: &'a [Squad],
+    pub site: &'a Site,
+    pub feel: Feel,
+}
+
 pub struct Battle {
     arena: Arena,
     plan: FloorPlan,
@@ -24,8 +32,8 @@ pub struct Battle {
 }
 
 impl Battle {
-    /// Each squad starts at an end of its own. Robots are numbered squad by squad.
-    pub fn new(squads: &[Squad], site: &Site, feel: Feel, seed: u64) -> Result<(Self, Track), ArenaError> {
+    /// Each squad starts at an end of its own.
+    pub fn new(Contest { squads, site, feel }: Contest, seed: u64) -> Result<(Self, Track), ArenaError> {
         let mut random = Random::new([seed]);
         let mut lineup = Lineup::new(site, class_of(squads), feel, random.bits());
         for (team, squad) in squads.iter().enumerate() {
@@ -119,15 +127,10 @@ impl Start {
 }
 
 /// Without a start for each robot, everyone starts as in [`fight`](crate::fight).
-pub(crate) fn begin(
-    squads: &[Squad],
-    site: &Site,
-    feel: Feel,
-    seed: u32,
-    starts: &[Start],
-) -> Result<(Battle, Track), ArenaError> {
+pub(crate) fn begin(contest: Contest, seed: u32, starts: &[Start]) -> Result<(Battle, Track), ArenaError> {
+    let Contest { squads, site, feel } = contest;
     if starts.len() != members(squads).count() {
-        return Battle::new(squads, site, feel, seed.into());
+        return Battle::new(contest, seed.into());
     }
     let mut random = Random::new([seed.into()]);
     let mut lineup = Lineup::new(site, class_of(squads), feel, random.bits());

@@ -1,10 +1,8 @@
 //! A fight that the AI drives, from the start to the verdict.
 
 use pitcrew_base::Progress;
-use pitcrew_kit::Feel;
-use pitcrew_kit::set::Site;
 
-use crate::{ArenaError, Battle, STEP, Squad, Track, Verdict};
+use crate::{ArenaError, Battle, Contest, STEP, Track, Verdict};
 
 #[derive(Clone, Debug)]
 pub struct Bout {
@@ -12,18 +10,11 @@ pub struct Bout {
     pub track: Track,
 }
 
-/// There must be two squads or more. The same squads, site, feel and seed give the same fight. After the verdict
+/// There must be two squads or more. The same contest and seed give the same fight. After the verdict
 /// nobody drives, and the Track goes on for `aftermath` seconds.
-pub fn fight(
-    squads: &[Squad],
-    site: &Site,
-    feel: Feel,
-    seed: u64,
-    aftermath: f64,
-    progress: &Progress,
-) -> Result<Bout, ArenaError> {
-    let (mut battle, mut track) = Battle::new(squads, site, feel, seed)?;
-    progress.begin("fighting", (feel.match_seconds / STEP) as u64);
+pub fn fight(contest: Contest, seed: u64, aftermath: f64, progress: &Progress) -> Result<Bout, ArenaError> {
+    let (mut battle, mut track) = Battle::new(contest, seed)?;
+    progress.begin("fighting", (contest.feel.match_seconds / STEP) as u64);
     let verdict = loop {
         progress.check()?;
         battle.step(None, &mut track)?;

@@ -29,7 +29,7 @@ mod strike;
 mod track;
 
 pub use arena::Arena;
-pub use battle::Battle;
+pub use battle::{Battle, Contest};
 pub use charge::charge;
 pub use constants::{AFTERMATH, STEP};
 pub use design::Design;

@@ -3,11 +3,10 @@
 use std::ops::Range;
 
 use glam::DVec2;
-use pitcrew_kit::Feel;
-use pitcrew_kit::set::{Pad, Ring, Site};
+use pitcrew_kit::set::{Pad, Ring};
 
 use crate::battle::{Start, begin};
-use crate::{AFTERMATH, Archive, ArenaError, Battle, Controls, Squad, Track, class_of};
+use crate::{AFTERMATH, Archive, ArenaError, Battle, Contest, Controls, Track, class_of};
 
 /// Who has the controls of the player's robot.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,32 +26,21 @@ pub struct Sparring {
 impl Sparring {
     /// One robot, or two teams of one. The first is put where it `was`, or else at its own end. An opponent faces it
     /// from across the floor.
-    pub fn new(
-        squads: &[Squad],
-        was: Option<&Self>,
-        site: &Site,
-        feel: Feel,
-        seed: u32,
-    ) -> Result<(Self, Track), ArenaError> {
-        let site_now = site.for_class(class_of(squads));
+    pub fn new(contest: Contest, was: Option<&Self>, seed: u32) -> Result<(Self, Track), ArenaError> {
+        let site_now = contest.site.for_class(class_of(contest.squads));
         let (half, pads) = (site_now.ring.half, &site_now.pads[..]);
         let on_pad = |pad: &Pad| Start { at: pad.at.into(), heading: pad.heading };
         let home = pads.first().map_or(Start { at: [0.0, -0.68 * half.y], heading: 0.0 }, on_pad);
         let own = was.map_or(home, |was| Start::of(&was.battle.robots()[0], half / was.ring.half));
         let away = -DVec2::from(own.at).normalize_or(DVec2::NEG_Y);
         let opposite = Start { at: (away * 0.68 * half).into(), heading: libm::atan2(-away.x, -away.y) };
-        let starts = Vec::from_iter([own, opposite].into_iter().take(squads.len()));
-        begin(squads, site, feel, seed, &starts).map(Self::of)
+        let starts = Vec::from_iter([own, opposite].into_iter().take(contest.squads.len()));
+        begin(contest, seed, &starts).map(Self::of)
     }
 
     /// Everyone starts as in [`fight`](crate::fight).
-    pub fn of_match(
-        squads: &[Squad],
-        site: &Site,
-        feel: Feel,
-        seed: u32,
-    ) -> Result<(Self, Track), ArenaError> {
-        begin(squads, site, feel, seed, &[]).map(Self::of)
+    pub fn of_match(contest: Contest, seed: u32) -> Result<(Self, Track), ArenaError> {
+        begin(contest, seed, &[]).map(Self::of)
     }
 
     fn of((battle, track): (Battle, Track)) -> (Self, Track) {

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use pitcrew::Warnings;
-use pitcrew_arena::{cautions, class_of, fight};
+use pitcrew_arena::{Contest, cautions, class_of, fight};
 use pitcrew_kit::Feel;
 use pitcrew_project::{ARENA, BotEntry, BotKind, Project, load_each_once, squads};
 use serde_json::json;
@@ -72,7 +72,7 @@ pub fn run(arguments: &Arguments, project: &Project, console: Console) -> Result
     warnings.extend(cautions(&squads));
     console.warnings(&warnings.to_vec());
     let bout = with_progress_bar(name.as_ref().unwrap_or(&squads[0].name), |progress| {
-        fight(&squads, &site, feel, arguments.seed, 0.0, progress)
+        fight(Contest { squads: &squads, site: &site, feel }, arguments.seed, 0.0, progress)
     })?;
 
     let report = Report { bout: &bout, robots: &robots, is_match: name.is_some() };

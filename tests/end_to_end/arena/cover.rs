@@ -114,7 +114,8 @@ fn stances(pieces: &[(&str, [f64; 2])]) -> (Vec<(Stance, f64)>, usize) {
     let timid = Tactics { cover_below: 2.0, cover_seconds: 2.0, cover_wait: 4.0, ..Tactics::default() };
     let squads = [squad(&[(design("tracer"), timid)]), squad(&[(design("doorstop"), Tactics::default())])];
     let feel = Feel { damage: 0.0, ..Feel::default() };
-    let (mut battle, mut track) = Battle::new(&squads, &hall(pieces), feel, 0).unwrap();
+    let (mut battle, mut track) =
+        Battle::new(Contest { squads: &squads, site: &hall(pieces), feel }, 0).unwrap();
     let mut stances: Vec<(Stance, f64)> = Vec::new();
     while battle.time() < 14.0 {
         battle.step(Some((1, IDLE)), &mut track).unwrap();

@@ -6,7 +6,8 @@ use super::*;
 const SEEDS: u64 = 3;
 
 fn fought(designs: [Arc<Design>; 2], feel: Feel, seed: u64) -> Bout {
-    fight(&Squad::duel(designs), &ARENA, feel, seed, 0.0, &Progress::default()).unwrap()
+    fight(Contest { squads: &Squad::duel(designs), site: &ARENA, feel }, seed, 0.0, &Progress::default())
+        .unwrap()
 }
 
 /// The first link, on or off, that has no place between the walls. A loose wheel that is run over may dip into the floor.

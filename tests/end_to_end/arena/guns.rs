@@ -121,7 +121,9 @@ fn a_gun_that_needs_no_sight_still_drives_round_what_stops_its_shots() {
     let site = hall(&[("low_wall", [0.0, 0.0]), ("start_pad", [0.0, -1.5]), ("start_pad", [0.0, 1.5])]);
     let (squads, feel) =
         (Squad::duel([blind.clone(), blind]), Feel { match_seconds: 6.0, ..Feel::default() });
-    let bout = pitcrew_arena::fight(&squads, &site, feel, 0, 0.0, &Progress::default()).unwrap();
+    let bout =
+        pitcrew_arena::fight(Contest { squads: &squads, site: &site, feel }, 0, 0.0, &Progress::default())
+            .unwrap();
     assert!(bout.track.hits().count() > 5);
 }
 

@@ -19,7 +19,13 @@ fn rumble_always_ends_each_side_wins_some_and_each_seed_repeats() {
     let (squads, site) = (Squad::of_match(&fixture.recipe, bots), site(&fixture.set));
     assert_eq!(pitcrew_arena::cautions(&squads), []);
     let play = |seed| {
-        fight(&squads, &site, fixture.recipe.feel(project.feel), seed, 0.0, &Progress::default()).unwrap()
+        fight(
+            Contest { squads: &squads, site: &site, feel: fixture.recipe.feel(project.feel) },
+            seed,
+            0.0,
+            &Progress::default(),
+        )
+        .unwrap()
     };
     let twice = |seed| {
         let (bout, again) = (play(seed), play(seed));
@@ -68,7 +74,10 @@ fn a_match_can_turn_friendly_fire_off() {
         let fixture = project.read_match(&File::on_disk("a.toml".into()).edited(&text)).unwrap();
         let bots = fixture.bots.iter().map(|bot| (bot.name.clone(), Arc::new(load(bot.name.as_ref()))));
         let (squads, feel) = (Squad::of_match(&fixture.recipe, bots), fixture.recipe.feel(project.feel));
-        let track = fight(&squads, &site(&fixture.set), feel, 0, 0.0, &Progress::default()).unwrap().track;
+        let track =
+            fight(Contest { squads: &squads, site: &site(&fixture.set), feel }, 0, 0.0, &Progress::default())
+                .unwrap()
+                .track;
         track.hits().filter(|(event, hit)| event.robot / 3 == hit.attacker / 3).count()
     };
     assert!(own_goals("") > 0 && own_goals("friendly_fire = false") == 0);

@@ -23,7 +23,7 @@ use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 use glam::DVec3;
 use pitcrew::{Progress, Warnings};
 use pitcrew_arena::design::{DesignPart, Link, LinkShape, Mount, cuboid};
-use pitcrew_arena::{Arena, Controls, Design, Event, EventKind, Hit, Member, Robot, STEP, Squad};
+use pitcrew_arena::{Arena, Contest, Controls, Design, Event, EventKind, Hit, Member, Robot, STEP, Squad};
 use pitcrew_geometry::{Aabb, Mesh, Moments};
 use pitcrew_kit::set::{Block, Site, Surface};
 use pitcrew_kit::{Bot, Feel, Tactics};

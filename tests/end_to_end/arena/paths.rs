@@ -111,7 +111,8 @@ fn a_duel_finds_its_way_through_a_zigzag() {
     let (site, feel) = (hall(&Vec::from_iter(walls)), Feel { match_seconds: 15.0, ..Feel::default() });
     for seed in 0..3 {
         let squads = Squad::duel(["millrace", "gavel"].map(design));
-        let bout = fight(&squads, &site, feel, seed, 0.0, &Progress::default()).unwrap();
+        let bout =
+            fight(Contest { squads: &squads, site: &site, feel }, seed, 0.0, &Progress::default()).unwrap();
         assert!(bout.track.hits().next().is_some(), "seed {seed}");
     }
 }

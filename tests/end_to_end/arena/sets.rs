@@ -57,8 +57,13 @@ fn a_robot_that_leaves_an_open_floor_is_counted_out_though_it_still_drives() {
         Feel { damage: 0.0, ..Feel::default() },
     );
     let fought = |seed| {
-        fight(&Squad::duel(["doorstop", "gavel"].map(design)), &site, feel, seed, 0.0, &Progress::default())
-            .unwrap()
+        fight(
+            Contest { squads: &Squad::duel(["doorstop", "gavel"].map(design)), site: &site, feel },
+            seed,
+            0.0,
+            &Progress::default(),
+        )
+        .unwrap()
     };
     let bout = (0..6).map(fought).find(|bout| bout.verdict.winner.is_some()).unwrap();
     let loser = 1 - bout.verdict.winner.unwrap();

@@ -10,7 +10,8 @@ const CHARGE: Controls = Controls { throttle: 1.0, ..SPINNING };
 
 /// Five seconds, of which the player drives the first two.
 fn driven(squads: &[Squad]) -> (Sparring, Track) {
-    let (mut sparring, mut track) = Sparring::of_match(squads, &ARENA, Feel::default(), 7).unwrap();
+    let (mut sparring, mut track) =
+        Sparring::of_match(Contest { squads, site: &ARENA, feel: Feel::default() }, 7).unwrap();
     for step in 0..1201 {
         sparring.step(if step < 480 { Driver::Player(CHARGE) } else { Driver::Ai }, &mut track).unwrap();
     }
@@ -20,7 +21,10 @@ fn driven(squads: &[Squad]) -> (Sparring, Track) {
 
 fn played(name: &str, bytes: &[u8], squads: &[Squad], feel: Feel) -> (Track, Vec<Warning>) {
     let (recording, warnings) = (Recording::read(name.as_ref(), bytes).unwrap(), Warnings::default());
-    (recording.play(squads, &ARENA, feel, &Progress::default(), &warnings).unwrap(), warnings.to_vec())
+    (
+        recording.play(Contest { squads, site: &ARENA, feel }, &Progress::default(), &warnings).unwrap(),
+        warnings.to_vec(),
+    )
 }
 
 /// The furthest that a point a metre from a link's origin is from where it was, over the first track.
@@ -66,9 +70,7 @@ fn a_saved_fight_takes_a_robot_that_has_changed_and_refuses_other_teams_and_dama
 
     let read = |bytes: &[u8]| Recording::read("fight.zip".as_ref(), bytes);
     let alone = read(&zip).unwrap().play(
-        &squads[..1],
-        &ARENA,
-        Feel::default(),
+        Contest { squads: &squads[..1], site: &ARENA, feel: Feel::default() },
         &Progress::default(),
         &Warnings::default(),
     );

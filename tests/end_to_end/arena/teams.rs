@@ -38,7 +38,8 @@ fn a_target_is_the_nearest_enemy_and_is_held_until_its_time_is_up_or_it_is_too_f
 fn gaps(own: (Arc<Design>, Tactics), is_charged: bool, seconds: f64) -> Vec<f64> {
     let squads = [squad(&[own]), squad(&[(design("gavel"), Tactics::default())])];
     let feel = Feel { damage: 0.0, ..Feel::default() };
-    let (mut battle, mut track) = Battle::new(&squads, &hall(&[]), feel, 0).unwrap();
+    let (mut battle, mut track) =
+        Battle::new(Contest { squads: &squads, site: &hall(&[]), feel }, 0).unwrap();
     let step = |_| {
         battle.step((!is_charged).then_some((1, IDLE)), &mut track).unwrap();
         battle.robots()[0].position().distance(battle.robots()[1].position())
@@ -74,7 +75,8 @@ fn a_gunner_that_has_lost_its_turret_rams() {
     let (mut gunner, turret) = (tireless("tracer"), design("tracer").turrets().next().unwrap().0);
     gunner.links[turret].hit_points = 1e-3;
     let squads = Squad::duel([gunner, tireless("toad")].map(Arc::new));
-    let (mut battle, mut track) = Battle::new(&squads, &ARENA, Feel::default(), 0).unwrap();
+    let (mut battle, mut track) =
+        Battle::new(Contest { squads: &squads, site: &ARENA, feel: Feel::default() }, 0).unwrap();
     let (mut nearest_armed, mut nearest) = (f64::MAX, f64::MAX);
     while battle.time() < 30.0 {
         let is_armed = battle.robots()[0].condition_of(turret) == Condition::Working;
@@ -91,7 +93,8 @@ fn a_charge_goes_round_a_wreck() {
     let squads = [design("gavel"), wreck, design("doorstop")].map(|it| squad(&[(it, Tactics::default())]));
     let site = hall(&[-4.0, 0.0, 4.0].map(|z| ("start_pad", [0.0, z])));
     for seed in 0..4 {
-        let (mut battle, mut track) = Battle::new(&squads, &site, Feel::default(), seed).unwrap();
+        let (mut battle, mut track) =
+            Battle::new(Contest { squads: &squads, site: &site, feel: Feel::default() }, seed).unwrap();
         let lay = battle.robots()[1].place();
         while battle.robots()[0].place().distance(battle.robots()[2].place()) > 1.2 {
             battle.step(Some((2, IDLE)), &mut track).unwrap();
@@ -109,8 +112,11 @@ fn firing_squad() -> [Squad; 2] {
 
 #[test]
 fn a_dead_target_is_dropped_on_the_next_step_and_each_call_is_made_once() {
-    let (mut battle, mut track) =
-        Battle::new(&firing_squad(), &hall(&[("crate", [4.0, 0.0])]), Feel::default(), 0).unwrap();
+    let (mut battle, mut track) = Battle::new(
+        Contest { squads: &firing_squad(), site: &hall(&[("crate", [4.0, 0.0])]), feel: Feel::default() },
+        0,
+    )
+    .unwrap();
     while battle.time() < 10.0 {
         let dead = Vec::from_iter((0..3).filter(|&robot| battle.robots()[robot].is_out()));
         battle.step(None, &mut track).unwrap();
@@ -150,8 +156,13 @@ fn the_roster_counts_robots_and_not_scenery_and_tells_when_all_are_out() {
 #[test]
 fn three_teams_fight_on_until_one_is_left() {
     let squads = ["tracer", "wasp", "millrace"].map(|name| squad(&[(design(name), Tactics::default())]));
-    let bout = fight(&squads, &ARENA, Feel { damage: 3.0, ..Feel::default() }, 0, 0.0, &Progress::default())
-        .unwrap();
+    let bout = fight(
+        Contest { squads: &squads, site: &ARENA, feel: Feel { damage: 3.0, ..Feel::default() } },
+        0,
+        0.0,
+        &Progress::default(),
+    )
+    .unwrap();
     let [(sooner, Call::TeamEliminated(_)), (later, Call::TeamEliminated(_)), (_, last)] =
         bout.track.calls[..]
     else {
@@ -163,7 +174,8 @@ fn three_teams_fight_on_until_one_is_left() {
 #[test]
 fn the_player_has_one_living_robot_which_passes_on_at_death_and_the_recording_follows() {
     let (squads, site) = (firing_squad(), hall(&[]));
-    let (mut sparring, mut track) = Sparring::of_match(&squads, &site, Feel::default(), 0).unwrap();
+    let (mut sparring, mut track) =
+        Sparring::of_match(Contest { squads: &squads, site: &site, feel: Feel::default() }, 0).unwrap();
     let mut turns = vec![sparring.possessed()];
     for _ in 0..4 {
         sparring.possess_next();
@@ -186,7 +198,12 @@ fn the_player_has_one_living_robot_which_passes_on_at_death_and_the_recording_fo
 
     let recording =
         Recording::read("fight.zip".as_ref(), &sparring.archive(&track).unwrap().to_zip()).unwrap();
-    let again =
-        recording.play(&squads, &site, Feel::default(), &Progress::default(), &Warnings::default()).unwrap();
+    let again = recording
+        .play(
+            Contest { squads: &squads, site: &site, feel: Feel::default() },
+            &Progress::default(),
+            &Warnings::default(),
+        )
+        .unwrap();
     assert_eq!((again.verdict, again.calls, again.sides), (track.verdict, track.calls, track.sides));
 }

@@ -1,14 +1,12 @@
 //! Format 1, which holds only what the player did. The fight must be simulated again, and may go otherwise.
 
 use pitcrew_base::{FileError, Format, Progress, TomlFile, Warnings};
-use pitcrew_kit::Feel;
-use pitcrew_kit::set::Site;
 use serde::Deserialize;
 
 use super::archive::MAX_SECONDS;
 use crate::battle::{Start, begin};
 use crate::error::ArenaWarning;
-use crate::{AFTERMATH, ArenaError, Controls, STEP, Squad, Track};
+use crate::{AFTERMATH, ArenaError, Contest, Controls, STEP, Track};
 
 const FORMAT: u32 = 1;
 
@@ -67,13 +65,11 @@ impl Inputs {
     /// It warns if the fight turns out otherwise than when it was recorded.
     pub fn play(
         &self,
-        squads: &[Squad],
-        site: &Site,
-        feel: Feel,
+        contest: Contest,
         progress: &Progress,
         warnings: &Warnings,
     ) -> Result<Track, ArenaError> {
-        let (mut battle, mut track) = begin(squads, site, feel, self.seed, &self.starts)?;
+        let (mut battle, mut track) = begin(contest, self.seed, &self.starts)?;
         progress.begin("fighting", self.steps);
         for step in 0..self.steps {
             progress.check()?;

@@ -8,10 +8,8 @@ mod motion;
 use std::path::Path;
 
 use pitcrew_base::{FileError, Progress, TomlFile, Warnings};
-use pitcrew_kit::Feel;
-use pitcrew_kit::set::Site;
 
-use crate::{ArenaError, Squad, Track};
+use crate::{ArenaError, Contest, Track};
 pub use archive::Archive;
 use inputs::Inputs;
 
@@ -43,15 +41,13 @@ impl Recording {
     /// The fight, and its [`AFTERMATH`](crate::AFTERMATH).
     pub fn play(
         &self,
-        squads: &[Squad],
-        site: &Site,
-        feel: Feel,
+        contest: Contest,
         progress: &Progress,
         warnings: &Warnings,
     ) -> Result<Track, ArenaError> {
         match self {
-            Self::Archive(archive) => archive.track(squads, warnings),
-            Self::Inputs(inputs) => inputs.play(squads, site, feel, progress, warnings),
+            Self::Archive(archive) => archive.track(contest.squads, warnings),
+            Self::Inputs(inputs) => inputs.play(contest, progress, warnings),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use glam::Vec2;
 use pitcrew_arena::design::Mount;
-use pitcrew_arena::{Archive, ArenaError, Battle, Controls, Driver, STEP, Sparring, Squad};
+use pitcrew_arena::{Archive, ArenaError, Battle, Contest, Controls, Driver, STEP, Sparring, Squad};
 use pitcrew_capture::sound::{Cues, Mixer, RATE};
 use pitcrew_capture::stage::figure::{Figure, squads_of};
 use pitcrew_capture::stage::follow::View;
@@ -62,8 +62,12 @@ impl Session {
         let (squads, figures) = squads_of(cast.clone(), recipe.as_ref());
         let (site, round) = (&venue.props.venue.sets[0].site, before.map_or(0, |it| it.round + 1));
         let (sparring, track) = match &recipe {
-            Some(recipe) => Sparring::of_match(&squads, site, recipe.feel(feel), round)?,
-            None => Sparring::new(&squads, before.map(|it| &it.sparring), site, feel, round)?,
+            Some(recipe) => {
+                Sparring::of_match(Contest { squads: &squads, site, feel: recipe.feel(feel) }, round)?
+            }
+            None => {
+                Sparring::new(Contest { squads: &squads, site, feel }, before.map(|it| &it.sparring), round)?
+            }
         };
         let sounds = cast.iter().fold(venue.sounds.clone(), |bank, figure| bank.with_whirs(&figure.sounds));
         Ok(Self {
