@@ -1,6 +1,7 @@
 //! The one test that every shape passes: under the vertex cap, inside the bounding planes, and near the solid.
 
 use glam::DVec3;
+use pitcrew_progress::Progress;
 
 use crate::constraints::Constraints;
 use crate::empty_ball::EmptyBall;
@@ -19,6 +20,7 @@ pub(crate) const SNAP: f64 = 1.5e-5;
 pub(crate) struct Fitter<'a> {
     pub target: Target<'a>,
     pub constraints: &'a Constraints,
+    pub progress: &'a Progress,
 }
 
 /// Why a hull cannot be a shape.

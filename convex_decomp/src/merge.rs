@@ -2,7 +2,7 @@
 
 use std::collections::BinaryHeap;
 
-use pitcrew_progress::{Cancelled, Progress};
+use pitcrew_progress::Cancelled;
 
 use crate::fit::Fitter;
 use crate::group::{Group, nearest};
@@ -16,16 +16,12 @@ const BATCH: usize = 8;
 
 type Pair = [usize; 2];
 
-pub(crate) fn fewest(
-    fitter: &Fitter,
-    groups: Vec<Group>,
-    progress: &Progress,
-) -> Result<Vec<Group>, Cancelled> {
+pub(crate) fn fewest(fitter: &Fitter, groups: Vec<Group>) -> Result<Vec<Group>, Cancelled> {
     let mut groups: Vec<Option<Group>> = groups.into_iter().map(Some).collect();
     let mut queue = BinaryHeap::new();
     let mut fresh = 0..groups.len();
     loop {
-        progress.check()?;
+        fitter.progress.check()?;
         queue.extend(proposals(fitter, &groups, fresh));
         let possible = std::iter::from_fn(|| queue.pop())
             .map(|join| join.item)

@@ -23,7 +23,7 @@ pub fn fit_solid(
 ) -> Result<Vec<FittedShape>, Cancelled> {
     progress.check()?;
     let steps = solid.mesh().triangles.len() as u64;
-    let mut fitter = Fitter { target: Target { solid, sealed: None }, constraints };
+    let mut fitter = Fitter { target: Target { solid, sealed: None }, constraints, progress };
     let is_whole = constraints.only_below.is_none();
     let tight = is_whole.then(|| Hull::thick(&solid.mesh().positions, constraints.min_thickness));
     if let Some(shape) = tight.as_ref().and_then(|tight| primitive::fit(&fitter, tight)) {
@@ -39,12 +39,12 @@ pub fn fit_solid(
     if let Some(plane) = constraints.only_below {
         [whole, _] = whole.split(plane, solid.rounding());
     }
-    let leaves = cut::until_all_fit(&fitter, whole, progress, steps / 2)?;
-    let groups = merge::fewest(&fitter, leaves, progress)?;
+    let leaves = cut::until_all_fit(&fitter, whole, steps / 2)?;
+    let groups = merge::fewest(&fitter, leaves)?;
     let finish = if constraints.no_overlap { partition::matched } else { dissolve::all_it_can };
-    let groups = finish(&fitter, groups, progress)?;
+    let groups = finish(&fitter, groups)?;
     let groups = match tight.and_then(|tight| sectors::fewer_than(groups.len(), &fitter, &tight)) {
-        Some(sectors) if constraints.no_overlap => partition::matched(&fitter, sectors, progress)?,
+        Some(sectors) if constraints.no_overlap => partition::matched(&fitter, sectors)?,
         sectors => sectors.unwrap_or(groups),
     };
     let shapes = parallel::map(groups, |group| group.into_shape(&fitter));

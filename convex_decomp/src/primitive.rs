@@ -5,6 +5,7 @@ use std::f64::consts::TAU;
 
 use glam::{DMat3, DQuat, DVec2, DVec3, Vec3Swizzles};
 use pitcrew_geometry::{Aabb, Axis, Band, Convex, Cylinder, OrientedBox};
+use pitcrew_progress::Progress;
 
 use crate::constraints::Constraints;
 use crate::fit::Fitter;
@@ -35,7 +36,10 @@ pub(crate) fn fit(fitter: &Fitter, tight: &Hull) -> Option<FittedShape> {
 /// A given cylinder as a shape, if it keeps within the tolerance of the solid. It need not cover it.
 pub fn fit_cylinder(solid: &Solid, constraints: &Constraints, axis: Axis, band: Band) -> Option<FittedShape> {
     let cylinder = Convex::Cylinder(band.cylinder(axis));
-    as_shape(&Fitter { target: Target { solid, sealed: None }, constraints }, cylinder)
+    as_shape(
+        &Fitter { target: Target { solid, sealed: None }, constraints, progress: &Progress::default() },
+        cylinder,
+    )
 }
 
 fn as_shape(fitter: &Fitter, primitive: Convex) -> Option<FittedShape> {

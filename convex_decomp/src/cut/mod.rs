@@ -7,7 +7,7 @@ mod witness;
 
 use std::sync::Arc;
 
-use pitcrew_progress::{Cancelled, Progress};
+use pitcrew_progress::Cancelled;
 
 use crate::fit::{Fitter, Misfit};
 use crate::group::Group;
@@ -18,20 +18,15 @@ use search::best_plane;
 /// After this many cuts that hardly shrink a piece, it is halved instead, so cutting always ends.
 const PATIENCE: u32 = 12;
 
-/// One group for each piece. Advances `progress` by `steps` in all.
+/// One group for each piece. Advances the progress by `steps` in all.
 ///
 /// It goes a level at a time, since a spiral's cuts can be nested thousands deep.
-pub(crate) fn until_all_fit(
-    fitter: &Fitter,
-    piece: Clipped,
-    progress: &Progress,
-    steps: u64,
-) -> Result<Vec<Group>, Cancelled> {
+pub(crate) fn until_all_fit(fitter: &Fitter, piece: Clipped, steps: u64) -> Result<Vec<Group>, Cancelled> {
     let mut level =
         vec![Pending { piece, pace: Pace { size: f64::INFINITY, idle_cuts: 0 }, steps, path: Vec::new() }];
     let mut leaves = Vec::new();
     while !level.is_empty() {
-        for outcome in parallel::map(std::mem::take(&mut level), |pending| cut(fitter, pending, progress)) {
+        for outcome in parallel::map(std::mem::take(&mut level), |pending| cut(fitter, pending)) {
             match outcome? {
                 Outcome::Empty => {}
                 Outcome::Fits(path, group) => leaves.push((path, *group)),
@@ -66,25 +61,25 @@ enum Outcome {
     Halves(Box<[Pending; 2]>),
 }
 
-fn cut(fitter: &Fitter, pending: Pending, progress: &Progress) -> Result<Outcome, Cancelled> {
+fn cut(fitter: &Fitter, pending: Pending) -> Result<Outcome, Cancelled> {
     let Pending { piece, pace, steps, path } = pending;
-    progress.check()?;
+    fitter.progress.check()?;
     let extremes = piece.extremes(&fitter.target);
     if extremes.is_empty() {
-        progress.advance(steps);
+        fitter.progress.advance(steps);
         return Ok(Outcome::Empty);
     }
     let tight = fitter.hull(&extremes);
     let size = tight.bounds().diagonal();
     let misfit = match fitter.fit_within(&tight, &piece.walls) {
         Ok(fitted) => {
-            progress.advance(steps);
+            fitter.progress.advance(steps);
             return Ok(Outcome::Fits(path, Box::new(Group { pieces: vec![Arc::new(piece)], tight, fitted })));
         }
         // In a torn mesh, a point can seem to be inside the solid though all round it is empty space. No cut
         // would ever free it.
         Err(Misfit::TooFar(_)) if piece.points.is_empty() && size < 2.0 * fitter.constraints.tolerance => {
-            progress.advance(steps);
+            fitter.progress.advance(steps);
             return Ok(Outcome::Empty);
         }
         Err(misfit) => misfit,

@@ -8,7 +8,7 @@ mod plan;
 mod receiver;
 
 use glam::DVec3;
-use pitcrew_progress::{Cancelled, Progress};
+use pitcrew_progress::Cancelled;
 
 use crate::fit::Fitter;
 use crate::group::{Group, nearest};
@@ -28,15 +28,11 @@ const TRIES_EACH: usize = 10;
 const MOST_TRIES: usize = 400;
 
 /// Tries each group once, and then some pairs, the smallest first.
-pub(crate) fn all_it_can(
-    fitter: &Fitter,
-    groups: Vec<Group>,
-    progress: &Progress,
-) -> Result<Vec<Group>, Cancelled> {
+pub(crate) fn all_it_can(fitter: &Fitter, groups: Vec<Group>) -> Result<Vec<Group>, Cancelled> {
     let singles = (0..groups.len()).map(Candidate::One).collect();
     let mut groups: Vec<Option<Group>> = groups.into_iter().map(Some).collect();
     let singles = smallest_first(singles, &groups);
-    let failures = settle(fitter, &mut groups, singles, BATCH, progress)?;
+    let failures = settle(fitter, &mut groups, singles, BATCH)?;
 
     let mut cores = vec![Vec::new(); groups.len()];
     for (candidate, Stuck(core)) in failures {
@@ -44,7 +40,7 @@ pub(crate) fn all_it_can(
     }
     let mut pairs = smallest_first(pairs(&groups, &cores), &groups);
     pairs.truncate(MOST_TRIES.min(TRIES_EACH * groups.iter().flatten().count().saturating_sub(FEW_GROUPS)));
-    settle(fitter, &mut groups, pairs, PAIR_BATCH, progress)?;
+    settle(fitter, &mut groups, pairs, PAIR_BATCH)?;
     Ok(groups.into_iter().flatten().collect())
 }
 
@@ -76,11 +72,10 @@ fn settle(
     groups: &mut [Option<Group>],
     mut queue: Vec<Candidate>,
     batch_size: usize,
-    progress: &Progress,
 ) -> Result<Vec<(Candidate, Stuck)>, Cancelled> {
     let mut failures = Vec::new();
     while !queue.is_empty() {
-        progress.check()?;
+        fitter.progress.check()?;
         let batch: Vec<Candidate> = queue.drain(..batch_size.min(queue.len())).collect();
         let plans = parallel::map(&batch, |candidate| plan::receivers_of(fitter, groups, candidate));
         let (mut changed, mut spoilt) = (Vec::new(), Vec::new());

@@ -13,7 +13,7 @@ use crate::{Hull, parallel};
 /// How many of the nearest groups to each one that goes may take a share.
 const RECEIVERS: usize = 14;
 /// How many of a piece's vertices are tried for a taker before it is cut.
-const CORNERS_TRIED: usize = 16;
+const VERTICES_TRIED: usize = 16;
 /// How many cuts one plan may make. A full test is slow, and one that the vertex cap fails teaches nothing.
 const MOST_CUTS: u32 = 200;
 const MOST_CAREFUL_CUTS: u32 = 10;
@@ -152,7 +152,7 @@ fn share_out(
 
 /// A vertex that no receiver can reach, however the hull is cut.
 fn out_of_reach(fitter: &Fitter, receivers: &mut [Receiver], hull: &Hull) -> Option<Stuck> {
-    let mut vertices = hull.points().iter().step_by(hull.points().len().div_ceil(CORNERS_TRIED));
+    let mut vertices = hull.points().iter().step_by(hull.points().len().div_ceil(VERTICES_TRIED));
     let vertex = vertices
         .find(|&&vertex| !receivers.iter_mut().any(|receiver| receiver.may_reach(fitter, &[vertex])))?;
     Some(Stuck(vec![*vertex]))

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use pitcrew_progress::{Cancelled, Progress};
+use pitcrew_progress::Cancelled;
 
 use super::seam::{seams_of, snags_of};
 use super::split;
@@ -25,11 +25,7 @@ struct Block {
 /// Two origins, the lower first.
 type Snag = [usize; 2];
 
-pub(super) fn all_it_can(
-    fitter: &Fitter,
-    groups: Vec<Group>,
-    progress: &Progress,
-) -> Result<Vec<Group>, Cancelled> {
+pub(super) fn all_it_can(fitter: &Fitter, groups: Vec<Group>) -> Result<Vec<Group>, Cancelled> {
     let block = |(origin, group)| Block { group: Arc::new(group), origin };
     let mut blocks: Vec<Block> = groups.into_iter().enumerate().map(block).collect();
     let first_hulls = hulls(&blocks);
@@ -37,7 +33,7 @@ pub(super) fn all_it_can(
         |one: usize| snags_of(&first_hulls, one, fitter.snap()).map(move |(other, _)| ordered([one, other]));
     let mut left: BTreeSet<Snag> = (0..blocks.len()).flat_map(snags_of).collect();
     for snag in left.clone() {
-        progress.check()?;
+        fitter.progress.check()?;
         left.remove(&snag);
         match mended(fitter, blocks.clone(), snag, &left) {
             Some(mended) => blocks = mended,

@@ -8,7 +8,7 @@ mod seam;
 mod split;
 
 use glam::DVec3;
-use pitcrew_progress::{Cancelled, Progress};
+use pitcrew_progress::Cancelled;
 
 use crate::fit::{Fitter, SNAP};
 use crate::group::Group;
@@ -16,14 +16,10 @@ use crate::{FittedShape, Hull};
 pub(crate) use seam::overlap;
 
 /// Splits groups that only touch until their faces match, as far as a few cuts for each seam can.
-pub(crate) fn matched(
-    fitter: &Fitter,
-    groups: Vec<Group>,
-    progress: &Progress,
-) -> Result<Vec<Group>, Cancelled> {
+pub(crate) fn matched(fitter: &Fitter, groups: Vec<Group>) -> Result<Vec<Group>, Cancelled> {
     let rounding = fitter.target.solid.rounding();
     let tidied = groups.into_iter().map(|group| Group { fitted: group.fitted.tidied_to(rounding), ..group });
-    let mut groups = mend::all_it_can(fitter, tidied.collect(), progress)?;
+    let mut groups = mend::all_it_can(fitter, tidied.collect())?;
     for later in 1..groups.len() {
         if let Some(hull) = welded(fitter, &groups[later].fitted, &groups[..later]) {
             groups[later].fitted = hull;

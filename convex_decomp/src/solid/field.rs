@@ -37,7 +37,7 @@ pub(super) struct Grid {
     pub(super) origin: DVec3,
     pub(super) step: f64,
     pub(super) counts: UVec3,
-    /// Each is zero until it is needed, and then what [`Solid::survey`] gives.
+    /// Each is zero until it is needed, and then what [`Solid::measure_voxel`] gives.
     pub(super) voxels: Vec<AtomicU64>,
 }
 

@@ -33,7 +33,8 @@ impl Solid {
     pub(crate) fn side_of(&self, point: DVec3) -> Side {
         match self.winding(point) {
             ..INSIDE => Side::Outside,
-            // It changes fastest in the middle of a round hole, by a half over the distance to the rim.
+            // It changes fastest in the middle of a round hole, by a half over the distance to the rim. So it
+            // needs 200 hundredths of that distance to fall by 1, and 150 leave a margin. This is an estimate.
             winding @ ..0.85 => Side::NearHole((5.0 + 150.0 * (winding - 0.5).max(0.0)) as u8),
             _ => Side::Inside,
         }
@@ -108,7 +109,7 @@ impl Solid {
         let voxel = &grid.voxels[((at.z * grid.counts.y + at.y) * grid.counts.x + at.x) as usize];
         let mut packed = voxel.load(Ordering::Relaxed);
         if packed == 0 {
-            packed = self.survey(centre, grid.step);
+            packed = self.measure_voxel(centre, grid.step);
             voxel.store(packed, Ordering::Relaxed);
         }
         let (steps, triangle) = (f32::from_bits(packed as u32), (packed >> 32) as u32);
@@ -128,10 +129,11 @@ impl Solid {
         balls.filter(overlaps).find_map(|ball| ball.side).unwrap_or_else(|| self.side_of(point))
     }
 
+    /// A voxel's ball as one word, so that threads can share it with no lock. It is never zero.
     /// The high half is 1, or 2 more than the nearest triangle. The low half is the radius in steps:
     /// negative inside the solid, and zero where the side is in doubt.
     #[cold]
-    fn survey(&self, centre: DVec3, step: f64) -> u64 {
+    fn measure_voxel(&self, centre: DVec3, step: f64) -> u64 {
         let nearest = self.bvh.nearest(centre, (REACH * step) * (REACH * step), None);
         let (triangle, distance) =
             nearest.map_or((1, REACH * step), |(id, squared)| (id + 2, squared.sqrt()));

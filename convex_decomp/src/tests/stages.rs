@@ -10,7 +10,7 @@ fn cross() -> Solid {
 }
 
 fn cut_up(fitter: &Fitter, piece: Clipped) -> Vec<Group> {
-    cut::until_all_fit(fitter, piece, &Progress::default(), 0).unwrap()
+    cut::until_all_fit(fitter, piece, 0).unwrap()
 }
 
 /// The solid cut across X at some places, in order, and then wherever else it must be.
@@ -37,7 +37,11 @@ fn covers(fitter: &Fitter, groups: Vec<Group>) -> bool {
 #[test]
 fn a_cut_follows_the_inner_corner_of_an_angle() {
     let angle = Solid::new([cuboid([0.0; 3], [3.0, 1.0, 1.0]), cuboid([0.0; 3], [1.0, 3.0, 1.0])]).unwrap();
-    let fitter = Fitter { target: target(&angle), constraints: &Constraints::new(angle.bounds(), 0.01) };
+    let fitter = Fitter {
+        target: target(&angle),
+        constraints: &Constraints::new(angle.bounds(), 0.01),
+        progress: &Progress::default(),
+    };
     let groups = sliced(&fitter, &[]);
     assert_eq!(groups.len(), 2);
     assert!((volume(&groups) - 5.0).abs() < 0.02, "{}", volume(&groups));
@@ -46,7 +50,11 @@ fn a_cut_follows_the_inner_corner_of_an_angle() {
 #[test]
 fn cutting_opens_a_bore_and_loses_none_of_the_solid() {
     let solid = Solid::new([tube()]).unwrap();
-    let fitter = Fitter { target: target(&solid), constraints: &Constraints::new(solid.bounds(), 0.05) };
+    let fitter = Fitter {
+        target: target(&solid),
+        constraints: &Constraints::new(solid.bounds(), 0.05),
+        progress: &Progress::default(),
+    };
     let groups = sliced(&fitter, &[]);
     let mut round_the_bore = (0..360).map(|degrees| {
         glam::DQuat::from_rotation_y(f64::from(degrees).to_radians()) * DVec3::new(0.54, 0.25, 0.0)
@@ -58,20 +66,28 @@ fn cutting_opens_a_bore_and_loses_none_of_the_solid() {
 #[test]
 fn merging_undoes_needless_cuts_and_no_others() {
     let solid = cross();
-    let fitter = Fitter { target: target(&solid), constraints: &Constraints::new(solid.bounds(), 0.01) };
+    let fitter = Fitter {
+        target: target(&solid),
+        constraints: &Constraints::new(solid.bounds(), 0.01),
+        progress: &Progress::default(),
+    };
     let groups = sliced(&fitter, &[-1.0, -0.5, 0.0, 0.5, 1.0]);
     assert_eq!(groups.len(), 6);
-    let merged = merge::fewest(&fitter, groups, &Progress::default()).unwrap();
+    let merged = merge::fewest(&fitter, groups).unwrap();
     assert!(merged.len() <= 3 && covers(&fitter, merged));
 }
 
 #[test]
 fn dissolving_lets_hulls_overlap_where_that_saves_one() {
     let solid = cross();
-    let fitter = Fitter { target: target(&solid), constraints: &Constraints::new(solid.bounds(), 0.01) };
+    let fitter = Fitter {
+        target: target(&solid),
+        constraints: &Constraints::new(solid.bounds(), 0.01),
+        progress: &Progress::default(),
+    };
     let groups = sliced(&fitter, &[-0.5, 0.5]);
     assert_eq!(groups.len(), 3);
-    let bars = dissolve::all_it_can(&fitter, groups, &Progress::default()).unwrap();
+    let bars = dissolve::all_it_can(&fitter, groups).unwrap();
     assert_eq!(bars.len(), 2);
     assert!((volume(&bars) - 6.0).abs() < 0.05, "{}", volume(&bars));
     assert!(covers(&fitter, bars));
