@@ -6,13 +6,14 @@ use std::str::FromStr;
 use pitcrew_base::output::{create_files, write_outputs};
 use pitcrew_base::{Warning, Warnings, WriteError};
 use pitcrew_hitbox::{HitboxSet, corrections_path, starter_corrections};
+use strum::VariantArray;
 
 use crate::engines::{glb, mjcf, obj, physics, urdf};
 use crate::gltf::Physics;
 use crate::report::set_html;
 
 /// A kind of output file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, VariantArray)]
 #[non_exhaustive]
 #[strum(serialize_all = "snake_case")]
 pub enum Format {
@@ -28,7 +29,7 @@ pub enum Format {
     Godot,
     /// A GLB with `UCX_` meshes beside each body's render mesh.
     Unreal,
-    /// A GLB, its masses and hinges, and two scripts. Unity takes hulls of up to 129 corners.
+    /// A GLB, its masses and hinges, and two scripts. Unity takes hulls of up to 129 vertices.
     Unity,
     /// A MuJoCo model.
     Mjcf,
@@ -43,27 +44,14 @@ impl Format {
     pub fn max_vertices(self) -> usize {
         if self == Self::Unity { 129 } else { usize::MAX }
     }
-
-    const ALL: [Self; 10] = [
-        Self::Json,
-        Self::Obj,
-        Self::Glb,
-        Self::Html,
-        Self::Godot,
-        Self::Unreal,
-        Self::Unity,
-        Self::Mjcf,
-        Self::Urdf,
-        Self::Khr,
-    ];
 }
 
 impl FromStr for Format {
     type Err = FormatError;
 
     fn from_str(text: &str) -> Result<Self, FormatError> {
-        let found = Self::ALL.into_iter().find(|format| format.to_string().eq_ignore_ascii_case(text.trim()));
-        found.ok_or_else(|| FormatError(text.to_owned()))
+        let found = Self::VARIANTS.iter().find(|it| it.to_string().eq_ignore_ascii_case(text.trim()));
+        found.copied().ok_or_else(|| FormatError(text.to_owned()))
     }
 }
 

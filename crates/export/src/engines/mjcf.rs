@@ -75,11 +75,8 @@ fn place(placing: DAffine3) -> String {
 fn contents_of(link: &Link, assets: &mut String) -> String {
     let [x, y, z] = link.inertia.to_cols_array_2d();
     let inertia = numbers([x[0], y[1], z[2], x[1], x[2], y[2]]);
-    let mut text = format!(
-        "      <inertial pos=\"{}\" mass=\"{}\" fullinertia=\"{inertia}\"/>\n",
-        link.centre(),
-        link.body.mass as f32
-    );
+    let (centre, mass) = (link.centre(), link.body.mass as f32);
+    let mut text = format!("      <inertial pos=\"{centre}\" mass=\"{mass}\" fullinertia=\"{inertia}\"/>\n");
     for (index, shape) in link.body.shapes.iter().enumerate() {
         let name = format!("{}.{index}", link.name);
         let (convex, placing) = link.geometry(shape);

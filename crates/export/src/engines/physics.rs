@@ -43,18 +43,14 @@ pub(crate) fn glb(set: &HitboxSet, physics: Physics) -> Vec<u8> {
     let roots = writer.roots.clone();
     for (body, &root) in set.bodies.iter().zip(&roots) {
         writer.set_physics(root, "motion", motion(body, physics));
-        let Some((joint, parent)) =
-            body.joint.as_ref().zip(set.parent_of(body)).filter(|_| physics == Physics::Khr)
-        else {
+        let (Physics::Khr, Some(joint), Some(parent)) = (physics, &body.joint, set.parent_of(body)) else {
             continue;
         };
         let Axis { point, direction } = joint.axis.into();
         let rotation = DQuat::from_rotation_arc(DVec3::X, direction);
         let [pivot, anchor] = [("pivot", root), ("anchor", roots[parent])].map(|(name, owner)| {
-            writer.add_child(
-                owner,
-                &Node { translation: point, rotation, ..Node::named(format!("{} {name}", body.name)) },
-            )
+            let node = Node::named(format!("{} {name}", body.name));
+            writer.add_child(owner, &Node { translation: point, rotation, ..node })
         });
         let mut limits = vec![
             json!({"linearAxes": [0, 1, 2], "min": 0, "max": 0}),

@@ -31,17 +31,12 @@ impl<'a> Link<'a> {
             |body: &Body| body.joint.as_ref().map_or(DVec3::ZERO, |joint| joint.axis.point.into());
         let link = |(body, name): (&'a Body, String)| {
             let (origin, parent) = (origin_of(body), set.parent_of(body));
+            let offset = origin - origin_of(&set.bodies[parent.unwrap_or(0)]);
             let inertia = DMat3::from_cols_array_2d(&body.inertia);
+            let inertia = ROBOTICS_FROM_OURS * inertia * ROBOTICS_FROM_OURS.transpose();
             let link_from_ours =
                 DAffine3::from_mat3(ROBOTICS_FROM_OURS) * DAffine3::from_translation(-origin);
-            Self {
-                body,
-                name,
-                parent,
-                offset: origin - origin_of(&set.bodies[parent.unwrap_or(0)]),
-                link_from_ours,
-                inertia: ROBOTICS_FROM_OURS * inertia * ROBOTICS_FROM_OURS.transpose(),
-            }
+            Self { body, name, parent, offset, link_from_ours, inertia }
         };
         set.bodies.iter().zip(plain_names(set)).map(link).collect()
     }

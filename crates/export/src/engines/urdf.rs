@@ -37,11 +37,8 @@ pub(crate) fn files(set: &HitboxSet) -> Vec<(String, Vec<u8>)> {
             .into_bytes()
     };
     let (folder, encoded) = (format!("{model}.urdf.meshes"), utf8_percent_encode(model, UNSAFE).to_string());
-    let xacro = document(
-        &encoded,
-        r#" xmlns:xacro="http://www.ros.org/wiki/xacro""#,
-        &format!("file://${{xacro.abs_filename('.')}}/{encoded}.urdf.meshes"),
-    );
+    let absolute = format!("file://${{xacro.abs_filename('.')}}/{encoded}.urdf.meshes");
+    let xacro = document(&encoded, r#" xmlns:xacro="http://www.ros.org/wiki/xacro""#, &absolute);
     let documents = [
         (format!("{model}.urdf"), document(&escaped(model), "", &escaped(&folder))),
         (format!("{model}.urdf.xacro"), xacro),
@@ -79,10 +76,8 @@ fn visuals(set: &HitboxSet, link: &Link, meshes: &mut Vec<(String, Mesh)>) -> St
     }
     let visual = |(index, (colour, mesh)): (usize, ([u8; 3], Mesh))| {
         let name = format!("{}.visual.{index}", link.name);
-        let (geometry, rgb) = (
-            mesh_element(format!("{name}.stl"), mesh, meshes),
-            numbers(colour.map(|it| f64::from(it) / 255.0)),
-        );
+        let geometry = mesh_element(format!("{name}.stl"), mesh, meshes);
+        let rgb = numbers(colour.map(|it| f64::from(it) / 255.0));
         let material = format!(r#"<material name="{name}"><color rgba="{rgb} 1"/></material>"#);
         format!("    <visual><geometry>{geometry}</geometry>{material}</visual>\n")
     };
@@ -149,13 +144,8 @@ pub fn write_stl(mesh: &Mesh) -> Vec<u8> {
     bytes.extend((mesh.triangles.len() as u32).to_le_bytes());
     for (triangle, [a, b, c]) in mesh.iter_triangles().enumerate() {
         let vectors = [mesh.area_vector(triangle).normalize_or_zero(), a, b, c];
-        bytes.extend(
-            vectors
-                .iter()
-                .flat_map(|vector| vector.as_vec3().to_array())
-                .flat_map(f32::to_le_bytes)
-                .chain([0; 2]),
-        );
+        let floats = vectors.iter().flat_map(|vector| vector.as_vec3().to_array());
+        bytes.extend(floats.flat_map(f32::to_le_bytes).chain([0; 2]));
     }
     bytes
 }

@@ -155,10 +155,8 @@ impl Buffer {
     /// The document's `buffers`.
     pub fn declared(&self) -> Vec<Value> {
         let fallback = json!({"byteLength": self.unpacked, "extensions": {MESHOPT: {"fallback": true}}});
-        [json!({"byteLength": self.binary.len()})]
-            .into_iter()
-            .chain((self.unpacked > 0).then_some(fallback))
-            .collect()
+        let own = json!({"byteLength": self.binary.len()});
+        if self.unpacked > 0 { vec![own, fallback] } else { vec![own] }
     }
 }
 

@@ -30,20 +30,16 @@ pub fn add_shaded(primitive: &mut Primitive, mesh: &Mesh, triangles: &[[u32; 3]]
         let vertices = triangle.map(|vertex| {
             let nearest =
                 sides[vertex as usize].iter().copied().max_by(|a, b| a.dot(facing).total_cmp(&b.dot(facing)));
-            let (point, normal) = (
-                mesh.positions[vertex as usize],
-                nearest.filter(|normal| normal.dot(facing) > 0.6).unwrap_or(facing),
-            );
-            *known.entry((vertex, (normal * 200.0).round().as_ivec3().to_array(), axis)).or_insert_with(
-                || {
-                    primitive.positions.push(point);
-                    primitive.normals.push(normal);
-                    primitive.uvs.extend(
-                        tile.map(|tile| DVec2::new(point[[2, 0, 0][axis]], -point[[1, 2, 1][axis]]) / tile),
-                    );
-                    primitive.positions.len() as u32 - 1
-                },
-            )
+            let normal = nearest.filter(|normal| normal.dot(facing) > 0.6).unwrap_or(facing);
+            let key = (vertex, (normal * 200.0).round().as_ivec3().to_array(), axis);
+            *known.entry(key).or_insert_with(|| {
+                let point = mesh.positions[vertex as usize];
+                let projected = DVec2::new(point[[2, 0, 0][axis]], -point[[1, 2, 1][axis]]);
+                primitive.positions.push(point);
+                primitive.normals.push(normal);
+                primitive.uvs.extend(tile.map(|tile| projected / tile));
+                primitive.positions.len() as u32 - 1
+            })
         });
         primitive.triangles.push(vertices);
     }
@@ -55,10 +51,10 @@ fn sides_of_vertices(mesh: &Mesh) -> Vec<Vec<DVec3>> {
     for (index, triangle) in mesh.triangles.iter().enumerate() {
         let area = mesh.area_vector(index);
         for &vertex in triangle.iter().filter(|_| area != DVec3::ZERO) {
-            match sides[vertex as usize].iter_mut().find(|sum| sum.normalize().dot(area.normalize()) > SMOOTH)
-            {
+            let sums = &mut sides[vertex as usize];
+            match sums.iter_mut().find(|sum| sum.normalize().dot(area.normalize()) > SMOOTH) {
                 Some(sum) => *sum += area,
-                None => sides[vertex as usize].push(area),
+                None => sums.push(area),
             }
         }
     }

@@ -84,23 +84,20 @@ impl Writer {
         let mut document = json!({"asset": {"version": "2.0", "generator": "Pitcrew"}, "scene": 0, "scenes": [{"nodes": self.roots}]});
         self.used.sort_unstable();
         self.used.dedup();
-        let (buffers, textures) =
-            (self.buffer.declared(), (0..self.images.len()).map(|it| json!({"source": it})));
+        let (buffers, textures) = (self.buffer.declared(), 0..self.images.len());
+        let names = |names: &[&str]| names.iter().map(|&name| name.into()).collect();
         let lists = [
             ("nodes", self.nodes),
             ("meshes", self.meshes),
             ("materials", self.materials),
-            ("textures", textures.collect()),
+            ("textures", textures.map(|image| json!({"source": image})).collect()),
             ("images", self.images),
             ("cameras", self.cameras),
             ("accessors", self.buffer.accessors),
             ("bufferViews", self.buffer.views),
             ("buffers", buffers),
-            ("extensionsUsed", self.used.iter().map(|&name| name.into()).collect()),
-            (
-                "extensionsRequired",
-                self.buffer.packing.required_extensions().iter().map(|&name| name.into()).collect(),
-            ),
+            ("extensionsUsed", names(&self.used)),
+            ("extensionsRequired", names(self.buffer.packing.required_extensions())),
         ];
         for (key, list) in lists.into_iter().filter(|(_, list)| !list.is_empty()) {
             document[key] = list.into();
@@ -121,9 +118,8 @@ impl Writer {
         let factor = [red, green, blue, material.opacity.unwrap_or(1.0)];
         let metal = json!({"baseColorFactor": factor, "metallicFactor": material.metallic, "roughnessFactor": material.roughness});
         let mut written = json!({"pbrMetallicRoughness": metal});
-        for (png, key) in
-            material.maps.iter().zip(["baseColorTexture", "metallicRoughnessTexture", "normalTexture"])
-        {
+        let keys = ["baseColorTexture", "metallicRoughnessTexture", "normalTexture"];
+        for (png, key) in material.maps.iter().zip(keys) {
             let Some(png) = png else { continue };
             let image = json!({"bufferView": self.buffer.add_bytes(png), "mimeType": "image/png"});
             let owner =
@@ -205,11 +201,8 @@ impl Writer {
                 let material = self.material(&Material::plain("", Colour([160; 3]), 0.0, 0.7));
                 let (mesh, _) = self.mesh(name, &[Primitive { material, ..shaded(hull) }]);
                 if self.physics == Physics::Khr {
-                    return self.set_physics(
-                        node,
-                        "collider",
-                        json!({"geometry": {"mesh": mesh, "convexHull": true}}),
-                    );
+                    let collider = json!({"geometry": {"mesh": mesh, "convexHull": true}});
+                    return self.set_physics(node, "collider", collider);
                 }
                 json!({"type": "convex", "convex": {"mesh": mesh}})
             }

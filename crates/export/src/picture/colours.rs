@@ -30,11 +30,8 @@ pub(crate) fn body_colour(index: usize, body: &Body) -> Colour {
 
 /// For each of the set's shapes: in a rig, a tint of its body's colour, and otherwise one of its own.
 pub(crate) fn shape_colours(set: &HitboxSet) -> Vec<Colour> {
-    let bodies = set
-        .bodies
-        .iter()
-        .enumerate()
-        .flat_map(|(index, body)| body.shapes.iter().map(move |_| body_colour(index, body)));
+    let of_body = |(index, body): (usize, &Body)| vec![body_colour(index, body); body.shapes.len()];
+    let bodies = set.bodies.iter().enumerate().flat_map(of_body);
     let tinted = |(index, Colour(colour)): (usize, Colour)| {
         Colour(colour.map(|value| (f64::from(value) * [1.0, 0.84, 1.08, 0.92][index % 4]) as u8))
     };

@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DVec3, Vec2, Vec3, Vec3Swizzles};
 use pitcrew_base::Colour;
-use pitcrew_cad::Model;
+use pitcrew_cad::{Model, ModelPart};
 use pitcrew_colliders::Role;
 use pitcrew_geometry::{Aabb, Axis, Mesh};
 use pitcrew_hitbox::HitboxSet;
@@ -44,27 +44,20 @@ pub(crate) struct DrawnHulls {
 }
 
 pub(crate) fn comparisons(set: &HitboxSet) -> Vec<PicturePair> {
-    let hulls: Vec<Mesh> = set.shapes().map(|shape| shape.hull.to_mesh()).collect();
     let hitboxes = DrawnHulls {
-        hulls,
+        hulls: set.shapes().map(|shape| shape.hull.to_mesh()).collect(),
         colours: shape_colours(set),
         worst_point: (set.fit.error > 0.0).then(|| set.fit.worst_point.into()),
         shows_misses: false,
     };
-    let by_body = |id: &String| {
-        set.bodies.iter().enumerate().find(|(_, body)| set.rig.is_some() && body.parts.contains(id))
+    let colour_of = |part: &ModelPart| match set.bodies.iter().position(|body| body.parts.contains(&part.id))
+    {
+        Some(index) if set.rig.is_some() => body_colour(index, &set.bodies[index]),
+        _ => own_colour(part),
     };
-    let colours: Vec<Colour> = (set.model().parts().iter())
-        .map(|part| {
-            by_body(&part.id).map_or_else(|| own_colour(part), |(index, body)| body_colour(index, body))
-        })
-        .collect();
-    let rings = band_rings(set);
-
-    let points = hitboxes
-        .points()
-        .chain(rings.iter().flat_map(|(ends, _)| ends.as_flattened().iter().copied()))
-        .collect::<Vec<_>>();
+    let (colours, rings) = (Vec::from_iter(set.model().parts().iter().map(colour_of)), band_rings(set));
+    let on_rings = rings.iter().flat_map(|(ends, _)| ends.as_flattened().iter().copied());
+    let points = Vec::from_iter(hitboxes.points().chain(on_rings));
     in_each_view(set.model(), &points, |view, cad| {
         let (mut left, mut right) = (cad.paint(|part| colours[part], None), hitboxes.paint(view.camera, cad));
         view.mark_axes_and_floor(&mut left, set);
@@ -81,9 +74,9 @@ pub(crate) fn before_and_after(
     before: Option<&DrawnHulls>,
     after: &DrawnHulls,
 ) -> Vec<PicturePair> {
-    let corners = model.parts().iter().flat_map(|part| model.placed_mesh(part).positions);
+    let vertices = model.parts().iter().flat_map(|part| model.placed_mesh(part).positions);
     let points: Vec<DVec3> =
-        before.into_iter().chain([after]).flat_map(DrawnHulls::points).chain(corners).collect();
+        before.into_iter().chain([after]).flat_map(DrawnHulls::points).chain(vertices).collect();
     in_each_view(model, &points, |view, cad| {
         let plain = || cad.paint(|part| own_colour(&model.parts()[part]), None);
         [before.map_or_else(plain, |before| before.paint(view.camera, cad)), after.paint(view.camera, cad)]
@@ -96,31 +89,29 @@ fn in_each_view(
     points: &[DVec3],
     paint: impl Fn(&Viewpoint, &Raster) -> [Canvas; 2] + Sync,
 ) -> Vec<PicturePair> {
-    let turns = VIEWS.map(|(_, from, up)| Projection::view_from_world(from, up));
-    let seen = turns.map(|turn| Aabb::of(points.iter().map(|&point| turn * point)));
+    let rotations = VIEWS.map(|(_, from, up)| Projection::view_from_world(from, up));
+    let seen = rotations.map(|rotation| Aabb::of(points.iter().map(|&point| rotation * point)));
     let scales = seen.map(|seen| Projection::scale_to_fit(seen, SIZE, MARGIN));
 
     let compare = |index: usize| {
         let (name, from, _) = VIEWS[index];
         let scale = if index < 2 { scales[0].min(scales[1]) } else { scales[index] };
         let height = if index < 2 { (seen[0].size().y * scale + 2.0 * MARGIN) as usize } else { SIZE[1] };
-        let view = Viewpoint {
-            camera: Projection::new(turns[index], seen[index], scale, [SIZE[0], height]),
-            from,
-            is_square_on: from.is_normalized(),
-        };
+        let camera = Projection::new(rotations[index], seen[index], scale, [SIZE[0], height]);
+        let view = Viewpoint { camera, from, is_square_on: from.is_normalized() };
         let mut cad = Raster::new(view.camera);
         for (index, part) in model.parts().iter().enumerate() {
             cad.draw(index, &model.meshes()[part.mesh], part.world_from_part);
         }
-        let extent = view.is_square_on.then(|| (turns[index] * model.bounds().size()).abs().xy().to_array());
+        let extent =
+            view.is_square_on.then(|| (rotations[index] * model.bounds().size()).abs().xy().to_array());
         PicturePair { name, extent, pngs: paint(&view, &cad).map(|canvas| canvas.png()) }
     };
     (0..VIEWS.len()).into_par_iter().map(compare).collect()
 }
 
 /// Lightened enough for shading and edges to show on a black part.
-fn own_colour(part: &pitcrew_cad::ModelPart) -> Colour {
+fn own_colour(part: &ModelPart) -> Colour {
     part.colour.map_or(UNPAINTED, |colour| Colour(colour.0.map(|value| 64 + (f64::from(value) * 0.7) as u8)))
 }
 
@@ -154,9 +145,8 @@ fn band_rings(set: &HitboxSet) -> Vec<(Vec<[DVec3; 2]>, Vec3)> {
         let Some(joint) = &body.joint else { continue };
         let axis = Axis::from(joint.axis);
         for band in joint.bands.iter().filter(|band| band.radius > 0.98 * joint.radius) {
-            let ends = axis
-                .spokes(96)
-                .map(|spoke| [band.from, band.to].map(|end| axis.at(end) + spoke * band.radius));
+            let ends_of = |spoke: DVec3| [band.from, band.to].map(|end| axis.at(end) + spoke * band.radius);
+            let ends = axis.spokes(96).map(ends_of);
             rings.push((ends.collect(), rgb(body_colour(index, body)) * 0.7));
         }
     }

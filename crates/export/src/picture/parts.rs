@@ -21,24 +21,19 @@ const FROM_ABOVE: DVec3 = DVec3::new(-0.8, 0.9, 1.0);
 /// Parts are numbered from 1, in the model's order.
 pub fn numbered_parts_png(model: &Model) -> Vec<u8> {
     let all: Vec<usize> = (0..model.parts().len()).collect();
-    let views: Vec<Canvas> = [FROM_ABOVE, -FROM_ABOVE]
-        .into_par_iter()
-        .map(|from| {
-            let raster = draw(model, &all, from, VIEW, 24.0);
-            let mut view = raster.paint(palette, None);
-            label_places(&raster, all.len()).into_iter().for_each(|(part, at)| view.badge(at, part + 1));
-            view
-        })
-        .collect();
-    let tiles: Vec<Canvas> = all
-        .par_iter()
-        .take(MOST_TILES)
-        .map(|&part| {
-            let mut tile = draw(model, &[part], FROM_ABOVE, [TILE; 2], 16.0).paint(palette, None);
-            tile.badge(Vec2::new(22.0, 16.0), part + 1);
-            tile
-        })
-        .collect();
+    let view_from = |from| {
+        let raster = draw(model, &all, from, VIEW, 24.0);
+        let mut view = raster.paint(palette, None);
+        label_places(&raster, all.len()).into_iter().for_each(|(part, at)| view.badge(at, part + 1));
+        view
+    };
+    let tile_of = |&part: &usize| {
+        let mut tile = draw(model, &[part], FROM_ABOVE, [TILE; 2], 16.0).paint(palette, None);
+        tile.badge(Vec2::new(22.0, 16.0), part + 1);
+        tile
+    };
+    let views: Vec<Canvas> = [FROM_ABOVE, -FROM_ABOVE].into_par_iter().map(view_from).collect();
+    let tiles: Vec<Canvas> = all.par_iter().take(MOST_TILES).map(tile_of).collect();
 
     let top = VIEW[1] + 2 * GAP;
     let size = [COLUMNS * (TILE + GAP) + GAP, top + tiles.len().div_ceil(COLUMNS) * (TILE + GAP)];
@@ -54,17 +49,12 @@ pub fn numbered_parts_png(model: &Model) -> Vec<u8> {
 
 fn draw(model: &Model, parts: &[usize], from: DVec3, size: [usize; 2], margin: f64) -> Raster {
     let rotation: DMat3 = Projection::view_from_world(from, DVec3::Y);
-    let parts = || {
-        parts.iter().map(|&index| {
-            (index, &model.meshes()[model.parts()[index].mesh], model.parts()[index].world_from_part)
-        })
-    };
-    let seen = Aabb::of(parts().flat_map(|(_, mesh, placing)| {
-        mesh.positions.iter().map(move |&point| rotation * placing.transform_point3(point))
-    }));
+    let parts = || parts.iter().map(|&index| (index, &model.parts()[index]));
+    let seen =
+        Aabb::of(parts().flat_map(|(_, part)| model.placed_mesh(part).positions).map(|it| rotation * it));
     let mut raster =
         Raster::new(Projection::new(rotation, seen, Projection::scale_to_fit(seen, size, margin), size));
-    parts().for_each(|(index, mesh, placing)| raster.draw(index, mesh, placing));
+    parts().for_each(|(index, part)| raster.draw(index, &model.meshes()[part.mesh], part.world_from_part));
     raster
 }
 

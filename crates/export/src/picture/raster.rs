@@ -29,17 +29,14 @@ impl Projection {
     pub fn new(view_from_world: DMat3, seen: Aabb, pixels_per_metre: f64, size: [usize; 2]) -> Self {
         let middle = DVec3::new(size[0] as f64, size[1] as f64, 0.0) / 2.0;
         let shift = middle - seen.centre() * pixels_per_metre;
-        Self {
-            picture_from_world: DAffine3::from_mat3_translation(view_from_world * pixels_per_metre, shift),
-            size,
-        }
+        let picture_from_world = DAffine3::from_mat3_translation(view_from_world * pixels_per_metre, shift);
+        Self { picture_from_world, size }
     }
 
     /// The scale at which `seen` fills a picture of this size, but for a margin in pixels.
     pub fn scale_to_fit(seen: Aabb, size: [usize; 2], margin: f64) -> f64 {
-        ((DVec2::new(size[0] as f64, size[1] as f64) - 2.0 * margin) / seen.size().xy())
-            .min_element()
-            .min(1e30)
+        let room = DVec2::new(size[0] as f64, size[1] as f64) - 2.0 * margin;
+        (room / seen.size().xy()).min_element().min(1e30)
     }
 }
 
@@ -59,11 +56,8 @@ pub(super) struct Raster {
 impl Raster {
     pub fn new(camera: Projection) -> Self {
         let [width, height] = camera.size.map(|pixels| pixels * SAMPLES);
-        Self {
-            camera,
-            width,
-            samples: vec![Sample { depth: f32::NEG_INFINITY, normal: Vec3::Z, item: None }; width * height],
-        }
+        let empty = Sample { depth: f32::NEG_INFINITY, normal: Vec3::Z, item: None };
+        Self { camera, width, samples: vec![empty; width * height] }
     }
 
     pub fn draw(&mut self, item: usize, mesh: &Mesh, world_from_mesh: DAffine3) {

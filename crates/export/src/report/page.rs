@@ -20,17 +20,10 @@ pub(crate) fn warning_list(warnings: &[Warning]) -> String {
 /// `subjects` say what the left and the right picture show.
 pub(crate) fn figure(view: &PicturePair, subjects: [&str; 2]) -> String {
     let PicturePair { name, pngs, extent } = view;
-    let image = |side: usize| {
-        format!(
-            r#"<img alt="{name} view of {}" src="data:image/png;base64,{}">"#,
-            subjects[side],
-            STANDARD.encode(&pngs[side])
-        )
-    };
+    let [left, right] = [0, 1].map(|side| {
+        let (subject, png) = (subjects[side], STANDARD.encode(&pngs[side]));
+        format!(r#"<img alt="{name} view of {subject}" src="data:image/png;base64,{png}">"#)
+    });
     let extent = extent.map_or(String::new(), |extent| format!("{} mm", extent.map(millimetres).join(" × ")));
-    format!(
-        "<figure><figcaption><b>{name}</b> {extent}</figcaption><div>{}{}</div></figure>\n",
-        image(0),
-        image(1)
-    )
+    format!("<figure><figcaption><b>{name}</b> {extent}</figcaption><div>{left}{right}</div></figure>\n")
 }

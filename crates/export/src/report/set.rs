@@ -66,13 +66,9 @@ fn rig_tables(set: &HitboxSet) -> String {
             body.role
         ) + "\n"
     };
-    let pose = |pose: &Pose| {
-        format!(
-            "<tr><td>{}</td><td>{:.1}°</td><td>{}</td></tr>\n",
-            pose.name,
-            (10.0 * pose.pitch.to_degrees()).round() / 10.0 + 0.0,
-            escaped(&pose.touching.join(", "))
-        )
+    let pose = |Pose { name, pitch, touching, .. }: &Pose| {
+        let degrees = (10.0 * pitch.to_degrees()).round() / 10.0 + 0.0;
+        format!("<tr><td>{name}</td><td>{degrees:.1}°</td><td>{}</td></tr>\n", escaped(&touching.join(", ")))
     };
     let (bodies, poses): (String, String) =
         (set.bodies.iter().enumerate().map(body).collect(), rig.poses.iter().map(pose).collect());
@@ -106,12 +102,10 @@ fn figures(set: &HitboxSet) -> String {
     let (model, Fit { error, resolution, .. }) = (set.model(), set.fit);
     let length = |metres: f64| format!("{} mm", millimetres(metres));
     let absorbed: usize = set.bodies.iter().map(|body| body.absorbed.len()).sum();
+    let reached = if error < resolution { format!("under {}", length(resolution)) } else { length(error) };
     let figures = [
         ("Shapes", set.shapes().count().to_string()),
-        (
-            "Error reached",
-            if error < resolution { format!("under {}", length(resolution)) } else { length(error) },
-        ),
+        ("Error reached", reached),
         ("Tolerance", set.fit.tolerance.map_or("none given".to_owned(), length)),
         ("Parts", model.parts().len().to_string()),
         ("Absorbed", absorbed.to_string()),
