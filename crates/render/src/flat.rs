@@ -101,12 +101,8 @@ impl<'a> Quads<'a> {
         let lift = (0.6 * radius / self.frame.camera.eye.distance(sprite.centre)).min(0.5);
         let clip = around(sprite.centre, sprite.half_axes).map(|corner| self.lifted(corner, lift));
         let colour = premultiplied(sprite.colour);
-        self.add(
-            clip,
-            [if sprite.glows { colour.with_w(0.0) } else { colour }; 4],
-            Some(&sprite.texture),
-            sprite.uv,
-        );
+        let colour = if sprite.glows { colour.with_w(0.0) } else { colour };
+        self.add(clip, [colour; 4], Some(&sprite.texture), sprite.uv);
     }
 
     fn panel(&mut self, panel: &Panel) {
@@ -116,14 +112,8 @@ impl<'a> Quads<'a> {
         self.add(clip, panel.colours.map(premultiplied), panel.texture.as_ref(), WHOLE);
     }
 
-    fn add(
-        &mut self,
-        clip: [Vec4; 4],
-        colours: [Vec4; 4],
-        texture: Option<&Arc<Texture>>,
-        [from, to]: [Vec2; 2],
-    ) {
-        let uvs = [from, from.with_x(to.x), to, from.with_y(to.y)];
+    fn add(&mut self, clip: [Vec4; 4], colours: [Vec4; 4], texture: Option<&Arc<Texture>>, uv: [Vec2; 2]) {
+        let uvs = [uv[0], uv[0].with_x(uv[1].x), uv[1], uv[0].with_y(uv[1].y)];
         let corner =
             |at: usize| FlatVertex { clip: clip[at].into(), colour: colours[at].into(), uv: uvs[at].into() };
         self.corners.extend([0, 1, 2, 0, 2, 3].map(corner));

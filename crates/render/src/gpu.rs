@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
+use wgpu::util::DeviceExt;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum RenderError {
@@ -77,6 +78,10 @@ impl Gpu {
     pub fn check_size(&self, size: [u32; 2]) -> Result<(), RenderError> {
         let (wanted, most) = (size[0].max(size[1]), self.device.limits().max_texture_dimension_2d);
         if wanted > most { Err(RenderError::TooLarge { wanted, most }) } else { Ok(()) }
+    }
+
+    pub(crate) fn buffer(&self, contents: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
     }
 
     pub(crate) fn check(&self) -> Result<(), RenderError> {

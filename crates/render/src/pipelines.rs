@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use wgpu::{BindingType, ShaderStages};
+use wgpu::{BindingType, SamplerBindingType, ShaderStages, TextureSampleType, vertex_attr_array};
 
 use crate::flat::FlatVertex;
 use crate::target::{COLOUR, DEPTH, SHADOW};
@@ -58,11 +58,8 @@ pub(crate) fn bind<const N: usize>(
     resources: [wgpu::BindingResource; N],
 ) -> wgpu::BindGroup {
     let entries = (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource });
-    device.create_bind_group(&wgpu::BindGroupDescriptor {
-        label: None,
-        layout,
-        entries: &Vec::from_iter(entries),
-    })
+    let entries = &Vec::from_iter(entries);
+    device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries })
 }
 
 impl Pipelines {
@@ -78,17 +75,12 @@ impl Pipelines {
             has_dynamic_offset: true,
             min_binding_size: None,
         };
+        let view_dimension = wgpu::TextureViewDimension::D2;
+        let texture = |sample_type| BindingType::Texture { sample_type, view_dimension, multisampled: false };
         let [depth, colour] =
-            [wgpu::TextureSampleType::Depth, wgpu::TextureSampleType::Float { filterable: true }].map(
-                |sample_type| BindingType::Texture {
-                    sample_type,
-                    view_dimension: wgpu::TextureViewDimension::D2,
-                    multisampled: false,
-                },
-            );
+            [TextureSampleType::Depth, TextureSampleType::Float { filterable: true }].map(texture);
         let [comparing, filtering] =
-            [wgpu::SamplerBindingType::Comparison, wgpu::SamplerBindingType::Filtering]
-                .map(BindingType::Sampler);
+            [SamplerBindingType::Comparison, SamplerBindingType::Filtering].map(BindingType::Sampler);
         Self {
             shader: device.create_shader_module(wgpu::include_wgsl!("shader.wgsl")),
             uniforms: layout(ShaderStages::VERTEX_FRAGMENT, &[uniform, uniform]),
@@ -120,18 +112,13 @@ impl Pipelines {
             bind_group_layouts: &groups[..if is_shadow { 1 } else { 4 }],
             ..Default::default()
         });
-        let (stride, attributes) = match kind {
-            Kind::Flat { .. } => (
-                size_of::<FlatVertex>(),
-                wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x2],
-            ),
-            _ => (
-                size_of::<Vertex>(),
-                wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2],
-            ),
+        let (stride, attributes) = if let Kind::Flat { .. } = kind {
+            (size_of::<FlatVertex>(), vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x2])
+        } else {
+            (size_of::<Vertex>(), vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2])
         };
         let constants = [
-            ("COVER", f64::from(features.alpha_mode as u8)),
+            ("ALPHA_MODE", f64::from(features.alpha_mode as u8)),
             ("HAS_MAP", f64::from(features.has_map)),
             ("HAS_RELIEF", f64::from(features.has_relief)),
             ("HAS_SHADOW", f64::from(features.has_shadow)),

@@ -1,7 +1,8 @@
 //! Records a frame's passes.
 
-use glam::Vec4;
+use glam::{DVec3, Vec4};
 use pitcrew_geometry::Aabb;
+use wgpu::{BindGroup, CommandEncoder, RenderPass};
 
 use crate::flat::{Quads, Run};
 use crate::light::Pass;
@@ -17,7 +18,7 @@ pub struct Renderer {
     pipelines: Pipelines,
     uploads: Uploads,
     /// For the last size and look.
-    target: Option<(Target, wgpu::BindGroup)>,
+    target: Option<(Target, BindGroup)>,
 }
 
 struct Ready<'a> {
@@ -38,7 +39,7 @@ impl Renderer {
         &self.gpu
     }
 
-    /// Sets the device to work. Start the next before you develop this one, and it is never idle.
+    /// Sets the device to work. Start the next before you read this one back, and it is never idle.
     pub fn render(&mut self, frame: &Frame, look: Look) -> Result<PendingImage, RenderError> {
         self.gpu.check_size(frame.size)?;
         self.uploads.sweep();
@@ -50,13 +51,13 @@ impl Renderer {
         let (gpu, count) = (self.gpu.clone(), look.passes().min(256));
         let mut draw =
             |index| target.download(&gpu, self.record(frame, Pass { index, count }, &target, &samplers));
-        let mut exposure = PendingImage::new(gpu.clone(), frame.size, frame.backdrop.is_none(), draw(0));
-        (1..count).try_for_each(|index| exposure.add(draw(index)))?;
+        let mut image = PendingImage::new(gpu.clone(), frame.size, frame.backdrop.is_none(), draw(0));
+        (1..count).try_for_each(|index| image.add(draw(index)))?;
         self.target = Some((target, samplers));
-        Ok(exposure)
+        Ok(image)
     }
 
-    fn new_target(&self, size: [u32; 2], look: Look) -> (Target, wgpu::BindGroup) {
+    fn new_target(&self, size: [u32; 2], look: Look) -> (Target, BindGroup) {
         let device = &self.gpu.device;
         let target = Target::new(device, size, look);
         let smooth = wgpu::SamplerDescriptor {
@@ -79,17 +80,10 @@ impl Renderer {
         (target, samplers)
     }
 
-    fn record(
-        &mut self,
-        frame: &Frame,
-        pass: Pass,
-        target: &Target,
-        samplers: &wgpu::BindGroup,
-    ) -> wgpu::CommandEncoder {
+    fn record(&mut self, frame: &Frame, pass: Pass, target: &Target, samplers: &BindGroup) -> CommandEncoder {
         let (shadows, look) = (frame.lighting.shadows(pass), target.look);
         let view = ViewUniform::of(frame, pass, &shadows, target);
-        let uniforms =
-            uniforms::upload(frame, view, &self.uploads, &self.gpu.device, &self.pipelines.uniforms);
+        let uniforms = uniforms::upload(frame, view, &self.gpu, &self.pipelines.uniforms);
         let solids = self.in_order(frame);
         let mut commands = self.gpu.device.create_command_encoder(&Default::default());
 
@@ -106,16 +100,14 @@ impl Renderer {
 
         let mut quads = Quads::new(frame, view.clip_from_world);
         let (blobs, rest) = (if pass.count > 1 { Vec::new() } else { quads.blobs() }, quads.rest());
-        let corners = self.uploads.buffer(bytemuck::cast_slice(&quads.corners), wgpu::BufferUsages::VERTEX);
+        let vertices = self.gpu.buffer(bytemuck::cast_slice(&quads.corners), wgpu::BufferUsages::VERTEX);
         let [r, g, b, a] = frame.backdrop.map_or(Vec4::ZERO, |colour| display(colour, 1.0)).as_dvec4().into();
+        let load = wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a });
         let colour = wgpu::RenderPassColorAttachment {
             view: target.samples.as_ref().unwrap_or(&target.picture),
             depth_slice: None,
             resolve_target: target.samples.as_ref().map(|_| &target.picture),
-            ops: wgpu::Operations {
-                load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }),
-                store: wgpu::StoreOp::Store,
-            },
+            ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
         };
         let mut drawing = begin(&mut commands, &target.depth, wgpu::StoreOp::Discard, &[Some(colour)]);
         drawing.set_bind_group(0, &uniforms, &[0, 0]);
@@ -125,7 +117,7 @@ impl Renderer {
         for (solids, runs) in [(surfaces, blobs), (clear, rest)] {
             self.draw_solids(&mut drawing, solids, &uniforms, &shade, look);
             drawing.set_scissor_rect(0, 0, frame.size[0], frame.size[1]);
-            self.draw_quads(&mut drawing, runs, &corners, look);
+            self.draw_quads(&mut drawing, runs, &vertices, look);
         }
         drop(drawing);
         commands
@@ -137,11 +129,8 @@ impl Renderer {
             frame.solids.iter().zip(VIEWS as u32..).filter(|(solid, _)| !solid.mesh.triangles.is_empty());
         let ready = |(solid, slot): (&'a Instance, u32)| {
             let buffers = self.uploads.mesh(&solid.mesh);
-            let corners = buffers
-                .bounds
-                .corners()
-                .map(|corner| solid.world_from_mesh.transform_point3(corner.as_vec3()));
-            Ready { solid, slot, buffers, bounds: Aabb::of(corners.map(|corner| corner.as_dvec3())) }
+            let placed = |corner: DVec3| solid.world_from_mesh.transform_point3(corner.as_vec3()).as_dvec3();
+            Ready { solid, slot, bounds: Aabb::of(buffers.bounds.corners().map(placed)), buffers }
         };
         let mut solids: Vec<Ready> = slots.map(ready).collect();
         let distance = |ready: &Ready| match layer(ready.solid) {
@@ -154,9 +143,9 @@ impl Renderer {
 
     fn draw_solids(
         &mut self,
-        drawing: &mut wgpu::RenderPass,
+        drawing: &mut RenderPass,
         solids: &[Ready],
-        uniforms: &wgpu::BindGroup,
+        uniforms: &BindGroup,
         shade: &Shade,
         look: Look,
     ) {
@@ -172,17 +161,11 @@ impl Renderer {
         }
     }
 
-    fn draw_quads(
-        &mut self,
-        drawing: &mut wgpu::RenderPass,
-        runs: Vec<Run>,
-        corners: &wgpu::Buffer,
-        look: Look,
-    ) {
+    fn draw_quads(&mut self, drawing: &mut RenderPass, runs: Vec<Run>, vertices: &wgpu::Buffer, look: Look) {
         for (texture, run) in runs {
             drawing.set_pipeline(&self.pipelines.get(Kind::Flat { has_map: texture.is_some() }, look));
             drawing.set_bind_group(2, &self.uploads.texture(texture.as_ref()), &[]);
-            drawing.set_vertex_buffer(0, corners.slice(..));
+            drawing.set_vertex_buffer(0, vertices.slice(..));
             drawing.draw(run, 0..1);
         }
     }
@@ -199,11 +182,11 @@ fn layer(solid: &Instance) -> u8 {
 }
 
 fn begin<'a>(
-    commands: &'a mut wgpu::CommandEncoder,
+    commands: &'a mut CommandEncoder,
     depth: &wgpu::TextureView,
     store: wgpu::StoreOp,
     color_attachments: &[Option<wgpu::RenderPassColorAttachment>],
-) -> wgpu::RenderPass<'a> {
+) -> RenderPass<'a> {
     commands.begin_render_pass(&wgpu::RenderPassDescriptor {
         color_attachments,
         depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
@@ -215,12 +198,8 @@ fn begin<'a>(
     })
 }
 
-fn draw(
-    drawing: &mut wgpu::RenderPass,
-    uniforms: &wgpu::BindGroup,
-    view: u32,
-    Ready { slot, buffers, .. }: &Ready,
-) {
+fn draw(drawing: &mut RenderPass, uniforms: &BindGroup, view: u32, ready: &Ready) {
+    let Ready { slot, buffers, .. } = ready;
     drawing.set_bind_group(0, uniforms, &[view, *slot].map(|slot| slot * SLOT as u32));
     drawing.set_vertex_buffer(0, buffers.vertices.slice(..));
     drawing.set_index_buffer(buffers.indices.slice(..), wgpu::IndexFormat::Uint32);

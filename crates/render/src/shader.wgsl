@@ -2,7 +2,7 @@
 // Narkowicz's fit to ACES. The environment is a formula, which a software adapter finds cheaper than a cube map.
 
 // `Cover` in asset.rs.
-override COVER: u32 = 0;
+override ALPHA_MODE: u32 = 0;
 const DECAL = 1u;
 const GLASS = 2u;
 const SHADOWS = 3u;
@@ -78,7 +78,7 @@ fn placed(in_mesh: vec3f, facing: vec3f, uv: vec2f) -> Surface {
     let position = (solid.world_from_mesh * vec4f(in_mesh, 1.0)).xyz;
     let normal = normalize((solid.world_from_mesh * vec4f(facing, 0.0)).xyz);
     var drawn = position;
-    if COVER == DECAL {
+    if ALPHA_MODE == DECAL {
         drawn += 0.001 * (view.eye.xyz - position * view.eye.w);
     }
     let in_key = in_map(view.key_from_world, view.key, position, normal);
@@ -181,7 +181,7 @@ fn displayed(reflected: vec3f, colour: vec3f, position: vec3f) -> vec3f {
 @fragment
 fn solid_fragment(surface: Surface) -> @location(0) vec4f {
     var normal = normalize(surface.normal);
-    if COVER == SHADOWS {
+    if ALPHA_MODE == SHADOWS {
         return vec4f(0.0, 0.0, 0.0, solid.colour.a * bare_shadow(surface, normal));
     }
     let key = lit(key_depths, surface.in_key, HAS_SKY_SHADOW);
@@ -194,8 +194,8 @@ fn solid_fragment(surface: Surface) -> @location(0) vec4f {
     let sharpening = select(-0.4, -1.2, HAS_SKY_SHADOW);
     if HAS_MAP {
         let texel = textureSampleBias(map, tiling, surface.uv, sharpening);
-        colour *= vec4f(decoded(texel.rgb), select(1.0, texel.a, COVER == DECAL));
-        roughness *= select(texel.a, 1.0, COVER == DECAL);
+        colour *= vec4f(decoded(texel.rgb), select(1.0, texel.a, ALPHA_MODE == DECAL));
+        roughness *= select(texel.a, 1.0, ALPHA_MODE == DECAL);
     }
     if HAS_RELIEF {
         let texel = textureSampleBias(relief, tiling, surface.uv, sharpening);
@@ -231,7 +231,7 @@ fn solid_fragment(surface: Surface) -> @location(0) vec4f {
     let flash = saturate(0.4 + dot(normal, to_flash) * 6.0) * flash_falloff(to_flash);
     light += (colour.rgb + 0.03) * view.flash_colour.rgb * flash;
 
-    let opacity = select(colour.a, mix(colour.a, 1.0, 0.6 * fresnel), COVER == GLASS);
+    let opacity = select(colour.a, mix(colour.a, 1.0, 0.6 * fresnel), ALPHA_MODE == GLASS);
     return vec4f(displayed(light, colour.rgb, surface.position), 1.0) * opacity;
 }
 
@@ -256,7 +256,7 @@ fn matte_fragment(matte: Matte) -> @location(0) vec4f {
     var colour = solid.colour;
     if HAS_MAP {
         let texel = textureSampleBias(map, tiling, matte.uv, -0.4);
-        colour *= vec4f(decoded(texel.rgb), select(1.0, texel.a, COVER == DECAL));
+        colour *= vec4f(decoded(texel.rgb), select(1.0, texel.a, ALPHA_MODE == DECAL));
     }
     let flash = view.flash_colour.rgb * flash_falloff(view.flash.xyz - matte.position);
     let falling = matte.ambient + KEY_LIGHT * (matte.lambert * lit(key_depths, matte.in_key, HAS_SOFT_SHADOW)) + flash;

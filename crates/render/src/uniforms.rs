@@ -6,15 +6,14 @@ use glam::{Mat4, Vec3, Vec4};
 use crate::light::{Pass, Shadow};
 use crate::pipelines::bind;
 use crate::target::Target;
-use crate::uploads::Uploads;
-use crate::{Frame, Instance, display};
+use crate::{Frame, Gpu, Instance, display};
 
 /// Every block of uniforms takes this many bytes, which any adapter can align to.
 pub const SLOT: usize = 512;
 /// The slots before the solids': the camera's view, and one from each light.
 pub const VIEWS: usize = 3;
 
-/// `ViewUniform` in the shader.
+/// `View` in the shader.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct ViewUniform {
@@ -31,10 +30,10 @@ pub struct ViewUniform {
     stage: Vec4,
 }
 
-/// `Instance` in the shader.
+/// `Solid` in the shader.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Placed {
+struct InstanceUniform {
     world_from_mesh: Mat4,
     colour: Vec4,
     finish: Vec4,
@@ -44,25 +43,24 @@ struct Placed {
 pub fn upload(
     frame: &Frame,
     view: ViewUniform,
-    uploads: &Uploads,
-    device: &wgpu::Device,
+    gpu: &Gpu,
     layout: &wgpu::BindGroupLayout,
 ) -> wgpu::BindGroup {
     let mut bytes = vec![0; SLOT * (VIEWS + frame.solids.len())];
     let views = [view.clip_from_world, view.key_from_world, view.sky_from_world]
         .map(|clip_from_world| ViewUniform { clip_from_world, ..view });
-    let solids: Vec<Placed> = frame.solids.iter().map(Placed::of).collect();
+    let solids: Vec<InstanceUniform> = frame.solids.iter().map(InstanceUniform::of).collect();
     let blocks = views.iter().map(bytemuck::bytes_of).chain(solids.iter().map(bytemuck::bytes_of));
     bytes.chunks_mut(SLOT).zip(blocks).for_each(|(slot, block)| slot[..block.len()].copy_from_slice(block));
-    let buffer = &uploads.buffer(&bytes, wgpu::BufferUsages::UNIFORM);
-    let ranges = [size_of::<ViewUniform>(), size_of::<Placed>()].map(|size| {
+    let buffer = &gpu.buffer(&bytes, wgpu::BufferUsages::UNIFORM);
+    let ranges = [size_of::<ViewUniform>(), size_of::<InstanceUniform>()].map(|size| {
         wgpu::BindingResource::Buffer(wgpu::BufferBinding {
             buffer,
             offset: 0,
             size: wgpu::BufferSize::new(size as u64),
         })
     });
-    bind(device, layout, ranges)
+    bind(&gpu.device, layout, ranges)
 }
 
 impl ViewUniform {
@@ -75,6 +73,7 @@ impl ViewUniform {
         let (lighting, size) = (&frame.lighting, frame.extent());
         let jitter = Mat4::from_translation((2.0 * pass.jitter() / size).extend(0.0));
         let texel = |shadow: &Shadow, map: usize| shadow.width / target.shadows[map].texture().width() as f32;
+        let floor = lighting.stage.centre().with_y(lighting.stage.min.y).as_vec3();
         let backdrop = frame.backdrop.map_or(Vec3::ZERO, |colour| display(colour, 1.0).truncate());
         Self {
             clip_from_world: jitter * frame.camera.clip_from_world(size.x / size.y),
@@ -87,17 +86,12 @@ impl ViewUniform {
             backdrop: backdrop.extend(lighting.exposure),
             flash: lighting.flash.position.extend(lighting.flash.reach.max(1e-3).powi(-2)),
             flash_colour: lighting.flash.colour.extend(0.0),
-            stage: lighting
-                .stage
-                .centre()
-                .with_y(lighting.stage.min.y)
-                .as_vec3()
-                .extend(lighting.subject.recip()),
+            stage: floor.extend(lighting.subject.recip()),
         }
     }
 }
 
-impl Placed {
+impl InstanceUniform {
     fn of(Instance { material, world_from_mesh, .. }: &Instance) -> Self {
         let finish = Vec4::new(material.metallic, material.roughness, material.glow, 0.0);
         Self { world_from_mesh: (*world_from_mesh).into(), colour: material.colour, finish }

@@ -22,11 +22,8 @@ struct Copies<T, Copy>(HashMap<usize, (Weak<T>, Copy)>);
 
 impl<T, Copy: Clone> Copies<T, Copy> {
     fn of(&mut self, source: &Arc<T>, upload: impl FnOnce() -> Copy) -> Copy {
-        self.0
-            .entry(Arc::as_ptr(source).addr())
-            .or_insert_with(|| (Arc::downgrade(source), upload()))
-            .1
-            .clone()
+        let entry = self.0.entry(Arc::as_ptr(source).addr());
+        entry.or_insert_with(|| (Arc::downgrade(source), upload())).1.clone()
     }
 
     fn sweep(&mut self) {
@@ -55,21 +52,10 @@ impl Uploads {
         self.textures.sweep();
     }
 
-    pub fn buffer(&self, contents: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
-        self.gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
-    }
-
     pub fn mesh(&mut self, mesh: &Arc<RenderMesh>) -> Buffers {
-        let buffer = |contents, usage| {
-            self.gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-                label: None,
-                contents,
-                usage,
-            })
-        };
         self.meshes.of(mesh, || Buffers {
-            vertices: buffer(bytemuck::cast_slice(&mesh.vertices), wgpu::BufferUsages::VERTEX),
-            indices: buffer(bytemuck::cast_slice(&mesh.triangles), wgpu::BufferUsages::INDEX),
+            vertices: self.gpu.buffer(bytemuck::cast_slice(&mesh.vertices), wgpu::BufferUsages::VERTEX),
+            indices: self.gpu.buffer(bytemuck::cast_slice(&mesh.triangles), wgpu::BufferUsages::INDEX),
             count: 3 * mesh.triangles.len() as u32,
             bounds: mesh.bounds(),
         })
@@ -83,15 +69,10 @@ impl Uploads {
             let levels: Vec<RgbaImage> = std::iter::successors(Some(texture.0.clone()), halved)
                 .filter(|level| level.width().max(level.height()) <= most)
                 .collect();
-            let descriptor = wgpu::TextureDescriptor {
-                mip_level_count: levels.len() as u32,
-                // The shader decodes sRGB, which is quicker on a software adapter.
-                ..crate::target::descriptor(
-                    levels[0].dimensions().into(),
-                    wgpu::TextureFormat::Rgba8Unorm,
-                    wgpu::TextureUsages::TEXTURE_BINDING,
-                )
-            };
+            // The shader decodes sRGB, which is quicker on a software adapter.
+            let (format, usage) = (wgpu::TextureFormat::Rgba8Unorm, wgpu::TextureUsages::TEXTURE_BINDING);
+            let mut descriptor = crate::target::descriptor(levels[0].dimensions().into(), format, usage);
+            descriptor.mip_level_count = levels.len() as u32;
             let texels: Vec<u8> = levels.into_iter().flat_map(RgbaImage::into_raw).collect();
             let view = device
                 .create_texture_with_data(queue, &descriptor, Default::default(), &texels)
