@@ -57,9 +57,8 @@ impl Layout {
         adjustment: Adjustment,
     ) -> Option<Seat> {
         let Adjustment { height, turn } = adjustment;
-        let (reach, gap) = (SOCKET_REACH[usize::from(!part.fits().contains(&FLOOR))], |it: &OpenSocket| {
-            ray.distance(it.position)
-        });
+        let reach = SOCKET_REACH[usize::from(!part.fits().contains(&FLOOR))];
+        let gap = |it: &OpenSocket| ray.distance(it.position);
         let near = self.open_sockets(part, moving).into_iter().filter(|socket| gap(socket) < reach);
         Some(match near.min_by(|a, b| gap(a).total_cmp(&gap(b))) {
             Some(OpenSocket { on, name, roll_step, .. }) => {

@@ -1,6 +1,7 @@
 //! The stored form of a bot. It says where each part is meant to go; the snap says where that is.
 
 use glam::{DVec2, DVec3};
+use pitcrew_base::checked::is_default;
 use pitcrew_base::{FileError, Format, TomlFile, checked, toml_edits};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -33,10 +34,6 @@ pub struct Bot {
     pub parts: Vec<Fitting>,
     #[serde(default, rename = "sticker", skip_serializing_if = "is_default")]
     pub stickers: Vec<StickerPlacement>,
-}
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
 }
 
 /// One part of a bot: on the floor with `at`, or on another part with `on` and `socket`.
@@ -179,9 +176,7 @@ impl Bot {
     /// A name that no part has, if one is called `wanted`.
     pub(crate) fn name_apart(&self, wanted: &str) -> Option<String> {
         let is_free = |name: &str| self.parts.iter().all(|part| part.name() != name);
-        (2..)
-            .map(|number| format!("{wanted}_{number}"))
-            .find(|name| is_free(name))
-            .filter(|_| !is_free(wanted))
+        let mut numbered = (2..).map(|number| format!("{wanted}_{number}"));
+        numbered.find(|name| is_free(name)).filter(|_| !is_free(wanted))
     }
 }

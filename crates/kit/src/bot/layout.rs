@@ -60,10 +60,8 @@ impl Layout {
 
     pub fn of(bot: Bot, catalogue: &Catalogue) -> Result<Self, BotError> {
         if bot.parts.len() > MAX_PARTS {
-            return Err(BotError {
-                key: format!("part.{MAX_PARTS}"),
-                cause: format!("a bot can have at most {MAX_PARTS} parts"),
-            });
+            let cause = format!("a bot can have at most {MAX_PARTS} parts");
+            return Err(BotError { key: format!("part.{MAX_PARTS}"), cause });
         }
         let part = |index: usize| {
             let part = catalogue.part(&bot.parts[index].id).map_err(blame(format!("part.{index}.id")))?;
@@ -75,16 +73,11 @@ impl Layout {
             let (point, normal) = bot.chassis.nearest_surface(bot.stickers[index].at.0);
             Ok((sticker.clone(), point, normal))
         };
+        let paint = bot.paint.as_ref().map(|id| catalogue.paint(id).cloned());
         let mut layout = Self {
             class: catalogue.class(&bot.class).map_err(blame("class"))?.clone(),
             armour: catalogue.armour(&bot.chassis.armour).map_err(blame("chassis.armour"))?.clone(),
-            paint: bot
-                .paint
-                .as_ref()
-                .map(|id| catalogue.paint(id))
-                .transpose()
-                .map_err(blame("paint"))?
-                .cloned(),
+            paint: paint.transpose().map_err(blame("paint"))?,
             parts: (0..bot.parts.len()).map(part).collect::<Result<_, _>>()?,
             stickers: (0..bot.stickers.len()).map(sticker).collect::<Result<_, _>>()?,
             bot,
@@ -145,9 +138,8 @@ impl Layout {
 
     fn refuse_loops(&self) -> Result<(), BotError> {
         for start in 0..self.parts.len() {
-            if let Some(length) =
-                self.chain(start).skip(1).take(self.parts.len()).position(|part| part == start)
-            {
+            let mut carriers = self.chain(start).skip(1).take(self.parts.len());
+            if let Some(length) = carriers.position(|part| part == start) {
                 let names: Vec<&str> =
                     self.chain(start).take(length + 2).map(|part| self.name(part)).collect();
                 let cause = format!("the attachments form a loop: `{}`", names.join("` is on `"));

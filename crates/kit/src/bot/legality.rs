@@ -1,7 +1,9 @@
 //! Judges a whole bot: the rules of building, the rules of the sport, and what only deserves a warning.
 
+use std::f64::consts::PI;
+
 use glam::{DVec3, Vec3Swizzles};
-use pitcrew_geometry::OrientedBox;
+use pitcrew_geometry::{OrientedBox, rotation};
 
 use super::{Caution, Fault, Finding, Layout, Report, Stats, building_rules};
 use crate::{Class, Kind};
@@ -79,13 +81,10 @@ impl Layout {
     fn struck_by(&self, spinner: usize) -> Option<String> {
         const SPOKES: u32 = 48;
         let (bounds, chassis) = (self.parts[spinner].bounds()?, &self.bot.chassis);
+        let radius = self.parts[spinner].part.collider.radius();
         let spoke = |step: u32| OrientedBox {
-            rotation: bounds.rotation
-                * pitcrew_geometry::rotation(
-                    DVec3::Y,
-                    std::f64::consts::PI * f64::from(step) / f64::from(SPOKES),
-                ),
-            half_extents: DVec3::new(self.parts[spinner].part.collider.radius(), bounds.half_extents.y, 0.0),
+            rotation: bounds.rotation * rotation(DVec3::Y, PI * f64::from(step) / f64::from(SPOKES)),
+            half_extents: DVec3::new(radius, bounds.half_extents.y, 0.0),
             ..bounds
         };
         let is_struck = |other: OrientedBox| (0..SPOKES).any(|step| spoke(step).overlap(other).is_some());

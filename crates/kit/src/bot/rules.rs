@@ -56,22 +56,16 @@ fn seat_is_real_right_and_free(layout: &Layout, &index: &usize) -> Option<Refusa
     let (part, placed) = (layout.name(index).to_owned(), &layout.parts[index]);
     let wrong_seat = |given: &str| {
         let fits: Vec<String> = placed.part.fits().into_iter().map(str::to_owned).collect();
-        fits.iter().all(|seat| seat != given).then(|| Refusal::WrongSeat {
-            part: part.clone(),
-            given: given.to_owned(),
-            fits,
-        })
+        let (part, given) = (part.clone(), given.to_owned());
+        (!fits.contains(&given)).then_some(Refusal::WrongSeat { part, given, fits })
     };
     let Seat::Socket { on, socket, .. } = layout.bot.parts[index].seat.clone() else {
         return wrong_seat(FLOOR);
     };
     let Some(parent) = placed.parent.map(|parent| &layout.parts[parent].part) else {
         let carriers = (0..layout.parts.len()).filter(|&other| !layout.parts[other].part.sockets.is_empty());
-        return Some(Refusal::NoSuchParent {
-            suggestion: suggestion(&on, carriers.map(|other| layout.name(other))),
-            part,
-            on,
-        });
+        let suggestion = suggestion(&on, carriers.map(|other| layout.name(other)));
+        return Some(Refusal::NoSuchParent { part, on, suggestion });
     };
     let Some(found) = parent.socket(&socket) else {
         let suggestion = suggestion(&socket, parent.sockets.iter().map(|socket| socket.name.as_str()));
@@ -90,11 +84,8 @@ fn sits_where_it_snaps(layout: &Layout, &index: &usize) -> Option<Refusal> {
     let (pose, snapped) = (layout.parts[index].pose?, layout.snapped(index)?);
     let distance = pose.position.distance(snapped.position);
     let angle = 2.0 * libm::asin((pose.rotation * snapped.rotation.inverse()).xyz().length().min(1.0));
-    (distance > SLACK || angle > SLACK).then(|| Refusal::OffItsSeat {
-        part: layout.name(index).to_owned(),
-        distance,
-        degrees: angle.to_degrees(),
-    })
+    let (part, degrees) = (layout.name(index).to_owned(), angle.to_degrees());
+    (distance > SLACK || angle > SLACK).then_some(Refusal::OffItsSeat { part, distance, degrees })
 }
 
 fn is_on_the_grid_and_in_the_frame(layout: &Layout, &index: &usize) -> Option<Refusal> {
@@ -123,11 +114,8 @@ fn is_on_the_grid_and_in_the_frame(layout: &Layout, &index: &usize) -> Option<Re
 fn clips_nothing(layout: &Layout, &index: &usize) -> Vec<Refusal> {
     let clip = |other: usize| {
         let depth = layout.parts[index].bounds()?.overlap(layout.parts[other].bounds()?)?;
-        Some(Refusal::Clips {
-            part: layout.name(index).to_owned(),
-            other: layout.name(other).to_owned(),
-            depth,
-        })
+        let [part, other] = [index, other].map(|it| layout.name(it).to_owned());
+        Some(Refusal::Clips { part, other, depth })
     };
     (0..index).filter_map(clip).collect()
 }

@@ -4,7 +4,7 @@ use glam::DVec3;
 use pitcrew_geometry::Moments;
 use serde::Serialize;
 
-use super::Layout;
+use super::{Layout, PlacedPart};
 use crate::{Battery, Kind, Motor};
 
 /// A shell's hit points for each square metre of skin, before its armour multiplies them.
@@ -74,10 +74,9 @@ impl Layout {
         let (shell, skin, volts) = (self.shell(), self.bot.chassis.skin(), self.volts());
         let parts = || self.parts.iter().map(|placed| &placed.part);
         let mass = shell.amount + parts().map(|part| part.mass).sum::<f64>();
-        let moments = self
-            .parts
-            .iter()
-            .map(|placed| placed.pose.map_or(shell.centre, |pose| pose.position) * placed.part.mass);
+        let moment =
+            |placed: &PlacedPart| placed.pose.map_or(shell.centre, |pose| pose.position) * placed.part.mass;
+        let moments: DVec3 = self.parts.iter().map(moment).sum();
         let area: f64 = (0..skin.triangles.len()).map(|triangle| skin.area_vector(triangle).length()).sum();
         let demands = parts().map(|part| match part.kind {
             Kind::Board { watts } => watts,
@@ -89,7 +88,7 @@ impl Layout {
         Stats {
             mass,
             shell_mass: shell.amount,
-            centre_of_mass: (shell.centre * shell.amount + moments.sum::<DVec3>()) / mass,
+            centre_of_mass: (shell.centre * shell.amount + moments) / mass,
             hit_points: self.armour.health
                 * (HIT_POINTS_PER_AREA * area + parts().map(|part| part.hit_points).sum::<f64>()),
             volts,
@@ -107,11 +106,8 @@ impl Layout {
         let wheels =
             (0..self.parts.len()).filter(|&part| matches!(self.parts[part].part.kind, Kind::Wheel { .. }));
         let speed = |wheel: usize| {
-            Some(
-                self.drive_of(wheel)?.rpm / 60.0
-                    * std::f64::consts::TAU
-                    * self.parts[wheel].part.collider.radius(),
-            )
+            let radius = self.parts[wheel].part.collider.radius();
+            Some(self.drive_of(wheel)?.rpm / 60.0 * std::f64::consts::TAU * radius)
         };
         wheels.filter_map(speed).collect()
     }
@@ -119,11 +115,8 @@ impl Layout {
     fn weapons(&self) -> Vec<WeaponStats> {
         let weapon = |part: usize| {
             let damage = self.parts[part].part.bite()?.potential();
-            Some(WeaponStats {
-                name: self.name(part).to_owned(),
-                damage,
-                rpm: self.drive_of(part).map(|motor| motor.rpm),
-            })
+            let rpm = self.drive_of(part).map(|motor| motor.rpm);
+            Some(WeaponStats { name: self.name(part).to_owned(), damage, rpm })
         };
         (0..self.parts.len()).filter_map(weapon).collect()
     }

@@ -65,12 +65,8 @@ impl Gun {
     /// Its figures, in a few words.
     pub fn summary(&self) -> String {
         let blast = if self.blast > 0.0 { format!(", blast {} m", self.blast) } else { String::new() };
-        format!(
-            "damage {:.0} every {} s, range {} m{blast}",
-            self.bite.potential(),
-            self.cooldown,
-            self.range
-        )
+        let Self { bite, cooldown, range, .. } = self;
+        format!("damage {:.0} every {cooldown} s, range {range} m{blast}", bite.potential())
     }
 
     /// Why it could not work, if it could not.

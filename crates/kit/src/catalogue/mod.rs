@@ -7,7 +7,7 @@ mod part;
 
 use std::sync::{Arc, LazyLock};
 
-use pitcrew_base::{FileError, TomlFile, suggestion};
+use pitcrew_base::{FileError, Invalid, TomlFile, invalid, suggestion};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -78,11 +78,8 @@ entries!(Arc<Part>: "part", Armour: "armour", Class: "class", Paint: "paint", St
 entries!(Arc<Piece>: "piece", Look: "look");
 
 fn find<'a, T: Entry>(entries: &'a [T], id: &str) -> Result<&'a T, UnknownId> {
-    let unknown = || UnknownId {
-        kind: T::KIND,
-        id: id.to_owned(),
-        suggestion: suggestion(id, entries.iter().map(T::id)),
-    };
+    let ids = entries.iter().map(T::id);
+    let unknown = || UnknownId { kind: T::KIND, id: id.to_owned(), suggestion: suggestion(id, ids) };
     entries.iter().find(|entry| entry.id() == id).ok_or_else(unknown)
 }
 
@@ -122,7 +119,7 @@ impl Catalogue {
         add(&mut all.stickers, new.stickers, file)?;
         add(&mut all.pieces, new.pieces.clone(), file)?;
         for (index, piece) in new.pieces.iter().enumerate() {
-            all.check(piece).map_err(|(key, cause)| file.error(&format!("piece.{index}.{key}"), cause))?;
+            all.check(piece).map_err(|it| file.blame(it.under(index).under("piece")))?;
         }
 
         let sockets = all.parts.iter().flat_map(|part| &part.sockets).map(|socket| socket.kind.as_str());
@@ -130,25 +127,20 @@ impl Catalogue {
         seats.sort_unstable();
         seats.dedup();
         for (index, part) in new.parts.iter().enumerate() {
-            part.check(&seats).map_err(|(key, cause)| file.error(&format!("part.{index}.{key}"), cause))?;
+            part.check(&seats).map_err(|it| file.blame(it.under(index).under("part")))?;
         }
         Ok(all)
     }
 
-    /// Finds names in a piece that nothing has. An error has the key to blame.
-    fn check(&self, piece: &Piece) -> Result<(), (&'static str, String)> {
+    /// Finds names in a piece that nothing has.
+    fn check(&self, piece: &Piece) -> Result<(), Invalid> {
         for id in piece.looks.iter().flatten() {
-            self.look(id).map_err(|error| ("looks", error.to_string()))?;
+            self.look(id).map_err(|error| invalid!("looks" => "{error}"))?;
         }
         let tags = self.pieces.iter().flat_map(|piece| &piece.tags).map(String::as_str);
         let kinds: Vec<&str> = self.categories().into_iter().chain(tags).chain([GROUND]).collect();
-        match piece.only_on.iter().find(|kind| !kinds.contains(&kind.as_str())) {
-            Some(kind) => Err((
-                "only_on",
-                format!("no piece has the category or tag `{kind}`; {}", suggestion(kind, kinds)),
-            )),
-            None => Ok(()),
-        }
+        let Some(kind) = piece.only_on.iter().find(|it| !kinds.contains(&it.as_str())) else { return Ok(()) };
+        Err(invalid!("only_on" => "no piece has the category or tag `{kind}`; {}", suggestion(kind, kinds)))
     }
 
     pub fn piece(&self, id: &str) -> Result<&Arc<Piece>, UnknownId> {
@@ -171,11 +163,8 @@ impl Catalogue {
             roughness,
         };
         let paints = self.paints.iter().map(move |it| look([&it.id, &it.name], it.colour, [0.0, 0.5]));
-        paints.chain(
-            self.armours
-                .iter()
-                .map(move |it| look([&it.id, &it.name], it.colour, [it.metallic, it.roughness])),
-        )
+        let armour = move |it: &Armour| look([&it.id, &it.name], it.colour, [it.metallic, it.roughness]);
+        paints.chain(self.armours.iter().map(armour))
     }
 
     pub fn look(&self, id: &str) -> Result<Arc<Look>, UnknownId> {

@@ -1,4 +1,4 @@
-use pitcrew_base::{Colour, checked, suggestion};
+use pitcrew_base::{Colour, Invalid, checked, invalid, suggestion};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -159,14 +159,8 @@ pub enum Form {
 impl Motor {
     /// The same motor on another voltage. Speed and torque rise with it, and so power with its square.
     pub fn at(self, volts: f64) -> Self {
-        let ratio = volts / self.volts;
-        Self {
-            torque: self.torque * ratio,
-            rpm: self.rpm * ratio,
-            watts: self.watts * ratio * ratio,
-            volts,
-            ..self
-        }
+        let (Self { torque, rpm, watts, .. }, ratio) = (self, volts / self.volts);
+        Self { torque: torque * ratio, rpm: rpm * ratio, watts: watts * ratio * ratio, volts, ..self }
     }
 }
 
@@ -225,18 +219,16 @@ impl Part {
         }
     }
 
-    /// Finds fields that disagree. An error has the key to blame. `seats` are all that a part could fit.
-    pub(super) fn check(&self, seats: &[&str]) -> Result<(), (&'static str, String)> {
+    /// Finds fields that disagree. `seats` are all that a part could fit.
+    pub(super) fn check(&self, seats: &[&str]) -> Result<(), Invalid> {
         if let Some(seat) = self.fits().into_iter().find(|seat| !seats.contains(seat)) {
-            return Err((
-                "fits",
-                format!("no part has a socket of type `{seat}`; {}", suggestion(seat, seats.iter().copied())),
-            ));
+            let others = suggestion(seat, seats.iter().copied());
+            return Err(invalid!("fits" => "no part has a socket of type `{seat}`; {others}"));
         }
         let is_repeat =
             |socket: &&Socket| self.sockets.iter().filter(|other| other.name == socket.name).count() > 1;
         if let Some(socket) = self.sockets.iter().find(is_repeat) {
-            return Err(("sockets", format!("two sockets are called `{}`", socket.name)));
+            return Err(invalid!("sockets" => "two sockets are called `{}`", socket.name));
         }
         let (key, cause) = match self.kind {
             _ if self.sockets.iter().any(|socket| socket.up.is_some() || socket.join == Join::Flush) => {
@@ -266,6 +258,6 @@ impl Part {
             Kind::Ranged(gun) if let Some(flaw) = gun.flaw() => ("kind", flaw),
             _ => return Ok(()),
         };
-        Err((key, cause.to_owned()))
+        Err(invalid!(key => "{cause}"))
     }
 }

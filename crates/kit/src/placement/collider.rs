@@ -55,19 +55,10 @@ impl Collider {
             }
             Self::Wedge(_) => {
                 let ends = |[y, z]: [f64; 2]| [-1.0, 1.0].map(|x| DVec3::new(x, y, z) * half);
-                Convex::Hull(Mesh {
-                    positions: [[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0]].map(ends).concat(),
-                    triangles: vec![
-                        [0, 2, 3],
-                        [0, 3, 1],
-                        [2, 4, 5],
-                        [2, 5, 3],
-                        [4, 0, 1],
-                        [4, 1, 5],
-                        [0, 4, 2],
-                        [1, 3, 5],
-                    ],
-                })
+                let positions = [[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0]].map(ends).concat();
+                let sides = [[0, 2, 3], [0, 3, 1], [2, 4, 5], [2, 5, 3], [4, 0, 1], [4, 1, 5]];
+                let triangles = [&sides[..], &[[0, 4, 2], [1, 3, 5]]].concat();
+                Convex::Hull(Mesh { positions, triangles })
             }
         }
     }

@@ -50,12 +50,8 @@ impl ConvexSolid {
     }
 
     pub fn bounds(&self, pose: Isometry) -> OrientedBox {
-        let half_extents = self.bounds.size() / 2.0;
-        OrientedBox {
-            centre: pose.transform_point(self.bounds.centre()),
-            rotation: pose.rotation,
-            half_extents,
-        }
+        let (centre, half_extents) = (pose.transform_point(self.bounds.centre()), self.bounds.size() / 2.0);
+        OrientedBox { centre, rotation: pose.rotation, half_extents }
     }
 
     /// How far along a ray it begins, and its normal there. A ray from within meets it at once, head on.
@@ -80,23 +76,23 @@ impl ConvexSolid {
         if self.is_box && other.is_box {
             return Some(of_boxes);
         }
-        let turn = pose.rotation.inverse() * other_pose.rotation;
+        let rotation = pose.rotation.inverse() * other_pose.rotation;
         let offset = pose.rotation.inverse() * (other_pose.position - pose.position);
-        let normals = self.normals(DQuat::IDENTITY).chain(other.normals(turn));
+        let normals = self.normals(DQuat::IDENTITY).chain(other.normals(rotation));
         let across = other.edges.iter().flat_map(|&theirs| {
-            let theirs = turn * theirs;
+            let theirs = rotation * theirs;
             self.edges.iter().map(move |ours| ours.cross(theirs)).filter(|axis| axis.length() > 1e-6)
         });
         normals.chain(across.map(DVec3::normalize)).try_fold(f64::MAX, |least, axis| {
             let ([low, high], shift) = (self.span(axis), offset.dot(axis));
-            let [from, to] = other.span(turn.inverse() * axis);
+            let [from, to] = other.span(rotation.inverse() * axis);
             let depth = (high - from - shift).min(to + shift - low);
             (depth > TOLERANCE).then_some(least.min(depth))
         })
     }
 
-    fn normals(&self, turn: DQuat) -> impl Iterator<Item = DVec3> {
-        self.faces.iter().map(move |&(normal, _)| turn * normal)
+    fn normals(&self, rotation: DQuat) -> impl Iterator<Item = DVec3> {
+        self.faces.iter().map(move |&(normal, _)| rotation * normal)
     }
 
     fn span(&self, axis: DVec3) -> [f64; 2] {

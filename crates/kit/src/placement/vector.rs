@@ -22,9 +22,7 @@ pub struct Direction(#[schemars(with = "[f64; 3]")] pub DVec3);
 impl<'de> Deserialize<'de> for Direction {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let Point(vector) = Point::deserialize(deserializer)?;
-        vector
-            .try_normalize()
-            .map(Self)
-            .ok_or_else(|| serde::de::Error::custom("a direction cannot be all zeros"))
+        let unit = vector.try_normalize();
+        unit.map(Self).ok_or_else(|| serde::de::Error::custom("a direction cannot be all zeros"))
     }
 }

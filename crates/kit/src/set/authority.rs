@@ -141,9 +141,8 @@ impl Authority {
             Change::Remove(id) => {
                 current(id)?;
                 let mut edits = vec![Edit::Piece(id, None).apply(&mut self.set)];
-                edits.extend(
-                    self.set.adrift().into_iter().map(|it| Edit::Piece(it, None).apply(&mut self.set)),
-                );
+                let adrift = self.set.adrift();
+                edits.extend(adrift.into_iter().map(|it| Edit::Piece(it, None).apply(&mut self.set)));
                 edits
             }
             Change::Settle(settings) => {

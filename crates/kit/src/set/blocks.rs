@@ -59,11 +59,8 @@ impl Block {
     /// With `origin` moved to zero, and then resized about that.
     pub(super) fn carried(&self, origin: DVec3, scale: f64) -> Self {
         let moved = DAffine3::from_scale(DVec3::splat(scale)) * DAffine3::from_translation(-origin);
-        Self {
-            surface: self.surface,
-            bounds: self.bounds.carried(origin, scale),
-            hull: self.hull.as_ref().map(|hull| hull.transformed(moved)),
-        }
+        let hull = self.hull.as_ref().map(|hull| hull.transformed(moved));
+        Self { surface: self.surface, bounds: self.bounds.carried(origin, scale), hull }
     }
 }
 
@@ -82,12 +79,8 @@ impl Set {
                 let bounds = solid.bounds(pose);
                 if solid.is_box() && placement.turn().x == 0.0 && placement.turn().z == 0.0 {
                     let back = frame(heading).inverse();
-                    let own = OrientedBox {
-                        centre: back * bounds.centre,
-                        rotation: back * bounds.rotation,
-                        ..bounds
-                    };
-                    let Aabb { min, max } = own.aabb();
+                    let (centre, rotation) = (back * bounds.centre, back * bounds.rotation);
+                    let Aabb { min, max } = OrientedBox { centre, rotation, ..bounds }.aabb();
                     let span = [min, max].map(|corner| (corner * PER_METRE).round().as_i64vec3().to_array());
                     upright.entry((surface, heading)).or_default().push(span);
                 } else {

@@ -133,11 +133,8 @@ impl Set {
         for (aabb, end) in self.stretches(ray, first.map_or(reach, |hit| hit.distance), 0.0) {
             for (id, placement) in self.near(aabb).filter(|&(id, _)| counts(id)) {
                 let nearest = first.map_or(reach, |hit| hit.distance);
-                first = placement
-                    .first_hit(ray)
-                    .filter(|it| it.0 <= nearest)
-                    .map(|it| hit(Some(id), it))
-                    .or(first);
+                let nearer = placement.first_hit(ray).filter(|it| it.0 <= nearest);
+                first = nearer.map(|it| hit(Some(id), it)).or(first);
             }
             if first.is_some_and(|hit| hit.distance <= end) {
                 break;

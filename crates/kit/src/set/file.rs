@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::DVec3;
+use pitcrew_base::checked::is_default;
 use pitcrew_base::{FileError, Format, TomlFile, checked, suggestion, toml_edits};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -83,10 +84,6 @@ pub struct Refused {
     pub reasons: Vec<Reason>,
     /// Where a socket that it only just missed would take it.
     pub missed: Option<Placement>,
-}
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
 }
 
 fn repeat<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<[u32; 2]>, D::Error> {
@@ -189,13 +186,10 @@ impl SetFile {
             catalogue.piece(id).map_err(|error| text.error(&format!("rules.most_of_piece.{id}"), error))?;
         }
         let known = catalogue.categories();
-        match self.rules.most_of_category.keys().find(|it| !known.contains(&it.as_str())) {
-            Some(it) => Err(text.error(
-                &format!("rules.most_of_category.{it}"),
-                format!("there is no category `{it}`; {}", suggestion(it, known)),
-            )),
-            None => Ok(()),
-        }
+        let mut limited = self.rules.most_of_category.keys();
+        let Some(it) = limited.find(|it| !known.contains(&it.as_str())) else { return Ok(()) };
+        let cause = format!("there is no category `{it}`; {}", suggestion(it, known));
+        Err(text.error(&format!("rules.most_of_category.{it}"), cause))
     }
 
     /// A set's text, with any pieces that its file had and it `refused`. The comments, rows and areas of an
@@ -242,11 +236,8 @@ impl Refused {
                 (it.turn() != self.placement.turn()).then(|| format!(", turned {}", listed(it.turn())));
             format!("; a socket would take it at {}{}", listed(it.at()), turn.unwrap_or_default())
         });
-        format!(
-            "`{}` cannot go at {}: {reasons}{hint}",
-            self.placement.piece().id,
-            listed(self.placement.at())
-        )
+        let (id, at) = (&self.placement.piece().id, listed(self.placement.at()));
+        format!("`{id}` cannot go at {at}: {reasons}{hint}")
     }
 }
 

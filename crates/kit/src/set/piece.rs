@@ -45,23 +45,20 @@ pub struct Piece {
 }
 
 /// It marks a piece as a place to shelter at.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema, smart_default::SmartDefault)]
 #[serde(default, deny_unknown_fields)]
 pub struct Cover {
     /// How many robots can use it at once.
+    #[default(checked::Whole(1))]
     pub capacity: checked::Whole<1, 30>,
     /// The gap that they leave, in metres.
     #[serde(deserialize_with = "gap")]
+    #[default(0.1)]
     pub stand_off: f64,
     /// At 2, it is as good as ordinary cover that is half as far.
     #[serde(deserialize_with = "checked::positive")]
+    #[default(1.0)]
     pub quality: f64,
-}
-
-impl Default for Cover {
-    fn default() -> Self {
-        Self { capacity: checked::Whole(1), stand_off: 0.1, quality: 1.0 }
-    }
 }
 
 /// A way of choosing a spot. They are tried in this order.

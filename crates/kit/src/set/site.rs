@@ -56,10 +56,8 @@ impl Ring {
         let hidden = |eye: &DVec3| {
             let is_hidden = |mark: &&DVec3| {
                 let sight = Ray { origin: origin + eye, direction: (*mark - eye).normalize() };
-                props
-                    .iter()
-                    .filter_map(|prop| prop.bounds.first_hit(sight))
-                    .any(|hit| hit < eye.distance(**mark))
+                let mut hits = props.iter().filter_map(|prop| prop.bounds.first_hit(sight));
+                hits.any(|hit| hit < eye.distance(**mark))
             };
             marks.as_flattened().iter().filter(is_hidden).count()
         };
@@ -132,14 +130,10 @@ impl Site {
         let cover = |&(bounds, cover): &(OrientedBox, Cover)| {
             (bounds.carried(origin, scale), Cover { stand_off: cover.stand_off * scale, ..cover })
         };
+        let (half, height, ringside) = (half * scale, height * scale, ringside * scale);
         Self {
             name: self.name.clone(),
-            ring: Ring {
-                half: half * scale,
-                height: height * scale,
-                site_from_set: moved * site_from_set,
-                ringside: ringside * scale,
-            },
+            ring: Ring { half, height, site_from_set: moved * site_from_set, ringside },
             blocks: self.blocks.iter().map(|block| block.carried(origin, scale)).collect(),
             pads: self.pads.iter().map(pad).collect(),
             covers: self.covers.iter().map(cover).collect(),

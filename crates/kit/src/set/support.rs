@@ -9,6 +9,9 @@ use strum::VariantArray;
 use super::{Facing, GROUND, Hit, Mode, PieceId, Placement, Reason, Set, Support};
 use crate::placement::{TOLERANCE, edges_on_grid};
 
+/// Whether a piece may hold another up.
+type Holds<'a> = &'a dyn Fn(PieceId) -> bool;
+
 /// Corners are taken this share of the way in from the edges, so that a slight overhang passes.
 const INSET: f64 = 0.1;
 /// Rounding, in degrees.
@@ -16,7 +19,7 @@ const SLACK: f64 = 0.5;
 
 impl Set {
     /// Why a placement is neither on a socket nor resting as it must, with only some pieces to hold it.
-    pub(super) fn unheld(&self, placement: &Placement, holds: &dyn Fn(PieceId) -> bool) -> Option<Reason> {
+    pub(super) fn unheld(&self, placement: &Placement, holds: Holds) -> Option<Reason> {
         let (piece, rules) = (placement.piece(), &self.settings.rules);
         if piece.allows(Mode::Socket) && self.joined_to(placement).any(holds) {
             return None;
@@ -46,12 +49,7 @@ impl Set {
         Some(wrong.map_or(reason, |given| Reason::WrongSurface { piece: piece.clone(), given }))
     }
 
-    fn unrested(
-        &self,
-        placement: &Placement,
-        facing: Facing,
-        holds: &dyn Fn(PieceId) -> bool,
-    ) -> Option<Reason> {
+    fn unrested(&self, placement: &Placement, facing: Facing, holds: Holds) -> Option<Reason> {
         let (piece, probes) = (placement.piece(), self.probes(placement, facing, holds));
         let needed = if piece.support == Support::Middle { &probes[..1] } else { &probes[1..] };
         let is_right = |hit: &Hit| {
@@ -73,12 +71,7 @@ impl Set {
     }
 
     /// The surface of one kind that is right under the middle of the side that would touch it, and each corner.
-    fn probes(
-        &self,
-        placement: &Placement,
-        facing: Facing,
-        holds: &dyn Fn(PieceId) -> bool,
-    ) -> [Option<Hit>; 5] {
+    fn probes(&self, placement: &Placement, facing: Facing, holds: Holds) -> [Option<Hit>; 5] {
         let (pose, half, side) = (placement.pose(), placement.piece().size / 2.0, facing.side());
         let (across, direction) = (DVec3::X.cross(side), pose.rotation * side);
         [[0.0, 0.0], [1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]].map(|[x, y]| {
