@@ -23,7 +23,7 @@ pub struct Folder<'a> {
 pub struct PlacedFile {
     pub file: usize,
     pub name: String,
-    /// It may turn, mirror and move.
+    /// It may rotate, mirror and move.
     pub assembly_from_file: DAffine3,
 }
 
@@ -70,18 +70,13 @@ impl<'a> Folder<'a> {
             let mut copies = Vec::from_iter(copies.map(|copy| (copy.name.clone(), copy.assembly_from_file)));
             if copies.is_empty() {
                 let bounds = mesh.bounds();
-                at_origin.extend(
-                    bounds.grown(0.01 * bounds.diagonal()).contains(DVec3::ZERO).then(|| name.clone()),
-                );
+                let is_at_origin = bounds.grown(0.01 * bounds.diagonal()).contains(DVec3::ZERO);
+                at_origin.extend(is_at_origin.then(|| name.clone()));
                 copies.push((name[..name.len() - ".stl".len()].to_owned(), DAffine3::IDENTITY));
             }
-            let instance = |(name, file_from_mesh)| Instance {
-                name: Some(name),
-                colour: None,
-                mesh: file,
-                file_from_mesh,
-            };
-            scene.instances.extend(copies.into_iter().map(instance));
+            for (name, file_from_mesh) in copies {
+                scene.instances.push(Instance { name: Some(name), colour: None, mesh: file, file_from_mesh });
+            }
             scene.meshes.push(mesh);
         }
         if at_origin.len() > 1 && 2 * at_origin.len() > count {

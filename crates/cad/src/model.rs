@@ -20,8 +20,14 @@ pub struct ModelPart {
     pub colour: Option<Colour>,
     /// An index into [`Model::meshes`]. Repeated parts share one.
     pub mesh: usize,
-    /// It may turn, mirror and move, but never scales.
+    /// It may rotate, mirror and move, but never scales.
     pub world_from_part: DAffine3,
+}
+
+impl ModelPart {
+    fn in_place(id: String, mesh: usize) -> Self {
+        Self { id, colour: None, mesh, world_from_part: DAffine3::IDENTITY }
+    }
 }
 
 impl Model {
@@ -74,12 +80,7 @@ impl Model {
                 continue;
             };
             for (id, mesh) in pieces {
-                parts.push(ModelPart {
-                    id,
-                    colour: part.colour,
-                    mesh: meshes.len(),
-                    world_from_part: DAffine3::IDENTITY,
-                });
+                parts.push(ModelPart { colour: part.colour, ..ModelPart::in_place(id, meshes.len()) });
                 meshes.push(mesh);
             }
         }
@@ -89,12 +90,7 @@ impl Model {
 
     pub fn add_part(&mut self, id: String, mesh: Mesh) {
         self.bounds = self.bounds.union(mesh.bounds());
-        self.parts.push(ModelPart {
-            id,
-            colour: None,
-            mesh: self.meshes.len(),
-            world_from_part: DAffine3::IDENTITY,
-        });
+        self.parts.push(ModelPart::in_place(id, self.meshes.len()));
         self.meshes.push(mesh);
     }
 
@@ -103,12 +99,8 @@ impl Model {
             world_from_part: DAffine3::from_mat3(rotation) * part.world_from_part,
             ..part.clone()
         };
-        Self::new(
-            self.name.clone(),
-            self.parts.iter().map(rotated).collect(),
-            self.meshes.clone(),
-            rotation * self.output_from_file,
-        )
+        let parts = self.parts.iter().map(rotated).collect();
+        Self::new(self.name.clone(), parts, self.meshes.clone(), rotation * self.output_from_file)
     }
 
     pub fn parts(&self) -> &[ModelPart] {
@@ -120,7 +112,7 @@ impl Model {
         &self.meshes
     }
 
-    /// The turn and the scale to metres that were applied to the file's coordinates.
+    /// The rotation and the scale to metres that were applied to the file's coordinates.
     pub fn output_from_file(&self) -> DMat3 {
         self.output_from_file
     }
@@ -130,12 +122,8 @@ impl Model {
     }
 
     pub fn bounds_of(&self, part: &ModelPart) -> Aabb {
-        Aabb::of(
-            self.meshes[part.mesh]
-                .positions
-                .iter()
-                .map(|&point| part.world_from_part.transform_point3(point)),
-        )
+        let points = self.meshes[part.mesh].positions.iter();
+        Aabb::of(points.map(|&point| part.world_from_part.transform_point3(point)))
     }
 
     /// The part's mesh, where it stands in the model.

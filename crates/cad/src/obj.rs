@@ -106,11 +106,8 @@ impl Parser {
 
     fn begin_group(&mut self, name: &str) -> Result<()> {
         let new = self.groups.len();
-        self.current = if self.part_keyword == "g" {
-            *self.group_named.entry(name.to_owned()).or_insert(new)
-        } else {
-            new
-        };
+        let may_return = self.part_keyword == "g";
+        self.current = if may_return { *self.group_named.entry(name.to_owned()).or_insert(new) } else { new };
         if self.current == new {
             self.groups.push(Group { name: (!name.is_empty()).then(|| name.to_owned()), ..Group::default() });
         }
@@ -143,18 +140,14 @@ impl Parser {
     fn into_scene(mut self) -> RawModel {
         let mut scene = RawModel::new(None, Up::Customary(SignedAxis::Y));
         self.groups.retain(|group| !group.triangles.is_empty());
-        for group in &self.groups {
-            scene.add(
-                group.name.clone(),
-                group.colour,
-                Mesh::compact(&self.positions, group.triangles.iter().copied()),
-            );
+        for group in self.groups {
+            scene.add(group.name, group.colour, Mesh::compact(&self.positions, group.triangles));
         }
         scene
     }
 }
 
-/// Handles concave polygons, where a fan would cover air.
+/// Handles concave polygons, where a fan would cover empty space.
 fn triangulate(positions: &[DVec3], vertices: &[u32], triangles: &mut Vec<[u32; 3]>) {
     let fan = vertices[1..].windows(2).map(|pair| [vertices[0], pair[0], pair[1]]);
     let normal_of = |triangle: [u32; 3]| {

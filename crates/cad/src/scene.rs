@@ -48,12 +48,8 @@ impl RawModel {
 
     /// Adds a mesh that is used once, where it stands.
     pub fn add(&mut self, name: Option<String>, colour: Option<Colour>, mesh: Mesh) {
-        self.instances.push(Instance {
-            name,
-            colour,
-            mesh: self.meshes.len(),
-            file_from_mesh: DAffine3::IDENTITY,
-        });
+        let file_from_mesh = DAffine3::IDENTITY;
+        self.instances.push(Instance { name, colour, mesh: self.meshes.len(), file_from_mesh });
         self.meshes.push(mesh);
     }
 
@@ -71,7 +67,7 @@ impl RawModel {
 
         let diagonal = self.checked_bounds(name)?.diagonal();
         let scale = self.choose_unit(diagonal, options, warnings).metres();
-        let upright = self.choose_turn(options, warnings)?;
+        let upright = self.choose_rotation(options, warnings)?;
         let output_from_file = upright * scale;
 
         let ids = unique_ids(self.instances.iter().map(|instance| instance.name.as_deref().unwrap_or(name)));
@@ -165,12 +161,8 @@ impl RawModel {
                 let point = instance.file_from_mesh.transform_point3(point);
                 if !point.abs().cmplt(DVec3::splat(LARGEST_COORDINATE)).all() {
                     let part = quoted(instance.name.as_deref().unwrap_or(name));
-                    bail!(
-                        "part {part} has a vertex at ({:e}, {:e}, {:e}), which is out of range",
-                        point.x,
-                        point.y,
-                        point.z
-                    );
+                    let DVec3 { x, y, z } = point;
+                    bail!("part {part} has a vertex at ({x:e}, {y:e}, {z:e}), which is out of range");
                 }
                 bounds = bounds.union(Aabb::of([point]));
             }
@@ -192,18 +184,15 @@ impl RawModel {
                 .into_iter()
                 .filter(|other| PLAUSIBLE_SIZE.contains(&(diagonal * other.metres())))
                 .map(|other| format!("in {other} it would be {} mm", millimetres(diagonal * other.metres())));
-            let advice = likelier
-                .reduce(|a, b| format!("{a}, {b}"))
-                .unwrap_or_else(|| "check the export's scale".to_owned());
-            warnings.push(Warning::ImplausibleSize {
-                diagonal_mm: millimetres(diagonal * unit.metres()),
-                advice,
-            });
+            let advice =
+                likelier.reduce(|a, b| format!("{a}, {b}")).unwrap_or("check the export's scale".into());
+            let diagonal_mm = millimetres(diagonal * unit.metres());
+            warnings.push(Warning::ImplausibleSize { diagonal_mm, advice });
         }
         unit
     }
 
-    fn choose_turn(&self, options: &ReadOptions, warnings: &Warnings) -> Result<DMat3> {
+    fn choose_rotation(&self, options: &ReadOptions, warnings: &Warnings) -> Result<DMat3> {
         let up = options.up.unwrap_or_else(|| match self.up {
             Up::Stated(up) => up,
             Up::Customary(up) => {
@@ -213,7 +202,7 @@ impl RawModel {
         });
         let forward = options.forward.unwrap_or(up.usual_forward());
         match SignedAxis::upright(up, forward) {
-            Some(turn) => Ok(turn),
+            Some(rotation) => Ok(rotation),
             None => bail!("forward ({forward}) is in line with up ({up}); change one of them"),
         }
     }
@@ -256,12 +245,10 @@ fn without_stretch(transform: DAffine3) -> (DAffine3, DMat3) {
     let linear = transform.matrix3;
     // Six digits, so that copies whose matrices were rounded differently still share a mesh.
     let scale: f64 = format!("{:.5e}", linear.x_axis.length()).parse().unwrap_or(1.0);
-    let turn = linear / scale;
-    if (turn.transpose() * turn).abs_diff_eq(DMat3::IDENTITY, 2e-5) {
-        (
-            DAffine3::from_mat3_translation(turn, transform.translation),
-            DMat3::from_diagonal(DVec3::splat(scale)),
-        )
+    let rotation = linear / scale;
+    if (rotation.transpose() * rotation).abs_diff_eq(DMat3::IDENTITY, 2e-5) {
+        let stretch = DMat3::from_diagonal(DVec3::splat(scale));
+        (DAffine3::from_mat3_translation(rotation, transform.translation), stretch)
     } else {
         (DAffine3::from_translation(transform.translation), linear)
     }

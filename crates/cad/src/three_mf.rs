@@ -48,19 +48,13 @@ pub(crate) fn read(bytes: &[u8]) -> Result<RawModel> {
             bail!("object {} contains itself: its components form a cycle", quoted(&key.1));
         }
         let name = object.name.clone().or(outer_name);
-        let inner = object
-            .components
-            .iter()
-            .rev()
-            .map(|inner| Reference { key: inner.key.clone(), placement: placement * inner.placement });
-        pending.extend(inner.map(|inner| (inner, name.clone(), depth + 1)));
+        for inner in object.components.iter().rev() {
+            let inner = Reference { key: inner.key.clone(), placement: placement * inner.placement };
+            pending.push((inner, name.clone(), depth + 1));
+        }
         if let Some(mesh) = object.mesh {
-            package.scene.instances.push(Instance {
-                name,
-                colour: object.colour,
-                mesh,
-                file_from_mesh: placement,
-            });
+            let instance = Instance { name, colour: object.colour, mesh, file_from_mesh: placement };
+            package.scene.instances.push(instance);
         }
         limits::check(package.scene.instances.len(), MAX_PARTS, "parts")?;
         limits::check(pending.len(), MAX_NODES, "components")?;

@@ -15,6 +15,11 @@ pub(super) fn read<const N: usize>(buffers: &Buffers, index: usize) -> Result<Ve
     read_elements(buffers, accessor).within(|| format!("accessor {index}"))
 }
 
+/// With no accessor, there are no elements.
+pub(super) fn read_any<const N: usize>(buffers: &Buffers, index: Option<usize>) -> Result<Vec<[f64; N]>> {
+    index.map_or(Ok(Vec::new()), |index| read(buffers, index))
+}
+
 /// What a stored whole number is divided by: one, unless the accessor is normalised.
 pub(super) fn divisor(accessor: &Accessor) -> f64 {
     let Checked::Valid(GenericComponentType(component)) = accessor.component_type else { return 1.0 };
@@ -36,15 +41,9 @@ fn read_elements<const N: usize>(buffers: &Buffers, accessor: &Accessor) -> Resu
     if shape.multiplicity() != N {
         bail!("each element has {} numbers, where {N} are needed", shape.multiplicity());
     }
-    let count = accessor.count.0;
+    let (count, offset) = (accessor.count.0, accessor.byte_offset.map_or(0, |offset| offset.0));
     let mut elements = match accessor.buffer_view {
-        Some(view) => from_view(
-            buffers,
-            view.value(),
-            accessor.byte_offset.map_or(0, |offset| offset.0),
-            count,
-            component,
-        )?,
+        Some(view) => from_view(buffers, view.value(), offset, count, component)?,
         None if count <= MAX_ZEROS => vec![[0.0; N]; count as usize],
         None => bail!("it has a count of {count}, but no data"),
     };
@@ -53,13 +52,8 @@ fn read_elements<const N: usize>(buffers: &Buffers, accessor: &Accessor) -> Resu
         let Checked::Valid(IndexComponentType(index_type)) = sparse.indices.component_type else {
             bail!("its sparse indices are not whole numbers");
         };
-        let places = from_view(
-            buffers,
-            sparse.indices.buffer_view.value(),
-            sparse.indices.byte_offset.0,
-            sparse.count.0,
-            index_type,
-        )?;
+        let (view, offset) = (sparse.indices.buffer_view.value(), sparse.indices.byte_offset.0);
+        let places = from_view(buffers, view, offset, sparse.count.0, index_type)?;
         let view = sparse.values.buffer_view.value();
         let values = from_view(buffers, view, sparse.values.byte_offset.0, sparse.count.0, component)?;
         for ([place], value) in places.into_iter().zip(values) {
@@ -103,9 +97,9 @@ fn from_view<const N: usize>(
         bail!("a count of {count} needs {end} bytes, but buffer view {view} holds {}", bytes.len());
     }
     let elements = bytes[offset as usize..].chunks(stride).take(count as usize);
-    Ok(elements
-        .map(|element| std::array::from_fn(|i| number(&element[i * component.size()..], component)))
-        .collect())
+    let numbers =
+        |element: &[u8]| std::array::from_fn(|i| number(&element[i * component.size()..], component));
+    Ok(elements.map(numbers).collect())
 }
 
 fn number(bytes: &[u8], component: ComponentType) -> f64 {

@@ -24,13 +24,8 @@ pub(super) struct Buffers<'a> {
 impl<'a> Buffers<'a> {
     pub fn new(document: &'a Document, binary_chunk: Option<Cow<'a, [u8]>>, folder: &'a Path) -> Self {
         let cells = |count| vec![OnceCell::new(); count];
-        Self {
-            document,
-            binary_chunk,
-            folder,
-            loaded: cells(document.buffers.items.len()),
-            unpacked: cells(document.views.items.len()),
-        }
+        let (loaded, unpacked) = (cells(document.buffers.items.len()), cells(document.views.items.len()));
+        Self { document, binary_chunk, folder, loaded, unpacked }
     }
 
     /// A buffer view's bytes, decompressed.
@@ -39,11 +34,8 @@ impl<'a> Buffers<'a> {
         let read = || {
             let extensions = view.extensions.as_ref().map(|extensions| &extensions.others);
             let Some(packed) = extension::<meshopt::Packed>(extensions, &meshopt::NAMES)? else {
-                return self.range(
-                    view.buffer.value(),
-                    view.byte_offset.map_or(0, |offset| offset.0),
-                    view.byte_length.0,
-                );
+                let offset = view.byte_offset.map_or(0, |offset| offset.0);
+                return self.range(view.buffer.value(), offset, view.byte_length.0);
             };
             let unpack =
                 || packed.unpack(self.range(packed.buffer, packed.byte_offset, packed.byte_length)?);
@@ -54,17 +46,11 @@ impl<'a> Buffers<'a> {
 
     fn range(&self, buffer: usize, offset: u64, length: u64) -> Result<&[u8]> {
         let bytes = self.buffer(buffer)?;
-        let range = offset
-            .checked_add(length)
-            .filter(|&end| end <= bytes.len() as u64)
-            .map(|end| offset as usize..end as usize);
-        let past_end = || {
-            fault!(
-                "{length} bytes at {offset} are past the end of buffer {buffer}, which has {}",
-                bytes.len()
-            )
-        };
-        range.map(|range| &bytes[range]).ok_or_else(past_end)
+        let size = bytes.len() as u64;
+        match offset.checked_add(length) {
+            Some(end) if end <= size => Ok(&bytes[offset as usize..end as usize]),
+            _ => bail!("{length} bytes at {offset} are past the end of buffer {buffer}, which has {size}"),
+        }
     }
 
     fn buffer(&self, index: usize) -> Result<&[u8]> {
@@ -77,12 +63,9 @@ impl<'a> Buffers<'a> {
             (None, _) => Err(fault!("it is missing: there is no `uri`, and no binary chunk")),
         };
         let bytes = bytes.within(|| format!("buffer {index}"))?;
-        if (bytes.len() as u64) < buffer.byte_length.0 {
-            bail!(
-                "buffer {index} is cut short: it should have {} bytes, but has {}",
-                buffer.byte_length.0,
-                bytes.len()
-            );
+        let (stated, size) = (buffer.byte_length.0, bytes.len() as u64);
+        if size < stated {
+            bail!("buffer {index} is cut short: it should have {stated} bytes, but has {size}");
         }
         Ok(bytes)
     }

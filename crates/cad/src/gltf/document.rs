@@ -62,10 +62,10 @@ impl<T: DeserializeOwned> List<T> {
     }
 
     pub fn get(&self, index: usize) -> Result<&T> {
-        let count = self.items.len();
+        let (what, count) = (self.what, self.items.len());
         self.items
             .get(index)
-            .ok_or_else(|| fault!("{} index {index} is out of range: the file has {count}", self.what))
+            .ok_or_else(|| fault!("{what} index {index} is out of range: the file has {count}"))
     }
 }
 
@@ -80,10 +80,8 @@ pub(super) fn parse<'a>(bytes: &'a [u8], warnings: &Warnings) -> Result<(Documen
         if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes.into(), None) };
     let json = decode_text(&json);
     if !json.trim_start().starts_with('{') {
-        bail!(
-            "it is not a glTF or GLB file: it begins with {}",
-            quoted(json.lines().next().unwrap_or_default())
-        );
+        let first = quoted(json.lines().next().unwrap_or_default());
+        bail!("it is not a glTF or GLB file: it begins with {first}");
     }
     let json = json.trim_end_matches(['\0', '\x1a']);
     limits::check(count_nodes(json), MAX_NODES, "nodes")?;
@@ -135,9 +133,8 @@ type Chunks<'a> = (Cow<'a, [u8]>, Option<Cow<'a, [u8]>>);
 
 pub(super) fn split_glb(bytes: &[u8]) -> Result<Chunks<'_>> {
     const HEADER_BYTES: usize = 12;
-    let Some(length) =
-        bytes.get(8..).and_then(<[u8]>::first_chunk).map(|word| u32::from_le_bytes(*word) as usize)
-    else {
+    let word = bytes.get(8..).and_then(<[u8]>::first_chunk);
+    let Some(length) = word.map(|word| u32::from_le_bytes(*word) as usize) else {
         bail!("it is cut short: {} bytes cannot hold a GLB header", bytes.len());
     };
     if !(HEADER_BYTES..=bytes.len()).contains(&length) {
@@ -182,14 +179,10 @@ fn remove_lines_and_points(root: &mut Value, warnings: &Warnings) {
     for (index, mesh) in items_mut(root, "meshes").enumerate() {
         let mesh_label = label("mesh", index, mesh["name"].as_str());
         let Some(primitives) = mesh.get_mut("primitives").and_then(Value::as_array_mut) else { continue };
-        for skipped in
-            primitives.extract_if(.., |primitive| primitive["mode"].as_u64().is_some_and(|mode| mode < 4))
-        {
+        for skipped in primitives.extract_if(.., |it| it["mode"].as_u64().is_some_and(|mode| mode < 4)) {
             count += 1;
-            if [&skipped["indices"], &skipped["attributes"]["POSITION"]]
-                .iter()
-                .any(|index| index.as_i64() < Some(0) && index.is_i64())
-            {
+            let accessors = [&skipped["indices"], &skipped["attributes"]["POSITION"]];
+            if accessors.iter().any(|index| index.as_i64().is_some_and(i64::is_negative)) {
                 warnings.push(Warning::BrokenLines { mesh: mesh_label.clone() });
             }
         }
@@ -204,9 +197,7 @@ fn remove_unused_references(root: &mut Value) {
     let primitives = items_mut(root, "meshes").flat_map(|mesh| items_mut(mesh, "primitives"));
     for primitive in primitives.filter_map(Value::as_object_mut) {
         primitive.retain(|key, value| key != "material" || value.is_u64());
-        if let Value::Object(attributes) =
-            primitive.entry("attributes").or_insert(Value::Object(Default::default()))
-        {
+        if let Value::Object(attributes) = primitive.entry("attributes").or_insert(serde_json::json!({})) {
             attributes.retain(|key, _| key == "POSITION");
         }
     }

@@ -52,13 +52,8 @@ pub(super) fn walk(document: &Document, buffers: &Buffers, warnings: &Warnings) 
             continue;
         }
         let mesh_name = source.name.as_deref();
-        let names = [
-            own_name,
-            mesh_name.filter(|name| is_meaningful(name)),
-            inherited_name,
-            mesh_name,
-            node.name.as_deref(),
-        ];
+        let good_mesh_name = mesh_name.filter(|name| is_meaningful(name));
+        let names = [own_name, good_mesh_name, inherited_name, mesh_name, node.name.as_deref()];
         let name = names.into_iter().flatten().find(|name| !name.trim().is_empty());
         for node_from_copy in copies(buffers, node).within(place)? {
             let file_from_mesh = file_from_node * node_from_copy;
@@ -138,9 +133,8 @@ fn parent_from_node(node: &Node) -> Result<DAffine3> {
 }
 
 fn placement(translation: Option<[f64; 3]>, rotation: Option<[f64; 4]>, scale: Option<[f64; 3]>) -> DAffine3 {
-    let rotation = rotation
-        .and_then(|xyzw| glam::DVec4::from(xyzw).try_normalize())
-        .map_or(DQuat::IDENTITY, DQuat::from_vec4);
+    let unit = rotation.and_then(|xyzw| glam::DVec4::from(xyzw).try_normalize());
+    let rotation = unit.map_or(DQuat::IDENTITY, DQuat::from_vec4);
     let translation = translation.map_or(DVec3::ZERO, DVec3::from);
     DAffine3::from_scale_rotation_translation(scale.map_or(DVec3::ONE, DVec3::from), rotation, translation)
 }
@@ -165,12 +159,9 @@ fn copies(buffers: &Buffers, node: &Node) -> Result<Vec<DAffine3>> {
     }
     limits::check(count, MAX_PARTS, "parts")?;
 
-    fn column<const N: usize>(buffers: &Buffers, index: Option<&usize>) -> Result<Vec<[f64; N]>> {
-        index.map_or(Ok(Vec::new()), |&index| accessor::read(buffers, index))
-    }
-    let translations = column(buffers, attributes.get("TRANSLATION"))?;
-    let rotations = column(buffers, attributes.get("ROTATION"))?;
-    let scales = column(buffers, attributes.get("SCALE"))?;
+    let translations = accessor::read_any(buffers, attributes.get("TRANSLATION").copied())?;
+    let rotations = accessor::read_any(buffers, attributes.get("ROTATION").copied())?;
+    let scales = accessor::read_any(buffers, attributes.get("SCALE").copied())?;
     Ok((0..count)
         .map(|i| placement(translations.get(i).copied(), rotations.get(i).copied(), scales.get(i).copied()))
         .collect())

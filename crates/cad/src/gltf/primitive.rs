@@ -41,9 +41,8 @@ fn read(buffers: &Buffers, primitive: &Primitive) -> Result<Mesh> {
         return Ok(Mesh::default());
     };
     let extensions = primitive.extensions.as_ref().map(|extensions| &extensions.others);
-    let (positions, indices, mode) = if let Some(packed) =
-        extension::<draco::Packed>(extensions, &[draco::NAME])?
-    {
+    let packed: Option<draco::Packed> = extension(extensions, &[draco::NAME])?;
+    let (positions, indices, mode) = if let Some(packed) = packed {
         let (mut positions, indices) = packed.unpack(buffers.view(packed.buffer_view)?)?;
         let divisor = accessor::divisor(buffers.document.accessors.get(position)?);
         positions.iter_mut().for_each(|point| *point /= divisor);
@@ -67,10 +66,8 @@ fn read(buffers: &Buffers, primitive: &Primitive) -> Result<Mesh> {
         Checked::Valid(Mode::Triangles) if indices.len().is_multiple_of(3) => indices.as_chunks().0.to_vec(),
         Checked::Valid(Mode::Triangles) => bail!("{} indices do not make whole triangles", indices.len()),
         Checked::Valid(Mode::TriangleStrip) => {
-            let alternating = indices
-                .windows(3)
-                .enumerate()
-                .map(|(i, three)| [three[0], three[1 + i % 2], three[2 - i % 2]]);
+            let alternate = |(i, three): (usize, &[u32])| [three[0], three[1 + i % 2], three[2 - i % 2]];
+            let alternating = indices.windows(3).enumerate().map(alternate);
             // Strips are joined by collapsed triangles, which are no fault.
             alternating.filter(|[a, b, c]| a != b && b != c && c != a).collect()
         }

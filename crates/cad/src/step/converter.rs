@@ -102,10 +102,8 @@ impl Converter {
         std::fs::write(folder.path().join("convert.tcl"), include_str!("convert.tcl")).map_err(failed)?;
         let limit = time_limit()?;
         if !self.run(folder.path(), limit).map_err(failed)? {
-            bail!(
-                "{self} was stopped after {} s; export less of it, or raise {TIME_LIMIT}",
-                limit.as_secs_f64()
-            );
+            let seconds = limit.as_secs_f64();
+            bail!("{self} was stopped after {seconds} s; export less of it, or raise {TIME_LIMIT}");
         }
         // Draw exits with 0 whatever happens, so the file is the only sign of success.
         std::fs::read(folder.path().join("out.glb")).map_err(|_| {
@@ -115,10 +113,8 @@ impl Converter {
                 || log.lines().map(|line| line.trim_matches([' ', '*'])).filter(|line| !line.is_empty());
             let cause =
                 lines().find_map(|line| Some(line.split_once("Parsing: ")?.1)).or(lines().next_back());
-            fault!(
-                "{self} got no solid out of it, so it may be damaged or empty: {}",
-                quoted(cause.unwrap_or(""))
-            )
+            let cause = quoted(cause.unwrap_or(""));
+            fault!("{self} got no solid out of it, so it may be damaged or empty: {cause}")
         })
     }
 

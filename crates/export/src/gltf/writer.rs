@@ -116,8 +116,8 @@ impl Writer {
     fn material(&mut self, material: &Material) -> usize {
         let [red, green, blue] = material.colour.to_linear();
         let factor = [red, green, blue, material.opacity.unwrap_or(1.0)];
-        let metal = json!({"baseColorFactor": factor, "metallicFactor": material.metallic, "roughnessFactor": material.roughness});
-        let mut written = json!({"pbrMetallicRoughness": metal});
+        let pbr = json!({"baseColorFactor": factor, "metallicFactor": material.metallic, "roughnessFactor": material.roughness});
+        let mut written = json!({"pbrMetallicRoughness": pbr});
         let keys = ["baseColorTexture", "metallicRoughnessTexture", "normalTexture"];
         for (png, key) in material.maps.iter().zip(keys) {
             let Some(png) = png else { continue };

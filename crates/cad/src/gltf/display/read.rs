@@ -10,9 +10,10 @@ use pitcrew_base::{Colour, FileError};
 use serde_json::Value;
 
 use super::super::buffers::Buffers;
-use super::super::{accessor, document};
+use super::super::document;
 use super::{GltfScene, Material, Node, Primitive};
 use crate::error::{Result, bail, fault};
+use crate::gltf::accessor::read_any;
 
 /// Our models are nowhere near this deep, so it only stops a cycle.
 const DEEPEST: usize = 32;
@@ -71,21 +72,18 @@ fn primitive(
     materials: usize,
     buffers: &Buffers,
 ) -> Result<Primitive> {
-    fn all<const N: usize>(
-        buffers: &Buffers,
-        index: Option<&json::Index<json::Accessor>>,
-    ) -> Result<Vec<[f64; N]>> {
-        index.map_or(Ok(Vec::new()), |index| accessor::read(buffers, index.value()))
-    }
-    let attribute = |semantic| source.attributes.get(&Checked::Valid(semantic));
-    let vectors = |semantic| all(buffers, attribute(semantic)).map(|all| all.into_iter().map(DVec3::from));
-    let indices: Vec<u32> =
-        all(buffers, source.indices.as_ref())?.into_iter().map(|[index]| index as u32).collect();
+    let attribute = |semantic| source.attributes.get(&Checked::Valid(semantic)).map(|index| index.value());
+    let vectors =
+        |semantic| read_any(buffers, attribute(semantic)).map(|all| all.into_iter().map(DVec3::from));
+    let indices: Vec<u32> = read_any(buffers, source.indices.map(|index| index.value()))?
+        .into_iter()
+        .map(|[index]| index as u32)
+        .collect();
     let primitive = Primitive {
         material: source.material.map_or(materials, |material| material.value()),
         positions: vectors(Semantic::Positions)?.map(|point| point * scale).collect(),
         normals: vectors(Semantic::Normals)?.map(|normal| normal.normalize_or(DVec3::Y)).collect(),
-        uvs: all(buffers, attribute(Semantic::TexCoords(0)))?.into_iter().map(DVec2::from).collect(),
+        uvs: read_any(buffers, attribute(Semantic::TexCoords(0)))?.into_iter().map(DVec2::from).collect(),
         triangles: indices.as_chunks().0.to_vec(),
     };
     let vertices = primitive.positions.len().min(primitive.normals.len());
@@ -96,7 +94,7 @@ fn primitive(
 }
 
 fn material(source: &Value, root: &Value, buffers: &Buffers) -> Result<Material> {
-    let (metal, index) =
+    let (pbr, index) =
         (&source["pbrMetallicRoughness"], |value: &Value| value.as_u64().map(|it| it as usize));
     let number = |value: &Value| value.as_f64().unwrap_or(1.0);
     let png = |map: &Value| {
@@ -104,17 +102,17 @@ fn material(source: &Value, root: &Value, buffers: &Buffers) -> Result<Material>
         let view = image.and_then(|image| index(&root["images"][image]["bufferView"]));
         view.map(|view| buffers.view(view).map(<[u8]>::to_vec)).transpose()
     };
-    let [red, green, blue, opacity] = [0, 1, 2, 3].map(|channel| number(&metal["baseColorFactor"][channel]));
+    let [red, green, blue, opacity] = [0, 1, 2, 3].map(|channel| number(&pbr["baseColorFactor"][channel]));
     Ok(Material {
         name: source["name"].as_str().unwrap_or_default().to_owned(),
         colour: Colour::from_linear([red, green, blue]),
-        metallic: number(&metal["metallicFactor"]),
-        roughness: number(&metal["roughnessFactor"]),
+        metallic: number(&pbr["metallicFactor"]),
+        roughness: number(&pbr["roughnessFactor"]),
         glows: source["emissiveFactor"].is_array(),
         opacity: (source["alphaMode"] == "BLEND").then_some(opacity),
         maps: [
-            png(&metal["baseColorTexture"])?,
-            png(&metal["metallicRoughnessTexture"])?,
+            png(&pbr["baseColorTexture"])?,
+            png(&pbr["metallicRoughnessTexture"])?,
             png(&source["normalTexture"])?,
         ],
     })
