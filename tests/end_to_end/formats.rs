@@ -89,3 +89,41 @@ fn a_stored_ledger_still_says_which_files_are_ours() {
         run.stderr
     );
 }
+
+#[test]
+fn a_stored_hitbox_set_is_written_back_to_the_same_bytes() {
+    let dir = TestDir::with_robot();
+    dir.run("rig robot.obj --tolerance 3% --format json");
+    for text in
+        [include_str!("../formats/1/models/plate.hitbox.json"), &dir.text("hitboxes/robot.hitbox.json")]
+    {
+        assert_eq!(pitcrew::Hitboxes::from_json(text).unwrap().to_json(), text);
+    }
+}
+
+#[test]
+fn text_is_read_in_unicode_and_any_other_encoding_is_named() {
+    let dir = TestDir::new();
+    let latin_1 = |text: &str| Vec::from_iter(text.chars().map(|letter| letter as u8));
+    let utf_16 =
+        |text: &str| Vec::from_iter(format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes));
+    let parts = |model: Vec<u8>, corrections: Vec<u8>| {
+        std::fs::write(dir.path("m.obj"), model).unwrap();
+        std::fs::write(dir.path("m.pitcrew.toml"), corrections).unwrap();
+        dir.run("parts m.obj --units m --up y")
+    };
+    let model = "o Châssis\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
+    let (rule, remark) = ("format = 1\n[[part]]\nid = 'Châssis'\nmaterial = 'steel'", "format = 1 # Châssis");
+
+    for run in [parts(utf_16(model), utf_16(rule)), parts(model.into(), latin_1(remark))] {
+        assert!(run.stdout.contains("Châssis") && !run.stderr.contains("UTF-8"), "{}", run.stderr);
+    }
+    let run = parts(model.into(), latin_1(rule));
+    assert!(
+        run.status == 2 && run.stderr.contains("line 3") && run.stderr.contains("UTF-8"),
+        "{}",
+        run.stderr
+    );
+    let run = parts(latin_1(model), remark.into());
+    assert!(run.status == 0 && run.stderr.contains("UTF-8"), "{}", run.stderr);
+}

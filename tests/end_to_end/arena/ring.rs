@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 
 use glam::DQuat;
-use pitcrew_arena::design::convex_hull;
+use pitcrew_arena::design::{Spinner, convex_hull};
 
 use super::*;
 
@@ -38,41 +38,66 @@ fn is_floor_bite(event: &Event) -> bool {
 }
 
 #[test]
-fn a_spinner_takes_its_classs_time_to_get_up_to_speed() {
-    for (share, wanted) in [(0.0, 2.9), (0.45, 1.6)] {
-        let mut arena = on_floor(&bare_drum());
+fn a_spinner_gets_up_to_speed_as_its_torque_says_or_else_in_its_classs_time() {
+    for (share, torque) in [(0.0, Some(0.2)), (0.45, Some(0.2)), (0.0, Some(0.5)), (0.0, None)] {
+        let mut design = (*bare_drum()).clone();
+        let link = spinner(&design);
+        let link = &mut design.links[link];
+        let Mount::Spinner(Spinner { axis, motor: Some(motor), .. }) = &mut link.mount else {
+            unreachable!()
+        };
+        motor.torque = torque.unwrap_or(motor.torque);
+        let momentum = (1.0 - share) * motor.speed * link.mass.about(*axis);
+        let wanted = torque.map_or(design.class.spin_up, |torque| momentum / torque);
+
+        let mut arena = on_floor(&Arc::new(design));
         arena.spin_up(0, share);
-        let seconds = until(&mut arena, SPINNING, 5.0, |arena, _| charge(arena) > 0.999).unwrap();
-        assert!((seconds - wanted).abs() < 0.05, "{seconds} s from {share}");
+        let seconds = until(&mut arena, SPINNING, 2.0 * wanted, |arena, _| charge(arena) > 0.999).unwrap();
+        assert!((seconds / wanted - 1.0).abs() < 0.02, "{seconds} s, and not {wanted}, from {share}");
     }
 }
 
-#[test]
-fn a_full_speed_charge_costs_half_the_rotors_speed_and_throws_the_robot_back_and_up() {
-    // A step is 8 mm at this speed, and the throw must not depend on where in one the tooth lands.
-    for millimetres in 0..9_u8 {
-        let (design, start) = (bare_drum(), f64::from(millimetres) / 1000.0);
-        let mut arena =
-            posed(&ARENA.for_class(&design.class), Feel::default(), &[(&design, 0, [0.0, start])]);
-        arena.spin_up(0, 1.0);
-        until(&mut arena, Controls { throttle: 1.0, ..SPINNING }, 3.0, |_, events| has_bite(events)).unwrap();
-        let (start, rpm) = (first(&arena).position(), 12_000.0 * charge(&arena));
-        assert!((rpm - 5400.0).abs() < 100.0, "{rpm}");
+/// Just after a full-speed charge from `start` has bitten the bumper. Also the energy that the robot had before.
+fn after_a_charge(start: f64, feel: Feel) -> (Arena, f64) {
+    let design = bare_drum();
+    let mut arena = posed(&ARENA.for_class(&design.class), feel, &[(&design, 0, [0.0, start])]);
+    arena.spin_up(0, 1.0);
+    let mut energy = 0.0;
+    let bitten = until(&mut arena, Controls { throttle: 1.0, ..SPINNING }, 3.0, |arena, events| {
+        energy = if has_bite(events) { energy } else { first(arena).energy() };
+        has_bite(events)
+    });
+    assert!(bitten.is_some());
+    (arena, energy)
+}
 
-        // With no forks it lands on its drum. Each bite of the floor takes speed, and stalls the motor for 15 steps.
-        let (mut rise, mut before, mut for_the_floor) = (0.0_f64, charge(&arena), 0.0);
-        let recovery = until(&mut arena, SPINNING, 4.0, |arena, events| {
-            if events.iter().any(is_floor_bite) {
-                for_the_floor += 2.9 * (before - charge(arena)) + 15.0 * STEP;
-            }
-            (rise, before) = (rise.max(first(arena).position().y - start.y), charge(arena));
+#[test]
+fn a_bumper_throws_a_robot_only_as_hard_as_its_rotor_pays_for() {
+    let outcomes = [0.0001, 0.002, 0.3, 0.8].map(|bumper_cost| {
+        let (arena, before) = after_a_charge(0.0, Feel { bumper_cost, ..Feel::default() });
+        assert!(first(&arena).energy() < before, "energy from nowhere at {bumper_cost}");
+        (charge(&arena), first(&arena).velocity().y)
+    });
+    assert!(outcomes.is_sorted_by(|a, b| a.0 > b.0 && a.1 <= b.1), "{outcomes:?}");
+    assert!(outcomes[0].1 < outcomes[3].1 / 2.0, "{outcomes:?}");
+}
+
+#[test]
+fn a_full_speed_charge_throws_the_robot_back_and_up_and_its_rotor_recovers() {
+    // A step is 8 mm at this speed, and the throw must not depend on where in one the tooth lands.
+    let speeds = Vec::from_iter((0..9_u8).map(|millimetres| {
+        let (mut arena, _) = after_a_charge(f64::from(millimetres) / 1000.0, Feel::default());
+        let (start, left, mut rise) = (first(&arena).position(), charge(&arena), 0.0_f64);
+        let recovery = until(&mut arena, SPINNING, 4.0, |arena, _| {
+            rise = rise.max(first(arena).position().y - start.y);
             charge(arena) > 0.995
         });
         let back = start.z - first(&arena).position().z;
         assert!((0.09..0.18).contains(&rise) && back > 0.2, "{rise} m up, {back} m back");
-        let for_the_bumper = recovery.unwrap() - for_the_floor;
-        assert!((for_the_bumper - 1.6).abs() < 0.05, "{for_the_bumper} s of {recovery:?}");
-    }
+        assert!(recovery.is_some());
+        left
+    }));
+    assert!(speeds.iter().all(|left| (left - speeds[0]).abs() < 0.01), "{speeds:?}");
 }
 
 #[test]
