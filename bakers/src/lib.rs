@@ -10,6 +10,7 @@ mod mesh;
 mod noise;
 mod picture;
 mod recipe;
+mod rigged;
 mod robot;
 mod warning;
 

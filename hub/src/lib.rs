@@ -17,7 +17,8 @@ mod work;
 use std::path::PathBuf;
 
 pub use eframe::egui;
-pub use shell::{Hub, Theme, open_window, screenshot, window_system};
+pub use shell::screenshot::screenshot;
+pub use shell::{Hub, Theme, open_window, window_system};
 pub use tab::Tab;
 
 /// How the hub starts.

@@ -19,7 +19,7 @@ use super::{cad_robot, forms, scenery};
 use crate::bake::{Inputs, Job};
 use crate::picture::decal::Decal;
 use crate::picture::texture::Texture;
-use crate::robot;
+use crate::rigged;
 
 /// What a piece takes from the project's recipes.
 pub(super) struct Art {
@@ -50,7 +50,7 @@ impl Art {
         inputs: &mut Inputs,
     ) -> Result<Self, FileError> {
         inputs.add(format!("the piece {}", piece.id), format!("{piece:?}").as_bytes());
-        model.map(|file| robot::add_inputs(file, &project.catalogue, inputs)).transpose()?;
+        model.map(|file| rigged::add_inputs(file, &project.catalogue, inputs)).transpose()?;
         let recipe = |folder: &str, name: &str| {
             let missing = format!("the piece `{}` needs it, but there is no such file", piece.id);
             project

@@ -14,7 +14,7 @@ use super::forms::{around, block};
 use super::{cad_robot, surfaces};
 use crate::bake::{Inputs, Job};
 use crate::picture::texture::Texture;
-use crate::robot;
+use crate::rigged;
 use crate::warning::BakeWarning;
 
 /// In radians.
@@ -46,11 +46,11 @@ pub(crate) fn job(project: &Project, bots: &[BotEntry]) -> Option<Job> {
                 .map(Warning::from),
         );
         let (catalogue, cad) = (project.catalogue.clone(), Vec::from_iter(of_kind(BotKind::Cad).cloned()));
-        cad.iter().try_for_each(|bot| robot::add_inputs(&bot.file, &catalogue, inputs))?;
+        cad.iter().try_for_each(|bot| rigged::add_inputs(&bot.file, &catalogue, inputs))?;
         Ok(Box::new(move |warnings| {
             warnings.extend(left_out.clone());
             let rigged =
-                cad.iter().map(|bot| Ok((bot.name.as_str(), robot::rigged(bot, &catalogue, warnings)?.1)));
+                cad.iter().map(|bot| Ok((bot.name.as_str(), rigged::of(bot, &catalogue, warnings)?.1)));
             let rigged: Vec<(&str, HitboxSet)> = rigged.collect::<Result<_, _>>()?;
             Ok(levels("sets/showcase", Packing::Plain, |detail| scene(&finishes, &kit, &rigged, detail)))
         }))
