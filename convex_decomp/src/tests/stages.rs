@@ -94,6 +94,17 @@ fn dissolving_lets_hulls_overlap_where_that_saves_one() {
 }
 
 #[test]
+fn every_stage_stops_once_it_is_cancelled() {
+    let (solid, progress) = (cross(), Progress::default());
+    let constraints = &Constraints::new(solid.bounds(), 0.01);
+    let fitter = Fitter { target: target(&solid), constraints, progress: &progress };
+    let [a, b] = [(); 2].map(|()| sliced(&fitter, &[-0.5, 0.5]));
+    progress.cancel();
+    assert!(cut::until_all_fit(&fitter, Clipped::whole(&fitter.target), 0).is_err());
+    assert!(merge::fewest(&fitter, a).is_err() && dissolve::all_it_can(&fitter, b).is_err());
+}
+
+#[test]
 fn shells_that_overlap_or_face_inward_never_cancel() {
     let mut void = cuboid([0.2; 3], [0.4; 3]);
     void.flip_all();

@@ -26,7 +26,7 @@ pub struct Body {
     pub centre: [f64; 3],
     /// The inertia tensor about `centre`, in kilogram square metres.
     pub inertia: [[f64; 3]; 3],
-    /// The same inertia as engines take it: three moments, about axes that `principal_axes` turns to.
+    /// The same inertia as engines take it: three moments, about axes that `principal_axes` rotates to.
     pub principal_inertia: [f64; 3],
     /// A quaternion: x, y, z, w.
     pub principal_axes: [f64; 4],
@@ -78,6 +78,7 @@ pub struct Pivot {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Role {
     /// What the rest hang from.
     #[default]

@@ -157,6 +157,7 @@ impl fmt::Display for ReadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Json(error) => write!(f, "it is not a hitbox set: {error}"),
+            Self::Format(0) => f.write_str("it is format 0, and formats count from 1"),
             Self::Format(format) => {
                 write!(f, "it is format {format}, and this Pitcrew reads format {FORMAT}; upgrade Pitcrew")
             }

@@ -13,3 +13,6 @@ pub use json::{BodyFault, ReadError};
 pub use pitcrew_geometry::{Band, Convex};
 pub use set::{Drive, FORMAT, FilledHole, Fit, Hitboxes, Pose, Rig};
 pub use shape::{Hull, Primitive, Shape};
+
+#[cfg(test)]
+mod tests;

@@ -10,8 +10,12 @@ use rapier3d::prelude::*;
 
 use crate::{Body, Hitboxes, Shape};
 
+/// In kilograms a cubic metre.
+const WATER: f32 = 1000.0;
+
 /// Adds a dynamic rigid body for each of the set's bodies, with its colliders, its mass from the CAD and
-/// a revolute joint to its parent. Returns their handles, in the set's order.
+/// a revolute joint to its parent. Returns their handles, in the set's order. A body that states no
+/// inertia has its mass spread through its shapes, and one that states no mass is as dense as water.
 ///
 /// Every body starts at `pose`. They do not collide with each other: the robot is given the first
 /// [`robot_groups`] that no collider has. Weapons get their sectors; above
@@ -22,12 +26,17 @@ pub fn insert<M>(set: &Hitboxes<M>, world: &mut PhysicsWorld, pose: Pose) -> Vec
         HashSet::<Group>::from_iter(world.colliders.iter().map(|(_, it)| it.collision_groups().memberships));
     let groups = robot_groups().find(|own| !used.contains(&own.memberships)).unwrap_or_default();
     let add = |body: &Body| {
-        let rigid = RigidBodyBuilder::dynamic()
-            .pose(pose)
-            .additional_mass_properties(mass_properties(body.moments()));
+        let colliders = Vec::from_iter(body.shapes.iter().filter_map(collider));
+        let volume: f32 = colliders.iter().map(|it| it.shape.mass_properties(1.0).mass()).sum();
+        let rigid = RigidBodyBuilder::dynamic().pose(pose);
+        let (rigid, density) = match (body.mass > 0.0, body.inertia != [[0.0; 3]; 3]) {
+            (true, true) => (rigid.additional_mass_properties(mass_properties(body.moments())), 0.0),
+            (true, false) => (rigid, body.mass as f32 / volume),
+            (false, _) => (rigid, WATER),
+        };
         let handle = world.bodies.insert(rigid);
-        for collider in body.shapes.iter().filter_map(collider) {
-            let collider = collider.density(0.0).collision_groups(groups);
+        for collider in colliders {
+            let collider = collider.density(density).collision_groups(groups);
             world.colliders.insert_with_parent(collider, handle, &mut world.bodies);
         }
         handle

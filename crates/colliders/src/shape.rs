@@ -31,6 +31,7 @@ pub struct Hull {
 /// A shape that engines have built in.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Primitive {
     /// A box at any angle.
     Box {

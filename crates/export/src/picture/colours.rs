@@ -20,10 +20,10 @@ pub(crate) const UNPAINTED: Colour = Colour([176, 183, 193]);
 /// A hue for each role, and a shade of it that differs from the next body's.
 pub(crate) fn body_colour(index: usize, body: &Body) -> Colour {
     let shades = match body.role {
-        Role::Frame => [[168, 180, 198]; 2],
         Role::Wheel => [[66, 142, 236], [58, 190, 206]],
         Role::Weapon => [[238, 92, 60], [236, 84, 150]],
         Role::Hinge => [[240, 186, 52], [170, 116, 226]],
+        _ => [[168, 180, 198]; 2],
     };
     Colour(shades[index % 2])
 }
