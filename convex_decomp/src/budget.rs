@@ -29,7 +29,7 @@ pub struct Budget {
 pub struct Attempt {
     /// What they were fitted to.
     pub tolerance: f64,
-    /// Each one's shapes.
+    /// Each body's shapes.
     pub bodies: Vec<Vec<FittedShape>>,
 }
 

@@ -43,7 +43,7 @@ fn least_step(bounds: Aabb) -> f64 {
 }
 
 impl Sealed {
-    /// `None` when no empty space is walled in. Empty space stays open if the vertices of any of its
+    /// `None` when no empty space is walled in. Empty space stays open if the corners of any of its
     /// voxels are `kept_out`.
     pub fn find(solid: &Solid, tolerance: f64, kept_out: impl Fn(&[DVec3]) -> bool) -> Option<Self> {
         let size = solid.bounds().size();

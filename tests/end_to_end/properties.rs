@@ -1,4 +1,5 @@
-//! The promise, on random solids and random settings. The seed is fixed; `PROPTEST_CASES` runs more.
+//! The promise, on random solids and random settings. `PROPTEST_RNG_SEED` picks others, and
+//! `PROPTEST_CASES` runs more.
 
 use glam::{DAffine3, DQuat, DVec3};
 use pitcrew::{FitOptions, Length};

@@ -1,4 +1,4 @@
-//! The shape to be fitted, and the questions that fitting asks of it.
+//! The solid to be fitted, and the questions that fitting asks of it.
 
 mod bvh;
 mod facets;

@@ -63,15 +63,15 @@ impl Seams {
         loops
     }
 
-    /// Cuts off thin vertices, which closes a T-junction, or a crack whose sides were meshed differently.
+    /// Cuts off thin ears, which closes a T-junction, or a crack whose sides were meshed differently.
     /// The shortest cut goes first, so none sweeps across a hole with a finely meshed rim.
     fn zip(&mut self, loops: &mut Loops) {
         let (points, width) = (loops.points.clone(), self.width);
-        let if_thin = |vertex: [usize; 3]| {
-            let [a, b, c] = vertex.map(|index| points[index]);
+        let if_thin = |ear: [usize; 3]| {
+            let [a, b, c] = ear.map(|index| points[index]);
             let longest = a.distance(b).max(b.distance(c)).max(c.distance(a));
             (2.0 * Triangle([a, b, c]).area() <= width * longest)
-                .then_some(Ranked { rank: -a.distance(c), item: vertex })
+                .then_some(Ranked { rank: -a.distance(c), item: ear })
         };
         let mut thin: BinaryHeap<_> =
             loops.edges().flat_map(|[a, b]| loops.corners_after(a, b)).filter_map(if_thin).collect();

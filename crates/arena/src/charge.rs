@@ -7,7 +7,7 @@ use crate::ai::{Course, Pilot};
 use crate::lineup::Lineup;
 use crate::{ArenaError, Contest, Controls, EventKind, Track, class_of};
 
-/// Of a duel. The first starts with its spinners at full speed, drives straight, and brakes once it has landed a hit.
+/// Two squads of one. The first starts with its spinners at full speed, drives straight, and brakes once it has landed a hit.
 /// The seed rotates the second.
 pub fn charge(contest: Contest, seed: u64, seconds: f64, progress: &Progress) -> Result<Track, ArenaError> {
     let (Contest { squads, site, feel }, mut random) = (contest, Random::new([seed]));

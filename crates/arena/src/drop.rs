@@ -25,7 +25,7 @@ const ALLOWED: f64 = 5.0;
 const STANDING: f64 = 0.5;
 /// Speeds are measured over this many steps, because over one they would be `f32`'s rounding.
 const SPAN: usize = 4;
-/// How far its solid may rest under or over the floor, in metres. A robot of over 0.3 m may hover in proportion.
+/// How far its parts may rest under or over the floor, in metres. A robot of over 0.3 m may hover in proportion.
 const SINK: f64 = 0.001;
 const HOVER: f64 = 0.001;
 const HOVER_SIZE: f64 = 0.3;

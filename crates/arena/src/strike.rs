@@ -265,7 +265,7 @@ pub(crate) fn affordable(works: &[[f64; 2]], energy: f64) -> f64 {
     if b > 0.0 { ((a * a + 4.0 * b * EFFICIENCY * energy).sqrt() - a) / (2.0 * b) } else { 0.0 }
 }
 
-/// Whether the model itself would get to a level surface. The bands are bigger than it by the fit's tolerance.
+/// Whether the weapon itself would get to a level surface. The bands are bigger than it by the fit's tolerance.
 fn reaches(robot: &Robot, link: usize, axis: Axis, contact: &Contact) -> bool {
     let Some(own) = robot.design().links[link].mount.axis() else { return false };
     let lean = axis.direction.cross(contact.normal).length();

@@ -10,7 +10,7 @@ use pitcrew_geometry::{Aabb, Mesh};
 use crate::error::Fault;
 use crate::format::Format;
 use crate::limits::{MAX_PARTS, MAX_TRIANGLES};
-use crate::scene::{Instance, RawModel, Up};
+use crate::raw_model::{Instance, RawModel, Up};
 use crate::{Model, ReadOptions, SignedAxis, limits, stl};
 
 /// The files of a folder, by name.

@@ -10,7 +10,7 @@ mod limits;
 mod model;
 mod obj;
 mod options;
-mod scene;
+mod raw_model;
 mod slice;
 mod solids;
 mod step;

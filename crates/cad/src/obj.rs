@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use crate::error::{Result, Within, bail, fault, quoted};
 use crate::limits::{self, MAX_PARTS, MAX_TRIANGLES};
-use crate::scene::{RawModel, Up};
+use crate::raw_model::{RawModel, Up};
 use crate::{Colour, SignedAxis, text};
 
 /// Each `o` is a part; in a file with none, or with one over several groups, each `g`.
@@ -128,7 +128,7 @@ impl Parser {
         };
         let vertices = words.split_whitespace().map(vertex).collect::<Result<Vec<u32>>>()?;
         if vertices.len() < 3 {
-            bail!("a face has {} corners, and needs at least 3", vertices.len());
+            bail!("a face has {} vertices, and needs at least 3", vertices.len());
         }
         let group = &mut self.groups[self.current];
         group.colour = group.colour.or(self.colour);

@@ -10,7 +10,7 @@ use pitcrew_geometry::Mesh;
 
 use crate::error::{Result, Within, bail, quoted};
 use crate::limits::{self, MAX_TRIANGLES};
-use crate::scene::{RawModel, Up};
+use crate::raw_model::{RawModel, Up};
 use crate::{SignedAxis, text};
 
 const HEADER_BYTES: usize = 84;
@@ -74,7 +74,7 @@ fn read_binary(bytes: &[u8]) -> Result<Mesh> {
         for vertex in facet[12..48].as_chunks::<4>().0.as_chunks::<3>().0 {
             let point = DVec3::from(vertex.map(|bytes| f64::from(f32::from_le_bytes(bytes))));
             if !point.is_finite() {
-                bail!("triangle {} has a corner at {point}, which is not a finite number", index + 1);
+                bail!("triangle {} has a vertex at {point}, which is not a finite number", index + 1);
             }
             positions.push(point);
         }

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use crate::error::{Result, Within, bail, fault, quoted};
 use crate::limits::{self, MAX_FILE_BYTES, MAX_NODES, MAX_PARTS, MAX_TRIANGLES};
-use crate::scene::{Instance, RawModel, Up};
+use crate::raw_model::{Instance, RawModel, Up};
 use crate::{Colour, SignedAxis, text};
 
 type Archive<'a> = zip::ZipArchive<Cursor<&'a [u8]>>;

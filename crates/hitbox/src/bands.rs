@@ -70,7 +70,7 @@ impl Profile {
         &self.slices
     }
 
-    /// Bands that are at most `step` wider than the model in them. The widest are held closer.
+    /// Bands that are at most `step` wider than the parts in them. The widest are held closer.
     pub fn of_weapon(&self, step: f64) -> Vec<Band> {
         self.bands(self.radius - TRUE_TO.min(0.05 * self.radius), step)
     }
@@ -143,14 +143,14 @@ impl Profile {
         held
     }
 
-    /// The narrowest band that holds the model between two places on the axis.
+    /// The narrowest band that holds the parts between two places on the axis.
     fn round(&self, from: f64, to: f64) -> Band {
         let within = self.slices.iter().filter(|slice| slice.to > from && slice.from < to);
         Band { from, to, radius: within.map(|slice| slice.radius).fold(0.0, f64::max) }
     }
 }
 
-/// What a body's bands stand for: the solid that its solid sweeps, with a tyre's shoulders made square.
+/// What a body's bands stand for: the volume that its parts sweep, with a tyre's shoulders made square.
 pub(crate) fn outline(slices: &[Band], role: Role) -> Vec<Band> {
     let radius = slices.iter().map(|slice| slice.radius).fold(0.0, f64::max);
     let is_tyre = |slice: &Band| role == Role::Wheel && slice.radius >= SHOULDER * radius;

@@ -123,7 +123,7 @@ impl BodyFitter {
         Ok(shapes)
     }
 
-    /// The radius of the model, and bands that hold both the model and the shapes. A rotor's keep to the tolerance.
+    /// The radius of its parts, and bands that hold both the parts and the shapes. A rotor's keep to the tolerance.
     pub fn sweep(&self, shapes: &[FittedShape], tolerance: f64) -> Option<(f64, Vec<Band>)> {
         self.swept.as_ref().map(|Swept { profile, bands, role, is_binding, .. }| {
             let tolerance = if *is_binding { tolerance } else { f64::MAX };

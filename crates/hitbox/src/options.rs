@@ -41,7 +41,7 @@ pub struct RigOptions {
     pub weapon: WeaponChoice,
     /// The whole robot's mass. `None` takes the corrections', or else what its materials weigh.
     pub mass: Option<Mass>,
-    /// The game's physics steps a second, 60 by default. It sets [`Joint::sector_speed_limit`](crate::Joint).
+    /// The game's physics steps a second, 60 by default. It sets [`Joint::sector_speed_limit`](pitcrew_colliders::Joint).
     #[default(60.0)]
     pub step_rate: f64,
 }

@@ -15,7 +15,8 @@ pub type Drops = Vec<(Landing, Track)>;
 pub fn run(design: &Arc<Design>, status: &TaskStatus) -> Result<Drops, Failure> {
     let drops = drop_each_way(design, &status.progress)?;
     let sound = drops.iter().filter(|(landing, _)| landing.faults.is_empty()).count();
-    let summary = format!("{sound} of {} came to rest on the model", counted(drops.len(), "drop", "drops"));
+    let summary =
+        format!("{sound} of {} came to rest as the CAD would", counted(drops.len(), "drop", "drops"));
     status.tell(summary, None);
     Ok(drops)
 }

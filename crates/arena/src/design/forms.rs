@@ -31,8 +31,8 @@ pub(super) fn of_part(part: &Part) -> Vec<Convex> {
         }
         Kind::Actuated(Actuator { form: Form::Axe, .. }) => {
             let depth = half.z.min(0.4 * half.y);
-            let vertex = half.with_x(0.6 * half.x);
-            vec![haft(half, depth), cuboid((-vertex).with_y(half.y - 2.0 * depth), vertex)]
+            let corner = half.with_x(0.6 * half.x);
+            vec![haft(half, depth), cuboid((-corner).with_y(half.y - 2.0 * depth), corner)]
         }
         _ => vec![plain(part.collider)],
     }
@@ -119,6 +119,6 @@ fn spike(half: DVec3) -> Convex {
 
 /// An arm from the bottom of the box to the middle of a head, which is `head` under the top.
 fn haft(half: DVec3, head: f64) -> Convex {
-    let vertex = DVec3::new(0.4 * half.x, half.y, (0.14 * half.y).min(0.6 * half.z));
-    cuboid(-vertex, vertex.with_y(half.y - head))
+    let corner = DVec3::new(0.4 * half.x, half.y, (0.14 * half.y).min(0.6 * half.z));
+    cuboid(-corner, corner.with_y(half.y - head))
 }

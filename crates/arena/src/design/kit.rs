@@ -74,11 +74,11 @@ impl Design {
         let convexes: Vec<Convex> =
             forms::of_part(&placed.part).iter().map(|convex| convex.transformed(design_from_part)).collect();
         // The mass fills the collider, as it does in the kit's own figures.
-        let bulk =
+        let moments =
             Moments::of_mesh(&polyhedron(&forms::plain(placed.part.collider))).transformed(design_from_part);
         let vertices: Vec<DVec3> = convexes.iter().flat_map(|convex| polyhedron(convex).positions).collect();
         let owner = &mut self.links[link];
-        owner.mass = [owner.mass, bulk.scaled(placed.part.mass / bulk.amount)].into_iter().sum();
+        owner.mass = [owner.mass, moments.scaled(placed.part.mass / moments.amount)].into_iter().sum();
         if link != FRAME || !vertices.iter().all(|&point| is_inside(&layout.bot.chassis, point)) {
             owner.solids.extend(convexes.into_iter().map(|convex| LinkShape { parts: vec![index], convex }));
         }

@@ -17,7 +17,7 @@ use std::path::Path;
 use pitcrew_base::Warnings;
 
 use crate::error::Result;
-use crate::scene::RawModel;
+use crate::raw_model::RawModel;
 
 pub(crate) fn read(bytes: &[u8], folder: &Path, warnings: &Warnings) -> Result<RawModel> {
     let (document, binary_chunk) = document::parse(bytes, warnings)?;

@@ -12,7 +12,7 @@ use super::document::{Document, extension, label};
 use super::{accessor, primitive};
 use crate::error::{Result, Within, bail};
 use crate::limits::{self, MAX_NODES, MAX_PARTS, MAX_TRIANGLES};
-use crate::scene::{Instance, RawModel, Up};
+use crate::raw_model::{Instance, RawModel, Up};
 use crate::{Colour, SignedAxis};
 
 pub(super) fn walk(document: &Document, buffers: &Buffers, warnings: &Warnings) -> Result<RawModel> {

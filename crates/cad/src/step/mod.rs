@@ -12,7 +12,7 @@ pub use converter::{Converter, stop_conversions};
 
 use crate::SignedAxis;
 use crate::error::{Result, bail, fault};
-use crate::scene::{RawModel, Up};
+use crate::raw_model::{RawModel, Up};
 use crate::text::UTF_8_BOM;
 
 /// The last file that was converted, and its GLB. An editor reads one model again after each correction.

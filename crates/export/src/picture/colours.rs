@@ -9,8 +9,8 @@ pub fn palette(index: usize) -> Colour {
     let hue = (0.58 + index as f64 * 0.381_966).fract() * 6.0;
     let (value, saturation) = [(0.93, 0.60), (0.80, 0.66), (0.97, 0.44)][index % 3];
     Colour([5.0, 3.0, 1.0].map(|channel: f64| {
-        let rotation = (channel + hue) % 6.0;
-        (255.0 * value * (1.0 - saturation * rotation.min(4.0 - rotation).clamp(0.0, 1.0))).round() as u8
+        let sector = (channel + hue) % 6.0;
+        (255.0 * value * (1.0 - saturation * sector.min(4.0 - sector).clamp(0.0, 1.0))).round() as u8
     }))
 }
 

@@ -1,4 +1,4 @@
-//! What each spinning body's hitboxes sweep, beside what its solid does.
+//! What each spinning body's hitboxes sweep, beside what its parts do.
 
 use pitcrew_colliders::Role;
 use pitcrew_geometry::{Axis, Band, Mesh};
@@ -19,7 +19,7 @@ pub(super) struct AuditedRotor {
     bands: Vec<Band>,
 }
 
-/// The hitboxes' size beside the model's.
+/// The hitboxes' size beside the CAD's.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Ratio {
     #[serde(rename = "metal")]
@@ -51,7 +51,7 @@ pub struct RotorAudit {
     pub bands: Option<BandAudit>,
 }
 
-/// A swept stage against the solid that the model sweeps. Distances are in metres.
+/// A swept stage against the volume that the parts sweep. Distances are in metres.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct BandAudit {
     #[serde(flatten)]

@@ -1,11 +1,11 @@
 //! Builds a set from pieces. The kit decides where each may go, and every change is a request to its authority.
 
 mod draft;
-mod hand;
 mod kit;
 mod palette;
 mod panel;
 mod picture;
+mod tool;
 mod view;
 
 use eframe::egui::{self, Ui};
@@ -22,14 +22,14 @@ use crate::view::Same;
 use crate::work::{Document, Failure, Latest, Workspace};
 use crate::{Tab, look};
 use draft::Draft;
-use hand::{PieceTool, Tool};
 use kit::Kit;
+use tool::{PieceTool, ToolMode};
 
 #[derive(Default)]
 pub struct Sets {
     kit: Latest<Workspace, Same<Kit>>,
     draft: Draft,
-    hand: PieceTool,
+    tool: PieceTool,
     view: view::SetView,
     panel: panel::SetPanel,
     palette: palette::PiecePalette,
@@ -44,7 +44,7 @@ impl Sets {
             Ok::<_, Failure>(Document::new(shared.workspace.folder.join(&file.path), source.text.text()))
         });
         self.draft = document.transpose()?.map(Draft::of).unwrap_or_default();
-        self.hand.take_tool(Tool::Build);
+        self.tool.set_mode(ToolMode::Build);
         self.view.reframe();
         Ok(())
     }
@@ -73,11 +73,11 @@ impl Sets {
     fn tools_ui(&mut self, ui: &mut Ui) {
         ui.spacing_mut().item_spacing.x = 2.0;
         let is_roomy = ui.available_width() > 680.0;
-        for (tool, icon, name) in Tool::ALL {
+        for (mode, icon, name) in ToolMode::ALL {
             let label = (icon.unicode().to_string(), if is_roomy { name } else { "" });
-            let button = ui.add(egui::Button::selectable(self.hand.tool == tool, label));
+            let button = ui.add(egui::Button::selectable(self.tool.mode == mode, label));
             if button.accessible_name(name).on_hover_text(name).clicked() {
-                self.hand.take_tool(tool);
+                self.tool.set_mode(mode);
             }
         }
     }
@@ -101,18 +101,18 @@ impl Pane for Sets {
             });
         };
         if self.draft.build(&kit, is_new) {
-            self.hand.take_tool(self.hand.tool);
+            self.tool.set_mode(self.tool.mode);
         }
-        let Self { draft, hand, view, panel, palette, thumbnails, .. } = self;
+        let Self { draft, tool, view, panel, palette, thumbnails, .. } = self;
         look::side(ui, egui::Panel::left("pieces"), 312.0, |ui| {
-            palette.ui(ui, &kit, (draft, hand), thumbnails, shared)
+            palette.ui(ui, &kit, (draft, tool), thumbnails, shared)
         });
-        look::side(ui, egui::Panel::right("set"), 264.0, |ui| panel.ui(ui, draft, hand, shared));
+        look::side(ui, egui::Panel::right("set"), 264.0, |ui| panel.ui(ui, draft, tool, shared));
         look::middle(ui, |ui, rect| match draft.failure() {
             Some(failure) => look::vacancy(ui, rect, Icon::CircleX, "This set cannot be opened", |ui| {
                 look::callout(ui, look::Tone::Bad, failure);
             }),
-            None => view.ui(ui, rect, &kit, (draft, hand), shared),
+            None => view.ui(ui, rect, &kit, (draft, tool), shared),
         });
     }
 
@@ -148,6 +148,6 @@ impl Pane for Sets {
     }
 
     fn step(&mut self, is_back: bool) {
-        self.hand.ask(&mut self.draft, if is_back { Change::Undo } else { Change::Redo });
+        self.tool.ask(&mut self.draft, if is_back { Change::Undo } else { Change::Redo });
     }
 }

@@ -10,8 +10,8 @@ use pitcrew_kit::set::{Batch, Blueprint, BlueprintFile, Look, Mode, Piece};
 use pitcrew_project::{BLUEPRINTS, File};
 
 use super::draft::Draft;
-use super::hand::{PieceTool, Tool};
 use super::kit::Kit;
+use super::tool::{PieceTool, ToolMode};
 use crate::look::{self, Icon, Tone};
 use crate::shared::Shared;
 use crate::tabs::thumbnails::Thumbnails;
@@ -29,19 +29,19 @@ impl PiecePalette {
         &mut self,
         ui: &mut Ui,
         kit: &Kit,
-        (draft, hand): (&Draft, &mut PieceTool),
+        (draft, tool): (&Draft, &mut PieceTool),
         thumbnails: &mut Thumbnails,
         shared: &mut Shared,
     ) {
-        if let Some(piece) = hand.builder.piece().cloned() {
-            look::foot(ui, |ui| handling_ui(ui, &piece, kit, draft, hand));
+        if let Some(piece) = tool.builder.piece().cloned() {
+            look::foot(ui, |ui| handling_ui(ui, &piece, kit, draft, tool));
         }
-        match hand.tool {
-            Tool::Paint => look::scrolling(ui, |ui| looks_ui(ui, kit, hand)),
-            Tool::Copy => look::scrolling(ui, |ui| self.blueprints_ui(ui, kit, hand, shared)),
+        match tool.mode {
+            ToolMode::Paint => look::scrolling(ui, |ui| looks_ui(ui, kit, tool)),
+            ToolMode::Copy => look::scrolling(ui, |ui| self.blueprints_ui(ui, kit, tool, shared)),
             _ => {
                 look::search(ui, &mut self.search, "Search the pieces");
-                look::scrolling(ui, |ui| self.pieces_ui(ui, kit, hand, thumbnails, shared));
+                look::scrolling(ui, |ui| self.pieces_ui(ui, kit, tool, thumbnails, shared));
             }
         }
     }
@@ -50,7 +50,7 @@ impl PiecePalette {
         &self,
         ui: &mut Ui,
         kit: &Kit,
-        hand: &mut PieceTool,
+        tool: &mut PieceTool,
         thumbnails: &mut Thumbnails,
         shared: &Shared,
     ) {
@@ -66,18 +66,18 @@ impl PiecePalette {
             };
             let [x, y, z] = piece.size.to_array();
             let facts = format!("{x:.2} × {y:.2} × {z:.2} m, costs {}", piece.cost);
-            if look::tile(ui, vec2(width, 92.0), &piece.name, hand.holds(piece), paint)
+            if look::tile(ui, vec2(width, 92.0), &piece.name, tool.holds(piece), paint)
                 .on_hover_text(facts)
                 .clicked()
             {
-                hand.take_piece(piece);
+                tool.take_piece(piece);
             }
         });
     }
 
-    fn blueprints_ui(&mut self, ui: &mut Ui, kit: &Kit, hand: &mut PieceTool, shared: &mut Shared) {
+    fn blueprints_ui(&mut self, ui: &mut Ui, kit: &Kit, tool: &mut PieceTool, shared: &mut Shared) {
         ui.label(look::bold("Blueprints", 17.0));
-        if let Some(blueprint) = hand.builder.blueprint() {
+        if let Some(blueprint) = tool.builder.blueprint() {
             look::hint(ui, &format!("{} in hand.", counted(blueprint.pieces().len(), "piece", "pieces")));
             look::line_editor(ui, &mut self.name, "Blueprint name", "Its name");
             if look::button(ui, Icon::Save, "Save the blueprint").clicked() {
@@ -90,7 +90,7 @@ impl PiecePalette {
         for file in shared.workspace.blueprints.clone().iter() {
             if look::list_row(ui, false, Icon::Stamp, &look::in_words(&file.stem())).clicked() {
                 let read = file.toml().and_then(|text| BlueprintFile::read(&text, &kit.catalogue));
-                shared.attempt(read).into_iter().for_each(|blueprint| hand.builder.stamp(blueprint));
+                shared.attempt(read).into_iter().for_each(|blueprint| tool.builder.stamp(blueprint));
             }
         }
     }
@@ -108,15 +108,15 @@ fn save(blueprint: &Blueprint, name: &str, shared: &mut Shared) -> Result<(), Fa
     Ok(())
 }
 
-fn looks_ui(ui: &mut Ui, kit: &Kit, hand: &mut PieceTool) {
+fn looks_ui(ui: &mut Ui, kit: &Kit, tool: &mut PieceTool) {
     ui.label(look::bold("Looks", 17.0));
     look::tiles(ui, 88.0, looks(kit, None), |ui, (choice, name), width| {
         let swatch = |ui: &Ui, rect: egui::Rect| match &choice {
             Some(it) => _ = ui.painter().rect_filled(rect.shrink(6.0), 4, look::colour32(it.colour)),
             None => look::paint_icon(ui, rect, Icon::Eraser, look::Palette::of(ui).weak),
         };
-        if look::tile(ui, vec2(width, 64.0), &name, hand.builder.look == choice, swatch).clicked() {
-            hand.builder.look = choice;
+        if look::tile(ui, vec2(width, 64.0), &name, tool.builder.look == choice, swatch).clicked() {
+            tool.builder.look = choice;
         }
     });
 }
@@ -133,9 +133,9 @@ fn looks<'a>(
         .chain(taken.map(|look| (Some(Arc::new(look.clone())), look.name)))
 }
 
-fn handling_ui(ui: &mut Ui, piece: &Piece, kit: &Kit, draft: &Draft, hand: &mut PieceTool) {
-    let (rules, builder) = (&draft.set().settings().rules, &mut hand.builder);
-    if hand.tool == Tool::Build {
+fn handling_ui(ui: &mut Ui, piece: &Piece, kit: &Kit, draft: &Draft, tool: &mut PieceTool) {
+    let (rules, builder) = (&draft.set().settings().rules, &mut tool.builder);
+    if tool.mode == ToolMode::Build {
         let shapes = [(Batch::One, "One"), (Batch::Row, "Row"), (Batch::Area, "Area")];
         let (mut shape, allowed) = (builder.shape(), &shapes[..=piece.batch as usize]);
         if allowed.len() > 1 {
@@ -154,9 +154,9 @@ fn handling_ui(ui: &mut Ui, piece: &Piece, kit: &Kit, draft: &Draft, hand: &mut 
             .on_hover_text("F. Shift takes one fine step, and Alt turns it with the mouse.");
     });
     if rules.grid_of(piece).is_some() && rules.off_grid {
-        ui.checkbox(&mut hand.is_off_grid, "Off the grid").on_hover_text("Or hold Ctrl.");
+        ui.checkbox(&mut tool.is_off_grid, "Off the grid").on_hover_text("Or hold Ctrl.");
     }
-    let is_loose = piece.allows(Mode::Grid) && (hand.is_off_grid || rules.grid == 0.0);
+    let is_loose = piece.allows(Mode::Grid) && (tool.is_off_grid || rules.grid == 0.0);
     if is_loose || (piece.allows(Mode::Free) && rules.grid_of(piece).is_none()) {
         let handling = &mut builder.handling;
         for (name, metres, least) in

@@ -7,7 +7,7 @@ use pitcrew_base::counted;
 use pitcrew_kit::set::{Change, HouseRules, NoFloor, Piece, Request as Edit, Ring, Set, Site};
 
 use super::draft::Draft;
-use super::hand::PieceTool;
+use super::tool::PieceTool;
 use crate::look::{Icon, Palette, Tone};
 use crate::request::Request;
 use crate::shared::Shared;
@@ -27,7 +27,7 @@ pub struct SetPanel {
 }
 
 impl SetPanel {
-    pub fn ui(&mut self, ui: &mut Ui, draft: &mut Draft, hand: &mut PieceTool, shared: &mut Shared) {
+    pub fn ui(&mut self, ui: &mut Ui, draft: &mut Draft, tool: &mut PieceTool, shared: &mut Shared) {
         let set = draft.set().clone();
         self.ring.take_if(|(of, _)| *of != set);
         let ring = self.ring.get_or_insert_with(|| (set.clone(), Site::of("", &set).map(|site| site.ring))).1;
@@ -48,18 +48,18 @@ impl SetPanel {
             refused_ui(ui, draft);
             figures_ui(ui, &set, ring);
             ui.checkbox(&mut settings.resize, "Resize for each weight class");
-            rules_ui(ui, &mut settings.rules, &set, hand.builder.piece().map(|piece| &**piece));
+            rules_ui(ui, &mut settings.rules, &set, tool.builder.piece().map(|piece| &**piece));
             look::row(ui, "Build as", |ui| {
                 if look::line_editor(ui, &mut self.owner, "Owner", "Nobody").changed() {
-                    hand.builder.owner =
+                    tool.builder.owner =
                         Some(self.owner.trim()).filter(|owner| !owner.is_empty()).map(Into::into);
                 }
             });
         });
         if settings != *set.settings() {
-            let request = hand.builder.request(Change::Settle(settings));
+            let request = tool.builder.request(Change::Settle(settings));
             let group = Some(*self.group.get_or_insert(request.id));
-            hand.send(draft, vec![Edit { group, ..request }]);
+            tool.send(draft, vec![Edit { group, ..request }]);
         }
         self.group.take_if(|_| !ui.input(|input| input.pointer.any_down()) && !ui.ctx().text_edit_focused());
     }

@@ -12,8 +12,8 @@ use pitcrew_kit::set::{Ghost, Piece, PieceId, Placement, Set};
 use pitcrew_render::{AlphaMode, Frame, Look, Material, Segment, display, linear};
 
 use super::draft::Draft;
-use super::hand::{PieceTool, Tool};
 use super::kit::Kit;
+use super::tool::{PieceTool, ToolMode};
 use crate::view::{self, FITS, Orbit, Picture, REFUSED, SELECTED, Same, Side};
 
 const FOOTPRINT: Colour = Colour([120, 170, 255]);
@@ -42,20 +42,20 @@ impl SetScene {
     pub fn of(
         kit: &Same<Kit>,
         draft: &Draft,
-        hand: &PieceTool,
+        tool: &PieceTool,
         has_overlay: bool,
         (orbit, backdrop): (Orbit, Colour),
     ) -> Self {
-        let (builder, preview) = (&hand.builder, Some(hand.builder.preview()).filter(|_| hand.is_aiming()));
+        let (builder, preview) = (&tool.builder, Some(tool.builder.preview()).filter(|_| tool.is_aiming()));
         let refused = draft.refused().iter().map(|it| Ghost { placement: it.placement.clone(), fits: false });
-        let tint = if hand.tool == Tool::Remove { REFUSED } else { SELECTED };
+        let tint = if tool.mode == ToolMode::Remove { REFUSED } else { SELECTED };
         Self {
             kit: kit.clone(),
             set: draft.set().clone(),
             ghosts: preview.iter().flat_map(|it| it.ghosts.iter().cloned()).chain(refused).collect(),
             held: builder.piece().filter(|_| preview.is_some_and(|it| it.mode.is_some())).cloned(),
             moving: builder.moving(),
-            target: hand.target.filter(|_| hand.tool != Tool::Build).map(|target| (target, tint)),
+            target: tool.target.filter(|_| tool.mode != ToolMode::Build).map(|target| (target, tint)),
             missed: preview.and_then(|it| it.missed),
             ceiling: builder.ceiling,
             has_overlay,

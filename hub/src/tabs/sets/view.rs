@@ -6,9 +6,9 @@ use pitcrew_geometry::Aabb;
 use pitcrew_kit::set::{Facing, Surface};
 
 use super::draft::Draft;
-use super::hand::{PieceTool, Tool};
 use super::kit::Kit;
 use super::picture::SetScene;
+use super::tool::{PieceTool, ToolMode};
 use crate::Tab;
 use crate::look::{self, Icon, Palette, Tone};
 use crate::shared::Shared;
@@ -40,21 +40,21 @@ impl SetView {
         ui: &mut Ui,
         rect: Rect,
         kit: &Same<Kit>,
-        (draft, hand): (&mut Draft, &mut PieceTool),
+        (draft, tool): (&mut Draft, &mut PieceTool),
         shared: &mut Shared,
     ) {
         let (response, has_keys) = (self.viewport.sense(ui, rect, "Set view"), shared.has_keys(Tab::Sets));
-        hand.builder.ceiling = self.ceiling(draft, hand);
+        tool.builder.ceiling = self.ceiling(draft, tool);
         let (ray, before) =
             (response.hover_pos().and_then(|place| self.viewport.ray(place)), draft.set().clone());
-        hand.work(ui, &response, ray, draft, has_keys);
+        tool.work(ui, &response, ray, draft, has_keys);
         if before != *draft.set() {
             ui.ctx().request_repaint();
         }
         self.orbit.take_if(|_| has_keys && look::pressed(ui, Key::Home));
         let orbit = self.orbit.get_or_insert_with(|| framing(draft.set().bounds()));
         orbit.steer(&response, Side::Free);
-        let scene = SetScene::of(kit, draft, hand, self.has_overlay, (*orbit, Palette::of(ui).backdrop()));
+        let scene = SetScene::of(kit, draft, tool, self.has_overlay, (*orbit, Palette::of(ui).backdrop()));
         self.viewport.paint(ui, scene, shared);
 
         look::floating(ui, rect, Align2::LEFT_TOP, |ui| {
@@ -70,12 +70,12 @@ impl SetView {
                 }
             });
         });
-        look::floating(ui, rect, Align2::CENTER_BOTTOM, |ui| status_ui(ui, hand));
+        look::floating(ui, rect, Align2::CENTER_BOTTOM, |ui| status_ui(ui, tool));
     }
 
     /// Roofs are hidden so that the aim reaches what is under them, unless what is in hand goes on one.
-    fn ceiling(&self, draft: &Draft, hand: &PieceTool) -> f64 {
-        let held = hand.builder.piece().filter(|_| hand.tool != Tool::Copy);
+    fn ceiling(&self, draft: &Draft, tool: &PieceTool) -> f64 {
+        let held = tool.builder.piece().filter(|_| tool.mode != ToolMode::Copy);
         let needs_roofs =
             held.is_some_and(|it| Surface::of(it) == Surface::Roof || it.goes_on == [Facing::Ceiling]);
         let roofs = draft.set().pieces().filter(|(_, it)| Surface::of(it.piece()) == Surface::Roof);
@@ -93,9 +93,9 @@ fn framing(set: Aabb) -> Orbit {
     orbit
 }
 
-fn status_ui(ui: &mut Ui, hand: &PieceTool) {
-    let preview = Some(hand.builder.preview()).filter(|_| hand.is_aiming());
-    hand.news.iter().for_each(|(tone, news)| look::remark(ui, *tone, news));
+fn status_ui(ui: &mut Ui, tool: &PieceTool) {
+    let preview = Some(tool.builder.preview()).filter(|_| tool.is_aiming());
+    tool.news.iter().for_each(|(tone, news)| look::remark(ui, *tone, news));
     if let Some(preview) = preview {
         if preview.ghosts.len() > 1 {
             let cost: u64 = preview.fitting().map(|it| u64::from(it.piece().cost)).sum();
@@ -108,5 +108,5 @@ fn status_ui(ui: &mut Ui, hand: &PieceTool) {
         preview.reasons.iter().for_each(|reason| look::remark(ui, Tone::Bad, &reason.to_string()));
         preview.hint().into_iter().for_each(|hint| look::remark(ui, Tone::Plain, hint));
     }
-    look::hint(ui, hand.advice());
+    look::hint(ui, tool.advice());
 }

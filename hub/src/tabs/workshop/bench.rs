@@ -6,9 +6,9 @@ use pitcrew_arena::{Design, Stand};
 use pitcrew_geometry::{Aabb, OrientedBox};
 use pitcrew_kit::{Bot, Layout, Report, Stats};
 
-use super::hand::{PartTool, Pointer};
 use super::picture::{BenchView, Models, Shell};
 use super::step::Step;
+use super::tool::{PartTool, Pointer};
 use crate::Tab;
 use crate::look::{self, Icon, Palette, Tone};
 use crate::shared::{Clock, Shared};
@@ -82,7 +82,7 @@ impl Bench {
         ui: &mut Ui,
         rect: Rect,
         bot: &mut Bot,
-        hand: &mut PartTool,
+        tool: &mut PartTool,
         step: Step,
         shared: &mut Shared,
     ) {
@@ -98,8 +98,8 @@ impl Bench {
         let response = self.viewport.sense(ui, rect, "Bot view");
         let ray_at = |place| Some(self.viewport.ray(place)?.transformed(self.world_from_bot.inverse()));
         let pointer = Pointer::of(&response, ray_at);
-        let sight = hand.work(ui, &pointer, bot, &judged.layout, step, shared);
-        if !hand.is_dragging() {
+        let sight = tool.work(ui, &pointer, bot, &judged.layout, step, shared);
+        if !tool.is_dragging() {
             self.orbit.steer(&response, Side::Free);
         }
 
@@ -122,7 +122,7 @@ impl Bench {
                 ui.painter_at(rect).circle_filled(socket, radius, SOCKET.gamma_multiply(opacity));
             }
         }
-        self.overlays_ui(ui, rect, sight.refusal.as_deref(), hand.advice(step));
+        self.overlays_ui(ui, rect, sight.refusal.as_deref(), tool.advice(step));
     }
 
     pub fn settle_for(&mut self, seconds: f64) {

@@ -4,7 +4,7 @@ use eframe::egui::{Ui, vec2};
 use pitcrew_bakers::Asset;
 use pitcrew_kit::{Kind, Part};
 
-use super::hand::{Holding, PartTool};
+use super::tool::{Holding, PartTool};
 use crate::look;
 use crate::shared::Shared;
 use crate::tabs::thumbnails::Thumbnails;
@@ -28,10 +28,10 @@ fn drawer_of(part: &Part) -> usize {
     }
 }
 
-pub fn palette_ui(ui: &mut Ui, hand: &mut PartTool, thumbnails: &mut Thumbnails, shared: &Shared) {
-    look::segmented(ui, &mut hand.drawer, &Vec::from_iter(DRAWERS.iter().map(|(name, _)| *name).enumerate()));
-    look::hint(ui, DRAWERS[hand.drawer].1);
-    let (drawer, stamp) = (hand.drawer, shared.workspace.stamp.to_string());
+pub fn palette_ui(ui: &mut Ui, tool: &mut PartTool, thumbnails: &mut Thumbnails, shared: &Shared) {
+    look::segmented(ui, &mut tool.drawer, &Vec::from_iter(DRAWERS.iter().map(|(name, _)| *name).enumerate()));
+    look::hint(ui, DRAWERS[tool.drawer].1);
+    let (drawer, stamp) = (tool.drawer, shared.workspace.stamp.to_string());
     let parts = shared.workspace.project.catalogue.parts.iter().filter(|part| drawer_of(part) == drawer);
     look::tiles(ui, 88.0, parts, |ui, part, width| {
         let holding = Holding::Part(part.clone());
@@ -44,11 +44,11 @@ pub fn palette_ui(ui: &mut Ui, hand: &mut PartTool, thumbnails: &mut Thumbnails,
                 shared,
             )
         };
-        if look::tile(ui, vec2(width, 100.0), &part.name, hand.holding == holding, paint)
+        if look::tile(ui, vec2(width, 100.0), &part.name, tool.holding == holding, paint)
             .on_hover_text(facts(part))
             .clicked()
         {
-            hand.take(holding);
+            tool.take(holding);
         }
     });
 }

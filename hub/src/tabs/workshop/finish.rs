@@ -4,7 +4,7 @@ use eframe::egui::{Ui, Vec2, vec2};
 use pitcrew_bakers::Asset;
 use pitcrew_kit::Bot;
 
-use super::hand::{Holding, PartTool};
+use super::tool::{Holding, PartTool};
 use crate::look::{self, Icon, Palette};
 use crate::shared::Shared;
 use crate::tabs::thumbnails::Thumbnails;
@@ -12,7 +12,7 @@ use crate::tabs::thumbnails::Thumbnails;
 pub fn panel_ui(
     ui: &mut Ui,
     bot: &mut Bot,
-    hand: &mut PartTool,
+    tool: &mut PartTool,
     thumbnails: &mut Thumbnails,
     shared: &Shared,
 ) {
@@ -46,8 +46,8 @@ pub fn panel_ui(
                     thumbnails.paint(ui, rect, [&file.label(), &stamp], &Asset::Recipe(file), shared);
                 }
             };
-            if look::tile(ui, vec2(width, 92.0), &sticker.name, hand.holding == holding, paint).clicked() {
-                hand.take(holding);
+            if look::tile(ui, vec2(width, 92.0), &sticker.name, tool.holding == holding, paint).clicked() {
+                tool.take(holding);
             }
         });
     }

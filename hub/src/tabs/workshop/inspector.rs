@@ -6,7 +6,7 @@ use pitcrew_kit::placement::{GRID, on_grid};
 use pitcrew_kit::{Adjustment, Bot, Layout, Seat, StickerPlacement};
 
 use super::components;
-use super::hand::{Holding, PartTool, adjust_by_keys, assembler};
+use super::tool::{Holding, PartTool, adjust_by_keys, assembler};
 use crate::Tab;
 use crate::look::{self, Icon};
 use crate::shared::Shared;

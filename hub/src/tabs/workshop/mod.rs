@@ -7,10 +7,10 @@ mod figures;
 mod file;
 mod finish;
 mod footprint;
-mod hand;
 mod inspector;
 mod picture;
 mod step;
+mod tool;
 
 use eframe::egui::{self, RichText, Ui};
 use glam::{DVec2, DVec3};
@@ -26,8 +26,8 @@ use crate::request::Request;
 use crate::shared::Shared;
 use crate::work::{Document, Failure, History};
 use bench::Bench;
-use hand::PartTool;
 use step::{Build, Step};
+use tool::PartTool;
 
 pub struct Workshop {
     build: Build,
@@ -37,7 +37,7 @@ pub struct Workshop {
     /// A new bot has none until it is saved.
     file: Option<Document>,
     step: Step,
-    hand: PartTool,
+    tool: PartTool,
     bench: Bench,
     board: footprint::Board,
     trial: figures::Trial,
@@ -58,14 +58,14 @@ impl Default for Workshop {
 
 impl Workshop {
     fn of(build: Build, step: Step) -> Self {
-        let (file, hand, bench, board, trial, thumbnails) = Default::default();
+        let (file, tool, bench, board, trial, thumbnails) = Default::default();
         Self {
             history: History::of(&build),
             saved: build.bot.clone(),
             build,
             step,
             file,
-            hand,
+            tool,
             bench,
             board,
             trial,
@@ -84,7 +84,7 @@ impl Workshop {
 
     fn go_to(&mut self, step: Step) {
         self.step = step;
-        self.hand.take(hand::Holding::Nothing);
+        self.tool.take(tool::Holding::Nothing);
         self.bench.is_see_through = step == Step::Components;
     }
 
@@ -132,7 +132,7 @@ impl Workshop {
         let judged = self.bench.judged();
         look::foot(ui, |ui| {
             for judged in judged.iter() {
-                self.hand.inspector_ui(ui, &mut self.build.bot, &judged.layout, shared);
+                self.tool.inspector_ui(ui, &mut self.build.bot, &judged.layout, shared);
             }
             if let Some(&next) = Step::VARIANTS.get(self.step as usize + 1) {
                 let text = format!("Next: {}", next.into_str().to_lowercase());
@@ -148,14 +148,14 @@ impl Workshop {
             }
         });
         ui.label(look::bold(self.step.into_str(), 17.0));
-        let Self { build, hand, thumbnails, .. } = self;
+        let Self { build, tool, thumbnails, .. } = self;
         ui.push_id(self.step as usize, |ui| {
             look::scrolling(ui, |ui| match (self.step, &judged) {
                 (Step::Footprint, _) => footprint::panel_ui(ui, build, &mut self.board, thumbnails, shared),
                 (Step::Height, _) => chassis::height_ui(ui, &mut build.bot),
                 (Step::Armour, _) => chassis::armour_ui(ui, &mut build.bot, shared),
-                (Step::Components, _) => components::palette_ui(ui, hand, thumbnails, shared),
-                (Step::Paint, _) => finish::panel_ui(ui, &mut build.bot, hand, thumbnails, shared),
+                (Step::Components, _) => components::palette_ui(ui, tool, thumbnails, shared),
+                (Step::Paint, _) => finish::panel_ui(ui, &mut build.bot, tool, thumbnails, shared),
                 (Step::Test, Some(judged)) => {
                     let entry = file::entry(&build.bot, self.file.as_ref(), shared);
                     let is_saved = self.file.is_some() && build.bot == self.saved;
@@ -224,7 +224,7 @@ impl Pane for Workshop {
                 self.board.ui(ui, rect, &mut self.build, judged.as_deref(), shared)
             }
             Some(error) => look::floating_remark(ui, rect, egui::Align2::CENTER_CENTER, Tone::Bad, &error),
-            None => self.bench.ui(ui, rect, &mut self.build.bot, &mut self.hand, self.step, shared),
+            None => self.bench.ui(ui, rect, &mut self.build.bot, &mut self.tool, self.step, shared),
         });
         self.history.watch(&self.build, ui.ctx());
         if self.bench.judged().is_some_and(|judged| judged.layout.bot != self.build.bot)
@@ -283,6 +283,6 @@ impl Pane for Workshop {
 
     fn step(&mut self, is_back: bool) {
         self.history.step(&mut self.build, is_back);
-        self.hand.forget_the_bot();
+        self.tool.forget_the_bot();
     }
 }

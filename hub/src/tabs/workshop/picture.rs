@@ -14,7 +14,7 @@ use pitcrew_kit::{Chassis, Report};
 use pitcrew_project::{BotEntry, Project};
 use pitcrew_render::{AlphaMode, Blob, Frame, Look, Segment, display, linear};
 
-use super::hand::{Holding, Proposed};
+use super::tool::{Holding, Proposed};
 use crate::view::{self, FITS, Orbit, Picture, REFUSED, SELECTED, Same, Side};
 use crate::work::{Failure, TaskStatus, Workspace};
 

@@ -18,8 +18,8 @@ const FREE_TURN: f64 = 0.5;
 pub struct PieceTool {
     #[default(Builder::new(0))]
     pub builder: Builder,
-    #[default(Tool::Build)]
-    pub tool: Tool,
+    #[default(ToolMode::Build)]
+    pub mode: ToolMode,
     /// The piece that a click would act on.
     pub target: Option<PieceId>,
     /// What came of the last request, if that needs saying.
@@ -31,7 +31,7 @@ pub struct PieceTool {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tool {
+pub enum ToolMode {
     Build,
     Move,
     Paint,
@@ -39,7 +39,7 @@ pub enum Tool {
     Remove,
 }
 
-impl Tool {
+impl ToolMode {
     pub const ALL: [(Self, Icon, &str); 5] = [
         (Self::Build, Icon::Hammer, "Build"),
         (Self::Move, Icon::Move, "Move"),
@@ -50,22 +50,22 @@ impl Tool {
 }
 
 impl PieceTool {
-    pub fn take_tool(&mut self, tool: Tool) {
+    pub fn set_mode(&mut self, mode: ToolMode) {
         self.builder.put_down();
-        (self.tool, self.target, self.news) = (tool, None, None);
+        (self.mode, self.target, self.news) = (mode, None, None);
     }
 
     /// Taking the one that is already held puts it down.
     pub fn take_piece(&mut self, piece: &Arc<Piece>) {
         let was_held = self.holds(piece);
-        self.take_tool(Tool::Build);
+        self.set_mode(ToolMode::Build);
         if !was_held {
             self.builder.select(piece.clone());
         }
     }
 
     pub fn holds(&self, piece: &Piece) -> bool {
-        self.tool == Tool::Build && self.builder.piece().is_some_and(|held| held.id == piece.id)
+        self.mode == ToolMode::Build && self.builder.piece().is_some_and(|held| held.id == piece.id)
     }
 
     pub fn is_aiming(&self) -> bool {
@@ -110,7 +110,7 @@ impl PieceTool {
         }
         self.builder.handling.off_grid = self.is_off_grid || modifiers.command;
         if response.secondary_clicked() || (has_keys && look::pressed(ui, Key::Escape)) {
-            self.take_tool(self.tool);
+            self.set_mode(self.mode);
         }
         if has_keys {
             self.adjust_by_keys(ui, draft);
@@ -133,21 +133,23 @@ impl PieceTool {
 
     fn click(&mut self, draft: &mut Draft) {
         self.news = None;
-        match (self.tool, self.target) {
+        match (self.mode, self.target) {
             _ if self.builder.begin_batch() => {}
             _ if self.builder.piece().is_some() => {
                 let requests = self.builder.confirm();
-                if self.send(draft, requests) && self.tool == Tool::Move {
+                if self.send(draft, requests) && self.mode == ToolMode::Move {
                     self.builder.put_down();
                 }
             }
-            (Tool::Move, Some(target)) => self.builder.lift(draft.set(), target),
-            (Tool::Paint, Some(target)) => self.ask(draft, Change::Paint(target, self.builder.look.clone())),
-            (Tool::Remove, Some(target)) => self.ask(draft, Change::Remove(target)),
-            (Tool::Copy, Some(target)) => {
+            (ToolMode::Move, Some(target)) => self.builder.lift(draft.set(), target),
+            (ToolMode::Paint, Some(target)) => {
+                self.ask(draft, Change::Paint(target, self.builder.look.clone()))
+            }
+            (ToolMode::Remove, Some(target)) => self.ask(draft, Change::Remove(target)),
+            (ToolMode::Copy, Some(target)) => {
                 Blueprint::copy(draft.set(), target).into_iter().for_each(|it| self.builder.stamp(it))
             }
-            (Tool::Build, _) | (_, None) => {}
+            (ToolMode::Build, _) | (_, None) => {}
         }
     }
 
@@ -171,20 +173,20 @@ impl PieceTool {
     }
 
     pub fn advice(&self) -> &'static str {
-        match (self.tool, self.builder.piece()) {
+        match (self.mode, self.builder.piece()) {
             _ if self.builder.is_stretching() => "Click where it should end.  Esc puts it down.",
-            (Tool::Build, Some(_)) if self.builder.shape() > Batch::One => {
+            (ToolMode::Build, Some(_)) if self.builder.shape() > Batch::One => {
                 "Click where it should start.  R and T turn it."
             }
-            (Tool::Copy, Some(_)) => "Click to stamp it.  R and T turn it.  Esc puts it down.",
+            (ToolMode::Copy, Some(_)) => "Click to stamp it.  R and T turn it.  Esc puts it down.",
             (_, Some(_)) => {
                 "Click to place it.  R and T turn it.  E and Q raise and lower it.  Esc puts it down."
             }
-            (Tool::Build, None) => "Pick a piece on the left.  Drag to look round.  Scroll to zoom.",
-            (Tool::Move, None) => "Click a piece to pick it up.",
-            (Tool::Paint, None) => "Pick a look on the left, and click a piece.",
-            (Tool::Copy, None) => "Click a piece to copy it, with all that is joined to it.",
-            (Tool::Remove, None) => "Click a piece to remove it, with whatever only it holds up.",
+            (ToolMode::Build, None) => "Pick a piece on the left.  Drag to look round.  Scroll to zoom.",
+            (ToolMode::Move, None) => "Click a piece to pick it up.",
+            (ToolMode::Paint, None) => "Pick a look on the left, and click a piece.",
+            (ToolMode::Copy, None) => "Click a piece to copy it, with all that is joined to it.",
+            (ToolMode::Remove, None) => "Click a piece to remove it, with whatever only it holds up.",
         }
     }
 }
