@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3, IVec2};
 use pitcrew_base::checked::{self, Whole};
-use pitcrew_base::{Colour, Format, Random};
+use pitcrew_base::{Colour, Format, Invalid, Random, invalid};
 use pitcrew_project::File;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -88,7 +88,7 @@ pub(crate) fn job(file: &File) -> Job {
             return Err(text.error("emitter", "it needs from 1 to 16 emitters"));
         }
         for (index, emitter) in recipe.emitters.iter().enumerate() {
-            emitter.check().map_err(|(key, cause)| text.error(&format!("emitter.{index}.{key}"), cause))?;
+            emitter.check().map_err(|invalid| text.blame(invalid.under(index).under("emitter")))?;
         }
         Ok(Box::new(move |_| Ok(recipe.bake(&name))))
     })
@@ -113,20 +113,20 @@ impl Recipe {
 }
 
 impl Emitter {
-    fn check(&self) -> Result<(), (&'static str, &'static str)> {
+    fn check(&self) -> Result<(), Invalid> {
         match self {
-            _ if self.colours.is_empty() => Err(("colours", "it needs at least one colour")),
+            _ if self.colours.is_empty() => Err(invalid!("colours" => "it needs at least one colour")),
             _ if !(0.0..=1e5).contains(&(self.burst + self.rate)) || self.burst + self.rate == 0.0 => {
-                Err(("burst", "it needs a `burst` or a `rate`, of at most 100000"))
+                Err(invalid!("burst" => "it needs a `burst` or a `rate`, of at most 100000"))
             }
             Self { life: [least, most], .. } if *least <= 0.0 || least > most => {
-                Err(("life", "`life` is two times above zero, the shorter first"))
+                Err(invalid!("life" => "`life` is two times above zero, the shorter first"))
             }
             Self { speed: [least, most], .. } if *least < 0.0 || least > most => {
-                Err(("speed", "`speed` is two speeds, the slower first"))
+                Err(invalid!("speed" => "`speed` is two speeds, the slower first"))
             }
             _ if self.width.iter().any(|&width| width < 0.0) => {
-                Err(("width", "a `width` cannot be below zero"))
+                Err(invalid!("width" => "a `width` cannot be below zero"))
             }
             _ => Ok(()),
         }

@@ -22,7 +22,7 @@ fn read(name: &str, bytes: &[u8]) {
 fn as_3mf(model: &[u8]) -> zip::result::ZipResult<Vec<u8>> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     let stored = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
-archive.start_file("3D/3dmodel.model", stored)?;
+    archive.start_file("3D/3dmodel.model", stored)?;
     archive.write_all(model)?;
     Ok(archive.finish()?.into_inner())
 }

@@ -1,6 +1,6 @@
 //! One strand of a sound: a source, shaped and placed in time.
 
-use pitcrew_base::{Random, checked};
+use pitcrew_base::{Invalid, Random, checked, invalid};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -51,14 +51,16 @@ struct Flutter {
 }
 
 impl Voice {
-    pub fn check(&self, whole: f64, loops: bool) -> Result<(), &'static str> {
+    pub fn check(&self, whole: f64, loops: bool) -> Result<(), Invalid> {
         let has_ends = self.start > 0.0 || self.attack > 0.0 || self.seconds.or(self.decay).is_some();
         let mut curves = self.swell.iter().chain(self.filter.iter().map(|filter| &filter.hertz));
         match loops {
-            _ if self.start >= whole => Err("it starts after the sound has ended"),
-            true if has_ends => Err("a voice in a loop has no `start`, `seconds`, `attack` or `decay`"),
+            _ if self.start >= whole => Err(invalid!("it starts after the sound has ended")),
+            true if has_ends => {
+                Err(invalid!("a voice in a loop has no `start`, `seconds`, `attack` or `decay`"))
+            }
             true if !self.source.can_loop() || !curves.all(Curve::returns) => {
-                Err("in a loop, every list must end where it began, and a `plate` cannot be struck")
+                Err(invalid!("in a loop, every list must end where it began, and a `plate` cannot be struck"))
             }
             _ => Ok(()),
         }

@@ -1,8 +1,8 @@
 //! Shapes, and how far a point is outside them.
 
 use glam::DVec2;
-use pitcrew_base::Random;
 use pitcrew_base::checked::{self, Pair, Whole};
+use pitcrew_base::{Invalid, Random, invalid};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -92,44 +92,42 @@ fn direction(degrees: f64) -> DVec2 {
 
 impl Shape2d {
     /// Its chains of points, before they are placed, and whether they are filled.
-    pub fn outlines(&self) -> Result<(Vec<Vec<DVec2>>, bool), &'static str> {
+    pub fn outlines(&self) -> Result<(Vec<Vec<DVec2>>, bool), Invalid> {
         let points = |pairs: &[Pair]| pairs.iter().map(|pair| pair.0).collect::<Vec<_>>();
         let curved = |points: Vec<DVec2>| if self.smooth { spline(&points) } else { points };
         let closed = |points: Vec<DVec2>| [&points[..], &points[..1]].concat();
-        Ok(
-            match (self.circle, self.rectangle, self.polygon.len(), self.path.len(), self.star, &self.digits)
+        let Self { circle, rectangle, polygon, path, star, digits, .. } = self;
+        Ok(match (*circle, *rectangle, polygon.len(), path.len(), *star, digits) {
+            (Some(_), None, 0, 0, None, None) => (vec![vec![DVec2::ZERO; 2]], false),
+            (None, Some(Pair(size)), 0, 0, None, None) => {
+                let corners = [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]];
+                (vec![closed(corners.map(|corner| DVec2::from(corner) * size).to_vec())], true)
+            }
+            (None, None, 3.., 0, None, None) => (vec![curved(closed(points(&self.polygon)))], true),
+            (None, None, 0, 2.., None, None) if self.grow <= 0.0 => {
+                return Err(invalid!("a `path` needs a `grow` above zero"));
+            }
+            (None, None, 0, 2, None, None) if self.taper => (vec![spline(&points(&self.path))], false),
+            (None, None, 0, 2.., None, None) => (vec![curved(points(&self.path))], false),
+            (None, None, 0, 0, Some(Whole(count)), None) => {
+                let corner = |step: u32| {
+                    direction(90.0 + 180.0 * f64::from(step) / f64::from(count))
+                        * [1.0, 0.42][step as usize % 2]
+                };
+                (vec![closed((0..2 * count).map(corner).collect())], true)
+            }
+            (None, None, 0, 0, None, Some(text))
+                if (1..=8).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_digit()) =>
             {
-                (Some(_), None, 0, 0, None, None) => (vec![vec![DVec2::ZERO; 2]], false),
-                (None, Some(Pair(size)), 0, 0, None, None) => {
-                    let corners = [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]];
-                    (vec![closed(corners.map(|corner| DVec2::from(corner) * size).to_vec())], true)
-                }
-                (None, None, 3.., 0, None, None) => (vec![curved(closed(points(&self.polygon)))], true),
-                (None, None, 0, 2.., None, None) if self.grow <= 0.0 => {
-                    return Err("a `path` needs a `grow` above zero");
-                }
-                (None, None, 0, 2, None, None) if self.taper => (vec![spline(&points(&self.path))], false),
-                (None, None, 0, 2.., None, None) => (vec![curved(points(&self.path))], false),
-                (None, None, 0, 0, Some(Whole(count)), None) => {
-                    let corner = |step: u32| {
-                        direction(90.0 + 180.0 * f64::from(step) / f64::from(count))
-                            * [1.0, 0.42][step as usize % 2]
-                    };
-                    (vec![closed((0..2 * count).map(corner).collect())], true)
-                }
-                (None, None, 0, 0, None, Some(text))
-                    if (1..=8).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_digit()) =>
-                {
-                    (pitcrew_export::digit_strokes(text), false)
-                }
-                (.., Some(_)) => return Err("`digits` takes up to eight digits, and no other shape"),
-                _ => {
-                    return Err(
-                        "a shape is one of `circle`, `box`, `polygon` (3 or more corners), `path` (2 or more points), `star` and `digits`",
-                    );
-                }
-            },
-        )
+                (pitcrew_export::digit_strokes(text), false)
+            }
+            (.., Some(_)) => return Err(invalid!("`digits` takes up to eight digits, and no other shape")),
+            _ => {
+                return Err(invalid!(
+                    "a shape is one of `circle`, `box`, `polygon` (3 or more corners), `path` (2 or more points), `star` and `digits`"
+                ));
+            }
+        })
     }
 
     pub fn figures(&self, random: &mut Random) -> Vec<Figure> {

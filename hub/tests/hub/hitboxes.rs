@@ -56,7 +56,7 @@ fn parts_are_picked_isolated_and_left_out_and_the_fit_is_measured_and_dropped() 
 
     user.click("Keep to a budget of shapes").click("Let a shape span parts").type_into("Budget", "12");
     assert!(user.figure("Shapes") <= 12.0);
-    user.expect("--max-hulls 12 --merge").click("Show the worst point").expect("mm into air");
+    user.expect("--max-hulls 12 --merge").click("Show the worst point").expect("mm into empty space");
     user.click("Drop test").click("Run the drop test").expect("Upright: rests upright");
 }
 

@@ -94,7 +94,7 @@ fn a_baseline_from_another_adapter_or_of_another_size_is_explained_and_a_lost_sh
     let run = shoot("--size 64x64 --baseline baseline");
     assert!(run.status == 0 && run.stderr.contains("drawn by Voodoo 2"), "{}", run.stderr);
     let run = shoot("--size 96x64 --baseline baseline");
-    assert!(run.status == 1 && run.stderr.contains("--size 64x64"), "{}", run.stderr);
+    assert!(run.status == 1 && run.stderr.contains("taken at 64x64"), "{}", run.stderr);
     assert_eq!(shoot("--baseline screenshots").status, 2);
 
     std::fs::rename(dir.path("bots/gavel.toml"), dir.path("bots/maul.toml")).unwrap();

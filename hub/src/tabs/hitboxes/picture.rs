@@ -7,14 +7,14 @@ use glam::{DAffine3, DVec3, FloatExt, Vec2};
 use image::{Rgba, RgbaImage};
 use pitcrew_base::Colour;
 use pitcrew_capture::Size;
-use pitcrew_capture::stage::hitboxes::Stage;
+use pitcrew_capture::stage::hitboxes::{Stage, role_colour};
 use pitcrew_capture::stage::model::Surface;
 use pitcrew_capture::stage::single;
 use pitcrew_geometry::Axis;
 use pitcrew_hitbox::HitboxSet;
 use pitcrew_render::{Frame, Look, Material, RenderMesh, Segment, Texture, Vertex, display, linear};
 
-use super::scene::{FitScene, role_colour};
+use super::scene::FitScene;
 use crate::view::{self, Orbit, Picture, SELECTED, Same, Side};
 use crate::work::{Failure, TaskStatus};
 

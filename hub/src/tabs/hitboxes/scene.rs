@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{DAffine3, DVec3};
 use pitcrew_base::{Colour, Warning};
 use pitcrew_cad::Model;
-use pitcrew_capture::stage::hitboxes::{KINDS, Stage};
+use pitcrew_capture::stage::hitboxes::{Stage, role_colour};
 use pitcrew_capture::stage::model::Surface;
 use pitcrew_capture::stage::outline::Outline;
 use pitcrew_colliders::{Body, Role};
@@ -41,10 +41,6 @@ pub struct DrawnShape {
     /// `None` if it is there in both.
     pub stage: Option<Stage>,
     pub outline: Outline,
-}
-
-pub fn role_colour(role: Role) -> Colour {
-    KINDS[role as usize].1
 }
 
 impl FitScene {

@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 
 use eframe::egui::{self, Key, RichText, Ui, vec2};
 use pitcrew_base::counted;
+use pitcrew_capture::stage::hitboxes::role_colour;
 use pitcrew_geometry::Aabb;
 use pitcrew_hitbox::edit::Correction;
 
 use super::fitting::Fitting;
 use super::picture::ViewState;
-use super::scene::{DrawnPart, FitScene, role_colour};
+use super::scene::{DrawnPart, FitScene};
 use crate::Tab;
 use crate::look::{self, Icon, Palette};
 use crate::shared::Shared;
