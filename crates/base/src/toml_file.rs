@@ -10,7 +10,8 @@ use serde::{Deserialize, Serialize};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::{Invalid, decode_text, suggestion};
+use crate::Invalid;
+use crate::suggestion;
 
 /// Nothing that we store is anywhere near this, and sums of such numbers stay finite.
 const LARGEST_NUMBER: f64 = 1e15;
@@ -73,11 +74,14 @@ pub fn schema_of<T: JsonSchema>() -> schemars::Schema {
 pub struct TomlFile {
     name: String,
     text: String,
+    /// Whether any byte was not text, and so has become U+FFFD.
+    is_garbled: bool,
 }
 
 impl TomlFile {
     pub fn new(name: impl Display, bytes: &[u8]) -> Self {
-        Self { name: name.to_string(), text: decode_text(bytes).into_owned() }
+        let (text, _, is_garbled) = encoding_rs::UTF_8.decode(bytes);
+        Self { name: name.to_string(), text: text.into_owned(), is_garbled }
     }
 
     pub fn read(path: &Path) -> Result<Self, FileError> {
@@ -120,8 +124,9 @@ impl TomlFile {
             let cause = format!("`{key}`: {} is not a finite number in range", &self.text[value.span()]);
             return Err(self.error_at(Some(value.span().start), cause));
         }
-        let is_garbled =
-            |value: &Spanned<DeValue>| value.get_ref().as_str().is_some_and(|it| it.contains(GARBLED));
+        let is_garbled = |value: &Spanned<DeValue>| {
+            self.is_garbled && value.get_ref().as_str().is_some_and(|it| it.contains(GARBLED))
+        };
         if let Some((key, value)) = find(&root, "", &is_garbled) {
             let cause = format!("`{key}` has a letter that is not UTF-8; save the file as UTF-8");
             return Err(self.error_at(Some(value.span().start), cause));
