@@ -93,7 +93,7 @@ fn a_stored_ledger_still_says_which_files_are_ours() {
 #[test]
 fn a_stored_hitbox_set_is_written_back_to_the_same_bytes() {
     let dir = TestDir::with_robot();
-    dir.run("rig robot.obj --tolerance 3% --format json");
+    dir.run("rig robot.glb --tolerance 3% --format json");
     for text in
         [include_str!("../formats/1/models/plate.hitbox.json"), &dir.text("hitboxes/robot.hitbox.json")]
     {

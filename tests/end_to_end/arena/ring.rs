@@ -38,7 +38,7 @@ fn is_floor_bite(event: &Event) -> bool {
 }
 
 #[test]
-fn a_spinner_gets_up_to_speed_as_its_torque_says_or_else_in_its_classs_time() {
+fn a_spinner_gets_up_to_speed_as_its_torque_says() {
     for (share, torque) in [(0.0, Some(0.2)), (0.45, Some(0.2)), (0.0, Some(0.5)), (0.0, None)] {
         let mut design = (*bare_drum()).clone();
         let link = spinner(&design);
@@ -48,7 +48,7 @@ fn a_spinner_gets_up_to_speed_as_its_torque_says_or_else_in_its_classs_time() {
         };
         motor.torque = torque.unwrap_or(motor.torque);
         let momentum = (1.0 - share) * motor.speed * link.mass.about(*axis);
-        let wanted = torque.map_or(design.class.spin_up, |torque| momentum / torque);
+        let wanted = momentum / motor.torque;
 
         let mut arena = on_floor(&Arc::new(design));
         arena.spin_up(0, share);
@@ -79,7 +79,9 @@ fn a_bumper_throws_a_robot_only_as_hard_as_its_rotor_pays_for() {
         (charge(&arena), first(&arena).velocity().y)
     });
     assert!(outcomes.is_sorted_by(|a, b| a.0 > b.0 && a.1 <= b.1), "{outcomes:?}");
-    assert!(outcomes[0].1 < outcomes[3].1 / 2.0, "{outcomes:?}");
+    // A rotor that can pay for the whole throw gains nothing by paying more.
+    assert!(outcomes[0].1 < outcomes[1].1 && outcomes[1].1 < outcomes[2].1, "{outcomes:?}");
+    assert_eq!(outcomes[2].1, outcomes[3].1);
 }
 
 #[test]
