@@ -18,7 +18,7 @@ fn drum_in_a_box(half_extents: [f64; 3]) -> TestDir {
     let dir = TestDir::new();
     dir.put("drum.obj", &[("drum", rod(30.0, 80.0, 256))]);
     let shape = json!({"kind": "box", "centre": [0, 0.04, 0], "half_extents": half_extents});
-    dir.write("box.json", &json!({"format": 1, "bodies": [{"shapes": [shape]}]}).to_string());
+    dir.write("box.json", json!({"format": 1, "bodies": [{"shapes": [shape]}]}).to_string());
     dir
 }
 
@@ -137,7 +137,7 @@ fn max_error_holds_the_swept_stage_too() {
         for band in weapon["bands"].as_array_mut().unwrap() {
             band["radius"] = (scale * band["radius"].as_f64().unwrap()).into();
         }
-        dir.write("scaled.json", &set.to_string());
+        dir.write("scaled.json", set.to_string());
         let report = dir.run("audit robot.glb scaled.json --max-error 1% --json").document();
         let weapon =
             report["bodies"].as_array().unwrap().iter().find(|body| body["role"] == "weapon").unwrap();

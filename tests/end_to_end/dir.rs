@@ -34,9 +34,9 @@ impl TestDir {
         std::fs::write(self.path(name), obj_text(parts)).unwrap();
     }
 
-    pub fn write(&self, name: &str, text: &str) {
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
         std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        std::fs::write(self.path(name), text).unwrap();
+        std::fs::write(self.path(name), contents).unwrap();
     }
 
     pub fn text(&self, name: &str) -> String {
@@ -101,7 +101,7 @@ impl TestDir {
     pub fn script(&self, name: &str, text: &str) {
         use std::os::unix::fs::PermissionsExt;
 
-        self.write(name, &format!("#!/bin/sh\n{text}\n"));
+        self.write(name, format!("#!/bin/sh\n{text}\n"));
         std::fs::set_permissions(self.path(name), PermissionsExt::from_mode(0o755)).unwrap();
     }
 

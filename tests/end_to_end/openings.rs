@@ -13,7 +13,7 @@ use crate::{askew, options, within};
 fn dir(parts: &[(&str, Mesh)], corrections: &str) -> TestDir {
     let dir = TestDir::new();
     dir.put("model.obj", parts);
-    dir.write("model.pitcrew.toml", &format!("format = 1\nunits = 'm'\nup = 'y'\n{corrections}"));
+    dir.write("model.pitcrew.toml", format!("format = 1\nunits = 'm'\nup = 'y'\n{corrections}"));
     dir
 }
 

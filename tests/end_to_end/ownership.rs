@@ -47,7 +47,7 @@ fn a_bake_sets_an_edited_file_aside_and_leaves_others_alone() {
 #[test]
 fn a_bake_puts_no_model_where_the_project_would_read_it() {
     let dir = with_decal();
-    dir.write("cad/bracket.obj", &dir.text("bracket.obj"));
+    dir.write("cad/bracket.obj", dir.text("bracket.obj"));
     let run = dir.run("bake -o . --only cad/*");
     assert!(
         run.status == 2 && run.stderr.contains("bots/bracket.glb") && !dir.path("bots").exists(),

@@ -83,7 +83,7 @@ fn an_illegal_bot_exits_with_1_and_gives_each_reason_with_its_line() {
     dir.run("new game");
     dir.write(
         "mine.toml",
-        &dir.text("game/bots/doorstop.toml")
+        dir.text("game/bots/doorstop.toml")
             .replace("at = [0, -0.1]", "at = [0, 0.05]")
             .replace("lightweight", "featherweight"),
     );
@@ -107,7 +107,7 @@ fn a_cad_robot_is_held_to_its_weight_and_its_wheels() {
         ("class = 'beetle'\nmass = '1.4kg'", 1.4, json!("overweight")),
         ("class = 'fairy'\n[[part]]\nglob = '*'\nmaterial = 'aluminium'", 1.117, json!("overweight")),
     ] {
-        dir.write("robot.pitcrew.toml", &format!("format = 1\n{corrections}"));
+        dir.write("robot.pitcrew.toml", format!("format = 1\n{corrections}"));
         let report = check("robot.glb");
         assert!((report["mass"].as_f64().unwrap() - kilograms).abs() < 0.001, "{report}");
         assert_eq!(report["errors"][0]["kind"], error, "{corrections}");
@@ -127,7 +127,7 @@ fn a_cad_robot_takes_the_projects_own_classes() {
         ("mass = '1.9kg'", "club", 1.9),
         ("class = 'ant'", "antweight", 0.9),
     ] {
-        dir.write("robot.pitcrew.toml", &format!("format = 1\n{corrections}"));
+        dir.write("robot.pitcrew.toml", format!("format = 1\n{corrections}"));
         let report = dir.run("bot check robot.glb --json").document();
         assert_eq!(
             json!([report["class"], report["mass"], report["legal"]]),
@@ -145,8 +145,8 @@ fn the_manuals_recipes_work() {
     };
     let dir = TestDir::new();
     dir.run("new .");
-    dir.write("catalogue.toml", &format!("format = 1\n{}", blocks(include_str!("../../docs/catalogue.md"))));
-    dir.write("bots/nipper.toml", &blocks(include_str!("../../docs/kit.md")));
+    dir.write("catalogue.toml", format!("format = 1\n{}", blocks(include_str!("../../docs/catalogue.md"))));
+    dir.write("bots/nipper.toml", blocks(include_str!("../../docs/kit.md")));
     let run = dir.run("bot check nipper");
     assert_eq!((run.status, run.stderr.as_str()), (0, ""));
     assert!(dir.run("bot parts").stdout.contains("lifter"));

@@ -136,7 +136,7 @@ fn a_folder_is_one_model_whose_files_are_placed_copied_and_mirrored() {
     let spare = "file = 'WHEEL.stl'\nname = 'spare'\nflip = 'x'\nat = [0, 0, 20]";
     dir.write(
         "bot.v2.pitcrew.toml",
-        &format!("format = 1\nunits = 'mm'\nup = 'z'\n[[place]]\n{four}\n[[place]]\n{spare}"),
+        format!("format = 1\nunits = 'mm'\nup = 'z'\n[[place]]\n{four}\n[[place]]\n{spare}"),
     );
     let run = dir.run("parts bot.v2 --assembly --json");
     let wheel = |id, x, z| (id, [6, 20, 20], [x, 10, z]);
@@ -161,7 +161,7 @@ fn a_mistake_with_a_folder_is_named() {
         ("file = 'weel.stl'", "line 3: the folder has no `weel.stl`; did you mean `wheel.stl`?"),
         ("file = 'wheel'\nmirror = ['x', '-x']", "line 4: it names one axis twice"),
     ] {
-        dir.write("bot.v2.pitcrew.toml", &format!("format = 1\n[[place]]\n{place}"));
+        dir.write("bot.v2.pitcrew.toml", format!("format = 1\n[[place]]\n{place}"));
         let run = dir.run("hitbox bot.v2 --assembly");
         assert!(run.status == 2 && run.stderr.contains(cause), "{}", run.stderr);
     }

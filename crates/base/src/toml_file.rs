@@ -10,8 +10,7 @@ use serde::{Deserialize, Serialize};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::Invalid;
-use crate::suggestion;
+use crate::{Invalid, suggestion};
 
 /// Nothing that we store is anywhere near this, and sums of such numbers stay finite.
 const LARGEST_NUMBER: f64 = 1e15;

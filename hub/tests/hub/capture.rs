@@ -5,7 +5,7 @@ use crate::user::TestDir;
 
 #[test]
 fn a_fight_in_the_garage_is_saved_as_a_reel_that_plays_as_it_went() {
-    let dir = TestDir::with(&["bots/heron.toml", "bots/sparring_brick.toml"]);
+    let dir = TestDir::with(&["bots/heron.toml", "bots/sparring_brick.toml"]).with_library();
     let mut user = dir.open(Tab::Jobs);
     user.tap("Garage tab").watch_for("WASD").window.key_press(Key::Space);
     assert!(user.play(10).figure("Weapon") > 500.0);
@@ -40,7 +40,7 @@ fn a_fight_in_the_garage_is_saved_as_a_reel_that_plays_as_it_went() {
 
 #[test]
 fn a_render_is_cancelled_while_the_window_goes_on_and_leaves_nothing() {
-    let dir = TestDir::with(&["bots/heron.toml"]);
+    let dir = TestDir::with(&["bots/heron.toml"]).with_library();
     dir.write(
         "reels/long.toml",
         "format = 1\n[[scene]]\nshow = \"hero\"\nbots = [\"heron\"]\nseconds = 600\n",
@@ -54,7 +54,7 @@ fn a_render_is_cancelled_while_the_window_goes_on_and_leaves_nothing() {
 
 #[test]
 fn a_changed_shot_is_reviewed_and_accepted() {
-    let (dir, bot) = (TestDir::with(&["bots/heron.toml"]), "bots/heron.toml");
+    let (dir, bot) = (TestDir::with(&["bots/heron.toml"]).with_library(), "bots/heron.toml");
     dir.write("reels/short.toml", "format = 1\n[[scene]]\nshow = \"hero\"\nbots = [\"heron\"]\n");
     let mut user = dir.open(Tab::Capture);
     user.click("Screenshots")

@@ -16,7 +16,7 @@ impl User {
 
 #[test]
 fn a_key_steps_through_the_squad_once_for_each_press_and_the_match_is_saved_as_a_reel() {
-    let dir = TestDir::with(&[]);
+    let dir = TestDir::with(&[]).with_library();
     dir.write("matches/trio.toml", MATCH);
     let mut user = dir.open(Tab::Garage);
     user.click("Match").tap("Trio").watch_for("3 of 3 standing").expect("E takes the next robot");

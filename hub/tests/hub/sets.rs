@@ -14,7 +14,7 @@ impl User {
 
 #[test]
 fn a_walled_floor_is_built_saved_and_fought_in() {
-    let dir = TestDir::with(&["bots/millrace.toml", "bots/heron.toml"]);
+    let dir = TestDir::with(&["bots/millrace.toml", "bots/heron.toml"]).with_library();
     let mut user = dir.open(Tab::Sets);
     user.type_into("Set name", "Back room").click("From above").pick_piece("Steel floor").click("Area");
     user.click_set([-1.1, 0.0, -0.9]).click_set([0.8, 0.0, 1.2]);
@@ -50,7 +50,7 @@ fn a_walled_floor_is_built_saved_and_fought_in() {
 
 #[test]
 fn a_files_pieces_are_painted_copied_moved_and_removed_and_its_mistakes_are_kept() {
-    let dir = TestDir::with(&[]);
+    let dir = TestDir::with(&[]).with_library();
     let pieces = "{ id = 'floor', at = [0, 0, 0] },\n  { id = 'crate', at = [0, 0.15, 0] },\n  { id = 'barrel', at = [-3, 2, 0] },";
     dir.write("sets/pad.toml", format!("format = 1\n# Mine.\npiece = [\n  {pieces}\n]\n"));
     let mut user = dir.open(Tab::Home);

@@ -1,12 +1,13 @@
 //! Someone at the hub, who finds things by their names and waits for work to end.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 use egui_kittest::kittest::{NodeT, Queryable};
 use egui_kittest::{Harness, Node};
 use glam::DVec3;
+use pitcrew_bakers::{AssetLoader, BakeOptions};
 use pitcrew_hub::egui::{self, Key, Modifiers, Pos2, Role};
 use pitcrew_hub::{Hub, Options, Tab};
 use pitcrew_project::Project;
@@ -37,6 +38,15 @@ impl egui::DroppedFile for Dropped {
     }
 }
 
+/// Each file at or below a path, named as if the path were `name`.
+fn files_in(path: &Path, name: &str) -> Vec<(String, Vec<u8>)> {
+    let Ok(entries) = path.read_dir() else { return vec![(name.to_owned(), std::fs::read(path).unwrap())] };
+    let below = |entry: std::fs::DirEntry| {
+        files_in(&entry.path(), &format!("{name}/{}", entry.file_name().display()))
+    };
+    entries.map(Result::unwrap).flat_map(below).collect()
+}
+
 impl TestDir {
     /// The project has only these of the built-in files.
     pub fn with(files: &[&str]) -> Self {
@@ -45,6 +55,21 @@ impl TestDir {
         let assets = Path::new(env!("CARGO_MANIFEST_DIR")).join("../assets");
         files.iter().for_each(|name| dir.write(name, std::fs::read(assets.join(name)).unwrap()));
         dir
+    }
+
+    /// Gives it what every fight and set is drawn with, which is baked once for all the tests.
+    pub fn with_library(self) -> Self {
+        static LIBRARY: LazyLock<Vec<(String, Vec<u8>)>> = LazyLock::new(|| {
+            let (folder, project) = (tempfile::tempdir().unwrap(), Project::built_in());
+            let (library, progress, warnings) = (folder.path(), &Default::default(), &Default::default());
+            let only = ["atlas", "audio/*", "fx/*", "sets/arena", "sets/yard"].map(String::from).into();
+            let options = BakeOptions { only, ..BakeOptions::default() };
+            pitcrew_bakers::bake(AssetLoader { project: &project, library, progress, warnings }, &options)
+                .unwrap();
+            files_in(library, "baked")
+        });
+        LIBRARY.iter().for_each(|(name, bytes)| self.write(name, bytes));
+        self
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

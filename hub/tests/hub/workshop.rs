@@ -58,7 +58,7 @@ fn build(user: &mut User) {
 
 #[test]
 fn a_bot_built_from_nothing_is_the_assemblers_byte_for_byte_and_is_painted_saved_and_driven() {
-    let dir = TestDir::with(&[]);
+    let dir = TestDir::with(&[]).with_library();
     let mut user = dir.open(Tab::Workshop);
     build(&mut user);
     user.expect("Legal").click("Save");
@@ -84,7 +84,7 @@ fn a_bot_built_from_nothing_is_the_assemblers_byte_for_byte_and_is_painted_saved
 
 #[test]
 fn parts_are_moved_and_removed_and_undone_and_the_files_comments_are_kept() {
-    let (dir, name) = (TestDir::with(&["bots/heron.toml"]), "bots/heron.toml");
+    let (dir, name) = (TestDir::with(&["bots/heron.toml"]).with_library(), "bots/heron.toml");
     let original =
         dir.text(name).replace("  { id = \"board_basic\"", "  # The brain.\n  { id = \"board_basic\"");
     dir.write(name, &original);

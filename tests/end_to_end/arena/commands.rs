@@ -58,7 +58,7 @@ fn the_projects_feel_rules_its_fights() {
     dir.run("new game");
     let manifest = dir.text("game/pitcrew.toml");
     let fight = |feel: &str| {
-        dir.write("game/pitcrew.toml", &format!("{manifest}\n[feel]\n{feel}"));
+        dir.write("game/pitcrew.toml", format!("{manifest}\n[feel]\n{feel}"));
         dir.run("fight millrace gavel --project game --json")
     };
     let harmless = fight("damage = 0\nmatch_seconds = 4").document();
@@ -112,6 +112,6 @@ fn writing_the_grip_that_a_warning_gives_changes_nothing() {
     let before = fight();
     let grip = before.stderr.split_once("grip ").unwrap().1.split([',', '\n']).next().unwrap();
     assert!(grip.parse::<f64>().unwrap() > 1.0, "its forks bear some of its weight");
-    dir.write("robot.pitcrew.toml", &format!("format = 1\ndrive.grip = {grip}"));
+    dir.write("robot.pitcrew.toml", format!("format = 1\ndrive.grip = {grip}"));
     assert_eq!(fight().document()["state_hash"], before.document()["state_hash"]);
 }

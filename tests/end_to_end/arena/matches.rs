@@ -90,7 +90,7 @@ fn a_robot_that_would_stop_outside_its_own_range_is_warned_of() {
         (["within = 4", "within = 5"], "Lefts's tracer 1 stops 5 m from its target, and shoots only 4.5 m"),
         (["name = 'Judge'", "role = 'shy'"], "gavel stops 4 m from its target, and has no ranged weapon"),
     ] {
-        dir.write("pairs.toml", &PAIRS.replace(from, to));
+        dir.write("pairs.toml", PAIRS.replace(from, to));
         let run = dir.run("fight --match pairs.toml");
         assert!(run.status == 0 && run.stderr.contains(warning), "{}", run.stderr);
     }
@@ -110,7 +110,7 @@ fn a_mistake_in_a_match_is_named_with_its_line() {
         (["stop_within", "stop_witin"], "did you mean `stop_within`?"),
         (["'Rights'", "'Rights'\npaint = 'mauve'"], "line 10: there is no paint `mauve`"),
     ] {
-        dir.write("pairs.toml", &PAIRS.replace(from, to));
+        dir.write("pairs.toml", PAIRS.replace(from, to));
         let run = dir.run("fight --match pairs.toml");
         assert!(run.status == 2 && run.stderr.contains(cause), "{to}: {}", run.stderr);
     }

@@ -121,7 +121,7 @@ fn a_cad_file_is_a_piece_with_its_hitboxes_and_is_baked_with_them() {
     dir.put("pieces/Big Shelf.obj", &[("leg", leg), ("top", top)]);
     dir.write("pieces/Big Shelf.pitcrew.toml", "format = 1\nunits = 'mm'\nup = 'z'");
     let with_crate = |x: f64| {
-        dir.write("sets/shed.toml", &format!("format = 1\npiece = [{{ id = 'big_shelf', at = [0, 0, 0] }}, {{ id = 'crate', at = [{x}, 0, 0] }}]"));
+        dir.write("sets/shed.toml", format!("format = 1\npiece = [{{ id = 'big_shelf', at = [0, 0, 0] }}, {{ id = 'crate', at = [{x}, 0, 0] }}]"));
         dir.run("set check shed --json").document()
     };
     assert_eq!(with_crate(-0.9)["errors"][0]["kind"], "overlap");

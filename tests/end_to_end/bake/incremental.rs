@@ -51,7 +51,7 @@ fn editing_one_decal_rebuilds_it_and_the_atlas_and_touches_nothing_else() {
     let before = times();
     assert_eq!((bake(&dir, ""), times()), ((0, vec![]), before.clone()));
 
-    dir.write("decals/dot.toml", &DOT.replace("ff0000", "00ff00"));
+    dir.write("decals/dot.toml", DOT.replace("ff0000", "00ff00"));
     assert_eq!(
         bake(&dir, "").1,
         ["baked atlas: decals/dot.toml changed", "baked decals/dot: decals/dot.toml changed"]
@@ -71,7 +71,7 @@ fn a_file_that_a_recipe_names_is_one_of_its_inputs() {
     };
     dir.write("decals/dot.toml", "format = 1\nsize = 32\nsvg = 'logo.svg'");
     for (fill, colour) in [("blue", [0, 0, 255]), ("lime", [0, 255, 0])] {
-        dir.write("decals/logo.svg", &svg(fill));
+        dir.write("decals/logo.svg", svg(fill));
         assert_eq!(bake(&dir, "--only decals/dot").1.len(), 1);
         let picture = image::open(dir.path("baked/decals/dot.png")).unwrap().into_rgba8();
         assert_eq!(
@@ -124,8 +124,8 @@ fn a_check_writes_nothing_and_finds_what_is_stale_or_changed() {
 fn a_bad_recipe_fails_alone_and_keeps_its_earlier_files() {
     let dir = baked();
     let before = dir.files("baked/decals");
-    dir.write("decals/dot.toml", &DOT.replace("circle", "cirle"));
-    dir.write("sounds/beep.toml", &BEEP.replace("440", "880"));
+    dir.write("decals/dot.toml", DOT.replace("circle", "cirle"));
+    dir.write("sounds/beep.toml", BEEP.replace("440", "880"));
     let run = dir.run("bake --only decals/* --only audio/* --json");
     assert_eq!((run.status, &run.document()["baked"], &run.document()["failed"]), (2, &1.into(), &1.into()));
     assert!(
@@ -140,7 +140,7 @@ fn a_bad_recipe_fails_alone_and_keeps_its_earlier_files() {
 fn what_is_made_from_a_bad_recipe_fails_too_and_is_not_baked_without_it() {
     let dir = baked();
     let before = dir.files("baked/decals/atlas");
-    dir.write("decals/dot.toml", &DOT.replace("circle", "cirle"));
+    dir.write("decals/dot.toml", DOT.replace("circle", "cirle"));
     let run = dir.run("bake --only atlas --only decals/*");
     assert!(run.stdout.contains("2 failed") && run.stderr.matches("cirle").count() == 1, "{}", run.stderr);
     assert!(dir.files("baked/decals/atlas") == before);
@@ -212,7 +212,7 @@ fn two_bakes_at_once_take_turns() {
 #[test]
 fn a_write_that_fails_leaves_a_true_manifest_and_no_orphan() {
     let dir = baked();
-    dir.write("decals/dot.toml", &DOT.replace("ff0000", "00ff00"));
+    dir.write("decals/dot.toml", DOT.replace("ff0000", "00ff00"));
     dir.write("decals/ink.toml", DOT);
     dir.write("sounds/boop.toml", BEEP);
     std::fs::remove_dir_all(dir.path("baked/audio")).unwrap();
@@ -246,7 +246,7 @@ fn watching_bakes_again_on_a_save() {
     };
 
     let is_watching = sees("watching");
-    dir.write("sounds/beep.toml", &BEEP.replace("440", "880"));
+    dir.write("sounds/beep.toml", BEEP.replace("440", "880"));
     let has_baked = sees("baked    audio/beep");
     watcher.kill().and_then(|()| watcher.wait()).unwrap();
     assert!(is_watching && has_baked);

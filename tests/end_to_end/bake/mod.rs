@@ -26,6 +26,12 @@ fn baked_with(threads: u32) -> TestDir {
 }
 
 impl TestDir {
+    /// Gives it the default project's library, so that only what differs from that is baked.
+    pub fn with_library(self) -> Self {
+        LIBRARY.iter().for_each(|(name, bytes)| self.write(&format!("baked/{name}"), bytes));
+        self
+    }
+
     /// A `capture` command, which need not bake the default project for itself.
     pub fn film(&self, words: &str) -> Run {
         Run::of(self.command(&format!("capture {words} --baked")).arg(BAKED.path("baked")))

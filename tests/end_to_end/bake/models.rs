@@ -146,7 +146,7 @@ fn packing_is_a_setting_and_changes_no_shape() {
         .and_then(|()| std::fs::rename(dir.path("robot.glb"), dir.path("cad/robot.glb")))
         .unwrap();
     let [plain, quantised, meshopt] = ["plain", "quantised", "meshopt"].map(|packing| {
-        dir.write("pitcrew.toml", &format!("format = 1\npacking = '{packing}'"));
+        dir.write("pitcrew.toml", format!("format = 1\npacking = '{packing}'"));
         assert_eq!(dir.run("bake --only cad/robot --json").document()["baked"], 1);
         std::fs::read(dir.path("baked/bots/robot.glb")).unwrap()
     });
@@ -167,7 +167,7 @@ fn editing_a_sticker_rebuilds_only_what_wears_it() {
     let dir = TestDir::new();
     dir.run("new .");
     dir.run("bake --only bots/*");
-    dir.write("decals/chevrons.toml", &dir.text("decals/chevrons.toml").replace("f3f1ea", "ff0000"));
+    dir.write("decals/chevrons.toml", dir.text("decals/chevrons.toml").replace("f3f1ea", "ff0000"));
     assert!(
         dir.run("bake --only bots/*")
             .stdout

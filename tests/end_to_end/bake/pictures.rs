@@ -38,7 +38,7 @@ fn a_disc_has_its_true_area_at_any_size_and_its_colour_bleeds_to_the_corners() {
     for size in [16, 100, 1024] {
         dir.write(
             "decals/dot.toml",
-            &format!(
+            format!(
                 "format = 1\nsize = {size}\n[[layer]]\ncolour = '#ff8000'\nshapes = [{{ circle = 0.6 }}]"
             ),
         );

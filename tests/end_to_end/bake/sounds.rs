@@ -72,7 +72,7 @@ fn a_loop_has_no_seam_anywhere() {
     let voice = "source.tone = { wave = 'sine', hertz = [200.3, 230, 200.3] }\nfilter = { pass = 'low', hertz = 900 }";
     dir.write(
         "sounds/hum.toml",
-        &format!("format = 1\nfamily = 'motor'\nseconds = 0.77\nloop = true\nroom = 0.5\n[[voice]]\n{voice}"),
+        format!("format = 1\nfamily = 'motor'\nseconds = 0.77\nloop = true\nroom = 0.5\n[[voice]]\n{voice}"),
     );
     dir.run("bake --only audio/hum");
     let twice = samples(&std::fs::read(dir.path("baked/audio/hum.wav")).unwrap()).repeat(2);

@@ -17,16 +17,16 @@ fn with_piece() -> TestDir {
     let dir = TestDir::new();
     dir.write("pitcrew.toml", "format = 1");
     let pieces = "{ id = 'floor', at = [-1, 0, -1], repeat = [2, 2] }, { id = 'lump', at = [1.5, 0.15, 0] }";
-    dir.write("sets/pen.toml", &format!("format = 1\npiece = [{pieces}]"));
-    dir.write("pieces/lump.obj", &crate::obj_text(&[("lump", block([0.0; 3], [300.0; 3]))]));
+    dir.write("sets/pen.toml", format!("format = 1\npiece = [{pieces}]"));
+    dir.write("pieces/lump.obj", crate::obj_text(&[("lump", block([0.0; 3], [300.0; 3]))]));
     dir
 }
 
 #[test]
 fn a_warning_is_given_once_whether_its_job_is_baked_up_to_date_or_from_a_cache() {
     let dir = with_piece();
-    dir.write("sets/twin.toml", &dir.text("sets/pen.toml"));
-    dir.write("cad/bracket.obj", &dir.text("bracket.obj"));
+    dir.write("sets/twin.toml", dir.text("sets/pen.toml"));
+    dir.write("cad/bracket.obj", dir.text("bracket.obj"));
     let jobs = "--only sets/pen --only sets/twin --only cad/* --only sets/showcase --json";
     let runs = ["--cache cache", "-o baked", "--check", "--cache cache -o other"]
         .map(|flags| dir.run(&format!("bake {jobs} {flags}")));
@@ -49,7 +49,7 @@ fn a_warning_is_given_once_whether_its_job_is_baked_up_to_date_or_from_a_cache()
 #[test]
 fn a_correction_that_matches_nothing_fails_every_command() {
     let dir = with_piece();
-    dir.write("cad/bracket.obj", &dir.text("bracket.obj"));
+    dir.write("cad/bracket.obj", dir.text("bracket.obj"));
     for file in ["cad/bracket", "pieces/lump"] {
         dir.write(&format!("{file}.pitcrew.toml"), "format = 1\n[[part]]\nid = 'Antenna'\nignore = true");
     }

@@ -109,9 +109,8 @@ fn an_impact_is_heard_within_a_frame_of_when_it_is_seen_and_nothing_clips() {
 
 #[test]
 fn a_second_run_gives_the_same_files_from_a_baked_library_and_on_one_thread() {
-    let dir = TestDir::new();
+    let dir = TestDir::new().with_library();
     dir.write("clash.toml", CLASH);
-    assert_eq!(dir.run("bake --only bots/heron --only fx/*").status, 0);
     let mut again = dir.command("capture reel clash.toml --format mp4,webm,gif,png --threads 1");
     assert!(again.env("PITCREW_SHOT_DIR", "again").output().unwrap().status.success());
     assert!(dir.files("again") == FILMED.0.files("screenshots"));
@@ -119,15 +118,14 @@ fn a_second_run_gives_the_same_files_from_a_baked_library_and_on_one_thread() {
 
 #[test]
 fn dents_and_shake_can_be_turned_off_and_each_camera_sees_its_own_picture() {
-    let dir = TestDir::new();
-    dir.run("bake --only bots/heron --only bots/doorstop --only fx/* --only sets/arena --only atlas");
+    let dir = TestDir::new().with_library();
     let film = |settings: &str| {
         let cut = |camera| {
             format!("{{ camera = '{camera}', follow = 2, from = 'hardest_hit + 0.1', seconds = 0.04 }}")
         };
         let cuts = ["wide", "ringside", "far", "mid", "close"].map(cut).join(", ");
         let (scene, _) = CLASH.split_once("cut =").unwrap();
-        dir.write("five.toml", &format!("{settings}\n{scene}cut = [{cuts}]"));
+        dir.write("five.toml", format!("{settings}\n{scene}cut = [{cuts}]"));
         assert_eq!(dir.film("reel five.toml --format png").status, 0);
         frames(&dir, "screenshots/five.frames/%06d.png")
     };
@@ -176,7 +174,7 @@ fn each_cut_that_waits_for_the_next_hit_goes_on_to_a_later_one() {
         let (scene, _) = CLASH.split_once("cut =").unwrap();
         dir.write(
             "hits.toml",
-            &format!("{scene}cut = [{}]", "{ until = 'next_hit', speed = 4 },".repeat(waits)),
+            format!("{scene}cut = [{}]", "{ until = 'next_hit', speed = 4 },".repeat(waits)),
         );
         dir.film("reel hits.toml --size 16x16 --quality draft --json").document()["frames"].as_u64().unwrap()
     };
@@ -186,12 +184,9 @@ fn each_cut_that_waits_for_the_next_hit_goes_on_to_a_later_one() {
 #[test]
 fn a_bot_beside_the_script_is_not_mistaken_for_the_projects_of_that_name() {
     let dir = TestDir::new();
-    dir.write(
-        "own/heron.toml",
-        &include_str!("../../../assets/bots/heron.toml").replace("\"blue\"", "'red'"),
-    );
+    dir.write("own/heron.toml", include_str!("../../../assets/bots/heron.toml").replace("\"blue\"", "'red'"));
     let scene = |bot| format!("[[scene]]\nshow = 'hero'\nbots = ['{bot}']\nseconds = 2\n");
-    dir.write("own/two.toml", &format!("format = 1\n{}{}", scene("heron"), scene("heron.toml")));
+    dir.write("own/two.toml", format!("format = 1\n{}{}", scene("heron"), scene("heron.toml")));
     dir.film("reel own/two.toml --size 96x54 --fps 1 --format png");
     let blue = |frame| {
         let picture = dir.picture(&format!("screenshots/two.frames/00000{frame}.png"));
@@ -204,14 +199,14 @@ fn a_bot_beside_the_script_is_not_mistaken_for_the_projects_of_that_name() {
 fn an_overlay_shows_a_value_of_the_match_and_only_while_another_is_set() {
     let dir = TestDir::new();
     let teams = "[[team]]\nname = 'Guns'\nrobot = [{ bot = 'tracer', count = 2 }]\n[[team]]\nname = 'Saw'\nrobot = [{ bot = 'sparring_saw' }]";
-    dir.write("uneven.toml", &format!("format = 1\n{teams}"));
+    dir.write("uneven.toml", format!("format = 1\n{teams}"));
     // One frame from before the end, and one from after it.
     let film = |overlay: &str| {
         let cuts = "cut = [{ from = 'end - 1', seconds = 0.04 }, { from = 'end + 1', seconds = 0.04 }]";
         let scene = format!(
             "show = 'fight'\nmatch = 'uneven.toml'\nhealth_bars = false\n{cuts}\noverlay = [{overlay}]"
         );
-        dir.write("told.toml", &format!("format = 1\nsize = '160x90'\nfps = 25\n[[scene]]\n{scene}"));
+        dir.write("told.toml", format!("format = 1\nsize = '160x90'\nfps = 25\n[[scene]]\n{scene}"));
         let run = dir.film("reel told.toml --format png --quality draft");
         assert_eq!(run.status, 0, "{}", run.stderr);
         Vec::from_iter(dir.files("screenshots/told.frames"))

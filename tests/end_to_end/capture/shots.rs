@@ -54,8 +54,7 @@ fn every_bot_is_shot_whole_and_large_at_any_size_and_a_cad_robot_in_both_stages(
 
 #[test]
 fn an_unchanged_project_passes_a_changed_paint_fails_and_accepting_it_draws_nothing() {
-    let dir = small_project();
-    dir.run("bake --only sets/arena --only bots/*");
+    let dir = small_project().with_library();
     let check = || {
         dir.run("capture shots --only heron.hero --only gavel.s* --size 240x135 --baseline kept --json")
             .document()
@@ -66,7 +65,7 @@ fn an_unchanged_project_passes_a_changed_paint_fails_and_accepting_it_draws_noth
     assert!(accept());
     assert_eq!(check()["status"], 0);
 
-    dir.write("bots/heron.toml", &dir.text("bots/heron.toml").replace("\"blue\"", "'lime'"));
+    dir.write("bots/heron.toml", dir.text("bots/heron.toml").replace("\"blue\"", "'lime'"));
     let changed = check();
     assert_eq!(
         json!([changed["status"], verdicts(&changed)]),
@@ -80,8 +79,7 @@ fn an_unchanged_project_passes_a_changed_paint_fails_and_accepting_it_draws_noth
 
 #[test]
 fn a_baseline_from_another_adapter_or_of_another_size_is_explained_and_a_lost_shot_is_a_change() {
-    let dir = small_project();
-    dir.run("bake --only sets/arena --only bots/*");
+    let dir = small_project().with_library();
     let shoot = |flags: &str| {
         dir.run(&format!("capture shots --only *l.side --only heron.side --quality draft {flags}"))
     };
@@ -89,7 +87,7 @@ fn a_baseline_from_another_adapter_or_of_another_size_is_explained_and_a_lost_sh
     dir.run("capture accept");
     let mut record = dir.json("baseline/shots.json");
     record["shots"]["heron.side"]["adapter"]["name"] = json!("Voodoo 2");
-    dir.write("baseline/shots.json", &record.to_string());
+    dir.write("baseline/shots.json", record.to_string());
 
     let run = shoot("--size 64x64 --baseline baseline");
     assert!(run.status == 0 && run.stderr.contains("drawn by Voodoo 2"), "{}", run.stderr);
@@ -110,7 +108,7 @@ fn a_baseline_from_another_adapter_or_of_another_size_is_explained_and_a_lost_sh
 
 #[test]
 fn accept_finds_the_baseline_from_any_folder_and_nothing_stale_is_left() {
-    let dir = small_project();
+    let dir = small_project().with_library();
     let shots = "capture shots --only ?????.side --size 32x32 --quality draft";
     dir.run_in("bots", &format!("{shots} -o ../screenshots --baseline ../kept"));
     dir.run("capture accept");
@@ -127,7 +125,7 @@ fn accept_finds_the_baseline_from_any_folder_and_nothing_stale_is_left() {
 
 #[test]
 fn a_bot_that_is_broken_or_gone_is_warned_of_and_the_copied_reels_still_play() {
-    let dir = small_project();
+    let dir = small_project().with_library();
     let run = dir.run("capture reel battle --size 32x32 --seconds 0.1");
     assert!(
         run.status == 0 && run.stderr.contains("no bot `millrace`, so `gavel` stands in"),

@@ -10,7 +10,7 @@ use crate::dir::{Run, TestDir};
 fn dir(corrections: &str) -> TestDir {
     let dir = TestDir::new();
     dir.put("robot.obj", &Build::spinner().parts());
-    dir.write("robot.pitcrew.toml", &format!("format = 1\nunits = 'mm'\nup = 'y'\n{corrections}"));
+    dir.write("robot.pitcrew.toml", format!("format = 1\nunits = 'mm'\nup = 'y'\n{corrections}"));
     dir
 }
 
@@ -173,7 +173,7 @@ fn the_starter_says_what_was_found_and_is_never_overwritten() {
 
     let (_, rules) = starter.split_once("# Found as below.").unwrap();
     let rules = rules.replace("# Found as below.", "").replace("\n# ", "\n");
-    dir.write("robot.pitcrew.toml", &format!("format = 1\n{rules}"));
+    dir.write("robot.pitcrew.toml", format!("format = 1\n{rules}"));
     dir.write("hitboxes/robot.pitcrew.toml", "mine");
     let parts = |bodies: &Value| {
         bodies.as_array().unwrap().iter().map(|body| body["parts"].clone()).collect::<Vec<_>>()
@@ -209,7 +209,7 @@ fn a_starter_can_be_read_whatever_is_in_a_parts_name() {
     let starter = dir.text("hitboxes/robot.pitcrew.toml");
     let (guide, found) = starter.split_once("# Found as below.").unwrap();
     let rules = found.replace("# Found as below.", "").replace("\n# ", "\n");
-    dir.write("robot.pitcrew.toml", &format!("{guide}{rules}"));
+    dir.write("robot.pitcrew.toml", format!("{guide}{rules}"));
     let run = rig();
     assert!(run.status == 0 && rules.contains("u007F"), "{}{rules}", run.stderr);
 }
@@ -222,7 +222,7 @@ fn a_warning_tells_namesakes_apart() {
     let gltf = r#"{"asset": {"version": "2.0"}, "nodes": [NODES], "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
         "accessors": [{"bufferView": 0, "componentType": 5121, "type": "VEC3", "count": 3}],
         "bufferViews": [{"buffer": 0, "byteLength": 9}], "buffers": [{"uri": "data:;base64,AAAAAQAAAAEA", "byteLength": 9}]}"#;
-    dir.write("bolts.gltf", &gltf.replace("NODES", &nodes.join(",")));
+    dir.write("bolts.gltf", gltf.replace("NODES", &nodes.join(",")));
     let run = dir.run("parts bolts.gltf");
     assert!(run.stderr.contains("`Bolt#2`, `Bolt#3` have no area"), "{}", run.stderr);
 }

@@ -89,7 +89,7 @@ fn joints_keep_their_limits_and_a_urdf_has_something_to_draw() {
     let dir = TestDir::new();
     dir.put("robot.obj", &Build::spinner().parts());
     let rules = "[[body]]\nname = 'weapon'\nrole = 'hinge'\nrange = [-90, 0]\n[drive]\ntorque = 0.4";
-    dir.write("robot.pitcrew.toml", &format!("format = 1\n{rules}"));
+    dir.write("robot.pitcrew.toml", format!("format = 1\n{rules}"));
     dir.run("rig robot.obj --tolerance 3% --format godot,urdf");
     let file = glb(&dir, "godot");
     let hinge = items(&file["nodes"]).iter().find(|node| node["name"] == "weapon").unwrap();
