@@ -65,8 +65,17 @@ fn read_binary(bytes: &[u8]) -> Result<Mesh> {
             facets.len()
         );
     }
-    // Some writers leave the count at zero, and some pad the end.
-    let facets = if count == 0 { facets } else { &facets[..count] };
+    // Some writers count too few, or none, and some pad the end.
+    let uncounted = facets[count..].iter().rposition(is_facet).map_or(0, |last| last + 1);
+    let facets = &facets[..count + uncounted];
+    if let Some(stray) =
+        facets[count..].iter().position(|facet| !is_facet(facet) && facet != &[0; FACET_BYTES])
+    {
+        bail!(
+            "the header counts {count} triangles, and what follows them is damaged at number {}",
+            count + stray + 1
+        );
+    }
     limits::check(facets.len(), MAX_TRIANGLES, "triangles")?;
 
     let mut positions = Vec::with_capacity(3 * facets.len());
@@ -80,6 +89,16 @@ fn read_binary(bytes: &[u8]) -> Result<Mesh> {
         }
     }
     Ok(soup(positions))
+}
+
+/// Whether bytes past the counted facets are one more, and neither padding nor a note.
+fn is_facet(bytes: &[u8; FACET_BYTES]) -> bool {
+    const LARGEST: f32 = 1e9;
+    let is_padding = |byte: &u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace() || *byte == 0x1a;
+    let text = bytes.split(|&byte| byte == 0).next().unwrap_or_default();
+    let is_note = text.iter().all(is_padding) && bytes[text.len()..].iter().all(|&byte| byte == 0);
+    let mut coordinates = bytes[12..48].as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes));
+    !is_note && coordinates.all(|value| value.abs() < LARGEST)
 }
 
 fn soup(positions: Vec<DVec3>) -> Mesh {

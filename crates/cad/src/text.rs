@@ -18,13 +18,11 @@ pub fn keyword(line: &str) -> (&str, &str) {
     line.split_once(char::is_whitespace).map_or((line, ""), |(first, rest)| (first, rest.trim_start()))
 }
 
+/// Programs in many countries write a comma for the point.
 pub fn number(word: &str) -> Result<f64> {
-    match word.trim().parse::<f64>() {
+    match word.trim().parse::<f64>().or_else(|_| word.trim().replacen(',', ".", 1).parse()) {
         Ok(value) if value.is_finite() => Ok(value),
         Ok(_) => bail!("{} is not a finite number", quoted(word)),
-        Err(_) if word.contains(',') => {
-            bail!("{} is not a number; export it with a decimal point", quoted(word))
-        }
         Err(_) => bail!("{} is not a number", quoted(word)),
     }
 }

@@ -7,6 +7,8 @@ use crate::Mesh;
 
 /// Open edges whose ends are this close, as a share of the diagonal, are one edge rounded two ways.
 const SEAM: f64 = 1e-6;
+/// A face's back may be this far from it, as a share of the diagonal. Text formats round to six digits or fewer.
+const BACK: f64 = 1e-5;
 /// A triangle this much longer than it is high has no area.
 const NEEDLE: f64 = 1e9;
 
@@ -21,7 +23,7 @@ pub fn weld(mesh: &Mesh) -> Mesh {
         .zip(&mesh.positions)
         .map(|(index, &point)| *first_at.entry(bits(point)).or_insert(index))
         .collect();
-    let mut welded = one_sided(renumbered(mesh, &same_bits));
+    let mut welded = one_sided(with_backs_joined(renumbered(mesh, &same_bits)));
 
     let mut balance = EdgeBalance::of(&welded);
     if balance.0.values().any(|&net| net != 0) {
@@ -37,10 +39,36 @@ fn renumbered(mesh: &Mesh, new_index: &[u32]) -> Mesh {
     Mesh::compact(&mesh.positions, triangles.filter(|[a, b, c]| a != b && b != c && c != a))
 }
 
+/// Gives faces that are back to back, but for rounding, the same vertices.
+fn with_backs_joined(mesh: Mesh) -> Mesh {
+    let near = first_within(&mesh, 0..mesh.positions.len() as u32, BACK);
+    let mut new_index: Vec<u32> = (0..mesh.positions.len() as u32).collect();
+    if near == new_index {
+        return mesh;
+    }
+    let moved = |triangle: [u32; 3]| triangle.map(|index| near[index as usize]);
+    let faces: FxHashSet<[u32; 3]> =
+        mesh.triangles.iter().map(|&triangle| from_lowest(moved(triangle))).collect();
+    let has_back = |&&triangle: &&[u32; 3]| {
+        let [a, b, c] = moved(triangle);
+        a != b && b != c && c != a && faces.contains(&back_of([a, b, c]))
+    };
+    for &index in mesh.triangles.iter().filter(has_back).flatten() {
+        new_index[index as usize] = near[index as usize];
+    }
+    renumbered(&mesh, &new_index)
+}
+
+fn from_lowest([a, b, c]: [u32; 3]) -> [u32; 3] {
+    [a, b, c].min([b, c, a]).min([c, a, b])
+}
+
+fn back_of([a, b, c]: [u32; 3]) -> [u32; 3] {
+    from_lowest([c, b, a])
+}
+
 /// Some programs write every face twice, back to back, which encloses nothing. Keeps the first half of the copies.
 fn one_sided(mesh: Mesh) -> Mesh {
-    let from_lowest = |[a, b, c]: [u32; 3]| [a, b, c].min([b, c, a]).min([c, a, b]);
-    let back_of = |[a, b, c]: [u32; 3]| from_lowest([c, b, a]);
     let faces = || mesh.triangles.iter().copied().map(from_lowest);
     // This settles nearly every mesh without a table.
     if !faces().next().map(back_of).is_some_and(|back| faces().any(|face| face == back)) {
@@ -90,13 +118,17 @@ fn across_seams(mesh: &Mesh, balance: &EdgeBalance) -> Vec<u32> {
         balance.0.iter().filter(|(_, net)| **net != 0).flat_map(|(edge, _)| *edge).collect();
     open.sort_unstable();
     open.dedup();
+    first_within(mesh, open, SEAM)
+}
 
+/// Maps each of these vertices to the first of them within a share of the diagonal, and any other to itself.
+fn first_within(mesh: &Mesh, vertices: impl IntoIterator<Item = u32>, share: f64) -> Vec<u32> {
     let bounds = mesh.bounds();
-    let reach = SEAM * bounds.diagonal();
+    let reach = share * bounds.diagonal();
     let cell_of = |point: DVec3| ((point - bounds.min) / (2.0 * reach)).floor().as_i64vec3();
     let mut kept: FxHashMap<I64Vec3, Vec<u32>> = FxHashMap::default();
     let mut new_index: Vec<u32> = (0..mesh.positions.len() as u32).collect();
-    for index in open {
+    for index in vertices {
         let point = mesh.positions[index as usize];
         let near = crate::Aabb::of([point]).grown(reach).corners();
         let twin = (near.iter().filter_map(|&vertex| kept.get(&cell_of(vertex))).flatten())
@@ -156,6 +188,15 @@ mod tests {
         let mut with_solid = two_sided.clone();
         with_solid.append(&Mesh::cuboid(Aabb { min: DVec3::splat(2.0), max: DVec3::splat(3.0) }));
         assert_eq!(weld(&with_solid).triangles.len(), 36);
+    }
+
+    #[test]
+    fn backs_that_differ_by_rounding_go_too() {
+        let mut backs = cube().transformed(glam::DAffine3::from_translation(DVec3::new(3e-6, -2e-6, 1e-8)));
+        backs.flip_all();
+        let mut two_sided = cube();
+        two_sided.append(&backs);
+        assert_eq!(weld(&two_sided), weld(&cube()));
     }
 
     #[test]

@@ -171,7 +171,7 @@ fn other_bad_files_name_the_cause() {
     };
     assert_refused("a.stl", patched(80, [0xff; 4]), "counts 4294967295 triangles, but it holds 12");
     assert_refused("a.stl", patched(84 + 50 + 12, f32::NAN.to_le_bytes()), "triangle 2");
-    assert_refused("a.stl", text_stl("a", &slab()).replacen("0e0", "0,5", 1), "line 4: `0,5`");
+    assert_refused("a.stl", text_stl("a", &slab()).replacen("0e0", "1,000.5", 1), "line 4: `1,000.5`");
     assert_refused("a.obj", format!("{OBJ_SLAB}f 1 2 9"), "line 16: vertex index 9 is out of range");
     assert_refused("a.obj", "v 0 0 0\nv 1 0 0\nv 2 0 0\nf 1 2 3", "holds no surface");
 
