@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, DVec3, Vec2, Vec3, Vec4};
-use image::RgbaImage;
+use image::{DynamicImage, ImageDecoder, ImageReader, Limits, RgbaImage};
 use pitcrew_base::Colour;
 use pitcrew_geometry::Aabb;
 
@@ -98,9 +98,15 @@ impl RenderMesh {
 }
 
 impl Texture {
-    /// From a PNG or a JPEG.
+    /// From a PNG or a JPEG, turned as its orientation tag says.
     pub fn decode(bytes: &[u8]) -> Result<Self, image::ImageError> {
-        image::load_from_memory(bytes).map(|image| Self(image.into_rgba8()))
+        let mut decoder =
+            ImageReader::new(std::io::Cursor::new(bytes)).with_guessed_format()?.into_decoder()?;
+        let orientation = decoder.orientation()?;
+        Limits::default().reserve(decoder.total_bytes())?;
+        let mut picture = DynamicImage::from_decoder(decoder)?;
+        picture.apply_orientation(orientation);
+        Ok(Self(picture.into_rgba8()))
     }
 
     pub fn size(&self) -> Vec2 {
