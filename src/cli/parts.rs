@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use pitcrew::{Model, Robot, Warnings};
 use pitcrew_base::output::write_outputs;
-use pitcrew_cad::ModelPart;
+use pitcrew_cad::{ModelPart, PartMaterial};
 use pitcrew_kit::Catalogue;
 use serde_json::{Value, json};
 
@@ -39,6 +39,7 @@ pub fn run(arguments: &Arguments, catalogue: &Catalogue, console: Console) -> Re
         "file": arguments.model.to_string_lossy(),
         "size": model.size(),
         "parts": (1..).zip(model.parts()).map(|(number, part)| details(model, number, part)).collect::<Value>(),
+        "assemblies": model.assemblies(),
         "picture": picture.to_string_lossy(),
         "warnings": warnings_json(&warnings),
     }))
@@ -59,16 +60,22 @@ fn draw(
 
 fn table(model: &Model) -> Vec<String> {
     let width = model.part_ids().map(|id| id.chars().count()).max().unwrap_or(0).clamp(2, 48);
-    let row = |[number, id, triangles, colour, size]: [&str; 5]| {
-        format!("{number:>5}  {id:width$}  {triangles:>9}  {colour:7}  {size}")
+    let row = |[number, id, triangles, colour, size, assembly]: [&str; 6]| {
+        format!("{number:>5}  {id:width$}  {triangles:>9}  {colour:7}  {size:22}  {assembly}")
+            .trim_end()
+            .to_owned()
     };
     let parts = (1_usize..).zip(model.parts()).map(|(number, part)| {
         let triangles = model.meshes()[part.mesh].triangles.len().to_string();
-        let colour = part.colour.map_or("-".to_owned(), |colour| colour.to_string());
+        let colour = part.colour().map_or("-".to_owned(), |colour| colour.to_string());
         let size = dimensions(model.bounds_of(part).size().to_array());
-        row([&number.to_string(), &part.id, &triangles, &colour, &size])
+        row([&number.to_string(), &part.id, &triangles, &colour, &size, &model.path_of(part).join(" / ")])
     });
-    [headline(model), row(["#", "id", "triangles", "colour", "size (mm)"])].into_iter().chain(parts).collect()
+    let assembly = if model.assemblies().is_empty() { "" } else { "in" };
+    [headline(model), row(["#", "id", "triangles", "colour", "size (mm)", assembly])]
+        .into_iter()
+        .chain(parts)
+        .collect()
 }
 
 fn details(model: &Model, number: usize, part: &ModelPart) -> Value {
@@ -76,10 +83,26 @@ fn details(model: &Model, number: usize, part: &ModelPart) -> Value {
     json!({
         "number": number,
         "id": part.id,
-        "colour": part.colour.map(|colour| colour.to_string()),
+        "colour": part.colour().map(|colour| colour.to_string()),
+        "alias": part.alias,
+        "assembly": part.assembly,
+        "materials": model.materials(part).iter().map(|(it, share)| material(it, *share)).collect::<Value>(),
         "mesh": part.mesh,
         "triangles": model.meshes()[part.mesh].triangles.len(),
         "size": bounds.size().to_array(),
         "centre": bounds.centre().to_array(),
+    })
+}
+
+fn material(material: &PartMaterial, share: f64) -> Value {
+    let PartMaterial { name, colour, opacity, metalness, roughness, textures } = material;
+    json!({
+        "name": name,
+        "share": share,
+        "colour": colour,
+        "opacity": opacity,
+        "metalness": metalness,
+        "roughness": roughness,
+        "textures": Vec::from_iter(textures.keys()),
     })
 }

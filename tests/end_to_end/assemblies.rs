@@ -96,9 +96,9 @@ fn copies_and_mirror_images_share_one_fit() {
     let placings = [DAffine3::from_translation(DVec3::X * 0.01), mirror, askew(), askew() * mirror];
     let part = |(index, &world_from_part)| pitcrew_cad::ModelPart {
         id: format!("fork{index}"),
-        colour: None,
         mesh: 0,
         world_from_part,
+        ..Default::default()
     };
     let model = pitcrew::Model::new(
         "forks".into(),
@@ -123,9 +123,9 @@ fn copies_and_mirror_images_share_one_fit() {
 fn turned_copies_need_one_shape_each_even_with_eight_corners() {
     let part = |index: usize| pitcrew_cad::ModelPart {
         id: format!("rod{index}"),
-        colour: None,
         mesh: 0,
         world_from_part: (0..index).fold(askew(), |placing, _| askew() * placing),
+        ..Default::default()
     };
     let model = pitcrew::Model::new(
         "rods".into(),

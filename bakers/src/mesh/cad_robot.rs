@@ -46,7 +46,7 @@ pub(super) fn add_to(scene: &mut GltfScene, name: &str, set: &HitboxSet, detail:
             if part.world_from_part.matrix3.determinant() < 0.0 {
                 triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
             }
-            let material = scene.material(material(part.colour, body.role));
+            let material = scene.material(material(part.colour(), body.role));
             add_shaded(
                 primitive_of(&mut primitives, material),
                 &forms::moved(&model.placed_mesh(part), (-origin).into()),

@@ -112,7 +112,7 @@ fn of_model(model: &Model, detail: Detail) -> Vec<Coat> {
     let bounds = model.bounds();
     let coat = |part| {
         let mesh = forms::moved(&model.placed_mesh(part), (-bounds.centre()).into());
-        let material = cad_robot::material(part.colour, Role::Frame);
+        let material = cad_robot::material(part.colour(), Role::Frame);
         Coat {
             material,
             is_body: true,

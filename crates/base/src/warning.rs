@@ -27,7 +27,7 @@ pub enum Warning {
     SeveralScenes { scenes: usize, used: usize },
     #[error("ignored the optional extension {name}")]
     IgnoredExtension { name: String },
-    #[error("skins and morph targets are ignored: meshes are read at rest")]
+    #[error("morph targets are ignored: meshes are read at rest")]
     IgnoredDeformation,
     #[error("could not read the material library {file}, so its colours are missing")]
     MissingMaterials { file: String },

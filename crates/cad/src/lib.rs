@@ -1,15 +1,22 @@
 //! Reads CAD files into a [`Model`] of named parts. Internal: the supported API is the
 //! `pitcrew` crate's.
 
-mod assembly;
+mod appearance;
 mod axis;
 mod error;
+mod finish;
+mod folder;
 mod format;
 mod gltf;
 mod limits;
+mod material;
 mod model;
+mod mtl;
+mod names;
+mod neighbours;
 mod obj;
 mod options;
+mod polygon;
 mod raw_model;
 mod slice;
 mod solids;
@@ -17,21 +24,27 @@ mod step;
 mod stl;
 mod text;
 mod three_mf;
+mod tree;
+mod warning;
 
 use std::path::Path;
 
 use pitcrew_base::{Colour, FileError, Warnings};
 
-pub use assembly::{Folder, PlacedFile, folder_name};
+pub use appearance::Appearance;
 pub use axis::{AxisError, SignedAxis};
+pub use folder::{Folder, PlacedFile, folder_name};
+pub use material::{Face, PartMaterial, TextureSlot};
 pub use model::{Model, ModelPart};
 pub use slice::slice;
 pub use solids::split_into_solids;
 pub use step::{Converter, stop_conversions};
+pub use tree::Assembly;
 
 use error::Fault;
 use format::Format;
 pub use gltf::display;
+use neighbours::Neighbours;
 pub use options::ReadOptions;
 
 /// Reads a glTF, GLB, STEP, STL, OBJ or 3MF file, as its ending says.
@@ -52,12 +65,12 @@ pub fn parse_model(
     warnings: &Warnings,
 ) -> Result<Model, FileError> {
     let read = || {
-        let folder = path.parent().unwrap_or(Path::new(""));
+        let neighbours = Neighbours::of(path);
         let scene = match Format::of(path, bytes)? {
-            Format::Gltf => gltf::read(bytes, folder, warnings)?,
+            Format::Gltf => gltf::read(bytes, &neighbours, warnings)?,
             Format::Step => step::read(bytes, warnings)?,
             Format::Stl => stl::read(bytes)?,
-            Format::Obj => obj::read(bytes, folder, warnings)?,
+            Format::Obj => obj::read(bytes, &neighbours, warnings)?,
             Format::ThreeMf => three_mf::read(bytes)?,
         };
         scene.into_model(&path.file_stem().unwrap_or_default().to_string_lossy(), options, warnings)
@@ -75,11 +88,14 @@ pub fn endings() -> [&'static str; 7] {
     format::ENDINGS.map(|(ending, _)| ending)
 }
 
-/// The names of the other files that a model's shape and colours come from.
+/// The names of the other files that a model's shape and materials come from, or would if they were there.
 pub fn companions(path: &Path, bytes: &[u8]) -> Vec<String> {
-    match Format::by_ending(path) {
-        Some(Format::Gltf) => gltf::companions(bytes),
-        Some(Format::Obj) => obj::companions(bytes),
-        _ => Vec::new(),
-    }
+    let (neighbours, warnings) = (Neighbours::of(path), Warnings::default());
+    // A fault is for whoever reads the model to report.
+    let _ = match Format::by_ending(path) {
+        Some(Format::Gltf) => gltf::read(bytes, &neighbours, &warnings),
+        Some(Format::Obj) => obj::read(bytes, &neighbours, &warnings),
+        _ => return Vec::new(),
+    };
+    neighbours.sought()
 }

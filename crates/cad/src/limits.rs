@@ -2,9 +2,7 @@
 
 use std::path::Path;
 
-use pitcrew_base::companion_path;
-
-use crate::error::{Result, bail, fault, quoted};
+use crate::error::{Result, bail, fault};
 
 pub const MAX_FILE_BYTES: u64 = 2 << 30;
 /// Counting every copy of a repeated part.
@@ -18,14 +16,6 @@ pub fn check(count: usize, limit: usize, things: &str) -> Result<()> {
         bail!("it has more than {limit} {things}, which is the most that can be read; export less of it");
     }
     Ok(())
-}
-
-/// Reads a file that a model names. A model may not reach outside its own folder.
-pub fn read_companion(folder: &Path, name: &str) -> Result<Vec<u8>> {
-    let path = companion_path(folder, name).map_err(|escape| {
-        fault!("{}: {escape} the model's folder; move it beside the model", quoted(name))
-    })?;
-    read_file(&path).map_err(|cause| fault!("{}: {}; it belongs beside the model", quoted(name), cause.0))
 }
 
 pub fn read_file(path: &Path) -> Result<Vec<u8>> {

@@ -1,6 +1,13 @@
+use std::sync::Arc;
+
 use glam::{DAffine3, DMat3};
 use pitcrew_base::Colour;
 use pitcrew_geometry::{Aabb, Mesh};
+
+use crate::appearance::{Appearance, coverage};
+use crate::material::{Face, PartMaterial};
+use crate::names::is_meaningful;
+use crate::tree::Assembly;
 
 /// A CAD file's parts, in metres, with +Y up and +Z forward.
 #[derive(Clone, Debug)]
@@ -10,14 +17,22 @@ pub struct Model {
     meshes: Vec<Mesh>,
     output_from_file: DMat3,
     bounds: Aabb,
+    assemblies: Arc<[Assembly]>,
+    /// The ids of what the file holds that is no part of the model.
+    omitted: Arc<[String]>,
 }
 
 /// One placed copy of a mesh.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct ModelPart {
     /// Unique in its model.
     pub id: String,
-    pub colour: Option<Colour>,
+    /// What the format itself calls it, if it has been given a better id. Corrections may use either.
+    pub alias: Option<String>,
+    /// An index into [`Model::assemblies`].
+    pub assembly: Option<usize>,
+    /// In the model's frame. [`Model::faces`] has it triangle by triangle.
+    pub appearance: Appearance,
     /// An index into [`Model::meshes`]. Repeated parts share one.
     pub mesh: usize,
     /// It may rotate, mirror and move, but never scales.
@@ -26,7 +41,12 @@ pub struct ModelPart {
 
 impl ModelPart {
     fn in_place(id: String, mesh: usize) -> Self {
-        Self { id, colour: None, mesh, world_from_part: DAffine3::IDENTITY }
+        Self { id, mesh, ..Self::default() }
+    }
+
+    /// The one that covers most of it.
+    pub fn colour(&self) -> Option<Colour> {
+        self.appearance.colour()
     }
 }
 
@@ -52,9 +72,26 @@ impl Model {
 impl Model {
     /// The meshes must be welded, and each must have some area.
     pub fn new(name: String, parts: Vec<ModelPart>, meshes: Vec<Mesh>, output_from_file: DMat3) -> Self {
-        let mut model = Self { name, parts, meshes, output_from_file, bounds: Aabb::EMPTY };
+        let (assemblies, omitted) = Default::default();
+        let mut model =
+            Self { name, parts, meshes, output_from_file, bounds: Aabb::EMPTY, assemblies, omitted };
         model.bounds = model.parts.iter().map(|part| model.bounds_of(part)).fold(Aabb::EMPTY, Aabb::union);
         model
+    }
+
+    pub(crate) fn of_file(self, assemblies: Vec<Assembly>, omitted: Vec<String>) -> Self {
+        Self { assemblies: assemblies.into(), omitted: omitted.into(), ..self }
+    }
+
+    /// Of the same file.
+    fn remade(&self, parts: Vec<ModelPart>, meshes: Vec<Mesh>, output_from_file: DMat3) -> Self {
+        let (assemblies, omitted) = (self.assemblies.clone(), self.omitted.clone());
+        Self { assemblies, omitted, ..Self::new(self.name.clone(), parts, meshes, output_from_file) }
+    }
+
+    /// The same parts, with a new mesh for each old one.
+    pub fn with_meshes(&self, meshes: Vec<Mesh>) -> Self {
+        self.remade(self.parts.clone(), meshes, self.output_from_file)
     }
 
     /// Only these parts, and the meshes that they use.
@@ -68,7 +105,7 @@ impl Model {
             ModelPart { mesh, ..part.clone() }
         });
         let parts = parts.collect();
-        Self::new(self.name.clone(), parts, meshes, self.output_from_file)
+        self.remade(parts, meshes, self.output_from_file)
     }
 
     /// Replaces each part for which `pieces` gives new ones, whose meshes are already in place.
@@ -80,12 +117,13 @@ impl Model {
                 continue;
             };
             for (id, mesh) in pieces {
-                parts.push(ModelPart { colour: part.colour, ..ModelPart::in_place(id, meshes.len()) });
+                let (assembly, appearance) = (part.assembly, part.appearance.clone());
+                parts.push(ModelPart { assembly, appearance, ..ModelPart::in_place(id, meshes.len()) });
                 meshes.push(mesh);
             }
         }
         let all: Vec<usize> = (0..parts.len()).collect();
-        Self { parts, meshes, name: self.name.clone(), ..*self }.subset(&all)
+        self.remade(parts, meshes, self.output_from_file).subset(&all)
     }
 
     pub fn add_part(&mut self, id: String, mesh: Mesh) {
@@ -97,14 +135,44 @@ impl Model {
     pub fn rotated(&self, rotation: DMat3) -> Self {
         let rotated = |part: &ModelPart| ModelPart {
             world_from_part: DAffine3::from_mat3(rotation) * part.world_from_part,
+            appearance: part.appearance.transformed(DAffine3::from_mat3(rotation)),
             ..part.clone()
         };
         let parts = self.parts.iter().map(rotated).collect();
-        Self::new(self.name.clone(), parts, self.meshes.clone(), rotation * self.output_from_file)
+        self.remade(parts, self.meshes.clone(), rotation * self.output_from_file)
     }
 
     pub fn parts(&self) -> &[ModelPart] {
         &self.parts
+    }
+
+    /// The tree that the parts hang from. A parent comes before its children.
+    pub fn assemblies(&self) -> &[Assembly] {
+        &self.assemblies
+    }
+
+    /// The names of the assemblies that hold a part, from the outermost.
+    pub fn path_of(&self, part: &ModelPart) -> Vec<&str> {
+        let get = |index: Option<usize>| self.assemblies.get(index?);
+        let above = std::iter::successors(get(part.assembly), |assembly| get(assembly.parent));
+        let mut names = Vec::from_iter(above.map(|it| it.name.as_str()).filter(|name| is_meaningful(name)));
+        names.reverse();
+        names
+    }
+
+    /// The ids of what the file holds that was left out on purpose.
+    pub fn omitted(&self) -> &[String] {
+        &self.omitted
+    }
+
+    /// One for each triangle of [`Self::placed_mesh`].
+    pub fn faces(&self, part: &ModelPart) -> Vec<Face> {
+        part.appearance.faces(&self.placed_mesh(part))
+    }
+
+    /// Each of a part's materials, with the share of its area that it covers.
+    pub fn materials(&self, part: &ModelPart) -> Vec<(Arc<PartMaterial>, f64)> {
+        coverage(&self.meshes[part.mesh], &self.faces(part))
     }
 
     /// Each distinct piece of geometry, in its own frame.

@@ -1,19 +1,23 @@
-//! Wavefront OBJ, with colours from its MTL files.
+//! Wavefront OBJ, with materials from its MTL files.
 
-use std::path::Path;
+use std::sync::Arc;
 
-use glam::DVec3;
+use glam::{DVec3, Vec2};
 use pitcrew_base::{Warning, Warnings, decode_text};
 use pitcrew_geometry::Mesh;
 use rustc_hash::FxHashMap;
 
+use crate::appearance::Appearance;
 use crate::error::{Result, Within, bail, fault, quoted};
 use crate::limits::{self, MAX_PARTS, MAX_TRIANGLES};
+use crate::material::{Face, PartMaterial, uv_from_bottom};
+use crate::neighbours::Neighbours;
+use crate::polygon::triangulate;
 use crate::raw_model::{RawModel, Up};
-use crate::{Colour, SignedAxis, text};
+use crate::{SignedAxis, mtl, text};
 
 /// Each `o` is a part; in a file with none, or with one over several groups, each `g`.
-pub(crate) fn read(bytes: &[u8], folder: &Path, warnings: &Warnings) -> Result<RawModel> {
+pub(crate) fn read(bytes: &[u8], neighbours: &Neighbours, warnings: &Warnings) -> Result<RawModel> {
     let text = decode_text(bytes);
     if text.trim_end_matches('\0').contains('\0') {
         bail!("it is not an OBJ file: it holds binary data");
@@ -34,21 +38,13 @@ pub(crate) fn read(bytes: &[u8], folder: &Path, warnings: &Warnings) -> Result<R
             continue;
         }
         continued.push_str(line);
-        parser.statement(&continued, folder, warnings).within(|| format!("line {number}"))?;
+        parser.statement(&continued, neighbours, warnings).within(|| format!("line {number}"))?;
         continued.clear();
     }
     if parser.lines_and_points > 0 {
         warnings.push(Warning::SkippedLinesAndPoints { count: parser.lines_and_points });
     }
     Ok(parser.into_scene())
-}
-
-pub(crate) fn companions(bytes: &[u8]) -> Vec<String> {
-    let text = decode_text(bytes);
-    let libraries = text::numbered_lines(&text)
-        .map(|(_, line)| text::keyword(line))
-        .filter(|(keyword, _)| *keyword == "mtllib");
-    libraries.flat_map(|(_, names)| names.split_whitespace().chain([names])).map(str::to_owned).collect()
 }
 
 #[derive(Default)]
@@ -59,8 +55,9 @@ struct Parser {
     current: usize,
     /// A `g` may come back to an earlier group. After new vertices it is another body of the same name.
     group_named: FxHashMap<String, usize>,
-    materials: FxHashMap<String, Colour>,
-    colour: Option<Colour>,
+    uvs: Vec<Vec2>,
+    materials: FxHashMap<String, Arc<PartMaterial>>,
+    material: Option<Arc<PartMaterial>>,
     triangles: usize,
     lines_and_points: usize,
 }
@@ -68,12 +65,12 @@ struct Parser {
 #[derive(Default)]
 struct Group {
     name: Option<String>,
-    colour: Option<Colour>,
     triangles: Vec<[u32; 3]>,
+    faces: Vec<Face>,
 }
 
 impl Parser {
-    fn statement(&mut self, line: &str, folder: &Path, warnings: &Warnings) -> Result<()> {
+    fn statement(&mut self, line: &str, neighbours: &Neighbours, warnings: &Warnings) -> Result<()> {
         let (keyword, rest) = text::keyword(line);
         let values = rest.split('#').next().unwrap_or_default();
         match keyword {
@@ -83,8 +80,16 @@ impl Parser {
             }
             "f" => self.face(values)?,
             "l" | "p" => self.lines_and_points += 1,
-            "usemtl" => self.colour = self.materials.get(rest).copied(),
-            "mtllib" => self.read_materials(rest, folder, warnings),
+            "vt" => {
+                let mut numbers =
+                    values.split_whitespace().map(|word| text::number(word).unwrap_or_default());
+                self.uvs.push(uv_from_bottom(
+                    numbers.next().unwrap_or_default(),
+                    numbers.next().unwrap_or_default(),
+                ));
+            }
+            "usemtl" => self.material = self.materials.get(rest).cloned(),
+            "mtllib" => self.read_materials(rest, neighbours, warnings),
             "facet" => bail!("it is an STL file; rename it to end in .stl"),
             "surf" => bail!("free-form surfaces cannot be read; export a polygon mesh"),
             _ if keyword == self.part_keyword => self.begin_group(rest)?,
@@ -94,11 +99,12 @@ impl Parser {
     }
 
     /// `names` is one file's name, which may hold spaces, or several.
-    fn read_materials(&mut self, names: &str, folder: &Path, warnings: &Warnings) {
-        let read = |name| limits::read_companion(folder, name);
-        match read(names).map(|bytes| vec![bytes]).or_else(|_| names.split_whitespace().map(read).collect()) {
+    fn read_materials(&mut self, names: &str, neighbours: &Neighbours, warnings: &Warnings) {
+        let read = |name| neighbours.read(name).map(|bytes| mtl::read(name, &bytes, neighbours, warnings));
+        match read(names).map(|file| vec![file]).or_else(|_| names.split_whitespace().map(read).collect()) {
             Ok(files) => {
-                self.materials.extend(files.iter().flat_map(|bytes| diffuse_colours(&decode_text(bytes))))
+                let named = files.into_iter().flatten().filter_map(|it| Some((it.name.clone()?, it)));
+                self.materials.extend(named);
             }
             Err(_) => warnings.push(Warning::MissingMaterials { file: quoted(names) }),
         }
@@ -131,8 +137,17 @@ impl Parser {
             bail!("a face has {} vertices, and needs at least 3", vertices.len());
         }
         let group = &mut self.groups[self.current];
-        group.colour = group.colour.or(self.colour);
-        triangulate(&self.positions, &vertices, &mut group.triangles);
+        let uv = |word: &str| {
+            let number = word.split('/').nth(1)?.parse::<i64>().ok()?;
+            let index = if number < 0 { self.uvs.len() as i64 + number } else { number - 1 };
+            self.uvs.get(usize::try_from(index).ok()?).copied()
+        };
+        let uvs: Option<Vec<Vec2>> = words.split_whitespace().map(uv).collect();
+        for places in triangulate(&self.positions, &vertices) {
+            group.triangles.push(places.map(|place| vertices[place]));
+            let uvs = uvs.as_ref().map(|uvs| places.map(|place| uvs[place]));
+            group.faces.push(Face { material: self.material.clone(), uvs });
+        }
         self.triangles += vertices.len() - 2;
         limits::check(self.triangles, MAX_TRIANGLES, "triangles")
     }
@@ -141,45 +156,9 @@ impl Parser {
         let mut scene = RawModel::new(None, Up::Customary(SignedAxis::Y));
         self.groups.retain(|group| !group.triangles.is_empty());
         for group in self.groups {
-            scene.add(group.name, group.colour, Mesh::compact(&self.positions, group.triangles));
+            let mesh = Mesh::compact(&self.positions, group.triangles);
+            scene.add(group.name, Appearance::of(&mesh, group.faces), mesh);
         }
-        scene
+        RawModel { is_game_art: true, ..scene }
     }
-}
-
-/// Handles concave polygons, where a fan would cover empty space.
-fn triangulate(positions: &[DVec3], vertices: &[u32], triangles: &mut Vec<[u32; 3]>) {
-    let fan = vertices[1..].windows(2).map(|pair| [vertices[0], pair[0], pair[1]]);
-    let normal_of = |triangle: [u32; 3]| {
-        let [a, b, c] = triangle.map(|index| positions[index as usize]);
-        (b - a).cross(c - a)
-    };
-    let normal = fan.clone().map(normal_of).sum::<DVec3>().normalize_or(DVec3::Y);
-    if fan.clone().all(|triangle| normal_of(triangle).dot(normal) >= 0.0) {
-        return triangles.extend(fan);
-    }
-    let (across, up) = normal.any_orthonormal_pair();
-    let flat: Vec<f64> =
-        vertices.iter().flat_map(|&i| [across, up].map(|axis| axis.dot(positions[i as usize]))).collect();
-    match earcutr::earcut(&flat, &[], 2) {
-        Ok(ears) if !ears.is_empty() => triangles.extend(ears.as_chunks::<3>().0.iter().map(|ear| {
-            let [a, b, c] = ear.map(|corner| vertices[corner]);
-            if normal_of([a, b, c]).dot(normal) < 0.0 { [a, c, b] } else { [a, b, c] }
-        })),
-        _ => triangles.extend(fan),
-    }
-}
-
-fn diffuse_colours(mtl: &str) -> Vec<(String, Colour)> {
-    let (mut name, mut colours) = ("", Vec::new());
-    for (_, line) in text::numbered_lines(mtl) {
-        match text::keyword(line) {
-            ("newmtl", rest) => name = rest,
-            ("Kd", rest) => colours.extend(text::point(rest).ok().map(|rgb| {
-                (name.to_owned(), Colour(rgb.to_array().map(|value| (value * 255.0).round() as u8)))
-            })),
-            _ => {}
-        }
-    }
-    colours
 }

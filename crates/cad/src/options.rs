@@ -11,4 +11,7 @@ pub struct ReadOptions {
     pub forward: Option<SignedAxis>,
     /// Whether a folder may be read, as one model of the STL files in it.
     pub assembly: bool,
+    /// Whether meshes that are named as an engine's colliders are read too.
+    #[doc(hidden)]
+    pub colliders: bool,
 }

@@ -8,6 +8,7 @@ use glam::DVec3;
 use pitcrew_base::decode_text;
 use pitcrew_geometry::Mesh;
 
+use crate::appearance::Appearance;
 use crate::error::{Result, Within, bail, quoted};
 use crate::limits::{self, MAX_TRIANGLES};
 use crate::raw_model::{RawModel, Up};
@@ -28,7 +29,7 @@ pub(crate) fn read(bytes: &[u8]) -> Result<RawModel> {
     } else if is_text && has_line("v") {
         bail!("it ends in .stl, but it is an OBJ file; rename it to end in .obj");
     } else {
-        scene.add(None, None, read_binary(bytes)?);
+        scene.add(None, Appearance::default(), read_binary(bytes)?);
     }
     Ok(scene)
 }
@@ -128,7 +129,7 @@ fn read_text(text: &str, scene: &mut RawModel) -> Result<()> {
             "endloop" | "endfacet" => facet_start = positions.len(),
             "endsolid" => {
                 let id = (!name.is_empty()).then(|| name.to_owned());
-                scene.add(id, None, soup(std::mem::take(&mut positions)));
+                scene.add(id, Appearance::default(), soup(std::mem::take(&mut positions)));
                 (facet_start, is_open) = (0, false);
             }
             "" | "facet" | "outer" | "color" => {}

@@ -53,7 +53,15 @@ pub(crate) fn read(bytes: &[u8]) -> Result<RawModel> {
             pending.push((inner, name.clone(), depth + 1));
         }
         if let Some(mesh) = object.mesh {
-            let instance = Instance { name, colour: object.colour, mesh, file_from_mesh: placement };
+            let instance = Instance {
+                name,
+                appearance: crate::appearance::Appearance::uniform(Some(
+                    crate::PartMaterial::coloured(None, object.colour).into(),
+                )),
+                mesh,
+                file_from_mesh: placement,
+                ..Instance::default()
+            };
             package.scene.instances.push(instance);
         }
         limits::check(package.scene.instances.len(), MAX_PARTS, "parts")?;

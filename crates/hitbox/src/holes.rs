@@ -35,8 +35,5 @@ pub(crate) fn filled(model: &Model, limit: f64, keep_outs: &[KeepOut]) -> (Model
             }
         })
     });
-    (
-        Model::new(model.name().to_owned(), model.parts().to_vec(), meshes, model.output_from_file()),
-        listed.collect(),
-    )
+    (model.with_meshes(meshes), listed.collect())
 }

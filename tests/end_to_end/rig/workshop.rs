@@ -170,9 +170,9 @@ impl Build {
     pub fn rig(&self, options: &RigOptions) -> (HitboxSet, Vec<Warning>) {
         let part = |(mesh, (id, ..)): (usize, &(String, _, _))| pitcrew_cad::ModelPart {
             id: id.clone(),
-            colour: None,
             mesh,
             world_from_part: DAffine3::IDENTITY,
+            ..Default::default()
         };
         let meshes =
             self.0.iter().map(|(.., mesh)| mesh.transformed(DAffine3::from_scale(DVec3::splat(0.001))));

@@ -1,8 +1,7 @@
-//! Loads buffers when they are first needed, so that a missing texture or fallback does no harm.
+//! Loads buffers when they are first needed, so that a missing fallback does no harm.
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
-use std::path::Path;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
@@ -10,22 +9,26 @@ use base64::engine::general_purpose::STANDARD_NO_PAD;
 use super::document::{Document, extension};
 use super::meshopt;
 use crate::error::{Result, Within, bail, fault};
-use crate::limits;
+use crate::neighbours::Neighbours;
 
 pub(super) struct Buffers<'a> {
     pub document: &'a Document,
     binary_chunk: Option<Cow<'a, [u8]>>,
-    folder: &'a Path,
+    pub neighbours: &'a Neighbours<'a>,
     loaded: Vec<OnceCell<Result<Vec<u8>>>>,
     /// For each compressed view.
     unpacked: Vec<OnceCell<Result<Vec<u8>>>>,
 }
 
 impl<'a> Buffers<'a> {
-    pub fn new(document: &'a Document, binary_chunk: Option<Cow<'a, [u8]>>, folder: &'a Path) -> Self {
+    pub fn new(
+        document: &'a Document,
+        binary_chunk: Option<Cow<'a, [u8]>>,
+        neighbours: &'a Neighbours<'a>,
+    ) -> Self {
         let cells = |count| vec![OnceCell::new(); count];
         let (loaded, unpacked) = (cells(document.buffers.items.len()), cells(document.views.items.len()));
-        Self { document, binary_chunk, folder, loaded, unpacked }
+        Self { document, binary_chunk, neighbours, loaded, unpacked }
     }
 
     /// A buffer view's bytes, decompressed.
@@ -57,7 +60,7 @@ impl<'a> Buffers<'a> {
         let buffer = self.document.buffers.get(index)?;
         let bytes = match (&buffer.uri, &self.binary_chunk) {
             (Some(uri), _) => {
-                self.loaded[index].get_or_init(|| load(uri, self.folder)).as_deref().map_err(Clone::clone)
+                self.loaded[index].get_or_init(|| load(uri, self.neighbours)).as_deref().map_err(Clone::clone)
             }
             (None, Some(chunk)) if index == 0 => Ok(&**chunk),
             (None, _) => Err(fault!("it is missing: there is no `uri`, and no binary chunk")),
@@ -71,7 +74,7 @@ impl<'a> Buffers<'a> {
     }
 }
 
-fn load(uri: &str, folder: &Path) -> Result<Vec<u8>> {
+pub(super) fn load(uri: &str, neighbours: &Neighbours) -> Result<Vec<u8>> {
     if let Some(data) = uri.strip_prefix("data:") {
         let (_, encoded) = data.split_once(";base64,").ok_or_else(|| fault!("its data URI is not base64"))?;
         return STANDARD_NO_PAD
@@ -80,6 +83,5 @@ fn load(uri: &str, folder: &Path) -> Result<Vec<u8>> {
     }
     // Not every exporter escapes its file names.
     let unescaped = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
-    limits::read_companion(folder, &unescaped)
-        .or_else(|fault| limits::read_companion(folder, uri).map_err(|_| fault))
+    neighbours.read(&unescaped).or_else(|fault| neighbours.read(uri).map_err(|_| fault))
 }

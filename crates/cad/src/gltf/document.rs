@@ -1,4 +1,4 @@
-//! The parts of a glTF's JSON that bear on its shape. The rest is never parsed, so it cannot fail us.
+//! The parts of a glTF's JSON that bear on its shape. The rest is held to no schema, so it cannot fail us.
 
 use std::borrow::Cow;
 
@@ -9,15 +9,15 @@ use serde_json::Value;
 
 use crate::error::{Result, bail, fault, quoted};
 use crate::limits::{self, MAX_NODES};
-use pitcrew_base::Colour;
 
 /// Extensions that are handled, or that cannot change the shape, by how their names begin.
-const UNDERSTOOD: [&str; 14] = [
+const UNDERSTOOD: [&str; 15] = [
     "KHR_draco_mesh_compression",
     "EXT_meshopt_compression",
     "KHR_meshopt_compression",
     "KHR_mesh_quantization",
     "EXT_mesh_gpu_instancing",
+    "KHR_node_visibility",
     "KHR_materials_",
     "KHR_texture_",
     "EXT_texture_",
@@ -37,8 +37,9 @@ pub(super) struct Document {
     pub nodes: List<json::Node>,
     pub scenes: List<json::Scene>,
     pub default_scene: Option<usize>,
-    /// For each material.
-    pub colours: Vec<Option<Colour>>,
+    pub skins: List<json::Skin>,
+    /// Materials, textures, images and all else.
+    pub rest: Value,
 }
 
 /// One of the document's arrays, whose look-ups are checked.
@@ -95,7 +96,7 @@ pub(super) fn parse<'a>(bytes: &'a [u8], warnings: &Warnings) -> Result<(Documen
         None => bail!("it is not a glTF file: it has no `asset.version`"),
     }
     check_extensions(&root, warnings)?;
-    remove_extras(&mut root);
+    tidy(&mut root);
     remove_lines_and_points(&mut root, warnings);
     remove_unused_references(&mut root);
     for scene in items_mut(&mut root, "scenes").filter_map(Value::as_object_mut) {
@@ -124,7 +125,8 @@ impl Document {
             nodes: List::parse(&mut root, "nodes", "node")?,
             scenes: List::parse(&mut root, "scenes", "scene")?,
             default_scene: root["scene"].as_u64().map(|scene| scene as usize),
-            colours: items_mut(&mut root, "materials").map(|material| base_colour(material)).collect(),
+            skins: List::parse(&mut root, "skins", "skin")?,
+            rest: root,
         })
     }
 }
@@ -161,14 +163,20 @@ fn items_mut<'a>(value: &'a mut Value, key: &str) -> impl Iterator<Item = &'a mu
     value.get_mut(key).and_then(Value::as_array_mut).into_iter().flatten()
 }
 
-/// `extras` may hold anything, and the schema's types take only some things.
-fn remove_extras(value: &mut Value) {
+/// `extras` may hold anything, and the schema's types take only some things. Nor do they take `8.0` as a count.
+fn tidy(value: &mut Value) {
     match value {
         Value::Object(fields) => {
             fields.remove("extras");
-            fields.values_mut().for_each(remove_extras);
+            fields.values_mut().for_each(tidy);
         }
-        Value::Array(items) => items.iter_mut().for_each(remove_extras),
+        Value::Array(items) => items.iter_mut().for_each(tidy),
+        Value::Number(number) if number.is_f64() => {
+            let whole = number.as_f64().filter(|&value| value != 0.0 || value.is_sign_positive());
+            if let Some(whole) = whole.filter(|&value| f64::from(value as u32) == value) {
+                *number = (whole as u32).into();
+            }
+        }
         _ => {}
     }
 }
@@ -198,16 +206,13 @@ fn remove_unused_references(root: &mut Value) {
     for primitive in primitives.filter_map(Value::as_object_mut) {
         primitive.retain(|key, value| key != "material" || value.is_u64());
         if let Value::Object(attributes) = primitive.entry("attributes").or_insert(serde_json::json!({})) {
-            attributes.retain(|key, _| key == "POSITION");
+            let is_set = |key: &str| {
+                let (kind, set) = key.split_once('_').unwrap_or_default();
+                ["TEXCOORD", "JOINTS", "WEIGHTS"].contains(&kind) && set.parse::<u32>().is_ok()
+            };
+            attributes.retain(|key, value| key == "POSITION" || (is_set(key) && value.is_u64()));
         }
     }
-}
-
-fn base_colour(material: &Value) -> Option<Colour> {
-    let metallic = &material["pbrMetallicRoughness"]["baseColorFactor"];
-    let glossy = &material["extensions"]["KHR_materials_pbrSpecularGlossiness"]["diffuseFactor"];
-    let factor = if metallic.is_array() { metallic } else { glossy };
-    Some(Colour::from_linear([factor[0].as_f64()?, factor[1].as_f64()?, factor[2].as_f64()?]))
 }
 
 /// Reads the first of the named extensions that an object has.

@@ -8,26 +8,19 @@ mod buffers;
 pub mod display;
 mod document;
 mod draco;
+mod materials;
 mod meshopt;
 mod nodes;
 mod primitive;
 
-use std::path::Path;
-
 use pitcrew_base::Warnings;
 
 use crate::error::Result;
+use crate::neighbours::Neighbours;
 use crate::raw_model::RawModel;
 
-pub(crate) fn read(bytes: &[u8], folder: &Path, warnings: &Warnings) -> Result<RawModel> {
+pub(crate) fn read(bytes: &[u8], neighbours: &Neighbours, warnings: &Warnings) -> Result<RawModel> {
     let (document, binary_chunk) = document::parse(bytes, warnings)?;
-    let buffers = buffers::Buffers::new(&document, binary_chunk, folder);
+    let buffers = buffers::Buffers::new(&document, binary_chunk, neighbours);
     nodes::walk(&document, &buffers, warnings)
-}
-
-pub(crate) fn companions(bytes: &[u8]) -> Vec<String> {
-    let buffers = document::parse(bytes, &Warnings::default()).map(|(document, _)| document.buffers.items);
-    let uris =
-        buffers.into_iter().flatten().filter_map(|buffer| buffer.uri).filter(|uri| !uri.starts_with("data:"));
-    uris.map(|uri| percent_encoding::percent_decode_str(&uri).decode_utf8_lossy().into_owned()).collect()
 }

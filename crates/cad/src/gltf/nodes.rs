@@ -1,67 +1,127 @@
 //! Walks one scene's nodes, and places a part for each that has triangles.
 
 use std::collections::BTreeMap;
+use std::collections::hash_map::Entry;
 
 use glam::{DAffine3, DMat4, DQuat, DVec3};
-use gltf::json::Node;
+use gltf::json::{Index, Node, Skin};
 use pitcrew_base::{Unit, Warning, Warnings};
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 use super::buffers::Buffers;
 use super::document::{Document, extension, label};
-use super::{accessor, primitive};
+use super::{accessor, materials, primitive};
+use crate::SignedAxis;
 use crate::error::{Result, Within, bail};
 use crate::limits::{self, MAX_NODES, MAX_PARTS, MAX_TRIANGLES};
 use crate::raw_model::{Instance, RawModel, Up};
-use crate::{Colour, SignedAxis};
+use crate::warning::Omission;
 
 pub(super) fn walk(document: &Document, buffers: &Buffers, warnings: &Warnings) -> Result<RawModel> {
-    let mut scene = RawModel::new(Some(Unit::Metre), Up::Stated(SignedAxis::Y));
-    let mut read: Vec<Option<(usize, Option<Colour>)>> = vec![None; document.meshes.items.len()];
-    let mut pending: Vec<_> =
-        roots(document, warnings)?.into_iter().rev().map(|root| (root, DAffine3::IDENTITY, None)).collect();
+    let mut scene =
+        RawModel { is_game_art: true, ..RawModel::new(Some(Unit::Metre), Up::Stated(SignedAxis::Y)) };
+    let (materials, mut read) = (materials::read(buffers, warnings), FxHashMap::default());
+    let roots = roots(document, warnings)?;
+    let skins = joint_matrices(buffers)?;
+    // Each with what it inherits: a transform, a group, and whether it is hidden.
+    let mut pending =
+        Vec::from_iter(roots.into_iter().rev().map(|root| (root, DAffine3::IDENTITY, None, false)));
     let (mut visits, mut triangles) = (0, 0);
 
-    while let Some((index, file_from_parent, inherited_name)) = pending.pop() {
+    while let Some((index, file_from_parent, group, is_hidden)) = pending.pop() {
         visits += 1;
         limits::check(visits + pending.len(), MAX_NODES, "nodes")?;
         let node = document.nodes.get(index)?;
         let place = || label("node", index, node.name.as_deref());
         let file_from_node = file_from_parent * parent_from_node(node).within(place)?;
-        let own_name = node.name.as_deref().filter(|name| is_meaningful(name));
-        pending
-            .extend(children(node).rev().map(|child| (child, file_from_node, own_name.or(inherited_name))));
+        let is_hidden = is_hidden || hides(node);
+        if children(node).next().is_some() {
+            let group = Some(scene.tree.add(node.name.as_deref(), group));
+            pending.extend(children(node).rev().map(|child| (child, file_from_node, group, is_hidden)));
+        }
 
         let Some(mesh_index) = node.mesh.map(|mesh| mesh.value()) else { continue };
         let source = document.meshes.get(mesh_index).within(place)?;
-        if node.skin.is_some() || source.primitives.iter().any(|primitive| primitive.targets.is_some()) {
+        if source.primitives.iter().any(|primitive| primitive.targets.is_some()) {
             warnings.push(Warning::IgnoredDeformation);
         }
-        let (mesh, colour) = match read[mesh_index] {
-            Some(known) => known,
-            None => {
-                let joined = primitive::join(buffers, &source.primitives);
-                let (mesh, colour) = joined.within(|| label("mesh", mesh_index, source.name.as_deref()))?;
+        let skin = node.skin.map(|skin| skin.value());
+        skin.map(|skin| document.skins.get(skin)).transpose().within(place)?;
+        let (mesh, appearance) = match read.entry((mesh_index, skin)) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                let joined = primitive::join(
+                    buffers,
+                    &source.primitives,
+                    &materials,
+                    skin.map(|skin| &skins[skin][..]),
+                );
+                let (mesh, appearance) =
+                    joined.within(|| label("mesh", mesh_index, source.name.as_deref()))?;
                 triangles += mesh.triangles.len();
                 limits::check(triangles, MAX_TRIANGLES, "triangles")?;
-                scene.meshes.push(mesh);
-                *read[mesh_index].insert((scene.meshes.len() - 1, colour))
+                new.insert((scene.add_mesh(mesh), appearance))
             }
         };
-        if scene.meshes[mesh].triangles.is_empty() {
+        if scene.meshes[*mesh].triangles.is_empty() {
             continue;
         }
-        let mesh_name = source.name.as_deref();
-        let good_mesh_name = mesh_name.filter(|name| is_meaningful(name));
-        let names = [own_name, good_mesh_name, inherited_name, mesh_name, node.name.as_deref()];
-        let name = names.into_iter().flatten().find(|name| !name.trim().is_empty());
+        let instance = Instance {
+            name: scene.tree.part_name(node.name.as_deref(), source.name.as_deref(), group),
+            omission: is_hidden.then_some(Omission::Hidden),
+            group,
+            appearance: appearance.clone(),
+            mesh: *mesh,
+            ..Instance::default()
+        };
+        // Its joints alone place a skinned mesh.
+        let file_from_node = if skin.is_some() { DAffine3::IDENTITY } else { file_from_node };
         for node_from_copy in copies(buffers, node).within(place)? {
-            let file_from_mesh = file_from_node * node_from_copy;
-            scene.instances.push(Instance { name: name.map(str::to_owned), colour, mesh, file_from_mesh });
+            scene
+                .instances
+                .push(Instance { file_from_mesh: file_from_node * node_from_copy, ..instance.clone() });
             limits::check(scene.instances.len(), MAX_PARTS, "parts")?;
         }
     }
     Ok(scene)
+}
+
+fn hides(node: &Node) -> bool {
+    let visibility =
+        node.extensions.as_ref().and_then(|extensions| extensions.others.get("KHR_node_visibility"));
+    visibility.is_some_and(|visibility| visibility["visible"] == false)
+}
+
+/// For each joint of each skin, what takes a vertex from the mesh to the file's frame.
+fn joint_matrices(buffers: &Buffers) -> Result<Vec<Vec<DAffine3>>> {
+    let document = buffers.document;
+    if document.skins.items.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut file_from_node = vec![None; document.nodes.items.len()];
+    let mut pending =
+        Vec::from_iter(parentless_nodes(document)?.into_iter().map(|root| (root, DAffine3::IDENTITY)));
+    while let Some((index, file_from_parent)) = pending.pop() {
+        let node = &document.nodes.items[index];
+        if file_from_node[index].is_none() {
+            let own = parent_from_node(node).within(|| label("node", index, node.name.as_deref()))?;
+            let placed = *file_from_node[index].insert(file_from_parent * own);
+            pending.extend(children(node).map(|child| (child, placed)));
+        }
+    }
+    let matrices = |skin: &Skin| {
+        let inverse_binds =
+            accessor::read_any(buffers, skin.inverse_bind_matrices.map(|index| index.value()))?;
+        let matrix = |(place, joint): (usize, &Index<Node>)| {
+            document.nodes.get(joint.value())?;
+            let inverse_bind = inverse_binds.get(place).map_or(DMat4::IDENTITY, DMat4::from_cols_array);
+            Ok(file_from_node[joint.value()].unwrap_or_default() * DAffine3::from_mat4(inverse_bind))
+        };
+        skin.joints.iter().enumerate().map(matrix).collect::<Result<_>>()
+    };
+    let skins = document.skins.items.iter().enumerate();
+    skins.map(|(index, skin)| matrices(skin).within(|| label("skin", index, skin.name.as_deref()))).collect()
 }
 
 fn children(node: &Node) -> impl DoubleEndedIterator<Item = usize> {
@@ -105,16 +165,6 @@ fn parentless_nodes(document: &Document) -> Result<Vec<usize>> {
         bail!("its nodes form a cycle, at or above {}", label("node", stuck, nodes[stuck].name.as_deref()));
     }
     Ok(parentless)
-}
-
-/// Whether a person chose the name. STEP occurrences come out as `NAUO7` or `=>[0:1:1:4]`, and its
-/// bodies as `SOLID`. Other exporters number their nodes.
-fn is_meaningful(name: &str) -> bool {
-    let stem = name.trim().trim_end_matches(|c: char| c.is_ascii_digit() || "_-.: ".contains(c));
-    let is_numbered = stem.len() < name.trim().len();
-    let is_generic = ["nauo", "node", "nodes"].iter().any(|word| stem.eq_ignore_ascii_case(word));
-    let is_a_type = ["SOLID", "SHELL", "COMPOUND"].contains(&name);
-    !(name.trim().is_empty() || is_a_type || name.starts_with("=>") || (is_numbered && is_generic))
 }
 
 fn parent_from_node(node: &Node) -> Result<DAffine3> {

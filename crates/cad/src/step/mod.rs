@@ -12,6 +12,7 @@ pub use converter::{Converter, stop_conversions};
 
 use crate::SignedAxis;
 use crate::error::{Result, bail, fault};
+use crate::neighbours::Neighbours;
 use crate::raw_model::{RawModel, Up};
 use crate::text::UTF_8_BOM;
 
@@ -30,12 +31,12 @@ pub(crate) fn read(bytes: &[u8], warnings: &Warnings) -> Result<RawModel> {
     if !plain.contains("END-ISO-10303-21") {
         bail!("it is cut short: it does not end with END-ISO-10303-21");
     }
-    let mut scene = crate::gltf::read(&converted(bytes)?, Path::new(""), warnings)?;
+    let mut scene = crate::gltf::read(&converted(bytes)?, &Neighbours::of(Path::new("")), warnings)?;
     // Corrections give points as the CAD program shows them, so it goes back into the file's own unit.
     let unit = stated_unit(&plain);
     let file_from_glb = DAffine3::from_scale(DVec3::splat(unit.metres().recip()));
     scene.instances.iter_mut().for_each(|it| it.file_from_mesh = file_from_glb * it.file_from_mesh);
-    Ok(RawModel { unit: Some(unit), up: Up::Customary(SignedAxis::Z), ..scene })
+    Ok(RawModel { unit: Some(unit), up: Up::Customary(SignedAxis::Z), is_game_art: false, ..scene })
 }
 
 fn converted(step: &[u8]) -> Result<Vec<u8>> {

@@ -43,7 +43,7 @@ fn a_primitive_for_each_face_is_one_welded_part_in_its_main_colour() {
     let paint = |red: f64| json!({"pbrMetallicRoughness": {"baseColorFactor": [red, 0.0, 0.214, 1.0]}});
     let model = model(&file.with("/materials", json!([paint(1.0), paint(0.0)])));
     assert_brick(&model);
-    assert_eq!(model.parts()[0].colour, Some(Colour([255, 0, 127])));
+    assert_eq!(model.parts()[0].colour(), Some(Colour([255, 0, 127])));
 }
 
 #[test]

@@ -134,7 +134,7 @@ fn obj_objects_are_parts_with_colours() {
         read_among(&[("forks.obj", obj.as_bytes()), ("my paint.mtl", b"newmtl red\nKd 1 0 0.2\n")]).unwrap();
     assert_eq!(ids(&model), ["Left Fork", "Left Fork#2"]);
     assert_block(&model, 1, [0.0; 3], [0.01, 0.02, 0.03]);
-    assert_eq!((model.parts()[0].colour, model.meshes().len()), (Some(Colour([255, 0, 51])), 1));
+    assert_eq!((model.parts()[0].colour(), model.meshes().len()), (Some(Colour([255, 0, 51])), 1));
     assert!(found.contains(&Warning::SkippedLinesAndPoints { count: 1 }));
     assert!(
         warnings("forks.obj", obj).contains(&Warning::MissingMaterials { file: "`my paint.mtl`".into() })
@@ -211,7 +211,7 @@ fn a_3mf_has_units_names_colours_and_components() {
     );
     let model = read("robot.3mf", &file);
     assert_eq!(ids(&model), ["Nut & bolt", "Nut & bolt#2"]);
-    assert_eq!((model.parts()[1].colour, model.meshes().len()), (Some(Colour([255, 128, 0])), 1));
+    assert_eq!((model.parts()[1].colour(), model.meshes().len()), (Some(Colour([255, 128, 0])), 1));
     assert_block(&model, 1, [-0.15, 0.0, -0.2], [-0.05, 0.3, 0.0]);
     assert_eq!(warnings("robot.3mf", &file), []);
 }

@@ -26,7 +26,7 @@ pub(super) fn leaf(scene: &mut GltfScene, name: String, mesh: &Mesh, colour: Col
 /// A node for each of a body's parts.
 pub(super) fn visuals(scene: &mut GltfScene, set: &HitboxSet, body: &Body) -> Vec<Node> {
     let visual = |part: &ModelPart| {
-        leaf(scene, part.id.clone(), &set.model().placed_mesh(part), part.colour.unwrap_or(UNPAINTED))
+        leaf(scene, part.id.clone(), &set.model().placed_mesh(part), part.colour().unwrap_or(UNPAINTED))
     };
     parts_of(set, body).map(visual).collect()
 }

@@ -72,7 +72,7 @@ fn visuals(set: &HitboxSet, link: &Link, meshes: &mut Vec<(String, Mesh)>) -> St
     let mut by_colour: BTreeMap<[u8; 3], Mesh> = BTreeMap::new();
     for part in parts_of(set, link.body) {
         let mesh = set.model().placed_mesh(part).transformed(link.link_from_ours);
-        by_colour.entry(part.colour.unwrap_or(UNPAINTED).0).or_default().append(&mesh);
+        by_colour.entry(part.colour().unwrap_or(UNPAINTED).0).or_default().append(&mesh);
     }
     let visual = |(index, (colour, mesh)): (usize, ([u8; 3], Mesh))| {
         let name = format!("{}.visual.{index}", link.name);

@@ -112,7 +112,8 @@ fn in_each_view(
 
 /// Lightened enough for shading and edges to show on a black part.
 fn own_colour(part: &ModelPart) -> Colour {
-    part.colour.map_or(UNPAINTED, |colour| Colour(colour.0.map(|value| 64 + (f64::from(value) * 0.7) as u8)))
+    part.colour()
+        .map_or(UNPAINTED, |colour| Colour(colour.0.map(|value| 64 + (f64::from(value) * 0.7) as u8)))
 }
 
 impl DrawnHulls {

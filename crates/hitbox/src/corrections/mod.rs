@@ -242,7 +242,9 @@ impl Applying<'_> {
         let [selector] = &Selector::all_of(split.id.as_ref(), split.glob.as_ref(), split.at)?[..] else {
             return Err(invalid!("it splits one part; give it one `id`"));
         };
-        let part = selector.at_most_one(&model, selector.parts(&model)?)?[0];
+        let [part] = selector.at_most_one(&model, selector.parts(&model)?)?[..] else {
+            return Err(invalid!("{selector} is left out of the model, so it cannot be split"));
+        };
         let Axis { point, direction } = line(&model, split.point.0, split.normal.0);
         let halves = pitcrew_cad::slice(&model.mesh_of(part), point, direction);
         if halves.iter().any(|half| half.triangles.is_empty()) {

@@ -37,11 +37,11 @@ impl<'a> Selector<'a> {
         }
     }
 
-    /// One or more. A rule that matched nothing would be dropped unseen, and change the hitboxes.
+    /// One or more, unless it names what the reader left out. A rule that matched nothing would be dropped unseen, and change the hitboxes.
     pub fn parts(&self, model: &Model) -> Result<Vec<usize>, Invalid> {
         let parts = self.matches(model)?;
         let advice = match *self {
-            _ if !parts.is_empty() => return Ok(parts),
+            _ if !parts.is_empty() || model.omitted().iter().any(|id| self.names(id)) => return Ok(parts),
             Self::Id(id) => suggestion(id, model.part_ids()),
             Self::Glob(_) => "`pitcrew parts` lists the ids, once the rule is taken out".to_owned(),
             Self::At(_) => "there is nothing solid there, in the model file's own units and axes".to_owned(),
@@ -49,14 +49,24 @@ impl<'a> Selector<'a> {
         Err(invalid!("{self} matches nothing; {advice}"))
     }
 
+    fn names(&self, id: &str) -> bool {
+        match *self {
+            Self::Id(wanted) => id == wanted,
+            Self::Glob(glob) => WildMatch::new(glob).matches(id),
+            Self::At(_) => false,
+        }
+    }
+
     /// A point inside two parts is an error.
     fn matches(&self, model: &Model) -> Result<Vec<usize>, Invalid> {
-        let with_id = |wanted: &dyn Fn(&str) -> bool| {
-            model.part_ids().enumerate().filter(|(_, id)| wanted(id)).map(|(index, _)| index).collect()
-        };
         match *self {
-            Self::Id(wanted) => Ok(with_id(&|id| id == wanted)),
-            Self::Glob(glob) => Ok(with_id(&|id| WildMatch::new(glob).matches(id))),
+            Self::Id(_) | Self::Glob(_) => {
+                let is_named = |&index: &usize| {
+                    let part = &model.parts()[index];
+                    self.names(&part.id) || part.alias.as_ref().is_some_and(|alias| self.names(alias))
+                };
+                Ok((0..model.parts().len()).filter(is_named).collect())
+            }
             Self::At(point) => {
                 let point = model.output_from_file() * point;
                 let holds = |&index: &usize| {

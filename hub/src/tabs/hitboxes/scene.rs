@@ -1,6 +1,6 @@
 //! A model and its hitboxes, ready to be drawn and picked from.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
@@ -29,6 +29,9 @@ pub struct FitScene {
 
 pub struct DrawnPart {
     pub id: String,
+    /// Where it is in the file's tree, and the materials that the file gives it. Either may be empty.
+    pub path: String,
+    pub materials: String,
     pub body: usize,
     pub bounds: Aabb,
     pub surface: Surface,
@@ -53,11 +56,13 @@ impl FitScene {
         let owners: BTreeMap<&String, usize> = owners.collect();
         let part = |part: &pitcrew_cad::ModelPart| DrawnPart {
             id: part.id.clone(),
+            path: model.path_of(part).join(" / "),
+            materials: material_names(model, part),
             body: owners.get(&part.id).copied().unwrap_or_default(),
             bounds: model.bounds_of(part),
             surface: Surface::of_cad(
                 &model.placed_mesh(part),
-                Material::plain(muted(part.colour), 0.15, 0.55),
+                Material::plain(muted(part.colour()), 0.15, 0.55),
             ),
         };
         (scene.parts, scene.shapes) =
@@ -150,4 +155,9 @@ fn shapes(set: &HitboxSet) -> Vec<DrawnShape> {
     }
     shapes.extend(bands);
     shapes
+}
+
+fn material_names(model: &Model, part: &pitcrew_cad::ModelPart) -> String {
+    let names = model.materials(part).into_iter().filter_map(|(material, _)| material.name.clone());
+    Vec::from_iter(BTreeSet::from_iter(names)).join(", ")
 }

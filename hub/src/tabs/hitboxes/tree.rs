@@ -172,6 +172,11 @@ fn selection_ui(
     };
     let mut correction = None;
     ui.add(egui::Label::new(look::bold(title, 13.0)).truncate());
+    for (label, text) in [("In", &first.path), ("Drawn as", &first.materials)] {
+        if selected.len() == 1 && !text.is_empty() {
+            ui.add(egui::Label::new(RichText::new(format!("{label} {text}")).weak()).truncate());
+        }
+    }
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         if look::button(ui, Icon::Focus, "Isolate").on_hover_text("Hide all other parts (I)").clicked()

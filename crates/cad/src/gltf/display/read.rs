@@ -14,6 +14,7 @@ use super::super::document;
 use super::{GltfScene, Material, Node, Primitive};
 use crate::error::{Result, bail, fault};
 use crate::gltf::accessor::read_any;
+use crate::neighbours::Neighbours;
 
 /// Our models are nowhere near this deep, so it only stops a cycle.
 const DEEPEST: usize = 32;
@@ -29,7 +30,8 @@ fn read(bytes: &[u8]) -> Result<GltfScene> {
     let (json, binary_chunk) = document::split_glb(bytes)?;
     let root: Value = serde_json::from_slice(&json).map_err(|error| fault!("{error}"))?;
     let document = document::Document::of(root.clone())?;
-    let buffers = Buffers::new(&document, binary_chunk, Path::new(""));
+    let neighbours = Neighbours::of(Path::new(""));
+    let buffers = Buffers::new(&document, binary_chunk, &neighbours);
     let materials = root["materials"].as_array().into_iter().flatten();
     let materials: Vec<Material> =
         materials.map(|it| material(it, &root, &buffers)).collect::<Result<_>>()?;

@@ -75,7 +75,12 @@ impl<'a> Folder<'a> {
                 copies.push((name[..name.len() - ".stl".len()].to_owned(), DAffine3::IDENTITY));
             }
             for (name, file_from_mesh) in copies {
-                scene.instances.push(Instance { name: Some(name), colour: None, mesh: file, file_from_mesh });
+                scene.instances.push(Instance {
+                    name: Some(name),
+                    mesh: file,
+                    file_from_mesh,
+                    ..Instance::default()
+                });
             }
             scene.meshes.push(mesh);
         }

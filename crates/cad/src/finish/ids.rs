@@ -1,0 +1,83 @@
+//! What each part is called, and which are only there for an engine.
+
+use std::collections::BTreeMap;
+
+use pitcrew_base::{Warning, Warnings};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::names::{is_collider, is_numbered_body, level_of_detail, unique_ids};
+use crate::raw_model::{Instance, RawModel};
+use crate::warning::{Omission, ReadWarning};
+
+pub(super) struct Ids {
+    pub id: String,
+    pub alias: Option<String>,
+}
+
+fn best_name(instance: &Instance) -> Option<&str> {
+    instance.better_name.as_deref().or(instance.name.as_deref())
+}
+
+/// `Body1` of `Weapon` is better called `Weapon`.
+pub(super) fn name_bodies(raw: &mut RawModel) {
+    for instance in raw.instances.iter_mut().filter(|it| best_name(it).is_some_and(is_numbered_body)) {
+        if let Some(name) = instance.group.and_then(|group| raw.tree.description(group)) {
+            instance.better_name = Some(name.to_owned());
+        }
+    }
+}
+
+/// Colliders and coarser copies stand for a model, so they are left out if it is there too.
+pub(super) fn omit_stand_ins(raw: &mut RawModel) {
+    let mut finest: FxHashMap<String, u8> = FxHashMap::default();
+    for (name, level) in raw.kept().filter_map(best_name).filter_map(level_of_detail) {
+        finest.entry(name.to_owned()).and_modify(|known| *known = level.min(*known)).or_insert(level);
+    }
+    let has_model = raw.kept().any(|instance| !best_name(instance).is_some_and(is_collider));
+    for instance in raw.instances.iter_mut().filter(|instance| instance.omission.is_none()) {
+        let name = best_name(instance).unwrap_or_default();
+        let is_coarser = level_of_detail(name).is_some_and(|(of, level)| level > finest[of]);
+        let collider = (has_model && is_collider(name)).then_some(Omission::Collider);
+        instance.omission = collider.or(is_coarser.then_some(Omission::LevelOfDetail));
+    }
+}
+
+/// Those of the parts that are kept, and every id of those that are not, which it also lists in warnings.
+///
+/// The format's own names are numbered first, over all that the file holds. So no id in a corrections file comes to
+/// mean another part because one has been hidden, or given a better name.
+pub(super) fn identify(raw: &RawModel, stem: &str, warnings: &Warnings) -> (Vec<Ids>, Vec<String>) {
+    let starts = |index: usize| index == 0 || !raw.instances[index].continues;
+    let firsts = (0..raw.instances.len()).filter(|&index| starts(index)).map(|index| &raw.instances[index]);
+    let own_ids = unique_ids(firsts.map(|it| it.name.as_deref().unwrap_or(stem)), &FxHashSet::default());
+    let is_renamed = |index: usize| {
+        let instance = &raw.instances[index];
+        !starts(index) || best_name(instance) != instance.name.as_deref()
+    };
+    let renamed = (0..raw.instances.len()).filter(|&index| is_renamed(index));
+    let names = renamed.map(|index| best_name(&raw.instances[index]).unwrap_or(stem));
+    let mut better_ids = unique_ids(names, &own_ids.iter().map(String::as_str).collect()).into_iter();
+
+    let (mut kept, mut omitted, mut started) = (Vec::new(), Vec::new(), 0);
+    let mut lists: BTreeMap<Omission, Vec<String>> = BTreeMap::new();
+    for (index, instance) in raw.instances.iter().enumerate() {
+        started += usize::from(starts(index));
+        let own = own_ids[started - 1].clone();
+        let ids = match is_renamed(index).then(|| better_ids.next()).flatten() {
+            Some(id) => Ids { id, alias: Some(own) },
+            None => Ids { id: own, alias: None },
+        };
+        match instance.omission {
+            Some(omission) => {
+                lists.entry(omission).or_default().push(ids.id.clone());
+                omitted.extend([ids.id].into_iter().chain(ids.alias));
+            }
+            None => kept.push(ids),
+        }
+    }
+    warnings.extend(lists.into_iter().map(|(reason, parts)| ReadWarning::LeftOut { reason, parts }));
+    let ids = kept.iter().map(|ids| ids.id.clone());
+    let parts = Vec::from_iter(ids.filter(|id| id.contains(char::REPLACEMENT_CHARACTER)));
+    warnings.extend((!parts.is_empty()).then_some(Warning::GarbledNames { parts }));
+    (kept, omitted)
+}

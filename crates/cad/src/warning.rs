@@ -1,0 +1,25 @@
+use pitcrew_base::{Diagnostic, listed};
+use serde::Serialize;
+
+#[derive(Debug, Serialize, thiserror::Error)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub(crate) enum ReadWarning {
+    #[error("{} left out, as {reason}", listed(parts, "was", "were"))]
+    LeftOut { reason: Omission, parts: Vec<String> },
+    #[error("could not find the texture {file}")]
+    MissingTexture { file: String },
+}
+
+impl Diagnostic for ReadWarning {}
+
+/// Why something in a file is no part of its model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, derive_more::Display)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Omission {
+    #[display("hidden in the file")]
+    Hidden,
+    #[display("named for an engine's colliders")]
+    Collider,
+    #[display("a coarser level of detail")]
+    LevelOfDetail,
+}
