@@ -39,14 +39,14 @@ fn is_floor_bite(event: &Event) -> bool {
 
 #[test]
 fn a_spinner_gets_up_to_speed_as_its_torque_says() {
-    for (share, torque) in [(0.0, Some(0.2)), (0.45, Some(0.2)), (0.0, Some(0.5)), (0.0, None)] {
+    for (share, strength) in [(0.0, 1.0), (0.45, 1.0), (0.0, 0.7), (0.2, 1.5)] {
         let mut design = (*bare_drum()).clone();
         let link = spinner(&design);
         let link = &mut design.links[link];
         let Mount::Spinner(Spinner { axis, motor: Some(motor), .. }) = &mut link.mount else {
             unreachable!()
         };
-        motor.torque = torque.unwrap_or(motor.torque);
+        motor.torque *= strength;
         let momentum = (1.0 - share) * motor.speed * link.mass.about(*axis);
         let wanted = momentum / motor.torque;
 
