@@ -2,7 +2,9 @@
 //! `pitcrew` crate's.
 
 mod appearance;
+mod archive;
 mod axis;
+mod boolean;
 mod error;
 mod finish;
 mod folder;
@@ -29,7 +31,7 @@ mod warning;
 
 use std::path::Path;
 
-use pitcrew_base::{Colour, FileError, Warnings};
+use pitcrew_base::{FileError, Warnings};
 
 pub use appearance::Appearance;
 pub use axis::{AxisError, SignedAxis};

@@ -30,8 +30,7 @@ pub(crate) struct Instance {
     pub name: Option<String>,
     /// What a person would call it, where that is found elsewhere.
     pub better_name: Option<String>,
-    /// Whether the format itself takes it for more of the instance before.
-    pub continues: bool,
+    pub standing: Standing,
     pub omission: Option<Omission>,
     /// An index into the tree.
     pub group: Option<usize>,
@@ -76,4 +75,15 @@ impl RawModel {
     pub fn kept(&self) -> impl Iterator<Item = &Instance> + Clone {
         self.instances.iter().filter(|instance| instance.omission.is_none())
     }
+}
+
+/// How the format itself counts an instance, which decides how it is numbered.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Standing {
+    #[default]
+    Part,
+    /// More of the part before.
+    Piece,
+    /// No part at all.
+    Uncounted,
 }

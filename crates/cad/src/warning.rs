@@ -22,4 +22,8 @@ pub(crate) enum Omission {
     Collider,
     #[display("a coarser level of detail")]
     LevelOfDetail,
+    #[display("a slicer's modifiers or supports")]
+    PrintAid,
+    #[display("negative volumes, and cut from the rest")]
+    Negative,
 }

@@ -6,7 +6,7 @@ use pitcrew_base::{Warning, Warnings};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::names::{is_collider, is_numbered_body, level_of_detail, unique_ids};
-use crate::raw_model::{Instance, RawModel};
+use crate::raw_model::{Instance, RawModel, Standing};
 use crate::warning::{Omission, ReadWarning};
 
 pub(super) struct Ids {
@@ -47,25 +47,21 @@ pub(super) fn omit_stand_ins(raw: &mut RawModel) {
 /// The format's own names are numbered first, over all that the file holds. So no id in a corrections file comes to
 /// mean another part because one has been hidden, or given a better name.
 pub(super) fn identify(raw: &RawModel, stem: &str, warnings: &Warnings) -> (Vec<Ids>, Vec<String>) {
-    let starts = |index: usize| index == 0 || !raw.instances[index].continues;
-    let firsts = (0..raw.instances.len()).filter(|&index| starts(index)).map(|index| &raw.instances[index]);
-    let own_ids = unique_ids(firsts.map(|it| it.name.as_deref().unwrap_or(stem)), &FxHashSet::default());
-    let is_renamed = |index: usize| {
-        let instance = &raw.instances[index];
-        !starts(index) || best_name(instance) != instance.name.as_deref()
-    };
-    let renamed = (0..raw.instances.len()).filter(|&index| is_renamed(index));
-    let names = renamed.map(|index| best_name(&raw.instances[index]).unwrap_or(stem));
+    let parts = raw.instances.iter().filter(|instance| instance.standing == Standing::Part);
+    let own_ids = unique_ids(parts.map(|it| it.name.as_deref().unwrap_or(stem)), &FxHashSet::default());
+    let is_renamed = |it: &Instance| it.standing != Standing::Part || best_name(it) != it.name.as_deref();
+    let names = raw.instances.iter().filter(|it| is_renamed(it)).map(|it| best_name(it).unwrap_or(stem));
     let mut better_ids = unique_ids(names, &own_ids.iter().map(String::as_str).collect()).into_iter();
 
-    let (mut kept, mut omitted, mut started) = (Vec::new(), Vec::new(), 0);
+    let (mut kept, mut omitted, mut own_ids, mut own) = (Vec::new(), Vec::new(), own_ids.into_iter(), None);
     let mut lists: BTreeMap<Omission, Vec<String>> = BTreeMap::new();
-    for (index, instance) in raw.instances.iter().enumerate() {
-        started += usize::from(starts(index));
-        let own = own_ids[started - 1].clone();
-        let ids = match is_renamed(index).then(|| better_ids.next()).flatten() {
-            Some(id) => Ids { id, alias: Some(own) },
-            None => Ids { id: own, alias: None },
+    for instance in &raw.instances {
+        if instance.standing == Standing::Part {
+            own = own_ids.next();
+        }
+        let ids = match is_renamed(instance).then(|| better_ids.next()).flatten() {
+            Some(id) => Ids { id, alias: own.clone().filter(|_| instance.standing != Standing::Uncounted) },
+            None => Ids { id: own.clone().unwrap_or_default(), alias: None },
         };
         match instance.omission {
             Some(omission) => {

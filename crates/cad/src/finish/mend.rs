@@ -8,18 +8,21 @@ use rustc_hash::FxHashSet;
 
 use crate::appearance::Appearance;
 use crate::names::unique_ids;
-use crate::raw_model::{Instance, LARGEST_COORDINATE, RawModel};
+use crate::raw_model::{Instance, LARGEST_COORDINATE, RawModel, Standing};
 use crate::solids::split_into_solids;
 
 /// `stem` is what a part with no name is called.
 pub(super) fn mend(raw: &mut RawModel, stem: &str, warnings: &Warnings) {
     weld_all(raw, warnings);
     drop_empty(raw, stem, warnings);
-    let is_one_piece = raw.instances.iter().skip(1).all(|instance| instance.continues);
-    if is_one_piece || raw.kept().count() == 1 {
+    let is_one_part =
+        raw.instances.iter().filter(|instance| instance.standing == Standing::Part).count() == 1;
+    if is_one_part || raw.kept().count() == 1 {
         split(raw);
-        // The format's own names are those of the solids, if it has nothing else to number.
-        raw.instances.iter_mut().for_each(|instance| instance.continues &= !is_one_piece);
+        // With nothing else to number, the solids are the parts.
+        for piece in raw.instances.iter_mut().filter(|it| is_one_part && it.standing == Standing::Piece) {
+            piece.standing = Standing::Part;
+        }
     } else {
         join_faces(raw, warnings);
     }
@@ -66,8 +69,9 @@ fn split(raw: &mut RawModel) {
         for (index, solid) in solids.into_iter().enumerate() {
             let appearance =
                 if is_split { whole.appearance.narrowed_to(&solid) } else { whole.appearance.clone() };
-            let (mesh, continues) = (raw.add_mesh(solid), whole.continues || index > 0);
-            raw.instances.push(Instance { appearance, mesh, continues, ..whole.clone() });
+            let (mesh, standing) =
+                (raw.add_mesh(solid), if index == 0 { whole.standing } else { Standing::Piece });
+            raw.instances.push(Instance { appearance, mesh, standing, ..whole.clone() });
         }
     }
 }
