@@ -33,7 +33,8 @@ fn main() -> Result<()> {
     let mut group = criterion.benchmark_group("decompose");
     group.sampling_mode(SamplingMode::Flat);
     for path in paths {
-        let model = pitcrew_cad::read_model(&path, &Default::default(), &Warnings::default())?;
+        let model =
+            pitcrew_cad::read_model(&path, &Default::default(), &Default::default(), &Warnings::default())?;
         let bounds = model.bounds();
         let scaled = DAffine3::from_scale(DVec3::splat(DIAGONAL / bounds.diagonal()))
             * DAffine3::from_translation(-bounds.centre());

@@ -90,7 +90,7 @@ pub(crate) fn job(file: &File) -> Job {
         for (index, emitter) in recipe.emitters.iter().enumerate() {
             emitter.check().map_err(|invalid| text.blame(invalid.under(index).under("emitter")))?;
         }
-        Ok(Box::new(move |_| Ok(recipe.bake(&name))))
+        Ok(Box::new(move |_, _| Ok(recipe.bake(&name))))
     })
 }
 

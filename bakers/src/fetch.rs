@@ -54,7 +54,7 @@ impl AssetLoader<'_> {
             let work = job.work.as_ref().map_err(Clone::clone)?;
             let fresh = manifest.as_ref().filter(|manifest| manifest.staleness(&job, library).is_none());
             let stored = fresh.and_then(|manifest| manifest.baked(&job.name, library));
-            let baked = stored.map_or_else(|| Baked::by(work), Ok)?;
+            let baked = stored.map_or_else(|| Baked::by(work, progress), Ok)?;
             warnings.extend(baked.warnings);
             progress.advance(1);
             Ok(baked.outputs)

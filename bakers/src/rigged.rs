@@ -12,10 +12,11 @@ use crate::bake::Inputs;
 pub(crate) fn of(
     bot: &BotEntry,
     catalogue: &Catalogue,
+    progress: &Progress,
     warnings: &Warnings,
 ) -> Result<(CadBot, HitboxSet, Vec<Warning>), FileError> {
     let (read, options, own) = (ReadOptions::default(), RigOptions::default(), Warnings::default());
-    let (rigged, model) = CadBot::rig(&bot.file, &read, &options, catalogue, &Progress::default(), &own)?;
+    let (rigged, model) = CadBot::rig(&bot.file, &read, &options, catalogue, progress, &own)?;
     warnings.extend(ProjectWarning::of_bot(&bot.name, &own.to_vec()));
     let set = rigged.set.clone().with_model(model);
     Ok((rigged, set, own.to_vec()))

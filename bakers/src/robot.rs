@@ -18,8 +18,8 @@ pub(crate) fn job(bot: BotEntry, project: &Project) -> Job {
     Inputs::new().job(format!("cad/{}", bot.name), |inputs| {
         rigged::add_inputs(&bot.file, &catalogue, inputs)?;
         inputs.add("the project's `packing`", &[packing as u8]);
-        Ok(Box::new(move |warnings| {
-            let (name, (rigged, set, found)) = (&bot.name, rigged::of(&bot, &catalogue, warnings)?);
+        Ok(Box::new(move |progress, warnings| {
+            let (name, (rigged, set, found)) = (&bot.name, rigged::of(&bot, &catalogue, progress, warnings)?);
             let views = [Format::Glb, Format::Html]
                 .into_iter()
                 .flat_map(|format| pitcrew_export::export(&set, format, &found));

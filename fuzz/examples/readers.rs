@@ -13,7 +13,7 @@ use zip::write::SimpleFileOptions;
 fn read(name: &str, bytes: &[u8]) {
     // The folder is not there, so a file that a model names is never found.
     let path = Path::new("no_such_folder").join(name);
-    if let Ok(model) = parse_model(&path, bytes, &ReadOptions::default(), &Warnings::default()) {
+    if let Ok(model) = parse_model(&path, bytes, &ReadOptions::default(), &Default::default(), &Warnings::default()) {
         assert!(model.size().iter().all(|side| side.is_finite()), "{name}");
     }
 }

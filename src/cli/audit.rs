@@ -87,7 +87,7 @@ fn measure(
     let before = arguments.before.as_ref().map(|path| HitboxFile::read(path, warnings)).transpose()?;
     let mut options = arguments.read.options();
     options.unit = options.unit.or(after.unit());
-    let robot = pitcrew_hitbox::read_robot_with(&arguments.model, &options, catalogue, warnings)?;
+    let robot = pitcrew_hitbox::read_robot_with(&arguments.model, &options, catalogue, progress, warnings)?;
     let (sets, weapon) = ((&after, before.as_ref()), arguments.weapon.choice());
     pitcrew_hitbox::audit(&robot, sets, &weapon, arguments.max_error, progress, warnings)
         .map_err(|error| error.of_file(&arguments.model).into())

@@ -52,7 +52,8 @@ impl FitFlags {
         let label = path.file_name().unwrap_or_default().to_string_lossy();
         let (outcome, warnings) = console.run(&label, Some(path), |progress, warnings| {
             progress.begin("reading", 0);
-            let robot = pitcrew_hitbox::read_robot_with(path, &self.read.options(), catalogue, warnings)?;
+            let robot =
+                pitcrew_hitbox::read_robot_with(path, &self.read.options(), catalogue, progress, warnings)?;
             let set = fit(&robot, progress, warnings).map_err(|error| error.of_file(path))?;
             progress.begin("writing", 0);
             let files = pitcrew_export::write_set(&set, path, &self.format, &self.output, warnings)?;

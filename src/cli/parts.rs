@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use pitcrew::{Model, Robot, Warnings};
+use pitcrew::{Model, Progress, Robot, Warnings};
 use pitcrew_base::output::write_outputs;
 use pitcrew_cad::{ModelPart, PartMaterial};
 use pitcrew_kit::Catalogue;
@@ -29,7 +29,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, catalogue: &Catalogue, console: Console) -> Result<Status, Failure> {
-    let draw = |_: &_, warnings: &_| draw(arguments, catalogue, warnings);
+    let draw = |progress: &_, warnings: &_| draw(arguments, catalogue, progress, warnings);
     let (drawn, warnings) = console.run("reading", Some(&arguments.model), draw);
     let (robot, picture) = drawn?;
     let model = robot.model();
@@ -49,10 +49,16 @@ pub fn run(arguments: &Arguments, catalogue: &Catalogue, console: Console) -> Re
 fn draw(
     arguments: &Arguments,
     catalogue: &Catalogue,
+    progress: &Progress,
     warnings: &Warnings,
 ) -> Result<(Robot, PathBuf), Failure> {
-    let robot =
-        pitcrew_hitbox::read_robot_with(&arguments.model, &arguments.read.options(), catalogue, warnings)?;
+    let robot = pitcrew_hitbox::read_robot_with(
+        &arguments.model,
+        &arguments.read.options(),
+        catalogue,
+        progress,
+        warnings,
+    )?;
     let model = robot.model();
     let picture = (format!("{}.parts.png", model.name()), pitcrew_export::numbered_parts_png(model));
     Ok((robot, write_outputs(&arguments.output, &[picture], warnings)?.remove(0)))

@@ -67,7 +67,10 @@ impl TestDir {
 
     pub fn command(&self, words: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_pitcrew"));
-        command.args(words.split(' ')).current_dir(self.0.path());
+        command
+            .args(words.split(' '))
+            .current_dir(self.0.path())
+            .env("PITCREW_CACHE_DIR", self.path("cache"));
         command
     }
 

@@ -212,9 +212,14 @@ fn what_we_write_passes_the_gltf_crates_validation_and_reads_back() {
     for packing in [Packing::Verbatim, Packing::Plain] {
         let bytes = pitcrew_export::write_glb(&scene, packing);
         gltf::Gltf::from_slice(&bytes).unwrap();
-        let model =
-            pitcrew_cad::parse_model("out.glb".as_ref(), &bytes, &Default::default(), &Default::default())
-                .unwrap();
+        let model = pitcrew_cad::parse_model(
+            "out.glb".as_ref(),
+            &bytes,
+            &Default::default(),
+            &Default::default(),
+            &Default::default(),
+        )
+        .unwrap();
         let part = &model.parts()[0];
         assert_eq!((part.id.as_str(), part.colour()), ("\"odd\" name", Some(colour)));
         assert!((model.placed_mesh(part).volume() / mesh.volume() - 1.0).abs() < 1e-5);

@@ -61,7 +61,7 @@ pub(crate) fn job(file: &File) -> Job {
     Inputs::new().job(format!("audio/{name}"), |inputs| {
         let (recipe, text): (Recipe, _) = recipe::read(file, inputs)?;
         recipe.check(&text)?;
-        Ok(Box::new(move |_| {
+        Ok(Box::new(move |_, _| {
             let Whole(variants) = recipe.variants;
             let bake = |variant| {
                 Ok((format!("audio/{name}{}.wav", suffix(variant, variants)), recipe.wav(variant, &text)?))

@@ -30,7 +30,7 @@ pub(crate) struct Job {
     pub work: Result<Work, FileError>,
 }
 
-pub(crate) type Work = Box<dyn Fn(&Warnings) -> Result<Outputs, FileError> + Send + Sync>;
+pub(crate) type Work = Box<dyn Fn(&Progress, &Warnings) -> Result<Outputs, FileError> + Send + Sync>;
 
 /// What a job gave.
 pub(crate) struct Baked {
@@ -39,9 +39,9 @@ pub(crate) struct Baked {
 }
 
 impl Baked {
-    pub fn by(work: &Work) -> Result<Self, FileError> {
+    pub fn by(work: &Work, progress: &Progress) -> Result<Self, FileError> {
         let warnings = Warnings::default();
-        Ok(Self { outputs: work(&warnings)?, warnings: warnings.to_vec() })
+        Ok(Self { outputs: work(&progress.subtask(), &warnings)?, warnings: warnings.to_vec() })
     }
 }
 

@@ -152,12 +152,12 @@ fn run(
         }
         (Ok(work), reason) => match cache.and_then(|cache| cache::fetch(cache, &job.key())) {
             Some(baked) => (outcome(&job.name, State::Cached, reason), Some(baked)),
-            None => match Baked::by(work) {
+            None => match Baked::by(work, progress) {
                 Ok(baked) => {
                     cache.map_or(Ok(()), |cache| cache::store(cache, &job.key(), &baked))?;
                     (outcome(&job.name, State::Baked, reason), Some(baked))
                 }
-                Err(error) => failed(&error),
+                Err(error) => progress.check().map(|()| failed(&error))?,
             },
         },
     };

@@ -39,7 +39,7 @@ pub(crate) fn job(project: &Project, entry: &BotEntry) -> Job {
             scene.roots = vec![bot.add_to(&mut scene, detail)];
             scene
         };
-        Ok(Box::new(move |_| Ok(levels(&name, Packing::Plain, &scene))))
+        Ok(Box::new(move |_, _| Ok(levels(&name, Packing::Plain, &scene))))
     })
 }
 

@@ -18,7 +18,7 @@ pub(crate) fn job(part: &Arc<Part>) -> Job {
     let (name, part) = (format!("parts/{}", part.id), part.clone());
     Inputs::new().job(name.clone(), |inputs| {
         add_input(inputs, &part);
-        Ok(Box::new(move |_| Ok(levels(&name, Packing::Plain, |detail| scene(&part, detail)))))
+        Ok(Box::new(move |_, _| Ok(levels(&name, Packing::Plain, |detail| scene(&part, detail)))))
     })
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
-use pitcrew_base::{Colour, FileError, Progress};
+use pitcrew_base::{Colour, FileError};
 use pitcrew_cad::Model;
 use pitcrew_cad::display::{GltfScene, Material, Node, Primitive};
 use pitcrew_colliders::Role;
@@ -170,10 +170,10 @@ pub(crate) fn job(piece: &Arc<Piece>, project: &Project) -> Job {
         let file = project.model_of(&piece)?;
         let art = Art::read(&piece, file.as_ref(), project, inputs)?;
         let catalogue = project.catalogue.clone();
-        Ok(Box::new(move |warnings| {
+        Ok(Box::new(move |progress, warnings| {
             let fitted = file
                 .as_ref()
-                .map(|file| CadPiece::fit(&piece, file, &catalogue, &Progress::default(), warnings))
+                .map(|file| CadPiece::fit(&piece, file, &catalogue, progress, warnings))
                 .transpose()?;
             let (coats, mut scene) =
                 (art.coats(&piece, fitted.as_ref().map(|it| &it.model), Detail::Full), GltfScene::default());

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::{DVec3, Vec3Swizzles};
-use pitcrew_base::{FileError, Progress};
+use pitcrew_base::FileError;
 use pitcrew_cad::display::{Attachment, GltfScene, Node};
 use pitcrew_export::Packing;
 use pitcrew_geometry::{Aabb, OrientedBox};
@@ -41,7 +41,7 @@ pub(crate) fn job(file: &File, project: &Project) -> Job {
         for (piece, model) in &source.pieces {
             arts.insert(piece.id.clone(), Art::read(piece, model.as_ref(), project, inputs)?);
         }
-        Ok(Box::new(move |warnings| match source.legal(&Progress::default(), warnings)? {
+        Ok(Box::new(move |progress, warnings| match source.legal(progress, warnings)? {
             (set, _) if set.count() == 0 => Err(source.text.error("", "it has no pieces")),
             (set, models) => {
                 Ok(levels(&stem, Packing::Plain, |detail| scene(&name, &set, &arts, &models, detail)))

@@ -47,10 +47,11 @@ pub(crate) fn job(project: &Project, bots: &[BotEntry]) -> Option<Job> {
         );
         let (catalogue, cad) = (project.catalogue.clone(), Vec::from_iter(of_kind(BotKind::Cad).cloned()));
         cad.iter().try_for_each(|bot| rigged::add_inputs(&bot.file, &catalogue, inputs))?;
-        Ok(Box::new(move |warnings| {
+        Ok(Box::new(move |progress, warnings| {
             warnings.extend(left_out.clone());
-            let rigged =
-                cad.iter().map(|bot| Ok((bot.name.as_str(), rigged::of(bot, &catalogue, warnings)?.1)));
+            let rigged = cad
+                .iter()
+                .map(|bot| Ok((bot.name.as_str(), rigged::of(bot, &catalogue, progress, warnings)?.1)));
             let rigged: Vec<(&str, HitboxSet)> = rigged.collect::<Result<_, _>>()?;
             Ok(levels("sets/showcase", Packing::Plain, |detail| scene(&finishes, &kit, &rigged, detail)))
         }))

@@ -18,7 +18,7 @@ pub(crate) fn job(files: &[File]) -> Option<Job> {
     let job = Inputs::new().job("atlas".to_owned(), |inputs| {
         let decals: Vec<Decal> =
             files.iter().map(|file| Decal::read(file, inputs)).collect::<Result<_, _>>()?;
-        Ok(Box::new(move |_| Ok(sheet(&decals))))
+        Ok(Box::new(move |_, _| Ok(sheet(&decals))))
     });
     (!files.is_empty()).then_some(job)
 }

@@ -74,7 +74,7 @@ impl Decal {
 pub(crate) fn job(file: &File) -> Job {
     Inputs::new().job(format!("decals/{}", file.stem()), |inputs| {
         let decal = Decal::read(file, inputs)?;
-        Ok(Box::new(move |_| {
+        Ok(Box::new(move |_, _| {
             let (mut outputs, Whole(variants)) = (Vec::new(), decal.recipe.variants);
             for variant in 0..variants {
                 let image = decal.draw(variant, decal.recipe.size.0 as usize);

@@ -104,7 +104,7 @@ pub(crate) fn job(name: &str, file: Option<File>, project: &Project) -> Job {
     let stem = format!("textures/{name}");
     Inputs::new().job(stem.clone(), |inputs| {
         let texture = Texture::read(name, file, project, inputs)?;
-        Ok(Box::new(move |_| {
+        Ok(Box::new(move |_, _| {
             let maps = ["colour", "roughness", "normal"]
                 .into_iter()
                 .zip(texture.maps(texture.recipe.size.0 as usize, None));

@@ -31,7 +31,7 @@ mod warning;
 
 use std::path::Path;
 
-use pitcrew_base::{FileError, Warnings};
+use pitcrew_base::{FileError, Progress, Warnings};
 
 pub use appearance::Appearance;
 pub use axis::{AxisError, SignedAxis};
@@ -53,10 +53,11 @@ pub use options::ReadOptions;
 pub fn read_model(
     path: impl AsRef<Path>,
     options: &ReadOptions,
+    progress: &Progress,
     warnings: &Warnings,
 ) -> Result<Model, FileError> {
     let bytes = format::read_checked(path.as_ref()).map_err(|fault| FileError::new(path.as_ref(), fault))?;
-    parse_model(path.as_ref(), &bytes, options, warnings)
+    parse_model(path.as_ref(), &bytes, options, progress, warnings)
 }
 
 /// The same, for a file whose bytes are already at hand.
@@ -64,13 +65,14 @@ pub fn parse_model(
     path: &Path,
     bytes: &[u8],
     options: &ReadOptions,
+    progress: &Progress,
     warnings: &Warnings,
 ) -> Result<Model, FileError> {
     let read = || {
         let neighbours = Neighbours::of(path);
         let scene = match Format::of(path, bytes)? {
             Format::Gltf => gltf::read(bytes, &neighbours, warnings)?,
-            Format::Step => step::read(bytes, warnings)?,
+            Format::Step => step::read(bytes, &neighbours, progress, warnings)?,
             Format::Stl => stl::read(bytes)?,
             Format::Obj => obj::read(bytes, &neighbours, warnings)?,
             Format::ThreeMf => three_mf::read(bytes)?,
@@ -95,8 +97,9 @@ pub fn companions(path: &Path, bytes: &[u8]) -> Vec<String> {
     let (neighbours, warnings) = (Neighbours::of(path), Warnings::default());
     // A fault is for whoever reads the model to report.
     let _ = match Format::by_ending(path) {
-        Some(Format::Gltf) => gltf::read(bytes, &neighbours, &warnings),
-        Some(Format::Obj) => obj::read(bytes, &neighbours, &warnings),
+        Some(Format::Gltf) => gltf::read(bytes, &neighbours, &warnings).map(drop),
+        Some(Format::Obj) => obj::read(bytes, &neighbours, &warnings).map(drop),
+        Some(Format::Step) => step::open_externals(bytes, &neighbours),
         _ => return Vec::new(),
     };
     neighbours.sought()

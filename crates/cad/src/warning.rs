@@ -26,4 +26,6 @@ pub(crate) enum Omission {
     PrintAid,
     #[display("negative volumes, and cut from the rest")]
     Negative,
+    #[display("in no part of the assembly")]
+    Unplaced,
 }

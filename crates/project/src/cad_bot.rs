@@ -45,13 +45,13 @@ impl CadBot {
     ) -> Result<(Self, Model), FileError> {
         let robot: Robot = match file.embedded {
             Some(bytes) => {
-                let model = pitcrew_cad::parse_model(&file.path, bytes, read, warnings)?;
+                let model = pitcrew_cad::parse_model(&file.path, bytes, read, progress, warnings)?;
                 match file.corrections() {
                     Some(corrections) => pitcrew_hitbox::corrected(model, &corrections.toml()?, catalogue)?,
                     None => model.into(),
                 }
             }
-            None => pitcrew_hitbox::read_robot_with(&file.path, read, catalogue, warnings)?,
+            None => pitcrew_hitbox::read_robot_with(&file.path, read, catalogue, progress, warnings)?,
         };
         let set = pitcrew_hitbox::rig(&robot, options, progress, warnings)
             .map_err(|error| error.of_file(&file.path))?;

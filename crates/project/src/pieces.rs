@@ -56,7 +56,8 @@ impl CadPiece {
     ) -> Result<Self, FileError> {
         let (mut options, own) = (FitOptions::default(), Warnings::default());
         options.merge = true;
-        let robot = pitcrew_hitbox::read_robot_with(&file.path, &ReadOptions::default(), catalogue, &own)?;
+        let robot =
+            pitcrew_hitbox::read_robot_with(&file.path, &ReadOptions::default(), catalogue, progress, &own)?;
         let hitboxes = pitcrew_hitbox::fit_hitboxes(&robot, &options, progress, &own)
             .map_err(|error| FileError::new(&file.path, error))?;
         // A piece need not be the size of a robot, and has a limit of its own.

@@ -12,8 +12,14 @@ use crate::dir::TestDir;
 use crate::solids::joined;
 
 fn model(bytes: &[u8]) -> Model {
-    pitcrew_cad::parse_model("model.glb".as_ref(), bytes, &ReadOptions::default(), &Warnings::default())
-        .unwrap()
+    pitcrew_cad::parse_model(
+        "model.glb".as_ref(),
+        bytes,
+        &ReadOptions::default(),
+        &Default::default(),
+        &Warnings::default(),
+    )
+    .unwrap()
 }
 
 fn whole(model: &Model) -> Mesh {

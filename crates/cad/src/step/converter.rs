@@ -9,15 +9,16 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::{Duration, Instant};
 
-use pitcrew_base::{Invalid, invalid};
+use pitcrew_base::{Invalid, Progress, invalid};
 
 use crate::error::{Result, bail, fault, quoted};
 
 /// The names that OpenCASCADE's Draw goes by, and that Python does.
 const DRAWS: [&str; 2] = ["occt-draw", "DRAWEXE"];
 const PYTHONS: [&str; 3] = ["python3", "python", "py"];
-const CASCADIO: &str =
-    "import cascadio; cascadio.step_to_glb('in.step', 'out.glb', 0.05, 0.35, use_parallel=False)";
+const SCRIPT: &str = include_str!("convert.tcl");
+const CASCADIO: &str = "import cascadio, os; \
+    cascadio.step_to_glb('in.step', 'out.glb', float(os.environ['DEFLECTION']), 0.35, use_parallel=False)";
 
 const NAMED_DRAW: &str = "PITCREW_OCCT";
 const TIME_LIMIT: &str = "PITCREW_STEP_SECONDS";
@@ -92,50 +93,70 @@ impl Converter {
         command
     }
 
-    /// It works on a copy in a folder of its own, so no name of a user's reaches a script.
-    pub(super) fn convert(&self, step: &[u8]) -> Result<Vec<u8>> {
+    /// It works on a copy in a folder of its own, so no name of a user's reaches a script. Chords stray by `deflection`
+    /// metres. The inner error is the last thing that it said, if it ran and gave no GLB.
+    pub(super) fn convert(
+        &self,
+        step: &str,
+        deflection: f64,
+        progress: &Progress,
+    ) -> Result<Result<Vec<u8>, String>> {
         let failed = |error: std::io::Error| fault!("{self} could not be run: {error}");
         let _converting = CONVERTING.read();
         check_not_stopping().map_err(failed)?;
         let folder = tempfile::tempdir().map_err(failed)?;
         std::fs::write(folder.path().join("in.step"), step).map_err(failed)?;
-        std::fs::write(folder.path().join("convert.tcl"), include_str!("convert.tcl")).map_err(failed)?;
+        std::fs::write(folder.path().join("convert.tcl"), SCRIPT).map_err(failed)?;
         let limit = time_limit()?;
-        if !self.run(folder.path(), limit).map_err(failed)? {
+        if !self.run(folder.path(), deflection, limit, progress).map_err(failed)? {
+            progress.check().map_err(|cancelled| fault!("{cancelled}"))?;
             let seconds = limit.as_secs_f64();
             bail!("{self} was stopped after {seconds} s; export less of it, or raise {TIME_LIMIT}");
         }
         // Draw exits with 0 whatever happens, so the file is the only sign of success.
-        std::fs::read(folder.path().join("out.glb")).map_err(|_| {
+        Ok(std::fs::read(folder.path().join("out.glb")).map_err(|_| {
             let log = std::fs::read(folder.path().join("log")).unwrap_or_default();
             let log = String::from_utf8_lossy(&log);
             let lines =
                 || log.lines().map(|line| line.trim_matches([' ', '*'])).filter(|line| !line.is_empty());
             let cause =
                 lines().find_map(|line| Some(line.split_once("Parsing: ")?.1)).or(lines().next_back());
-            let cause = quoted(cause.unwrap_or(""));
-            fault!("{self} got no solid out of it, so it may be damaged or empty: {cause}")
-        })
+            cause.unwrap_or_default().to_owned()
+        }))
     }
 
-    /// Returns whether it ended in time.
-    fn run(&self, folder: &Path, limit: Duration) -> std::io::Result<bool> {
+    /// Returns whether it ended in time, and before it was cancelled.
+    fn run(
+        &self,
+        folder: &Path,
+        deflection: f64,
+        limit: Duration,
+        progress: &Progress,
+    ) -> std::io::Result<bool> {
         let words: &[&str] = match self {
             Self::Draw(_) => &["-b", "-f", "convert.tcl"],
             Self::Cascadio(_) => &["-c", CASCADIO],
         };
         let (log, mut command) = (File::create(folder.join("log"))?, self.command());
+        command.env("DEFLECTION", (1000.0 * deflection).to_string());
         command.args(words).current_dir(folder).stderr(log.try_clone()?).stdout(log);
         let (mut running, start) = (Running(command.spawn()?), Instant::now());
         while running.0.try_wait()?.is_none() {
             check_not_stopping()?;
-            if start.elapsed() > limit {
+            if start.elapsed() > limit || progress.check().is_err() {
                 return Ok(false);
             }
             std::thread::sleep(Duration::from_millis(10));
         }
         Ok(true)
     }
+}
+
+/// Of all that a conversion's result depends on, short of which converter is installed.
+pub(super) fn fingerprint(step: &str, deflection: f64) -> blake3::Hash {
+    let named = std::env::var_os(NAMED_DRAW).unwrap_or_default();
+    let how = format!("{SCRIPT}{CASCADIO}{named:?}{deflection}");
+    blake3::Hasher::new().update(how.as_bytes()).update(step.as_bytes()).finalize()
 }
 
 fn check_not_stopping() -> std::io::Result<()> {

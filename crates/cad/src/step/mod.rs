@@ -1,79 +1,123 @@
-//! STEP, which OpenCASCADE meshes for us.
+//! STEP. Its assemblies, names, colours and tessellated bodies are read here, and OpenCASCADE meshes each exact body.
+//! Given a whole file, it would leave out what it does not know, and say nothing.
 
+mod cache;
 mod converter;
+mod exchange;
+mod external;
+mod extract;
+mod frames;
+mod meshing;
+mod products;
+mod styles;
+mod tessellated;
+mod walk;
 
-use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
-use pitcrew_base::{Unit, Warnings};
+use pitcrew_base::{Progress, Warning, Warnings};
+use pitcrew_geometry::Mesh;
+use rustc_hash::FxHashMap;
 
 pub use converter::{Converter, stop_conversions};
 
-use crate::SignedAxis;
-use crate::error::{Result, bail, fault};
+use crate::appearance::Appearance;
+use crate::axis::SignedAxis;
+use crate::error::Result;
+use crate::limits::{self, MAX_TRIANGLES};
+use crate::material::Face;
 use crate::neighbours::Neighbours;
-use crate::raw_model::{RawModel, Up};
-use crate::text::UTF_8_BOM;
+use crate::raw_model::{Instance, RawModel, Standing, Up};
+use crate::warning::{Omission, ReadWarning};
+use meshing::{Key, Meshed};
+use walk::{Layout, PlacedBody, PlacedPart};
 
-/// The last file that was converted, and its GLB. An editor reads one model again after each correction.
-static LAST: Mutex<(Vec<u8>, Vec<u8>)> = Mutex::new((Vec::new(), Vec::new()));
+pub(crate) fn read(
+    bytes: &[u8],
+    neighbours: &Neighbours,
+    progress: &Progress,
+    warnings: &Warnings,
+) -> Result<RawModel> {
+    let layout = Layout::of(bytes, neighbours)?;
+    let meshes = meshing::mesh_bodies(&layout, progress)?;
+    let parts = Vec::from_iter(layout.files.iter().flat_map(walk::File::unplaced));
+    warnings
+        .extend((!parts.is_empty()).then_some(ReadWarning::LeftOut { reason: Omission::Unplaced, parts }));
+    warnings.extend(
+        (layout.wireframes > 0).then_some(Warning::SkippedLinesAndPoints { count: layout.wireframes }),
+    );
 
-pub(crate) fn read(bytes: &[u8], warnings: &Warnings) -> Result<RawModel> {
-    let bytes = bytes.strip_prefix(UTF_8_BOM).unwrap_or(bytes).trim_ascii_start();
-    let plain: Vec<u8> =
-        bytes.iter().filter(|byte| !byte.is_ascii_whitespace()).map(u8::to_ascii_uppercase).collect();
-    let plain = String::from_utf8_lossy(&plain);
-    if !plain.contains("ISO-10303-21;") {
-        bail!("it is not a STEP file: those begin with ISO-10303-21");
-    }
-    // OpenCASCADE would read as much as there is, and say nothing.
-    if !plain.contains("END-ISO-10303-21") {
-        bail!("it is cut short: it does not end with END-ISO-10303-21");
-    }
-    let mut scene = crate::gltf::read(&converted(bytes)?, &Neighbours::of(Path::new("")), warnings)?;
     // Corrections give points as the CAD program shows them, so it goes back into the file's own unit.
-    let unit = stated_unit(&plain);
-    let file_from_glb = DAffine3::from_scale(DVec3::splat(unit.metres().recip()));
-    scene.instances.iter_mut().for_each(|it| it.file_from_mesh = file_from_glb * it.file_from_mesh);
-    Ok(RawModel { unit: Some(unit), up: Up::Customary(SignedAxis::Z), is_game_art: false, ..scene })
-}
-
-fn converted(step: &[u8]) -> Result<Vec<u8>> {
-    let last = || LAST.lock().unwrap_or_else(PoisonError::into_inner);
-    if let (known, glb) = &*last()
-        && known == step
-    {
-        return Ok(glb.clone());
+    let unit = frames::stated_unit(layout.files[0].exchange.text());
+    let file_from_metres = DAffine3::from_scale(DVec3::splat(unit.metres().recip()));
+    let mut scene = RawModel::new(Some(unit), Up::Customary(SignedAxis::Z));
+    let (nothing, mut known, mut triangles) = (scene.add_mesh(Mesh::default()), FxHashMap::default(), 0);
+    for part in &layout.parts {
+        let (hidden, shown): (Vec<_>, Vec<_>) = part.bodies.iter().partition(|body| body.is_hidden);
+        let instance =
+            Instance { name: part.name.clone(), group: part.group, mesh: nothing, ..Instance::default() };
+        if shown.is_empty() {
+            scene.instances.push(Instance { omission: Some(Omission::Hidden), ..instance });
+            continue;
+        }
+        triangles +=
+            shown.iter().map(|it| meshes[&(part.file, it.body.item)].0.triangles.len()).sum::<usize>();
+        limits::check(triangles, MAX_TRIANGLES, "triangles")?;
+        let identity =
+            |it: &&PlacedBody| (it.body.item, it.body.through.clone(), it.material.as_ref().map(Arc::as_ptr));
+        let (mesh, appearance) = known
+            .entry((part.file, Vec::from_iter(shown.iter().map(identity))))
+            .or_insert_with(|| {
+                let (mesh, faces) = joined(part, &shown, &layout, &meshes);
+                let appearance = Appearance::of(&mesh, faces);
+                (scene.add_mesh(mesh), appearance)
+            })
+            .clone();
+        let file_from_mesh = file_from_metres * part.model_from_part;
+        scene.instances.push(Instance { mesh, appearance, file_from_mesh, ..instance.clone() });
+        scene.instances.extend(hidden.into_iter().map(|body| Instance {
+            better_name: body.name.clone(),
+            standing: Standing::Uncounted,
+            omission: Some(Omission::Hidden),
+            ..instance.clone()
+        }));
     }
-    let converter = Converter::find().map_err(|advice| fault!("to read STEP, {advice}"))?;
-    let glb = converter.convert(step)?;
-    *last() = (step.to_vec(), glb.clone());
-    Ok(glb)
+    Ok(RawModel { tree: layout.tree, ..scene })
 }
 
-/// The unit of most of its parts. The text is in capitals, with no spaces.
-fn stated_unit(plain: &str) -> Unit {
-    let count = |mark: &str| plain.matches(mark).count();
-    // An inch or a foot is defined by a metric unit, which is among those counted.
-    let imperial = [("INCH", Unit::Inch), ("FOOT", Unit::Foot)]
-        .into_iter()
-        .find(|(name, _)| 2 * count(&format!("CONVERSION_BASED_UNIT('{name}'")) >= count(".METRE.").max(1));
-    let metric = [(".MILLI.", Unit::Millimetre), (".CENTI.", Unit::Centimetre), ("$", Unit::Metre)]
-        .into_iter()
-        .find(|(prefix, _)| count(&format!("{prefix},.METRE.")) > 0);
-    imperial.or(metric).map_or(Unit::Millimetre, |(_, unit)| unit)
+/// Reads only so much as names other files.
+pub(crate) fn open_externals(bytes: &[u8], neighbours: &Neighbours) -> Result<()> {
+    Layout::of(bytes, neighbours).map(drop)
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+/// A part's bodies as one mesh. Where it has a body both exact and tessellated, the tessellated one is left out.
+fn joined(
+    part: &PlacedPart,
+    bodies: &[&PlacedBody],
+    layout: &Layout,
+    meshes: &FxHashMap<Key, Meshed>,
+) -> Meshed {
+    let placed =
+        |it: &&PlacedBody| meshes[&(part.file, it.body.item)].0.transformed(it.body.product_from_body);
+    let placed = Vec::from_iter(bodies.iter().map(placed));
+    let is_exact = |it: &PlacedBody| !tessellated::is_body(&layout.files[part.file].exchange, it.body.item);
+    let exact = bodies.iter().zip(&placed).filter(|(body, _)| is_exact(body));
+    let exact = Vec::from_iter(exact.map(|(_, mesh)| (mesh.bounds(), mesh.volume().abs())));
+    let has_twin = |mesh: &Mesh| {
+        let (bounds, volume) = (mesh.bounds(), mesh.volume().abs());
+        exact.iter().any(|(other, other_volume)| {
+            let apart = other.min.distance(bounds.min).max(other.max.distance(bounds.max));
+            apart < 0.02 * other.diagonal() && (volume - other_volume).abs() < 0.1 * other_volume
+        })
+    };
 
-    #[test]
-    fn one_bought_in_part_does_not_set_the_unit() {
-        let (metric, inch) =
-            ("SI_UNIT(.MILLI.,.METRE.)", "CONVERSION_BASED_UNIT('INCH',#2)SI_UNIT($,.METRE.)");
-        assert_eq!(stated_unit(&(metric.repeat(3) + inch)), Unit::Millimetre);
-        assert_eq!(stated_unit(&(inch.repeat(3) + metric)), Unit::Inch);
+    let (mut whole, mut faces) = Meshed::default();
+    for (body, mesh) in bodies.iter().zip(&placed).filter(|(body, mesh)| is_exact(body) || !has_twin(mesh)) {
+        whole.append(mesh);
+        let coloured =
+            |face: &Face| Face { material: face.material.clone().or(body.material.clone()), uvs: None };
+        faces.extend(meshes[&(part.file, body.body.item)].1.iter().map(coloured));
     }
+    (whole, faces)
 }

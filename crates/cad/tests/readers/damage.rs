@@ -158,7 +158,8 @@ fn a_file_that_is_over_a_limit_is_refused_before_it_is_parsed() {
     let (path, count) = (folder.path().join("scan.stl"), 40_000_000_u32);
     std::fs::write(&path, [&[0; 80][..], &count.to_le_bytes()].concat()).unwrap();
     std::fs::File::options().write(true).open(&path).unwrap().set_len(84 + 50 * u64::from(count)).unwrap();
-    let error = pitcrew_cad::read_model(&path, &Default::default(), &Default::default()).unwrap_err();
+    let error = pitcrew_cad::read_model(&path, &Default::default(), &Default::default(), &Default::default())
+        .unwrap_err();
     assert!(error.cause.contains("more than 20000000 triangles"), "{error}");
 }
 

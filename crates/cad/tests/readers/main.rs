@@ -16,7 +16,12 @@ fn read_among(files: &[(&str, &[u8])]) -> Result<(Model, Vec<Warning>), String> 
     let folder = tempfile::tempdir().unwrap();
     files.iter().for_each(|(name, bytes)| std::fs::write(folder.path().join(name), bytes).unwrap());
     let warnings = Warnings::default();
-    match pitcrew_cad::read_model(folder.path().join(files[0].0), &ReadOptions::default(), &warnings) {
+    match pitcrew_cad::read_model(
+        folder.path().join(files[0].0),
+        &ReadOptions::default(),
+        &Default::default(),
+        &warnings,
+    ) {
         Ok(model) => Ok((model, warnings.to_vec())),
         Err(error) => {
             assert!(error.to_string().contains(files[0].0), "the message does not name the file: {error}");

@@ -76,7 +76,7 @@ impl HitboxFile {
         let mut as_written = ReadOptions::default();
         (as_written.unit, as_written.up) = (Some(Unit::Metre), Some(SignedAxis::Y));
         as_written.colliders = true;
-        let model = pitcrew_cad::read_model(path, &as_written, &Warnings::default())?;
+        let model = pitcrew_cad::read_model(path, &as_written, &Default::default(), &Warnings::default())?;
         let is_collider = |id: &str| COLLIDER_PREFIXES.iter().any(|prefix| id.starts_with(prefix));
         let has_visuals = model.part_ids().any(is_collider);
 

@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use glam::{DAffine3, DQuat, DVec3};
-use pitcrew_base::{FileError, Invalid, Length, TomlFile, Warnings, invalid, suggestion};
+use pitcrew_base::{FileError, Invalid, Length, Progress, TomlFile, Warnings, invalid, suggestion};
 use pitcrew_cad::{Model, ReadOptions};
 use pitcrew_colliders::{Drive, Role};
 use pitcrew_convex_decomp::advanced::KeepOut;
@@ -133,14 +133,15 @@ pub fn read_robot(
     options: &ReadOptions,
     warnings: &Warnings,
 ) -> Result<Robot, FileError> {
-    read_robot_with(path.as_ref(), options, Catalogue::built_in(), warnings)
+    read_robot_with(path.as_ref(), options, Catalogue::built_in(), &Progress::default(), warnings)
 }
 
-/// The same, with a project's own weight classes.
+/// The same, with a project's own weight classes, and a way to watch and cancel the conversion of a STEP file.
 pub fn read_robot_with(
     path: &Path,
     options: &ReadOptions,
     catalogue: &Catalogue,
+    progress: &Progress,
     warnings: &Warnings,
 ) -> Result<Robot, FileError> {
     let corrections = corrections_path(path);
@@ -148,7 +149,7 @@ pub fn read_robot_with(
         true => TomlFile::read(&corrections)?,
         false => TomlFile::new("", edit::blank_corrections().as_bytes()),
     };
-    read_corrected(path, &text, options, catalogue, warnings)
+    read_corrected(path, &text, options, catalogue, progress, warnings)
 }
 
 /// The same, with corrections that may not have been saved.
@@ -157,6 +158,7 @@ pub fn read_corrected(
     text: &TomlFile,
     options: &ReadOptions,
     catalogue: &Catalogue,
+    progress: &Progress,
     warnings: &Warnings,
 ) -> Result<Robot, FileError> {
     let file: File = text.parse(FORMAT)?;
@@ -167,7 +169,7 @@ pub fn read_corrected(
     options.forward = options.forward.or(file.forward.map(|Text(axis)| axis));
     let model = match path.is_dir() {
         true => assembly::read(path, &file.place, text, &options, warnings)?,
-        false if file.place.is_empty() => pitcrew_cad::read_model(path, &options, warnings)?,
+        false if file.place.is_empty() => pitcrew_cad::read_model(path, &options, progress, warnings)?,
         false => {
             return Err(text
                 .error("place", "`place` is for a folder that is read as an assembly")

@@ -71,6 +71,7 @@ impl Fitting {
                     &text,
                     &options,
                     &project.catalogue,
+                    &status.progress,
                     &status.warnings,
                 )?;
                 Ok(Same::new(FitScene::new(robot.into(), None, status.warnings.to_vec())))
