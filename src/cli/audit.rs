@@ -21,7 +21,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// A CAD file: STEP, glTF, GLB, STL, OBJ or 3MF
+    /// A CAD file: STEP, glTF, GLB, FBX, STL, OBJ, PLY, 3MF, or a zip of one
     model: PathBuf,
     /// Its hitboxes: Pitcrew's JSON, or an OBJ or a GLB with one convex mesh for each
     hitboxes: PathBuf,

@@ -19,7 +19,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// CAD files: STEP, glTF, GLB, STL, OBJ or 3MF
+    /// CAD files: STEP, glTF, GLB, FBX, STL, OBJ, PLY, 3MF, or a zip of one
     #[arg(required = true, value_name = "MODEL")]
     models: Vec<PathBuf>,
     #[command(flatten)]

@@ -19,7 +19,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// A CAD file: STEP, glTF, GLB, STL, OBJ or 3MF
+    /// A CAD file: STEP, glTF, GLB, FBX, STL, OBJ, PLY, 3MF, or a zip of one
     model: PathBuf,
     /// The folder to write the picture into
     #[arg(short, long, value_name = "DIR", default_value = "hitboxes")]

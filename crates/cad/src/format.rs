@@ -12,9 +12,11 @@ pub(crate) enum Format {
     Stl,
     Obj,
     ThreeMf,
+    Fbx,
+    Ply,
 }
 
-pub(crate) const ENDINGS: [(&str, Format); 7] = [
+pub(crate) const ENDINGS: [(&str, Format); 9] = [
     ("glb", Format::Gltf),
     ("gltf", Format::Gltf),
     ("step", Format::Step),
@@ -22,10 +24,12 @@ pub(crate) const ENDINGS: [(&str, Format); 7] = [
     ("stl", Format::Stl),
     ("obj", Format::Obj),
     ("3mf", Format::ThreeMf),
+    ("fbx", Format::Fbx),
+    ("ply", Format::Ply),
 ];
 
 /// How other kinds of file begin, and the ending under which that is right.
-const SIGNATURES: [(&[u8], &str, Option<Format>); 12] = [
+const SIGNATURES: [(&[u8], &str, Option<Format>); 13] = [
     (b"glTF\x02\0\0\0", "a GLB file; rename it to end in .glb", Some(Format::Gltf)),
     (b"PK\x03\x04", "a ZIP archive; unpack it, or if it is a 3MF file, rename it", Some(Format::ThreeMf)),
     (b"version https://git-lfs", "a Git LFS pointer; fetch the real file with `git lfs pull`", None),
@@ -37,7 +41,8 @@ const SIGNATURES: [(&[u8], &str, Option<Format>); 12] = [
         "a SolidWorks or Inventor file; export it from there as STEP",
         None,
     ),
-    (b"Kaydara FBX", "an FBX file; export it as glTF, STL, OBJ or 3MF", None),
+    (b"Kaydara FBX", "an FBX file; rename it to end in .fbx", Some(Format::Fbx)),
+    (b"ply\nformat", "a PLY file; rename it to end in .ply", Some(Format::Ply)),
     (b"\x89PNG", "a PNG picture", None),
     (b"\xff\xd8\xff", "a JPEG picture", None),
     (b"%PDF-", "a PDF document", None),
@@ -72,7 +77,7 @@ impl Format {
                     bail!("it is a native {program} file; export it from there as STEP, STL or glTF")
                 }
                 None => bail!(
-                    "{} files cannot be read; export it as .step, .glb, .gltf, .stl, .obj or .3mf",
+                    "{} files cannot be read; export it as .step, .glb, .gltf, .fbx, .stl, .obj, .ply or .3mf",
                     quoted(&format!(".{ending}"))
                 ),
             }

@@ -6,6 +6,7 @@ mod archive;
 mod axis;
 mod boolean;
 mod error;
+mod fbx;
 mod finish;
 mod folder;
 mod format;
@@ -18,6 +19,7 @@ mod names;
 mod neighbours;
 mod obj;
 mod options;
+mod ply;
 mod polygon;
 mod raw_model;
 mod slice;
@@ -49,7 +51,7 @@ pub use gltf::display;
 use neighbours::Neighbours;
 pub use options::ReadOptions;
 
-/// Reads a glTF, GLB, STEP, STL, OBJ or 3MF file, as its ending says.
+/// Reads a glTF, GLB, STEP, FBX, STL, OBJ, PLY, 3MF or zip file, as its ending says.
 pub fn read_model(
     path: impl AsRef<Path>,
     options: &ReadOptions,
@@ -76,6 +78,8 @@ pub fn parse_model(
             Format::Stl => stl::read(bytes)?,
             Format::Obj => obj::read(bytes, &neighbours, warnings)?,
             Format::ThreeMf => three_mf::read(bytes)?,
+            Format::Fbx => fbx::read(bytes, &neighbours, warnings)?,
+            Format::Ply => ply::read(bytes, &neighbours, warnings)?,
         };
         scene.into_model(&path.file_stem().unwrap_or_default().to_string_lossy(), options, warnings)
     };
@@ -88,7 +92,7 @@ pub fn is_model(path: &Path) -> bool {
 }
 
 /// Those that can be read, in small letters.
-pub fn endings() -> [&'static str; 7] {
+pub fn endings() -> [&'static str; format::ENDINGS.len()] {
     format::ENDINGS.map(|(ending, _)| ending)
 }
 
@@ -99,6 +103,8 @@ pub fn companions(path: &Path, bytes: &[u8]) -> Vec<String> {
     let _ = match Format::by_ending(path) {
         Some(Format::Gltf) => gltf::read(bytes, &neighbours, &warnings).map(drop),
         Some(Format::Obj) => obj::read(bytes, &neighbours, &warnings).map(drop),
+        Some(Format::Fbx) => fbx::read(bytes, &neighbours, &warnings).map(drop),
+        Some(Format::Ply) => ply::read(bytes, &neighbours, &warnings).map(drop),
         Some(Format::Step) => step::open_externals(bytes, &neighbours),
         _ => return Vec::new(),
     };

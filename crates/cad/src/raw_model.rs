@@ -20,6 +20,8 @@ pub(crate) struct RawModel {
     /// `None` when the format does not say.
     pub unit: Option<Unit>,
     pub up: Up,
+    /// `None` for the one that usually goes with its up.
+    pub forward: Option<SignedAxis>,
     /// Whether it may have been made for a game engine, which takes some names as orders.
     pub is_game_art: bool,
 }
@@ -55,6 +57,7 @@ impl RawModel {
             tree: Tree::default(),
             unit,
             up,
+            forward: None,
             is_game_art: false,
         }
     }

@@ -107,7 +107,8 @@ impl RawModel {
                 up
             }
         });
-        let forward = options.forward.unwrap_or(up.usual_forward());
+        let forward =
+            options.forward.or(self.forward.filter(|_| options.up.is_none())).unwrap_or(up.usual_forward());
         match SignedAxis::upright(up, forward) {
             Some(rotation) => Ok(rotation),
             None => bail!("forward ({forward}) is in line with up ({up}); change one of them"),

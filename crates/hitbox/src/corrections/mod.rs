@@ -126,7 +126,7 @@ pub fn corrections_path(model: &Path) -> PathBuf {
     }
 }
 
-/// Reads a glTF, GLB, STEP, STL, OBJ or 3MF file, or if the options allow it a folder of STL files, and the
+/// Reads a glTF, GLB, STEP, FBX, STL, OBJ, PLY, 3MF or zip file, or if the options allow it a folder of STL files, and the
 /// corrections beside it if there are any. The options win over the corrections.
 pub fn read_robot(
     path: impl AsRef<Path>,

@@ -150,7 +150,7 @@ impl Pane for HitboxesTab {
 fn invitation_ui(ui: &mut Ui, rect: egui::Rect, shared: &mut Shared) {
     look::vacancy(ui, rect, Icon::FileBox, "Drop a CAD file on the window", |ui| {
         ui.weak(
-            "STEP, glTF, STL, OBJ, 3MF or a folder of STLs. A robot is sorted into wheels, weapons and a frame.",
+            "STEP, glTF, FBX, STL, OBJ, PLY, 3MF, a zip or a folder of STLs. A robot is sorted into wheels, weapons and a frame.",
         );
         ui.add_space(8.0);
         ui.allocate_ui(egui::vec2(240.0, 300.0), |ui| models_ui(ui, shared));
