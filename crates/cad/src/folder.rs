@@ -1,4 +1,4 @@
-//! One model from a folder of STL files, each of which may have an origin of its own.
+//! One model from a folder or a zip of STL files, each of which may have an origin of its own.
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -7,11 +7,14 @@ use glam::{DAffine3, DVec3};
 use pitcrew_base::{FileError, Warning, Warnings};
 use pitcrew_geometry::{Aabb, Mesh};
 
-use crate::error::Fault;
-use crate::format::Format;
+use crate::archive::Archive;
+use crate::error::{Fault, Within, bail, quoted};
+use crate::format::{Format, read_checked};
 use crate::limits::{MAX_PARTS, MAX_TRIANGLES};
+use crate::neighbours::file_name;
+use crate::packed::Contents;
 use crate::raw_model::{Instance, RawModel, Up};
-use crate::{Model, ReadOptions, SignedAxis, limits, stl};
+use crate::{Model, ReadOptions, SignedAxis, limits, packed, stl};
 
 /// The files of a folder, by name.
 pub struct Folder<'a> {
@@ -30,12 +33,16 @@ pub struct PlacedFile {
 impl<'a> Folder<'a> {
     /// Hidden files, other kinds of file and folders within it are left out.
     pub fn read(path: &'a Path) -> Result<Self, FileError> {
+        if !path.is_dir() {
+            return Self::read_zip(path).map_err(|fault| FileError::new(path, fault));
+        }
         let names = stl_names(path)
             .map_err(|error| FileError::new(path, format!("it could not be read: {error}")))?;
         let (mut files, mut triangles) = (Vec::new(), 0);
         for name in names {
-            let mesh =
-                read_stl(&path.join(&name)).map_err(|fault| FileError::new(&path.join(&name), fault))?;
+            let mesh = read_checked(&path.join(&name))
+                .and_then(|bytes| whole_stl(name.as_ref(), &bytes))
+                .map_err(|fault| FileError::new(&path.join(&name), fault))?;
             triangles += mesh.triangles.len();
             limits::check(triangles, MAX_TRIANGLES, "triangles")
                 .map_err(|fault| FileError::new(path, fault))?;
@@ -45,6 +52,28 @@ impl<'a> Folder<'a> {
             true => Err(FileError::new(path, "it has no .stl file to make an assembly of")),
             false => Ok(Self { path, files }),
         }
+    }
+
+    fn read_zip(path: &'a Path) -> Result<Self, Fault> {
+        let bytes = limits::read_file(path)?;
+        let archive = Archive::open(&bytes, "zip")?;
+        match packed::contents(&archive)? {
+            Contents::Stls(names) => Self::of_archive(path, &archive, &names),
+            Contents::Model { name, .. } => {
+                bail!("only STL files can be placed, and its model is {}", quoted(name))
+            }
+        }
+    }
+
+    pub(crate) fn of_archive(path: &'a Path, archive: &Archive, names: &[&str]) -> Result<Self, Fault> {
+        let (mut files, mut triangles) = (Vec::new(), 0);
+        for &name in names {
+            let mesh = whole_stl(Path::new(name), &archive.read(name)?).within(|| quoted(name))?;
+            triangles += mesh.triangles.len();
+            limits::check(triangles, MAX_TRIANGLES, "triangles")?;
+            files.push((file_name(name).to_owned(), mesh));
+        }
+        Ok(Self { path, files })
     }
 
     pub fn has_stl(path: &Path) -> bool {
@@ -63,6 +92,18 @@ impl<'a> Folder<'a> {
         options: &ReadOptions,
         warnings: &Warnings,
     ) -> Result<Model, FileError> {
+        let path = self.path;
+        let name = if path.is_dir() {
+            folder_name(path)
+        } else {
+            path.file_stem().unwrap_or_default().display().to_string()
+        };
+        let model =
+            self.placed(placed, warnings).and_then(|scene| scene.into_model(&name, options, warnings));
+        model.map_err(|fault| FileError::new(path, fault))
+    }
+
+    pub(crate) fn placed(self, placed: &[PlacedFile], warnings: &Warnings) -> Result<RawModel, Fault> {
         let (mut scene, mut at_origin) = (RawModel::new(None, Up::Customary(SignedAxis::Z)), Vec::new());
         let count = self.files.len();
         for (file, (name, mesh)) in self.files.into_iter().enumerate() {
@@ -87,10 +128,8 @@ impl<'a> Folder<'a> {
         if at_origin.len() > 1 && 2 * at_origin.len() > count {
             warnings.push(Warning::OwnOrigins { files: at_origin });
         }
-        let name = folder_name(self.path);
-        let model = limits::check(scene.instances.len(), MAX_PARTS, "parts")
-            .and_then(|()| scene.into_model(&name, options, warnings));
-        model.map_err(|fault| FileError::new(self.path, fault))
+        limits::check(scene.instances.len(), MAX_PARTS, "parts")?;
+        Ok(scene)
     }
 }
 
@@ -111,9 +150,9 @@ fn stl_names(folder: &Path) -> std::io::Result<Vec<OsString>> {
     Ok(names)
 }
 
-fn read_stl(path: &Path) -> Result<Mesh, Fault> {
-    let (bytes, mut whole) = (crate::format::read_checked(path)?, Mesh::default());
-    Format::of(path, &bytes)?;
-    stl::read(&bytes)?.meshes.iter().for_each(|mesh| whole.append(mesh));
+fn whole_stl(path: &Path, bytes: &[u8]) -> Result<Mesh, Fault> {
+    let mut whole = Mesh::default();
+    Format::of(path, bytes)?;
+    stl::read(bytes)?.meshes.iter().for_each(|mesh| whole.append(mesh));
     Ok(whole)
 }

@@ -14,9 +14,12 @@ pub(crate) enum Format {
     ThreeMf,
     Fbx,
     Ply,
+    /// A ZIP archive that holds one model, or a STEP file that is zipped or gzipped.
+    Packed,
 }
 
-pub(crate) const ENDINGS: [(&str, Format); 9] = [
+/// Where one model is at hand in several formats, the first is taken.
+pub(crate) const ENDINGS: [(&str, Format); 11] = [
     ("glb", Format::Gltf),
     ("gltf", Format::Gltf),
     ("step", Format::Step),
@@ -26,12 +29,14 @@ pub(crate) const ENDINGS: [(&str, Format); 9] = [
     ("3mf", Format::ThreeMf),
     ("fbx", Format::Fbx),
     ("ply", Format::Ply),
+    ("stpz", Format::Packed),
+    ("zip", Format::Packed),
 ];
 
 /// How other kinds of file begin, and the ending under which that is right.
 const SIGNATURES: [(&[u8], &str, Option<Format>); 13] = [
     (b"glTF\x02\0\0\0", "a GLB file; rename it to end in .glb", Some(Format::Gltf)),
-    (b"PK\x03\x04", "a ZIP archive; unpack it, or if it is a 3MF file, rename it", Some(Format::ThreeMf)),
+    (b"PK\x03\x04", "a ZIP archive; rename it to end in .zip, or .3mf if it is that", Some(Format::ThreeMf)),
     (b"version https://git-lfs", "a Git LFS pointer; fetch the real file with `git lfs pull`", None),
     (b"<!doctype html", "a web page; download the raw file instead", None),
     (b"<html", "a web page; download the raw file instead", None),
@@ -46,7 +51,7 @@ const SIGNATURES: [(&[u8], &str, Option<Format>); 13] = [
     (b"\x89PNG", "a PNG picture", None),
     (b"\xff\xd8\xff", "a JPEG picture", None),
     (b"%PDF-", "a PDF document", None),
-    (b"\x1f\x8b\x08", "a gzip archive; unpack it", None),
+    (b"\x1f\x8b\x08", "a gzip archive; unpack it", Some(Format::Packed)),
 ];
 
 /// The endings of CAD programs' own files.
@@ -65,8 +70,12 @@ const NATIVE: [(&[&str], &str); 10] = [
 
 impl Format {
     pub fn by_ending(path: &Path) -> Option<Self> {
-        let wanted = ending(path);
-        ENDINGS.into_iter().find(|(ending, _)| *ending == wanted).map(|(_, format)| format)
+        Self::rank(path).map(|rank| ENDINGS[rank].1)
+    }
+
+    /// Its place among the [`ENDINGS`].
+    pub fn rank(path: &Path) -> Option<usize> {
+        ENDINGS.iter().position(|(known, _)| *known == ending(path))
     }
 
     pub fn of(path: &Path, bytes: &[u8]) -> Result<Self> {
@@ -93,7 +102,8 @@ impl Format {
         for (signature, what, belongs_to) in SIGNATURES {
             let matches =
                 start.get(..signature.len()).is_some_and(|start| start.eq_ignore_ascii_case(signature));
-            if matches && belongs_to != Some(format) {
+            let is_zipped = format == Self::Packed && belongs_to == Some(Self::ThreeMf);
+            if matches && belongs_to != Some(format) && !is_zipped {
                 // Fusion's archives are ZIP files, and the first name in one is near its start.
                 let is_fusion =
                     start[..start.len().min(4096)].windows(11).any(|bytes| bytes == b"FusionAsset");

@@ -7,27 +7,45 @@ use std::sync::Arc;
 
 use pitcrew_base::{Warnings, companion_path};
 
+use crate::archive::Archive;
 use crate::error::{Result, fault, quoted};
 use crate::limits;
 use crate::warning::ReadWarning;
 
 pub(crate) struct Neighbours<'a> {
-    folder: &'a Path,
+    place: Place<'a>,
     /// Whether they were found or not.
     sought: RefCell<BTreeSet<String>>,
     textures: RefCell<BTreeMap<String, Option<Arc<[u8]>>>>,
 }
 
+enum Place<'a> {
+    Folder(&'a Path),
+    /// With the model's own name in it.
+    Archive(&'a Archive<'a>, &'a str),
+}
+
 impl<'a> Neighbours<'a> {
     /// Those of the model at this path. It may not reach outside its own folder.
     pub fn of(model: &'a Path) -> Self {
-        let folder = model.parent().unwrap_or(Path::new(""));
-        Self { folder, sought: RefCell::default(), textures: RefCell::default() }
+        Self::at(Place::Folder(model.parent().unwrap_or(Path::new(""))))
+    }
+
+    pub fn in_archive(archive: &'a Archive<'a>, model: &'a str) -> Self {
+        Self::at(Place::Archive(archive, model))
+    }
+
+    fn at(place: Place<'a>) -> Self {
+        Self { place, sought: RefCell::default(), textures: RefCell::default() }
     }
 
     pub fn read(&self, name: &str) -> Result<Vec<u8>> {
         self.sought.borrow_mut().insert(name.to_owned());
-        let path = companion_path(self.folder, name).map_err(|escape| {
+        let folder = match self.place {
+            Place::Folder(folder) => folder,
+            Place::Archive(archive, model) => return archive.read(&beside(model, name)),
+        };
+        let path = companion_path(folder, name).map_err(|escape| {
             fault!("{}: {escape} the model's folder; move it beside the model", quoted(name))
         })?;
         limits::read_file(&path)

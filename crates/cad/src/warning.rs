@@ -28,4 +28,6 @@ pub(crate) enum Omission {
     Negative,
     #[display("in no part of the assembly")]
     Unplaced,
+    #[display("not the archive's main model")]
+    OtherModel,
 }

@@ -40,7 +40,12 @@ impl Project {
     /// Those in `bots`, and then those in `cad`.
     pub fn bots(&self) -> Result<Vec<BotEntry>, FileError> {
         let files = [self.root.list(BOTS)?, self.root.list(CAD)?].concat();
-        let bots: Vec<BotEntry> = files.into_iter().filter_map(BotEntry::of).collect();
+        let bots: Vec<BotEntry> = files
+            .iter()
+            .filter(|file| !file.is_superseded(&files))
+            .cloned()
+            .filter_map(BotEntry::of)
+            .collect();
         for (index, bot) in bots.iter().enumerate() {
             if let Some(first) =
                 bots[..index].iter().find(|earlier| earlier.name.eq_ignore_ascii_case(&bot.name))

@@ -81,6 +81,11 @@ impl Root {
 }
 
 impl File {
+    /// Whether it is only the source of a model that is among the others.
+    pub(crate) fn is_superseded(&self, others: &[Self]) -> bool {
+        pitcrew_cad::is_superseded(&self.path, others.iter().map(|other| other.path.as_path()))
+    }
+
     pub fn on_disk(path: PathBuf) -> Self {
         Self { path, embedded: None, edited: None }
     }

@@ -26,7 +26,8 @@ pub struct CadPiece {
 /// A model in `pieces` that the catalogue does not name is a piece all the same.
 pub(crate) fn add_models(catalogue: &mut Catalogue, root: &Root) -> Result<(), FileError> {
     let mut files_by_id = BTreeMap::new();
-    for file in root.list(PIECES)?.into_iter().filter(|file| pitcrew_cad::is_model(&file.path)) {
+    let files = root.list(PIECES)?;
+    for file in files.iter().filter(|file| pitcrew_cad::is_model(&file.path) && !file.is_superseded(&files)) {
         let (name, form) = (file.stem(), Form::Cad(file.name()));
         let plain = |letter: char| if letter.is_ascii_alphanumeric() || letter == '-' { letter } else { '_' };
         let id: String = name.to_lowercase().chars().map(plain).collect();

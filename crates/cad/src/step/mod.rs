@@ -86,9 +86,9 @@ pub(crate) fn read(
     Ok(RawModel { tree: layout.tree, ..scene })
 }
 
-/// Reads only so much as names other files.
-pub(crate) fn open_externals(bytes: &[u8], neighbours: &Neighbours) -> Result<()> {
-    Layout::of(bytes, neighbours).map(drop)
+/// It opens every file that is named, and meshes nothing.
+pub(crate) fn count_parts(bytes: &[u8], neighbours: &Neighbours) -> Result<usize> {
+    Ok(Layout::of(bytes, neighbours)?.parts.len())
 }
 
 /// A part's bodies as one mesh. Where it has a body both exact and tessellated, the tessellated one is left out.

@@ -16,7 +16,7 @@ pub(super) fn read(
     options: &ReadOptions,
     warnings: &Warnings,
 ) -> Result<Model, FileError> {
-    if !options.assembly {
+    if path.is_dir() && !options.assembly {
         let cause = "it is a folder, which can only be read as an assembly of the STL files in it";
         return Err(FileError::new(path, cause).mended_by("assembly"));
     }

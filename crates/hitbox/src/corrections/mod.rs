@@ -167,7 +167,8 @@ pub fn read_corrected(
     options.unit = options.unit.or(file.units.map(|Text(unit)| unit));
     options.up = options.up.or(file.up.map(|Text(axis)| axis));
     options.forward = options.forward.or(file.forward.map(|Text(axis)| axis));
-    let model = match path.is_dir() {
+    let is_zip = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip"));
+    let model = match path.is_dir() || (is_zip && !file.place.is_empty()) {
         true => assembly::read(path, &file.place, text, &options, warnings)?,
         false if file.place.is_empty() => pitcrew_cad::read_model(path, &options, progress, warnings)?,
         false => {
