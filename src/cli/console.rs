@@ -100,6 +100,7 @@ fn with_flag(warning: &Warning) -> String {
         Warning::GuessedUp { .. } | Warning::UnsureUp => "--up",
         Warning::NoWheels => "--up and --forward",
         Warning::UnmatchedSeams { .. } => "--max-vertices",
+        _ if warning.kind() == "unsure_unit" => "--units",
         _ => return warning.to_string(),
     };
     format!("{warning} (see {flag})")

@@ -11,9 +11,7 @@ use crate::listed;
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Warning {
-    #[error(
-        "the file states no unit, so {unit} was guessed from its size; `units` in the corrections sets it"
-    )]
+    #[error("the file states no unit, so {unit} was guessed; `units` in the corrections sets it")]
     GuessedUnit { unit: String },
     #[error("the file states no up axis, so {axis} was guessed; `up` in the corrections sets it")]
     GuessedUp { axis: String },

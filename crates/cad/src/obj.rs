@@ -16,6 +16,8 @@ use crate::polygon::triangulate;
 use crate::raw_model::{RawModel, Up};
 use crate::{SignedAxis, mtl, text};
 
+const HEADER_LINES: usize = 20;
+
 /// Each `o` is a part; in a file with none, or with one over several groups, each `g`.
 pub(crate) fn read(bytes: &[u8], neighbours: &Neighbours, warnings: &Warnings) -> Result<RawModel> {
     let text = decode_text(bytes);
@@ -44,7 +46,8 @@ pub(crate) fn read(bytes: &[u8], neighbours: &Neighbours, warnings: &Warnings) -
     if parser.lines_and_points > 0 {
         warnings.push(Warning::SkippedLinesAndPoints { count: parser.lines_and_points });
     }
-    Ok(parser.into_scene())
+    let comments = text::numbered_lines(&text).take(HEADER_LINES).filter(|(_, line)| line.starts_with('#'));
+    Ok(RawModel { header: comments.flat_map(|(_, line)| [line, "\n"]).collect(), ..parser.into_scene() })
 }
 
 #[derive(Default)]

@@ -81,7 +81,7 @@ pub(crate) fn read(bytes: &[u8], neighbours: &Neighbours, warnings: &Warnings) -
     let (mesh, faces) = scan.surface(material.map(Arc::new))?;
     let mut scene = RawModel::new(None, Up::Customary(SignedAxis::Z));
     scene.add(None, Appearance::of(&mesh, faces), mesh);
-    Ok(scene)
+    Ok(RawModel { header: header.comments.join("\n"), ..scene })
 }
 
 /// Also returns how many lines it has.

@@ -19,6 +19,8 @@ pub(crate) struct RawModel {
     pub tree: Tree,
     /// `None` when the format does not say.
     pub unit: Option<Unit>,
+    /// The exporter's notes at the top of a file that has no unit, which may tell of one.
+    pub header: String,
     pub up: Up,
     /// `None` for the one that usually goes with its up.
     pub forward: Option<SignedAxis>,
@@ -56,6 +58,7 @@ impl RawModel {
             instances: Vec::new(),
             tree: Tree::default(),
             unit,
+            header: String::new(),
             up,
             forward: None,
             is_game_art: false,

@@ -22,6 +22,11 @@ pub(crate) fn read(bytes: &[u8]) -> Result<RawModel> {
     // Many programs begin a binary file with "solid" too, so its length and its zeros decide.
     let start = decode_text(&bytes[..bytes.len().min(512)]);
     let is_text = !is_whole_binary(bytes) && !start.contains('\0');
+    scene.header = if is_text {
+        start.lines().next().unwrap_or_default().into()
+    } else {
+        decode_text(&bytes[..bytes.len().min(80)]).into()
+    };
     let has_line =
         |word: &str| start.lines().any(|line| text::keyword(line.trim()).0.eq_ignore_ascii_case(word));
     if is_text && (start.trim_start().to_ascii_lowercase().starts_with("solid") || has_line("facet")) {

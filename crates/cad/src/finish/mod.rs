@@ -1,10 +1,12 @@
 //! The one path from what a reader found to a [`Model`].
 
+mod dimensions;
 mod ids;
 mod mend;
+mod unit;
 
 use glam::{DAffine3, DMat3, DVec3};
-use pitcrew_base::{Unit, Warning, Warnings, millimetres};
+use pitcrew_base::{Warning, Warnings};
 use pitcrew_geometry::{Aabb, Mesh};
 use rustc_hash::FxHashMap;
 
@@ -14,11 +16,6 @@ use crate::limits::{self, MAX_PARTS, MAX_TRIANGLES};
 use crate::model::{Model, ModelPart};
 use crate::options::ReadOptions;
 use crate::raw_model::{LARGEST_COORDINATE, RawModel, Up};
-
-/// Diagonals, in metres, from a small bracket to an arena wall.
-const PLAUSIBLE_SIZE: std::ops::Range<f64> = 0.01..5.0;
-/// With no unit stated, a model that is fewer units across than this is in metres, and any other in millimetres.
-const METRES_BELOW: f64 = 3.0;
 
 impl RawModel {
     pub fn into_model(mut self, name: &str, options: &ReadOptions, warnings: &Warnings) -> Result<Model> {
@@ -32,8 +29,8 @@ impl RawModel {
         limits::check(self.instances.len(), MAX_PARTS, "parts")?;
         let (ids, omitted) = ids::identify(&self, name, warnings);
 
-        let diagonal = self.checked_bounds(name)?.diagonal();
-        let scale = self.choose_unit(diagonal, options, warnings).metres();
+        let bounds = self.checked_bounds(name)?;
+        let scale = unit::choose(&self, bounds, options.unit, warnings).metres();
         let output_from_file = self.choose_rotation(options, warnings)? * scale;
 
         self.instances.retain(|instance| instance.omission.is_none());
@@ -78,25 +75,6 @@ impl RawModel {
             bail!("it is only {:e} units across, which is too small to work with", bounds.diagonal());
         }
         Ok(bounds)
-    }
-
-    fn choose_unit(&self, diagonal: f64, options: &ReadOptions, warnings: &Warnings) -> Unit {
-        let unit = options.unit.or(self.unit).unwrap_or_else(|| {
-            let unit = if diagonal < METRES_BELOW { Unit::Metre } else { Unit::Millimetre };
-            warnings.push(Warning::GuessedUnit { unit: unit.to_string() });
-            unit
-        });
-        if !PLAUSIBLE_SIZE.contains(&(diagonal * unit.metres())) {
-            let likelier = [Unit::Millimetre, Unit::Centimetre, Unit::Inch, Unit::Metre]
-                .into_iter()
-                .filter(|other| PLAUSIBLE_SIZE.contains(&(diagonal * other.metres())))
-                .map(|other| format!("in {other} it would be {} mm", millimetres(diagonal * other.metres())));
-            let advice =
-                likelier.reduce(|a, b| format!("{a}, {b}")).unwrap_or("check the export's scale".into());
-            let diagonal_mm = millimetres(diagonal * unit.metres());
-            warnings.push(Warning::ImplausibleSize { diagonal_mm, advice });
-        }
-        unit
     }
 
     fn choose_rotation(&self, options: &ReadOptions, warnings: &Warnings) -> Result<DMat3> {
