@@ -46,8 +46,9 @@ pub(super) fn mesh_bodies(layout: &Layout, progress: &Progress) -> Result<FxHash
         let File { exchange, styles, .. } = &layout.files[part.file];
         for body in part.bodies.iter().filter(|placed| !placed.is_hidden).map(|placed| &placed.body) {
             let key = (part.file, body.item);
-            let name =
-                || format!("part {} (#{})", quoted(part.name.as_deref().unwrap_or_default()), body.item);
+            let name = || {
+                format!("part {} (#{})", quoted(part.instance.name.as_deref().unwrap_or_default()), body.item)
+            };
             if let Entry::Vacant(unknown) = boxes.entry(key) {
                 unknown.insert(if tessellated::is_body(exchange, body.item) {
                     let (mesh, faces) = tessellated::mesh(exchange, styles, body.item).within(name)?;

@@ -55,8 +55,7 @@ pub(crate) fn read(
     let (nothing, mut known, mut triangles) = (scene.add_mesh(Mesh::default()), FxHashMap::default(), 0);
     for part in &layout.parts {
         let (hidden, shown): (Vec<_>, Vec<_>) = part.bodies.iter().partition(|body| body.is_hidden);
-        let instance =
-            Instance { name: part.name.clone(), group: part.group, mesh: nothing, ..Instance::default() };
+        let instance = Instance { mesh: nothing, ..part.instance.clone() };
         if shown.is_empty() {
             scene.instances.push(Instance { omission: Some(Omission::Hidden), ..instance });
             continue;

@@ -16,6 +16,7 @@ use crate::limits::{self, MAX_FILE_BYTES, MAX_NODES, MAX_PARTS};
 use crate::material::PartMaterial;
 use crate::names::is_meaningful;
 use crate::neighbours::{Neighbours, beside};
+use crate::raw_model::{Instance, Standing};
 use crate::tree::Tree;
 
 /// Of assemblies within assemblies. It only stops a cycle.
@@ -40,13 +41,14 @@ pub(super) struct Layout {
 }
 
 pub(super) struct PlacedPart {
-    pub name: Option<String>,
-    pub group: Option<usize>,
+    /// Its names and its group.
+    pub instance: Instance,
     pub file: usize,
     pub model_from_part: DAffine3,
     pub bodies: Vec<PlacedBody>,
 }
 
+#[derive(Clone)]
 pub(super) struct PlacedBody {
     pub body: Body,
     pub name: Option<String>,
@@ -162,29 +164,11 @@ impl Layout {
             }
         };
         let bodies = Vec::from_iter(product.bodies.iter().map(placed));
+        let own_name =
+            [&visit.name, &product.name].into_iter().flatten().find(|name| is_meaningful(name)).cloned();
         let has_components = !product.components.is_empty();
-        // A product that is placed is one part. An assembly's own bodies, or those of a file with none, are each one.
-        let is_split = has_components || (visit.depth == 1 && bodies.len() > 1);
-        let own_name = [&visit.name, &product.name].into_iter().flatten().find(|name| is_meaningful(name));
-        let group = if is_split {
-            Some(self.tree.add(own_name.map(String::as_str), visit.group))
-        } else {
-            visit.group
-        };
-        let part = |name, bodies| PlacedPart {
-            name,
-            group,
-            file: visit.file,
-            model_from_part: visit.model_from_product,
-            bodies,
-        };
-        if is_split {
-            let alone =
-                |body: PlacedBody| part(self.tree.part_name(None, body.name.as_deref(), group), vec![body]);
-            self.parts.extend(bodies.into_iter().map(alone));
-        } else if !bodies.is_empty() {
-            self.parts.push(part(name, bodies));
-        }
+        let (parts, group) = parts_of(&mut self.tree, &visit, [name, own_name], bodies, has_components);
+        self.parts.extend(parts);
 
         let components = product.components.iter().rev().map(|component| {
             let own = Vec::from_iter([component.occurrence].into_iter().chain(component.mapped_item));
@@ -223,4 +207,44 @@ impl Layout {
         self.files.push(File::parse(path.clone(), &bytes).within(|| quoted(path))?);
         Ok(self.files.len() - 1)
     }
+}
+
+/// A product's bodies as parts, and the group for its components. The names are the best that it has, and its own.
+///
+/// Each representation is a part, as solids and surfaces have one each. But an assembly's own bodies, and those of a
+/// file with one product, are parts one by one, since that is how their designer sees them.
+fn parts_of(
+    tree: &mut Tree,
+    visit: &Visit,
+    [name, own_name]: [Option<String>; 2],
+    bodies: Vec<PlacedBody>,
+    has_components: bool,
+) -> (Vec<PlacedPart>, Option<usize>) {
+    let shapes = Vec::from_iter(bodies.chunk_by(|a, b| a.body.representation == b.body.representation));
+    let is_flat = visit.depth == 1 && !has_components && shapes.len() == 1 && bodies.len() > 1;
+    let is_group = has_components || is_flat || shapes.len() > 1;
+    let group = if is_group { Some(tree.add(own_name.as_deref(), visit.group)) } else { visit.group };
+    let part = |instance: Instance, bodies: &[PlacedBody]| PlacedPart {
+        instance: Instance { group, ..instance },
+        file: visit.file,
+        model_from_part: visit.model_from_product,
+        bodies: bodies.to_vec(),
+    };
+    let (whole, mut parts) = (Instance { name, ..Instance::default() }, Vec::new());
+    for shape in shapes {
+        if !has_components && (visit.depth > 1 || bodies.len() == 1) {
+            parts.push(part(whole.clone(), shape));
+            continue;
+        }
+        for (index, body) in shape.iter().enumerate() {
+            let own = tree.part_name(None, body.name.as_deref(), group);
+            let standing = if index == 0 { Standing::Part } else { Standing::Piece };
+            let instance = match is_flat {
+                true => Instance { name: own, ..Instance::default() },
+                false => Instance { better_name: own, standing, ..whole.clone() },
+            };
+            parts.push(part(instance, std::slice::from_ref(body)));
+        }
+    }
+    (parts, group)
 }
