@@ -1,4 +1,4 @@
-//! Gives some bytes to each reader of CAD that we wrote.
+//! Gives some bytes to each reader of CAD.
 //!
 //! It is an example, because `cargo install --git` would not know which of two programs was meant.
 #![no_main]
@@ -13,7 +13,9 @@ use zip::write::SimpleFileOptions;
 fn read(name: &str, bytes: &[u8]) {
     // The folder is not there, so a file that a model names is never found.
     let path = Path::new("no_such_folder").join(name);
-    if let Ok(model) = parse_model(&path, bytes, &ReadOptions::default(), &Default::default(), &Warnings::default()) {
+    if let Ok(model) =
+        parse_model(&path, bytes, &ReadOptions::default(), &Default::default(), &Warnings::default())
+    {
         assert!(model.size().iter().all(|side| side.is_finite()), "{name}");
     }
 }
@@ -28,7 +30,7 @@ fn as_3mf(model: &[u8]) -> zip::result::ZipResult<Vec<u8>> {
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    for name in ["a.glb", "a.stl", "a.obj", "a.3mf"] {
+    for name in ["a.glb", "a.stl", "a.obj", "a.3mf", "a.fbx", "a.ply", "a.step", "a.zip"] {
         read(name, bytes);
     }
     if let Ok(archive) = as_3mf(bytes) {

@@ -4,6 +4,7 @@
 mod arena;
 mod assemblies;
 mod audit;
+mod awkward;
 mod bake;
 mod capture;
 mod checker;
@@ -23,6 +24,7 @@ mod properties;
 mod real_files;
 mod rig;
 mod solids;
+mod step;
 
 use std::fmt::Write;
 

@@ -1,114 +1,21 @@
-//! Files as builders publish them: STEP, folders of STLs, and whatever their programs and editors did on the way.
-
-use std::process::Command;
+//! Files as builders publish them: folders of STLs, and whatever their programs and editors did on the way.
 
 use glam::DVec3;
 use pitcrew_export::Packing;
 use pitcrew_geometry::{Aabb, Mesh};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::dir::TestDir;
 use crate::solids::ell;
 
-/// For OpenCASCADE's Draw: a red plate of 40 by 20 by 10 mm, with two copies of a blue wheel on top.
-const CART: &str = "pload MODELING XDE OCAF VISUALIZATION
-    box plate 40 20 10; pcylinder wheel 8 6
-    XNewDoc D
-    set p [XAddShape D plate 0]; SetName D $p Plate; XSetColor D $p 1 0 0 s
-    set w [XAddShape D wheel 0]; SetName D $w Wheel; XSetColor D $w 0 0 1 s
-    set top [XNewShape D]; SetName D $top Cart
-    XAddComponent D $top plate
-    foreach x {8 32} { XGetShape copy D $w; ttranslate copy $x 10 10; XAddComponent D $top copy }
-    XUpdateAssemblies D
-    xinit STEP
-    foreach unit {MM INCH} { param write.step.unit $unit; WriteStep D $unit.STEP a }";
-
-fn with_carts() -> TestDir {
-    let dir = TestDir::new();
-    dir.write("cart.tcl", CART);
-    let made = Command::new("occt-draw").args(["-b", "-f", "cart.tcl"]).current_dir(dir.path("")).output();
-    made.expect("occt-draw is missing; scripts/test installs it");
-    dir
-}
-
 /// Of each part: its id, and its size and centre in millimetres.
-fn parts(document: &Value) -> Vec<(String, [i64; 3], [i64; 3])> {
+pub fn parts(document: &Value) -> Vec<(String, [i64; 3], [i64; 3])> {
     let millimetres =
         |metres: &Value| [0, 1, 2].map(|axis| (1000.0 * metres[axis].as_f64().unwrap()).round() as i64);
     let part = |part: &Value| {
         (part["id"].as_str().unwrap().to_owned(), millimetres(&part["size"]), millimetres(&part["centre"]))
     };
     document["parts"].as_array().unwrap().iter().map(part).collect()
-}
-
-#[test]
-fn a_step_file_keeps_its_names_colours_instances_and_size_in_any_unit() {
-    let dir = with_carts();
-    assert!(dir.text("INCH.STEP").contains("'INCH'") && !dir.text("MM.STEP").contains("'INCH'"));
-    for file in ["MM.STEP", "INCH.STEP"] {
-        let document = dir.run(&format!("parts {file} --json")).document();
-        let expected = [
-            ("Plate", [40, 10, 20], [20, 5, -10]),
-            ("Wheel", [16, 6, 16], [8, 13, -10]),
-            ("Wheel#2", [16, 6, 16], [32, 13, -10]),
-        ];
-        assert_eq!(
-            parts(&document),
-            expected.map(|(id, size, centre)| (id.to_owned(), size, centre)),
-            "{file}"
-        );
-        let field = |name: &str| json!([0, 1, 2].map(|part| &document["parts"][part][name]));
-        assert_eq!(
-            [field("colour"), field("mesh")],
-            [json!(["#ff0000", "#0000ff", "#0000ff"]), json!([0, 1, 1])]
-        );
-    }
-    // Points are in the file's own unit.
-    dir.write("INCH.pitcrew.toml", "format = 1\n[[part]]\nat = [1.26, 0.39, 0.5]\nignore = true");
-    assert_eq!(dir.run("hitbox INCH.STEP --json").document()["models"][0]["parts"], 2);
-}
-
-#[test]
-fn a_converter_that_is_missing_slow_or_baffled_is_explained() {
-    let dir = with_carts();
-    dir.write("empty.step", "ISO-10303-21;\nHEADER;\nENDSEC;\nDATA;\nENDSEC;\nEND-ISO-10303-21;\n");
-    for (file, [name, value], cause) in [
-        ("MM.STEP", ["PATH", ""], "apt-get install occt-draw"),
-        ("MM.STEP", ["PITCREW_STEP_SECONDS", "0.001"], "was stopped after 0.001 s"),
-        ("MM.STEP", ["PITCREW_OCCT", "nowhere"], "could not be run"),
-        ("empty.step", ["NO_COLOR", "1"], "got no solid out of it"),
-    ] {
-        let output = dir.command(&format!("hitbox {file}")).env(name, value).output().unwrap();
-        let message = String::from_utf8(output.stderr).unwrap();
-        assert!(output.status.code() == Some(2) && message.contains(cause), "{message}");
-    }
-    assert!(!dir.path("hitboxes").exists());
-}
-
-#[test]
-#[cfg(unix)]
-fn a_signal_ends_the_converter_and_leaves_no_copy_of_the_model() {
-    use crate::dir::signal;
-
-    let dir = TestDir::new();
-    dir.write("pitcrew.toml", "format = 1");
-    dir.write("cad/robot.step", "ISO-10303-21;\nEND-ISO-10303-21;\n");
-    dir.script(
-        "draw",
-        r#"case "$*" in *pload*) echo 1; exit; esac; echo $$ >pid; mv pid "$TMPDIR/.."; exec sleep 600"#,
-    );
-    std::fs::create_dir(dir.path("tmp")).unwrap();
-    for (words, name) in
-        [("rig cad/robot.step", "TERM"), ("bake --only cad/*", "INT"), ("fight robot", "TERM")]
-    {
-        let mut command = dir.command(words);
-        command.env("PITCREW_OCCT", dir.path("draw")).env("TMPDIR", dir.path("tmp"));
-        let mut child = dir.spawn_until(&mut command, "pid");
-        assert!(signal(name, &child.id().to_string()));
-        assert_eq!(child.wait().unwrap().code(), Some(130), "{words}");
-        assert!(!signal("0", dir.text("pid").trim()) && dir.files("tmp").is_empty(), "{words}");
-        std::fs::remove_file(dir.path("pid")).unwrap();
-    }
 }
 
 fn with_folder() -> TestDir {

@@ -13,7 +13,7 @@ use crate::appearance::Appearance;
 use crate::axis::SignedAxis;
 use crate::error::{Fault, Result, Within, bail, fault, quoted};
 use crate::limits::{self, MAX_FILE_BYTES, MAX_NODES, MAX_PARTS, MAX_TRIANGLES};
-use crate::material::{Face, PartMaterial, TextureSlot, uv_from_bottom};
+use crate::material::{Face, PartMaterial, TextureSlot, srgb, uv_from_bottom};
 use crate::neighbours::Neighbours;
 use crate::polygon::triangulate;
 use crate::raw_model::{Instance, RawModel, Up};
@@ -28,8 +28,11 @@ pub(crate) fn read(bytes: &[u8], neighbours: &Neighbours, warnings: &Warnings) -
     let source = load(bytes)?;
     limits::check(source.nodes.len(), MAX_NODES, "nodes")?;
     let (mut scene, file_from_world) = empty_scene(&source.settings)?;
-    let material =
-        |it: &ufbx::Material| (it.element.element_id, Arc::new(material(it, neighbours, warnings)));
+    let application = source.metadata.original_application.name.to_lowercase();
+    let is_linear = ["blender", "maya"].iter().any(|name| application.contains(name));
+    let material = |it: &ufbx::Material| {
+        (it.element.element_id, Arc::new(material(it, is_linear, neighbours, warnings)))
+    };
     let materials = FxHashMap::from_iter(source.materials.into_iter().map(material));
     let (mut read, mut triangles) = (FxHashMap::default(), 0);
 
@@ -196,7 +199,13 @@ fn surface(source: &ufbx::Mesh, palette: &[Option<Arc<PartMaterial>>]) -> Result
     Ok((mesh, appearance))
 }
 
-fn material(source: &ufbx::Material, neighbours: &Neighbours, warnings: &Warnings) -> PartMaterial {
+/// FBX does not say whether a colour is linear light or sRGB, and programs differ.
+fn material(
+    source: &ufbx::Material,
+    is_linear: bool,
+    neighbours: &Neighbours,
+    warnings: &Warnings,
+) -> PartMaterial {
     let pbr = &source.pbr;
     let value = |map: &MaterialMap| map.has_value.then_some(map.value_vec4);
     let share = |map: &MaterialMap| value(map).map(|it| it.x.clamp(0.0, 1.0)).filter(|it| it.is_finite());
@@ -215,7 +224,8 @@ fn material(source: &ufbx::Material, neighbours: &Neighbours, warnings: &Warning
         (TextureSlot::Roughness, &pbr.roughness),
         (TextureSlot::Normal, &pbr.normal_map),
     ];
-    let colour = value(&pbr.base_color).map(|it| Colour::from_linear([it.x, it.y, it.z]));
+    let colour = value(&pbr.base_color).map(|it| DVec3::new(it.x, it.y, it.z));
+    let colour = colour.map(|rgb| if is_linear { Colour::from_linear(rgb.into()) } else { srgb(rgb) });
     PartMaterial {
         opacity: share(&pbr.opacity),
         metalness: share(&pbr.metalness),

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::Vec2;
+use glam::{DVec3, Vec2};
 use pitcrew_base::Colour;
 
 /// A material as a file states it. Whatever it does not state is `None`.
@@ -45,4 +45,9 @@ impl PartMaterial {
 /// From a format whose (0, 0) is at the bottom left.
 pub(crate) fn uv_from_bottom(u: f64, v: f64) -> Vec2 {
     Vec2::new(u as f32, 1.0 - v as f32)
+}
+
+/// From levels of 0 to 1.
+pub(crate) fn srgb(levels: DVec3) -> Colour {
+    Colour((levels * 255.0).round().as_u8vec3().into())
 }

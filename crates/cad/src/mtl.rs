@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use pitcrew_base::{Colour, Warnings, decode_text};
+use pitcrew_base::{Warnings, decode_text};
 
-use crate::material::{PartMaterial, TextureSlot};
+use crate::material::{PartMaterial, TextureSlot, srgb};
 use crate::neighbours::{Neighbours, beside};
 use crate::text;
 
@@ -33,10 +33,7 @@ pub(crate) fn read(
             "map_pm" => texture(TextureSlot::Metalness),
             "map_pr" => texture(TextureSlot::Roughness),
             "norm" | "map_bump" => texture(TextureSlot::Normal),
-            "kd" => {
-                material.colour =
-                    text::point(rest).ok().map(|rgb| Colour((rgb * 255.0).round().as_u8vec3().into()))
-            }
+            "kd" => material.colour = text::point(rest).ok().map(srgb),
             "d" => material.opacity = share(),
             "pm" => material.metalness = share(),
             "pr" => material.roughness = share(),

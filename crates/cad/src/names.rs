@@ -21,10 +21,13 @@ const BODIES: [&str; 15] = [
     "본체",
 ];
 /// What they call a group that nobody has named.
-const GROUPS: [&str; 10] = [
+const GROUPS: [&str; 13] = [
     "component",
     "komponente",
     "group",
+    "document",
+    "untitled",
+    "unnamed",
     "empty",
     "root",
     "rootnode",

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::{DVec3, Vec2};
-use pitcrew_base::{Colour, Warnings, decode_text};
+use pitcrew_base::{Warnings, decode_text};
 use pitcrew_geometry::Mesh;
 use ply_rs_bw::parser::{Parser, Reader};
 use ply_rs_bw::ply::{ElementDef, Encoding, Header, Property, PropertyAccess, PropertyAccessResult};
@@ -12,7 +12,7 @@ use crate::appearance::Appearance;
 use crate::axis::SignedAxis;
 use crate::error::{Result, Within, bail, fault, quoted};
 use crate::limits::{self, MAX_TRIANGLES};
-use crate::material::{Face, PartMaterial, TextureSlot, uv_from_bottom};
+use crate::material::{Face, PartMaterial, TextureSlot, srgb, uv_from_bottom};
 use crate::neighbours::Neighbours;
 use crate::raw_model::{RawModel, Up};
 use crate::{polygon, text};
@@ -25,7 +25,7 @@ const LONGEST_HEADER: usize = 1 << 16;
 struct Row {
     position: [Option<f64>; 3],
     uv: [Option<f64>; 2],
-    /// From 0 to 255.
+    /// From 0 to 1.
     colour: [Option<f64>; 3],
     indices: Vec<f64>,
     /// Two numbers for each of a face's vertices.
@@ -73,8 +73,7 @@ pub(crate) fn read(bytes: &[u8], neighbours: &Neighbours, warnings: &Warnings) -
 
     let texture = header.comments.iter().find_map(|comment| comment.strip_prefix("TextureFile "));
     let image = texture.and_then(|name| neighbours.texture(name.trim(), warnings));
-    let colour = (scan.colours > 0)
-        .then(|| Colour((scan.colour_sum / scan.colours as f64).round().as_u8vec3().into()));
+    let colour = (scan.colours > 0).then(|| srgb(scan.colour_sum / scan.colours as f64));
     let textures = image.map(|image| (TextureSlot::Colour, image)).into_iter().collect();
     let material = Some(PartMaterial { colour, textures, ..PartMaterial::default() })
         .filter(|it| *it != PartMaterial::default());
@@ -176,7 +175,7 @@ impl PropertyAccess for Row {
             _ => 255.0,
         };
         let (number, list) = numbers(property);
-        let level = number.map(|value| 255.0 * value / full);
+        let level = number.map(|value| value / full);
         match name {
             "x" => self.position[0] = number,
             "y" => self.position[1] = number,

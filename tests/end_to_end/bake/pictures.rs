@@ -115,3 +115,38 @@ fn every_emitter_has_a_sheet_whose_frames_differ_and_stay_apart() {
         }
     }
 }
+
+#[test]
+fn an_svg_is_refused_only_for_text_or_pictures_that_can_be_seen() {
+    let dir = TestDir::new();
+    dir.write("pitcrew.toml", "format = 1");
+    dir.write("decals/logo.toml", "format = 1\nsize = 16\nsvg = 'logo.svg'");
+    let bake = |inside: &str| {
+        dir.write(
+            "decals/logo.svg",
+            format!("<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 100 100'>{inside}</svg>"),
+        );
+        let run = dir.run("bake --only decals/logo");
+        let middle =
+            || image::open(dir.path("baked/decals/logo.png")).unwrap().into_rgba8().get_pixel(8, 8).0;
+        if run.status == 0 { Ok(middle()) } else { Err(run.stderr) }
+    };
+    let disc = "<circle class='a' cx='50' cy='50' r='45'/>";
+    for extra in [
+        "<style>.a { /* team */ fill: hsl(0deg 100% 50%) !important }</style>",
+        "<style>:root { --team: hwb(0 0% 0%) } .a { fill: var(--team, blue) } .b { display: none }</style><text class='b'>x</text>",
+        "<style>.a { fill: light-dark(rgb(255, 0, 0), white) }</style><defs><text>x</text></defs><text x='50' y='-90'>x</text>",
+        "<style>.a { fill: red }</style><g opacity='0'><image width='9' height='9' href='a.png'/></g>",
+    ] {
+        assert_eq!(bake(&format!("{disc}{extra}")), Ok([255, 0, 0, 255]), "{extra}");
+    }
+    for (extra, cause) in [
+        ("<defs><text id='t' x='9' y='50'>x</text></defs><use href='#t'/>", "it has text"),
+        ("<text visibility='hidden'><tspan visibility='visible'>x</tspan></text>", "it has text"),
+        ("<foreignObject><p xmlns='http://www.w3.org/1999/xhtml'>x</p></foreignObject>", "it has text"),
+        ("<image x='40' y='40' width='9' height='9' href='a.png'/>", "bitmap"),
+        ("<rect width='9' height='9' fill='var(--lost)'/>", "the colour `var(--lost)`"),
+    ] {
+        assert!(bake(&format!("{disc}{extra}")).unwrap_err().contains(cause), "{extra}");
+    }
+}

@@ -91,6 +91,7 @@ impl Work {
         converter: &OnceLock<Result<Converter>>,
         progress: &Progress,
     ) -> Result<Vec<(Key, Meshed)>> {
+        progress.check().map_err(|cancelled| fault!("{cancelled}"))?;
         let step = self.batch.whole();
         let key = converter::fingerprint(&step, deflection);
         let meshes = match cache::get(key) {

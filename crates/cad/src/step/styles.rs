@@ -7,7 +7,7 @@ use pitcrew_base::Colour;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::exchange::{Exchange, Id};
-use crate::material::PartMaterial;
+use crate::material::{PartMaterial, srgb};
 
 /// The later kinds win.
 const STYLED: [&str; 3] =
@@ -111,9 +111,7 @@ fn material(exchange: &Exchange, assignments: &[Id]) -> Option<PartMaterial> {
         let has = |start: &str| entity.kinds.iter().any(|kind| kind.starts_with(start));
         if has("COLOUR_RGB") {
             let [blue, green, red] = [1, 2, 3].map(|place| entity.last(place).number().unwrap_or_default());
-            material
-                .colour
-                .get_or_insert(Colour((DVec3::new(red, green, blue) * 255.0).round().as_u8vec3().into()));
+            material.colour.get_or_insert(srgb(DVec3::new(red, green, blue)));
         } else if has("DRAUGHTING_PRE_DEFINED_COLOUR") {
             let bits = NAMED_COLOURS.iter().position(|&name| entity.text(0).as_deref() == Some(name));
             material.colour = material

@@ -1,9 +1,16 @@
 //! Bad files: each is refused with its cause, and none panics.
 
+use std::path::Path;
+
 use serde_json::{Value, json};
 
+use crate::fbx::Fbx;
 use crate::gltf_builder::Gltf;
 use crate::mesh_formats::{OBJ_SLAB, binary_stl, slab, slab_object, text_stl, three_mf, zipped};
+use crate::packed::gzipped;
+use crate::ply::{binary_ply, text_ply};
+use crate::slicers::prusa;
+use crate::step::{assembly, fork};
 use crate::{assert_refused, brick, read_among};
 
 /// A small file of each kind that can tell when it has been cut short.
@@ -16,6 +23,12 @@ fn samples() -> Vec<(&'static str, Vec<u8>)> {
         ("binary.stl", binary_stl(&[slab()])),
         ("text.stl", text_stl("slab", &slab()).into_bytes()),
         ("slab.3mf", three_mf("", &slab_object(r#"id="1""#))),
+        ("prusa.3mf", prusa(&[("Plate", "ModelPart", slab()), ("Slot", "NegativeVolume", brick())])),
+        ("binary.ply", binary_ply(false)),
+        ("text.ply", text_ply().into_bytes()),
+        ("bot.step", assembly("#10,#20", "").into_bytes()),
+        ("fork.stpZ", gzipped(&fork())),
+        ("slab.zip", zipped(&[("slab.obj", OBJ_SLAB)])),
     ]
 }
 
@@ -50,6 +63,25 @@ fn every_truncation_of_a_buffer_or_a_compressed_stream_is_refused() {
     }
 }
 
+fn fbx_samples() -> [(&'static str, Vec<u8>); 2] {
+    let file = Fbx::new(&[]);
+    [("binary.fbx", file.binary()), ("text.fbx", file.text().into_bytes())]
+}
+
+/// What comes after its connections has no bearing on the model.
+#[test]
+fn a_truncated_fbx_is_refused_or_whole() {
+    for (name, bytes) in fbx_samples() {
+        let summary = |length| {
+            read_among(&[(name, &bytes[..length])]).map(|(model, warnings)| (model.size(), warnings))
+        };
+        let whole = summary(bytes.len()).unwrap();
+        for length in 0..bytes.len() {
+            assert!(summary(length).ok().is_none_or(|read| read == whole), "{name} at {length} bytes");
+        }
+    }
+}
+
 /// OBJ has no end mark, so a cut between lines cannot be seen.
 #[test]
 fn a_truncated_obj_is_refused_or_has_fewer_faces() {
@@ -62,11 +94,13 @@ fn a_truncated_obj_is_refused_or_has_fewer_faces() {
 
 #[test]
 fn no_changed_byte_gives_a_model_that_is_not_finite() {
-    for (name, bytes) in samples().into_iter().chain([("slab.obj", OBJ_SLAB.into())]) {
+    for (name, bytes) in samples().into_iter().chain([("slab.obj", OBJ_SLAB.into())]).chain(fbx_samples()) {
         for (place, value) in (0..bytes.len()).flat_map(|place| [0, b'9', 0xff].map(|value| (place, value))) {
             let mut changed = bytes.clone();
             changed[place] = value;
-            if let Ok((model, _)) = read_among(&[(name, &changed)]) {
+            let path = Path::new("no_such_folder").join(name);
+            let (options, progress, warnings) = Default::default();
+            if let Ok(model) = pitcrew_cad::parse_model(&path, &changed, &options, &progress, &warnings) {
                 assert!(model.bounds().diagonal().is_normal(), "{name} with {value} at {place}");
             }
         }
@@ -75,7 +109,7 @@ fn no_changed_byte_gives_a_model_that_is_not_finite() {
 
 #[test]
 fn a_file_that_is_something_else_is_named_for_what_it_is() {
-    for ending in ["glb", "gltf", "stl", "obj", "3mf", "step"] {
+    for ending in ["glb", "gltf", "stl", "obj", "3mf", "step", "fbx", "ply", "zip", "stpZ"] {
         let name = format!("robot.{ending}");
         assert_refused(&name, "", "empty");
         assert_refused(&name, "<!DOCTYPE html><html>", "web page");

@@ -1,10 +1,18 @@
 //! Tests of every reader, on files that are built here. They are one binary, to keep linking short.
 #![expect(clippy::unwrap_used, reason = "a helper that fails should fail its test")]
 
+mod appearance;
 mod damage;
+mod fbx;
 mod gltf;
 mod gltf_builder;
 mod mesh_formats;
+mod packed;
+mod ply;
+mod slicers;
+mod step;
+mod tree;
+mod units;
 
 use glam::DVec3;
 use pitcrew_base::{Warning, Warnings};
@@ -70,4 +78,17 @@ fn assert_block(model: &Model, part: usize, min: [f64; 3], max: [f64; 3]) {
         "its volume is {}",
         mesh.volume()
     );
+}
+
+/// The ids that warnings list as left out.
+fn left_out(warnings: &[Warning]) -> Vec<String> {
+    let lists = warnings.iter().filter(|warning| warning.kind() == "left_out");
+    lists
+        .flat_map(|it| serde_json::from_value::<Vec<String>>(serde_json::json!(it)["parts"].take()).unwrap())
+        .collect()
+}
+
+/// In cubic millimetres.
+fn volume(model: &Model, part: usize) -> f64 {
+    (1e9 * model.mesh_of(part).volume()).round()
 }

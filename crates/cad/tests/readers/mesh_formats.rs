@@ -6,7 +6,7 @@ use pitcrew_base::{Colour, Warning};
 use pitcrew_geometry::Mesh;
 
 use crate::gltf_builder::floats;
-use crate::{assert_block, assert_refused, block, ids, read, read_among, warnings};
+use crate::{assert_block, assert_refused, block, ids, read, read_among, volume, warnings};
 
 /// Ten by twenty by thirty, in a file's own units.
 pub fn slab() -> Mesh {
@@ -40,22 +40,26 @@ pub fn text_stl(name: &str, mesh: &Mesh) -> String {
 pub const OBJ_SLAB: &str = "v 0 0 0\nv 10 0 0\nv 0 20 0\nv 10 20 0 1\nv 0 0 30\nv 10 0 30\nv 0 20 30\nv 10 20 30 # last\n\
     f -8 -4 -2 -6\nf -7/1 -5/1 -1/1 -3/1\nf -8//1 -7//1 -3//1 -4//1\nf -6/1/1 -2/1/1 -1/1/1 -5/1/1\nf -8 -6 \\\n -5 -7\nf -4 -3 -1 -2\n";
 
-pub fn zipped(files: &[(&str, &str)]) -> Vec<u8> {
+pub fn zipped(files: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     for (name, text) in files {
         archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
-        archive.write_all(text.as_bytes()).unwrap();
+        archive.write_all(text.as_ref()).unwrap();
     }
     archive.finish().unwrap().into_inner()
 }
 
 pub fn slab_object(attributes: &str) -> String {
-    let vertices = slab()
+    object(attributes, &slab())
+}
+
+pub fn object(attributes: &str, mesh: &Mesh) -> String {
+    let vertices = mesh
         .positions
         .iter()
         .map(|p| format!(r#"<vertex x="{}" y="{}" z="{}"/>"#, p.x, p.y, p.z))
         .collect::<String>();
-    let triangles = slab()
+    let triangles = mesh
         .triangles
         .iter()
         .map(|[a, b, c]| format!(r#"<triangle v1="{a}" v2="{b}" v3="{c}"/>"#))
@@ -195,7 +199,8 @@ fn a_3mfs_print_supports_are_not_metal() {
 
 #[test]
 fn a_concave_obj_polygon_covers_no_air() {
-    let model = read("ell.obj", "v 2 0 0\nv 2 1 0\nv 1 1 0\nv 1 2 0\nv 0 2 0\nv 0 0 0\nf 1 2 3 4 5 6\n");
+    let model =
+        read("ell.obj", "# units: m\nv 2 0 0\nv 2 1 0\nv 1 1 0\nv 1 2 0\nv 0 2 0\nv 0 0 0\nf 1 2 3 4 5 6\n");
     let mesh = &model.meshes()[0];
     let areas: Vec<f64> = (0..mesh.triangles.len()).map(|triangle| mesh.area_vector(triangle).z).collect();
     assert_eq!((areas.iter().sum::<f64>(), areas.iter().map(|area| area.abs()).sum::<f64>()), (3.0, 3.0));
@@ -229,4 +234,24 @@ fn a_slicers_3mf_keeps_its_objects_in_other_files() {
     );
     assert_eq!(ids(&model), ["Wedge"]);
     assert_block(&model, 0, [0.1, 0.0, -0.02], [0.11, 0.03, 0.0]);
+}
+
+#[test]
+fn triangles_past_the_count_are_read_and_padding_is_not() {
+    let two = binary_stl(&[slab(), block([20.0, 0.0, 0.0], [30.0, 20.0, 30.0])]);
+    for (count, padding) in
+        [(12_u32, vec![]), (1, vec![0; 130]), (0, vec![b' '; 100]), (24, "Made by hand. ".repeat(9).into())]
+    {
+        let bytes = [&two[..80], &count.to_le_bytes(), &two[84..], &padding].concat();
+        let model = read("two.stl", bytes);
+        assert_eq!([model.parts().len() as f64, volume(&model, 0), volume(&model, 1)], [2.0, 6000.0, 6000.0]);
+    }
+}
+
+#[test]
+fn a_comma_is_a_decimal_point() {
+    let plate = block([0.0; 3], [120.5, 80.25, 10.0]);
+    let obj = OBJ_SLAB.replace("10", "120,5").replace(" 20 ", " 8,025e1 ").replace("30", "10");
+    assert_block(&read("a.obj", obj), 0, [0.0; 3], [0.1205, 0.08025, 0.01]);
+    assert_eq!(volume(&read("a.stl", text_stl("a", &plate).replace('.', ",")), 0), 96_701.0);
 }
