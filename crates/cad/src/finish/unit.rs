@@ -25,9 +25,11 @@ const DOUBT: f64 = 3.0;
 
 /// Coordinates are good to this share of the largest.
 const ROUNDING: f64 = 1e-5;
-/// What people round to, in millimetres and in inches.
-const METRIC_STEPS: [f64; 9] = [1000.0, 500.0, 100.0, 50.0, 10.0, 5.0, 1.0, 0.5, 0.1];
-const IMPERIAL_STEPS: [f64; 10] = [10.0, 5.0, 1.0, 0.5, 0.25, 0.125, 0.0625, 0.031_25, 0.01, 0.001];
+/// What people round to: the coarsest few decimal steps that a length can have, or these fractions of an inch.
+const DECIMAL_STEPS: usize = 6;
+const FRACTIONS: [f64; 6] = [1.0, 0.5, 0.25, 0.125, 0.0625, 0.031_25];
+/// A designer's lengths follow from one another, so more than this many count for less and less.
+const INDEPENDENT: f64 = 4.0;
 /// The shares of lengths that are round in the file's own system, in the other, and in neither.
 const SHARES: [f64; 3] = [0.55, 0.1, 0.35];
 /// Shafts, bearings, and holes for screws.
@@ -92,12 +94,10 @@ fn evidence(unit: Unit, dimensions: &Dimensions, rounding: f64) -> f64 {
     let [own, other, neither] = SHARES;
     let (metric, imperial) = if unit == Unit::Inch { (other, own) } else { (own, other) };
     let of_length = |&length: &f64| {
-        let odds = |steps: &[f64], scale: f64| roundness(length / scale, steps, rounding / scale);
-        libm::log(
-            neither
-                + metric * odds(&METRIC_STEPS, per_millimetre)
-                + imperial * odds(&IMPERIAL_STEPS, per_inch),
-        )
+        let decimal = |scale: f64| roundness(length / scale, decimal_steps(length / scale), rounding / scale);
+        let in_inches =
+            (decimal(per_inch) + roundness(length / per_inch, FRACTIONS, rounding / per_inch)) / 2.0;
+        libm::log(neither + metric * decimal(per_millimetre) + imperial * in_inches)
     };
     let is_standard = |&&diameter: &&f64| {
         let is_among = |bores: &[f64], scale: f64| {
@@ -106,17 +106,24 @@ fn evidence(unit: Unit, dimensions: &Dimensions, rounding: f64) -> f64 {
         is_among(&METRIC_BORES, per_millimetre) || is_among(&IMPERIAL_BORES, per_inch)
     };
     let bores = dimensions.diameters.iter().filter(is_standard).count();
-    dimensions.lengths.iter().chain(&dimensions.diameters).map(of_length).sum::<f64>()
-        + FOR_STANDARD_BORE * bores as f64
+    let lengths = dimensions.lengths.iter().chain(&dimensions.diameters);
+    let discount = (lengths.clone().count() as f64 / INDEPENDENT).max(1.0).sqrt();
+    (lengths.map(of_length).sum::<f64>() + FOR_STANDARD_BORE * bores as f64) / discount
+}
+
+/// For 37, they are 10, 5, 1, 0.5 and so on.
+fn decimal_steps(length: f64) -> impl Iterator<Item = f64> {
+    let coarsest = libm::exp10(libm::log10(length * (1.0 + ROUNDING)).floor());
+    (0..DECIMAL_STEPS).map(move |step| coarsest * libm::exp10(-((step / 2) as f64)) / (1 + step % 2) as f64)
 }
 
 /// How much likelier a length is if it was rounded to any one of the steps than if it was not rounded.
-fn roundness(length: f64, steps: &[f64], rounding: f64) -> f64 {
-    let odds = |&step: &f64| {
+fn roundness(length: f64, steps: impl IntoIterator<Item = f64>, rounding: f64) -> f64 {
+    let odds = |step: f64| {
         let is_on_it = (length - (length / step).round() * step).abs() <= rounding;
         if is_on_it { (step / (2.0 * rounding)).max(1.0) } else { 0.0 }
     };
-    let possible = Vec::from_iter(steps.iter().filter(|&&step| step <= length + rounding).map(odds));
+    let possible = Vec::from_iter(steps.into_iter().filter(|&step| step <= length + rounding).map(odds));
     possible.iter().sum::<f64>() / possible.len().max(1) as f64
 }
 
