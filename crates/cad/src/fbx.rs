@@ -87,41 +87,62 @@ pub(crate) fn read(bytes: &[u8], neighbours: &Neighbours, warnings: &Warnings) -
 }
 
 fn load(bytes: &[u8]) -> Result<SceneRoot> {
+    if bytes.starts_with(BINARY) {
+        return ufbx::load_memory(bytes, options(bytes))
+            .map_err(|_| diagnosis(bytes, |at| format!("byte {at}")));
+    }
+    let text = decode_text(bytes);
+    let (bytes, line) = (text.as_bytes(), |at| {
+        format!("line {}", text.bytes().take(at).filter(|&it| it == b'\n').count() + 1)
+    });
+    let scene = ufbx::load_memory(bytes, options(bytes)).map_err(|_| diagnosis(bytes, line))?;
+    // ufbx takes the end of the text for the end of every block that is open.
+    match numbered_lines(&text).filter(|(_, line)| !line.is_empty() && !line.starts_with(';')).last() {
+        Some((number, line)) if !line.ends_with('}') => bail!("it is cut short at line {number}"),
+        _ => Ok(scene),
+    }
+}
+
+fn options<'a>(bytes: &[u8]) -> ufbx::LoadOpts<'a> {
     let memory_limit =
         bytes.len().saturating_mul(MEMORY_PER_BYTE).clamp(1 << 24, 4 * MAX_FILE_BYTES as usize);
     let allocator = || ufbx::AllocatorOpts { memory_limit, ..Default::default() };
-    let options = ufbx::LoadOpts {
+    ufbx::LoadOpts {
         temp_allocator: allocator(),
         result_allocator: allocator(),
         file_format: ufbx::FileFormat::Fbx,
         ignore_animation: true,
         evaluate_skinning: true,
         use_blender_pbr_material: true,
+        // A bad index of a UV or a normal is then no fault.
         index_error_handling: ufbx::IndexErrorHandling::NoIndex,
         node_depth_limit: 1000,
         ..Default::default()
-    };
-    if bytes.starts_with(BINARY) {
-        return ufbx::load_memory(bytes, options).map_err(explained);
-    }
-    let text = decode_text(bytes);
-    let scene = ufbx::load_memory(text.as_bytes(), options).map_err(explained)?;
-    // ufbx takes the end of the text for the end of every block that is open.
-    let last = numbered_lines(&text).filter(|(_, line)| !line.is_empty() && !line.starts_with(';')).last();
-    match last {
-        Some((number, line)) if !line.ends_with('}') => bail!("it is cut short at line {number}"),
-        _ => Ok(scene),
     }
 }
 
-fn explained(error: ufbx::Error) -> Fault {
-    match error.type_ {
-        ErrorType::UnrecognizedFileFormat => fault!("it is not an FBX file"),
-        ErrorType::TruncatedFile => fault!("it is cut short"),
-        ErrorType::MemoryLimit => fault!("it is damaged, or unpacks to more than can be read"),
-        ErrorType::NodeDepthLimit => fault!("its nodes are nested too deep, or form a cycle"),
-        _ => fault!("it is damaged or cut short, or is not an FBX file: {}", quoted(&error.description)),
-    }
+/// Reads a file that has failed once more, strictly, to see how far it gets.
+fn diagnosis(bytes: &[u8], place: impl Fn(usize) -> String) -> Fault {
+    let mut reached = 0;
+    let mut watch = |progress: &ufbx::Progress| {
+        reached = progress.bytes_read as usize;
+        ufbx::ProgressResult::Continue
+    };
+    let strict = ufbx::LoadOpts {
+        index_error_handling: ufbx::IndexErrorHandling::AbortLoading,
+        progress_cb: ufbx::ProgressCb::Mut(&mut watch),
+        progress_interval_hint: 16,
+        ..options(bytes)
+    };
+    let cause = match ufbx::load_memory(bytes, strict).err().map(|error| error.type_) {
+        Some(ErrorType::UnrecognizedFileFormat) => return fault!("it is not an FBX file"),
+        Some(ErrorType::NodeDepthLimit) => return fault!("its nodes are nested too deep, or form a cycle"),
+        Some(ErrorType::TruncatedFile) => "it is cut short",
+        Some(ErrorType::BadIndex) => "an index of a mesh is out of range",
+        Some(ErrorType::MemoryLimit) => "it is damaged, or unpacks to more than can be read",
+        _ => "it is damaged or cut short, or is not an FBX file",
+    };
+    fault!("near {}: {cause}", place(reached))
 }
 
 /// With the file's unit and axes. Also returns what scales an odd unit to metres, and mirrors left-handed axes.
@@ -143,11 +164,12 @@ fn empty_scene(settings: &ufbx::SceneSettings) -> Result<(RawModel, DAffine3)> {
         });
     let mut scene = RawModel::new(unit.or(Some(Unit::Metre)), Up::Customary(SignedAxis::Y));
     let mut scale = DVec3::splat(if unit.is_some() { 1.0 } else { metres });
-    if let (Some(right), Some(up), Some(front)) = (right, up, front) {
-        let handedness = right.direction().cross(up.direction()).dot(front.direction());
-        if handedness != 0.0 {
-            (scene.up, scene.forward) = (Up::Stated(up), Some(front));
-            scale *= 1.0 + (handedness - 1.0) * right.direction().abs();
+    if let Some(up) = up {
+        let front = front.filter(|front| front.direction().dot(up.direction()) == 0.0);
+        (scene.up, scene.forward) = (Up::Stated(up), front);
+        let side = up.direction().cross(front.unwrap_or(up.usual_forward()).direction());
+        if front.is_some() && right.is_some_and(|right| right.direction() == -side) {
+            scale *= 1.0 - 2.0 * side.abs();
         }
     }
     Ok((RawModel { is_game_art: true, ..scene }, DAffine3::from_scale(scale)))

@@ -45,8 +45,8 @@ pub(super) fn choose(raw: &RawModel, bounds: Aabb, given: Option<Unit>, warnings
     let diagonal = |unit: &Unit| bounds.diagonal() * unit.metres();
     if !PLAUSIBLE_SIZE.contains(&diagonal(&unit)) {
         let likelier = CANDIDATES.iter().filter(|other| PLAUSIBLE_SIZE.contains(&diagonal(other)));
-        let advice =
-            likelier.map(|other| format!("in {other} it would be {} mm", millimetres(diagonal(other))));
+        let advice = likelier
+            .map(|other| format!("in {} it would be {} mm", in_words(*other), millimetres(diagonal(other))));
         let advice = advice.reduce(|a, b| format!("{a}, {b}")).unwrap_or("check the export's scale".into());
         warnings.push(Warning::ImplausibleSize { diagonal_mm: millimetres(diagonal(&unit)), advice });
     }
@@ -71,10 +71,14 @@ fn guess(raw: &RawModel, bounds: Aabb, warnings: &Warnings) -> Unit {
     warnings.push(Warning::GuessedUnit { unit: unit.to_string() });
     if best - second < DOUBT {
         let size = |unit: Unit| (bounds.size() * unit.metres()).to_array().map(millimetres).join(" x ");
-        let sizes = ranked.map(|(_, unit)| format!("in {unit} it would be {} mm", size(unit)));
+        let sizes = ranked.map(|(_, unit)| format!("in {} it would be {} mm", in_words(unit), size(unit)));
         warnings.push(ReadWarning::UnsureUnit { sizes: sizes.join(", ") });
     }
     unit
+}
+
+fn in_words(unit: Unit) -> String {
+    if unit == Unit::Inch { "inches".to_owned() } else { unit.to_string() }
 }
 
 /// From how many units across it is.

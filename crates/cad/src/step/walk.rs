@@ -167,7 +167,12 @@ impl Layout {
         let own_name =
             [&visit.name, &product.name].into_iter().flatten().find(|name| is_meaningful(name)).cloned();
         let has_components = !product.components.is_empty();
-        let (parts, group) = parts_of(&mut self.tree, &visit, [name, own_name], bodies, has_components);
+        // An occurrence with no name goes by its id, which is most often a number.
+        let is_number = name.as_ref().is_some_and(|name| name.parse::<u64>().is_ok());
+        let better_name = product.name.clone().filter(|name| is_number && is_meaningful(name));
+        let (own_name, whole) =
+            (better_name.clone().or(own_name), Instance { name, better_name, ..Instance::default() });
+        let (parts, group) = parts_of(&mut self.tree, &visit, whole, own_name, bodies, has_components);
         self.parts.extend(parts);
 
         let components = product.components.iter().rev().map(|component| {
@@ -209,14 +214,15 @@ impl Layout {
     }
 }
 
-/// A product's bodies as parts, and the group for its components. The names are the best that it has, and its own.
+/// A product's bodies as parts, and the group for its components. `whole` has its names as one part.
 ///
 /// Each representation is a part, as solids and surfaces have one each. But an assembly's own bodies, and those of a
 /// file with one product, are parts one by one, since that is how their designer sees them.
 fn parts_of(
     tree: &mut Tree,
     visit: &Visit,
-    [name, own_name]: [Option<String>; 2],
+    whole: Instance,
+    own_name: Option<String>,
     bodies: Vec<PlacedBody>,
     has_components: bool,
 ) -> (Vec<PlacedPart>, Option<usize>) {
@@ -230,7 +236,7 @@ fn parts_of(
         model_from_part: visit.model_from_product,
         bodies: bodies.to_vec(),
     };
-    let (whole, mut parts) = (Instance { name, ..Instance::default() }, Vec::new());
+    let mut parts = Vec::new();
     for shape in shapes {
         if !has_components && (visit.depth > 1 || bodies.len() == 1) {
             parts.push(part(whole.clone(), shape));

@@ -146,7 +146,7 @@ impl Record {
 
 #[test]
 fn text_and_binary_keep_names_instances_and_materials() {
-    let file = Fbx::new(&[("UnitScaleFactor", &[Real(0.1)])]);
+    let file = Fbx::new(&[("UnitScaleFactor", &[Real(0.1)]), ("UpAxis", &[Integer(1)])]);
     for bytes in [
         file.binary(),
         file.text().into_bytes(),
@@ -169,7 +169,8 @@ fn text_and_binary_keep_names_instances_and_materials() {
 #[test]
 fn its_unit_and_axes_are_those_that_it_states() {
     let fork = |centimetres: f64, [up, front, front_sign]: [i64; 3]| {
-        let settings: [(_, &[Field]); 4] = [
+        let settings: [(_, &[Field]); 5] = [
+            ("CoordAxis", &[Integer(0)]),
             ("UnitScaleFactor", &[Real(centimetres)]),
             ("UpAxis", &[Integer(up)]),
             ("FrontAxis", &[Integer(front)]),
@@ -186,7 +187,8 @@ fn its_unit_and_axes_are_those_that_it_states() {
 #[test]
 fn a_bad_fbx_names_the_cause() {
     let text = Fbx::new(&[]).text();
-    assert_refused("a.fbx", text.replacen("a: 0, ", "a: 9, ", 1), "face 1 is out of range");
+    assert_refused("a.fbx", text.replacen("a: 0, ", "a: 9, ", 1), "an index of a mesh is out of range");
+    assert_refused("a.fbx", &Fbx::new(&[]).binary()[..400], "near byte ");
     assert_refused("a.fbx", "solid part", "not an FBX file");
     assert_refused("a.obj", Fbx::new(&[]).binary(), "rename it to end in .fbx");
 }

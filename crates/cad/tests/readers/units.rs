@@ -47,7 +47,7 @@ fn a_plain_box_is_in_doubt_until_its_header_says() {
     let doubt = doubt.unwrap();
     assert!(
         unit == Unit::Inch
-            && doubt.contains("in it would be 304.8 x")
+            && doubt.contains("inches it would be 304.8 x")
             && doubt.contains("mm it would be 12.0 x"),
         "{doubt}"
     );
