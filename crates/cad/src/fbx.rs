@@ -121,25 +121,26 @@ fn options<'a>(bytes: &[u8]) -> ufbx::LoadOpts<'a> {
     }
 }
 
-/// Reads a file that has failed once more, strictly, to see how far it gets.
+/// Reads a file that has failed once more, to see how far it gets.
 fn diagnosis(bytes: &[u8], place: impl Fn(usize) -> String) -> Fault {
     let mut reached = 0;
     let mut watch = |progress: &ufbx::Progress| {
         reached = progress.bytes_read as usize;
         ufbx::ProgressResult::Continue
     };
-    let strict = ufbx::LoadOpts {
-        index_error_handling: ufbx::IndexErrorHandling::AbortLoading,
+    let watched = ufbx::LoadOpts {
         progress_cb: ufbx::ProgressCb::Mut(&mut watch),
         progress_interval_hint: 16,
         ..options(bytes)
     };
-    let cause = match ufbx::load_memory(bytes, strict).err().map(|error| error.type_) {
+    let cause = match ufbx::load_memory(bytes, watched).err().map(|error| error.type_) {
         Some(ErrorType::UnrecognizedFileFormat) => return fault!("it is not an FBX file"),
         Some(ErrorType::NodeDepthLimit) => return fault!("its nodes are nested too deep, or form a cycle"),
         Some(ErrorType::TruncatedFile) => "it is cut short",
-        Some(ErrorType::BadIndex) => "an index of a mesh is out of range",
         Some(ErrorType::MemoryLimit) => "it is damaged, or unpacks to more than can be read",
+        _ if ufbx::load_memory(bytes, ufbx::LoadOpts { ignore_geometry: true, ..options(bytes) }).is_ok() => {
+            return fault!("a mesh is damaged: its data is cut short, or an index is out of range");
+        }
         _ => "it is damaged or cut short, or is not an FBX file",
     };
     fault!("near {}: {cause}", place(reached))

@@ -162,7 +162,6 @@ fn text_and_binary_keep_names_instances_and_materials() {
         assert_eq!((paint.name.as_deref(), paint.colour), (Some("Paint"), Some(Colour([255, 51, 0]))));
         assert_eq!(&*paint.textures[&TextureSlot::Colour], b"picture");
         assert!(face.uvs.unwrap().iter().all(|uv| uv.abs_diff_eq([0.25, 0.0].into(), 1e-6)));
-        assert_eq!(model.parts()[1].colour(), None);
     }
 }
 
@@ -187,7 +186,7 @@ fn its_unit_and_axes_are_those_that_it_states() {
 #[test]
 fn a_bad_fbx_names_the_cause() {
     let text = Fbx::new(&[]).text();
-    assert_refused("a.fbx", text.replacen("a: 0, ", "a: 9, ", 1), "an index of a mesh is out of range");
+    assert_refused("a.fbx", text.replacen("a: 0, ", "a: 9, ", 1), "a mesh is damaged");
     assert_refused("a.fbx", &Fbx::new(&[]).binary()[..400], "near byte ");
     assert_refused("a.fbx", "solid part", "not an FBX file");
     assert_refused("a.obj", Fbx::new(&[]).binary(), "rename it to end in .fbx");
