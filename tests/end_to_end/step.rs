@@ -2,6 +2,7 @@
 
 use std::process::Command;
 
+use pitcrew_geometry::{Aabb, Mesh};
 use serde_json::json;
 
 use crate::dir::{Run, TestDir};
@@ -153,4 +154,37 @@ fn a_conversion_that_is_cancelled_ends_at_once() {
     let read =
         pitcrew_cad::read_model(dir.path("MM.STEP"), &Default::default(), &progress, &Default::default());
     assert_eq!((read.unwrap_err().cause, progress.stage()), ("cancelled".into(), "converting STEP".into()));
+}
+
+#[test]
+fn a_face_that_the_converter_loses_is_warned_of() {
+    let dir = with_carts();
+    dir.write("torn.step", dir.text("MM.STEP").replacen("= PLANE(", "= PLAIN(", 1));
+    let kinds =
+        |file: &str| dir.run(&format!("parts {file} --up z --json")).document()["warnings"][0]["kind"].take();
+    assert_eq!([kinds("MM.STEP"), kinds("torn.step")], [json!(null), json!("lost_faces")]);
+}
+
+#[test]
+fn a_body_that_is_both_exact_and_tessellated_counts_once() {
+    let dir = TestDir::new();
+    let exact = include_str!("../awkward/step_note_a.step");
+    let line = exact.lines().find(|line| line.contains("ADVANCED_BREP_SHAPE_REPRESENTATION")).unwrap();
+    let (shape, context) = (line.split(' ').next().unwrap(), line.rsplit(',').next().unwrap());
+    let parts_with = |x: f64| {
+        let mesh = Mesh::cuboid(Aabb { min: [x, 0.0, 0.0].into(), max: [x + 120.0, 80.0, 10.0].into() });
+        let points =
+            Vec::from_iter(mesh.positions.iter().map(|at| format!("({:?},{:?},{:?})", at.x, at.y, at.z)))
+                .join(",");
+        let triangles =
+            Vec::from_iter(mesh.triangles.iter().map(|[a, b, c]| format!("({},{},{})", a + 1, b + 1, c + 1)))
+                .join(",");
+        let more = format!(
+            "DATA;#9001=COORDINATES_LIST('',8,({points}));#9002=TRIANGULATED_SURFACE_SET('',#9001,8,(),(),({triangles}));
+            #9003=TESSELLATED_SHAPE_REPRESENTATION('',(#9002),{context}#9004=SHAPE_REPRESENTATION_RELATIONSHIP('','',{shape},#9003);"
+        );
+        dir.write("a.step", exact.replace("DATA;", &more));
+        parts(&dir.run("parts a.step --json").document()).len()
+    };
+    assert_eq!([parts_with(0.0), parts_with(140.0)], [1, 2]);
 }

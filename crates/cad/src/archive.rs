@@ -1,4 +1,4 @@
-//! A ZIP archive in memory.
+//! ZIP archives and gzip, in memory.
 
 use std::fmt::Display;
 use std::io::{Cursor, Read};
@@ -6,6 +6,7 @@ use std::io::{Cursor, Read};
 use zip::ZipArchive;
 
 use crate::error::{Fault, Result, bail, fault, quoted};
+use crate::limits;
 use crate::limits::MAX_FILE_BYTES;
 
 pub(crate) struct Archive<'a>(ZipArchive<Cursor<&'a [u8]>>);
@@ -47,4 +48,16 @@ impl<'a> Archive<'a> {
 
 pub(crate) fn damaged(name: &str, cause: &dyn Display) -> Fault {
     fault!("{} in the archive cannot be read: {cause}", quoted(name))
+}
+
+/// `None` if it is not gzipped.
+pub(crate) fn gunzipped(bytes: &[u8]) -> Option<Result<Vec<u8>>> {
+    let unpack = || {
+        let (mut decoder, mut plain) =
+            (flate2::read::MultiGzDecoder::new(bytes).take(MAX_FILE_BYTES + 1), Vec::new());
+        decoder.read_to_end(&mut plain).map_err(|error| fault!("it is cut short or damaged: {error}"))?;
+        limits::check(plain.len(), MAX_FILE_BYTES as usize, "bytes, once unpacked")?;
+        Ok(plain)
+    };
+    bytes.starts_with(b"\x1f\x8b").then(unpack)
 }

@@ -48,6 +48,19 @@ impl<'a> Neighbours<'a> {
         let path = companion_path(folder, name).map_err(|escape| {
             fault!("{}: {escape} the model's folder; move it beside the model", quoted(name))
         })?;
+        // Windows and macOS mind no case, so a model may name its files in any.
+        let last = file_name(name);
+        let siblings =
+            (!path.exists()).then(|| Path::new(".").join(&path).parent()?.read_dir().ok()).flatten();
+        let names =
+            siblings.into_iter().flatten().flatten().filter_map(|entry| entry.file_name().into_string().ok());
+        if let Some(own) = names
+            .filter(|own| own != last && own.eq_ignore_ascii_case(last))
+            .min()
+            .filter(|own| path.with_file_name(own).exists())
+        {
+            return self.read(&beside(name, &own));
+        }
         limits::read_file(&path)
             .map_err(|cause| fault!("{}: {cause}; it belongs beside the model", quoted(name)))
     }

@@ -1,16 +1,14 @@
 //! Finds the one model in a zip, among the notes, renders and spare parts that come with it.
 
-use std::io::Read;
 use std::path::Path;
 
 use pitcrew_base::listed;
 
 use crate::archive::Archive;
-use crate::error::{Result, bail, fault};
+use crate::error::{Result, bail};
 use crate::format::Format;
-use crate::limits::{self, MAX_FILE_BYTES};
 use crate::neighbours::{Neighbours, beside, file_name};
-use crate::step;
+use crate::{limits, step};
 
 /// Each has to be parsed to find which of the others it names.
 const MOST_STEP_FILES: usize = 10_000;
@@ -75,16 +73,4 @@ pub(crate) fn contents<'a>(archive: &'a Archive<'a>) -> Result<Contents<'a>> {
     };
     let others = models.iter().filter(|other| *other != name && !inner.contains(other));
     Ok(Contents::Model { name, others: others.map(|&other| other.to_owned()).collect() })
-}
-
-/// `None` if it is not gzipped.
-pub(crate) fn gunzipped(bytes: &[u8]) -> Option<Result<Vec<u8>>> {
-    let unpack = || {
-        let (mut decoder, mut plain) =
-            (flate2::read::MultiGzDecoder::new(bytes).take(MAX_FILE_BYTES + 1), Vec::new());
-        decoder.read_to_end(&mut plain).map_err(|error| fault!("it is cut short or damaged: {error}"))?;
-        limits::check(plain.len(), MAX_FILE_BYTES as usize, "bytes, once unpacked")?;
-        Ok(plain)
-    };
-    bytes.starts_with(b"\x1f\x8b").then(unpack)
 }

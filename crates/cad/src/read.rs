@@ -4,7 +4,7 @@ use std::path::Path;
 
 use pitcrew_base::{FileError, Progress, Warnings};
 
-use crate::archive::Archive;
+use crate::archive::{Archive, gunzipped};
 use crate::error::{Result, Within, quoted};
 use crate::folder::Folder;
 use crate::format::{self, Format};
@@ -46,7 +46,7 @@ pub fn companions(path: &Path, bytes: &[u8]) -> Vec<String> {
     // A fault is for whoever reads the model to report.
     let _ = match Format::by_ending(path) {
         Some(Format::Step) => step::count_parts(bytes, &neighbours).map(drop),
-        Some(Format::Packed) => match packed::gunzipped(bytes) {
+        Some(Format::Packed) => match gunzipped(bytes) {
             Some(Ok(plain)) => step::count_parts(&plain, &neighbours).map(drop),
             _ => Ok(()),
         },
@@ -71,7 +71,7 @@ fn read_raw(
         Format::ThreeMf => three_mf::read(bytes),
         Format::Fbx => fbx::read(bytes, neighbours, warnings),
         Format::Ply => ply::read(bytes, neighbours, warnings),
-        Format::Packed => match packed::gunzipped(bytes) {
+        Format::Packed => match gunzipped(bytes) {
             Some(plain) => step::read(&plain?, neighbours, progress, warnings),
             None => read_zip(path, bytes, progress, warnings),
         },

@@ -6,6 +6,8 @@ use serde::Serialize;
 pub(crate) enum ReadWarning {
     #[error("{} left out, as {reason}", listed(parts, "was", "were"))]
     LeftOut { reason: Omission, parts: Vec<String> },
+    #[error("{part} is a solid, but OpenCASCADE could not mesh all its faces, so its mass may be wrong")]
+    LostFaces { part: String },
     #[error("the unit is in doubt: {sizes}")]
     UnsureUnit { sizes: String },
     #[error("could not find the texture {file}")]

@@ -170,7 +170,7 @@ fn normalised(source: &str) -> (String, Vec<usize>) {
                 text.extend([letter].into_iter().chain(letters.next()))
             }
             // Some programs do not double an apostrophe, so only one before the next attribute ends a string.
-            '\'' if is_in_string && !rest.trim_start().starts_with([',', ')', '/']) => text += "''",
+            '\'' if is_in_string && !ends_an_attribute(rest) => text += "''",
             '\'' => {
                 is_in_string = !is_in_string;
                 text.push(letter);
@@ -185,6 +185,16 @@ fn normalised(source: &str) -> (String, Vec<usize>) {
         }
     }
     (text, ends)
+}
+
+fn ends_an_attribute(rest: &str) -> bool {
+    let next = rest.trim_start_matches(|letter: char| letter == ')' || letter.is_whitespace());
+    let is_closed = rest.trim_start().starts_with(')');
+    // In a complex entity, the next kind may follow.
+    let kind = next.trim_start_matches(|letter: char| letter.is_ascii_alphanumeric() || letter == '_');
+    next.starts_with(',')
+        || next.starts_with("/*")
+        || (is_closed && (next.starts_with(';') || kind.trim_start().starts_with('(')))
 }
 
 /// Of normalised text.
@@ -288,7 +298,7 @@ mod tests {
             (r"W\X\E4nd\S\d", "Wändä"),
             (r"\X2\5E9576D8\X0\ \X4\0001F916\X0\", "底盘 🤖"),
             ("Bob''s; /* #3 */ fo\r\nrk", "Bob's; /* #3 */ fork"),
-            ("Bob's", "Bob's"),
+            ("Bob's (2') 3'/4", "Bob's (2') 3'/4"),
             ("6''", "6'"),
             (r"C:\parts\\a", r"C:\parts\a"),
         ] {

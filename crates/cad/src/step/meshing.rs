@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use glam::{DAffine3, DVec3};
 use pitcrew_base::{Colour, Progress, Warnings};
-use pitcrew_geometry::{Aabb, Mesh};
+use pitcrew_geometry::{Aabb, Mesh, Topology, weld};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -19,6 +19,7 @@ use super::{cache, tessellated};
 use crate::error::{Fault, Result, Within, bail, fault, quoted};
 use crate::material::Face;
 use crate::neighbours::Neighbours;
+use crate::warning::ReadWarning;
 
 /// Of STEP text. A batch takes a second or two, which is how often progress moves.
 const BATCH_BYTES: usize = 1 << 20;
@@ -26,6 +27,8 @@ const BATCH_BYTES: usize = 1 << 20;
 const DEFLECTION: f64 = 2e-4;
 const FINEST: f64 = 1e-5;
 const COARSEST: f64 = 2e-4;
+
+const SOLIDS: [&str; 3] = ["MANIFOLD_SOLID_BREP", "BREP_WITH_VOIDS", "FACETED_BREP"];
 
 /// A file's index, and an item in it.
 pub(super) type Key = (usize, Id);
@@ -39,7 +42,11 @@ struct Work {
     bodies: Vec<(Key, String)>,
 }
 
-pub(super) fn mesh_bodies(layout: &Layout, progress: &Progress) -> Result<FxHashMap<Key, Meshed>> {
+pub(super) fn mesh_bodies(
+    layout: &Layout,
+    progress: &Progress,
+    warnings: &Warnings,
+) -> Result<FxHashMap<Key, Meshed>> {
     let (mut meshes, mut boxes) = (FxHashMap::default(), FxHashMap::default());
     let (mut works, mut bounds) = (Vec::<Work>::new(), Aabb::EMPTY);
     for part in &layout.parts {
@@ -80,6 +87,13 @@ pub(super) fn mesh_bodies(layout: &Layout, progress: &Progress) -> Result<FxHash
         meshes.extend(converted?);
     }
     progress.begin("reading", 0);
+
+    let is_torn = |((file, item), _): &&(Key, String)| {
+        layout.files[*file].exchange.is(*item, &SOLIDS) && has_holes(&meshes[&(*file, *item)].0)
+    };
+    let bodies = Vec::from_iter(works.iter().flat_map(|work| &work.bodies));
+    let torn = bodies.into_par_iter().filter(is_torn);
+    warnings.extend(Vec::from_par_iter(torn.map(|(_, part)| ReadWarning::LostFaces { part: part.clone() })));
     Ok(meshes)
 }
 
@@ -144,4 +158,13 @@ impl Work {
             None => Ok(bodies),
         }
     }
+}
+
+/// Whether its open edges are more than the slivers that a mesher leaves.
+fn has_holes(mesh: &Mesh) -> bool {
+    let mut mesh = weld(mesh);
+    let twins = Topology::repair(&mut mesh).twins;
+    let lengths = mesh.iter_triangles().flat_map(|[a, b, c]| [a.distance(b), b.distance(c), c.distance(a)]);
+    let open: f64 = lengths.zip(twins).filter(|(_, twin)| twin.is_none()).map(|(length, _)| length).sum();
+    open > 0.1 * mesh.bounds().diagonal()
 }

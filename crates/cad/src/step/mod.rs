@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
 use pitcrew_base::{Progress, Warning, Warnings};
-use pitcrew_geometry::Mesh;
+use pitcrew_geometry::{Aabb, Mesh};
 use rustc_hash::FxHashMap;
 
 pub use converter::{Converter, stop_conversions};
@@ -30,6 +30,7 @@ use crate::material::Face;
 use crate::neighbours::Neighbours;
 use crate::raw_model::{Instance, RawModel, Standing, Up};
 use crate::warning::{Omission, ReadWarning};
+use exchange::Exchange;
 use meshing::{Key, Meshed};
 use walk::{Layout, PlacedBody, PlacedPart};
 
@@ -39,8 +40,13 @@ pub(crate) fn read(
     progress: &Progress,
     warnings: &Warnings,
 ) -> Result<RawModel> {
-    let layout = Layout::of(bytes, neighbours)?;
-    let meshes = meshing::mesh_bodies(&layout, progress)?;
+    let mut layout = Layout::of(bytes, neighbours)?;
+    let meshes = meshing::mesh_bodies(&layout, progress, warnings)?;
+    for parts in layout.parts.chunk_by_mut(|a, b| a.copy == b.copy) {
+        drop_twins(parts, &layout.files[parts[0].file].exchange, &meshes);
+    }
+    layout.parts.retain(|part| !part.bodies.is_empty());
+    warnings.extend((!layout.empty.is_empty()).then(|| Warning::EmptyParts { parts: layout.empty.clone() }));
     let parts = Vec::from_iter(layout.files.iter().flat_map(walk::File::unplaced));
     warnings
         .extend((!parts.is_empty()).then_some(ReadWarning::LeftOut { reason: Omission::Unplaced, parts }));
@@ -68,7 +74,7 @@ pub(crate) fn read(
         let (mesh, appearance) = known
             .entry((part.file, Vec::from_iter(shown.iter().map(identity))))
             .or_insert_with(|| {
-                let (mesh, faces) = joined(part, &shown, &layout, &meshes);
+                let (mesh, faces) = joined(part, &shown, &meshes);
                 let appearance = Appearance::of(&mesh, faces);
                 (scene.add_mesh(mesh), appearance)
             })
@@ -90,33 +96,38 @@ pub(crate) fn count_parts(bytes: &[u8], neighbours: &Neighbours) -> Result<usize
     Ok(Layout::of(bytes, neighbours)?.parts.len())
 }
 
-/// A part's bodies as one mesh. Where it has a body both exact and tessellated, the tessellated one is left out.
-fn joined(
-    part: &PlacedPart,
-    bodies: &[&PlacedBody],
-    layout: &Layout,
-    meshes: &FxHashMap<Key, Meshed>,
-) -> Meshed {
-    let placed =
-        |it: &&PlacedBody| meshes[&(part.file, it.body.item)].0.transformed(it.body.product_from_body);
-    let placed = Vec::from_iter(bodies.iter().map(placed));
-    let is_exact = |it: &PlacedBody| !tessellated::is_body(&layout.files[part.file].exchange, it.body.item);
-    let exact = bodies.iter().zip(&placed).filter(|(body, _)| is_exact(body));
-    let exact = Vec::from_iter(exact.map(|(_, mesh)| (mesh.bounds(), mesh.volume().abs())));
-    let has_twin = |mesh: &Mesh| {
-        let (bounds, volume) = (mesh.bounds(), mesh.volume().abs());
+/// Of the parts of one copy of a product, takes out each tessellated body that is only a mesh of an exact one.
+fn drop_twins(parts: &mut [PlacedPart], exchange: &Exchange, meshes: &FxHashMap<Key, Meshed>) {
+    let file = parts[0].file;
+    let is_mesh = |placed: &PlacedBody| tessellated::is_body(exchange, placed.body.item);
+    let bodies = parts.iter().flat_map(|part| &part.bodies);
+    if !bodies.clone().any(is_mesh) {
+        return;
+    }
+    let measure = |placed: &PlacedBody| {
+        let mesh = meshes.get(&(file, placed.body.item))?.0.transformed(placed.body.product_from_body);
+        Some((mesh.bounds(), mesh.volume().abs()))
+    };
+    let exact = Vec::from_iter(bodies.filter(|placed| !is_mesh(placed)).filter_map(measure));
+    let has_twin = |(bounds, volume): (Aabb, f64)| {
         exact.iter().any(|(other, other_volume)| {
             let apart = other.min.distance(bounds.min).max(other.max.distance(bounds.max));
-            apart < 0.02 * other.diagonal() && (volume - other_volume).abs() < 0.1 * other_volume
+            apart < 0.02 * other.diagonal() && (volume - other_volume).abs() <= 0.1 * other_volume
         })
     };
+    for part in parts.iter_mut().filter(|_| !exact.is_empty()) {
+        part.bodies.retain(|placed| !is_mesh(placed) || !measure(placed).is_some_and(has_twin));
+    }
+}
 
+/// A part's bodies as one mesh.
+fn joined(part: &PlacedPart, bodies: &[&PlacedBody], meshes: &FxHashMap<Key, Meshed>) -> Meshed {
     let (mut whole, mut faces) = Meshed::default();
-    for (body, mesh) in bodies.iter().zip(&placed).filter(|(body, mesh)| is_exact(body) || !has_twin(mesh)) {
-        whole.append(mesh);
-        let coloured =
-            |face: &Face| Face { material: face.material.clone().or(body.material.clone()), uvs: None };
-        faces.extend(meshes[&(part.file, body.body.item)].1.iter().map(coloured));
+    for PlacedBody { body, material, .. } in bodies {
+        let (mesh, own_faces) = &meshes[&(part.file, body.item)];
+        whole.append(&mesh.transformed(body.product_from_body));
+        let coloured = |face: &Face| Face { material: face.material.clone().or(material.clone()), uvs: None };
+        faces.extend(own_faces.iter().map(coloured));
     }
     (whole, faces)
 }

@@ -19,6 +19,7 @@ const LARGEST_STYLE: usize = 64;
 #[derive(Default)]
 pub(super) struct Styles {
     by_item: FxHashMap<Id, Vec<Style>>,
+    hides_any: bool,
     /// Each distinct one.
     materials: Vec<Arc<PartMaterial>>,
 }
@@ -37,10 +38,14 @@ impl Styles {
     pub fn of(exchange: &Exchange, occurrence_of: &FxHashMap<Id, Id>) -> Self {
         let mut hidden = FxHashSet::default();
         for item in exchange.ids(&["INVISIBILITY"]).into_iter().flat_map(|id| exchange.references(id)) {
-            let is_layer = exchange.is(item, &["PRESENTATION_LAYER_ASSIGNMENT"]);
+            let is_layer = exchange.is(
+                item,
+                &["PRESENTATION_LAYER_ASSIGNMENT", "MECHANICAL_DESIGN_GEOMETRIC_PRESENTATION_REPRESENTATION"],
+            );
             hidden.extend(if is_layer { exchange.references(item) } else { vec![item] });
         }
-        let (mut styles, mut known) = (Self::default(), FxHashMap::default());
+        let (mut styles, mut known) =
+            (Self { hides_any: !hidden.is_empty(), ..Self::default() }, FxHashMap::default());
         for &item in &hidden {
             styles.by_item.entry(item).or_default().push(Style { is_hidden: true, ..Style::default() });
         }
@@ -81,6 +86,16 @@ impl Styles {
 
     pub fn is_hidden(&self, items: &[Id], path: &[Id]) -> bool {
         self.of_copy(items, path).any(|style| style.is_hidden)
+    }
+
+    /// Whether each of a body's shells is hidden, or else each of that shell's faces.
+    pub fn hides_all_of(&self, exchange: &Exchange, body: Id, path: &[Id]) -> bool {
+        let all = |id, test: &dyn Fn(Id) -> bool| {
+            let inner = exchange.references(id);
+            !inner.is_empty() && inner.into_iter().all(test)
+        };
+        let is_hidden = |id| self.is_hidden(&[id], path);
+        self.hides_any && all(body, &|shell| is_hidden(shell) || all(shell, &is_hidden))
     }
 
     /// A copy's own wins, and then that of the last of the items.

@@ -15,6 +15,10 @@ use crate::material::Face;
 use crate::polygon;
 
 pub(super) const SETS: [&str; 2] = ["TESSELLATED_SOLID", "TESSELLATED_SHELL"];
+const LOOSE_SET: &str = "TESSELLATED_GEOMETRIC_SET";
+/// What a mesh may say that it is a mesh of.
+const TOPOLOGY: [&str; 6] =
+    ["MANIFOLD_SOLID_BREP", "BREP_WITH_VOIDS", "CLOSED_SHELL", "OPEN_SHELL", "ADVANCED_FACE", "FACE_SURFACE"];
 const SIMPLE: [&str; 2] = ["TRIANGULATED_FACE", "TRIANGULATED_SURFACE_SET"];
 const COMPLEX: [&str; 2] = ["COMPLEX_TRIANGULATED_FACE", "COMPLEX_TRIANGULATED_SURFACE_SET"];
 const NO_AREA: [&str; 5] = [
@@ -27,28 +31,22 @@ const NO_AREA: [&str; 5] = [
 
 pub(super) fn is_body(exchange: &Exchange, item: Id) -> bool {
     exchange.is(item, &[SETS, SIMPLE, COMPLEX].concat())
+        || (exchange.is(item, &[LOOSE_SET]) && !surfaces(exchange, item).is_empty())
 }
 
 /// Whether it says that it is only a mesh of an exact body, or of that body's faces.
 pub(super) fn is_linked_to_exact(exchange: &Exchange, item: Id) -> bool {
-    let has_link = |id| {
-        let is_exact = |&other: &Id| {
-            !exchange
-                .kinds(other)
-                .iter()
-                .any(|it| it.contains("TESSELL") || it.contains("TRIANGUL") || *it == "COORDINATES_LIST")
-        };
-        exchange.references(id).iter().any(is_exact)
-    };
+    let has_link = |id| exchange.references(id).into_iter().any(|other| exchange.is(other, &TOPOLOGY));
     is_body(exchange, item)
         && (has_link(item) || surfaces(exchange, item).first().is_some_and(|&face| has_link(face)))
 }
 
 fn surfaces(exchange: &Exchange, item: Id) -> Vec<Id> {
-    match exchange.is(item, &SETS) {
-        true => exchange.get(item).last(2).references().filter(|&id| !exchange.is(id, &NO_AREA)).collect(),
-        false => vec![item],
+    if !exchange.is(item, &SETS) && !exchange.is(item, &[LOOSE_SET]) {
+        return vec![item];
     }
+    let set = exchange.get(item);
+    set.attributes.iter().flat_map(Value::references).filter(|&id| !exchange.is(id, &NO_AREA)).collect()
 }
 
 /// In its representation's unit.

@@ -11,6 +11,7 @@ use super::external::is_step;
 use super::products::{Body, EXACT_BODIES, Products};
 use super::styles::Styles;
 use super::tessellated;
+use crate::archive::{Archive, gunzipped};
 use crate::error::{Result, Within, bail, quoted};
 use crate::limits::{self, MAX_FILE_BYTES, MAX_NODES, MAX_PARTS};
 use crate::material::PartMaterial;
@@ -38,11 +39,15 @@ pub(super) struct Layout {
     pub tree: Tree,
     pub parts: Vec<PlacedPart>,
     pub wireframes: usize,
+    /// The names of the products that are placed, and have nothing in them.
+    pub empty: Vec<String>,
 }
 
 pub(super) struct PlacedPart {
     /// Its names and its group.
     pub instance: Instance,
+    /// It is the same for the parts of one copy of a product.
+    pub copy: usize,
     pub file: usize,
     pub model_from_part: DAffine3,
     pub bodies: Vec<PlacedBody>,
@@ -59,6 +64,7 @@ pub(super) struct PlacedBody {
 /// One copy of a product, and what it inherits.
 #[derive(Clone, Default)]
 struct Visit {
+    number: usize,
     file: usize,
     product: Id,
     name: Option<String>,
@@ -100,7 +106,7 @@ impl Layout {
         while let Some(visit) = pending.pop() {
             visits += 1 + layout.files[visit.file].products.by_id[&visit.product].bodies.len();
             limits::check(visits + pending.len(), MAX_NODES, "components")?;
-            pending.extend(layout.visit(visit, neighbours)?);
+            pending.extend(layout.visit(Visit { number: visits, ..visit }, neighbours)?);
             limits::check(layout.parts.len(), MAX_PARTS, "parts")?;
         }
         Ok(layout)
@@ -152,14 +158,12 @@ impl Layout {
         let placed = |body: &Body| {
             let items = [&body.through[..], &[body.representation, body.item]].concat();
             let path = [&visit.path[..], &body.through].concat();
-            // Some programs style a surface body's shells, and not the body.
-            let shells = Vec::from_iter(exchange.references(body.item).into_iter().take(64));
-            let is_unseen =
-                !shells.is_empty() && shells.iter().all(|&shell| styles.is_hidden(&[shell], &path));
             PlacedBody {
                 body: body.clone(),
                 name: exchange.get(body.item).text(0).filter(|name| name != "NONE"),
-                is_hidden: visit.is_hidden || is_unseen || styles.is_hidden(&items, &path),
+                is_hidden: visit.is_hidden
+                    || styles.is_hidden(&items, &path)
+                    || styles.hides_all_of(exchange, body.item, &path),
                 material: styles.material(&items, &path).or(visit.material.clone()),
             }
         };
@@ -167,6 +171,9 @@ impl Layout {
         let own_name =
             [&visit.name, &product.name].into_iter().flatten().find(|name| is_meaningful(name)).cloned();
         let has_components = !product.components.is_empty();
+        if bodies.is_empty() && !has_components && visit.depth > 1 && !visit.is_hidden {
+            self.empty.extend(name.clone());
+        }
         // An occurrence with no name goes by its id, which is most often a number.
         let is_number = name.as_ref().is_some_and(|name| name.parse::<u64>().is_ok());
         let better_name = product.name.clone().filter(|name| is_number && is_meaningful(name));
@@ -179,6 +186,7 @@ impl Layout {
             let own = Vec::from_iter([component.occurrence].into_iter().chain(component.mapped_item));
             let path = [&visit.path[..], &own].concat();
             Visit {
+                number: 0,
                 file: visit.file,
                 product: component.product,
                 name: component.name.clone(),
@@ -209,7 +217,17 @@ impl Layout {
         };
         let held: usize = self.files.iter().map(|file| file.exchange.text().len()).sum();
         limits::check(held + bytes.len(), MAX_FILE_BYTES as usize, "bytes in all its files")?;
-        self.files.push(File::parse(path.clone(), &bytes).within(|| quoted(path))?);
+        let file =
+            unpacked(bytes).and_then(|bytes| File::parse(path.clone(), &bytes)).within(|| quoted(path))?;
+        if file
+            .products
+            .by_id
+            .values()
+            .all(|product| product.bodies.is_empty() && product.external.is_empty())
+        {
+            bail!("{} holds no body", quoted(path));
+        }
+        self.files.push(file);
         Ok(self.files.len() - 1)
     }
 }
@@ -232,6 +250,7 @@ fn parts_of(
     let group = if is_group { Some(tree.add(own_name.as_deref(), visit.group)) } else { visit.group };
     let part = |instance: Instance, bodies: &[PlacedBody]| PlacedPart {
         instance: Instance { group, ..instance },
+        copy: visit.number,
         file: visit.file,
         model_from_part: visit.model_from_product,
         bodies: bodies.to_vec(),
@@ -253,4 +272,13 @@ fn parts_of(
         }
     }
     (parts, group)
+}
+
+/// The text of a STEP file that may be a `.stpZ`.
+fn unpacked(bytes: Vec<u8>) -> Result<Vec<u8>> {
+    if !bytes.starts_with(b"PK") {
+        return gunzipped(&bytes).unwrap_or(Ok(bytes));
+    }
+    let archive = Archive::open(&bytes, "zip")?;
+    archive.read(archive.names().find(|name| is_step(name)).unwrap_or("STEP file"))
 }

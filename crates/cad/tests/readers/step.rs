@@ -136,12 +136,18 @@ fn one_copy_may_be_hidden_or_have_a_colour_of_its_own() {
     .unwrap();
     assert_eq!([ids(&model), left_out(&warnings)], [["Right"], ["Left"]]);
     let layer = "#400=PRESENTATION_LAYER_ASSIGNMENT('9','',(#20));#401=INVISIBILITY((#400));";
-    assert_refused("a.step", assembly("#10,#20", layer), "all that it holds is hidden");
+    for items in ["#20", "#22,#23"] {
+        assert_refused(
+            "a.step",
+            assembly("#10,#20", &layer.replace("#20", items)),
+            "all that it holds is hidden",
+        );
+    }
 }
 
 #[test]
 fn a_part_in_another_file_is_read_or_else_named() {
-    for name in ["fork.stp", r"C:\\work\\fork.stp"] {
+    for name in ["fork.stp", "FORK.STP", r"C:\\work\\fork.stp"] {
         let (model, _) =
             read_among(&[("a.step", with_external(name).as_bytes()), ("fork.stp", fork().as_bytes())])
                 .unwrap();
@@ -157,6 +163,10 @@ fn a_part_in_another_file_is_read_or_else_named() {
         with_external("fork.stp"),
         "part `Left` is in another file: `fork.stp`: there is no such file",
     );
+    let beside =
+        |bytes: &[u8]| read_among(&[("a.step", with_external("fork.stpZ").as_bytes()), ("fork.stpZ", bytes)]);
+    assert_moved_along_x(&beside(&crate::packed::gzipped(&fork())).unwrap().0, 1);
+    assert!(beside(file(&[]).as_bytes()).unwrap_err().contains("holds no body"));
     assert_refused("a.step", with_external("fork.jt"), "`fork.jt` is not STEP");
     assert_refused("a.step", with_external("../fork.stp"), "outside the model's folder");
     assert_refused("a.step", with_external("a.step"), "cycle");
