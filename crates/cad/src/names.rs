@@ -77,10 +77,10 @@ pub(crate) fn is_collider(name: &str) -> bool {
         || ["colonly", "convcolonly", "occonly", "navmesh"].into_iter().any(has_suffix)
 }
 
-/// `Hull_LOD2` is level 2 of `Hull`.
-pub(crate) fn level_of_detail(name: &str) -> Option<(&str, u8)> {
-    let (of, level) = name.rsplit_once("_LOD").or(name.rsplit_once("_lod"))?;
-    Some((of, level.parse().ok()?))
+/// `Hull_LOD2` is level 2 of `Hull`, as is Blender's copy `Hull_LOD2.001`, and `Hull` is level 0.
+pub(crate) fn level_of_detail(name: &str) -> (&str, u8) {
+    let split = name.rsplit_once("_LOD").or(name.rsplit_once("_lod"));
+    split.and_then(|(of, level)| Some((of, level.split('.').next()?.parse().ok()?))).unwrap_or((name, 0))
 }
 
 /// Repeats become `name#2`, `name#3` and so on, passing over any that the file itself uses, or that is `taken`.

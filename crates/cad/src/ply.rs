@@ -94,12 +94,20 @@ fn header(parser: &Parser<Row>, bytes: &[u8]) -> Result<(Header, usize)> {
         bail!("it is cut short: there is no `{END_OF_HEADER}`");
     };
     let plain: String =
-        lines[..=last].iter().filter(|line| !line.is_empty()).map(|line| format!("{line}\n")).collect();
+        lines[..=last].iter().filter(|line| !line.is_empty()).map(|line| plain_line(line)).collect();
     let header = parser.read_header(&mut Reader::new(plain.as_bytes())).map_err(|error| {
         let line = error.line().and_then(|number| plain.lines().nth(number.checked_sub(1)?));
         fault!("its header is damaged, at {}", quoted(line.unwrap_or_default()))
     });
     Ok((header?, last + 1))
+}
+
+/// Scanners put any sign in a property's name, and the parser takes few.
+fn plain_line(line: &str) -> String {
+    let is_odd = |letter: char| {
+        line.starts_with("property") && !letter.is_ascii_alphanumeric() && !letter.is_whitespace()
+    };
+    line.replace(is_odd, "_") + "\n"
 }
 
 fn binary_body(bytes: &[u8]) -> &[u8] {
@@ -110,7 +118,11 @@ fn binary_body(bytes: &[u8]) -> &[u8] {
 
 fn text_row(parser: &Parser<Row>, line: Option<(usize, &str)>, element: &ElementDef) -> Result<Row> {
     let (number, line) = line.ok_or_else(|| fault!("it is cut short"))?;
-    let row = parser.read_ascii_element(&line.replace(',', "."), element);
+    // The parser has no word for a number that is not finite, which a normal may well be.
+    let is_finite = |word: &str| !word.parse::<f64>().is_ok_and(|value| !value.is_finite());
+    let words =
+        Vec::from_iter(line.split_whitespace().map(|word| if is_finite(word) { word } else { "1e999" }));
+    let row = parser.read_ascii_element(&words.join(" ").replace(',', "."), element);
     row.map_err(|_| fault!("line {number}, {}, is cut short, or is not what the header says", quoted(line)))
 }
 

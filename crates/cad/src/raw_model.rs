@@ -51,6 +51,12 @@ pub(crate) enum Up {
     Customary(SignedAxis),
 }
 
+impl Instance {
+    pub fn best_name(&self) -> Option<&str> {
+        self.better_name.as_deref().or(self.name.as_deref())
+    }
+}
+
 impl RawModel {
     pub fn new(unit: Option<Unit>, up: Up) -> Self {
         Self {

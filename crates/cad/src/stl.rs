@@ -73,6 +73,10 @@ fn read_binary(bytes: &[u8]) -> Result<Mesh> {
     }
     // Some writers count too few, or none, and some pad the end.
     let uncounted = facets[count..].iter().rposition(is_facet).map_or(0, |last| last + 1);
+    let rest = &bytes[HEADER_BYTES + FACET_BYTES * facets.len()..];
+    if uncounted > 0 && count + uncounted == facets.len() && !is_note(rest) {
+        bail!("it is cut short, in triangle {}", facets.len() + 1);
+    }
     let facets = &facets[..count + uncounted];
     if let Some(stray) =
         facets[count..].iter().position(|facet| !is_facet(facet) && facet != &[0; FACET_BYTES])
@@ -97,14 +101,17 @@ fn read_binary(bytes: &[u8]) -> Result<Mesh> {
     Ok(soup(positions))
 }
 
-/// Whether bytes past the counted facets are one more, and neither padding nor a note.
+/// Whether bytes past the counted facets are one more.
 fn is_facet(bytes: &[u8; FACET_BYTES]) -> bool {
     const LARGEST: f32 = 1e9;
-    let is_padding = |byte: &u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace() || *byte == 0x1a;
-    let text = bytes.split(|&byte| byte == 0).next().unwrap_or_default();
-    let is_note = text.iter().all(is_padding) && bytes[text.len()..].iter().all(|&byte| byte == 0);
     let mut coordinates = bytes[12..48].as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes));
-    !is_note && coordinates.all(|value| value.abs() < LARGEST)
+    !is_note(bytes) && coordinates.all(|value| value.abs() < LARGEST)
+}
+
+/// Whether they are only text, and then zeros.
+fn is_note(bytes: &[u8]) -> bool {
+    let is_text = |byte: &&u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace() || **byte == 0x1a;
+    bytes.iter().skip_while(is_text).all(|&byte| byte == 0)
 }
 
 fn soup(positions: Vec<DVec3>) -> Mesh {

@@ -1,6 +1,6 @@
 //! The sub-assemblies of a model.
 
-use crate::names::{is_descriptive, is_meaningful};
+use crate::names::{is_collider, is_descriptive, is_meaningful};
 
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Assembly {
@@ -19,6 +19,7 @@ struct Group {
     /// The nearest group at or above it with such a name.
     meaningful: Option<usize>,
     descriptive: Option<usize>,
+    is_collider: bool,
 }
 
 impl Tree {
@@ -30,6 +31,7 @@ impl Tree {
             assembly: Assembly { name: name.to_owned(), parent },
             meaningful: is_meaningful(name).then_some(index).or(above.and_then(|above| above.meaningful)),
             descriptive: is_descriptive(name).then_some(index).or(above.and_then(|above| above.descriptive)),
+            is_collider: is_collider(name) || above.is_some_and(|above| above.is_collider),
         });
         index
     }
@@ -50,6 +52,11 @@ impl Tree {
     /// The nearest name that says what a group's bodies are.
     pub fn description(&self, group: usize) -> Option<&str> {
         self.0[group].descriptive.map(|above| self.name(above))
+    }
+
+    /// Whether it, or a group above it, is named as an engine's collider.
+    pub fn is_collider(&self, group: usize) -> bool {
+        self.0[group].is_collider
     }
 
     fn name(&self, group: usize) -> &str {

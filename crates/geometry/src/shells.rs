@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use crate::Mesh;
+use crate::{Aabb, Mesh};
 
 /// How far, in radians, each face is taken to lean into its own solid, so that two faces that lie
 /// against each other sort the same way whatever their rounding.
@@ -50,9 +50,57 @@ impl Topology {
                     triangles.iter().all(|&t| twins[3 * t as usize..][..3].iter().all(Option::is_some));
                 Shell { triangles, closed }
             })
-            .collect();
+            .collect::<Vec<_>>();
+        let backs = backs(mesh, &shells);
+        if backs.contains(&true) {
+            let fronts = shells.iter().zip(backs).filter(|(_, is_back)| !is_back);
+            let mut kept = Vec::from_iter(fronts.flat_map(|(shell, _)| shell.triangles.iter().copied()));
+            kept.sort_unstable();
+            *mesh = mesh.subset(&kept);
+            return Self::repair(mesh);
+        }
         Self { twins, shells }
     }
+}
+
+/// Which shells are only the back of another: they face the other way, and differ from it by no more than rounding.
+fn backs(mesh: &Mesh, shells: &[Shell]) -> Vec<bool> {
+    /// Shares of a shell's diagonal, and of its largest coordinate.
+    const ROUNDING: [f64; 2] = [2e-4, 2e-5];
+    let mut is_back = vec![false; shells.len()];
+    if shells.len() < 2 {
+        return is_back;
+    }
+    let measure = |(index, shell): (usize, &Shell)| {
+        let triangles = || shell.triangles.iter().map(|&triangle| mesh.triangle(triangle as usize));
+        let bounds = Aabb::of(triangles().flatten());
+        let cones = triangles()
+            .map(|vertices| vertices.map(|it| it - bounds.centre()))
+            .map(|[a, b, c]| a.dot(b.cross(c)));
+        (index, bounds, cones.sum::<f64>())
+    };
+    let has_volume =
+        |(_, bounds, volume): &(usize, Aabb, f64)| volume.abs() > 1e-6 * bounds.diagonal().powi(3);
+    let measured = shells.iter().enumerate().map(measure).filter(has_volume);
+    let (mut outward, inward): (Vec<_>, Vec<_>) = measured.partition(|(.., volume)| *volume > 0.0);
+    outward.sort_by(|a, b| a.1.min.x.total_cmp(&b.1.min.x));
+    for (index, bounds, volume) in inward {
+        let reach = ROUNDING[0] * bounds.diagonal()
+            + ROUNDING[1] * bounds.min.abs().max(bounds.max.abs()).max_element();
+        let first = outward.partition_point(|(_, other, _)| other.min.x < bounds.min.x - reach);
+        let mut near =
+            outward[first..].iter().take_while(|(_, other, _)| other.min.x <= bounds.min.x + reach);
+        // One of the two may lack a few faces.
+        let front = near.find(|(_, other, other_volume)| {
+            other.min.abs_diff_eq(bounds.min, reach)
+                && other.max.abs_diff_eq(bounds.max, reach)
+                && (volume + other_volume).abs() < 0.2 * other_volume
+        });
+        if let Some(&(front, ..)) = front {
+            is_back[if shells[index].closed && !shells[front].closed { front } else { index }] = true;
+        }
+    }
+    is_back
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -14,13 +14,9 @@ pub(super) struct Ids {
     pub alias: Option<String>,
 }
 
-fn best_name(instance: &Instance) -> Option<&str> {
-    instance.better_name.as_deref().or(instance.name.as_deref())
-}
-
 /// `Body1` of `Weapon` is better called `Weapon`.
 pub(super) fn name_bodies(raw: &mut RawModel) {
-    for instance in raw.instances.iter_mut().filter(|it| best_name(it).is_some_and(is_numbered_body)) {
+    for instance in raw.instances.iter_mut().filter(|it| it.best_name().is_some_and(is_numbered_body)) {
         if let Some(name) = instance.group.and_then(|group| raw.tree.description(group)) {
             instance.better_name = Some(name.to_owned());
         }
@@ -30,14 +26,17 @@ pub(super) fn name_bodies(raw: &mut RawModel) {
 /// Colliders and coarser copies stand for a model, so they are left out if it is there too.
 pub(super) fn omit_stand_ins(raw: &mut RawModel) {
     let mut finest: FxHashMap<String, u8> = FxHashMap::default();
-    for (name, level) in raw.kept().filter_map(best_name).filter_map(level_of_detail) {
+    for (name, level) in raw.kept().filter_map(Instance::best_name).map(level_of_detail) {
         finest.entry(name.to_owned()).and_modify(|known| *known = level.min(*known)).or_insert(level);
     }
-    let has_model = raw.kept().any(|instance| !best_name(instance).is_some_and(is_collider));
+    let is_collider = |it: &Instance| {
+        it.best_name().is_some_and(is_collider) || it.group.is_some_and(|group| raw.tree.is_collider(group))
+    };
+    let has_model = !raw.kept().all(is_collider);
     for instance in raw.instances.iter_mut().filter(|instance| instance.omission.is_none()) {
-        let name = best_name(instance).unwrap_or_default();
-        let is_coarser = level_of_detail(name).is_some_and(|(of, level)| level > finest[of]);
-        let collider = (has_model && is_collider(name)).then_some(Omission::Collider);
+        let is_coarser =
+            instance.best_name().map(level_of_detail).is_some_and(|(of, level)| level > finest[of]);
+        let collider = (has_model && is_collider(instance)).then_some(Omission::Collider);
         instance.omission = collider.or(is_coarser.then_some(Omission::LevelOfDetail));
     }
 }
@@ -49,8 +48,8 @@ pub(super) fn omit_stand_ins(raw: &mut RawModel) {
 pub(super) fn identify(raw: &RawModel, stem: &str, warnings: &Warnings) -> (Vec<Ids>, Vec<String>) {
     let parts = raw.instances.iter().filter(|instance| instance.standing == Standing::Part);
     let own_ids = unique_ids(parts.map(|it| it.name.as_deref().unwrap_or(stem)), &FxHashSet::default());
-    let is_renamed = |it: &Instance| it.standing != Standing::Part || best_name(it) != it.name.as_deref();
-    let names = raw.instances.iter().filter(|it| is_renamed(it)).map(|it| best_name(it).unwrap_or(stem));
+    let is_renamed = |it: &Instance| it.standing != Standing::Part || it.best_name() != it.name.as_deref();
+    let names = raw.instances.iter().filter(|it| is_renamed(it)).map(|it| it.best_name().unwrap_or(stem));
     let mut better_ids = unique_ids(names, &own_ids.iter().map(String::as_str).collect()).into_iter();
 
     let (mut kept, mut omitted, mut own_ids, mut own) = (Vec::new(), Vec::new(), own_ids.into_iter(), None);

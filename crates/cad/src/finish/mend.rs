@@ -51,7 +51,7 @@ fn drop_empty(raw: &mut RawModel, stem: &str, warnings: &Warnings) {
     let empty = Vec::from_iter(raw.instances.extract_if(.., is_empty));
     if !empty.is_empty() && !raw.instances.is_empty() {
         // They are numbered after their namesakes that stay, so that no id is also one of those.
-        let names = raw.instances.iter().chain(&empty).map(|it| it.name.as_deref().unwrap_or(stem));
+        let names = raw.instances.iter().chain(&empty).map(|it| it.best_name().unwrap_or(stem));
         let parts = unique_ids(names, &FxHashSet::default()).split_off(raw.instances.len());
         warnings.push(Warning::EmptyParts { parts });
     }

@@ -67,9 +67,10 @@ struct Build {
 impl Build {
     /// Adds an item and all its components.
     fn place(&mut self, archive: &Archive, item: Reference) -> Result<()> {
+        let omission = item.is_cura_aid.then_some(Omission::PrintAid);
+        let placed = Instance { omission, file_from_mesh: item.placement, ..Instance::default() };
         // Each with what it inherits, and its depth.
-        let mut pending =
-            vec![(item.key, Instance { file_from_mesh: item.placement, ..Instance::default() }, 0)];
+        let mut pending = vec![(item.key, placed, 0)];
         while let Some((key, mut outer, depth)) = pending.pop() {
             self.visits += 1;
             limits::check(self.visits + pending.len(), MAX_NODES, "components")?;
@@ -93,6 +94,7 @@ impl Build {
                 Instance { better_name, omission: inner.omission.or(volume.omission), ..inner }
             };
             outer.name = object.name.clone().or(outer.name);
+            outer.omission = outer.omission.or(object.is_cura_aid.then_some(Omission::PrintAid));
             outer.better_name = title.or(outer.better_name);
             if has_several || !object.components.is_empty() {
                 let name = outer.better_name.as_deref().or(object.name.as_deref());
@@ -115,11 +117,10 @@ impl Build {
                 self.pieces.insert(key.clone(), pieces(object, volumes, &mut self.scene)?);
             }
             for (index, (piece, volume)) in self.pieces[&key].iter().enumerate() {
-                let is_aid = object.is_support || object.is_cura_aid;
                 let mut instance =
                     Instance { appearance: piece.appearance.clone(), mesh: piece.mesh, ..outer.clone() };
                 instance = with_volume(instance, volume);
-                instance.omission = instance.omission.or(is_aid.then_some(Omission::PrintAid));
+                instance.omission = instance.omission.or(object.is_support.then_some(Omission::PrintAid));
                 instance.standing = match index {
                     _ if object.is_support => Standing::Uncounted,
                     0 => Standing::Part,

@@ -45,6 +45,7 @@ pub(super) struct Object {
 pub(super) struct Reference {
     pub key: Key,
     pub placement: DAffine3,
+    pub is_cura_aid: bool,
 }
 
 pub(super) struct ModelFile {
@@ -82,7 +83,12 @@ impl Package {
                     };
                     objects.push((element.require("id")?.to_owned(), object));
                 }
-                ("metadata", Some((_, object))) => object.is_cura_aid |= marks_a_cura_aid(element),
+                // The items come after all the objects.
+                ("metadata", Some((_, object))) => {
+                    let owner =
+                        file.build.last_mut().map_or(&mut object.is_cura_aid, |item| &mut item.is_cura_aid);
+                    *owner |= marks_a_cura_aid(element);
+                }
                 ("vertex", Some((id, Object { mesh, .. }))) => {
                     let [x, y, z] = ["x", "y", "z"].map(|axis| {
                         text::number(element.require(axis)?).within(|| format!("object {}", quoted(id)))
@@ -194,6 +200,10 @@ impl Element {
             numbers => bail!("a transform has {} numbers, and needs 12", numbers.len()),
         };
         let path = self.get("path").unwrap_or(own_path).trim_start_matches('/');
-        Ok(Reference { key: (path.to_owned(), self.require("objectid")?.to_owned()), placement })
+        Ok(Reference {
+            key: (path.to_owned(), self.require("objectid")?.to_owned()),
+            placement,
+            is_cura_aid: false,
+        })
     }
 }

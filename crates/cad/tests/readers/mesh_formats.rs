@@ -255,3 +255,22 @@ fn a_comma_is_a_decimal_point() {
     assert_block(&read("a.obj", obj), 0, [0.0; 3], [0.1205, 0.08025, 0.01]);
     assert_eq!(volume(&read("a.stl", text_stl("a", &plate).replace('.', ",")), 0), 96_701.0);
 }
+
+#[test]
+fn a_two_sided_solid_is_one_solid_however_its_backs_were_written() {
+    let inner = |margin: f64| block([margin; 3], [10.0 - margin, 20.0 - margin, 30.0 - margin]);
+    // A mirror image faces the same way, and has the other diagonals.
+    let mirror = glam::DAffine3::from_translation([10.0, 0.0, 0.0].into())
+        * glam::DAffine3::from_scale([-1.0, 1.0, 1.0].into());
+    let lacking = slab().subset(&Vec::from_iter(1..12));
+    for (mut backs, wanted) in [
+        (inner(0.004), 6000.0),
+        (slab().transformed(mirror), 6000.0),
+        (lacking, 6000.0),
+        (inner(1.0), 1968.0),
+    ] {
+        backs.flip_all();
+        let model = read("a.stl", binary_stl(&[slab(), backs, block([40.0; 3], [50.0; 3])]));
+        assert_eq!([model.parts().len() as f64, volume(&model, 0), volume(&model, 1)], [2.0, wanted, 1000.0]);
+    }
+}

@@ -39,8 +39,10 @@ pub fn binary_ply(is_big_endian: bool) -> Vec<u8> {
 fn text_and_both_byte_orders_give_the_same_scan() {
     let as_saved = format!("\u{feff}{}\r\n\r\n", text_ply().replace('\n', " \r\n").replace("10.0", "10,0"));
     let latin_1 = text_ply().bytes().map(|byte| if byte == b'S' { 0xe4 } else { byte }).collect();
+    let scalar =
+        text_ply().replace("blue\n", "blue\nproperty float field#1\n").replace(" 46", " 46 nan").into_bytes();
     for bytes in
-        [text_ply().into_bytes(), as_saved.into_bytes(), latin_1, binary_ply(false), binary_ply(true)]
+        [text_ply().into_bytes(), as_saved.into_bytes(), latin_1, scalar, binary_ply(false), binary_ply(true)]
     {
         let model = read("scan.ply", bytes);
         assert_block(&model, 0, [0.0, 0.0, -0.02], [0.01, 0.03, 0.0]);

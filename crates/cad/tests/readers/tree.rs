@@ -49,8 +49,8 @@ fn a_hidden_node_hides_its_children_and_keeps_its_number() {
 
 #[test]
 fn colliders_and_coarser_copies_are_left_out_only_beside_the_model() {
-    let kept = ["Hull_LOD0", "Fork-col", "UCP_205", "Bar_LOD1"];
-    let stand_ins = ["Hull_LOD1", "UBX_Hull", "Hull-convcolonly.001", "Lid_colonly"];
+    let kept = ["Hull", "Fork-col", "UCP_205", "Bar_LOD1"];
+    let stand_ins = ["Hull_LOD1.001", "UBX_Hull", "Hull-convcolonly.001", "Lid_colonly"];
     assert_eq!(
         flat(&[kept, stand_ins].concat()),
         (kept.map(String::from).into(), stand_ins.map(String::from).into())
