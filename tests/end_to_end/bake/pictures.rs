@@ -136,6 +136,8 @@ fn an_svg_is_refused_only_for_text_or_pictures_that_can_be_seen() {
         "<style>.a { /* team */ fill: hsl(0deg 100% 50%) !important }</style>",
         "<style>:root { --team: hwb(0 0% 0%) } .a { fill: var(--team, blue) } .b { display: none }</style><text class='b'>x</text>",
         "<style>.a { fill: light-dark(rgb(255, 0, 0), white) }</style><defs><text>x</text></defs><text x='50' y='-90'>x</text>",
+        "<style>@media screen { :root { FILL: red } } @media print { .a { fill: blue } } text { display: none }</style><text y='9'>x</text>",
+        "<style>.a { fill: red; fill: device-cmyk(0 1 1 0) } .unused { fill: tint(1) }</style><text y='50' fill='none'>x</text>",
         "<style>.a { fill: red }</style><g opacity='0'><image width='9' height='9' href='a.png'/></g>",
     ] {
         assert_eq!(bake(&format!("{disc}{extra}")), Ok([255, 0, 0, 255]), "{extra}");
@@ -143,6 +145,7 @@ fn an_svg_is_refused_only_for_text_or_pictures_that_can_be_seen() {
     for (extra, cause) in [
         ("<defs><text id='t' x='9' y='50'>x</text></defs><use href='#t'/>", "it has text"),
         ("<text visibility='hidden'><tspan visibility='visible'>x</tspan></text>", "it has text"),
+        ("<style>rect { display: none }</style><text y='-50'><tspan dy='60'>x</tspan></text>", "it has text"),
         ("<foreignObject><p xmlns='http://www.w3.org/1999/xhtml'>x</p></foreignObject>", "it has text"),
         ("<image x='40' y='40' width='9' height='9' href='a.png'/>", "bitmap"),
         ("<rect width='9' height='9' fill='var(--lost)'/>", "the colour `var(--lost)`"),

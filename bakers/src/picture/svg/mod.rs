@@ -24,12 +24,12 @@ impl Svg {
         let text = decode_text(bytes);
         let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
         let document = Document::parse_with_options(&text, options).map_err(unreadable)?;
-        let plain = rewritten(&document, None)?;
+        let (plain, _) = rewritten(&document, None)?;
         let svg = Self::of(&plain)?;
-        for kind in [Undrawable::Text, Undrawable::Picture] {
-            let boxed = rewritten(&document, Some(kind))?;
-            if boxed != plain && Self::of(&boxed)?.draw(PROOF_SIDE).0 != svg.draw(PROOF_SIDE).0 {
-                return Err(invalid!("{kind}"));
+        for kind in [Undrawable::Text, Undrawable::Picture, Undrawable::Colour] {
+            let (marked, refusal) = rewritten(&document, Some(kind))?;
+            if marked != plain && Self::of(&marked)?.draw(PROOF_SIDE).0 != svg.draw(PROOF_SIDE).0 {
+                return Err(refusal);
             }
         }
         Ok(svg)

@@ -3,72 +3,109 @@
 use pitcrew_base::{Invalid, escaped, invalid};
 use resvg::usvg::roxmltree::{Document, Node};
 
-use super::css::Variables;
+use super::css::{Styler, flattened};
 
 const SVG: &str = "http://www.w3.org/2000/svg";
 const XLINK: &str = "http://www.w3.org/1999/xlink";
+const TEXT: [&str; 10] = [
+    "text",
+    "tspan",
+    "tref",
+    "textPath",
+    "textArea",
+    "foreignObject",
+    "flowRoot",
+    "flowDiv",
+    "flowPara",
+    "flowSpan",
+];
 /// Far deeper than any drawing, and shallow enough for the stack.
 const DEEPEST: usize = 256;
 /// Larger than any page.
 const EVERYWHERE: &str = r#"x="-1e5" y="-1e5" width="2e5" height="2e5""#;
+/// No drawing is likely to have just this colour.
+const ODD_COLOUR: &str = "#7b2d91";
+/// It is painted as its text would be, whatever the sheets say of rectangles.
+const BOX_STYLE: &str =
+    "display:inline;opacity:1;visibility:inherit;fill:inherit;fill-opacity:inherit;stroke:inherit";
 
-#[derive(Clone, Copy, PartialEq, derive_more::Display)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Undrawable {
-    #[display("it has text; convert that to outlines")]
     Text,
-    #[display("it has a bitmap or a linked picture; use only shapes")]
     Picture,
+    Colour,
 }
 
-/// Text and pictures are left out, but for one kind that is `boxed`: each of those becomes a rectangle.
-pub(super) fn rewritten(document: &Document, boxed: Option<Undrawable>) -> Result<String, Invalid> {
+/// Text and pictures are left out, and a colour that cannot be read is black. But one kind may be `marked`: each of
+/// those becomes a rectangle, or an odd colour. Also returns what to say if the marks can be seen.
+pub(super) fn rewritten(
+    document: &Document,
+    marked: Option<Undrawable>,
+) -> Result<(String, Invalid), Invalid> {
     let sheets = document.descendants().filter_map(|node| match node.parent_element().map(name) {
         Some("style") => node.text(),
         _ => node.attribute("style"),
     });
-    let mut writer = Writer { text: String::new(), variables: Variables::of(sheets), boxed };
+    let sheets = Vec::from_iter(sheets.map(flattened));
+    let styler = Styler::new(&sheets, if marked == Some(Undrawable::Colour) { ODD_COLOUR } else { "black" });
+    let may_run_left = ["middle", ":end", ": end", "\"end\"", "'end'", "rtl"]
+        .iter()
+        .any(|it| document.input_text().contains(it));
+    let mut writer = Writer { text: String::new(), styler, marked, may_run_left };
     writer.element(document.root_element(), 0)?;
-    Ok(writer.text)
+    let refusal = writer.refusal();
+    Ok((writer.text, refusal))
 }
 
 struct Writer<'a> {
     text: String,
-    variables: Variables<'a>,
-    boxed: Option<Undrawable>,
+    styler: Styler<'a>,
+    marked: Option<Undrawable>,
+    /// Whether any text may be anchored other than at its left end.
+    may_run_left: bool,
 }
 
 impl Writer<'_> {
+    fn refusal(&self) -> Invalid {
+        match (self.marked, &self.styler.unreadable) {
+            (Some(Undrawable::Colour), Some(colour)) => {
+                invalid!("the colour `{colour}` cannot be read; write it like #c8102e")
+            }
+            (Some(Undrawable::Picture), _) => {
+                invalid!("it has a bitmap or a linked picture; use only shapes")
+            }
+            _ => invalid!("it has text; convert that to outlines"),
+        }
+    }
+
     fn element(&mut self, element: Node, depth: usize) -> Result<(), Invalid> {
         if depth > DEEPEST {
             return Err(invalid!("its elements are over {DEEPEST} deep"));
         }
         let kind = undrawable(element);
-        if kind.is_some() && kind != self.boxed {
+        if kind.is_some() && kind != self.marked {
             return Ok(());
         }
         // A box would do nothing in these.
-        let is_boxable = name(element) != "feImage" && element.parent_element().map(name) != Some("clipPath");
-        if let Some(kind) = kind.filter(|_| !is_boxable) {
-            return Err(invalid!("{kind}"));
+        if kind.is_some()
+            && (name(element) == "feImage" || element.parent_element().map(name) == Some("clipPath"))
+        {
+            return Err(self.refusal());
         }
 
         let tag = if kind.is_some() { "g" } else { name(element) };
-        self.text += &format!("<{tag}");
-        if depth == 0 {
-            self.text += &format!(r#" xmlns="{SVG}" xmlns:xlink="{XLINK}""#);
-        }
-        for attribute in element.attributes().filter(|it| matches!(it.namespace(), None | Some(XLINK))) {
-            let value = match attribute.name() {
-                "style" => self.variables.plain_sheet(attribute.value())?,
-                property => self.variables.plain_value(property, attribute.value())?,
-            };
-            let prefix = attribute.namespace().map_or("", |_| "xlink:");
-            self.text += &format!(r#" {prefix}{}="{}""#, attribute.name(), escaped(&value));
-        }
-        self.text += ">";
-        if let Some(place) = kind.and_then(|_| extent(element)) {
-            // No drawing is likely to have just this colour behind it.
-            self.text += &format!(r##"<rect {place} style="fill:#7b2d91"/>"##);
+        self.open(element, tag, depth == 0);
+        match kind {
+            Some(Undrawable::Text) => self.text.extend(
+                self.text_extent(element).map(|place| format!(r#"<rect {place} style="{BOX_STYLE}"/>"#)),
+            ),
+            Some(_) => {
+                self.text += &format!(
+                    r#"<rect {} style="{BOX_STYLE};fill:{ODD_COLOUR};fill-opacity:1"/>"#,
+                    rectangle(element)
+                )
+            }
+            None => {}
         }
         for child in element.children() {
             if child.is_element() && matches!(child.tag_name().namespace(), None | Some(SVG)) {
@@ -77,11 +114,62 @@ impl Writer<'_> {
                     self.element(child, depth + 1)?;
                 }
             } else if let Some(sheet) = child.text().filter(|_| tag == "style" && child.is_text()) {
-                self.text += &escaped(&self.variables.plain_sheet(sheet)?);
+                self.text += &escaped(&self.styler.sheet(sheet, selector));
             }
         }
         self.text += &format!("</{tag}>");
         Ok(())
+    }
+
+    fn open(&mut self, element: Node, tag: &str, is_root: bool) {
+        let classes = escaped(element.attribute("class").unwrap_or_default());
+        self.text += &format!(r#"<{tag} class="{classes} was-{}""#, name(element));
+        if is_root {
+            self.text += &format!(r#" xmlns="{SVG}" xmlns:xlink="{XLINK}""#);
+        }
+        for attribute in element.attributes().filter(|it| matches!(it.namespace(), None | Some(XLINK))) {
+            let value = match attribute.name() {
+                "class" => continue,
+                "style" => self.styler.sheet(attribute.value(), str::to_owned),
+                property => self.styler.value(property, attribute.value()),
+            };
+            let prefix = attribute.namespace().map_or("", |_| "xlink:");
+            self.text += &format!(r#" {prefix}{}="{}""#, attribute.name(), escaped(&value));
+        }
+        self.text += ">";
+    }
+
+    /// The attributes of a rectangle that holds an element's own text. `None` if it has none.
+    fn text_extent(&self, element: Node) -> Option<String> {
+        let has_letters =
+            |node: &Node| node.is_text() && node.text().is_some_and(|text| !text.trim().is_empty());
+        match name(element) {
+            "foreignObject" => return element.descendants().find(has_letters).map(|_| rectangle(element)),
+            "tref" => return Some(EVERYWHERE.to_owned()),
+            _ => element.children().find(has_letters)?,
+        };
+        let line = element.ancestors().take_while(|&above| undrawable(above).is_some()).last()?;
+        if let Some(region) = line.descendants().find(|node| name(*node) == "rect") {
+            return Some(rectangle(region));
+        }
+        let strays =
+            |node: Node| name(node) == "textPath" || node.has_attribute("dx") || node.has_attribute("dy");
+        let number = |key: &str| {
+            let mut within = element.ancestors().take_while(|&above| undrawable(above).is_some());
+            within.find_map(|above| above.attribute(key)).map_or(Some(0.0), |text| text.parse::<f64>().ok())
+        };
+        let Some((x, y)) =
+            number("x").zip(number("y")).filter(|_| name(line) == "text" && !line.descendants().any(strays))
+        else {
+            return Some(EVERYWHERE.to_owned());
+        };
+        let ems: usize =
+            line.descendants().filter(has_letters).filter_map(|node| node.text()).map(str::len).sum();
+        let left = if self.may_run_left { ems } else { 0 };
+        Some(format!(
+            r#"transform="translate({x} {y})" x="-{left}em" y="-1em" width="{}em" height="2em""#,
+            left + ems
+        ))
     }
 }
 
@@ -89,43 +177,28 @@ fn name<'a>(element: Node<'a, '_>) -> &'a str {
     element.tag_name().name()
 }
 
+/// One word of a selector, made to match what has been written in an element's place.
+fn selector(word: &str) -> String {
+    let tag = word.split(|letter: char| !letter.is_ascii_alphabetic()).next().unwrap_or_default();
+    if TEXT.contains(&tag) || tag == "image" { format!(".was-{word}") } else { word.replace(":root", "svg") }
+}
+
 fn undrawable(element: Node) -> Option<Undrawable> {
     let is_linked = || element.attributes().any(|it| it.name() == "href" && !it.value().starts_with('#'));
     match name(element) {
         "image" => Some(Undrawable::Picture),
         "feImage" if is_linked() => Some(Undrawable::Picture),
-        "text" | "tspan" | "textPath" | "textArea" | "foreignObject" => Some(Undrawable::Text),
-        "flowRoot" | "flowDiv" | "flowPara" | "flowSpan" => Some(Undrawable::Text),
         "a" => element.parent_element().and_then(undrawable),
-        _ => None,
+        name => TEXT.contains(&name).then_some(Undrawable::Text),
     }
 }
 
-/// The attributes of a rectangle that holds a picture, or an element's own text. `None` if it has none.
-fn extent(element: Node) -> Option<String> {
-    let number = |key: &str| element.ancestors().find_map(|above| above.attribute(key))?.parse::<f64>().ok();
-    let has_letters = |node: &Node| node.is_text() && node.text().is_some_and(|text| !text.trim().is_empty());
-    let rectangle = match name(element) {
-        "image" => ["x", "y", "width", "height"]
-            .into_iter()
-            .map(|key| Some(format!(r#"{key}="{}" "#, number(key)?)))
-            .collect(),
-        "foreignObject" => element.descendants().find(has_letters).map(|_| None)?,
-        _ => {
-            element.children().find(has_letters)?;
-            let line = element.ancestors().find(|above| name(*above) == "text");
-            let is_on_path = element.ancestors().any(|above| name(above) == "textPath");
-            let letters =
-                |line: Node| line.descendants().filter_map(|node| node.text()).map(str::len).sum::<usize>();
-            // It may be anchored at either end.
-            let place = line.filter(|_| !is_on_path).map(letters).zip(number("x").zip(number("y")));
-            place.map(|(ems, (x, y))| {
-                format!(
-                    r#"transform="translate({x} {y})" x="-{ems}em" y="-1em" width="{}em" height="1.5em""#,
-                    2 * ems
-                )
-            })
-        }
+/// The attributes of an element's own rectangle, where they are plain numbers.
+fn rectangle(element: Node) -> String {
+    let attribute = |(key, usual)| {
+        Some(format!(r#"{key}="{}" "#, element.attribute(key).or(usual)?.parse::<f64>().ok()?))
     };
-    Some(rectangle.unwrap_or(EVERYWHERE.to_owned()))
+    let attributes =
+        [("x", Some("0")), ("y", Some("0")), ("width", None), ("height", None)].into_iter().map(attribute);
+    attributes.collect::<Option<String>>().unwrap_or(EVERYWHERE.to_owned())
 }
