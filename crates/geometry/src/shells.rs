@@ -28,7 +28,8 @@ pub struct Topology {
 
 impl Topology {
     /// Flips the triangles that disagree with their neighbours, and the whole mesh if it is inside out.
-    /// Solids that only touch, along an edge or a face, stay separate shells.
+    /// Solids that only touch, along an edge or a face, stay separate shells. A shell that is only the back of
+    /// another is dropped.
     pub fn repair(mesh: &mut Mesh) -> Self {
         let mut edges = Edges::of(mesh);
         let mut flipped = agree_with_neighbours(mesh, &edges);
