@@ -35,7 +35,7 @@ impl Solid {
                 && self.first_hit(centre + normal * self.rounding(), normal, limit).is_some()
         };
         let mut is_free = parallel::map(0..self.mesh.triangles.len(), faces_a_wall);
-        let twins = Topology::repair(&mut self.mesh.clone()).twins;
+        let twins = Topology::orient(&mut self.mesh.clone()).twins;
 
         let mut walls = Vec::new();
         for seed in 0..is_free.len() {

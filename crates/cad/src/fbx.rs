@@ -92,6 +92,9 @@ fn load(bytes: &[u8]) -> Result<SceneRoot> {
             .map_err(|_| diagnosis(bytes, |at| format!("byte {at}")));
     }
     let text = decode_text(bytes);
+    if !text.contains("FBX") && !text.contains("Objects:") {
+        bail!("it is not an FBX file");
+    }
     let (bytes, line) = (text.as_bytes(), |at| {
         format!("line {}", text.bytes().take(at).filter(|&it| it == b'\n').count() + 1)
     });

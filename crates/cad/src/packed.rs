@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use pitcrew_base::listed;
+use rustc_hash::FxHashMap;
 
 use crate::archive::Archive;
-use crate::error::{Result, bail};
+use crate::error::{Result, bail, quoted};
 use crate::format::Format;
 use crate::neighbours::{Neighbours, beside, file_name};
 use crate::{limits, step};
@@ -33,6 +34,16 @@ pub(crate) fn contents<'a>(archive: &'a Archive<'a>) -> Result<Contents<'a>> {
     if mains.is_empty() {
         if stls.is_empty() {
             bail!("the archive holds no model that can be read; export one as STEP or glTF");
+        }
+        let mut seen = FxHashMap::default();
+        if let Some((one, other)) =
+            stls.iter().find_map(|&name| Some((seen.insert(file_name(name), name)?, name)))
+        {
+            bail!(
+                "it holds both {} and {}, which may be two versions; unpack it, and name a folder",
+                quoted(one),
+                quoted(other)
+            );
         }
         return Ok(Contents::Stls(stls));
     }

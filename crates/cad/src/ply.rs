@@ -102,8 +102,11 @@ fn header(parser: &Parser<Row>, bytes: &[u8]) -> Result<(Header, usize)> {
     Ok((header?, last + 1))
 }
 
-/// Scanners put any sign in a property's name, and the parser takes few.
+/// Scanners put any sign in a property's name, and write notes that are not marked as comments.
 fn plain_line(line: &str) -> String {
+    if !["ply", "format", "comment", "element", "property", END_OF_HEADER].contains(&text::keyword(line).0) {
+        return format!("comment {line}\n");
+    }
     let is_odd = |letter: char| {
         line.starts_with("property") && !letter.is_ascii_alphanumeric() && !letter.is_whitespace()
     };
@@ -119,7 +122,7 @@ fn binary_body(bytes: &[u8]) -> &[u8] {
 fn text_row(parser: &Parser<Row>, line: Option<(usize, &str)>, element: &ElementDef) -> Result<Row> {
     let (number, line) = line.ok_or_else(|| fault!("it is cut short"))?;
     // The parser has no word for a number that is not finite, which a normal may well be.
-    let is_finite = |word: &str| !word.parse::<f64>().is_ok_and(|value| !value.is_finite());
+    let is_finite = |word: &str| !word.contains('#') && word.parse().map_or(true, f64::is_finite);
     let words =
         Vec::from_iter(line.split_whitespace().map(|word| if is_finite(word) { word } else { "1e999" }));
     let row = parser.read_ascii_element(&words.join(" ").replace(',', "."), element);

@@ -78,20 +78,11 @@ fn read_binary(bytes: &[u8]) -> Result<Mesh> {
         bail!("it is cut short, in triangle {}", facets.len() + 1);
     }
     let facets = &facets[..count + uncounted];
-    if let Some(stray) =
-        facets[count..].iter().position(|facet| !is_facet(facet) && facet != &[0; FACET_BYTES])
-    {
-        bail!(
-            "the header counts {count} triangles, and what follows them is damaged at number {}",
-            count + stray + 1
-        );
-    }
     limits::check(facets.len(), MAX_TRIANGLES, "triangles")?;
 
     let mut positions = Vec::with_capacity(3 * facets.len());
     for (index, facet) in facets.iter().enumerate() {
-        for vertex in facet[12..48].as_chunks::<4>().0.as_chunks::<3>().0 {
-            let point = DVec3::from(vertex.map(|bytes| f64::from(f32::from_le_bytes(bytes))));
+        for &point in &vectors(facet)[1..] {
             if !point.is_finite() {
                 bail!("triangle {} has a vertex at {point}, which is not a finite number", index + 1);
             }
@@ -101,11 +92,21 @@ fn read_binary(bytes: &[u8]) -> Result<Mesh> {
     Ok(soup(positions))
 }
 
-/// Whether bytes past the counted facets are one more.
+/// Whether bytes past the counted facets are one more: a triangle with some area, and its own normal or none.
 fn is_facet(bytes: &[u8; FACET_BYTES]) -> bool {
-    const LARGEST: f32 = 1e9;
-    let mut coordinates = bytes[12..48].as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes));
-    !is_note(bytes) && coordinates.all(|value| value.abs() < LARGEST)
+    const LARGEST: f64 = 1e9;
+    let [normal, a, b, c] = vectors(bytes);
+    let (is_in_range, own) =
+        ([a, b, c].iter().all(|it| it.length() < LARGEST), (b - a).cross(c - a).try_normalize());
+    is_in_range
+        && !is_note(bytes)
+        && own.is_some_and(|own| normal == DVec3::ZERO || own.dot(normal.normalize()).abs() > 0.9)
+}
+
+/// Its normal and its vertices.
+fn vectors(facet: &[u8; FACET_BYTES]) -> [DVec3; 4] {
+    let numbers = facet.as_chunks::<4>().0.as_chunks::<3>().0;
+    std::array::from_fn(|index| DVec3::from(numbers[index].map(|bytes| f64::from(f32::from_le_bytes(bytes)))))
 }
 
 /// Whether they are only text, and then zeros.

@@ -4,7 +4,7 @@ use serde::Serialize;
 #[derive(Debug, Serialize, thiserror::Error)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub(crate) enum ReadWarning {
-    #[error("{} left out, as {reason}", listed(parts, "was", "were"))]
+    #[error("{} left out, as {reason}", listed(parts, "was", "were each"))]
     LeftOut { reason: Omission, parts: Vec<String> },
     #[error("{part} is a solid, but OpenCASCADE could not mesh all its faces, so its mass may be wrong")]
     LostFaces { part: String },
@@ -22,13 +22,13 @@ impl Diagnostic for ReadWarning {}
 pub(crate) enum Omission {
     #[display("hidden in the file")]
     Hidden,
-    #[display("named for an engine's colliders")]
+    #[display("an engine's collider")]
     Collider,
     #[display("a coarser level of detail")]
     LevelOfDetail,
-    #[display("a slicer's modifiers or supports")]
+    #[display("a slicer's modifier or support")]
     PrintAid,
-    #[display("negative volumes, and cut from the rest")]
+    #[display("a negative volume that is cut from its object")]
     Negative,
     #[display("in no part of the assembly")]
     Unplaced,

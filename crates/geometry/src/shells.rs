@@ -27,10 +27,23 @@ pub struct Topology {
 }
 
 impl Topology {
-    /// Flips the triangles that disagree with their neighbours, and the whole mesh if it is inside out.
-    /// Solids that only touch, along an edge or a face, stay separate shells. A shell that is only the back of
-    /// another is dropped.
+    /// As [`Self::orient`], and drops each shell that is only the back of another.
     pub fn repair(mesh: &mut Mesh) -> Self {
+        let topology = Self::orient(mesh);
+        let backs = backs(mesh, &topology.shells);
+        if !backs.contains(&true) {
+            return topology;
+        }
+        let fronts = topology.shells.into_iter().zip(backs).filter(|(_, is_back)| !is_back);
+        let mut kept = Vec::from_iter(fronts.flat_map(|(shell, _)| shell.triangles));
+        kept.sort_unstable();
+        *mesh = mesh.subset(&kept);
+        Self::orient(mesh)
+    }
+
+    /// Flips the triangles that disagree with their neighbours, and the whole mesh if it is inside out.
+    /// Solids that only touch, along an edge or a face, stay separate shells.
+    pub fn orient(mesh: &mut Mesh) -> Self {
         let mut edges = Edges::of(mesh);
         let mut flipped = agree_with_neighbours(mesh, &edges);
         if mesh.volume() < 0.0 {
@@ -51,15 +64,7 @@ impl Topology {
                     triangles.iter().all(|&t| twins[3 * t as usize..][..3].iter().all(Option::is_some));
                 Shell { triangles, closed }
             })
-            .collect::<Vec<_>>();
-        let backs = backs(mesh, &shells);
-        if backs.contains(&true) {
-            let fronts = shells.iter().zip(backs).filter(|(_, is_back)| !is_back);
-            let mut kept = Vec::from_iter(fronts.flat_map(|(shell, _)| shell.triangles.iter().copied()));
-            kept.sort_unstable();
-            *mesh = mesh.subset(&kept);
-            return Self::repair(mesh);
-        }
+            .collect();
         Self { twins, shells }
     }
 }

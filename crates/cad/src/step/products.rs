@@ -167,11 +167,22 @@ impl<'a> Links<'a> {
             if exchange.references(id).len() > 2 {
                 links.nested.entry(second).or_default().push(id);
             } else {
-                links.joined.entry(first).or_default().push(second);
-                links.joined.entry(second).or_default().push(first);
+                links.join(first, second);
+            }
+        }
+        // Some programs tie a tessellated shape on by the bare supertype.
+        let is_tessellated = |id| exchange.is(id, &["TESSELLATED_SHAPE_REPRESENTATION"]);
+        for (id, first, second) in pairs("REPRESENTATION_RELATIONSHIP") {
+            if exchange.kinds(id).len() == 1 && (is_tessellated(first) || is_tessellated(second)) {
+                links.join(first, second);
             }
         }
         links
+    }
+
+    fn join(&mut self, first: Id, second: Id) {
+        self.joined.entry(first).or_default().push(second);
+        self.joined.entry(second).or_default().push(first);
     }
 
     fn representations(&self, product: Id) -> Vec<Id> {

@@ -239,9 +239,13 @@ fn a_slicers_3mf_keeps_its_objects_in_other_files() {
 #[test]
 fn triangles_past_the_count_are_read_and_padding_is_not() {
     let two = binary_stl(&[slab(), block([20.0, 0.0, 0.0], [30.0, 20.0, 30.0])]);
-    for (count, padding) in
-        [(12_u32, vec![]), (1, vec![0; 130]), (0, vec![b' '; 100]), (24, "Made by hand. ".repeat(9).into())]
-    {
+    for (count, padding) in [
+        (12_u32, vec![]),
+        (1, vec![0; 130]),
+        (24, vec![1; 130]),
+        (0, vec![b' '; 100]),
+        (24, "Made by hand. ".repeat(9).into()),
+    ] {
         let bytes = [&two[..80], &count.to_le_bytes(), &two[84..], &padding].concat();
         let model = read("two.stl", bytes);
         assert_eq!([model.parts().len() as f64, volume(&model, 0), volume(&model, 1)], [2.0, 6000.0, 6000.0]);
