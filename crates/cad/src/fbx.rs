@@ -91,7 +91,7 @@ fn load(bytes: &[u8]) -> Result<SceneRoot> {
         return ufbx::load_memory(bytes, options(bytes))
             .map_err(|_| diagnosis(bytes, |at| format!("byte {at}")));
     }
-    let text = decode_text(bytes);
+    let text: String = numbered_lines(&decode_text(bytes)).flat_map(|(_, line)| [line, "\n"]).collect();
     if !text.contains("FBX") && !text.contains("Objects:") {
         bail!("it is not an FBX file");
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::error::{Result, bail, fault};
+use crate::error::{Result, bail, fault, quoted};
 
 /// The number after an entity's `#`.
 pub(super) type Id = u64;
@@ -55,10 +55,17 @@ impl Exchange {
         }
         let (mut entities, mut by_kind) = (FxHashMap::default(), FxHashMap::<String, Vec<Id>>::default());
         for (start, end) in [0].into_iter().chain(ends.iter().copied()).zip(ends.iter().copied()) {
-            let named = text[start..end].strip_prefix('#').and_then(|rest| rest.split_once('='));
-            let Some((id, body)) = named.and_then(|(id, body)| Some((id.parse().ok()?, body))) else {
+            let statement = &text[start..end];
+            // The header's statements have no `=` outside a string, and an anchor's begin with `<`.
+            let Some((name, body)) =
+                statement.split_once('=').filter(|(name, _)| !name.contains(['\'', '<']))
+            else {
                 continue;
             };
+            let id = name.strip_prefix('#').and_then(|id| id.parse().ok());
+            let id = id.ok_or_else(|| {
+                fault!("it is damaged at {}, which is not an entity's number", quoted(name))
+            })?;
             for kind in kinds(body).ok_or_else(|| fault!("#{id} is damaged: its brackets do not match"))? {
                 match by_kind.get_mut(kind) {
                     Some(ids) => ids.push(id),

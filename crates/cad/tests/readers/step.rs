@@ -177,6 +177,7 @@ fn a_body_that_is_damaged_or_in_no_part_is_never_passed_over() {
     assert_refused("a.step", assembly("#10,#20,#99", ""), "#201 has #99 in it, which is missing");
     assert_refused("a.step", fork().replace("(#22,#23)", "(#22,#99)"), "part `Fork` (#20): #99");
     assert_refused("a.step", fork().replace(",7,8)", ",7,9)"), "#23: vertex index 9 is out of range");
+    assert_refused("a.step", fork().replace("#205=", "oops #205="), "damaged at `OOPS#205`");
     assert_refused("a.step", fork().replace("#23),$)", "#23),$"), "#20 is damaged");
     assert_refused(
         "a.step",
