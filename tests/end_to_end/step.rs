@@ -160,8 +160,9 @@ fn a_conversion_that_is_cancelled_ends_at_once() {
 fn a_face_that_the_converter_loses_is_warned_of() {
     let dir = with_carts();
     dir.write("torn.step", dir.text("MM.STEP").replacen("= PLANE(", "= PLAIN(", 1));
-    let kinds =
-        |file: &str| dir.run(&format!("parts {file} --up z --json")).document()["warnings"][0]["kind"].take();
+    let kinds = |file: &str| {
+        dir.run(&format!("parts {file} --up z --json")).document()["warnings"][0]["kind"].clone()
+    };
     assert_eq!([kinds("MM.STEP"), kinds("torn.step")], [json!(null), json!("lost_faces")]);
 }
 
@@ -169,7 +170,7 @@ fn a_face_that_the_converter_loses_is_warned_of() {
 fn a_body_that_is_both_exact_and_tessellated_counts_once() {
     let dir = TestDir::new();
     let exact = include_str!("../awkward/step_note_a.step");
-    let line = exact.lines().find(|line| line.contains("ADVANCED_BREP_SHAPE_REPRESENTATION")).unwrap();
+    let line = exact.lines().find(|line| line.contains("= SHAPE_REPRESENTATION")).unwrap();
     let (shape, context) = (line.split(' ').next().unwrap(), line.rsplit(',').next().unwrap());
     let parts_with = |x: f64| {
         let mesh = Mesh::cuboid(Aabb { min: [x, 0.0, 0.0].into(), max: [x + 120.0, 80.0, 10.0].into() });

@@ -150,6 +150,6 @@ fn an_svg_is_refused_only_for_text_or_pictures_that_can_be_seen() {
         ("<image x='40' y='40' width='9' height='9' href='a.png'/>", "bitmap"),
         ("<rect width='9' height='9' fill='var(--lost)'/>", "the colour `var(--lost)`"),
     ] {
-        assert!(bake(&format!("{disc}{extra}")).unwrap_err().contains(cause), "{extra}");
+        assert!(bake(&format!("<g fill='red'>{disc}</g>{extra}")).unwrap_err().contains(cause), "{extra}");
     }
 }
