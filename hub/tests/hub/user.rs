@@ -63,7 +63,8 @@ impl TestDir {
             let (folder, project) = (tempfile::tempdir().unwrap(), Project::built_in());
             let (library, progress, warnings) = (folder.path(), &Default::default(), &Default::default());
             let only = ["atlas", "audio/*", "fx/*", "sets/arena", "sets/yard"].map(String::from).into();
-            let options = BakeOptions { only, ..BakeOptions::default() };
+            let cache = Some(Path::new(env!("CARGO_TARGET_TMPDIR")).join("bake_cache"));
+            let options = BakeOptions { only, cache, ..BakeOptions::default() };
             pitcrew_bakers::bake(AssetLoader { project: &project, library, progress, warnings }, &options)
                 .unwrap();
             files_in(library, "baked")

@@ -7,18 +7,25 @@ mod sounds;
 mod warnings;
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
+use std::path::Path;
 use std::sync::LazyLock;
 
 use crate::dir::{Run, TestDir};
 
 /// The default project, baked once for all the tests that measure it or film with it.
-static BAKED: LazyLock<TestDir> = LazyLock::new(|| baked_with(2));
+static BAKED: LazyLock<TestDir> = LazyLock::new(|| {
+    // It begins empty. The hub's tests and the checks of exports then take from it what they would bake.
+    let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join("bake_cache");
+    let _ = std::fs::remove_dir_all(&cache);
+    baked_with(&["--threads=2".as_ref(), "--cache".as_ref(), cache.as_os_str()])
+});
 static LIBRARY: LazyLock<BTreeMap<String, Vec<u8>>> =
     LazyLock::new(|| BAKED.files("baked").into_iter().collect());
 
-fn baked_with(threads: u32) -> TestDir {
+fn baked_with(flags: &[&OsStr]) -> TestDir {
     let dir = TestDir::new();
-    let run = dir.run(&format!("bake --threads {threads}"));
+    let run = Run::of(dir.command("bake").args(flags));
     // One sample is drawn lying on its side, to show that the rig stands it up.
     let is_expected = |line: &str| line.starts_with("warning: garage_built: from its wheels and shape");
     assert!(run.status == 0 && run.stderr.lines().all(is_expected), "{}", run.stderr);
@@ -44,7 +51,7 @@ fn files_like(start: &str, end: &str) -> impl Iterator<Item = (&'static String, 
 
 #[test]
 fn two_cold_bakes_give_the_same_bytes_at_one_thread_and_at_two() {
-    assert!(baked_with(1).files("baked") == BAKED.files("baked"));
+    assert!(baked_with(&["--threads=1".as_ref()]).files("baked") == BAKED.files("baked"));
 }
 
 #[test]
