@@ -181,8 +181,8 @@ fn a_body_that_is_both_exact_and_tessellated_counts_once() {
             Vec::from_iter(mesh.triangles.iter().map(|[a, b, c]| format!("({},{},{})", a + 1, b + 1, c + 1)))
                 .join(",");
         let more = format!(
-            "DATA;#9001=COORDINATES_LIST('',8,({points}));#9002=TRIANGULATED_SURFACE_SET('',#9001,8,(),(),({triangles}));
-            #9003=TESSELLATED_SHAPE_REPRESENTATION('',(#9002),{context}#9004=SHAPE_REPRESENTATION_RELATIONSHIP('','',{shape},#9003);"
+            "DATA;#80001=COORDINATES_LIST('',8,({points}));#80002=TRIANGULATED_SURFACE_SET('',#80001,8,(),(),({triangles}));
+            #80003=TESSELLATED_SHAPE_REPRESENTATION('',(#80002),{context}#80004=SHAPE_REPRESENTATION_RELATIONSHIP('','',{shape},#80003);"
         );
         dir.write("a.step", exact.replace("DATA;", &more));
         parts(&dir.run("parts a.step --json").document()).len()
