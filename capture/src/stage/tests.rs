@@ -22,22 +22,19 @@ use crate::Size;
 
 const TAKE: Take = Take { size: Size([1280, 720]), look: Look::Smooth, shutter: 1.0 / 60.0, clock: 0.0 };
 
+/// Some presets, and the arena.
+fn props_of(names: &[&str], project: &Project, progress: &Progress) -> Props {
+    let bots =
+        names.iter().map(|name| (project.bot(Path::new(name)).expect("it is a preset"), true)).collect();
+    let wants = Wants { bots, sets: vec![arena(project)], showcase: false, damage: true };
+    let loader =
+        AssetLoader { project, library: Path::new("unbaked"), progress, warnings: &Default::default() };
+    Props::gather(&wants, loader).expect("they bake")
+}
+
 static STAGED: LazyLock<(Props, Track)> = LazyLock::new(|| {
-    let (project, progress) = (Project::open(None).expect("it is built in"), Progress::default());
-    let bots = ["heron", "millrace"]
-        .map(|name| (project.bot(Path::new(name)).expect("it is a preset"), true))
-        .to_vec();
-    let wants = Wants { bots, sets: vec![arena(&project)], showcase: false, damage: true };
-    let props = Props::gather(
-        &wants,
-        AssetLoader {
-            project: &project,
-            library: Path::new("unbaked"),
-            progress: &progress,
-            warnings: &Default::default(),
-        },
-    )
-    .expect("they bake");
+    let (project, progress) = (Project::built_in(), Progress::default());
+    let props = props_of(&["heron", "millrace"], &project, &progress);
     let designs = [0, 1].map(|side| props.figures[side].design().clone());
     let track = fight(
         Contest {
@@ -145,19 +142,7 @@ fn arena(project: &Project) -> pitcrew_project::File {
 #[test]
 fn each_kind_of_shot_is_seen_and_heard() {
     let (project, progress) = (Project::built_in(), Progress::default());
-    let bots =
-        ["tracer", "wasp", "toad"].map(|name| (project.bot(Path::new(name)).expect("it is a preset"), true));
-    let wants = Wants { bots: bots.to_vec(), sets: vec![arena(&project)], showcase: false, damage: true };
-    let props = Props::gather(
-        &wants,
-        AssetLoader {
-            project: &project,
-            library: Path::new("unbaked"),
-            progress: &progress,
-            warnings: &Default::default(),
-        },
-    )
-    .expect("they bake");
+    let props = props_of(&["tracer", "wasp", "toad"], &project, &progress);
     let (squads, figures) = super::figure::squads_of(props.figures.clone(), None);
     let feel = pitcrew_kit::Feel { match_seconds: 5.0, ..project.feel };
     let track = fight(Contest { squads: &squads, site: &props.venue.sets[0].site, feel }, 0, 0.0, &progress)
