@@ -158,3 +158,16 @@ fn a_rigs_own_bands_keep_to_its_tolerance() {
         assert_eq!(run.status, 0, "{}", run.stderr);
     }
 }
+
+#[test]
+fn a_weapon_with_no_bands_fails_a_limit() {
+    let dir = TestDir::with_robot();
+    dir.run("rig robot.glb --format json --tolerance 3%");
+    let mut set = dir.json("hitboxes/robot.hitbox.json");
+    let weapon =
+        set["bodies"].as_array_mut().unwrap().iter_mut().find(|body| body["role"] == "weapon").unwrap();
+    assert!(!std::mem::replace(&mut weapon["bands"], serde_json::json!([])).is_null());
+    dir.write("bare.hitbox.json", set.to_string());
+    let run = dir.run("audit robot.glb bare.hitbox.json --max-error 3%");
+    assert!(run.status == 1 && (run.stderr + &run.stdout).contains("miss of `weapon` at speed"));
+}

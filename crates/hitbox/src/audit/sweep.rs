@@ -120,7 +120,14 @@ impl AuditedRotor {
                 parts = likely_parts(cad, colliders.iter().flat_map(|&collider| &owners[collider]));
             }
             let (name, role, axis) = (stated.name.clone(), stated.role, joint.axis.into());
-            rotors.push(Self { name, role, axis, parts, colliders, bands: joint.bands.clone() });
+            // A weapon with no band covers nothing at speed, and is measured so.
+            let nothing = (role == Role::Weapon && joint.bands.is_empty()).then_some(Band {
+                from: 0.0,
+                to: 0.0,
+                radius: 0.0,
+            });
+            let bands = joint.bands.iter().copied().chain(nothing).collect();
+            rotors.push(Self { name, role, axis, parts, colliders, bands });
         }
 
         let plan = &cad.plan;
