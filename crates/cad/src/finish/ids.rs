@@ -44,7 +44,8 @@ pub(super) fn omit_stand_ins(raw: &mut RawModel) {
 /// Those of the parts that are kept, and every id of those that are not, which it also lists in warnings.
 ///
 /// The format's own names are numbered first, over all that the file holds. So no id in a corrections file comes to
-/// mean another part because one has been hidden, or given a better name.
+/// mean another part because one has been hidden, or given a better name. A model's only part answers to the
+/// file's `stem` too, which is its id wherever its own name is not found.
 pub(super) fn identify(raw: &RawModel, stem: &str, warnings: &Warnings) -> (Vec<Ids>, Vec<String>) {
     let parts = raw.instances.iter().filter(|instance| instance.standing == Standing::Part);
     let own_ids = unique_ids(parts.map(|it| it.name.as_deref().unwrap_or(stem)), &FxHashSet::default());
@@ -69,6 +70,9 @@ pub(super) fn identify(raw: &RawModel, stem: &str, warnings: &Warnings) -> (Vec<
             }
             None => kept.push(ids),
         }
+    }
+    if let [Ids { id, alias: alias @ None }] = &mut kept[..] {
+        *alias = (id != stem).then(|| stem.to_owned());
     }
     warnings.extend(lists.into_iter().map(|(reason, parts)| ReadWarning::LeftOut { reason, parts }));
     let ids = kept.iter().map(|ids| ids.id.clone());

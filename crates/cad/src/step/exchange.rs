@@ -72,7 +72,9 @@ impl Exchange {
                     None => _ = by_kind.insert(kind.to_owned(), vec![id]),
                 }
             }
-            entities.insert(id, end - body.len()..end);
+            if entities.insert(id, end - body.len()..end).is_some_and(|first| text[first] != *body) {
+                bail!("it is damaged: two entities are both #{id}");
+            }
         }
         Ok(Self { text, entities, by_kind })
     }

@@ -177,6 +177,7 @@ fn a_body_that_is_damaged_or_in_no_part_is_never_passed_over() {
     assert_refused("a.step", assembly("#10,#20,#99", ""), "#201 has #99 in it, which is missing");
     assert_refused("a.step", fork().replace("(#22,#23)", "(#22,#99)"), "part `Fork` (#20): #99");
     assert_refused("a.step", fork().replace(",7,8)", ",7,9)"), "#23: vertex index 9 is out of range");
+    assert_refused("a.step", fork().replace("#23=", "#22="), "two entities are both #22");
     assert_refused("a.step", fork().replace("#205=", "oops #205="), "damaged at `OOPS#205`");
     assert_refused("a.step", fork().replace("#23),$)", "#23),$"), "#20 is damaged");
     assert_refused(
@@ -188,4 +189,10 @@ fn a_body_that_is_damaged_or_in_no_part_is_never_passed_over() {
         read_among(&[("a.step", assembly("#10,#20", "#400=TESSELLATED_SOLID('Spare',(#22),$);").as_bytes())])
             .unwrap();
     assert_eq!(left_out(&warnings), ["Spare"]);
+}
+
+#[test]
+fn the_only_part_answers_to_the_files_name_too() {
+    let part = read("left.step", fork()).parts()[0].clone();
+    assert_eq!((part.id.as_str(), part.alias.as_deref()), ("Fork", Some("left")));
 }
