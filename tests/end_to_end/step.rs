@@ -157,13 +157,19 @@ fn a_conversion_that_is_cancelled_ends_at_once() {
 }
 
 #[test]
-fn a_face_that_the_converter_loses_is_warned_of() {
+fn a_face_that_the_converter_loses_is_patched_and_several_are_refused() {
     let dir = with_carts();
     dir.write("torn.step", dir.text("MM.STEP").replacen("= PLANE(", "= PLAIN(", 1));
-    let kinds = |file: &str| {
-        dir.run(&format!("parts {file} --up z --json")).document()["warnings"][0]["kind"].clone()
-    };
-    assert_eq!([kinds("MM.STEP"), kinds("torn.step")], [json!(null), json!("lost_faces")]);
+    dir.write("gutted.step", dir.text("MM.STEP").replacen("= PLANE(", "= PLAIN(", 2));
+    let fit = |file: &str| dir.run(&format!("hitbox {file} --up z --format json --json"));
+    let kinds =
+        ["MM.STEP", "torn.step"].map(|file| fit(file).document()["models"][0]["warnings"][0]["kind"].take());
+    assert_eq!(kinds, [json!(null), json!("lost_faces")]);
+    let [whole, torn] = ["MM", "torn"]
+        .map(|name| dir.json(&format!("hitboxes/{name}.hitbox.json"))["bodies"][0]["mass"].as_f64().unwrap());
+    assert!((torn / whole - 1.0).abs() < 1e-6, "{torn} kg and {whole} kg");
+    let gutted = fit("gutted.step");
+    assert!(gutted.status == 2 && gutted.stderr.contains("its shape is not known"), "{}", gutted.stderr);
 }
 
 #[test]

@@ -1,4 +1,30 @@
 use glam::DVec3;
+use pitcrew_geometry::Mesh;
+use rustc_hash::FxHashMap;
+
+/// A welded mesh's open edges between the vertices that are wanted, joined into loops that run the other way.
+pub(crate) fn open_loops(mesh: &Mesh, is_wanted: impl Fn(DVec3) -> bool) -> Vec<Vec<u32>> {
+    let edges = mesh.triangles.iter().flat_map(|&[a, b, c]| [[b, a], [c, b], [a, c]]);
+    let mut edges =
+        Vec::from_iter(edges.filter(|edge| edge.iter().all(|&end| is_wanted(mesh.positions[end as usize]))));
+    edges.sort_unstable();
+    let open: Vec<[u32; 2]> =
+        edges.iter().copied().filter(|&[from, to]| edges.binary_search(&[to, from]).is_err()).collect();
+
+    let mut next: FxHashMap<u32, Vec<u32>> = FxHashMap::default();
+    open.iter().for_each(|&[from, to]| next.entry(from).or_default().push(to));
+    let follow = |[start, _]: [u32; 2]| {
+        let (mut ring, mut at) = (Vec::new(), start);
+        while let Some(following) = next.get_mut(&at).and_then(Vec::pop) {
+            ring.push(std::mem::replace(&mut at, following));
+            if at == start {
+                return Some(ring).filter(|ring| ring.len() > 2);
+            }
+        }
+        None
+    };
+    open.into_iter().filter_map(follow).collect()
+}
 
 /// Triangles of places in `vertices`. It handles concave polygons, where a fan would cover empty space.
 pub(crate) fn triangulate(positions: &[DVec3], vertices: &[u32]) -> Vec<[usize; 3]> {

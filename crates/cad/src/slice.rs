@@ -2,7 +2,8 @@
 
 use glam::{DVec2, DVec3};
 use pitcrew_geometry::{Mesh, weld};
-use rustc_hash::FxHashMap;
+
+use crate::polygon::open_loops;
 
 /// The halves below and above the plane through `point`. Either may be empty.
 pub fn slice(mesh: &Mesh, point: DVec3, normal: DVec3) -> [Mesh; 2] {
@@ -81,26 +82,7 @@ fn cap(mesh: &Mesh, point: DVec3, normal: DVec3) -> Vec<[u32; 3]> {
 /// The open edges in the plane, joined into loops that run the other way.
 fn rings(mesh: &Mesh, point: DVec3, normal: DVec3) -> Vec<Vec<u32>> {
     let reach = 4.0 * rounding(mesh);
-    let is_in_plane = |index: &u32| (mesh.positions[*index as usize] - point).dot(normal).abs() <= reach;
-    let edges = mesh.triangles.iter().flat_map(|&[a, b, c]| [[b, a], [c, b], [a, c]]);
-    let mut edges: Vec<[u32; 2]> = edges.filter(|edge| edge.iter().all(is_in_plane)).collect();
-    edges.sort_unstable();
-    let open: Vec<[u32; 2]> =
-        edges.iter().copied().filter(|&[from, to]| edges.binary_search(&[to, from]).is_err()).collect();
-
-    let mut next: FxHashMap<u32, Vec<u32>> = FxHashMap::default();
-    open.iter().for_each(|&[from, to]| next.entry(from).or_default().push(to));
-    let follow = |[start, _]: [u32; 2]| {
-        let (mut ring, mut at) = (Vec::new(), start);
-        while let Some(following) = next.get_mut(&at).and_then(Vec::pop) {
-            ring.push(std::mem::replace(&mut at, following));
-            if at == start {
-                return Some(ring).filter(|ring| ring.len() > 2);
-            }
-        }
-        None
-    };
-    open.into_iter().filter_map(follow).collect()
+    open_loops(mesh, |vertex| (vertex - point).dot(normal).abs() <= reach)
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use serde::Serialize;
 pub(crate) enum ReadWarning {
     #[error("{} left out, as {reason}", listed(parts, "was", "were each"))]
     LeftOut { reason: Omission, parts: Vec<String> },
-    #[error("{part} is a solid, but OpenCASCADE could not mesh all its faces, so its mass may be wrong")]
+    #[error("OpenCASCADE could not mesh every face of {part}, so each hole was closed straight across")]
     LostFaces { part: String },
     #[error("the unit is in doubt: {sizes}")]
     UnsureUnit { sizes: String },

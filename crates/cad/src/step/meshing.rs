@@ -19,6 +19,7 @@ use super::{cache, tessellated};
 use crate::error::{Fault, Result, Within, bail, fault, quoted};
 use crate::material::Face;
 use crate::neighbours::Neighbours;
+use crate::polygon::{open_loops, triangulate};
 use crate::warning::ReadWarning;
 
 /// Of STEP text. A batch takes a second or two, which is how often progress moves.
@@ -27,6 +28,9 @@ const BATCH_BYTES: usize = 1 << 20;
 const DEFLECTION: f64 = 2e-4;
 const FINEST: f64 = 1e-5;
 const COARSEST: f64 = 2e-4;
+
+/// Two holes in a solid that are wider than this share of the model may be the ends of a wall that was lost.
+const WIDE_HOLE: f64 = 0.05;
 
 const SOLIDS: [&str; 3] = ["MANIFOLD_SOLID_BREP", "BREP_WITH_VOIDS", "FACETED_BREP"];
 
@@ -88,12 +92,24 @@ pub(super) fn mesh_bodies(
     }
     progress.begin("reading", 0);
 
-    let is_torn = |((file, item), _): &&(Key, String)| {
-        layout.files[*file].exchange.is(*item, &SOLIDS) && has_holes(&meshes[&(*file, *item)].0)
-    };
-    let bodies = Vec::from_iter(works.iter().flat_map(|work| &work.bodies));
-    let torn = bodies.into_par_iter().filter(is_torn);
-    warnings.extend(Vec::from_par_iter(torn.map(|(_, part)| ReadWarning::LostFaces { part: part.clone() })));
+    let bodies = works.iter().flat_map(|work| &work.bodies);
+    let solids =
+        Vec::from_iter(bodies.filter(|((file, item), _)| layout.files[*file].exchange.is(*item, &SOLIDS)));
+    let patches = Vec::from_par_iter(solids.par_iter().map(|(key, _)| patches(&meshes[key].0)));
+    for ((key, part), patches) in solids.into_iter().zip(patches).filter(|(_, patches)| !patches.is_empty()) {
+        if patches.iter().filter(|patch| patch.bounds().diagonal() > WIDE_HOLE * bounds.diagonal()).count()
+            > 1
+        {
+            bail!(
+                "OpenCASCADE lost so much of {part} that its shape is not known; repair it or hide it, and export again"
+            );
+        }
+        meshes.entry(*key).and_modify(|(mesh, faces)| {
+            patches.iter().for_each(|patch| mesh.append(patch));
+            faces.resize(mesh.triangles.len(), Face::default());
+        });
+        warnings.push(ReadWarning::LostFaces { part: part.clone() });
+    }
     Ok(meshes)
 }
 
@@ -160,11 +176,21 @@ impl Work {
     }
 }
 
-/// Whether its open edges are more than the slivers that a mesher leaves.
-fn has_holes(mesh: &Mesh) -> bool {
+/// A mesh that spans each hole in a solid. There are none if its open edges are only the slivers that a mesher leaves.
+fn patches(mesh: &Mesh) -> Vec<Mesh> {
     let mut mesh = weld(mesh);
     let twins = Topology::repair(&mut mesh).twins;
     let lengths = mesh.iter_triangles().flat_map(|[a, b, c]| [a.distance(b), b.distance(c), c.distance(a)]);
     let open: f64 = lengths.zip(twins).filter(|(_, twin)| twin.is_none()).map(|(length, _)| length).sum();
-    open > 0.1 * mesh.bounds().diagonal()
+    if open <= 0.1 * mesh.bounds().diagonal() {
+        return Vec::new();
+    }
+    let patch = |ring: Vec<u32>| Mesh {
+        triangles: triangulate(&mesh.positions, &ring)
+            .into_iter()
+            .map(|it| it.map(|place| place as u32))
+            .collect(),
+        positions: ring.iter().map(|&vertex| mesh.positions[vertex as usize]).collect(),
+    };
+    open_loops(&mesh, |_| true).into_iter().map(patch).collect()
 }
