@@ -2,6 +2,7 @@
 //!
 //! Lengths are metres and angles radians, in a right-handed frame with +Y up and +Z forward.
 
+mod cache;
 pub mod checked;
 mod colour;
 mod companion;
@@ -15,6 +16,7 @@ pub mod toml_edits;
 mod toml_file;
 mod warning;
 
+pub use cache::Cache;
 pub use colour::Colour;
 pub use companion::{PROJECT_FILE, companion_path, relative_path};
 pub use invalid::Invalid;

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use glam::{DAffine3, DVec3};
-use pitcrew_base::{Colour, Progress, Warnings};
+use pitcrew_base::{Cache, Colour, Progress, Warnings};
 use pitcrew_geometry::{Aabb, Mesh, Topology, weld};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -14,8 +14,8 @@ use super::converter::{self, Converter};
 use super::exchange::Id;
 use super::extract::Batch;
 use super::frames::metres_per_unit;
+use super::tessellated;
 use super::walk::{File, Layout};
-use super::{cache, tessellated};
 use crate::error::{Fault, Result, Within, bail, fault, quoted};
 use crate::material::Face;
 use crate::neighbours::Neighbours;
@@ -31,6 +31,9 @@ const COARSEST: f64 = 2e-4;
 
 /// Two holes in a solid that are wider than this share of the model may be the ends of a wall that was lost.
 const WIDE_HOLE: f64 = 0.05;
+
+/// The GLB that each batch became.
+const CONVERSIONS: Cache = Cache("step-1");
 
 const SOLIDS: [&str; 3] = ["MANIFOLD_SOLID_BREP", "BREP_WITH_VOIDS", "FACETED_BREP"];
 
@@ -124,7 +127,7 @@ impl Work {
         progress.check().map_err(|cancelled| fault!("{cancelled}"))?;
         let step = self.batch.whole();
         let key = converter::fingerprint(&step, deflection);
-        let meshes = match cache::get(key) {
+        let meshes = match CONVERSIONS.get(key) {
             Some(glb) => self.bodies_in(&glb, files)?,
             None => {
                 let find = || Converter::find().map_err(|advice| fault!("to read STEP, {advice}"));
@@ -134,7 +137,7 @@ impl Work {
                     fault!("{converter} got no surface out of {}: {}", self.names(), quoted(&cause))
                 })?;
                 let meshes = self.bodies_in(&glb, files)?;
-                cache::put(key, &glb);
+                CONVERSIONS.put(key, &glb);
                 meshes
             }
         };

@@ -1,7 +1,6 @@
 //! STEP. Its assemblies, names, colours and tessellated bodies are read here, and OpenCASCADE meshes each exact body.
 //! Given a whole file, it would leave out what it does not know, and say nothing.
 
-mod cache;
 mod converter;
 mod exchange;
 mod external;
