@@ -18,16 +18,16 @@ const NEAR: f64 = 1e-4;
 #[derive(Clone, Debug, Default)]
 pub struct Appearance {
     /// What covers most of it, and any face that the file does not have, such as a cut.
-    main: Option<Arc<PartMaterial>>,
+    pub(crate) main: Option<Arc<PartMaterial>>,
     /// `None` if all faces are alike.
-    written: Option<Arc<Written>>,
-    written_from_placed: DAffine3,
+    pub(crate) written: Option<Arc<Written>>,
+    pub(crate) written_from_placed: DAffine3,
 }
 
 #[derive(Debug)]
-struct Written {
-    mesh: Mesh,
-    faces: Vec<Face>,
+pub(crate) struct Written {
+    pub mesh: Mesh,
+    pub faces: Vec<Face>,
     reach: f64,
     boxes: OnceLock<RTree<GeomWithData<Rectangle<[f64; 3]>, usize>>>,
 }
@@ -44,8 +44,7 @@ impl Appearance {
         if faces.iter().all(|face| face.uvs.is_none() && address(&face.material) == address(&main)) {
             return Self::uniform(main);
         }
-        let reach = NEAR * mesh.bounds().diagonal();
-        let written = Written { mesh: mesh.clone(), faces, reach, boxes: OnceLock::new() };
+        let written = Written::new(mesh.clone(), faces);
         Self { main, written: Some(Arc::new(written)), written_from_placed: DAffine3::IDENTITY }
     }
 
@@ -79,6 +78,10 @@ impl Appearance {
 }
 
 impl Written {
+    pub fn new(mesh: Mesh, faces: Vec<Face>) -> Self {
+        Self { reach: NEAR * mesh.bounds().diagonal(), mesh, faces, boxes: OnceLock::new() }
+    }
+
     fn under(&self, vertices: [DVec3; 3]) -> Option<Face> {
         let centre = Some(vertices.iter().sum::<DVec3>() / 3.0).filter(|centre| centre.is_finite())?;
         let distances = self.boxes().locate_all_at_point(centre.to_array()).filter_map(|found| {

@@ -28,6 +28,7 @@ mod slice;
 mod solids;
 mod step;
 mod stl;
+mod stored;
 mod text;
 mod three_mf;
 mod tree;

@@ -3,9 +3,10 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec2};
 use pitcrew_base::Colour;
+use serde::{Deserialize, Serialize};
 
 /// A material as a file states it. Whatever it does not state is `None`.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct PartMaterial {
     pub name: Option<String>,
     pub colour: Option<Colour>,
@@ -14,10 +15,11 @@ pub struct PartMaterial {
     pub metalness: Option<f64>,
     pub roughness: Option<f64>,
     /// Image files, not yet decoded.
+    #[serde(skip)]
     pub textures: BTreeMap<TextureSlot, Arc<[u8]>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum TextureSlot {
     Colour,

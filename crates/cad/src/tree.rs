@@ -2,7 +2,7 @@
 
 use crate::names::{is_collider, is_descriptive, is_meaningful};
 
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Assembly {
     /// It may be empty.
     pub name: String,

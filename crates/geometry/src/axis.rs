@@ -4,6 +4,7 @@ use crate::rotation;
 
 /// An axis of rotation.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Axis {
     /// Any point on it. Distances along it are measured from here.
     pub point: DVec3,

@@ -6,6 +6,7 @@ use crate::Aabb;
 
 /// Indexed triangles, counter-clockwise seen from outside.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Mesh {
     /// The vertices.
     pub positions: Vec<DVec3>,
