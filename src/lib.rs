@@ -4,12 +4,12 @@
 //! smaller. The other crates behind it are internal.
 //!
 //! ```
-//! use pitcrew::{FitOptions, Format, Progress, ReadOptions, Warnings};
+//! use pitcrew::{Format, Progress, ReadOptions, Warnings};
 //!
 //! let warnings = Warnings::default();
 //! let robot = pitcrew::read_robot("assets/cad/waist_drum.glb", &ReadOptions::default(), &warnings)?;
 //!
-//! let mut options = FitOptions::default();
+//! let mut options = robot.options().fit;
 //! options.tolerance = Some("5mm".parse()?);
 //! let set = pitcrew::fit_hitboxes(&robot, &options, &Progress::default(), &warnings)?;
 //!
@@ -28,8 +28,8 @@ pub use pitcrew_colliders::rapier_0_36;
 pub use pitcrew_base::{FileError, Length, LengthError, Progress, Unit, Warning, Warnings};
 pub use pitcrew_cad::{AxisError, Model, ReadOptions, SignedAxis as Axis};
 pub use pitcrew_colliders::{
-    Band, Body, Drive, FilledHole, Fit, Hitboxes, Hull, Joint, Pivot, Pose, Primitive, ReadError, Rig, Role,
-    Shape,
+    Band, Body, Drive, FilledHole, Fit, HingeAction, Hitboxes, Hull, Joint, Pivot, Pose, Primitive,
+    ReadError, Rig, Role, Shape,
 };
 pub use pitcrew_export::{Format, FormatError, export};
 pub use pitcrew_hitbox::{

@@ -1,6 +1,7 @@
 //! The hash of the source, which is part of every job's key.
 
-#[path = "../build/sources.rs"]
+#[path = "../../crates/project/build/sources.rs"]
+#[expect(dead_code, reason = "only build scripts tell cargo")]
 mod sources;
 
 #[test]

@@ -1,4 +1,8 @@
-fn main() {
-    // The default project is embedded, and cargo cannot see that for itself.
-    println!("cargo::rerun-if-changed=../../assets");
+//! Hashes all that this crate is built from, the embedded project included. The hash is part of every cached rig's key.
+
+#[path = "build/sources.rs"]
+mod sources;
+
+fn main() -> std::io::Result<()> {
+    sources::tell_cargo("crates/project")
 }

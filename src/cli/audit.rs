@@ -7,6 +7,7 @@ use pitcrew_base::millimetres;
 use pitcrew_base::output::write_outputs;
 use pitcrew_hitbox::{Audit, HitboxFile};
 use pitcrew_kit::Catalogue;
+use pitcrew_project::{CadSource, File};
 use serde_json::json;
 
 use super::console::{Console, extend, failure_json, headline, paths_json, warnings_json};
@@ -85,11 +86,12 @@ fn measure(
     progress.begin("reading", 0);
     let after = HitboxFile::read(&arguments.hitboxes, warnings)?;
     let before = arguments.before.as_ref().map(|path| HitboxFile::read(path, warnings)).transpose()?;
-    let mut options = arguments.read.options();
-    options.unit = options.unit.or(after.unit());
-    let robot = pitcrew_hitbox::read_robot_with(&arguments.model, &options, catalogue, progress, warnings)?;
-    let (sets, weapon) = ((&after, before.as_ref()), arguments.weapon.choice());
-    pitcrew_hitbox::audit(&robot, sets, &weapon, arguments.max_error, progress, warnings)
+    let mut flags = arguments.weapon.added_to(arguments.read.settings());
+    flags.read.unit = flags.read.unit.or(after.unit());
+    let source = CadSource::open(&File::on_disk(arguments.model.clone()), &flags, catalogue)?;
+    let robot = source.robot(progress, warnings)?;
+    let (cad, sets) = ((&robot, source.segment(&robot, progress)?), (&after, before.as_ref()));
+    pitcrew_hitbox::audit(cad, sets, arguments.max_error, progress, warnings)
         .map_err(|error| error.of_file(&arguments.model).into())
 }
 

@@ -26,7 +26,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, project: &Project, console: Console) -> Result<Status, Failure> {
     let (LoadedBot { design, .. }, warnings) =
-        load(&project.bot(&arguments.bot)?, arguments.cad.options(true), project, console)?;
+        load(&project.bot(&arguments.bot)?, arguments.cad.settings(true), project, console)?;
     let drops = with_progress_bar(&design.name, |progress| drop_each_way(&design, progress))?;
     let landings = Vec::from_iter(drops.into_iter().map(|(landing, _)| landing));
 

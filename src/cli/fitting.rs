@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use pitcrew::{Body, FitError, FitOptions, Format, HitboxSet, Progress, Robot, Warnings};
-use pitcrew_base::{counted, millimetres};
-use pitcrew_kit::Catalogue;
+use pitcrew::{Body, FitOptions, Format, HitboxSet, Progress, Warnings};
+use pitcrew_base::{FileError, counted, millimetres};
+use pitcrew_hitbox::{RobotFile, Settings};
 use serde_json::{Value, json};
 
 use super::console::{Console, extend, failure_json, headline, paths_json, warnings_json};
@@ -30,31 +30,35 @@ struct Outcome {
 }
 
 impl FitFlags {
-    pub fn options(&self) -> Result<FitOptions, Failure> {
-        let Some(format) = self.format.iter().find(|it| it.max_vertices() < self.shapes.max_vertices) else {
-            return Ok(self.shapes.options());
+    pub fn settings(&self) -> Settings {
+        self.shapes.added_to(self.read.settings())
+    }
+
+    fn check_vertices(&self, options: &FitOptions) -> Result<(), Failure> {
+        let Some(format) = self.format.iter().find(|it| it.max_vertices() < options.max_vertices) else {
+            return Ok(());
         };
-        let most = format.max_vertices();
-        Err(Failure::new(
-            Status::BadInput,
-            format!("{format} takes hulls of at most {most} vertices; lower --max-vertices"),
-        ))
+        let message = format!(
+            "{format} takes hulls of at most {} vertices; lower --max-vertices",
+            format.max_vertices()
+        );
+        Err(Failure::new(Status::BadInput, message))
     }
 
     /// Reads one model, fits it, writes it and tells of it. Returns its status, and its entry for `--json`.
     pub fn run(
         &self,
         path: &Path,
-        catalogue: &Catalogue,
+        flags: &Settings,
         console: Console,
-        fit: impl FnOnce(&Robot, &Progress, &Warnings) -> Result<HitboxSet, FitError>,
+        fit: impl FnOnce(RobotFile, &Progress, &Warnings) -> Result<HitboxSet, FileError>,
     ) -> (Status, Value) {
         let label = path.file_name().unwrap_or_default().to_string_lossy();
         let (outcome, warnings) = console.run(&label, Some(path), |progress, warnings| {
             progress.begin("reading", 0);
-            let robot =
-                pitcrew_hitbox::read_robot_with(path, &self.read.options(), catalogue, progress, warnings)?;
-            let set = fit(&robot, progress, warnings).map_err(|error| error.of_file(path))?;
+            let robot_file = RobotFile::beside(path, flags)?;
+            self.check_vertices(&robot_file.settings().options().fit)?;
+            let set = fit(robot_file, progress, warnings)?;
             progress.begin("writing", 0);
             let files = pitcrew_export::write_set(&set, path, &self.format, &self.output, warnings)?;
             Ok(Outcome { files, set })

@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
+use pitcrew::Robot;
 use pitcrew_kit::Catalogue;
+use pitcrew_project::File;
 use serde_json::json;
 
 use super::console::Console;
@@ -28,10 +30,12 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, catalogue: &Catalogue, console: Console) -> Result<Status, Failure> {
     refuse_shared_stems(&arguments.models)?;
-    let options = arguments.fit.options()?;
+    let flags = arguments.fit.settings();
     let fit = |path: &PathBuf| {
-        arguments.fit.run(path, catalogue, console, |robot, progress, warnings| {
-            pitcrew::fit_hitboxes(robot, &options, progress, warnings)
+        arguments.fit.run(path, &flags, console, |file, progress, warnings| {
+            let robot = Robot::new(file.read_model(path, progress, warnings)?, &file, catalogue)?;
+            pitcrew::fit_hitboxes(&robot, &robot.options().fit, progress, warnings)
+                .map_err(|error| error.of_file(path))
         })
     };
     let (statuses, reports): (Vec<_>, Vec<_>) = arguments.models.iter().map(fit).unzip();
@@ -43,10 +47,7 @@ pub fn run(arguments: &Arguments, catalogue: &Catalogue, console: Console) -> Re
 fn refuse_shared_stems(models: &[PathBuf]) -> Result<(), Failure> {
     let mut first_with = HashMap::new();
     for path in models {
-        let stem = match path.is_dir() {
-            true => pitcrew_cad::folder_name(path),
-            false => path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
-        };
+        let stem = File::on_disk(path.clone()).stem();
         if let Some(first) = first_with.insert(stem.to_lowercase(), path) {
             let (first, second) = (first.display(), path.display());
             let message = format!(

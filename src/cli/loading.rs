@@ -1,8 +1,8 @@
 //! What `fight` and `drop` share: loading whatever a BOT names.
 
-use pitcrew::{ReadOptions, RigOptions};
 use pitcrew_arena::ArenaError;
 use pitcrew_base::Warning;
+use pitcrew_hitbox::Settings;
 use pitcrew_project::{BotEntry, LoadedBot, Project};
 
 use super::console::Console;
@@ -22,24 +22,23 @@ pub struct CadFlags {
 
 impl CadFlags {
     /// The flags for shapes always apply. The rest describe one file, so they may be left out.
-    pub fn options(&self, describe: bool) -> (ReadOptions, RigOptions) {
-        let (mut read, mut rig) = (ReadOptions::default(), RigOptions::default());
-        rig.fit = self.shapes.options();
-        if describe {
-            (read, rig.weapon) = (self.read.options(), self.weapon.choice());
-        }
-        (read, rig)
+    pub fn settings(&self, describe: bool) -> Settings {
+        self.shapes.added_to(if describe {
+            self.weapon.added_to(self.read.settings())
+        } else {
+            Settings::default()
+        })
     }
 }
 
 /// With its warnings, which have been told already.
 pub fn load(
     entry: &BotEntry,
-    options: (ReadOptions, RigOptions),
+    flags: Settings,
     project: &Project,
     console: Console,
 ) -> Result<(LoadedBot, Vec<Warning>), Failure> {
-    let load = |progress: &_, warnings: &_| project.load(entry, &options, progress, warnings);
+    let load = |progress: &_, warnings: &_| project.load(entry, &flags, progress, warnings);
     let (bot, warnings) = console.run(&entry.name, Some(&entry.file.path), load);
     let bot = bot?;
     console.warnings(bot.illegality().as_slice());

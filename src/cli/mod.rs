@@ -19,8 +19,9 @@ pub mod rig;
 pub mod set;
 pub mod signals;
 
-use pitcrew::{Axis, FitOptions, Length, ReadOptions, Unit, WeaponChoice};
+use pitcrew::{Axis, Length, ReadOptions, Unit, WeaponChoice};
 use pitcrew_base::{FileError, WriteError, suggestion};
+use pitcrew_hitbox::Settings;
 use serde::de::IntoDeserializer;
 use strum::VariantArray;
 
@@ -88,15 +89,15 @@ pub struct ReadFlags {
 }
 
 impl ReadFlags {
-    pub fn options(&self) -> ReadOptions {
-        let mut options = ReadOptions::default();
-        (options.unit, options.up, options.forward) = (self.units, self.up, self.forward);
-        options.assembly = self.assembly;
-        options
+    pub fn settings(&self) -> Settings {
+        let mut read = ReadOptions::default();
+        (read.unit, read.up, read.forward, read.assembly) =
+            (self.units, self.up, self.forward, self.assembly);
+        Settings { read, ..Settings::default() }
     }
 }
 
-/// The flags of every command that fits hitboxes.
+/// The flags of every command that fits hitboxes. Each wins over the same key in a robot file.
 #[derive(clap::Args)]
 pub struct ShapeFlags {
     /// The furthest that the hitboxes may reach into empty space: 0.5mm, 0.02in, or 1.5% of the model's box
@@ -106,29 +107,25 @@ pub struct ShapeFlags {
     /// A cap on shapes. Given alone: the closest fit that N shapes allow
     #[arg(long, value_name = "N")]
     max_hulls: Option<usize>,
-    /// A cap on a hull's vertices, 8 or more
-    #[arg(long, value_name = "N", default_value_t = FitOptions::default().max_vertices)]
-    max_vertices: usize,
+    /// A cap on a hull's vertices, 8 or more [default: 32]
+    #[arg(long, value_name = "N")]
+    max_vertices: Option<usize>,
     /// Let a shape span parts and fill sealed insides, for the fewest shapes
-    #[arg(long)]
-    merge: bool,
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    merge: Option<bool>,
     /// Let a body's shapes only touch, and share whole faces, so that nothing sliding over them catches.
     /// It implies --merge
-    #[arg(long)]
-    no_overlap: bool,
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    no_overlap: Option<bool>,
     /// Treat holes that are less wide than this as solid, and list them
     #[arg(long, value_name = "LEN", allow_hyphen_values = true)]
     fill_holes: Option<Length>,
 }
 
 impl ShapeFlags {
-    pub fn options(&self) -> FitOptions {
-        let mut options = FitOptions::default();
-        (options.tolerance, options.merge, options.fill_holes) =
-            (self.tolerance, self.merge, self.fill_holes);
-        (options.max_hulls, options.max_vertices) = (self.max_hulls, self.max_vertices);
-        options.no_overlap = self.no_overlap;
-        options
+    pub fn added_to(&self, others: Settings) -> Settings {
+        let Self { tolerance, max_hulls, max_vertices, merge, no_overlap, fill_holes } = *self;
+        Settings { tolerance, max_hulls, max_vertices, merge, no_overlap, fill_holes, ..others }
     }
 }
 
@@ -140,12 +137,8 @@ pub struct WeaponFlag {
 }
 
 impl WeaponFlag {
-    pub fn choice(&self) -> WeaponChoice {
-        match self.weapon.as_deref() {
-            None => WeaponChoice::Find,
-            Some("none") => WeaponChoice::None,
-            Some(id) => WeaponChoice::Part(id.to_owned()),
-        }
+    pub fn added_to(&self, others: Settings) -> Settings {
+        Settings { weapon: self.weapon.as_deref().map(WeaponChoice::from), ..others }
     }
 }
 

@@ -54,7 +54,7 @@ fn draw(
 ) -> Result<(Robot, PathBuf), Failure> {
     let robot = pitcrew_hitbox::read_robot_with(
         &arguments.model,
-        &arguments.read.options(),
+        &arguments.read.settings(),
         catalogue,
         progress,
         warnings,

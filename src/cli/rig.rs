@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
-use pitcrew::{Mass, RigOptions};
+use pitcrew::Mass;
+use pitcrew_hitbox::Settings;
 use pitcrew_kit::Catalogue;
+use pitcrew_project::{CadSource, File};
 
 use super::console::Console;
 use super::fitting::FitFlags;
@@ -29,9 +31,9 @@ pub struct Arguments {
     /// A weight class whose limit is the mass: antweight, beetleweight and so on, or one of the project's
     #[arg(long)]
     class: Option<String>,
-    /// The game's physics steps a second, which set the speed that a weapon's sectors are good to
-    #[arg(long, value_name = "HZ", default_value_t = RigOptions::default().step_rate)]
-    step_rate: f64,
+    /// The game's physics steps a second, which set the speed that a weapon's sectors are good to [default: 60]
+    #[arg(long, value_name = "HZ")]
+    step_rate: Option<f64>,
     #[command(flatten)]
     fit: FitFlags,
 }
@@ -39,13 +41,14 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, catalogue: &Catalogue, console: Console) -> Result<Status, Failure> {
     let limit = arguments.class.as_ref().map(|class| Mass::of_class_in(class, catalogue)).transpose();
     let limit = limit.map_err(|error| Failure::new(Status::BadInput, format!("--class: {error}")))?;
-    let mut options = RigOptions::default();
-    (options.fit, options.mass, options.step_rate) =
-        (arguments.fit.options()?, arguments.mass.or(limit), arguments.step_rate);
-    options.weapon = arguments.weapon.choice();
+    let flags = Settings {
+        mass: arguments.mass.or(limit),
+        step_rate: arguments.step_rate,
+        ..arguments.weapon.added_to(arguments.fit.settings())
+    };
     let (status, report) =
-        arguments.fit.run(&arguments.model, catalogue, console, |robot, progress, warnings| {
-            pitcrew::rig(robot, &options, progress, warnings)
+        arguments.fit.run(&arguments.model, &flags, console, |file, progress, warnings| {
+            CadSource::new(&File::on_disk(arguments.model.clone()), file, catalogue)?.rig(progress, warnings)
         });
     console.document(&report);
     Ok(status)

@@ -28,6 +28,8 @@ pub(crate) struct Job {
     pub inputs: BTreeMap<String, String>,
     /// An error if its recipe could not be read.
     pub work: Result<Work, FileError>,
+    /// It starts only once the jobs before it have ended, so that it finds their rigs in the cache.
+    pub waits: bool,
 }
 
 pub(crate) type Work = Box<dyn Fn(&Progress, &Warnings) -> Result<Outputs, FileError> + Send + Sync>;
@@ -59,7 +61,7 @@ impl Inputs {
     }
 
     pub fn job(mut self, name: String, prepare: impl FnOnce(&mut Self) -> Result<Work, FileError>) -> Job {
-        Job { name, work: prepare(&mut self), inputs: self.0 }
+        Job { name, work: prepare(&mut self), inputs: self.0, waits: false }
     }
 }
 

@@ -112,7 +112,7 @@ pub(crate) fn run_all(
     let mut library = Library::open(folder, project)?;
     let mut outcomes = Vec::new();
     progress.begin("baking", jobs.len() as u64);
-    for batch in jobs.chunks(BATCH) {
+    for batch in jobs.chunk_by(|_, next| !next.waits).flat_map(|jobs| jobs.chunks(BATCH)) {
         let run = |job| run(job, &library.manifest, options.cache.as_deref(), loader);
         let results: Vec<_> = batch.par_iter().with_max_len(1).map(run).collect::<Result<_, _>>()?;
         for (job, (outcome, baked)) in batch.iter().zip(results) {

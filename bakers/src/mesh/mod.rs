@@ -23,9 +23,9 @@ use crate::bake::Job;
 
 pub(crate) fn jobs(project: &Project) -> Result<Vec<Job>, FileError> {
     let bots = project.bots()?;
-    let mut jobs = Vec::from_iter(showcase::job(project, &bots));
-    jobs.extend(set::jobs(project)?);
+    let mut jobs = set::jobs(project)?;
     jobs.extend(bots.iter().filter(|bot| bot.kind == BotKind::Kit).map(|entry| bot::job(project, entry)));
     jobs.extend(project.catalogue.parts.iter().map(part::job));
+    jobs.extend(showcase::job(project, &bots));
     Ok(jobs)
 }

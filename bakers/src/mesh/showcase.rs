@@ -56,7 +56,7 @@ pub(crate) fn job(project: &Project, bots: &[BotEntry]) -> Option<Job> {
             Ok(levels("sets/showcase", Packing::Plain, |detail| scene(&finishes, &kit, &rigged, detail)))
         }))
     });
-    (!bots.is_empty()).then_some(job)
+    (!bots.is_empty()).then_some(Job { waits: true, ..job })
 }
 
 /// A square floor at zero, with a bumper round it.

@@ -74,6 +74,16 @@ impl Length {
     }
 }
 
+/// As it would be typed.
+impl fmt::Display for Length {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Metres(metres) => write!(f, "{}mm", (metres * 1e12).round() / 1e9),
+            Self::PercentOfDiagonal(percent) => write!(f, "{percent}%"),
+        }
+    }
+}
+
 impl FromStr for Length {
     type Err = LengthError;
 

@@ -93,6 +93,10 @@ impl TomlFile {
         Err(FileError::new(path, cause))
     }
 
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     pub fn text(&self) -> &str {
         &self.text
     }

@@ -1,7 +1,7 @@
 //! One model from a folder or a zip of STL files, each of which may have an origin of its own.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use glam::{DAffine3, DVec3};
 use pitcrew_base::{FileError, Warning, Warnings};
@@ -76,8 +76,9 @@ impl<'a> Folder<'a> {
         Ok(Self { path, files })
     }
 
-    pub fn has_stl(path: &Path) -> bool {
-        stl_names(path).is_ok_and(|names| !names.is_empty())
+    /// The files that it would read. A folder that cannot be read has none.
+    pub fn stl_paths(path: &Path) -> Vec<PathBuf> {
+        stl_names(path).into_iter().flatten().map(|name| path.join(name)).collect()
     }
 
     /// Each one's name, with its ending, and the box round it.

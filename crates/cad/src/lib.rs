@@ -41,7 +41,7 @@ pub use axis::{AxisError, SignedAxis};
 pub use folder::{Folder, PlacedFile, folder_name};
 pub use material::{Face, PartMaterial, TextureSlot};
 pub use model::{Model, ModelPart};
-pub use read::{companions, parse_model, read_model};
+pub use read::{companions, parse_model, read_bytes, read_companion, read_model};
 pub use slice::slice;
 pub use solids::split_into_solids;
 pub use step::{Converter, stop_conversions};

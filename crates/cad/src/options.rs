@@ -3,7 +3,7 @@ use pitcrew_base::Unit;
 use crate::axis::SignedAxis;
 
 /// What a file's coordinates mean. Whatever is `None` comes from the format, or is guessed with a warning.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct ReadOptions {
     pub unit: Option<Unit>,

@@ -23,11 +23,15 @@ pub fn read_model(
     progress: &Progress,
     warnings: &Warnings,
 ) -> Result<Model, FileError> {
-    let bytes = format::read_checked(path.as_ref()).map_err(|fault| FileError::new(path.as_ref(), fault))?;
-    parse_model(path.as_ref(), &bytes, options, progress, warnings)
+    parse_model(path.as_ref(), &read_bytes(path.as_ref())?, options, progress, warnings)
 }
 
-/// The same, for a file whose bytes are already at hand.
+/// A model's file, unless it is too large or is no file.
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>, FileError> {
+    format::read_checked(path).map_err(|fault| FileError::new(path, fault))
+}
+
+/// As [`read_model`], for a file whose bytes are already at hand.
 pub fn parse_model(
     path: &Path,
     bytes: &[u8],
@@ -54,6 +58,11 @@ pub fn companions(path: &Path, bytes: &[u8]) -> Vec<String> {
         Some(_) => read_raw(path, bytes, &neighbours, &Progress::default(), &Warnings::default()).map(drop),
     };
     neighbours.sought()
+}
+
+/// One of its [`companions`], as a reader would find it.
+pub fn read_companion(model: &Path, name: &str) -> Option<Vec<u8>> {
+    Neighbours::of(model).read(name).ok()
 }
 
 fn read_raw(

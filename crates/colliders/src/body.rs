@@ -18,6 +18,15 @@ pub struct Body {
     pub parts: Vec<String>,
     /// Those of its parts that have no shape, because other shapes cover them.
     pub absorbed: Vec<String>,
+    /// Those of its parts that are wedges or forks, to get under a foe with.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub wedges: Vec<String>,
+    /// The materials that the robot file gives its parts.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub materials: Vec<String>,
+    /// What its other parts were taken to be made of, if it has any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub guessed_material: Option<String>,
     /// The sum of its parts' volumes in the CAD, in cubic metres.
     pub volume: f64,
     /// In kilograms, from the CAD solids and their materials. A body of sheets has a gram.
@@ -37,7 +46,7 @@ pub struct Body {
     pub shapes: Vec<Shape>,
 }
 
-/// How a body turns, and what it sweeps.
+/// How a body turns, and what it sweeps. A baked set has every figure that applies, and any other those that are stated.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Joint {
     /// The name of the body that it turns on: the frame, or a hinged body that is on the frame.
@@ -57,10 +66,16 @@ pub struct Joint {
     /// For a hinge, how far it swings each way from where it is drawn, in radians.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub range: Option<[f64; 2]>,
-    /// From the corrections, in newton metres.
+    /// For a hinge, what it is for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub action: Option<HingeAction>,
+    /// For a flipper, how fast it throws a foe, in metres a second.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub launch_speed: Option<f64>,
+    /// Its motor's, in newton metres.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub torque: Option<f64>,
-    /// From the corrections, in radians a second.
+    /// Its motor's top speed, in radians a second.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub speed: Option<f64>,
 }
@@ -76,7 +91,6 @@ pub struct Pivot {
 
 /// What a body is to its robot.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Role {
@@ -91,6 +105,32 @@ pub enum Role {
     Hinge,
 }
 
+/// What a hinged body is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum HingeAction {
+    /// It throws a foe.
+    Flipper,
+    /// It raises a foe slowly, and holds it up.
+    Lifter,
+    /// It strikes a foe.
+    Hammer,
+    /// It has no motor, and rests on whatever is under it, as a hinged fork does.
+    Passive,
+}
+
+impl std::fmt::Display for HingeAction {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(match self {
+            Self::Flipper => "flipper",
+            Self::Lifter => "lifter",
+            Self::Hammer => "hammer",
+            Self::Passive => "passive",
+        })
+    }
+}
+
 impl std::fmt::Display for Role {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.pad(match self {
@@ -103,6 +143,12 @@ impl std::fmt::Display for Role {
 }
 
 impl Body {
+    /// Its hinge's action if it has one, and otherwise its role.
+    pub fn purpose(&self) -> String {
+        let action = self.joint.as_ref().and_then(|joint| joint.action);
+        action.map_or_else(|| self.role.to_string(), |action| action.to_string())
+    }
+
     /// Its mass, its centre of mass and its inertia.
     pub fn moments(&self) -> Moments {
         Moments::of_inertia(self.mass, self.centre.into(), DMat3::from_cols_array_2d(&self.inertia))

@@ -8,7 +8,7 @@ pub mod rapier_0_36;
 mod set;
 mod shape;
 
-pub use body::{Body, Joint, Pivot, Role};
+pub use body::{Body, HingeAction, Joint, Pivot, Role};
 pub use json::{BodyFault, ReadError};
 pub use pitcrew_geometry::{Band, Convex};
 pub use set::{Drive, FORMAT, FilledHole, Fit, Hitboxes, Pose, Rig};

@@ -95,17 +95,23 @@ pub struct FilledHole {
     pub width: f64,
 }
 
-/// What is known of a rigged robot as a whole.
+/// What is known of a rigged robot as a whole. A baked set has every figure, and any other those that are stated.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Rig {
+    /// What an audience calls it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    /// The id of its weight class.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub class: Option<String>,
     /// The physics steps a second that the speed limits are for.
     pub step_rate: f64,
     /// How it comes to rest, upright and then inverted.
     pub poses: Vec<Pose>,
-    /// What the corrections say of its drive.
+    /// How it drives.
     pub drive: Drive,
-    /// The hit points that a knock-out takes, from the corrections.
+    /// The hit points that a knock-out takes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub health: Option<f64>,
 }
@@ -126,7 +132,7 @@ pub struct Pose {
     pub touching: Vec<String>,
 }
 
-/// The drive settings that the corrections give.
+/// How a robot drives.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]

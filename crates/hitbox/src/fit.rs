@@ -34,10 +34,12 @@ pub fn fit_hitboxes(
         rules: robot.rules.parts.clone(),
         bodies,
         keep_outs: robot.rules.keep_outs.clone(),
-        mass: robot.rules.total(),
-        rig: None,
+        mass: robot.rules.mass,
+        step_rate: None,
     };
-    fit_plan(plan, options, progress, warnings)
+    let set = fit_plan(plan, options, progress, warnings);
+    robot.file.withdraw_accepted(warnings);
+    set
 }
 
 pub(crate) fn fit_plan(
@@ -55,7 +57,7 @@ pub(crate) fn fit_plan(
     let scaled_to = plan.mass.and_then(|total| total.target(&parts));
     let (volumes, masses) =
         (Vec::from_iter(parts.iter().map(|part| part.volume)), mass::of_parts(&parts, scaled_to, warnings));
-    if plan.rig.is_some() {
+    if plan.step_rate.is_some() {
         limits.floors = floors(&plan, masses.iter().copied().sum());
     }
     let plugged = options.fill_holes.map(|limit| {

@@ -16,16 +16,17 @@ mod plugs;
 mod pose;
 mod record;
 mod rig;
+mod wedge;
 
 pub use audit::{Audit, Findings, HitboxFile, Table, audit};
 pub use corrections::{
-    Robot, check_corrections, corrected, corrections_path, corrections_schema, edit, read_corrected,
-    read_robot, read_robot_with, starter_corrections,
+    Robot, RobotFile, corrections_path, corrections_schema, edit, read_robot, read_robot_with,
+    starter_corrections,
 };
 pub use error::FitError;
 pub use error_map::error_map;
 pub use fit::fit_hitboxes;
 pub use mass::{Mass, MassError};
-pub use options::{FitOptions, RigOptions, WeaponChoice};
+pub use options::{FitOptions, RigOptions, Settings, WeaponChoice};
 pub use record::HitboxSet;
-pub use rig::rig;
+pub use rig::{Segmentation, fit_rig, rig, segment};

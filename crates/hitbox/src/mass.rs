@@ -12,7 +12,8 @@ use serde::Deserialize;
 const POUND: f64 = 0.453_592_37;
 
 /// A robot's whole mass: `1.36kg`, `454g` or `3lb`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, derive_more::Display)]
+#[display("{}kg", (_0 * 1e9).round() / 1e9)]
 pub struct Mass(f64);
 
 /// Some text is not a [`Mass`], or not a weight class.
@@ -57,8 +58,9 @@ impl FromStr for Mass {
     }
 }
 
-#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema, derive_more::Display)]
 #[serde(rename_all = "snake_case")]
+#[display(rename_all = "snake_case")]
 pub(crate) enum Material {
     Plastic,
     Rubber,
@@ -69,6 +71,15 @@ pub(crate) enum Material {
 }
 
 impl Material {
+    /// For a part that is given none.
+    pub fn usual(role: Role) -> Self {
+        match role {
+            Role::Weapon => Self::Steel,
+            Role::Wheel => Self::Plastic,
+            _ => Self::Aluminium,
+        }
+    }
+
     /// In kilograms a cubic metre.
     fn density(self) -> f64 {
         match self {
@@ -112,15 +123,14 @@ pub(crate) struct Weighed {
 impl Weighed {
     /// A weapon's steel is no guess: its energy depends on it.
     fn known(&self) -> Option<Material> {
-        self.stated.or((self.role == Role::Weapon).then_some(Material::Steel))
+        self.stated.or((self.role == Role::Weapon).then_some(Material::usual(self.role)))
     }
 }
 
 /// Each part's mass. To reach `total`, only the parts whose material is a guess are scaled.
 pub(crate) fn of_parts(parts: &[Weighed], total: Option<Mass>, warnings: &Warnings) -> Vec<Moments> {
-    let guess =
-        |part: &Weighed| if part.role == Role::Wheel { Material::Plastic } else { Material::Aluminium };
-    let natural = |part: &Weighed| part.volume.scaled(part.known().unwrap_or(guess(part)).density());
+    let natural =
+        |part: &Weighed| part.volume.scaled(part.stated.unwrap_or(Material::usual(part.role)).density());
     let sum = |is_known: bool| {
         parts
             .iter()

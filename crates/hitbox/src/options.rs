@@ -1,6 +1,7 @@
 //! What a caller may ask of a fit and of a rig.
 
 use pitcrew_base::Length;
+use pitcrew_cad::ReadOptions;
 
 use crate::Mass;
 
@@ -55,4 +56,66 @@ pub enum WeaponChoice {
     None,
     /// The one that holds the part with this id.
     Part(String),
+}
+
+impl From<&str> for WeaponChoice {
+    /// From a part's id, or `none`.
+    fn from(text: &str) -> Self {
+        if text == "none" { Self::None } else { Self::Part(text.to_owned()) }
+    }
+}
+
+/// What one run's flags say, or a robot file. What is `None` is left unsaid.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Settings {
+    pub read: ReadOptions,
+    pub tolerance: Option<Length>,
+    pub max_hulls: Option<usize>,
+    pub max_vertices: Option<usize>,
+    pub merge: Option<bool>,
+    pub no_overlap: Option<bool>,
+    pub fill_holes: Option<Length>,
+    pub weapon: Option<WeaponChoice>,
+    pub mass: Option<Mass>,
+    pub step_rate: Option<f64>,
+}
+
+impl Settings {
+    /// These win over the others. A cap on shapes would overrule a tolerance, so one here lifts the others' cap.
+    pub(crate) fn or(&self, others: Self) -> Self {
+        let mut read = self.read.clone();
+        read.unit = read.unit.or(others.read.unit);
+        read.up = read.up.or(others.read.up);
+        read.forward = read.forward.or(others.read.forward);
+        Self {
+            read,
+            tolerance: self.tolerance.or(others.tolerance),
+            max_hulls: self.max_hulls.or(others.max_hulls.filter(|_| self.tolerance.is_none())),
+            max_vertices: self.max_vertices.or(others.max_vertices),
+            merge: self.merge.or(others.merge),
+            no_overlap: self.no_overlap.or(others.no_overlap),
+            fill_holes: self.fill_holes.or(others.fill_holes),
+            weapon: self.weapon.clone().or(others.weapon),
+            mass: self.mass.or(others.mass),
+            step_rate: self.step_rate.or(others.step_rate),
+        }
+    }
+
+    /// With the default for whatever is unsaid.
+    pub fn options(&self) -> RigOptions {
+        let usual = RigOptions::default();
+        RigOptions {
+            fit: FitOptions {
+                tolerance: self.tolerance,
+                max_hulls: self.max_hulls,
+                max_vertices: self.max_vertices.unwrap_or(usual.fit.max_vertices),
+                merge: self.merge.unwrap_or(usual.fit.merge),
+                no_overlap: self.no_overlap.unwrap_or(usual.fit.no_overlap),
+                fill_holes: self.fill_holes,
+            },
+            weapon: self.weapon.clone().unwrap_or(usual.weapon),
+            mass: self.mass,
+            step_rate: self.step_rate.unwrap_or(usual.step_rate),
+        }
+    }
 }

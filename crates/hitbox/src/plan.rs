@@ -2,9 +2,10 @@
 
 use glam::{DAffine3, DMat3};
 use pitcrew_cad::Model;
-use pitcrew_colliders::{Drive, Role};
+use pitcrew_colliders::Role;
 use pitcrew_convex_decomp::advanced::KeepOut;
 use pitcrew_geometry::Axis;
+use serde::{Deserialize, Serialize};
 
 use crate::corrections::PartRule;
 use crate::mass::Total;
@@ -17,17 +18,11 @@ pub(crate) struct Plan {
     pub bodies: Vec<BodyPlan>,
     pub keep_outs: Vec<KeepOut>,
     pub mass: Option<Total>,
-    pub rig: Option<RigPlan>,
+    /// In steps a second, if it is rigged.
+    pub step_rate: Option<f64>,
 }
 
-#[derive(Clone, Copy)]
-pub(crate) struct RigPlan {
-    /// In steps a second.
-    pub step_rate: f64,
-    pub drive: Drive,
-    pub health: Option<f64>,
-}
-
+#[derive(Serialize, Deserialize)]
 pub(crate) struct BodyPlan {
     pub name: String,
     pub role: Role,
@@ -38,14 +33,12 @@ pub(crate) struct BodyPlan {
     pub parent: Option<String>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct JointPlan {
     pub axis: Axis,
     /// From the corrections. It is measured otherwise.
     pub radius: Option<f64>,
     pub range: Option<[f64; 2]>,
-    pub torque: Option<f64>,
-    pub speed: Option<f64>,
 }
 
 impl Plan {

@@ -1,5 +1,7 @@
 //! Turns a finished fit into [`Hitboxes`], with its numbers rounded for storing.
 
+use std::collections::BTreeSet;
+
 use glam::{DMat3, DQuat, DVec3};
 use pitcrew_colliders::{
     Body, FORMAT, FilledHole, Fit, Hitboxes, Hull, Joint, Pivot, Pose, Primitive, Rig, Role, Shape,
@@ -7,8 +9,10 @@ use pitcrew_colliders::{
 use pitcrew_convex_decomp::{self as decomp, Plane};
 use pitcrew_geometry::{Band, Convex, Cylinder, Moments, OrientedBox, principal_axes};
 
+use crate::mass::Material;
 use crate::plan::{BodyPlan, Plan};
 use crate::pose;
+use crate::wedge::is_named_as_wedge;
 
 /// A model's hitboxes, with the parts that they were fitted to, as they name and rotate them.
 pub type HitboxSet = pitcrew_colliders::Hitboxes<pitcrew_cad::Model>;
@@ -57,12 +61,7 @@ pub(crate) fn hitboxes(
             worst_point: rounding.of_point(fit.worst_point.into()),
             ..fit
         },
-        rig: plan.rig.map(|rig| Rig {
-            step_rate: rig.step_rate,
-            poses: poses.collect(),
-            drive: rig.drive,
-            health: rig.health,
-        }),
+        rig: plan.step_rate.map(|step_rate| Rig { step_rate, poses: poses.collect(), ..Rig::default() }),
         bodies: plan
             .bodies
             .iter()
@@ -117,12 +116,14 @@ fn body(plan: &Plan, planned: &BodyPlan, fitted: FittedBody, rounding: Rounding)
             radius: rounding.of(joint.radius.unwrap_or(radius)),
             bands: bands.iter().map(band).collect(),
             sector_speed_limit: plan
-                .rig
+                .step_rate
                 .filter(|_| planned.role == Role::Weapon)
-                .map(|rig| TURN_PER_STEP * rig.step_rate),
+                .map(|rate| TURN_PER_STEP * rate),
             range: joint.range.map(|range| range.map(|angle| angle + 0.0)),
-            torque: joint.torque,
-            speed: joint.speed,
+            action: None,
+            launch_speed: None,
+            torque: None,
+            speed: None,
         }
     });
     let (mass, inertia) = if fitted.mass.amount > 0.0 {
@@ -132,11 +133,22 @@ fn body(plan: &Plan, planned: &BodyPlan, fitted: FittedBody, rounding: Rounding)
     };
     let inertia_rounding = Rounding::for_size(inertia.diagonal().max_element().max(1e-200));
     let (moments, axes) = principal_axes(inertia);
+    let can_wedge = plan.step_rate.is_some() && matches!(planned.role, Role::Frame | Role::Hinge);
+    let is_wedge = |&part: &usize| {
+        can_wedge
+            && plan.rules[part].is_wedge.unwrap_or_else(|| is_named_as_wedge(&plan.model.parts()[part].id))
+    };
+    let materials = || planned.parts.iter().map(|&part| plan.rules[part].material);
     Body {
         name: planned.name.clone(),
         role: planned.role,
         parts: ids(&planned.parts),
         absorbed: ids(&absorbed),
+        wedges: ids(&Vec::from_iter(planned.parts.iter().copied().filter(is_wedge))),
+        materials: Vec::from_iter(BTreeSet::from_iter(materials().flatten().map(|it| it.to_string()))),
+        guessed_material: materials()
+            .any(|it| it.is_none())
+            .then(|| Material::usual(planned.role).to_string()),
         volume: fitted.volume,
         mass,
         centre: rounding.of_point(fitted.mass.centre),

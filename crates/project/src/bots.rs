@@ -30,7 +30,7 @@ impl BotEntry {
         let is_toml = file.path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
         let kind = match is_toml {
             true => Some(BotKind::Kit).filter(|_| !file.stem().ends_with(".pitcrew")),
-            false => Some(BotKind::Cad).filter(|_| pitcrew_cad::is_model(&file.path)),
+            false => Some(BotKind::Cad).filter(|_| pitcrew_cad::is_model(&file.path) || file.is_assembly()),
         };
         Some(Self { name: file.stem(), kind: kind?, file })
     }
@@ -101,8 +101,7 @@ impl Project {
             // The reader of CAD says best what is wrong with any other file.
             None if wanted.exists() => {
                 let file = File::on_disk(wanted.to_owned());
-                let name = if wanted.is_dir() { pitcrew_cad::folder_name(wanted) } else { file.stem() };
-                Ok(BotEntry { name, kind: BotKind::Cad, file })
+                Ok(BotEntry { name: file.stem(), kind: BotKind::Cad, file })
             }
             None => {
                 let others = suggestion(&name, bots.iter().map(|bot| bot.name.as_str()));

@@ -5,14 +5,13 @@ use std::fmt::Display;
 
 use pitcrew_arena::Design;
 use pitcrew_arena::design::CadPart;
-use pitcrew_base::{FileError, Progress, Warnings, decode_text};
-use pitcrew_cad::{Model, ReadOptions};
+use pitcrew_base::{FileError, Warnings, decode_text};
 use pitcrew_colliders::{Hitboxes, Role};
-use pitcrew_hitbox::{HitboxSet, RigOptions, Robot};
+use pitcrew_hitbox::RobotFile;
 use pitcrew_kit::{Catalogue, Class, Report};
 use serde::{Deserialize, Serialize};
 
-use crate::{File, ProjectWarning};
+use crate::ProjectWarning;
 
 const FORMAT: u32 = 1;
 
@@ -34,41 +33,26 @@ struct PartsFile {
 }
 
 impl CadBot {
-    /// Also returns the parts that it was fitted to.
-    pub fn rig(
-        file: &File,
-        read: &ReadOptions,
-        options: &RigOptions,
+    /// The set has what its robot file states.
+    pub(crate) fn new(
+        name: &str,
+        (mut set, parts): (Hitboxes, Vec<CadPart>),
+        file: &RobotFile,
         catalogue: &Catalogue,
-        progress: &Progress,
         warnings: &Warnings,
-    ) -> Result<(Self, Model), FileError> {
-        let robot: Robot = match file.embedded {
-            Some(bytes) => {
-                let model = pitcrew_cad::parse_model(&file.path, bytes, read, progress, warnings)?;
-                match file.corrections() {
-                    Some(corrections) => pitcrew_hitbox::corrected(model, &corrections.toml()?, catalogue)?,
-                    None => model.into(),
-                }
-            }
-            None => pitcrew_hitbox::read_robot_with(&file.path, read, catalogue, progress, warnings)?,
-        };
-        let set = pitcrew_hitbox::rig(&robot, options, progress, warnings)
-            .map_err(|error| error.of_file(&file.path))?;
-        Ok((Self::of(&robot, &set, catalogue, warnings), set.model))
-    }
-
-    /// For a robot that has been rigged already.
-    pub fn of(robot: &Robot, set: &HitboxSet, catalogue: &Catalogue, warnings: &Warnings) -> Self {
-        let (mass, is_stated) = (set.mass, robot.states_mass());
-        let class = robot.class().unwrap_or_else(|| likely_class(mass, is_stated, catalogue)).clone();
-        if !is_stated && robot.class().is_none() {
+    ) -> Result<Self, FileError> {
+        let (stated, is_weighed) = (file.class(catalogue)?, file.settings().mass.is_some());
+        let class = stated.unwrap_or_else(|| likely_class(set.mass, is_weighed, catalogue)).clone();
+        if !is_weighed && stated.is_none() {
             warnings.push(ProjectWarning::GuessedClass { class: class.id.clone() });
         }
-        let model = set.model();
-        let parts =
-            model.parts().iter().map(|part| CadPart::new(&part.id, &model.placed_mesh(part))).collect();
-        Self { set: set.clone().with_model(()), class, parts }
+        set.rig.get_or_insert_default().title.get_or_insert_with(|| title_from(name));
+        Ok(Self { set, class, parts })
+    }
+
+    /// What an audience calls it.
+    pub fn title(&self) -> &str {
+        self.set.rig.as_ref().and_then(|rig| rig.title.as_deref()).unwrap_or_default()
     }
 
     /// Its two files in a library, by their paths there.
@@ -115,6 +99,11 @@ impl CadBot {
     pub fn check(&self) -> Report {
         Report::of_weight_and_wheels(self.set.mass, &self.class, self.wheels())
     }
+}
+
+/// For a robot that is given none.
+pub(crate) fn title_from(name: &str) -> String {
+    name.replace('_', " ")
 }
 
 fn paths(name: &str) -> [String; 2] {

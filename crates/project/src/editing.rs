@@ -41,7 +41,9 @@ pub enum Opened {
 impl Project {
     pub fn identify(&self, path: PathBuf) -> Opened {
         match self.bot(&path) {
-            _ if path.is_dir() && (path.join(PROJECT_FILE).is_file() || !Folder::has_stl(&path)) => {
+            _ if path.is_dir()
+                && (path.join(PROJECT_FILE).is_file() || Folder::stl_paths(&path).is_empty()) =>
+            {
                 Opened::Project(path)
             }
             _ if path.is_dir() => Opened::Model(File::on_disk(path)),

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use include_dir::{Dir, include_dir};
 use pitcrew_base::{FileError, TomlFile, companion_path, read_file, relative_path};
+use pitcrew_hitbox::{RobotFile, Settings};
 
 /// The folders that are copied from the default project, each with the name of its files' schema.
 pub(crate) const FOLDERS: [(&str, &str); 8] = [
@@ -55,7 +56,7 @@ impl Root {
         }
     }
 
-    /// The files in one of the project's folders, in order. Hidden ones, such as editors' backups, are left out.
+    /// The files and assemblies in one of the project's folders, in order. Hidden ones, such as editors' backups, are left out.
     pub fn list(&self, name: &str) -> Result<Vec<File>, FileError> {
         let mut files: Vec<File> = match self {
             Self::Embedded => DEFAULT
@@ -74,7 +75,7 @@ impl Root {
                 entries.into_iter().map(|entry| File::on_disk(entry.path())).collect()
             }
         };
-        files.retain(|file| file.exists() && !file.stem().starts_with('.'));
+        files.retain(|file| (file.exists() || file.is_assembly()) && !file.stem().starts_with('.'));
         files.sort_by(|a, b| a.path.cmp(&b.path));
         Ok(files)
     }
@@ -99,8 +100,21 @@ impl File {
         self.embedded.map_or_else(|| self.path.is_file(), |bytes| !bytes.is_empty())
     }
 
+    pub fn is_folder(&self) -> bool {
+        self.embedded.is_none() && self.path.is_dir()
+    }
+
+    /// Whether it is a folder of STL files that is one model, as a robot file beside it says.
+    pub(crate) fn is_assembly(&self) -> bool {
+        self.is_folder() && self.corrections().is_some()
+    }
+
+    /// Its name without its ending. A folder has no ending.
     pub fn stem(&self) -> String {
-        self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+        match self.is_folder() {
+            true => pitcrew_cad::folder_name(&self.path),
+            false => self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+        }
     }
 
     pub fn name(&self) -> String {
@@ -109,8 +123,12 @@ impl File {
 
     /// Its folder and its name, which tell it from every other file of its project.
     pub fn label(&self) -> String {
-        let folder = self.path.parent().and_then(Path::file_name).unwrap_or_default().to_string_lossy();
-        format!("{}/{}", folder, self.name())
+        format!("{}/{}", self.folder_name(), self.name())
+    }
+
+    /// Of the folder that it is in.
+    pub fn folder_name(&self) -> String {
+        self.path.parent().and_then(Path::file_name).unwrap_or_default().to_string_lossy().into_owned()
     }
 
     /// A file that this one names. It must be in or below this one's folder.
@@ -130,6 +148,15 @@ impl File {
         let path = pitcrew_hitbox::corrections_path(&self.path);
         Some(if self.embedded.is_some() { Root::Embedded.file(path) } else { Self::on_disk(path) })
             .filter(Self::exists)
+    }
+
+    /// A model's, with some flags over it.
+    pub fn robot_file(&self, flags: &Settings) -> Result<RobotFile, FileError> {
+        match (self.embedded, self.corrections()) {
+            (None, _) => RobotFile::beside(&self.path, flags),
+            (Some(_), None) => Ok(RobotFile::of_flags(flags)),
+            (Some(_), Some(file)) => RobotFile::parse(file.toml()?, flags),
+        }
     }
 
     /// A model of the default project and its corrections, to be written into another.

@@ -2,7 +2,10 @@
 //! API is the `pitcrew` crate's.
 
 mod bots;
+mod cached;
 mod cad_bot;
+mod cad_source;
+mod contents;
 mod editing;
 mod files;
 mod loaded;
@@ -22,6 +25,7 @@ use serde::Deserialize;
 
 pub use bots::{BotEntry, BotKind};
 pub use cad_bot::CadBot;
+pub use cad_source::CadSource;
 pub use editing::{Opened, stamp};
 pub use files::{BLUEPRINTS, File, MATCHES, SETS};
 use files::{CAD, FOLDERS, PIECES, Root};

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use pitcrew_arena::{Design, Squad};
 use pitcrew_base::{FileError, Progress, Warning, Warnings};
-use pitcrew_cad::ReadOptions;
-use pitcrew_hitbox::RigOptions;
+use pitcrew_hitbox::Settings;
 use pitcrew_kit::{Layout, Match};
 
+use crate::cad_bot::title_from;
 use crate::warning::ProjectWarning;
-use crate::{BotEntry, BotKind, CadBot, Project};
+use crate::{BotEntry, BotKind, CadBot, CadSource, Project};
 
 pub struct LoadedBot {
     pub entry: BotEntry,
@@ -25,16 +25,16 @@ pub enum Origin {
 }
 
 impl Project {
-    /// A CAD robot is rigged with these options.
+    /// The flags win over a CAD robot's file.
     pub fn load(
         &self,
         entry: &BotEntry,
-        (read, rig): &(ReadOptions, RigOptions),
+        flags: &Settings,
         progress: &Progress,
         warnings: &Warnings,
     ) -> Result<LoadedBot, FileError> {
         self.load_with(entry, warnings, || {
-            Ok(CadBot::rig(&entry.file, read, rig, &self.catalogue, progress, warnings)?.0)
+            CadSource::open(&entry.file, flags, &self.catalogue)?.bot(progress, warnings)
         })
     }
 
@@ -120,11 +120,16 @@ impl LoadedBot {
         )
     }
 
+    pub fn shapes(&self) -> usize {
+        self.design.links.iter().map(|link| link.solids.len()).sum()
+    }
+
     /// What an audience calls it.
     pub fn title(&self) -> String {
         match &self.origin {
             Origin::Kit(layout) if !layout.bot.name.is_empty() => layout.bot.name.clone(),
-            _ => self.design.name.replace('_', " "),
+            Origin::Kit(_) => title_from(&self.design.name),
+            Origin::Cad(bot) => bot.title().to_owned(),
         }
     }
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use pitcrew_base::{FileError, Progress, Warning, Warnings};
-use pitcrew_cad::{Model, ReadOptions};
-use pitcrew_hitbox::FitOptions;
+use pitcrew_cad::Model;
+use pitcrew_hitbox::Settings;
 use pitcrew_kit::Catalogue;
 use pitcrew_kit::set::{Form, Piece};
 
@@ -47,7 +47,7 @@ pub(crate) fn add_models(catalogue: &mut Catalogue, root: &Root) -> Result<(), F
 }
 
 impl CadPiece {
-    /// Corrections beside the file give its units and its axes.
+    /// A robot file beside it gives its units, its axes and its fit.
     pub fn fit(
         piece: &Piece,
         file: &File,
@@ -55,11 +55,9 @@ impl CadPiece {
         progress: &Progress,
         warnings: &Warnings,
     ) -> Result<Self, FileError> {
-        let (mut options, own) = (FitOptions::default(), Warnings::default());
-        options.merge = true;
-        let robot =
-            pitcrew_hitbox::read_robot_with(&file.path, &ReadOptions::default(), catalogue, progress, &own)?;
-        let hitboxes = pitcrew_hitbox::fit_hitboxes(&robot, &options, progress, &own)
+        let (flags, own) = (Settings { merge: Some(true), ..Settings::default() }, Warnings::default());
+        let robot = pitcrew_hitbox::read_robot_with(&file.path, &flags, catalogue, progress, &own)?;
+        let hitboxes = pitcrew_hitbox::fit_hitboxes(&robot, &robot.options().fit, progress, &own)
             .map_err(|error| FileError::new(&file.path, error))?;
         // A piece need not be the size of a robot, and has a limit of its own.
         own.withdraw(|warning| matches!(warning, Warning::ImplausibleSize { .. }));

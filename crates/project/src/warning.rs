@@ -1,4 +1,5 @@
-use pitcrew_base::{Diagnostic, Warning};
+use pitcrew_base::{Diagnostic, Warning, millimetres};
+use pitcrew_colliders::Fit;
 use serde::Serialize;
 
 /// About a project's bots and pieces.
@@ -11,6 +12,10 @@ pub enum ProjectWarning {
         "its corrections give no `mass` or `class`, so from its size it was taken to be in the {class} class"
     )]
     GuessedClass { class: String },
+    #[error(
+        "its cap on shapes forced an error of {error_mm} mm, over its tolerance of {tolerance_mm} mm; raise either"
+    )]
+    ToleranceMissed { error_mm: String, tolerance_mm: String },
     #[error("{bot}: {warning}")]
     OfBot { bot: String, warning: Warning },
     #[error("the piece {piece}: {warning}")]
@@ -22,6 +27,11 @@ pub enum ProjectWarning {
 impl Diagnostic for ProjectWarning {}
 
 impl ProjectWarning {
+    pub fn of_missed_tolerance(fit: Fit) -> Option<Self> {
+        let tolerance = fit.tolerance.filter(|_| !fit.is_within_tolerance)?;
+        Some(Self::ToleranceMissed { error_mm: millimetres(fit.error), tolerance_mm: millimetres(tolerance) })
+    }
+
     /// Each of a bot's own warnings, under its name.
     pub fn of_bot(bot: &str, warnings: &[Warning]) -> Vec<Self> {
         warnings.iter().map(|warning| Self::OfBot { bot: bot.to_owned(), warning: warning.clone() }).collect()

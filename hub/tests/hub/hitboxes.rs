@@ -1,5 +1,4 @@
 use pitcrew_export::Format;
-use pitcrew_hitbox::RigOptions;
 use pitcrew_hub::Tab;
 use pitcrew_hub::egui::Key;
 use serde_json::Value;
@@ -33,17 +32,17 @@ fn a_robot_is_imported_refitted_corrected_and_exported_as_its_command_would() {
     let frame = &serde_json::from_str::<Value>(&written).unwrap()["bodies"][0];
     assert!(frame["parts"].as_array().unwrap().contains(&"Bearing outer race <1>".into()));
 
-    let command = user.words().into_iter().find(|text| text.starts_with("pitcrew rig")).unwrap();
-    let (mut options, (progress, warnings)) = (RigOptions::default(), Default::default());
-    options.fit.tolerance = Some(command.split_once(" --tolerance ").unwrap().1.parse().unwrap());
+    let (progress, warnings) = Default::default();
     let robot = pitcrew_hitbox::read_robot(dir.path(ROBOT), &Default::default(), &warnings).unwrap();
-    let set = pitcrew_hitbox::rig(&robot, &options, &progress, &warnings).unwrap();
+    assert!(robot.options().fit.tolerance.is_some(), "{corrections}");
+    let set = pitcrew_hitbox::rig(&robot, &robot.options(), &progress, &warnings).unwrap();
     assert!(pitcrew_export::export(&set, Format::Json, &[])[0].1 == written.as_bytes());
 }
 
 #[test]
 fn parts_are_picked_isolated_and_left_out_and_the_fit_is_measured_and_dropped() {
-    let mut user = TestDir::with(&[ROBOT]).open(Tab::Hitboxes);
+    let dir = TestDir::with(&[ROBOT]);
+    let mut user = dir.open(Tab::Hitboxes);
     user.click("waist_drum.glb");
     // The top view's middle is over the lid.
     let (mass, top) = (user.figure("Mass"), user.middle_of("Top view") - pitcrew_hub::egui::vec2(30.0, 0.0));
@@ -56,8 +55,10 @@ fn parts_are_picked_isolated_and_left_out_and_the_fit_is_measured_and_dropped() 
 
     user.click("Keep to a budget of shapes").click("Let a shape span parts").type_into("Budget", "12");
     assert!(user.figure("Shapes") <= 12.0);
-    user.expect("--max-hulls 12 --merge").click("Show the worst point").expect("mm into empty space");
+    user.click("Show the worst point").expect("mm into empty space");
     user.click("Drop test").click("Run the drop test").expect("Upright: rests upright");
+    user.press_with_ctrl(Key::S);
+    assert!(dir.text(CORRECTIONS).ends_with("max_hulls = 12\nmerge = true\n"), "{}", dir.text(CORRECTIONS));
 }
 
 #[test]

@@ -3,10 +3,9 @@
 use std::fmt::Display;
 use std::path::PathBuf;
 
-use pitcrew::{Length, RigOptions};
 use pitcrew_base::{FileError, TomlFile};
 use pitcrew_kit::{Class, Finding, Layout, Report, Stats};
-use pitcrew_project::{BotEntry, BotKind, CadBot, Project};
+use pitcrew_project::{BotEntry, BotKind, CadSource, Project};
 use serde_json::{Value, json};
 
 use crate::cli::console::{Console, extend, warnings_json};
@@ -67,13 +66,10 @@ fn cad_bot(
     console: Console,
     document: &mut Value,
 ) -> Result<bool, Failure> {
-    // Only its bodies and its mass are wanted, so a loose fit will do.
-    let mut options = RigOptions::default();
-    options.fit.tolerance = Some(Length::PercentOfDiagonal(5.0));
     let (bot, warnings) = console.run(&entry.name, Some(&entry.file.path), |progress, warnings| {
-        CadBot::rig(&entry.file, &read.options(), &options, &project.catalogue, progress, warnings)
+        CadSource::open(&entry.file, &read.settings(), &project.catalogue)?.bot(progress, warnings)
     });
-    let (bot, _) = bot?;
+    let bot = bot?;
 
     let (report, file) = (bot.check(), TomlFile::new(entry.file.path.display(), b""));
     extend(document, verdict(&entry.name, &report, &file, &bot.class, bot.set.mass, console));

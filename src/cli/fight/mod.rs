@@ -57,7 +57,7 @@ pub fn run(arguments: &Arguments, project: &Project, console: Console) -> Result
     };
     let cast = match &fixture {
         Some(fixture) => load_each_once(&fixture.bots, |bot| {
-            load(bot, arguments.cad.options(false), project, console).map(Rc::new)
+            load(bot, arguments.cad.settings(false), project, console).map(Rc::new)
         })?,
         None => duel(arguments, project, console)?,
     };
@@ -96,7 +96,7 @@ fn duel(arguments: &Arguments, project: &Project, console: Console) -> Result<Ve
     let is_file = |entry: &BotEntry| entry.kind == BotKind::Cad && paths.contains(&&entry.file.path);
     let has_file = entries.iter().any(is_file);
     let enter = |entry: &BotEntry| {
-        load(entry, arguments.cad.options(is_file(entry) || !has_file), project, console).map(Rc::new)
+        load(entry, arguments.cad.settings(is_file(entry) || !has_file), project, console).map(Rc::new)
     };
     let first = enter(&entries[0])?;
     let opponent = entries.get(1).cloned().unwrap_or_else(|| project.opponent(&first.0, arguments.seed));

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 
 use glam::DVec3;
 use pitcrew_base::Warnings;
-use pitcrew_colliders::{Drive, Hitboxes, Joint, Role, Shape};
+use pitcrew_colliders::{Body, Drive, Hitboxes, Joint, Role, Shape};
 use pitcrew_geometry::{Axis, Mesh, Moments};
 use pitcrew_kit::placement::Direction;
 use pitcrew_kit::{Bite, Class, Face, Handling};
@@ -34,8 +34,6 @@ const WEDGE: Bite = Bite {
     concussion: 0.15,
     face: Some(Face { direction: Direction(DVec3::Z), cone: 75.0, floor: 0.1 }),
 };
-/// A part of the frame with one of these words in its name is a wedge, which can come off.
-const WEDGE_WORDS: [&str; 5] = ["fork", "wedge", "wedgelet", "plough", "plow"];
 
 /// What the arena needs of a CAD part's own surface, beside its hitboxes.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -91,7 +89,7 @@ impl Design {
         if drive.grip.is_none() {
             design.make_up_for_skids(&mut defaults);
         }
-        design.part_wedges(parts, set.bodies[FRAME].volume);
+        design.part_wedges(parts, &set.bodies[FRAME]);
         if !defaults.taken.is_empty() {
             warnings.push(ArenaWarning::ClassDefaults { class: class.id.clone(), taken: defaults.taken });
         }
@@ -155,12 +153,12 @@ impl Design {
     }
 
     /// Gives each wedge that has solids of its own a link of its own, as dense as the frame.
-    fn part_wedges(&mut self, parts: &[CadPart], frame_volume: f64) {
-        let density = self.links[FRAME].mass.amount / frame_volume;
+    fn part_wedges(&mut self, parts: &[CadPart], body: &Body) {
+        let density = self.links[FRAME].mass.amount / body.volume;
         for (index, CadPart { volume, .. }) in parts.iter().enumerate() {
             let (part, frame) = (&mut self.parts[index], &self.links[FRAME]);
             let is_own = |solid: &LinkShape| solid.parts == [index];
-            if !is_wedge(&part.name) || !frame.solids.iter().any(is_own) {
+            if !body.wedges.contains(&part.name) || !frame.solids.iter().any(is_own) {
                 continue;
             }
             let mass = volume.scaled(density);
@@ -182,14 +180,6 @@ impl Design {
             });
         }
     }
-}
-
-/// The last word that says what it is counts, so a "Fork Bolt" is no fork and a "Front Fork Left" is.
-fn is_wedge(id: &str) -> bool {
-    let name = id.rsplit('/').next().unwrap_or(id).to_lowercase();
-    let is_side = |word: &&str| word.len() < 2 || ["left", "right", "front", "rear"].contains(word);
-    let noun = name.rsplit(|letter: char| !letter.is_alphabetic()).find(|word| !is_side(word));
-    noun.is_some_and(|noun| WEDGE_WORDS.contains(&noun.trim_end_matches('s')))
 }
 
 /// Fills in figures from the class, and keeps a list of them to tell of.

@@ -17,7 +17,7 @@ use pitcrew_geometry::Aabb;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::{FitError, Robot, WeaponChoice};
+use crate::{FitError, Robot, Segmentation};
 use floor::{FloorAudit, NamedMesh};
 pub use read::HitboxFile;
 use reference::Reference;
@@ -102,14 +102,13 @@ impl Errors {
 
 /// Measures finely enough to tell whether either error is over `max_error`.
 pub fn audit(
-    robot: &Robot,
+    (robot, segmentation): (&Robot, Segmentation),
     (after, before): (&HitboxFile, Option<&HitboxFile>),
-    weapon: &WeaponChoice,
     max_error: Option<Length>,
     progress: &Progress,
     warnings: &Warnings,
 ) -> Result<Audit, FitError> {
-    let cad = Reference::new(robot, after, weapon, progress, warnings)?;
+    let cad = Reference::new(robot, after, segmentation, warnings)?;
     let diagonal = cad.plan.model.bounds().diagonal();
     let wanted = max_error.map_or(f64::MAX, |limit| limit.resolve(diagonal) / 2.0);
     let resolution = wanted.clamp(FINEST_RESOLUTION * diagonal, RESOLUTION * diagonal);

@@ -1,7 +1,7 @@
 //! The CAD as an audit needs it, and how hitboxes are lined up with it and shared among its parts.
 
 use glam::{DMat3, DVec3};
-use pitcrew_base::{Progress, Warning, Warnings};
+use pitcrew_base::{Warning, Warnings};
 use pitcrew_colliders::Role;
 use pitcrew_convex_decomp::Hull;
 use pitcrew_convex_decomp::advanced::Solid;
@@ -12,7 +12,7 @@ use super::warning::AuditWarning;
 use crate::assembly::solid_of;
 use crate::mass::{self, Weighed};
 use crate::plan::Plan;
-use crate::{FitError, Robot, WeaponChoice, rig};
+use crate::{FitError, Robot, Segmentation};
 
 /// Points just under the surface of the whole model, and as many again shared evenly among its parts.
 const SAMPLES: usize = 20_000;
@@ -39,12 +39,11 @@ impl Reference {
     pub fn new(
         robot: &Robot,
         hitboxes: &HitboxFile,
-        weapon: &WeaponChoice,
-        progress: &Progress,
+        segmentation: Segmentation,
         warnings: &Warnings,
     ) -> Result<Self, FitError> {
-        let guesses = Warnings::default();
-        let mut plan = rig::segment(robot, weapon, progress, &guesses)?;
+        let guesses = segmentation.doubts.clone();
+        let mut plan = segmentation.into_plan(robot);
         let has_wheels = plan.bodies.iter().any(|body| body.role == Role::Wheel);
         if hitboxes.output_from_file.is_some() || has_wheels {
             warnings.withdraw(|warning| matches!(warning, Warning::GuessedUp { .. }));
@@ -53,9 +52,8 @@ impl Reference {
             let rotation = rotation_of(stated) * rotation_of(plan.model.output_from_file()).transpose();
             plan = plan.rotated(rotation);
         } else {
-            let axes =
-                guesses.to_vec().into_iter().filter(|warning| matches!(warning, Warning::GuessedAxes { .. }));
-            axes.for_each(|warning| warnings.push(warning));
+            warnings
+                .extend(guesses.into_iter().filter(|warning| matches!(warning, Warning::GuessedAxes { .. })));
         }
 
         let solid = solid_of(&plan.model)?;
@@ -66,7 +64,7 @@ impl Reference {
         };
         let weighed: Vec<Weighed> = solid.source_volumes().iter().enumerate().map(weighed).collect();
         let total = plan.mass.and_then(|total| total.target(&weighed));
-        let mass: Moments = mass::of_parts(&weighed, total, &guesses).into_iter().sum();
+        let mass: Moments = mass::of_parts(&weighed, total, &Warnings::default()).into_iter().sum();
         let meshes: Vec<Mesh> = plan.model.parts().iter().map(|part| plan.model.placed_mesh(part)).collect();
         Ok(Self {
             samples: meshes.iter().map(|mesh| samples(mesh, solid.mesh(), meshes.len())).collect(),

@@ -7,6 +7,7 @@ use pitcrew_convex_decomp::advanced::Solid;
 use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, TableLike, Value};
 
 use super::FORMAT;
+use crate::{Settings, WeaponChoice};
 
 /// What can be said of one part.
 #[derive(Clone, Copy, Debug)]
@@ -31,6 +32,43 @@ pub fn with_stated(corrections: &str, key: &str, value: Option<&str>) -> Option<
     let mut document: DocumentMut = corrections.parse().ok()?;
     toml_edits::set(document.as_table_mut(), key, value.map(Value::from));
     Some(document.to_string())
+}
+
+/// Changes the keys of the settings that differ from what the file says. `None` if the text is not TOML.
+pub fn with_settings(corrections: &str, said: &Settings, wanted: &Settings) -> Option<String> {
+    let mut document: DocumentMut = corrections.parse().ok()?;
+    for ((_, old), (key, new)) in keys_of(said).into_iter().zip(keys_of(wanted)) {
+        if old.as_ref().map(Value::to_string) != new.as_ref().map(Value::to_string) {
+            toml_edits::set(document.as_table_mut(), key, new);
+        }
+    }
+    Some(document.to_string())
+}
+
+fn keys_of(settings: &Settings) -> [(&'static str, Option<Value>); 12] {
+    fn text(value: Option<impl ToString>) -> Option<Value> {
+        value.map(|value| value.to_string().into())
+    }
+    let count = |count: Option<usize>| count.map(|count| Value::from(count as i64));
+    let weapon = settings.weapon.as_ref().and_then(|weapon| match weapon {
+        WeaponChoice::Find => None,
+        WeaponChoice::None => Some("none"),
+        WeaponChoice::Part(id) => Some(id.as_str()),
+    });
+    [
+        ("max_hulls", count(settings.max_hulls)),
+        ("merge", settings.merge.map(Value::from)),
+        ("tolerance", text(settings.tolerance)),
+        ("max_vertices", count(settings.max_vertices)),
+        ("no_overlap", settings.no_overlap.map(Value::from)),
+        ("fill_holes", text(settings.fill_holes)),
+        ("step_rate", settings.step_rate.map(Value::from)),
+        ("weapon", text(weapon)),
+        ("units", text(settings.read.unit)),
+        ("up", text(settings.read.up)),
+        ("forward", text(settings.read.forward)),
+        ("mass", text(settings.mass)),
+    ]
 }
 
 /// Adds a rule for a part of a `fitted` model, which may be one solid of a part of the model that was `read`.

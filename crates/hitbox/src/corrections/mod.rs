@@ -1,52 +1,48 @@
-//! Reads a CAD file together with its corrections.
+//! Reads a CAD file together with its robot file, and applies the corrections in that.
 
 mod assembly;
 pub mod edit;
 mod keep_out;
+mod robot_file;
 mod schema;
 mod select;
 mod starter;
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use glam::{DAffine3, DQuat, DVec3};
 use pitcrew_base::{FileError, Invalid, Length, Progress, TomlFile, Warnings, invalid, suggestion};
 use pitcrew_cad::{Model, ReadOptions};
-use pitcrew_colliders::{Drive, Role};
+use pitcrew_colliders::Role;
 use pitcrew_convex_decomp::advanced::KeepOut;
 use pitcrew_geometry::{Axis, Mesh, weld};
-use pitcrew_kit::{Catalogue, Class};
+use pitcrew_kit::Catalogue;
 
-use crate::Mass;
 use crate::mass::{Material, Total};
+use crate::{RigOptions, Settings};
+pub use robot_file::{RobotFile, corrections_path, corrections_schema};
 pub(crate) use schema::FORMAT;
-use schema::{File, Text};
+use schema::{BodyRole, File, PartRole, Text};
 use select::{Selector, line, near};
 pub use starter::starter_corrections;
 
-/// A CAD model, and what its corrections file says about it.
+/// A CAD model, and what its robot file says about it.
 #[derive(Clone, Debug)]
 pub struct Robot {
     pub(crate) model: Model,
     pub(crate) rules: Rules,
+    pub(crate) file: RobotFile,
 }
 
 /// The corrections, with their parts found and their points in the model's frame.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Rules {
-    /// The corrections file's name.
-    pub file: String,
     /// One for each of the model's parts.
     pub parts: Vec<PartRule>,
     pub bodies: Vec<BodyRule>,
     pub keep_outs: Vec<KeepOut>,
-    pub mass: Option<Mass>,
-    pub class: Option<Class>,
-    pub drive: Drive,
-    pub health: Option<f64>,
-    pub is_up_stated: bool,
-    pub is_forward_stated: bool,
+    pub mass: Option<Total>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -56,6 +52,7 @@ pub(crate) struct PartRule {
     pub solid_bodies: Vec<(DVec3, String)>,
     pub tolerance: Option<Length>,
     pub material: Option<Material>,
+    pub is_wedge: Option<bool>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -67,9 +64,6 @@ pub(crate) struct BodyRule {
     pub radius: Option<f64>,
     /// In radians.
     pub range: Option<[f64; 2]>,
-    pub torque: Option<f64>,
-    /// In radians a second.
-    pub speed: Option<f64>,
 }
 
 impl Robot {
@@ -78,21 +72,18 @@ impl Robot {
         &self.model
     }
 
-    /// The weight class that the corrections state.
-    #[doc(hidden)]
-    pub fn class(&self) -> Option<&Class> {
-        self.rules.class.as_ref()
+    /// The settings that its robot file states, which every command obeys, and the defaults for the rest.
+    pub fn options(&self) -> RigOptions {
+        self.file.settings().options()
     }
 
+    /// Applies a file's rules to the model that it read.
     #[doc(hidden)]
-    pub fn states_mass(&self) -> bool {
-        self.rules.mass.is_some()
-    }
-}
-
-impl Rules {
-    pub fn total(&self) -> Option<Total> {
-        self.mass.map(Total::Stated).or(self.class.as_ref().map(|class| Total::Limit(class.limit)))
+    pub fn new(model: Model, file: &RobotFile, catalogue: &Catalogue) -> Result<Self, FileError> {
+        let mut robot = Applying { file: &file.stated, text: &file.text }.to(model)?;
+        let limit = file.class(catalogue)?.map(|class| Total::Limit(class.limit));
+        robot.rules.mass = file.settings().mass.map(Total::Stated).or(limit);
+        Ok(Self { file: file.clone(), ..robot })
     }
 }
 
@@ -102,101 +93,39 @@ impl From<Model> for Robot {
         Self {
             rules: Rules { parts: vec![PartRule::default(); model.parts().len()], ..Rules::default() },
             model,
+            file: RobotFile::default(),
         }
     }
 }
 
-/// For editors.
-pub fn corrections_schema() -> schemars::Schema {
-    pitcrew_base::schema_of::<File>()
-}
-
-/// Fails if some text is not a corrections file, whatever the model.
-pub fn check_corrections(text: &TomlFile) -> Result<(), FileError> {
-    text.parse::<File>(FORMAT).map(drop)
-}
-
-/// Where a CAD file's corrections are: `robot.pitcrew.toml`, beside `robot.glb` or a folder called `robot`.
-pub fn corrections_path(model: &Path) -> PathBuf {
-    let of_folder = || format!("{}.pitcrew.toml", pitcrew_cad::folder_name(model));
-    match model.is_dir() {
-        true if model.file_name().is_some() => model.with_file_name(of_folder()),
-        true => model.join("..").join(of_folder()),
-        false => model.with_extension("pitcrew.toml"),
-    }
-}
-
 /// Reads a glTF, GLB, STEP, FBX, STL, OBJ, PLY, 3MF or zip file, or if the options allow it a folder of STL files, and the
-/// corrections beside it if there are any. The options win over the corrections.
+/// robot file beside it if there is one. The options win over that.
 pub fn read_robot(
     path: impl AsRef<Path>,
     options: &ReadOptions,
     warnings: &Warnings,
 ) -> Result<Robot, FileError> {
-    read_robot_with(path.as_ref(), options, Catalogue::built_in(), &Progress::default(), warnings)
+    let flags = Settings { read: options.clone(), ..Settings::default() };
+    read_robot_with(path.as_ref(), &flags, Catalogue::built_in(), &Progress::default(), warnings)
 }
 
-/// The same, with a project's own weight classes, and a way to watch and cancel the conversion of a STEP file.
+/// The same, with any flags, a project's own weight classes, and a way to watch and cancel the conversion of a STEP file.
 pub fn read_robot_with(
     path: &Path,
-    options: &ReadOptions,
+    flags: &Settings,
     catalogue: &Catalogue,
     progress: &Progress,
     warnings: &Warnings,
 ) -> Result<Robot, FileError> {
-    let corrections = corrections_path(path);
-    let text = match corrections.is_file() || corrections.is_symlink() {
-        true => TomlFile::read(&corrections)?,
-        false => TomlFile::new("", edit::blank_corrections().as_bytes()),
-    };
-    read_corrected(path, &text, options, catalogue, progress, warnings)
-}
-
-/// The same, with corrections that may not have been saved.
-pub fn read_corrected(
-    path: &Path,
-    text: &TomlFile,
-    options: &ReadOptions,
-    catalogue: &Catalogue,
-    progress: &Progress,
-    warnings: &Warnings,
-) -> Result<Robot, FileError> {
-    let file: File = text.parse(FORMAT)?;
-
-    let mut options = options.clone();
-    options.unit = options.unit.or(file.units.map(|Text(unit)| unit));
-    options.up = options.up.or(file.up.map(|Text(axis)| axis));
-    options.forward = options.forward.or(file.forward.map(|Text(axis)| axis));
-    let is_zip = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip"));
-    let model = match path.is_dir() || (is_zip && !file.place.is_empty()) {
-        true => assembly::read(path, &file.place, text, &options, warnings)?,
-        false if file.place.is_empty() => pitcrew_cad::read_model(path, &options, progress, warnings)?,
-        false => {
-            return Err(text
-                .error("place", "`place` is for a folder that is read as an assembly")
-                .mended_by("assembly"));
-        }
-    };
-
-    let corrections = corrections_path(path);
-    let name = corrections.file_name().unwrap_or_default().to_string_lossy();
-    let mut robot = Applying { file: &file, text, name: &name, catalogue }.to(model)?;
-    (robot.rules.is_up_stated, robot.rules.is_forward_stated) =
-        (options.up.is_some(), options.forward.is_some());
-    Ok(robot)
-}
-
-/// For a model that has been read already, and so has its units and its axes.
-pub fn corrected(model: Model, text: &TomlFile, catalogue: &Catalogue) -> Result<Robot, FileError> {
-    let name = format!("{}.pitcrew.toml", model.name());
-    Applying { file: &text.parse(FORMAT)?, text, name: &name, catalogue }.to(model)
+    let file = RobotFile::beside(path, flags)?;
+    let model = file.read_model(path, progress, warnings)?;
+    file.withdraw_accepted(warnings);
+    Robot::new(model, &file, catalogue)
 }
 
 struct Applying<'a> {
     file: &'a File,
     text: &'a TomlFile,
-    name: &'a str,
-    catalogue: &'a Catalogue,
 }
 
 impl Applying<'_> {
@@ -233,11 +162,7 @@ impl Applying<'_> {
                 .keep_outs
                 .push(keep_out::placed(&robot.model, stated).map_err(at("keep_out", index))?);
         }
-        let class = self.file.class.as_ref().map(|name| self.catalogue.class(&name.trim().to_lowercase()));
-        robot.rules.class = class.transpose().map_err(|error| self.text.error("class", error))?.cloned();
-        robot.rules.mass = self.file.mass.map(|Text(mass)| mass);
-        robot.rules.health = self.file.health;
-        (robot.rules.drive, robot.rules.file) = (self.file.drive, self.name.to_owned());
+
         Ok(robot)
     }
 
@@ -271,6 +196,7 @@ impl Applying<'_> {
                 is_kept[part] &= !rule.ignore;
                 known.tolerance = rule.tolerance.map(|Text(length)| length).or(known.tolerance);
                 known.material = rule.material.or(known.material);
+                known.is_wedge = rule.role.map(|role| role != PartRole::Plain).or(known.is_wedge);
                 match (&selector, rule.body.clone()) {
                     (Selector::At(point), Some(body)) => {
                         known.solid_bodies.push((robot.model.output_from_file() * *point, body))
@@ -329,7 +255,7 @@ fn body_rule(model: &Model, body: &schema::Body) -> Result<BodyRule, Invalid> {
     }
     Ok(BodyRule {
         name: body.name.clone(),
-        role: body.role,
+        role: body.role.map(BodyRole::role),
         parent: body.parent.clone(),
         axis: body
             .axis
@@ -338,7 +264,5 @@ fn body_rule(model: &Model, body: &schema::Body) -> Result<BodyRule, Invalid> {
             .transpose()?,
         radius: body.radius.map(|Text(length)| length.resolve(model.bounds().diagonal())),
         range: body.range.map(|range| range.map(f64::to_radians)),
-        torque: body.torque,
-        speed: body.rpm.map(|rpm| rpm * std::f64::consts::TAU / 60.0),
     })
 }

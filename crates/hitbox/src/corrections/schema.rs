@@ -1,11 +1,13 @@
 //! `MODEL.pitcrew.toml`, as it is written. Points and directions are in the CAD file's own units and axes.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::str::FromStr;
 
+use pitcrew_base::checked::Whole;
 use pitcrew_base::{Format, Length, Unit, checked};
 use pitcrew_cad::SignedAxis;
-use pitcrew_colliders::{Drive, Role};
+use pitcrew_colliders::{Drive, HingeAction, Role};
 use pitcrew_kit::placement::{Direction, Point};
 use schemars::JsonSchema;
 use serde::de::Error;
@@ -16,12 +18,32 @@ use crate::mass::Material;
 
 pub(crate) const FORMAT: u32 = 1;
 
-/// Corrections for the CAD file that this is beside.
-#[derive(Debug, Default, Deserialize, JsonSchema)]
+/// All that is stated of the CAD file that this is beside.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct File {
     #[serde(rename = "format")]
     _format: Format<FORMAT>,
+    /// What an audience calls it.
+    #[serde(deserialize_with = "title")]
+    pub title: Option<String>,
+    /// The furthest that the hitboxes may reach into empty space.
+    pub tolerance: Option<Text<Length>>,
+    /// A cap on shapes. It wins over the tolerance.
+    pub max_hulls: Option<Whole<1, { u32::MAX }>>,
+    /// A cap on a hull's vertices.
+    pub max_vertices: Option<Whole<8, { u32::MAX }>>,
+    /// Lets a shape span parts and fill sealed insides.
+    pub merge: Option<bool>,
+    /// Lets a body's shapes only touch.
+    pub no_overlap: Option<bool>,
+    /// Holes that are less wide than this count as solid.
+    pub fill_holes: Option<Text<Length>>,
+    /// The id of a part of the only spinning weapon, or `none`.
+    pub weapon: Option<String>,
+    /// The game's physics steps a second.
+    #[serde(deserialize_with = "checked::positive")]
+    pub step_rate: Option<f64>,
     pub units: Option<Text<Unit>>,
     pub up: Option<Text<SignedAxis>>,
     pub forward: Option<Text<SignedAxis>>,
@@ -38,6 +60,24 @@ pub(super) struct File {
     pub keep_out: Vec<KeepOut>,
     #[serde(deserialize_with = "DriveTable::deserialize")]
     pub drive: Drive,
+    pub accept: Vec<Accept>,
+}
+
+fn title<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    match String::deserialize(deserializer)?.trim() {
+        title if title.is_empty() || title.contains(char::is_control) => {
+            Err(D::Error::custom("it must be one line of text"))
+        }
+        title => Ok(Some(title.to_owned())),
+    }
+}
+
+/// A warning that has been seen, and is not to be given again. Its other keys are the warning's own fields.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+pub(super) struct Accept {
+    pub kind: String,
+    #[serde(flatten)]
+    pub fields: BTreeMap<String, serde_json::Value>,
 }
 
 /// A [`Drive`], checked as it is read.
@@ -59,7 +99,7 @@ struct DriveTable {
 }
 
 /// One copy of a file of an assembly. It is centred, flipped, turned, moved and mirrored, in that order.
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Place {
     /// Its name in the folder. The ending may be left off.
@@ -81,7 +121,7 @@ pub(super) struct Place {
     pub mirror: Vec<Text<SignedAxis>>,
 }
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Part {
     pub id: Option<Ids>,
@@ -92,9 +132,56 @@ pub(super) struct Part {
     pub ignore: bool,
     pub tolerance: Option<Text<Length>>,
     pub material: Option<Material>,
+    pub role: Option<PartRole>,
 }
 
-#[derive(Debug, Deserialize, JsonSchema)]
+/// A wedge and a fork are alike: each gets under a foe.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum PartRole {
+    Wedge,
+    Fork,
+    /// Neither, whatever it is called.
+    Plain,
+}
+
+/// A [`Role`], or what a hinge is for.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum BodyRole {
+    Frame,
+    Wheel,
+    Weapon,
+    /// What it is for is then guessed.
+    Hinge,
+    Flipper,
+    Lifter,
+    Hammer,
+    Passive,
+}
+
+impl BodyRole {
+    pub fn role(self) -> Role {
+        match self {
+            Self::Frame => Role::Frame,
+            Self::Wheel => Role::Wheel,
+            Self::Weapon => Role::Weapon,
+            Self::Hinge | Self::Flipper | Self::Lifter | Self::Hammer | Self::Passive => Role::Hinge,
+        }
+    }
+
+    pub fn action(self) -> Option<HingeAction> {
+        match self {
+            Self::Frame | Self::Wheel | Self::Weapon | Self::Hinge => None,
+            Self::Flipper => Some(HingeAction::Flipper),
+            Self::Lifter => Some(HingeAction::Lifter),
+            Self::Hammer => Some(HingeAction::Hammer),
+            Self::Passive => Some(HingeAction::Passive),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Split {
     pub id: Option<Ids>,
@@ -106,7 +193,7 @@ pub(super) struct Split {
     pub above: String,
 }
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Wheel {
     pub name: String,
@@ -116,11 +203,11 @@ pub(super) struct Wheel {
     pub width: Text<Length>,
 }
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Body {
     pub name: String,
-    pub role: Option<Role>,
+    pub role: Option<BodyRole>,
     pub parent: Option<String>,
     pub axis: Option<Pivot>,
     pub radius: Option<Text<Length>>,
@@ -131,24 +218,27 @@ pub(super) struct Body {
     pub torque: Option<f64>,
     #[serde(default, deserialize_with = "checked::positive")]
     pub rpm: Option<f64>,
+    /// How fast a flipper throws a foe, in metres a second.
+    #[serde(default, deserialize_with = "checked::positive")]
+    pub launch_speed: Option<f64>,
 }
 
 /// Empty space that no shape enters, whatever the tolerance.
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "snake_case")]
 pub(super) enum KeepOut {
     Box { min: Point, max: Point },
     Cylinder { centre: Point, axis: Direction, radius: Text<Length>, length: Text<Length> },
 }
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Pivot {
     pub point: Point,
     pub direction: Direction,
 }
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "an id, or a list of ids")]
 pub(super) enum Ids {
     One(String),

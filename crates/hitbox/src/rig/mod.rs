@@ -1,12 +1,13 @@
 //! Sorts a robot's parts into moving bodies, from their geometry alone.
 
-mod segmentation;
+mod bodies;
 
 use std::collections::BTreeSet;
 
 use glam::{DAffine3, DMat3, DVec3};
 use pitcrew_base::{Progress, Warning, Warnings, millimetres};
 use pitcrew_geometry::{Axis, Mesh};
+use serde::{Deserialize, Serialize};
 
 use pitcrew_cad::{Model, SignedAxis};
 use pitcrew_colliders::Role;
@@ -14,12 +15,41 @@ use pitcrew_rig::{ContactGraph, orientation};
 
 use crate::mass::Total;
 use crate::options::{RigOptions, WeaponChoice};
-use crate::plan::{BodyPlan, JointPlan, Plan, RigPlan};
+use crate::plan::{BodyPlan, JointPlan, Plan};
 use crate::{FitError, HitboxSet, Robot, fit};
-use segmentation::{Found, Moving};
+use bodies::{Found, Moving};
 
 /// A bore further than this from its shaft's axis, in metres, is worth a warning.
 const OFF_CENTRE: f64 = 0.000_3;
+
+/// A robot upright, with its parts sorted into bodies.
+#[derive(Serialize, Deserialize)]
+pub struct Segmentation {
+    /// A part whose solids go to several bodies has become one part for each: `id/1`, `id/2`.
+    pub model: Model,
+    /// For each of those parts, the robot's that it came from.
+    sources: Vec<usize>,
+    bodies: Vec<BodyPlan>,
+    /// What stood it upright.
+    rotation: DMat3,
+    /// What was guessed.
+    pub(crate) doubts: Vec<Warning>,
+}
+
+impl Segmentation {
+    /// With the rest of what its robot's file says.
+    pub(crate) fn into_plan(self, robot: &Robot) -> Plan {
+        let upright = DAffine3::from_mat3(self.rotation);
+        Plan {
+            model: self.model,
+            rules: self.sources.iter().map(|&part| robot.rules.parts[part].clone()).collect(),
+            bodies: self.bodies,
+            keep_outs: robot.rules.keep_outs.iter().map(|volume| volume.transformed(upright)).collect(),
+            mass: robot.rules.mass,
+            step_rate: None,
+        }
+    }
+}
 
 /// Sorts the parts into a frame, wheels, weapons and hinged bodies, stands the robot upright and facing
 /// +Z, and fits hitboxes to each body.
@@ -32,36 +62,48 @@ pub fn rig(
     progress: &Progress,
     warnings: &Warnings,
 ) -> Result<HitboxSet, FitError> {
+    let segmentation = segment(robot, &options.weapon, progress)?;
+    let mut set = fit_rig(robot, segmentation, options, progress, warnings)?;
+    robot.file.describe(&mut set);
+    robot.file.withdraw_accepted(warnings);
+    Ok(set)
+}
+
+/// The first stage of [`rig`].
+pub fn segment(robot: &Robot, weapon: &WeaponChoice, progress: &Progress) -> Result<Segmentation, FitError> {
+    progress.begin("finding what turns", 0);
+    let (graph, doubts) = (ContactGraph::of(&robot.model), Warnings::default());
+    progress.check()?;
+    let found = bodies::find(robot, &graph, weapon)?;
+    let (up, forward) = up_and_forward(robot, &graph, &found, &doubts);
+    let mut moving = bodies::named(found, &graph, up, forward);
+    bodies::correct(&mut moving, robot, &graph)?;
+    bodies::set_parents(&mut moving, robot, &graph)?;
+
+    let rotation = DMat3::from_cols(up.cross(forward), up, forward).transpose();
+    let (segmentation, ids) = divide(robot, &graph, &moving, rotation)?;
+    moving.iter().for_each(|body| report_doubts(body, &moving, robot, &graph, &ids, &doubts));
+    Ok(Segmentation { doubts: doubts.to_vec(), ..segmentation })
+}
+
+/// The second. The set lacks what [`RobotFile::describe`](crate::RobotFile::describe) gives it.
+pub fn fit_rig(
+    robot: &Robot,
+    segmentation: Segmentation,
+    options: &RigOptions,
+    progress: &Progress,
+    warnings: &Warnings,
+) -> Result<HitboxSet, FitError> {
     if !(options.step_rate.is_finite() && options.step_rate > 0.0) {
         return Err(FitError::BadStepRate { given: options.step_rate });
     }
-    let mut plan = segment(robot, &options.weapon, progress, warnings)?;
-    plan.mass = options.mass.map(Total::Stated).or(plan.mass);
-    plan.rig =
-        Some(RigPlan { step_rate: options.step_rate, drive: robot.rules.drive, health: robot.rules.health });
+    if !segmentation.doubts.contains(&Warning::NoWheels) {
+        warnings.withdraw(|warning| matches!(warning, Warning::GuessedUp { .. }));
+    }
+    warnings.extend(segmentation.doubts.clone());
+    let mut plan = segmentation.into_plan(robot);
+    (plan.mass, plan.step_rate) = (options.mass.map(Total::Stated).or(plan.mass), Some(options.step_rate));
     fit::fit_plan(plan, &options.fit, progress, warnings)
-}
-
-/// The robot upright, with its parts in bodies.
-pub(crate) fn segment(
-    robot: &Robot,
-    weapon: &WeaponChoice,
-    progress: &Progress,
-    warnings: &Warnings,
-) -> Result<Plan, FitError> {
-    progress.begin("finding what turns", 0);
-    let graph = ContactGraph::of(&robot.model);
-    progress.check()?;
-    let found = segmentation::find(robot, &graph, weapon)?;
-    let (up, forward) = up_and_forward(robot, &graph, &found, warnings);
-    let mut moving = segmentation::named(found, &graph, up, forward);
-    segmentation::correct(&mut moving, robot, &graph)?;
-    segmentation::set_parents(&mut moving, robot, &graph)?;
-
-    let (plan, ids) =
-        plan(robot, &graph, &moving, DMat3::from_cols(up.cross(forward), up, forward).transpose())?;
-    moving.iter().for_each(|body| report_doubts(body, &moving, robot, &graph, &ids, warnings));
-    Ok(plan)
 }
 
 /// The axis of a lone part's largest circle, such as a drum's or a bar's when it is drawn by itself.
@@ -72,7 +114,8 @@ pub(crate) fn lone_axis(model: &Model) -> Option<Axis> {
 
 /// In the model's frame, where whatever the user stated is already +Y or +Z.
 fn up_and_forward(robot: &Robot, graph: &ContactGraph, found: &Found, warnings: &Warnings) -> (DVec3, DVec3) {
-    let stated = (robot.rules.is_up_stated, robot.rules.is_forward_stated);
+    let read = &robot.file.settings().read;
+    let stated = (read.up.is_some(), read.forward.is_some());
     if stated == (true, true) || found.wheels.is_empty() {
         if stated != (true, true) {
             warnings.push(Warning::NoWheels);
@@ -92,7 +135,6 @@ fn up_and_forward(robot: &Robot, graph: &ContactGraph, found: &Found, warnings: 
                 .normalize_or(up.any_orthonormal_vector()),
         ),
     };
-    warnings.withdraw(|warning| matches!(warning, Warning::GuessedUp { .. }));
     let in_file = |direction: DVec3| {
         let direction = (robot.model.output_from_file().transpose() * direction).normalize() + 0.0;
         SignedAxis::along(direction).map_or_else(|| format!("{direction:.4}"), |axis| axis.to_string())
@@ -103,14 +145,13 @@ fn up_and_forward(robot: &Robot, graph: &ContactGraph, found: &Found, warnings: 
     (up, forward)
 }
 
-/// A part whose solids go to several bodies becomes one part for each: `id/1`, `id/2`. Also returns the id of the part
-/// that each solid ends up in.
-fn plan(
+/// Also returns the id of the part that each solid ends up in.
+fn divide(
     robot: &Robot,
     graph: &ContactGraph,
     moving: &[Moving],
     rotation: DMat3,
-) -> Result<(Plan, Vec<String>), FitError> {
+) -> Result<(Segmentation, Vec<String>), FitError> {
     let mut shares: Vec<Vec<(usize, Mesh)>> = vec![Vec::new(); robot.model.parts().len()];
     let mut places = Vec::new();
     for (index, solid) in graph.solids.iter().enumerate() {
@@ -125,13 +166,13 @@ fn plan(
         places.push((solid.part, share));
     }
     let mut first_pieces = Vec::new();
-    let (mut parts_of, mut rules) = (vec![Vec::new(); moving.len() + 1], Vec::new());
+    let (mut parts_of, mut sources) = (vec![Vec::new(); moving.len() + 1], Vec::new());
     let model = robot.model.with_pieces(|part| {
         let shares = std::mem::take(&mut shares[part]);
-        first_pieces.push(rules.len());
+        first_pieces.push(sources.len());
         for body in shares.iter().map(|(body, _)| *body).chain(shares.is_empty().then_some(0)) {
-            parts_of[body].push(rules.len());
-            rules.push(robot.rules.parts[part].clone());
+            parts_of[body].push(sources.len());
+            sources.push(part);
         }
         let piece = |(number, (_, mesh))| (format!("{}/{number}", robot.model.parts()[part].id), mesh);
         (shares.len() > 1).then(|| (1..).zip(shares).map(piece).collect())
@@ -151,25 +192,10 @@ fn plan(
             parent: body.parent.clone(),
         }
     }));
-    let keep_outs = robot
-        .rules
-        .keep_outs
-        .iter()
-        .map(|volume| volume.transformed(DAffine3::from_mat3(rotation)))
-        .collect();
+
     let places = places.into_iter();
     let ids = places.map(|(part, share)| model.parts()[first_pieces[part] + share].id.clone()).collect();
-    Ok((
-        Plan {
-            model: model.rotated(rotation),
-            rules,
-            bodies,
-            keep_outs,
-            mass: robot.rules.total(),
-            rig: None,
-        },
-        ids,
-    ))
+    Ok((Segmentation { model: model.rotated(rotation), sources, bodies, rotation, doubts: Vec::new() }, ids))
 }
 
 /// A found axis runs from the middle of its body, along the positive side of the nearest world axis.
@@ -189,8 +215,6 @@ fn joint(body: &Moving, robot: &Robot, graph: &ContactGraph, rotation: DMat3) ->
         axis,
         radius: rules().find_map(|rule| rule.radius),
         range: range.filter(|_| body.role == Role::Hinge),
-        torque: rules().find_map(|rule| rule.torque),
-        speed: rules().find_map(|rule| rule.speed),
     }
 }
 

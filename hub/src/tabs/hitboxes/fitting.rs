@@ -1,13 +1,13 @@
-//! Reads a model and fits it again whenever its corrections or the settings change.
+//! Reads a model and fits it again whenever its robot file changes.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::SystemTime;
 
-use pitcrew_base::{TomlFile, counted, millimetres};
-use pitcrew_cad::ReadOptions;
+use pitcrew_base::{FileError, TomlFile, counted, millimetres};
 use pitcrew_hitbox::edit::{self, Correction};
-use pitcrew_hitbox::{FitOptions, RigOptions};
-use pitcrew_project::File;
+use pitcrew_hitbox::{RobotFile, Settings};
+use pitcrew_project::{CadSource, File, Project};
 
 use super::scene::FitScene;
 use crate::shared::Shared;
@@ -19,29 +19,19 @@ pub struct Fitting {
     /// What commands call it, in place of a path that is only temporary.
     pub alias: Option<String>,
     pub corrections: Document,
-    pub settings: FitSettings,
+    /// Whether it is for `pitcrew rig`, or `pitcrew hitbox`.
+    pub is_rigged: bool,
     /// When the model was last saved.
     modified: Option<SystemTime>,
     /// The model alone.
     pub read: Latest<(String, Option<SystemTime>), Same<FitScene>>,
-    pub fitted: Latest<(Same<FitScene>, FitSettings), Same<FitScene>>,
-}
-
-/// The flags of `pitcrew rig` or `pitcrew hitbox`.
-#[derive(Clone, Copy, PartialEq, smart_default::SmartDefault)]
-pub struct FitSettings {
-    #[default(true)]
-    pub is_rigged: bool,
-    pub tolerance_mm: Option<f64>,
-    pub max_hulls: Option<usize>,
-    pub merges: bool,
-    pub no_overlap: bool,
+    pub fitted: Latest<(Same<FitScene>, bool), Same<FitScene>>,
 }
 
 impl Fitting {
     pub fn new(path: PathBuf, corrections: Document) -> Self {
-        let (alias, settings, modified, read, fitted) = Default::default();
-        let mut fitting = Self { path, corrections, alias, settings, modified, read, fitted };
+        let (alias, modified, read, fitted) = Default::default();
+        let mut fitting = Self { path, corrections, alias, is_rigged: true, modified, read, fitted };
         fitting.refresh();
         fitting
     }
@@ -60,28 +50,18 @@ impl Fitting {
 
     pub fn update(&mut self, shared: &mut Shared) {
         self.read.want((self.corrections.text.clone(), self.modified), |_| {
-            let (path, text) = (self.path.clone(), toml_of(&self.corrections));
-            let project = shared.workspace.project.clone();
+            let opener = Opener::of(&self.path, &self.corrections, shared);
             shared.workers.start(move |status| {
-                status.progress.begin("reading", 0);
-                let mut options = ReadOptions::default();
-                options.assembly = true;
-                let robot = pitcrew_hitbox::read_corrected(
-                    &path,
-                    &text,
-                    &options,
-                    &project.catalogue,
-                    &status.progress,
-                    &status.warnings,
-                )?;
+                let robot = opener.source()?.robot(&status.progress, &status.warnings)?;
                 Ok(Same::new(FitScene::new(robot.into(), None, status.warnings.to_vec())))
             })
         });
         let Some(read) = self.read.fresh().cloned() else { return };
         let (title, command) = (format!("Fit {}", self.name()), self.command(shared));
-        self.fitted.want((read, self.settings), |(read, settings)| {
-            let (read, settings) = (read.clone(), *settings);
-            shared.jobs.list(title, command, shared.workers.start(move |status| fit(&read, settings, status)))
+        self.fitted.want((read, self.is_rigged), |(read, is_rigged)| {
+            let (read, opener) =
+                (read.clone(), is_rigged.then(|| Opener::of(&self.path, &self.corrections, shared)));
+            shared.jobs.list(title, command, shared.workers.start(move |status| fit(&read, opener, status)))
         });
     }
 
@@ -90,7 +70,7 @@ impl Fitting {
         if !self.corrections.is_edited() {
             return Ok(());
         }
-        pitcrew_hitbox::check_corrections(&toml_of(&self.corrections))
+        RobotFile::parse(toml_of(&self.corrections), &Settings::default())
             .map_err(|error| format!("Not saved: {error}"))?;
         shared.save(&mut self.corrections)
     }
@@ -100,7 +80,7 @@ impl Fitting {
         self.fitted.value().or(self.read.value())
     }
 
-    /// The one for the corrections and the settings as they are now.
+    /// The one for the robot file as it is now.
     pub fn finished(&self) -> Option<&Same<FitScene>> {
         self.read.fresh().and(self.fitted.fresh())
     }
@@ -114,7 +94,7 @@ impl Fitting {
     }
 
     pub fn command(&self, shared: &Shared) -> CommandLine {
-        self.command_as(if self.settings.is_rigged { "rig" } else { "hitbox" }, shared)
+        self.command_as(if self.is_rigged { "rig" } else { "hitbox" }, shared)
     }
 
     /// Another subcommand that takes the same model and flags.
@@ -122,10 +102,12 @@ impl Fitting {
         CommandLine::of(subcommand)
             .word(self.alias.clone().unwrap_or_else(|| shared.workspace.short(&self.path)))
             .switch("--assembly", self.path.is_dir())
-            .flag("--tolerance", self.settings.tolerance())
-            .flag("--max-hulls", self.settings.max_hulls)
-            .switch("--merge", self.settings.merges)
-            .switch("--no-overlap", self.settings.no_overlap)
+    }
+
+    /// What the robot file says, if it can be read.
+    pub fn settings(&self) -> Option<Settings> {
+        let file = RobotFile::parse(toml_of(&self.corrections), &Settings::default()).ok()?;
+        Some(file.settings().clone())
     }
 
     /// Says the same of each of some parts of the scene.
@@ -140,9 +122,23 @@ impl Fitting {
     }
 }
 
-impl FitSettings {
-    fn tolerance(self) -> Option<String> {
-        self.tolerance_mm.map(|millimetres| format!("{millimetres}mm"))
+/// What another thread needs to read the model, with its robot file as it is in the editor.
+pub struct Opener {
+    file: File,
+    text: TomlFile,
+    project: Arc<Project>,
+}
+
+impl Opener {
+    pub fn of(model: &Path, corrections: &Document, shared: &Shared) -> Self {
+        let project = shared.workspace.project.clone();
+        Self { file: File::on_disk(model.to_owned()), text: toml_of(corrections), project }
+    }
+
+    pub fn source(&self) -> Result<CadSource<'_>, FileError> {
+        let mut flags = Settings::default();
+        flags.read.assembly = self.file.is_folder();
+        CadSource::new(&self.file, RobotFile::parse(self.text.clone(), &flags)?, &self.project.catalogue)
     }
 }
 
@@ -150,17 +146,15 @@ fn toml_of(document: &Document) -> TomlFile {
     TomlFile::new(File::on_disk(document.path.clone()).name(), document.text.as_bytes())
 }
 
-fn fit(read: &FitScene, settings: FitSettings, status: &TaskStatus) -> Result<Same<FitScene>, Failure> {
-    let (TaskStatus { progress, warnings, .. }, mut fit) = (status, FitOptions::default());
-    warnings.extend(read.warnings.clone());
-    fit.tolerance = settings.tolerance().map(|text| text.parse()).transpose()?;
-    (fit.max_hulls, fit.merge, fit.no_overlap) = (settings.max_hulls, settings.merges, settings.no_overlap);
-    let set = if settings.is_rigged {
-        let mut options = RigOptions::default();
-        options.fit = fit;
-        pitcrew_hitbox::rig(&read.robot, &options, progress, warnings)?
-    } else {
-        pitcrew_hitbox::fit_hitboxes(&read.robot, &fit, progress, warnings)?
+/// It is rigged if there is an opener.
+fn fit(read: &FitScene, opener: Option<Opener>, status: &TaskStatus) -> Result<Same<FitScene>, Failure> {
+    let TaskStatus { progress, warnings, .. } = status;
+    let set = match opener {
+        Some(opener) => opener.source()?.rig(progress, warnings)?,
+        None => {
+            warnings.extend(read.warnings.clone());
+            pitcrew_hitbox::fit_hitboxes(&read.robot, &read.robot.options().fit, progress, warnings)?
+        }
     };
     status.tell(
         format!(

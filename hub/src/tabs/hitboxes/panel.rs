@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use eframe::egui::{RichText, Slider, SliderClamping, Ui};
 use pitcrew_base::millimetres;
-use pitcrew_hitbox::{HitboxSet, edit};
-use pitcrew_project::CadBot;
+use pitcrew_hitbox::{HitboxSet, Settings, edit};
 
-use super::fitting::Fitting;
+use super::fitting::{Fitting, Opener};
 use super::scene::FitScene;
 use super::views::{Motion, Views};
 use crate::Tab;
@@ -63,7 +62,7 @@ impl FitPanel {
             "It is dropped each way up under real physics. Good hitboxes leave it resting as the CAD would.",
         );
         let Some(scene) = self.dropped.clone() else {
-            let rigged = fitting.finished().filter(|_| fitting.settings.is_rigged);
+            let rigged = fitting.finished().filter(|_| fitting.is_rigged);
             let button = ui.add_enabled_ui(rigged.is_some(), |ui| {
                 look::primary(ui, Icon::ArrowDownToLine, "Run the drop test")
             });
@@ -72,12 +71,11 @@ impl FitPanel {
             }
             return;
         };
-        let has_come = self.drops.want(scene, |scene| {
-            let (scene, project) = (scene.clone(), shared.workspace.project.clone());
+        let has_come = self.drops.want(scene, |_| {
+            let (name, opener) = (fitting.name(), Opener::of(&fitting.path, &fitting.corrections, shared));
             let task = shared.workers.start(move |status| {
-                let set = scene.set.as_ref().ok_or("it has no fit")?;
-                let bot = CadBot::of(&scene.robot, set, &project.catalogue, &status.warnings);
-                let design = bot.design(set.model().name(), &status.warnings);
+                let design =
+                    opener.source()?.bot(&status.progress, &status.warnings)?.design(&name, &status.warnings);
                 drops::run(&Arc::new(design), status).map(Same::new)
             });
             let command = fitting.command_as("drop", shared);
@@ -96,27 +94,53 @@ impl FitPanel {
 
 fn fit_ui(ui: &mut Ui, fitting: &mut Fitting, views: &mut Views) {
     let Some(scene) = fitting.scene().cloned() else { return };
-    let (settings, diagonal_mm) = (&mut fitting.settings, 1000.0 * scene.model().bounds().diagonal());
     ui.add_space(4.0);
-    ui.checkbox(&mut settings.is_rigged, "Find wheels, weapons and hinges");
-    ui.checkbox(&mut settings.merges, "Let a shape span parts")
-        .on_hover_text("It fills sealed insides too, for the fewest shapes.");
-    ui.checkbox(&mut settings.no_overlap, "Keep shapes from overlapping").on_hover_text(
-        "For floors and forks that things slide over. It takes more shapes, which may span parts.",
+    ui.checkbox(&mut fitting.is_rigged, "Find wheels, weapons and hinges");
+    if let Some(said) = fitting.settings() {
+        let mut wanted = said.clone();
+        settings_ui(ui, &mut wanted, &scene);
+        if wanted != said
+            && let Some(text) = edit::with_settings(&fitting.corrections.text, &said, &wanted)
+        {
+            fitting.corrections.text = text;
+        }
+    }
+    if let Some(set) = &scene.set {
+        ui.add_space(10.0);
+        ui.scope(|ui| {
+            ui.multiply_opacity(if fitting.finished().is_some() { 1.0 } else { 0.5 });
+            result_ui(ui, set, &scene, views);
+        });
+    }
+}
+
+fn settings_ui(ui: &mut Ui, settings: &mut Settings, scene: &FitScene) {
+    let mut switch = |value: &mut Option<bool>, label: &str, hint: &str| {
+        let mut is_on = *value == Some(true);
+        if ui.checkbox(&mut is_on, label).on_hover_text(hint).changed() {
+            *value = is_on.then_some(true);
+        }
+    };
+    switch(
+        &mut settings.merge,
+        "Let a shape span parts",
+        "It fills sealed insides too, for the fewest shapes.",
     );
+    let hint = "For floors and forks that things slide over. It takes more shapes, which may span parts.";
+    switch(&mut settings.no_overlap, "Keep shapes from overlapping", hint);
 
     look::section(ui, "Tolerance");
-    let mut tolerance = settings.tolerance_mm.unwrap_or(diagonal_mm / 100.0);
+    let diagonal_mm = 1000.0 * scene.model().bounds().diagonal();
+    let mut tolerance =
+        settings.tolerance.map_or(diagonal_mm / 100.0, |it| 1000.0 * it.resolve(diagonal_mm / 1000.0));
     let slider =
         Slider::new(&mut tolerance, diagonal_mm / 500.0..=diagonal_mm / 10.0).logarithmic(true).suffix(" mm");
     let slider = slider.clamping(SliderClamping::Never).update_while_editing(false);
     let slider = slider.custom_formatter(|mm, _| millimetres(mm / 1000.0));
-    if look::slider(ui, "Tolerance", slider)
-        .on_hover_text("The furthest that a hitbox may reach into empty space.")
-        .changed()
-    {
-        settings.tolerance_mm =
-            millimetres(tolerance / 1000.0).parse().ok().filter(|&mm| mm > 0.0).or(settings.tolerance_mm);
+    let hint = "The furthest that a hitbox may reach into empty space.";
+    if look::slider(ui, "Tolerance", slider).on_hover_text(hint).changed() {
+        settings.tolerance =
+            format!("{}mm", millimetres(tolerance / 1000.0)).parse().ok().or(settings.tolerance);
     }
 
     let (mut has_budget, count) =
@@ -125,18 +149,9 @@ fn fit_ui(ui: &mut Ui, fitting: &mut Fitting, views: &mut Views) {
         settings.max_hulls = has_budget.then_some(count);
     }
     if let Some(budget) = &mut settings.max_hulls {
-        let slider = Slider::new(budget, 1..=1000)
-            .logarithmic(true)
-            .clamping(SliderClamping::Never)
-            .update_while_editing(false);
-        look::slider(ui, "Budget", slider);
-    }
-    if let Some(set) = &scene.set {
-        ui.add_space(10.0);
-        ui.scope(|ui| {
-            ui.multiply_opacity(if fitting.finished().is_some() { 1.0 } else { 0.5 });
-            result_ui(ui, set, &scene, views);
-        });
+        let slider = Slider::new(budget, 1..=1000).logarithmic(true);
+        look::slider(ui, "Budget", slider.clamping(SliderClamping::Never).update_while_editing(false));
+        *budget = (*budget).max(1);
     }
 }
 

@@ -200,11 +200,7 @@ fn selection_ui(
             correction = Some(Correction::Ignore);
         }
     });
-    let body = fitting
-        .settings
-        .is_rigged
-        .then(|| look::row(ui, "Body", |ui| body_ui(ui, selected, scene)))
-        .flatten();
+    let body = fitting.is_rigged.then(|| look::row(ui, "Body", |ui| body_ui(ui, selected, scene))).flatten();
     let materials = MATERIALS.map(|material| (Correction::Material(material), look::in_words(material)));
     let material = look::row(ui, "Material", |ui| look::picker(ui, "Material", "Set…", materials));
     if let Some(correction) = correction.or(material).or(body.as_deref().map(Correction::Body)) {

@@ -155,7 +155,7 @@ pub(super) fn correct(bodies: &mut Vec<Moving>, robot: &Robot, graph: &ContactGr
         let Some(body) = bodies.iter_mut().find(|body| body.name == rule.name) else {
             let advice = suggestion(&rule.name, bodies.iter().map(|body| body.name.as_str()));
             return Err(FitError::NoSuchBody {
-                file: robot.rules.file.clone(),
+                file: robot.file.text.name().to_owned(),
                 name: rule.name.clone(),
                 advice,
             });

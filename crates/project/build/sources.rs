@@ -2,7 +2,16 @@
 
 use std::collections::BTreeSet;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+/// Gives a crate the hash as `PITCREW_SOURCE_HASH`, and has cargo build it again when that would change.
+pub fn tell_cargo(folder: &str) -> io::Result<()> {
+    let workspace = PathBuf::from_iter(folder.split('/').map(|_| ".."));
+    let sources = of(&workspace, folder)?;
+    sources.iter().for_each(|path| println!("cargo::rerun-if-changed={}", workspace.join(path).display()));
+    println!("cargo::rustc-env=PITCREW_SOURCE_HASH={}", hash(&workspace, &sources)?);
+    Ok(())
+}
 
 /// The source and the manifest of a crate and of each that it depends on, the embedded project, and the lock file.
 pub fn of(workspace: &Path, folder: &str) -> io::Result<BTreeSet<String>> {
