@@ -27,18 +27,17 @@ pub(crate) fn job(bot: BotEntry, project: &Project) -> Job {
                 .map(|(path, bytes)| (format!("hitboxes/{path}"), bytes))
                 .chain(rigged.files(name))
                 .chain(mesh::cad_robot::files(name, &set, packing))
-                .chain(whirs(name, &set, rigged.class.tip_speed)?)
+                .chain(whirs(name, &set)?)
                 .collect())
         }))
     })
 }
 
-/// `tip_speed` is for a weapon with no `rpm` in its corrections.
-fn whirs(name: &str, set: &HitboxSet, tip_speed: f64) -> Result<Outputs, FileError> {
+fn whirs(name: &str, set: &HitboxSet) -> Result<Outputs, FileError> {
     let weapons = set.bodies.iter().filter(|body| body.role == Role::Weapon);
     let weapons = weapons.filter_map(|body| Some((body, body.joint.as_ref()?)));
     let whir = |(number, (body, joint)): (u32, (&Body, &Joint))| {
-        let rpm = (joint.speed.unwrap_or(tip_speed / joint.radius) * 60.0 / TAU).clamp(60.0, 60_000.0);
+        let rpm = (joint.speed.unwrap_or_default() * 60.0 / TAU).clamp(60.0, 60_000.0);
         let wav = audio::whir(teeth(set, body, joint), rpm, joint.radius.max(0.001))?;
         Ok((format!("audio/whir/{name}.{number}.wav"), wav))
     };

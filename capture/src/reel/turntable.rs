@@ -343,7 +343,7 @@ fn role(figure: &Figure, piece: &FigurePiece) -> Option<Role> {
         (_, Mount::Wheel(_)) => Some(Role::Drive),
         (_, Mount::Spinner(_) | Mount::Turret(_)) => Some(Role::Weapon),
         (_, Mount::Arm(_)) => Some(Role::Arm),
-        (_, Mount::Weld) => Some(Role::Attachment),
+        (_, Mount::Weld | Mount::FreeHinge(_)) => Some(Role::Attachment),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Which sounds a robot makes, and when a Track calls for them.
 
 use glam::Vec3;
-use pitcrew_arena::design::{FRAME, Mount};
+use pitcrew_arena::design::{ArmKind, FRAME, Mount};
 use pitcrew_arena::{Event, EventKind};
 use pitcrew_render::Camera;
 
@@ -89,6 +89,7 @@ fn sounds_of(event: &Event, replay: &Replay) -> Vec<(String, f32)> {
         EventKind::Bump { strength, .. } => named(&[("impact_steel_light", 0.2 + 0.6 * strength as f32)]),
         EventKind::Fired { link } => match &figure.design().links[link].mount {
             Mount::Arm(arm) if arm.is_flipper() => named(&[("flipper", 0.9)]),
+            Mount::Arm(arm) if arm.kind == ArmKind::Lifter => named(&[("servo", 0.6)]),
             _ => named(&[("hammer", 0.6)]),
         },
         EventKind::Failed { .. } => named(&[("sparks", 1.0)]),

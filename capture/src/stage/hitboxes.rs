@@ -46,7 +46,7 @@ impl DrawnColliders {
                 Mount::Frame | Mount::Weld => (Role::Frame, None, &[][..]),
                 Mount::Wheel(_) => (Role::Wheel, None, &[][..]),
                 Mount::Spinner(spinner) => (Role::Weapon, Some(Stage::Sectors), &spinner.bands[..]),
-                Mount::Arm(_) | Mount::Turret(_) => (Role::Hinge, None, &[][..]),
+                Mount::Arm(_) | Mount::FreeHinge(_) | Mount::Turret(_) => (Role::Hinge, None, &[][..]),
             };
             let own = link.solids.iter().map(|solid| DrawnCollider::of(&solid.convex, index, role, stage));
             let swept = bands

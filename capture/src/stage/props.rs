@@ -96,7 +96,7 @@ pub fn figure(entry: &BotEntry, fights: bool, loader: AssetLoader) -> Result<Arc
     let files =
         Files(AssetLoader { progress: &Progress::default(), ..loader }.fetch(&[Asset::Bot(entry.clone())])?);
     let bot = project.load_baked(entry, &files.0, &own)?;
-    own.withdraw(|warning| !fights && warning.kind() == "class_defaults");
+    own.withdraw(|_| !fights);
     warnings.extend(ProjectWarning::of_bot(&entry.name, &own.to_vec()));
     warnings.extend(bot.illegality().filter(|_| fights));
     Ok(Arc::new(Figure::new(bot, files, project)?))

@@ -115,6 +115,7 @@ impl Arena {
             robots.iter().enumerate().map(|(index, robot)| bump(index, robot, &contacts)).collect();
         let mut strikes = Strikes { robots, physics, feel, random };
         strikes.resolve(&contacts);
+        strikes.slam(&contacts);
         gunnery.step(&mut strikes, solids);
         (self.steps, self.contacts) = (self.steps + 1, contacts);
 

@@ -26,8 +26,6 @@ pub enum ArenaError {
 #[derive(Debug, Serialize, thiserror::Error)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub(crate) enum ArenaWarning {
-    #[error("its corrections leave out some figures, so it takes the {class} class's: {}", taken.join(", "))]
-    ClassDefaults { class: String, taken: Vec<String> },
     #[error("{bot} is outmatched: its class is {class}, and the fight's is {fight}")]
     Outmatched { bot: String, class: String, fight: String },
     #[error(

@@ -21,6 +21,7 @@ mod recording;
 mod referee;
 mod robot;
 mod roster;
+mod slam;
 mod solids;
 mod sparring;
 mod squad;

@@ -5,10 +5,10 @@
 use glam::DVec3;
 use pitcrew_base::Random;
 use pitcrew_geometry::{Axis, Ray};
-use pitcrew_kit::Feel;
 use pitcrew_kit::set::Surface;
+use pitcrew_kit::{Bite, Feel};
 
-use crate::design::{Arm, Mount, Spinner};
+use crate::design::{Arm, ArmKind, Mount, Spinner};
 use crate::physics::{Contact, LinkId, Owner, Physics};
 use crate::robot::{CompositeInertia, Impulse};
 use crate::{EventKind, Hit, Robot};
@@ -32,7 +32,7 @@ const SCRAPING: f64 = 1.0 / 3.0;
 /// The share of its speed that a full-speed spinner loses on the floor.
 const FLOOR_COST: f64 = 0.12;
 /// A fixed weapon does its worst at its class's top speed, and nothing under this share of that.
-const NUDGE: f64 = 0.15;
+pub(crate) const NUDGE: f64 = 0.15;
 
 // Speeds for a lightweight, in metres a second. They go with the root of the class's scale.
 /// The most that one bite gives a robot's centre, and the point that is struck.
@@ -78,7 +78,9 @@ impl Strikes<'_> {
                 (Mount::Spinner(spinner), Owner::Robot(victim)) => self.bite_robot(contact, spinner, victim),
                 (Mount::Spinner(_), Owner::Ring(surface)) => self.bite_ring(contact, surface),
                 (Mount::Arm(arm), Owner::Robot(victim)) => self.swing(contact, arm, victim),
-                (Mount::Weld, Owner::Robot(victim)) => self.ram(contact, victim),
+                (Mount::Frame | Mount::Weld | Mount::FreeHinge(_), Owner::Robot(victim)) => {
+                    self.ram(contact, victim)
+                }
                 _ => {}
             }
         }
@@ -172,9 +174,9 @@ impl Strikes<'_> {
         if tangent(axis, contact.point).dot(contact.normal) * arm.stroke().signum() < 0.2 {
             return;
         }
-        let strength = if arm.is_flipper() {
+        let strength = if let ArmKind::Flipper { launch_speed } = arm.kind {
             let direction = (attacker.up() + 0.3 * attacker.forward()).normalize();
-            self.launch(victim.robot, contact.point, direction, arm.launch_speed * self.feel.flipper_launch);
+            self.launch(victim.robot, contact.point, direction, launch_speed * self.feel.flipper_launch);
             1.0
         } else {
             let full = arm.motor.speed * arm.axis.distance(attacker.design().tip(link, arm.axis));
@@ -212,13 +214,19 @@ impl Strikes<'_> {
         self.feel.friendly_fire || self.robots[attacker].team() != self.robots[victim].team()
     }
 
-    pub fn land(&mut self, Blow { weapon, struck, into, share, strength }: Blow) {
+    /// With the weapon's own bite.
+    pub fn land(&mut self, blow: Blow) {
+        if let Some(bite) = self.robots[blow.weapon.robot].design().links[blow.weapon.link].bite {
+            self.land_with(bite, blow);
+        }
+    }
+
+    pub fn land_with(&mut self, bite: Bite, Blow { weapon, struck, into, share, strength }: Blow) {
         let (LinkId { robot: attacker, link: weapon }, at) = (weapon, into.origin);
         let (from, to) = (&self.robots[attacker], &self.robots[struck.robot]);
-        let Some(bite) = from.design().links[weapon].bite else { return };
+
         let towards = from.pose_of(weapon).matrix3.transpose() * into.direction;
-        // The kit's figures are for equals. A bigger robot's weapon is worse by the area that it strikes.
-        let odds = (from.design().class.scale() / to.design().class.scale()).powi(2);
+        let odds = odds(from.design().heft / to.design().heft);
         let damage = bite.blow(towards, to.design().hardness) * share * odds * self.feel.damage;
         if damage <= 0.0 || !self.may_hurt(attacker, struck.robot) {
             return;
@@ -240,6 +248,13 @@ impl Strikes<'_> {
         victim.news.push(EventKind::Hit(hit));
         victim.hurt(struck.link, damage, self.feel.part_damage, self.physics);
     }
+}
+
+/// What multiplies a blow, by the ratio of the attacker's weight to the victim's. The kit's figures are for equals.
+///
+/// A bigger robot's weapon is worse by the area that it strikes. A smaller one's has less energy, and thicker armour to spend it on.
+fn odds(ratio: f64) -> f64 {
+    if ratio < 1.0 { ratio * ratio } else { libm::cbrt(ratio * ratio) }
 }
 
 /// The way that a right-handed turn moves a point.

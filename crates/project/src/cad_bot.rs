@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use pitcrew_arena::Design;
-use pitcrew_arena::design::CadPart;
-use pitcrew_base::{FileError, Warnings, decode_text};
+use pitcrew_arena::design::{CadPart, Guesses};
+use pitcrew_base::{FileError, Warning, Warnings, decode_text};
 use pitcrew_colliders::{Hitboxes, Role};
 use pitcrew_hitbox::RobotFile;
 use pitcrew_kit::{Catalogue, Class, Report};
@@ -17,18 +17,24 @@ const FORMAT: u32 = 1;
 
 /// A rigged robot as plain data.
 pub struct CadBot {
+    /// It has every figure that a fight uses.
     pub set: Hitboxes,
     pub class: Class,
     pub parts: Vec<CadPart>,
+    /// In words, all that its robot file does not state.
+    pub guessed: Vec<String>,
+    /// Those that matter only if it fights.
+    fight_warnings: Vec<Warning>,
 }
 
-/// `NAME.parts.json`: what a fight needs, beside `NAME.hitbox.json`.
+/// `NAME.parts.json`: what Pitcrew's own fights need, beside `NAME.hitbox.json`.
 #[derive(Serialize, Deserialize)]
 struct PartsFile {
     format: u32,
-    class: String,
     mass: f64,
     has_seams: bool,
+    guessed: Vec<String>,
+    fight_warnings: Vec<Warning>,
     parts: Vec<CadPart>,
 }
 
@@ -47,7 +53,26 @@ impl CadBot {
             warnings.push(ProjectWarning::GuessedClass { class: class.id.clone() });
         }
         set.rig.get_or_insert_default().title.get_or_insert_with(|| title_from(name));
-        Ok(Self { set, class, parts })
+        let (design, Guesses { figures, actions }) = Design::of_cad(name, &set, &parts, &class);
+        design.complete(&mut set);
+
+        let mut guessed = Vec::from_iter(stated.is_none().then(|| format!("class {}", class.id)));
+        guessed.extend((!is_weighed).then(|| format!("mass {:.3} kg", set.mass)));
+        guessed.extend(actions.iter().map(|(body, action)| format!("role of {body}: {action}")));
+        guessed.extend(figures.clone());
+        guessed.extend(
+            set.bodies
+                .iter()
+                .filter_map(|it| Some(format!("material of {}: {}", it.name, it.guessed_material.as_ref()?))),
+        );
+
+        warnings.extend(actions.into_iter().map(|(body, role)| ProjectWarning::GuessedRole { body, role }));
+        let fight_warnings = Warnings::default();
+        if !figures.is_empty() {
+            fight_warnings.push(ProjectWarning::ClassDefaults { class: class.id.clone(), taken: figures });
+        }
+        file.withdraw_accepted(&fight_warnings);
+        Ok(Self { set, class, parts, guessed, fight_warnings: fight_warnings.to_vec() })
     }
 
     /// What an audience calls it.
@@ -60,9 +85,10 @@ impl CadBot {
         let Hitboxes { mass, has_seams, .. } = self.set;
         let parts = PartsFile {
             format: FORMAT,
-            class: self.class.id.clone(),
             mass,
             has_seams,
+            guessed: self.guessed.clone(),
+            fight_warnings: self.fight_warnings.clone(),
             parts: self.parts.clone(),
         };
         let [set_path, parts_path] = paths(name);
@@ -82,14 +108,16 @@ impl CadBot {
         let text = |path: &String| decode_text(files.get(path).map_or(&[], Vec::as_slice));
         let blame = |path: &String, cause: &dyn Display| FileError::new(path.as_ref(), cause);
         let set = Hitboxes::from_json(&text(&set_path)).map_err(|cause| blame(&set_path, &cause))?;
-        let PartsFile { class, mass, has_seams, parts, .. } =
+        let PartsFile { mass, has_seams, guessed, fight_warnings, parts, .. } =
             serde_json::from_str(&text(&parts_path)).map_err(|cause| blame(&parts_path, &cause))?;
-        let class = catalogue.class(&class).map_err(|cause| blame(&parts_path, &cause))?.clone();
-        Ok(Self { set: Hitboxes { mass, has_seams, ..set }, class, parts })
+        let class = set.rig.as_ref().and_then(|rig| rig.class.as_deref()).unwrap_or_default();
+        let class = catalogue.class(class).map_err(|cause| blame(&set_path, &cause))?.clone();
+        Ok(Self { set: Hitboxes { mass, has_seams, ..set }, class, parts, guessed, fight_warnings })
     }
 
     pub fn design(&self, name: &str, warnings: &Warnings) -> Design {
-        Design::of_cad(name, &self.set, &self.parts, &self.class, warnings)
+        warnings.extend(self.fight_warnings.clone());
+        Design::of_cad(name, &self.set, &self.parts, &self.class).0
     }
 
     pub fn wheels(&self) -> usize {

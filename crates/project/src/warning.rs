@@ -1,5 +1,5 @@
 use pitcrew_base::{Diagnostic, Warning, millimetres};
-use pitcrew_colliders::Fit;
+use pitcrew_colliders::{Fit, HingeAction};
 use serde::Serialize;
 
 /// About a project's bots and pieces.
@@ -12,6 +12,12 @@ pub enum ProjectWarning {
         "its corrections give no `mass` or `class`, so from its size it was taken to be in the {class} class"
     )]
     GuessedClass { class: String },
+    #[error("its robot file leaves out some figures, so it takes the {class} class's: {}", taken.join(", "))]
+    ClassDefaults { class: String, taken: Vec<String> },
+    #[error(
+        "the role of `{body}` was guessed: {role}; a hinge may be a flipper, a lifter, a hammer or passive"
+    )]
+    GuessedRole { body: String, role: HingeAction },
     #[error(
         "its cap on shapes forced an error of {error_mm} mm, over its tolerance of {tolerance_mm} mm; raise either"
     )]

@@ -86,7 +86,7 @@ fn a_hinge_in_a_cad_robots_corrections_is_driven() {
     let [x, y, z] = Aabb::of(fork).min.with_y(0.01).to_array();
     let corrections = format!(
         "format = 1\n[[part]]\nid = 'Fork <1>'\nbody = 'hinge'\n\
-         [[body]]\nname = 'hinge'\nrange = [-60, 0]\naxis = {{ point = [{x}, {y}, {z}], direction = [1, 0, 0] }}"
+         [[body]]\nname = 'hinge'\nrole = 'flipper'\nrange = [-60, 0]\naxis = {{ point = [{x}, {y}, {z}], direction = [1, 0, 0] }}"
     );
     dir.write("robot.pitcrew.toml", &corrections);
     let design = Arc::new(load(&dir.path("robot.glb")));

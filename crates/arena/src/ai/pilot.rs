@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use pitcrew_base::Random;
 use pitcrew_kit::Feel;
 
-use crate::design::{Arm, Design, Mount};
+use crate::design::{Arm, ArmKind, Design, Mount};
 use crate::{Condition, Controls, Robot, STEP};
 
 /// It steers for where its nose will point this many seconds on, so that it does not overshoot.
@@ -87,6 +87,7 @@ impl Pilot {
 
         let (throttle, steer) = match (course, foe) {
             _ if self.retreat.seconds > 0.0 => (-1.0, self.retreat.amount),
+            (Course::Charge, _) if robot.is_lifting() => (1.0, 0.0),
             (Course::Charge, Some(foe)) => {
                 let aside = towards.normalize_or_zero().cross(DVec3::Y)
                     * self.flank.amount
@@ -138,12 +139,13 @@ impl Pilot {
         }
     }
 
-    /// Backs off when it has pressed for long enough, or is stuck.
+    /// Backs off when it has pressed for long enough, or is stuck. It goes on while it is carrying its foe somewhere.
     fn fret(&mut self, robot: &Robot, is_near: bool) {
         let is_still =
             robot.velocity().length() < 0.08 * robot.design().top_speed && robot.spin().length() < 0.5;
         self.frustration = match (is_near || robot.is_touching_foe(), is_still) {
             _ if self.retreat.seconds > 0.0 => 0.0,
+            (_, false) if robot.is_lifting() => self.frustration,
             (true, _) if robot.is_touching_foe() && is_spinning_up(robot) => self.frustration + STEP / GRIND,
             (true, _) => self.frustration + STEP / PRESS,
             (false, true) => self.frustration + STEP / STUCK,
@@ -168,12 +170,12 @@ fn is_spinning_up(robot: &Robot) -> bool {
     working.filter_map(|link| robot.charge_of(link)).any(|charge| charge < READY)
 }
 
-/// A flipper strikes from under its lip, and a hammer where its head comes down.
+/// A flipper or a lifter strikes from under its lip, and a hammer where its head comes down.
 fn target(design: &Design, link: usize, arm: &Arm) -> DVec3 {
     let tip = design.tip(link, arm.axis);
     let tip =
         tip + arm.axis.direction * (arm.axis.along(design.links[link].mass.centre) - arm.axis.along(tip));
-    if arm.is_flipper() {
+    if arm.kind != ArmKind::Hammer {
         tip.lerp(arm.axis.at(arm.axis.along(tip)), 0.15)
     } else {
         arm.axis.rotation(arm.stroke()).transform_point3(tip.lerp(arm.axis.at(arm.axis.along(tip)), 0.1))

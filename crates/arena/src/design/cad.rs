@@ -1,21 +1,22 @@
-//! A design from a rigged CAD robot. Its class gives whatever its corrections do not.
+//! A design from a rigged CAD robot. Its class gives whatever its robot file does not.
 
 use std::collections::HashMap;
 use std::f64::consts::TAU;
 
 use glam::DVec3;
-use pitcrew_base::Warnings;
-use pitcrew_colliders::{Body, Drive, Hitboxes, Joint, Role, Shape};
+use pitcrew_colliders::{Body, Drive, HingeAction, Hitboxes, Joint, Role, Shape};
 use pitcrew_geometry::{Axis, Mesh, Moments};
 use pitcrew_kit::placement::Direction;
 use pitcrew_kit::{Bite, Class, Face, Handling};
 use serde::{Deserialize, Serialize};
 
+use super::hinge::{likely_action, rising_range};
 use super::solid::{as_hull, hull};
-use super::{Arm, Design, DesignPart, FRAME, Link, LinkShape, Motor, Mount, Spinner, Wheel};
+use super::{
+    Arm, ArmKind, Design, DesignPart, FRAME, FreeHinge, Link, LinkShape, Motor, Mount, Spinner, Wheel,
+};
 use crate::constants::GRAVITY;
 use crate::drop::share_on_wheels;
-use crate::error::ArenaWarning;
 
 /// That of the kit's aluminium.
 const HARDNESS: f64 = 60.0;
@@ -25,6 +26,13 @@ const WEAPON_HEALTH: f64 = 0.15;
 const WEDGE_HEALTH: f64 = 0.08;
 /// The most times its class's grip that a lightly loaded tyre is given.
 const MOST_BOOST: f64 = 3.0;
+
+/// A robot that has this share of its class's limit, or more, hits as hard as any in the class.
+const FULL_WEIGHT: f64 = 0.8;
+// For a lightweight, in radians and metres a second. They go with the root of the class's scale.
+const ARM_SPEED: f64 = 12.0;
+const LIFTER_SPEED: f64 = 2.0;
+const LAUNCH_SPEED: f64 = 4.0;
 
 const SPINNER: Bite = Bite { piercing: 0.45, concussion: 0.6, face: None };
 const HAMMER: Bite = Bite { piercing: 0.3, concussion: 0.7, face: None };
@@ -54,12 +62,21 @@ impl CadPart {
     }
 }
 
+/// What a design took that its set did not state.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Guesses {
+    /// Those from its class, in words.
+    pub figures: Vec<String>,
+    /// By the name of the body.
+    pub actions: Vec<(String, HingeAction)>,
+}
+
 impl Design {
-    /// Its parts are these, in order. It warns of each figure that it takes from the class.
-    pub fn of_cad(name: &str, set: &Hitboxes, parts: &[CadPart], class: &Class, warnings: &Warnings) -> Self {
+    /// Its parts are these, in order.
+    pub fn of_cad(name: &str, set: &Hitboxes, parts: &[CadPart], class: &Class) -> (Self, Guesses) {
         let rig = set.rig.as_ref();
         let drive = rig.map(|rig| rig.drive).unwrap_or_default();
-        let mut defaults = Defaults { class, mass: set.mass, drive, taken: Vec::new() };
+        let mut defaults = Defaults { class, mass: set.mass, drive, taken: Guesses::default() };
         let part =
             |part: &CadPart| DesignPart { name: part.id.clone(), link: FRAME, vertices: part.hull.clone() };
         let wheels =
@@ -69,6 +86,7 @@ impl Design {
         let mut design = Self {
             name: name.to_owned(),
             class: class.clone(),
+            heft: (set.mass / FULL_WEIGHT).min(class.limit).max(set.mass),
             top_speed: defaults.or(drive.top_speed.or(slowest_rim), class.top_speed(), |speed| {
                 format!("top speed {speed:.1} m/s")
             }),
@@ -90,10 +108,42 @@ impl Design {
             design.make_up_for_skids(&mut defaults);
         }
         design.part_wedges(parts, &set.bodies[FRAME]);
-        if !defaults.taken.is_empty() {
-            warnings.push(ArenaWarning::ClassDefaults { class: class.id.clone(), taken: defaults.taken });
+        (design, defaults.taken)
+    }
+
+    /// Gives the set that it was made of every figure that it has. The same design then comes of that, with no guess.
+    pub fn complete(&self, set: &mut Hitboxes) {
+        let (rig, Handling { straight, turn, steering }) = (set.rig.get_or_insert_default(), self.handling);
+        (rig.class, rig.health) = (Some(self.class.id.clone()), Some(self.hit_points));
+        let [top_speed, straight, turn, steering] = [self.top_speed, straight, turn, steering].map(Some);
+        rig.drive = Drive { top_speed, straight, turn, steering, ..rig.drive };
+        for link in &self.links {
+            let body = set.bodies.iter_mut().find(|body| body.name == link.name);
+            let Some(joint) = body.and_then(|body| body.joint.as_mut()) else { continue };
+            let motor = match link.mount {
+                Mount::Wheel(Wheel { grip, motor, .. }) => {
+                    rig.drive.grip = Some(grip);
+                    rig.drive.torque = rig.drive.torque.or(motor.map(|motor| motor.torque));
+                    motor
+                }
+                Mount::Spinner(Spinner { motor, .. }) => motor,
+                Mount::Arm(Arm { range, motor, kind, .. }) => {
+                    joint.range = Some(range);
+                    (joint.action, joint.launch_speed) = match kind {
+                        ArmKind::Flipper { launch_speed } => (Some(HingeAction::Flipper), Some(launch_speed)),
+                        ArmKind::Lifter => (Some(HingeAction::Lifter), None),
+                        ArmKind::Hammer => (Some(HingeAction::Hammer), None),
+                    };
+                    Some(motor)
+                }
+                Mount::FreeHinge(FreeHinge { range, .. }) => {
+                    (joint.action, joint.range) = (Some(HingeAction::Passive), Some(range));
+                    None
+                }
+                Mount::Frame | Mount::Weld | Mount::Turret(_) => continue,
+            };
+            (joint.torque, joint.speed) = motor.map(|motor| (motor.torque, motor.speed)).unzip();
         }
-        design
     }
 
     fn add_bodies(&mut self, set: &Hitboxes, defaults: &mut Defaults) {
@@ -121,14 +171,20 @@ impl Design {
                     (Mount::Spinner(defaults.spinner(joint, mass)), WEAPON_HEALTH, Some(SPINNER))
                 }
                 (Some(joint), _) => {
-                    let arm = defaults.arm(joint, self.tip(link, joint.axis.into()));
-                    (Mount::Arm(arm), WEAPON_HEALTH, Some(if arm.is_flipper() { FLIPPER } else { HAMMER }))
+                    let action = joint.action.unwrap_or_else(|| {
+                        let action = likely_action(self, link, body, joint);
+                        defaults.taken.actions.push((body.name.clone(), action));
+                        action
+                    });
+                    let (mount, bite) = defaults.hinge(joint, action, self.tip(link, joint.axis.into()));
+                    (mount, WEAPON_HEALTH, bite)
                 }
             };
             let solid =
                 |shape: &Shape| LinkShape { parts: indices(&shape.parts), convex: as_hull(shape.convex()) };
             self.links.push(Link {
                 name: body.name.clone(),
+                lifts: matches!(mount, Mount::FreeHinge(_) | Mount::Arm(Arm { kind: ArmKind::Lifter, .. })),
                 parent: order.iter().position(|&other| Some(other) == set.parent_of(body)).unwrap_or(FRAME),
                 mount,
                 mass,
@@ -152,7 +208,8 @@ impl Design {
         }
     }
 
-    /// Gives each wedge that has solids of its own a link of its own, as dense as the frame.
+    /// Gives each wedge that has solids of its own a link of its own, as dense as the frame. The frame is the wedge
+    /// if it keeps one, or if the robot has nothing else to fight with.
     fn part_wedges(&mut self, parts: &[CadPart], body: &Body) {
         let density = self.links[FRAME].mass.amount / body.volume;
         for (index, CadPart { volume, .. }) in parts.iter().enumerate() {
@@ -177,7 +234,12 @@ impl Design {
                 solids,
                 hit_points: WEDGE_HEALTH * self.hit_points,
                 bite: Some(WEDGE),
+                lifts: true,
             });
+        }
+        let keeps_one = self.parts.iter().any(|part| part.link == FRAME && body.wedges.contains(&part.name));
+        if keeps_one || self.links.iter().all(|link| link.bite.is_none() && !link.lifts) {
+            (self.links[FRAME].bite, self.links[FRAME].lifts) = (Some(WEDGE), true);
         }
     }
 }
@@ -187,13 +249,13 @@ struct Defaults<'a> {
     class: &'a Class,
     mass: f64,
     drive: Drive,
-    taken: Vec<String>,
+    taken: Guesses,
 }
 
 impl Defaults<'_> {
     fn or(&mut self, stated: Option<f64>, usual: f64, told: impl Fn(f64) -> String) -> f64 {
-        if stated.is_none() && !self.taken.contains(&told(usual)) {
-            self.taken.push(told(usual));
+        if stated.is_none() && !self.taken.figures.contains(&told(usual)) {
+            self.taken.figures.push(told(usual));
         }
         stated.unwrap_or(usual)
     }
@@ -227,19 +289,27 @@ impl Defaults<'_> {
         }
     }
 
-    /// One whose tip sets off upward, and stops near the top, is a flipper.
-    fn arm(&mut self, joint: &Joint, tip: DVec3) -> Arm {
+    fn hinge(&mut self, joint: &Joint, action: HingeAction, tip: DVec3) -> (Mount, Option<Bite>) {
         let (axis, pace) = (Axis::from(joint.axis), self.class.scale().sqrt());
+        let whole = Arm::range_of(joint.range.unwrap_or_default());
+        let rising = rising_range(joint, tip).unwrap_or(whole);
+        let (kind, range, speed, bite) = match action {
+            HingeAction::Passive => return (Mount::FreeHinge(FreeHinge { axis, range: whole }), Some(WEDGE)),
+            HingeAction::Flipper => {
+                let launch_speed = self.or(joint.launch_speed, LAUNCH_SPEED * pace, |speed| {
+                    format!("launch speed {speed:.1} m/s")
+                });
+                (ArmKind::Flipper { launch_speed }, rising, ARM_SPEED, Some(FLIPPER))
+            }
+            HingeAction::Lifter => (ArmKind::Lifter, rising, LIFTER_SPEED, None),
+            _ => (ArmKind::Hammer, whole, ARM_SPEED, Some(HAMMER)),
+        };
         let usual = 2.5 * self.mass * GRAVITY * joint.radius;
         let motor = Motor {
-            torque: self.or(joint.torque, usual, |torque| format!("hinge torque {torque:.1} N m")),
+            torque: self.or(joint.torque, usual, |torque| format!("hinge torque {torque:.2} N m")),
             speed: self
-                .or(joint.speed, 12.0 / pace, |speed| format!("hinge speed {:.0}°/s", speed.to_degrees())),
+                .or(joint.speed, speed / pace, |speed| format!("hinge speed {:.0} rpm", speed * 60.0 / TAU)),
         };
-        let arm =
-            Arm { axis, range: Arm::range_of(joint.range.unwrap_or_default()), motor, launch_speed: 0.0 };
-        let sets_off = (axis.direction * arm.stroke()).cross(tip - axis.point).normalize_or_zero();
-        let is_flipper = sets_off.y > 0.7 && arm.stroke().abs() < 100_f64.to_radians();
-        Arm { launch_speed: if is_flipper { 4.0 * pace } else { 0.0 }, ..arm }
+        (Mount::Arm(Arm { axis, range, motor, kind }), bite)
     }
 }

@@ -8,7 +8,9 @@ use pitcrew_kit::placement::Direction;
 use pitcrew_kit::{Bite, Chassis, Face, Kind, Layout};
 
 use super::solid::polyhedron;
-use super::{Arm, Design, DesignPart, FRAME, Link, LinkShape, Motor, Mount, Spinner, Turret, Wheel, forms};
+use super::{
+    Arm, ArmKind, Design, DesignPart, FRAME, Link, LinkShape, Motor, Mount, Spinner, Turret, Wheel, forms,
+};
 
 impl Design {
     /// Its parts are the layout's, in order, and then the chassis. One that hangs from nothing has no vertices.
@@ -19,6 +21,7 @@ impl Design {
         let mut design = Self {
             name: layout.bot.name.clone(),
             class: layout.class.clone(),
+            heft: layout.class.limit,
             hit_points: stats.hit_points,
             hardness: layout.armour.hardness,
             has_seams: false,
@@ -37,6 +40,7 @@ impl Design {
                 solids: forms::of_chassis(chassis).into_iter().map(shell).collect(),
                 hit_points: f64::INFINITY,
                 bite: None,
+                lifts: false,
             }],
         };
         let mut order: Vec<usize> = (0..layout.parts.len()).collect();
@@ -67,6 +71,7 @@ impl Design {
                 solids: Vec::new(),
                 hit_points: placed.part.hit_points * layout.armour.health,
                 bite: placed.part.bite().map(|bite| Bite { face: bite.face.map(turned), ..bite }),
+                lifts: false,
             });
             link = self.links.len() - 1;
         }
@@ -125,7 +130,10 @@ fn mount(layout: &Layout, index: usize, design_from_part: DAffine3) -> Option<Mo
                 axis: hinge.transformed(design_from_part),
                 range: Arm::range_of([0.0, actuator.stroke.to_radians()]),
                 motor: Motor { torque: actuator.torque, speed: actuator.speed.to_radians() },
-                launch_speed: actuator.launch_speed,
+                kind: match actuator.launch_speed {
+                    launch_speed if launch_speed > 0.0 => ArmKind::Flipper { launch_speed },
+                    _ => ArmKind::Hammer,
+                },
             })
         }
         Kind::Ranged(gun) if layout.volts() > 0.0 => {

@@ -4,6 +4,7 @@
 
 mod cad;
 mod forms;
+mod hinge;
 mod kit;
 mod solid;
 
@@ -11,7 +12,7 @@ use glam::{DAffine3, DQuat, DVec3};
 use pitcrew_geometry::{Aabb, Axis, Cylinder, Moments};
 use pitcrew_kit::{Bite, Class, Gun, Handling};
 
-pub use cad::CadPart;
+pub use cad::{CadPart, Guesses};
 pub use solid::{LinkShape, convex_hull, cuboid};
 
 /// The index of the link that all others hang from.
@@ -21,6 +22,8 @@ pub const FRAME: usize = 0;
 pub struct Design {
     pub name: String,
     pub class: Class,
+    /// What it counts as weighing when blows are traded, in kilograms. For most robots it is their class's limit.
+    pub heft: f64,
     /// What a knock-out takes.
     pub hit_points: f64,
     pub hardness: f64,
@@ -58,6 +61,8 @@ pub struct Link {
     pub hit_points: f64,
     /// Its face is in the design's frame.
     pub bite: Option<Bite>,
+    /// Whether a foe that rides up on it can be slammed into a wall.
+    pub lifts: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -67,6 +72,7 @@ pub enum Mount {
     Wheel(Wheel),
     Spinner(Spinner),
     Arm(Arm),
+    FreeHinge(FreeHinge),
     Turret(Turret),
 }
 
@@ -97,14 +103,31 @@ pub struct Spinner {
     pub motor: Option<Motor>,
 }
 
-/// A flipper, a hammer or an axe. Angles are radians from where it is drawn, which is where it rests.
+/// A flipper, a lifter, a hammer or an axe. Angles are radians from where it is drawn, which is where it rests.
 #[derive(Clone, Copy, Debug)]
 pub struct Arm {
     pub axis: Axis,
     pub range: [f64; 2],
     pub motor: Motor,
-    /// How fast it throws a victim upward. Zero unless it is a flipper.
-    pub launch_speed: f64,
+    pub kind: ArmKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ArmKind {
+    /// It throws a victim upward at this speed.
+    Flipper {
+        launch_speed: f64,
+    },
+    /// It stays up for as long as it is fired.
+    Lifter,
+    Hammer,
+}
+
+/// It has no motor. Angles are radians from where it is drawn.
+#[derive(Clone, Copy, Debug)]
+pub struct FreeHinge {
+    pub axis: Axis,
+    pub range: [f64; 2],
 }
 
 /// It is round, so to the physics it is welded on. Only its aim and its picture turn.
@@ -146,7 +169,7 @@ impl Arm {
     }
 
     pub fn is_flipper(&self) -> bool {
-        self.launch_speed > 0.0
+        matches!(self.kind, ArmKind::Flipper { .. })
     }
 }
 
@@ -162,6 +185,7 @@ impl Mount {
             Self::Wheel(Wheel { axis, .. })
             | Self::Spinner(Spinner { axis, .. })
             | Self::Turret(Turret { axis, .. })
+            | Self::FreeHinge(FreeHinge { axis, .. })
             | Self::Arm(Arm { axis, .. }) => Some(axis),
         }
     }

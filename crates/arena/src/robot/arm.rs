@@ -1,8 +1,8 @@
-//! Flippers, hammers and axes.
+//! Flippers, lifters, hammers and axes.
 
 use super::state::{Action, Swing, Works};
 use super::{Condition, Robot};
-use crate::design::Arm;
+use crate::design::{Arm, ArmKind};
 use crate::physics::Physics;
 use crate::{EventKind, STEP};
 
@@ -28,7 +28,9 @@ impl Action {
         match self.swing {
             Swing::Idle if fire => Swing::Firing,
             Swing::Firing if (angle - arm.stroke()).abs() < NEAR || self.lasted > allowed => Swing::Holding,
-            Swing::Holding if self.lasted > HOLD => Swing::Returning,
+            Swing::Holding if self.lasted > HOLD && !(fire && arm.kind == ArmKind::Lifter) => {
+                Swing::Returning
+            }
             Swing::Returning
                 if self.lasted > RELOAD && (angle.abs() < NEAR || self.lasted > allowed / RETURN_PACE) =>
             {

@@ -23,6 +23,7 @@ use crate::constants::GRAVITY;
 use crate::design::{Design, FRAME, Mount};
 use crate::physics::{BodyHandle, ColliderHandle, Contact, LinkId, Motion, Owner, Physics};
 pub use drive::Controls;
+pub(crate) use state::Load;
 use state::{Action, Footing, Limb, RotorBands, Works};
 pub use state::{Condition, Readiness, Robot, Swing};
 
@@ -49,6 +50,7 @@ impl Robot {
             drive: drive::DriveState::of(&design),
             footing: Footing::default(),
             stranded: 0.0,
+            load: None,
             news: Vec::new(),
             design,
         };
@@ -68,6 +70,7 @@ impl Robot {
                 (Works::Rotor(RotorBands::new(spinner, body, band, physics)), None)
             }
             Mount::Arm(arm) => (Works::Arm(Action::default()), Some(arm.range)),
+            Mount::FreeHinge(hinge) => (Works::None, Some(hinge.range)),
             Mount::Turret(_) => (Works::Turret(Readiness::NoTarget), None),
             _ => (Works::None, None),
         };
@@ -133,7 +136,7 @@ impl Robot {
                 Mount::Wheel(wheel) => self.turn_wheel(index, wheel, physics),
                 Mount::Spinner(spinner) => self.turn_rotor(index, spinner, controls.spin, feel, physics),
                 Mount::Arm(arm) => self.swing_arm(index, arm, controls.fire, physics),
-                Mount::Frame | Mount::Weld | Mount::Turret(_) => {}
+                Mount::Frame | Mount::Weld | Mount::FreeHinge(_) | Mount::Turret(_) => {}
             }
         }
         if controls.self_right && feel.self_righting && self.can_self_right() {
@@ -145,7 +148,7 @@ impl Robot {
         let reach = self.size() / 2.0;
         for (limb, link) in self.limbs.iter().zip(&design.links) {
             let swing = match link.mount {
-                Mount::Frame | Mount::Arm(_) => limb.motion.spin,
+                Mount::Frame | Mount::Arm(_) | Mount::FreeHinge(_) => limb.motion.spin,
                 _ => self.limbs[link.parent].motion.spin,
             };
             physics.look_ahead(limb.body, (limb.motion.velocity.length() + swing.length() * reach) * STEP);
@@ -283,6 +286,11 @@ impl Robot {
         self.footing.foe
     }
 
+    /// Whether a foe is up on its wedge or its lifter.
+    pub fn is_lifting(&self) -> bool {
+        self.load.is_some()
+    }
+
     /// Whether a wheel that can drive is on something.
     pub fn has_grip(&self) -> bool {
         self.footing.grips
@@ -311,7 +319,11 @@ impl Robot {
             Works::Arm(action) => action.can_strike(),
             Works::Turret(_) => false,
         };
-        is_moving && self.is_on(link) && limb.cooldown <= 0.0 && self.design.links[link].bite.is_some()
+        is_moving && self.is_on(link) && self.is_rested(link) && self.design.links[link].bite.is_some()
+    }
+
+    pub(crate) fn is_rested(&self, link: usize) -> bool {
+        self.limbs[link].cooldown <= 0.0
     }
 
     pub(crate) fn rest_weapon(&mut self, link: usize, seconds: f64) {

@@ -7,7 +7,7 @@ use pitcrew_geometry::{Aabb, Moments};
 
 use super::drive::{Controls, DriveState};
 use crate::design::Design;
-use crate::physics::{BodyHandle, ColliderHandle, JointHandle, Motion};
+use crate::physics::{BodyHandle, ColliderHandle, JointHandle, LinkId, Motion};
 use crate::{EventKind, STEP};
 
 #[derive(Clone)]
@@ -27,8 +27,19 @@ pub struct Robot {
     pub(super) footing: Footing,
     /// How long it has lain where it cannot drive as it should, in seconds.
     pub(super) stranded: f64,
+    pub(crate) load: Option<Load>,
     /// What has happened to it in this step.
     pub(crate) news: Vec<EventKind>,
+}
+
+/// A foe that a robot has got under.
+#[derive(Clone, Copy)]
+pub(crate) struct Load {
+    /// The robot's own link that bears it.
+    pub link: usize,
+    pub foe: LinkId,
+    /// Since they last touched, in seconds.
+    pub apart: f64,
 }
 
 /// What a robot touched in the last step.
