@@ -146,7 +146,9 @@ fn rig_summary(set: &HitboxSet) -> Vec<String> {
             .joint
             .as_ref()
             .map_or(String::new(), |joint| format!(", radius {} mm", millimetres(joint.radius)));
-        format!("  {:7} {parts}, {shapes}, {:.1} g{radius}", body.name, 1000.0 * body.mass)
+        let action =
+            body.joint.as_ref().and_then(|joint| joint.action).map_or(String::new(), |it| format!("{it}, "));
+        format!("  {:7} {action}{parts}, {shapes}, {:.1} g{radius}", body.name, 1000.0 * body.mass)
     });
     bodies
         .chain(

@@ -9,6 +9,7 @@ use std::time::Duration;
 use image::RgbaImage;
 use image::codecs::png::CompressionType;
 use pitcrew_base::{Progress, WriteError};
+use pitcrew_project::LoadedBot;
 use pitcrew_render::{Adapter, Frame, Look, Renderer};
 
 use super::ffmpeg::{self, Container, Ffmpeg};
@@ -24,6 +25,21 @@ pub struct Film {
     pub size: Size,
     pub quality: Quality,
     pub adapter: Adapter,
+    /// Each robot that is in it.
+    pub cast: Vec<Credit>,
+}
+
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct Credit {
+    pub name: String,
+    pub title: String,
+    pub shapes: usize,
+}
+
+impl Credit {
+    pub(super) fn of(bot: &LoadedBot) -> Self {
+        Self { name: bot.entry.name.clone(), title: bot.title(), shapes: bot.shapes() }
+    }
 }
 
 const POLL: Duration = Duration::from_millis(2);

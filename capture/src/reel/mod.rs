@@ -25,7 +25,7 @@ use crate::error::CaptureWarning;
 use crate::sound::Bank;
 use crate::{CaptureError, Quality, Size};
 pub use encode::Film;
-use encode::encode;
+use encode::{Credit, encode};
 use ffmpeg::SOUNDTRACK;
 pub use ffmpeg::{Container, ffmpeg_version, has_ffmpeg};
 pub use saved::{Fighters, fight_as_reel};
@@ -82,6 +82,7 @@ pub fn reel(name: &Path, options: &ReelOptions, loader: AssetLoader) -> Result<F
         size,
         quality: options.quality,
         adapter: gpu.adapter().clone(),
+        cast: timeline.props.figures.iter().map(|figure| Credit::of(&figure.bot)).collect(),
     };
     let bank = Bank::gather(soundtrack::sounds(&timeline, &film), loader)?;
     let bank = timeline.props.figures.iter().fold(bank, |bank, figure| bank.with_whirs(&figure.sounds));

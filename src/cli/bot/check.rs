@@ -1,9 +1,11 @@
 //! `pitcrew bot check`.
 
+use std::f64::consts::TAU;
 use std::fmt::Display;
 use std::path::PathBuf;
 
-use pitcrew_base::{FileError, TomlFile};
+use pitcrew::Body;
+use pitcrew_base::{FileError, TomlFile, counted};
 use pitcrew_kit::{Class, Finding, Layout, Report, Stats};
 use pitcrew_project::{BotEntry, BotKind, CadSource, Project};
 use serde_json::{Value, json};
@@ -72,10 +74,51 @@ fn cad_bot(
     let bot = bot?;
 
     let (report, file) = (bot.check(), TomlFile::new(entry.file.path.display(), b""));
-    extend(document, verdict(&entry.name, &report, &file, &bot.class, bot.set.mass, console));
-    console.say(&format!("  drive   {} wheels", bot.wheels()));
-    extend(document, json!({"driven_wheels": bot.wheels(), "warnings": warnings_json(&warnings)}));
+    extend(document, verdict(bot.title(), &report, &file, &bot.class, bot.set.mass, console));
+    let top_speed = bot.set.rig.as_ref().and_then(|rig| rig.drive.top_speed).unwrap_or_default();
+    console.say(&format!("  drive   {} wheels, {top_speed:.1} m/s", bot.wheels()));
+    console.table(&Vec::from_iter(bot.set.bodies.iter().map(body_row)));
+    bot.guessed.iter().for_each(|guess| console.say(&format!("  guessed {guess}")));
+    let more = json!({
+        "title": bot.title(),
+        "driven_wheels": bot.wheels(),
+        "top_speed": top_speed,
+        "bodies": bot.set.bodies.iter().map(body_json).collect::<Value>(),
+        "guessed": bot.guessed,
+        "warnings": warnings_json(&warnings),
+    });
+    extend(document, more);
     Ok(report.is_legal())
+}
+
+fn body_row(body: &Body) -> [String; 6] {
+    let motor = body.joint.as_ref().and_then(|joint| joint.torque.zip(joint.speed));
+    let motor = motor.map(|(torque, speed)| format!("{torque:.3} N m, {:.0} rpm", speed * 60.0 / TAU));
+    let wedges = (!body.wedges.is_empty()).then(|| format!("wedges: {}", body.wedges.join(", ")));
+    let materials = Vec::from_iter(body.materials.iter().chain(&body.guessed_material).map(String::as_str));
+    [
+        format!("  body    {}", body.name),
+        body.purpose(),
+        counted(body.shapes.len(), "shape", "shapes"),
+        format!("{:.3} kg", body.mass),
+        materials.join(", "),
+        Vec::from_iter(motor.into_iter().chain(wedges)).join("; "),
+    ]
+}
+
+fn body_json(body: &Body) -> Value {
+    let joint = body.joint.as_ref();
+    json!({
+        "name": body.name,
+        "role": body.purpose(),
+        "shapes": body.shapes.len(),
+        "mass": body.mass,
+        "materials": body.materials,
+        "guessed_material": body.guessed_material,
+        "wedges": body.wedges,
+        "torque": joint.and_then(|joint| joint.torque),
+        "speed": joint.and_then(|joint| joint.speed),
+    })
 }
 
 /// Tells of each finding, with its line, and then of the whole.

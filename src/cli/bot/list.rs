@@ -1,5 +1,6 @@
 //! `pitcrew bot list` and `pitcrew bot parts`.
 
+use pitcrew_hitbox::Settings;
 use pitcrew_kit::{Bot, Catalogue, Layout, Part};
 use pitcrew_project::{BotKind, Project};
 use serde_json::{Value, json};
@@ -24,6 +25,17 @@ pub fn bots(project: &Project, console: Console) -> Result<Status, Failure> {
                         json!({"title": name, "class": layout.class.id, "description": description, "sparring": sparring}),
                     );
                     (row[2], row[3]) = (layout.class.id, description);
+                }
+                Err(error) => console.warning(&error.to_string()),
+            }
+        } else {
+            let file = bot.file.robot_file(&Settings::default());
+            match file.and_then(|file| Ok((file.class(&project.catalogue)?, file))) {
+                Ok((class, file)) => {
+                    let class = class.map(|class| class.id.clone());
+                    extend(&mut entry, json!({"title": file.title(), "class": class}));
+                    (row[2], row[3]) =
+                        (class.unwrap_or_default(), file.title().unwrap_or_default().to_owned());
                 }
                 Err(error) => console.warning(&error.to_string()),
             }

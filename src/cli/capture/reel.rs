@@ -53,7 +53,7 @@ pub fn run(arguments: &Arguments, project: &Project, console: Console) -> Result
     let work = |loader: AssetLoader| pitcrew_capture::reel(&arguments.name, &options, loader);
     let (film, warnings) = arguments.draw.run(&arguments.name.to_string_lossy(), project, work);
     console.warn(&arguments.name, &warnings);
-    let Film { name, files, frames, fps, size, adapter, .. } = film?;
+    let Film { name, files, frames, fps, size, adapter, cast, .. } = film?;
 
     let seconds = frames as f64 / f64::from(fps);
     console.say(&format!("{name}: {frames} frames, {seconds:.2} s at {size}, drawn by {adapter}"));
@@ -68,6 +68,7 @@ pub fn run(arguments: &Arguments, project: &Project, console: Console) -> Result
             "seconds": seconds,
             "size": size,
             "adapter": adapter,
+            "cast": cast,
             "warnings": warnings_json(&warnings),
         }),
     )

@@ -25,7 +25,9 @@ pub struct Report<'a> {
 #[derive(Serialize)]
 struct Showing<'a> {
     name: &'a str,
+    title: String,
     class: &'a str,
+    shapes: usize,
     health: f32,
     hits: usize,
     damage: f64,
@@ -51,7 +53,9 @@ impl Report<'_> {
         };
         Showing {
             name: &track.names[robot],
+            title: self.robots[robot].0.title(),
             class: &design.class.id,
+            shapes: self.robots[robot].0.shapes(),
             health: end.map_or(1.0, |end| end.health),
             hits: landed().count(),
             damage: landed().fold(0.0, |sum, (_, hit)| sum + hit.damage),
@@ -104,7 +108,10 @@ impl Report<'_> {
             Ending::CountOut => "count-out",
             Ending::Decision => "decision",
         };
-        let mut names = Vec::from_iter(track.sides.iter().map(|side| side.name.as_str()));
+        let titles = Vec::from_iter(track.sides.iter().map(|side| self.robots[side.robots.start].0.title()));
+        let has_titles = !self.is_match && titles[0] != titles[1];
+        let mut names =
+            if has_titles { titles } else { track.sides.iter().map(|side| side.name.clone()).collect() };
         let result = match verdict.winner.map(|winner| names.remove(winner)) {
             Some(winner) => format!("{winner} beats {}", names.join(" and ")),
             None => format!("{} draw", names.join(" and ")),

@@ -41,7 +41,8 @@ pub(crate) fn set_html(set: &HitboxSet, warnings: &[Warning]) -> String {
 {rows}</table>
 "#
     );
-    page(set.model().name(), "hitboxes", &body)
+    let title = set.rig.as_ref().and_then(|rig| rig.title.as_deref());
+    page(title.unwrap_or(set.model().name()), "hitboxes", &body)
 }
 
 fn swatch(colour: Colour) -> String {
@@ -63,7 +64,7 @@ fn rig_tables(set: &HitboxSet) -> String {
         let colour = swatch(body_colour(index, body));
         format!(
             r#"<tr><td>{colour} {name}</td><td>{}</td><td class="number">{parts}</td><td class="number">{shapes}</td><td class="number">{grams:.1}</td>{turning}</tr>"#,
-            body.role
+            body.purpose()
         ) + "\n"
     };
     let pose = |Pose { name, pitch, touching, .. }: &Pose| {
