@@ -34,6 +34,7 @@ const AFTER_HELP: &str = "\
 Examples:
   pitcrew rig robot.step          hitboxes, wheels and weapons
   pitcrew new my_game             a project with bots, sets and recipes to edit
+  pitcrew add robot.step          a CAD robot on the project's roster
   pitcrew capture reel rumble     a film of a team match
   pitcrew doctor                  what is missing on this machine
 
@@ -50,6 +51,8 @@ enum Command {
     /// Open the desktop hub, as `pitcrew` alone does
     #[cfg(feature = "hub")]
     Hub(cli::hub::Arguments),
+    /// Bring a CAD robot into the project, rigged, with a robot file to edit
+    Add(cli::add::Arguments),
     /// Fit convex hitboxes to CAD files
     Hitbox(cli::hitbox::Arguments),
     /// Sort a robot's parts into moving bodies, and fit hitboxes to each
@@ -102,6 +105,7 @@ fn main() -> ExitCode {
     let status = start_threads(threads).and_then(|()| match command.map_or_else(usual_command, Ok)? {
         #[cfg(feature = "hub")]
         Command::Hub(arguments) => cli::hub::run(arguments, open_project(), console),
+        Command::Add(arguments) => cli::add::run(arguments, &open_project()?, console),
         Command::Hitbox(arguments) => cli::hitbox::run(&arguments, &open_project()?.catalogue, console),
         Command::Rig(arguments) => cli::rig::run(&arguments, &open_project()?.catalogue, console),
         Command::Audit(arguments) => cli::audit::run(&arguments, &open_project()?.catalogue, console),

@@ -24,11 +24,6 @@ pub struct FitFlags {
     read: ReadFlags,
 }
 
-struct Outcome {
-    set: HitboxSet,
-    files: Vec<PathBuf>,
-}
-
 impl FitFlags {
     pub fn settings(&self) -> Settings {
         self.shapes.added_to(self.read.settings())
@@ -61,16 +56,16 @@ impl FitFlags {
             let set = fit(robot_file, progress, warnings)?;
             progress.begin("writing", 0);
             let files = pitcrew_export::write_set(&set, path, &self.format, &self.output, warnings)?;
-            Ok(Outcome { files, set })
+            Ok((set, files))
         });
 
         let (mut status, mut report) =
             (Status::Done, json!({"file": path.to_string_lossy(), "status": Status::Done as u8}));
-        if let Ok(outcome) = &outcome {
-            summary(outcome).iter().for_each(|line| console.say(line));
-            extend(&mut report, details(outcome));
+        if let Ok((set, files)) = &outcome {
+            summary(set, files).iter().for_each(|line| console.say(line));
+            extend(&mut report, details(set, files));
         }
-        if let Err(failure) = outcome.and_then(|outcome| check_tolerance(path, &outcome.set)) {
+        if let Err(failure) = outcome.and_then(|(set, _)| check_tolerance(path, &set)) {
             console.error(&failure.message);
             extend(&mut report, failure_json(&failure));
             status = failure.status;
@@ -94,7 +89,7 @@ fn absorbed(set: &HitboxSet) -> usize {
     set.bodies.iter().map(|body| body.absorbed.len()).sum()
 }
 
-fn summary(Outcome { set, files }: &Outcome) -> Vec<String> {
+pub fn summary(set: &HitboxSet, files: &[PathBuf]) -> Vec<String> {
     let model = set.model();
     let kinds = [("hull", "hulls"), ("box", "boxes"), ("cylinder", "cylinders")].into_iter().filter_map(
         |(one, many)| {
@@ -157,7 +152,7 @@ fn rig_summary(set: &HitboxSet) -> Vec<String> {
         .collect()
 }
 
-fn details(Outcome { set, files }: &Outcome) -> Value {
+pub fn details(set: &HitboxSet, files: &[PathBuf]) -> Value {
     let model = set.model();
     let mut details = json!({
         "size": model.size(),

@@ -1,5 +1,6 @@
 //! One file for each command, and what they share.
 
+pub mod add;
 pub mod audit;
 pub mod bake;
 pub mod bot;

@@ -20,7 +20,7 @@ mod wedge;
 
 pub use audit::{Audit, Findings, HitboxFile, Table, audit};
 pub use corrections::{
-    Robot, RobotFile, corrections_path, corrections_schema, edit, read_robot, read_robot_with,
+    Robot, RobotFile, corrections_path, corrections_schema, edit, read_robot, read_robot_with, settle,
     starter_corrections,
 };
 pub use error::FitError;

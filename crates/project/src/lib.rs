@@ -1,6 +1,7 @@
 //! A project's folder, or the embedded default: its catalogue, bots, sets and matches, by name. Internal: the supported
 //! API is the `pitcrew` crate's.
 
+mod adding;
 mod bots;
 mod cached;
 mod cad_bot;
@@ -23,6 +24,7 @@ use pitcrew_kit::{Catalogue, Feel};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+pub use adding::{AddError, Added, Addition};
 pub use bots::{BotEntry, BotKind};
 pub use cad_bot::CadBot;
 pub use cad_source::CadSource;

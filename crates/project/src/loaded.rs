@@ -107,17 +107,10 @@ pub fn squads<T: Clone>(
 impl LoadedBot {
     /// The first rule that it breaks.
     pub fn illegality(&self) -> Option<Warning> {
-        let report = match &self.origin {
-            Origin::Kit(layout) => layout.check(),
-            Origin::Cad(bot) => bot.check(),
-        };
-        Some(
-            ProjectWarning::NotLegal {
-                bot: self.design.name.clone(),
-                reason: report.errors.first()?.reason.to_string(),
-            }
-            .into(),
-        )
+        match &self.origin {
+            Origin::Kit(layout) => ProjectWarning::of_illegality(&self.design.name, &layout.check()),
+            Origin::Cad(bot) => ProjectWarning::of_illegality(&self.design.name, &bot.check()),
+        }
     }
 
     pub fn shapes(&self) -> usize {

@@ -1,5 +1,6 @@
 use pitcrew_base::{Diagnostic, Warning, millimetres};
 use pitcrew_colliders::{Fit, HingeAction};
+use pitcrew_kit::Report;
 use serde::Serialize;
 
 /// About a project's bots and pieces.
@@ -33,6 +34,11 @@ pub enum ProjectWarning {
 impl Diagnostic for ProjectWarning {}
 
 impl ProjectWarning {
+    /// The first rule that a bot breaks.
+    pub(crate) fn of_illegality(bot: &str, report: &Report) -> Option<Warning> {
+        Some(Self::NotLegal { bot: bot.to_owned(), reason: report.errors.first()?.reason.to_string() }.into())
+    }
+
     pub fn of_missed_tolerance(fit: Fit) -> Option<Self> {
         let tolerance = fit.tolerance.filter(|_| !fit.is_within_tolerance)?;
         Some(Self::ToleranceMissed { error_mm: millimetres(fit.error), tolerance_mm: millimetres(tolerance) })

@@ -4,7 +4,7 @@ use glam::DVec3;
 use pitcrew_base::toml_edits;
 use pitcrew_cad::Model;
 use pitcrew_convex_decomp::advanced::Solid;
-use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, TableLike, Value};
+use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, TableLike, Value};
 
 use super::FORMAT;
 use crate::{Settings, WeaponChoice};
@@ -99,17 +99,22 @@ pub fn corrected(
     if let Some(rule) = last.filter(|rule| rule.get("id").and_then(Item::as_str) == Some(id)) {
         toml_edits::set(rule as &mut dyn TableLike, key, Some(value));
     } else {
-        let rule = InlineTable::from_iter([selector, (key, value)]);
-        match rules {
-            Item::ArrayOfTables(rules) => rules.push(rule.into_table()),
-            rules => rules.as_array_mut()?.push(rule),
-        }
+        push(&mut document, "part", InlineTable::from_iter([selector, (key, value)]).into_table())?;
     }
     Some(document.to_string())
 }
 
+/// Adds a table to a list of them, however that is written. `None` if the key holds something else.
+pub(super) fn push(document: &mut DocumentMut, list: &str, table: Table) -> Option<()> {
+    match document.entry(list).or_insert(Item::ArrayOfTables(ArrayOfTables::new())) {
+        Item::ArrayOfTables(tables) => tables.push(table),
+        tables => tables.as_array_mut()?.push(table.into_inline_table()),
+    }
+    Some(())
+}
+
 /// As deep in its solid as a few tries find, in the file's own coordinates.
-fn point_inside(model: &Model, part: usize) -> Option<DVec3> {
+pub(super) fn point_inside(model: &Model, part: usize) -> Option<DVec3> {
     let solid = Solid::new([model.mesh_of(part)]).ok()?;
     let size = solid.bounds().diagonal();
     let halfway = |(point, normal): (DVec3, DVec3)| {

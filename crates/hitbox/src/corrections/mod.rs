@@ -6,6 +6,7 @@ mod keep_out;
 mod robot_file;
 mod schema;
 mod select;
+pub mod settle;
 mod starter;
 
 use std::collections::BTreeSet;

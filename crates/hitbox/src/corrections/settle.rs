@@ -1,0 +1,193 @@
+//! Writes what a rig guessed into a robot file, as lines that can be edited. What the file states already is left.
+//!
+//! Each function returns `None` if the text is not a robot file.
+
+use std::f64::consts::TAU;
+
+use glam::{DMat3, DVec3};
+use pitcrew_base::{Unit, Warning};
+use pitcrew_cad::{Model, SignedAxis};
+use pitcrew_colliders::{Body, Hitboxes, Role};
+use pitcrew_kit::Class;
+use serde_json::json;
+use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike, Value};
+
+use super::edit::{point_inside, push};
+use super::select::Selector;
+use crate::HitboxSet;
+
+const GUESSED: &str = "guessed";
+const OF_CLASS: &str = "usual in its class";
+
+/// Its unit and its axes, its class and its mass, and which parts turn about what.
+pub fn rig(text: &str, set: &HitboxSet, class: &Class) -> Option<String> {
+    let mut document: DocumentMut = text.parse().ok()?;
+    for (key, value) in frame_of(set) {
+        state(document.as_table_mut(), key, value, GUESSED);
+    }
+    if !document.contains_key("class") {
+        state(document.as_table_mut(), "class", &class.id, GUESSED);
+        let grams = (1000.0 * class.limit).floor().max(1.0);
+        state(document.as_table_mut(), "mass", format!("{}kg", grams / 1000.0), "guessed: its class's limit");
+    }
+    document.entry("drive").or_insert(Item::Table(Table::new()));
+    bodies(&mut document, set)?;
+    for body in &set.bodies {
+        let is_steel = body.role == Role::Weapon && body.materials.is_empty();
+        let whole = Vec::from_iter(body.parts.iter().filter(|id| !is_piece(id)));
+        if is_steel && !whole.is_empty() {
+            push(&mut document, "part", rule_for(whole, "material", "steel", GUESSED))?;
+        }
+        let wedges = Vec::from_iter(body.wedges.iter().filter(|id| !is_piece(id)));
+        if !wedges.is_empty() {
+            push(&mut document, "part", rule_for(wedges, "role", "wedge", "or plain"))?;
+        }
+    }
+    Some(document.to_string())
+}
+
+/// Its health, its drive and its motors, from a set that has them all.
+pub fn figures(text: &str, set: &Hitboxes) -> Option<String> {
+    let (mut document, rig): (DocumentMut, _) = (text.parse().ok()?, set.rig.as_ref()?);
+    let put = |table: &mut dyn TableLike, key: &str, value: Option<f64>, unit: &str| {
+        value.into_iter().for_each(|value| state(table, key, rounded(value), &format!("{unit}{OF_CLASS}")));
+    };
+    put(document.as_table_mut(), "health", rig.health, "");
+    let drive = document.get_mut("drive")?.as_table_like_mut()?;
+    put(drive, "top_speed", rig.drive.top_speed, "m/s, ");
+    put(drive, "torque", rig.drive.torque, "N m at each wheel, ");
+    put(drive, "grip", rig.drive.grip, "");
+    for body in set.bodies.iter().filter(|body| body.role != Role::Wheel) {
+        let Some((joint, table)) = body.joint.as_ref().zip(table_of(&mut document, &body.name)) else {
+            continue;
+        };
+        put(table, "torque", joint.torque, "N m, ");
+        put(table, "rpm", joint.speed.map(|speed| speed * 60.0 / TAU), "");
+        put(table, "launch_speed", joint.launch_speed, "m/s, ");
+    }
+    Some(document.to_string())
+}
+
+/// An `[[accept]]` for each warning, under its own words.
+pub fn warnings(text: &str, warnings: &[Warning]) -> Option<String> {
+    let mut document: DocumentMut = text.parse().ok()?;
+    for warning in warnings {
+        let (mut table, fields) = (Table::new(), json!(warning));
+        for (key, value) in fields.as_object()?.iter().filter(|(key, _)| *key != "message") {
+            let value = match value {
+                serde_json::Value::Array(items) => list(items.iter().filter_map(|item| item.as_str())),
+                serde_json::Value::String(text) => text.into(),
+                other => other.to_string().parse().ok()?,
+            };
+            table.insert(key, value.into());
+        }
+        table.decor_mut().set_prefix(format!("\n# {}\n", warning.to_string().replace(char::is_control, " ")));
+        push(&mut document, "accept", table)?;
+    }
+    Some(document.to_string())
+}
+
+/// The values of `units`, `up` and `forward`. A robot that is drawn askew has no axis for some.
+pub(super) fn frame_of(set: &HitboxSet) -> Vec<(&'static str, String)> {
+    let [_, up, forward] = set.output_from_file.map(DVec3::from);
+    let unit = Unit::of_length(up.length()).map(|unit| ("units", unit.to_string()));
+    let axes = [("up", up), ("forward", forward)].into_iter();
+    unit.into_iter()
+        .chain(axes.map_while(|(key, it)| Some((key, SignedAxis::along(it)?.to_string()))))
+        .collect()
+}
+
+/// A `[[body]]` for each that moves, and then the `[[part]]`s that put parts in them.
+pub(super) fn bodies(document: &mut DocumentMut, set: &HitboxSet) -> Option<()> {
+    let file_from_output = DMat3::from_cols_array_2d(&set.output_from_file).transpose().inverse();
+    let point = |it: DVec3| Value::from_iter(it.to_array().map(|value| tidy((value * 1e7).round() / 1e7)));
+    for (body, joint) in set.bodies.iter().filter_map(|body| Some((body, body.joint.as_ref()?))) {
+        if table_of(document, &body.name).is_none() {
+            push(document, "body", Table::from_iter([("name", &body.name)]))?;
+        }
+        let table = table_of(document, &body.name)?;
+        let choices =
+            if body.role == Role::Hinge { "guessed: flipper, lifter, hammer or passive" } else { GUESSED };
+        state(table, "role", body.purpose(), choices);
+        if joint.parent != set.bodies[0].name {
+            state(table, "parent", &joint.parent, "");
+        }
+        // A range is about the axis that is stated with it.
+        if !table.contains_key("range") {
+            let axis = [
+                ("point", point(file_from_output * DVec3::from(joint.axis.point))),
+                ("direction", point((file_from_output * DVec3::from(joint.axis.direction)).normalize())),
+            ];
+            state(table, "axis", InlineTable::from_iter(axis), "");
+        }
+        if let Some(range) = joint.range {
+            state(
+                table,
+                "range",
+                Value::from_iter(range.map(|angle| rounded(angle.to_degrees()))),
+                "degrees",
+            );
+        }
+        members(set.model(), body).into_iter().try_for_each(|rule| push(document, "part", rule))?;
+    }
+    Some(())
+}
+
+/// A piece of a part has no id in the model's file, so it is picked by a point that is in nothing else.
+fn members(model: &Model, body: &Body) -> Vec<Table> {
+    let (pieces, whole): (Vec<_>, Vec<_>) = body.parts.iter().partition(|id| is_piece(id));
+    let by_point = pieces.into_iter().filter_map(|id| {
+        let point = point_inside(model, model.part_ids().position(|other| other == id)?)?;
+        Selector::At(point).parts(model).ok()?;
+        Some(Table::from_iter([
+            ("at", Value::from_iter(point.to_array())),
+            ("body", Value::from(&body.name)),
+        ]))
+    });
+    (!whole.is_empty()).then(|| rule_for(whole, "body", &body.name, "")).into_iter().chain(by_point).collect()
+}
+
+fn is_piece(id: &str) -> bool {
+    id.rsplit_once('/').is_some_and(|(_, number)| number.parse::<u32>().is_ok())
+}
+
+fn rule_for(ids: Vec<&String>, key: &str, value: &str, remark: &str) -> Table {
+    let mut rule = Table::from_iter([("id", list(ids.into_iter().map(String::as_str)))]);
+    state(&mut rule, key, value, remark);
+    rule
+}
+
+/// The last `[[body]]` of that name, since that one wins.
+fn table_of<'a>(document: &'a mut DocumentMut, body: &str) -> Option<&'a mut dyn TableLike> {
+    let tables = document.get_mut("body")?;
+    let names = (0..).map_while(|index: usize| Some(tables.get(index)?.get("name").and_then(Item::as_str)));
+    let last = Vec::from_iter(names).into_iter().rposition(|name| name == Some(body))?;
+    tables.get_mut(last)?.as_table_like_mut()
+}
+
+fn state(table: &mut dyn TableLike, key: &str, value: impl Into<Value>, remark: &str) {
+    let value: Value = value.into();
+    let value = if remark.is_empty() { value } else { value.decorated(" ", format!("  # {remark}")) };
+    table.entry(key).or_insert(value.into());
+}
+
+/// A long one has a line for each.
+fn list<'a>(texts: impl Iterator<Item = &'a str>) -> Value {
+    let mut list = Array::from_iter(texts);
+    if list.to_string().len() > 100 {
+        list.iter_mut().for_each(|text| text.decor_mut().set_prefix("\n  "));
+        list.set_trailing("\n");
+        list.set_trailing_comma(true);
+    }
+    list.into()
+}
+
+/// To four figures.
+fn rounded(value: f64) -> Value {
+    tidy(format!("{value:.3e}").parse().unwrap_or(value))
+}
+
+/// With no more digits than an `f32` has, and no `.0`.
+fn tidy(value: f64) -> Value {
+    (value as f32 + 0.0).to_string().parse().unwrap_or(value.into())
+}
