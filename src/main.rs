@@ -57,7 +57,7 @@ enum Command {
     Hitbox(cli::hitbox::Arguments),
     /// Sort a robot's parts into moving bodies, and fit hitboxes to each
     Rig(cli::rig::Arguments),
-    /// Measure any hitboxes against the CAD, or against earlier ones
+    /// Measure the roster's hitboxes, or any others, against the CAD
     Audit(cli::audit::Arguments),
     /// List a CAD file's parts, and draw them with their numbers
     Parts(cli::parts::Arguments),
@@ -108,7 +108,7 @@ fn main() -> ExitCode {
         Command::Add(arguments) => cli::add::run(arguments, &open_project()?, console),
         Command::Hitbox(arguments) => cli::hitbox::run(&arguments, &open_project()?.catalogue, console),
         Command::Rig(arguments) => cli::rig::run(&arguments, &open_project()?.catalogue, console),
-        Command::Audit(arguments) => cli::audit::run(&arguments, &open_project()?.catalogue, console),
+        Command::Audit(arguments) => cli::audit::run(&arguments, &open_project()?, console),
         Command::Parts(arguments) => cli::parts::run(&arguments, &open_project()?.catalogue, console),
         Command::Bake(arguments) => cli::bake::run(&arguments, project.as_deref(), console),
         Command::New(arguments) => cli::project::new(&arguments, console),

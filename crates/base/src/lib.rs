@@ -25,6 +25,6 @@ pub use length::{Length, LengthError, Unit, millimetres};
 pub use output::WriteError;
 pub use pitcrew_progress::{Cancelled, Progress};
 pub use random::Random;
-pub use text::{counted, decode_text, escaped, html_page, listed, snake_case, suggestion};
+pub use text::{counted, decode_text, escaped, html_page, listed, markdown_escaped, snake_case, suggestion};
 pub use toml_file::{FileError, Format, TomlFile, read_file, schema_of};
 pub use warning::{Diagnostic, Warning, Warnings};

@@ -21,6 +21,12 @@ pub fn escaped(text: &str) -> String {
         .replace('\'', "&#39;")
 }
 
+/// The same, in Markdown.
+pub fn markdown_escaped(text: &str) -> String {
+    let mark = |c: char| "\\`*_[]<>|&~".contains(c).then_some('\\');
+    text.chars().flat_map(|c| mark(c).into_iter().chain([if c.is_control() { ' ' } else { c }])).collect()
+}
+
 /// The end of a message about a name that is not known: the likeliest of those that are, or else all of them.
 pub fn suggestion<'a>(given: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     const MOST_LISTED: usize = 16;

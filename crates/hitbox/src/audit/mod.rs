@@ -50,6 +50,9 @@ pub struct Findings {
     pub bodies: Vec<RotorAudit>,
     pub floor: Vec<FloorAudit>,
     pub parts: Vec<PartAudit>,
+    /// It says what it was fitted to, and that is not this model. Its errors and its ratios then mean little.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_of_other_cad: bool,
     #[serde(skip)]
     pub hitboxes: HitboxFile,
 }
@@ -125,7 +128,10 @@ pub fn audit(
         }
         Ok::<_, FitError>(findings)
     };
-    Ok(Audit { after: measure(after)?, before: before.map(measure).transpose()?, model: cad.plan.model })
+    let (after, before) = (measure(after)?, before.map(measure).transpose()?);
+    let other = before.iter().filter(|before| before.is_of_other_cad);
+    warnings.extend(other.map(|before| AuditWarning::OtherCad { file: before.hitboxes.name.clone() }));
+    Ok(Audit { after, before, model: cad.plan.model })
 }
 
 fn findings(cad: &Reference, hitboxes: HitboxFile, resolution: f64) -> Result<Findings, FitError> {
@@ -151,16 +157,29 @@ fn findings(cad: &Reference, hitboxes: HitboxFile, resolution: f64) -> Result<Fi
         }
     };
     let bounds = colliders.iter().map(|collider| collider.hull.bounds()).fold(Aabb::EMPTY, Aabb::union);
+    let bodies = Vec::from_iter(rotors.iter().map(|rotor| rotor.audit(cad, &hitboxes, resolution)));
     Ok(Findings {
+        is_of_other_cad: is_of_other_cad(cad, &hitboxes, &bodies),
         shapes: colliders.len(),
         errors: Errors::worst(excesses.iter().copied(), misses.iter().copied()),
         resolution,
         size: [0, 1, 2].map(|axis| Ratio::new(cad.plan.model.size()[axis], bounds.size()[axis])),
-        bodies: rotors.iter().map(|rotor| rotor.audit(cad, &hitboxes, resolution)).collect(),
+        bodies,
         floor: floors(cad, &hitboxes, &rotors),
         parts: cad.plan.model.part_ids().enumerate().map(part).collect(),
         hitboxes,
     })
+}
+
+/// The volume has changed, or a rotor's parts are no longer round the axis that it has.
+fn is_of_other_cad(cad: &Reference, hitboxes: &HitboxFile, bodies: &[RotorAudit]) -> bool {
+    let Some(then) = hitboxes.volume else { return false };
+    let now: f64 = cad.solid.source_volumes().iter().map(|volume| volume.amount).sum();
+    let has_moved = |body: &RotorAudit| {
+        let joint = hitboxes.rotors.iter().find(|rotor| rotor.name == body.name)?.joint.as_ref()?;
+        Some(body.shapes?.reach.cad > 1.02 * joint.radius)
+    };
+    (now / then - 1.0).abs() > 0.002 || bodies.iter().filter_map(has_moved).any(|has_moved| has_moved)
 }
 
 /// A collider goes by its part's name, if it states just one.

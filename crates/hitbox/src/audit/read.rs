@@ -25,6 +25,8 @@ pub struct HitboxFile {
     pub(super) rotors: Vec<Body>,
     pub(super) output_from_file: Option<DMat3>,
     pub(super) is_rigged: bool,
+    /// Of the CAD that it was fitted to, if it says.
+    pub(super) volume: Option<f64>,
 }
 
 #[derive(Clone, Debug)]
@@ -47,6 +49,12 @@ impl HitboxFile {
             set.read_meshes(path, warnings)?;
         }
         Ok(set)
+    }
+
+    pub fn of(name: &str, stored: Hitboxes) -> Self {
+        let mut set = Self { name: name.to_owned(), ..Self::default() };
+        set.add_stored(stored);
+        set
     }
 
     pub fn meshes(&self) -> Vec<Mesh> {
@@ -101,6 +109,7 @@ impl HitboxFile {
 
     fn add_stored(&mut self, stored: Hitboxes) {
         self.is_rigged = stored.rig.is_some();
+        self.volume = Some(stored.bodies.iter().map(|body| body.volume).sum()).filter(|&volume| volume > 0.0);
         self.output_from_file = stored.file_transform();
         for body in stored.bodies {
             for (number, shape) in (1..).zip(&body.shapes) {

@@ -1,6 +1,6 @@
 //! An audit in words and figures, as tables that the terminal, patch notes and the report all show.
 
-use pitcrew_base::millimetres;
+use pitcrew_base::{markdown_escaped, millimetres};
 use pitcrew_colliders::Role;
 
 use super::floor::{FloorAudit, FloorContact};
@@ -11,15 +11,15 @@ use super::{Audit, Errors, Findings};
 pub struct Table(pub Vec<Vec<String>>);
 
 impl Table {
+    /// As a percentage. There is none of nothing.
+    pub fn change(before: f64, after: f64) -> Option<String> {
+        (before > 0.0).then(|| format!("{:+.0}%", (100.0 * (after / before - 1.0)).round() + 0.0))
+    }
+
     /// The same as [`Table::lines`], with names kept from becoming markup.
     pub fn markdown(&self) -> Vec<String> {
-        let escaped = |cell: &String| {
-            let mark = |c: char| "\\`*_[]<>|&".contains(c).then_some('\\');
-            cell.chars()
-                .flat_map(|c| mark(c).into_iter().chain([if c.is_control() { ' ' } else { c }]))
-                .collect()
-        };
-        Self(self.0.iter().map(|row| row.iter().map(escaped).collect()).collect()).lines()
+        Self(self.0.iter().map(|row| row.iter().map(|cell| markdown_escaped(cell)).collect()).collect())
+            .lines()
     }
 
     /// Plain text, with the columns lined up.
@@ -49,6 +49,8 @@ struct Figure {
     label: String,
     cad: String,
     hitboxes: String,
+    /// What of that holds whatever the CAD. An error has nothing.
+    own: Option<String>,
     /// What a change is reckoned from.
     value: f64,
 }
@@ -56,7 +58,7 @@ struct Figure {
 impl Figure {
     fn of_ratio(label: String, ratio: Ratio, show: fn(f64) -> String) -> Self {
         let hitboxes = format!("{} ({:.0}%)", show(ratio.hitboxes), ratio.percent);
-        Self { label, cad: show(ratio.cad), hitboxes, value: ratio.hitboxes }
+        Self { label, cad: show(ratio.cad), hitboxes, own: Some(show(ratio.hitboxes)), value: ratio.hitboxes }
     }
 
     fn of_sweep(name: &str, sweep: Sweep) -> [Self; 3] {
@@ -95,10 +97,14 @@ impl Findings {
             label: label.to_owned(),
             cad: String::new(),
             hitboxes,
+            own: None,
             value,
         };
         let mut figures = vec![
-            plain("Shapes", self.shapes.to_string(), self.shapes as f64),
+            Figure {
+                own: Some(self.shapes.to_string()),
+                ..plain("Shapes", self.shapes.to_string(), self.shapes as f64)
+            },
             plain("Excess", self.distance(self.errors.excess), self.errors.excess),
             plain("Miss", self.distance(self.errors.miss), self.errors.miss),
         ];
@@ -134,17 +140,19 @@ impl Audit {
     /// The headline figures. With an earlier set, each has its change.
     pub fn summary(&self) -> Table {
         let after = self.after.figures().into_iter();
-        let Some(before) = self.before.as_ref().map(Findings::figures) else {
+        let Some(earlier) = &self.before else {
             let rows = after.map(|figure| vec![figure.label, figure.cad, figure.hitboxes]);
             return Table([row(["", "CAD", "Hitboxes"])].into_iter().chain(rows).collect());
         };
+        let before = earlier.figures();
+        let shown =
+            |it: &Figure| if earlier.is_of_other_cad { it.own.clone() } else { Some(it.hitboxes.clone()) };
         let rows = after.map(|now| {
             let was = before.iter().find(|was| was.label == now.label);
-            let change = was
-                .filter(|was| was.hitboxes != now.hitboxes && was.value > 0.0)
-                .map(|was| format!("{:+.0}%", (100.0 * (now.value / was.value - 1.0)).round() + 0.0));
-            let was = was.map_or("none".to_owned(), |was| was.hitboxes.clone());
-            vec![now.label, now.cad, was, now.hitboxes, change.unwrap_or_default()]
+            let changed = was.filter(|was| shown(was) != shown(&now));
+            let change = changed.and_then(|was| Table::change(was.value, now.value)).unwrap_or_default();
+            let was = was.map_or(Some("none".to_owned()), shown).unwrap_or_default();
+            vec![now.label, now.cad, was, now.hitboxes, change]
         });
         Table([row(["", "CAD", "Before", "After", "Change"])].into_iter().chain(rows).collect())
     }
@@ -191,7 +199,8 @@ impl Audit {
             ]
         };
         let line = |part: usize| {
-            let before = self.before.as_ref().map(|before| cells(before, part));
+            let before =
+                self.before.as_ref().filter(|it| !it.is_of_other_cad).map(|before| cells(before, part));
             let changed = |(column, now): (usize, String)| match &before {
                 Some(before) if before[column] != now && !before[column].is_empty() => {
                     format!("{} → {now}", before[column])

@@ -10,6 +10,8 @@ pub(super) enum AuditWarning {
         listed(parts, "is", "are")
     )]
     NotConvex { parts: Vec<String> },
+    #[error("{file} was fitted to other CAD, so only its own sizes are compared")]
+    OtherCad { file: String },
     #[error("{file} was taken to be in the model file's own units and axes, where it fits best")]
     HitboxesInFileFrame { file: String },
     #[error("{file} is {percent}% of the model's size; hitboxes are in metres, or in the model file's unit")]
