@@ -63,6 +63,8 @@ enum Command {
     Parts(cli::parts::Arguments),
     /// Bake the project's recipes into an asset library
     Bake(cli::bake::Arguments),
+    /// Say what changed in the roster between two bakes, as Markdown and as a page
+    PatchNotes(cli::patch_notes::Arguments),
     /// Write a project to start from
     New(cli::project::NewArguments),
     /// List and check bots, from the kit or from CAD
@@ -111,6 +113,7 @@ fn main() -> ExitCode {
         Command::Audit(arguments) => cli::audit::run(&arguments, &open_project()?, console),
         Command::Parts(arguments) => cli::parts::run(&arguments, &open_project()?.catalogue, console),
         Command::Bake(arguments) => cli::bake::run(&arguments, project.as_deref(), console),
+        Command::PatchNotes(arguments) => cli::patch_notes::run(&arguments, console),
         Command::New(arguments) => cli::project::new(&arguments, console),
         Command::Bot(command) => cli::bot::run(&command, &open_project()?, console),
         Command::Set(command) => cli::set::run(&command, &open_project()?, console),

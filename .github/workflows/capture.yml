@@ -1,4 +1,5 @@
-# Bakes the library, compares screenshots with a baseline, films a trailer, and uploads it all. It needs no GPU.
+# Bakes the library, audits the roster, compares screenshots with a baseline, films a trailer, and uploads it all.
+# It needs no GPU.
 #
 # "Fetch Pitcrew" says which Pitcrew is built; change its `ref` to upgrade. The Actions variable PITCREW_REPOSITORY
 # names another OWNER/NAME that holds its source.
@@ -60,14 +61,30 @@ jobs:
           path: ~/.cargo/bin/pitcrew
           key: ${{ steps.program.outputs.cache-primary-key }}
 
+      - name: Check that a committed library is up to date
+        if: hashFiles('baked/manifest.json') != ''
+        run: pitcrew bake --check
       - name: Restore earlier bakes
         uses: actions/cache@v5
         with:
-          path: baked
+          path: |
+            baked
+            ~/.cache/pitcrew
           key: baked-${{ github.sha }}
           restore-keys: baked-
       - name: Bake
-        run: pitcrew bake
+        run: |
+          if [ -f baked/manifest.json ]; then cp -r baked "$RUNNER_TEMP/before"; fi
+          pitcrew bake
+      - name: Write patch notes since the last bake
+        run: |
+          if [ -d "$RUNNER_TEMP/before" ]; then
+            pitcrew patch-notes "$RUNNER_TEMP/before"
+            cat hitboxes/patch_notes.md >> "$GITHUB_STEP_SUMMARY"
+          fi
+      - name: Audit the roster
+        # Each robot is held to its own robot file. Add the game's limits too, such as --max-error 3% --max-shapes 32.
+        run: pitcrew audit
 
       - name: Restore the last run's baseline
         id: last
@@ -98,6 +115,13 @@ jobs:
         with:
           name: screenshots
           path: screenshots
+      - name: Upload the audits and the patch notes
+        if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v7
+        with:
+          name: hitboxes
+          path: hitboxes
+          if-no-files-found: ignore
       - name: Upload the library
         if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v7

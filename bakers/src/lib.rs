@@ -12,9 +12,11 @@ mod picture;
 mod recipe;
 mod rigged;
 mod robot;
+mod roster;
 mod warning;
 
 pub use bake::{AssetLoader, BakeError, BakeOptions, Outcome, Shard, State};
 pub use fetch::Asset;
 pub use jobs::{bake, recipe_schemas};
 pub use mesh::bot::shell_glb;
+pub use roster::roster;

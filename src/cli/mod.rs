@@ -15,6 +15,7 @@ pub mod hitbox;
 pub mod hub;
 mod loading;
 pub mod parts;
+pub mod patch_notes;
 pub mod project;
 pub mod rig;
 pub mod set;

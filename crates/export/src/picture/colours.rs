@@ -1,8 +1,7 @@
 //! The colours of bodies and shapes.
 
 use pitcrew_base::Colour;
-use pitcrew_colliders::{Body, Role};
-use pitcrew_hitbox::HitboxSet;
+use pitcrew_colliders::{Body, Hitboxes, Role};
 
 /// Colours that differ most from those just before them: hues a golden angle apart, in three shades.
 pub fn palette(index: usize) -> Colour {
@@ -29,7 +28,7 @@ pub(crate) fn body_colour(index: usize, body: &Body) -> Colour {
 }
 
 /// For each of the set's shapes: in a rig, a tint of its body's colour, and otherwise one of its own.
-pub(crate) fn shape_colours(set: &HitboxSet) -> Vec<Colour> {
+pub(crate) fn shape_colours<M>(set: &Hitboxes<M>) -> Vec<Colour> {
     let of_body = |(index, body): (usize, &Body)| vec![body_colour(index, body); body.shapes.len()];
     let bodies = set.bodies.iter().enumerate().flat_map(of_body);
     let tinted = |(index, Colour(colour)): (usize, Colour)| {

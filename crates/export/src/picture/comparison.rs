@@ -83,6 +83,23 @@ pub(crate) fn before_and_after(
     })
 }
 
+/// Two sets from the front, the side and the top, all at one scale. Each has the other's outline over it.
+pub(crate) fn overlaid(sets: [&DrawnHulls; 2]) -> Vec<PicturePair> {
+    const SIZE: [usize; 2] = [720, 600];
+    let views = [VIEWS[0], VIEWS[1], VIEWS[2]].map(|(name, from, up)| {
+        let rotation = Projection::view_from_world(from, up);
+        (name, rotation, Aabb::of(sets.iter().flat_map(|set| set.points()).map(|point| rotation * point)))
+    });
+    let scale =
+        views.iter().map(|&(.., seen)| Projection::scale_to_fit(seen, SIZE, MARGIN)).fold(f64::MAX, f64::min);
+    let pair = |(name, rotation, seen)| {
+        let camera = Projection::new(rotation, seen, scale, SIZE);
+        let pngs = [0, 1].map(|own| sets[own].paint(camera, &sets[1 - own].raster(camera)).png());
+        PicturePair { name, extent: None, pngs }
+    };
+    views.into_par_iter().map(pair).collect()
+}
+
 /// The front and side views share one scale and one height. Every view holds all of `points`.
 fn in_each_view(
     model: &Model,
@@ -121,9 +138,14 @@ impl DrawnHulls {
         self.hulls.iter().flat_map(|hull| hull.positions.iter().copied())
     }
 
-    fn paint(&self, camera: Projection, cad: &Raster) -> Canvas {
+    fn raster(&self, camera: Projection) -> Raster {
         let mut raster = Raster::new(camera);
         self.hulls.iter().enumerate().for_each(|(index, hull)| raster.draw(index, hull, DAffine3::IDENTITY));
+        raster
+    }
+
+    fn paint(&self, camera: Projection, cad: &Raster) -> Canvas {
+        let mut raster = self.raster(camera);
         if self.shows_misses {
             raster.add(self.hulls.len(), cad);
         }

@@ -13,7 +13,7 @@ use pitcrew_geometry::{Aabb, Mesh};
 
 pub use colours::palette;
 pub(crate) use colours::{UNPAINTED, body_colour, shape_colours};
-pub(crate) use comparison::{DrawnHulls, PicturePair, before_and_after, comparisons};
+pub(crate) use comparison::{DrawnHulls, PicturePair, before_and_after, comparisons, overlaid};
 pub use digits::digit_strokes;
 pub use parts::numbered_parts_png;
 use raster::{Projection, Raster};

@@ -1,9 +1,9 @@
 //! The audit's report, which stands alone.
 
 use pitcrew_base::{Warning, escaped};
-use pitcrew_hitbox::{Audit, Findings, Table};
+use pitcrew_hitbox::{Audit, Findings};
 
-use super::page::{figure, page, warning_list};
+use super::page::{figure, page, table_html, warning_list};
 use crate::picture::{self, DrawnHulls, palette};
 
 pub fn audit_html(audit: &Audit, warnings: &[Warning]) -> String {
@@ -16,7 +16,8 @@ pub fn audit_html(audit: &Audit, warnings: &[Warning]) -> String {
     let views = picture::before_and_after(&audit.model, before.as_ref(), &after);
     let views: String = views.iter().map(|view| figure(view, subjects)).collect();
     let [excess, miss] = audit.after.worst_places().map(|text| escaped(&text));
-    let [summary, floors, parts] = [audit.summary(), audit.floors(), audit.parts()].map(|table| html(&table));
+    let [summary, floors, parts] =
+        [audit.summary(), audit.floors(), audit.parts()].map(|table| table_html(&table));
     let (right, warnings, least) = (name(&audit.after), warning_list(warnings), audit.after.distance(0.0));
     let body = format!(
         r#"<p>An audit of {right}. Excess is how far the hitboxes reach into empty space, and miss is how far the model sticks out of them.</p>
@@ -45,13 +46,4 @@ fn drawn(set: &Findings) -> DrawnHulls {
         worst_point: if errors.miss > errors.excess { errors.miss_at } else { errors.excess_at },
         shows_misses: errors.miss > set.resolution,
     }
-}
-
-fn html(Table(rows): &Table) -> String {
-    let row = |(index, row): (usize, &Vec<String>)| {
-        let tag = if index == 0 { "th" } else { "td" };
-        let cells: String = row.iter().map(|cell| format!("<{tag}>{}</{tag}>", escaped(cell))).collect();
-        format!("<tr>{cells}</tr>\n")
-    };
-    format!("<table>\n{}</table>\n", rows.iter().enumerate().map(row).collect::<String>())
 }

@@ -5,4 +5,5 @@ mod page;
 mod set;
 
 pub use audit::audit_html;
+pub(crate) use page::{STYLE, image, table_html};
 pub(crate) use set::set_html;
