@@ -64,6 +64,11 @@ pub enum Warning {
     OffCentreBore { part: String, offset_mm: String },
     #[error("{} in the path of `{body}`, and stayed fixed", listed(parts, "is", "are"))]
     InRotorsPath { body: String, parts: Vec<String> },
+    #[error(
+        "`{body}` clashes with the frame: {} drawn through it, and stayed fixed; move one in the CAD",
+        listed(parts, "is", "are")
+    )]
+    Clash { body: String, parts: Vec<String> },
     #[error("`{part}` seems to swing on its pins, so it was made the hinge `{body}`")]
     SuggestedHinge { body: String, part: String },
     #[error(

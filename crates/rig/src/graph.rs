@@ -15,6 +15,8 @@ const SAMPLES: usize = 600;
 /// a beetleweight. Real files leave fixed parts floating and let moving ones overlap, so nearness is
 /// evidence to weigh, and never a rule.
 const NEAR: f64 = 0.004;
+/// A gap under this share of that is no clearance.
+const TIGHT: f64 = 0.2;
 /// The cosine of the largest angle between directions that count as one, about 2 degrees.
 const PARALLEL: f64 = 0.9994;
 /// Tread may scallop a rim, but no side of a round thing reaches less than this share of its radius.
@@ -176,6 +178,13 @@ impl ContactGraph {
     pub fn touching(&self, solid: usize) -> impl Iterator<Item = usize> {
         let pairs = self.contacts.iter().map(|contact| contact.solids);
         pairs.filter(move |pair| pair.contains(&solid)).map(move |[a, b]| if a == solid { b } else { a })
+    }
+
+    /// The solids that one lies right against, or is sunk in.
+    pub fn standing_on(&self, solid: usize) -> impl Iterator<Item = usize> {
+        let own = self.contacts.iter().filter(move |contact| contact.solids.contains(&solid));
+        let tight = own.filter(|contact| contact.points.iter().any(|at| at.gap < TIGHT));
+        tight.map(move |&Contact { solids: [a, b], .. }| if a == solid { b } else { a })
     }
 
     /// The solids that hang on these and on nothing else, such as a motor on an arm.

@@ -1,4 +1,4 @@
-//! What a solid would run into if it turned.
+//! What a solid would run into if it turned, and what it is drawn through already.
 
 use glam::DVec3;
 use pitcrew_geometry::Axis;
@@ -7,6 +7,20 @@ use crate::graph::{ContactGraph, PartSolid};
 
 /// Overlaps shallower than this share of [`ContactGraph::near`] are grazes, or careless CAD.
 const GRAZE: f64 = 0.7;
+
+/// A point of contact is buried if it is this far in, as a share of [`ContactGraph::near`]. No thread is so deep.
+const BURIED: f64 = 0.9;
+
+/// The other solids that these are drawn through, with no hole for them. Those on the axis are only careless seats.
+pub fn clashes(graph: &ContactGraph, solids: &[usize], axis: Axis) -> Vec<usize> {
+    let buried = graph.contacts.iter().filter(|contact| contact.points.iter().any(|at| at.gap < -BURIED));
+    let others = buried.filter_map(|contact| match contact.solids.map(|solid| solids.contains(&solid)) {
+        [true, false] => Some(contact.solids[1]),
+        [false, true] => Some(contact.solids[0]),
+        _ => None,
+    });
+    others.filter(|&other| !graph.is_coaxial(other, axis)).collect()
+}
 
 /// Angles spread round a full turn.
 pub fn full_turn() -> Vec<f64> {

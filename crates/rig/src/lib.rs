@@ -14,6 +14,7 @@ pub mod weapons;
 pub mod wheels;
 
 pub use graph::{ContactGraph, PartSolid};
+pub use interference::clashes;
 pub use rotor::Rotor;
 
 #[cfg(test)]

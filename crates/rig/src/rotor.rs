@@ -22,6 +22,8 @@ const SAME_PART: f64 = 0.004;
 const DRAWN: f64 = 0.5;
 /// A solid is in the path, or cannot turn, when this share of its area would be struck.
 const STRUCK: f64 = 0.06;
+/// A solid with this many times the area of the seed is taken for the frame, unless it is round about the axis.
+const LARGER: f64 = 1.2;
 /// A bolt's worth of keyed area, as a share of the square of the robot's size.
 pub const LOCKING_AREA: f64 = 6e-5;
 
@@ -87,7 +89,6 @@ pub fn shaft_axis(graph: &ContactGraph, seed: usize, own: Axis) -> Axis {
 pub fn grow(graph: &ContactGraph, turning: &[usize], own_axis: Axis, axis: Axis, fixed: &[bool]) -> Rotor {
     let seed = turning[0];
     let elements = element::of_all(graph, seed, axis);
-    let edges = edges::about(graph, axis, seed, &elements);
     let reach = 1.6 * graph.sweep_of(turning, axis).radius;
     let is_outsider = |solid: usize| {
         !turning.contains(&solid)
@@ -95,12 +96,22 @@ pub fn grow(graph: &ContactGraph, turning: &[usize], own_axis: Axis, axis: Axis,
                 || elements[solid] == Element::Belt
                 || graph.solids[solid].sweep(axis).radius > reach)
     };
+    // A tooth or a bolt may be sunk in the rotor too, but only a post stands on the frame.
+    let is_frame = |solid: usize| {
+        let is_large = graph.solids[solid].area > LARGER * graph.solids[seed].area;
+        is_outsider(solid)
+            || (is_large && !graph.solids[solid].round_about.is_some_and(|it| graph.is_same_axis(axis, it)))
+    };
+    let mut posts = interference::clashes(graph, turning, axis);
+    posts.retain(|&post| !is_outsider(post) && graph.standing_on(post).any(is_frame));
+    let mut edges = edges::about(graph, axis, seed, &elements);
+    edges.retain(|edge| !edge.solids.iter().any(|solid| posts.contains(solid)));
     let is_pulley = |solid: usize| {
         elements[solid] == Element::Race
             && graph.touching(solid).any(|other| elements[other] == Element::Belt)
     };
     let pull = |solid| match solid {
-        _ if is_outsider(solid) => Pull::Frame,
+        _ if is_outsider(solid) || posts.contains(&solid) => Pull::Frame,
         _ if is_pulley(solid) => Pull::Drawn,
         _ => Pull::Neither,
     };
@@ -110,7 +121,8 @@ pub fn grow(graph: &ContactGraph, turning: &[usize], own_axis: Axis, axis: Axis,
     // What the rotor would strike is drawn into it; what then cannot turn is put back for good.
     let (solids, interferences) = loop {
         let solids = cut(graph, seed, axis, &elements, &edges, &pulls);
-        let interferences = interferences(graph, &solids, axis, &elements);
+        let mut interferences = interferences(graph, &solids, axis, &elements);
+        interferences.retain(|it| !posts.contains(&it.obstacle));
         let before = pulls.clone();
         for &Interference { mover, obstacle, areas } in &interferences {
             let [moving, standing] = [mover, obstacle].map(|solid| graph.solids[solid].area);

@@ -188,3 +188,22 @@ fn a_flipper_on_two_screws_is_a_hinge() {
     assert!(warnings.iter().any(|warning| matches!(warning, Warning::SuggestedHinge { .. })));
     assert!(set.bodies.iter().all(|body| body.role != Role::Weapon) && moving(&set).len() == 3);
 }
+
+#[test]
+fn posts_that_a_blade_is_drawn_through_are_a_clash_and_a_tooth_that_is_sunk_in_it_is_not() {
+    let post = |z: f64| pin([z, 40.0], 3.0, [-22.0, 22.0]);
+    let build = Build::spinner()
+        .pair(
+            "upright",
+            "frame",
+            plate(&[rectangle([-30.0, 14.0], [130.0, 52.0]), circle(SPINDLE, 4.0)], [22.0, 28.0]),
+        )
+        .without("battery")
+        .with("tooth", "weapon", block([-6.0, 60.0, 96.0], [6.0, 72.0, 104.0]))
+        .with("front post", "frame", post(118.0))
+        .with("rear post", "frame", post(82.0));
+    let (_, warnings) = build.sorted();
+    let clash =
+        Warning::Clash { body: "weapon".into(), parts: vec!["front post".into(), "rear post".into()] };
+    assert!(warnings.contains(&clash), "{warnings:?}");
+}

@@ -239,7 +239,14 @@ fn report_doubts(
     {
         warnings.push(Warning::UnsureParts { body: name.to_owned(), parts: each_once(solids) });
     }
-    let in_path = each_once(rotor.obstacles.iter().copied().filter(is_fixed).collect());
+    let mut clashes = pitcrew_rig::clashes(graph, &rotor.solids, rotor.axis);
+    clashes.retain(|solid| body.role == Role::Weapon && is_fixed(solid));
+    let in_path = each_once(
+        rotor.obstacles.iter().copied().filter(|it| is_fixed(it) && !clashes.contains(it)).collect(),
+    );
+    if !clashes.is_empty() {
+        warnings.push(Warning::Clash { body: body.name.clone(), parts: each_once(clashes) });
+    }
     if !in_path.is_empty() {
         warnings.push(Warning::InRotorsPath { body: body.name.clone(), parts: in_path });
     }
