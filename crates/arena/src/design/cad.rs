@@ -208,8 +208,8 @@ impl Design {
         }
     }
 
-    /// Gives each wedge that has solids of its own a link of its own, as dense as the frame. The frame is the wedge
-    /// if it keeps one, or if the robot has nothing else to fight with.
+    /// Gives each wedge that has solids of its own a link of its own, as dense as the frame. The frame rams with any
+    /// that it keeps. It lifts then too, or if the robot has nothing else to fight with.
     fn part_wedges(&mut self, parts: &[CadPart], body: &Body) {
         let density = self.links[FRAME].mass.amount / body.volume;
         for (index, CadPart { volume, .. }) in parts.iter().enumerate() {
@@ -238,9 +238,9 @@ impl Design {
             });
         }
         let keeps_one = self.parts.iter().any(|part| part.link == FRAME && body.wedges.contains(&part.name));
-        if keeps_one || self.links.iter().all(|link| link.bite.is_none() && !link.lifts) {
-            (self.links[FRAME].bite, self.links[FRAME].lifts) = (Some(WEDGE), true);
-        }
+        let is_unarmed = self.links.iter().all(|link| link.bite.is_none() && !link.lifts);
+        (self.links[FRAME].bite, self.links[FRAME].lifts) =
+            (keeps_one.then_some(WEDGE), keeps_one || is_unarmed);
     }
 }
 
