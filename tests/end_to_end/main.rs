@@ -23,6 +23,7 @@ mod projects;
 mod properties;
 mod real_files;
 mod rig;
+mod roster;
 mod solids;
 mod step;
 

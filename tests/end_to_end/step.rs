@@ -26,7 +26,7 @@ fn with_carts() -> TestDir {
 }
 
 /// With whatever files a script for Draw writes.
-fn drawn(script: &str) -> TestDir {
+pub fn drawn(script: &str) -> TestDir {
     let dir = TestDir::new();
     dir.write("cart.tcl", script);
     let made = Command::new("occt-draw").args(["-b", "-f", "cart.tcl"]).current_dir(dir.path("")).output();

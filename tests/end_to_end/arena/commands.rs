@@ -10,6 +10,8 @@ fn one_seed_gives_one_fight_at_any_thread_count_and_other_seeds_give_others() {
     for bots in ["heron springtail", "undercutter waist_drum"] {
         let fight = |flags: &str| dir.run(&format!("fight {bots} --seconds 6 --json {flags}")).document();
         let one = fight("--seed 1 --threads 1");
+        // So that it is rigged again too.
+        let _ = std::fs::remove_dir_all(dir.path("cache"));
         assert_eq!(one, fight("--seed 1 --threads 4"));
         assert_ne!(one["state_hash"], fight("--seed 2")["state_hash"]);
         assert_eq!(

@@ -11,6 +11,7 @@ mod matches;
 mod paths;
 mod rest;
 mod ring;
+mod roles;
 mod sets;
 mod sparring;
 mod spinners;

@@ -5,7 +5,7 @@ mod engines;
 mod mechanisms;
 mod samples;
 mod untidy;
-mod workshop;
+pub mod workshop;
 
 use std::collections::BTreeSet;
 
