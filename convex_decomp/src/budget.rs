@@ -21,6 +21,8 @@ pub struct Budget {
     pub wanted: Option<f64>,
     /// The least tolerance that can be met.
     pub finest: f64,
+    /// With only a cap on shapes, the search goes no finer than this. It starts as `finest`.
+    pub close_enough: f64,
     max_hulls: Option<usize>,
     diagonal: f64,
 }
@@ -57,7 +59,7 @@ impl Budget {
             return Err(Error::ToleranceTooFine(finest));
         }
         let wanted = (options.tolerance.is_some() || options.max_hulls.is_none()).then_some(usual);
-        Ok(Self { usual, wanted, finest, max_hulls: options.max_hulls, diagonal })
+        Ok(Self { usual, wanted, finest, close_enough: finest, max_hulls: options.max_hulls, diagonal })
     }
 
     /// The fit at the wanted tolerance, if that is within the cap. Otherwise it is the closest that is.
@@ -69,7 +71,7 @@ impl Budget {
         if best.shapes().count() > cap {
             return Err(Error::TooFewHulls(best.shapes().count()));
         }
-        let goal = wanted.unwrap_or(self.finest);
+        let goal = wanted.unwrap_or(self.close_enough);
         let mut too_fine: Option<f64> = None;
         loop {
             let reached = reached(&best, diagonal);
@@ -103,7 +105,7 @@ impl Budget {
         body: usize,
     ) -> Result<(), Cancelled> {
         let Some(cap) = self.max_hulls else { return Ok(()) };
-        let goal = self.wanted.unwrap_or(self.finest);
+        let goal = self.wanted.unwrap_or(self.close_enough);
         let allowed = cap - (attempt.shapes().count() - attempt.bodies[body].len());
         let finer = [0.88, 0.77, 0.67, 0.58, 0.5].map(|share| share * attempt.tolerance);
         for tolerance in finer.into_iter().filter(|&tolerance| tolerance > 0.88 * goal) {

@@ -3,7 +3,9 @@
 use glam::DVec3;
 use pitcrew_base::{Progress, Warning, Warnings, millimetres};
 use pitcrew_colliders::{Fit, Role};
-use pitcrew_convex_decomp::advanced::{Attempt, Budget, finest_filling, resolution, snags, union_excess};
+use pitcrew_convex_decomp::advanced::{
+    Attempt, Budget, Constraints, finest_filling, resolution, snags, union_excess,
+};
 use pitcrew_convex_decomp::{Error, Excess, FittedShape, Hull, Options, Plane};
 use pitcrew_geometry::{Band, Moments};
 use rayon::prelude::*;
@@ -167,13 +169,17 @@ fn limits(plan: &Plan, options: &FitOptions) -> Result<Limits, FitError> {
     let FitOptions { max_hulls, max_vertices, no_overlap, .. } = *options;
     let tolerance = options.tolerance.map(|length| length.resolve(model_bounds.diagonal()));
     let asked = Options { tolerance, max_hulls, max_vertices, no_overlap, ..Options::default() };
-    let budget = Budget::new(&asked, model_bounds.diagonal()).map_err(|error| match error {
+    let mut budget = Budget::new(&asked, model_bounds.diagonal()).map_err(|error| match error {
         Error::ToleranceTooFine(finest) => {
             FitError::ToleranceTooFine { given: tolerance.unwrap_or(0.0), finest }
         }
         _ if no_overlap => FitError::TooFewVerticesForNoOverlap { given: max_vertices },
         _ => FitError::TooFewVertices { given: max_vertices },
     })?;
+    if plan.step_rate.is_some() {
+        // A wheel's cylinder may stand this far out, so a rig gains nothing by being closer.
+        budget.close_enough = Constraints::REACH * model_bounds.diagonal();
+    }
     Ok(Limits {
         max_vertices: options.max_vertices,
         no_overlap: options.no_overlap,
