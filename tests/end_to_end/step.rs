@@ -163,7 +163,7 @@ fn a_face_that_the_converter_loses_is_patched_and_several_are_refused() {
     dir.write("gutted.step", dir.text("MM.STEP").replacen("= PLANE(", "= PLAIN(", 2));
     let fit = |file: &str| dir.run(&format!("hitbox {file} --up z --format json --json"));
     let kinds =
-        ["MM.STEP", "torn.step"].map(|file| fit(file).document()["models"][0]["warnings"][0]["kind"].take());
+        ["MM.STEP", "torn.step"].map(|file| fit(file).document()["models"][0]["warnings"][0]["kind"].clone());
     assert_eq!(kinds, [json!(null), json!("lost_faces")]);
     let [whole, torn] = ["MM", "torn"]
         .map(|name| dir.json(&format!("hitboxes/{name}.hitbox.json"))["bodies"][0]["mass"].as_f64().unwrap());

@@ -82,7 +82,7 @@ fn a_plate_that_opens_125_degrees_is_a_flipper_and_turns_a_foe_of_its_class_over
 
 #[test]
 fn a_lifter_holds_a_foe_up_for_as_long_as_it_is_fired() {
-    let lifter = scoop("role = 'lifter'\nrange = [-12, 0]");
+    let lifter = scoop("role = 'lifter'\nrange = [-18, 0]");
     assert!(
         lifter.links.iter().any(|link| matches!(link.mount, Mount::Arm(arm) if arm.kind == ArmKind::Lifter))
     );
@@ -134,10 +134,8 @@ fn a_spinner_of_a_third_of_the_weight_does_little_harm_even_in_the_same_class() 
     let equal = built(&Build::spinner(), "class = 'antweight'");
     let [by_light, by_equal] = [light, equal].map(|spinner| {
         let bout = fought([&spinner, &heavy], 1);
-        let blows = Vec::from_iter(
-            bout.track.hits().filter(|(_, hit)| hit.attacker == 0).map(|(_, hit)| hit.damage / hit.strength),
-        );
-        blows.iter().sum::<f64>() / blows.len() as f64
+        let blows = bout.track.hits().filter(|(_, hit)| hit.attacker == 0);
+        blows.map(|(_, hit)| hit.damage / hit.strength).fold(0.0, f64::max)
     });
     assert!(by_light > 0.0 && by_light < 0.2 * by_equal, "{by_light} against {by_equal}");
 }

@@ -24,6 +24,8 @@ const HARDNESS: f64 = 60.0;
 const WHEEL_HEALTH: f64 = 0.06;
 const WEAPON_HEALTH: f64 = 0.15;
 const WEDGE_HEALTH: f64 = 0.08;
+/// The nose is this share of a robot's length or width. A wedge's is no more than twice as high.
+const NOSE: f64 = 0.03;
 /// The most times its class's grip that a lightly loaded tyre is given.
 const MOST_BOOST: f64 = 3.0;
 
@@ -208,8 +210,8 @@ impl Design {
         }
     }
 
-    /// Gives each wedge that has solids of its own a link of its own, as dense as the frame. The frame rams with any
-    /// that it keeps. It lifts then too, or if the robot has nothing else to fight with.
+    /// Gives each wedge that has solids of its own a link of its own, as dense as the frame. The frame is the wedge
+    /// if it keeps one, or if it is shaped as one and has nothing else to fight with.
     fn part_wedges(&mut self, parts: &[CadPart], body: &Body) {
         let density = self.links[FRAME].mass.amount / body.volume;
         for (index, CadPart { volume, .. }) in parts.iter().enumerate() {
@@ -239,8 +241,17 @@ impl Design {
         }
         let keeps_one = self.parts.iter().any(|part| part.link == FRAME && body.wedges.contains(&part.name));
         let is_unarmed = self.links.iter().all(|link| link.bite.is_none() && !link.lifts);
-        (self.links[FRAME].bite, self.links[FRAME].lifts) =
-            (keeps_one.then_some(WEDGE), keeps_one || is_unarmed);
+        if keeps_one || (is_unarmed && self.has_low_nose()) {
+            (self.links[FRAME].bite, self.links[FRAME].lifts) = (Some(WEDGE), true);
+        }
+    }
+
+    fn has_low_nose(&self) -> bool {
+        let bounds = self.bounds();
+        let margin = NOSE * bounds.size().x.max(bounds.size().z);
+        self.vertices()
+            .filter(|vertex| vertex.z > bounds.max.z - margin)
+            .all(|vertex| vertex.y < bounds.min.y + 2.0 * margin)
     }
 }
 
