@@ -10,7 +10,7 @@ use pitcrew_cad::{Model, SignedAxis};
 use pitcrew_colliders::{Body, Hitboxes, Role};
 use pitcrew_kit::Class;
 use serde_json::json;
-use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike, Value};
+use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, Value};
 
 use super::edit::{point_inside, push};
 use super::select::Selector;
@@ -19,16 +19,17 @@ use crate::HitboxSet;
 const GUESSED: &str = "guessed";
 const OF_CLASS: &str = "usual in its class";
 
-/// Its unit and its axes, its class and its mass, and which parts turn about what.
-pub fn rig(text: &str, set: &HitboxSet, class: &Class) -> Option<String> {
+/// Its axes, its class and its mass, which parts turn about what, and its unit if it was `told` that that was a guess.
+pub fn rig(text: &str, set: &HitboxSet, class: &Class, told: &[Warning]) -> Option<String> {
     let mut document: DocumentMut = text.parse().ok()?;
-    for (key, value) in frame_of(set) {
-        state(document.as_table_mut(), key, value, GUESSED);
+    let is_unit_guessed = told.iter().any(|warning| matches!(warning, Warning::GuessedUnit { .. }));
+    for (key, value) in frame_of(set).into_iter().filter(|(key, _)| is_unit_guessed || *key != "units") {
+        state(document.as_item_mut(), key, value, GUESSED);
     }
     if !document.contains_key("class") {
-        state(document.as_table_mut(), "class", &class.id, GUESSED);
+        state(document.as_item_mut(), "class", &class.id, GUESSED);
         let grams = (1000.0 * class.limit).floor().max(1.0);
-        state(document.as_table_mut(), "mass", format!("{}kg", grams / 1000.0), "guessed: its class's limit");
+        state(document.as_item_mut(), "mass", format!("{}kg", grams / 1000.0), "guessed: its class's limit");
     }
     document.entry("drive").or_insert(Item::Table(Table::new()));
     bodies(&mut document, set)?;
@@ -49,11 +50,11 @@ pub fn rig(text: &str, set: &HitboxSet, class: &Class) -> Option<String> {
 /// Its health, its drive and its motors, from a set that has them all.
 pub fn figures(text: &str, set: &Hitboxes) -> Option<String> {
     let (mut document, rig): (DocumentMut, _) = (text.parse().ok()?, set.rig.as_ref()?);
-    let put = |table: &mut dyn TableLike, key: &str, value: Option<f64>, unit: &str| {
+    let put = |table: &mut Item, key: &str, value: Option<f64>, unit: &str| {
         value.into_iter().for_each(|value| state(table, key, rounded(value), &format!("{unit}{OF_CLASS}")));
     };
-    put(document.as_table_mut(), "health", rig.health, "");
-    let drive = document.get_mut("drive")?.as_table_like_mut()?;
+    put(document.as_item_mut(), "health", rig.health, "");
+    let drive = document.get_mut("drive")?;
     put(drive, "top_speed", rig.drive.top_speed, "m/s, ");
     put(drive, "torque", rig.drive.torque, "N m at each wheel, ");
     put(drive, "grip", rig.drive.grip, "");
@@ -113,7 +114,7 @@ pub(super) fn bodies(document: &mut DocumentMut, set: &HitboxSet) -> Option<()> 
             state(table, "parent", &joint.parent, "");
         }
         // A range is about the axis that is stated with it.
-        if !table.contains_key("range") {
+        if table.get("range").is_none() {
             let axis = [
                 ("point", point(file_from_output * DVec3::from(joint.axis.point))),
                 ("direction", point((file_from_output * DVec3::from(joint.axis.direction)).normalize())),
@@ -152,23 +153,26 @@ fn is_piece(id: &str) -> bool {
 }
 
 fn rule_for(ids: Vec<&String>, key: &str, value: &str, remark: &str) -> Table {
-    let mut rule = Table::from_iter([("id", list(ids.into_iter().map(String::as_str)))]);
-    state(&mut rule, key, value, remark);
-    rule
+    Table::from_iter([("id", list(ids.into_iter().map(String::as_str))), (key, remarked(value, remark))])
 }
 
 /// The last `[[body]]` of that name, since that one wins.
-fn table_of<'a>(document: &'a mut DocumentMut, body: &str) -> Option<&'a mut dyn TableLike> {
+fn table_of<'a>(document: &'a mut DocumentMut, body: &str) -> Option<&'a mut Item> {
     let tables = document.get_mut("body")?;
     let names = (0..).map_while(|index: usize| Some(tables.get(index)?.get("name").and_then(Item::as_str)));
     let last = Vec::from_iter(names).into_iter().rposition(|name| name == Some(body))?;
-    tables.get_mut(last)?.as_table_like_mut()
+    tables.get_mut(last)
 }
 
-fn state(table: &mut dyn TableLike, key: &str, value: impl Into<Value>, remark: &str) {
-    let value: Value = value.into();
-    let value = if remark.is_empty() { value } else { value.decorated(" ", format!("  # {remark}")) };
-    table.entry(key).or_insert(value.into());
+fn state(table: &mut Item, key: &str, value: impl Into<Value>, remark: &str) {
+    let value = if table.is_inline_table() { value.into() } else { remarked(value, remark) };
+    if let Some(table) = table.as_table_like_mut() {
+        table.entry(key).or_insert(value.into());
+    }
+}
+
+fn remarked(value: impl Into<Value>, remark: &str) -> Value {
+    if remark.is_empty() { value.into() } else { value.into().decorated(" ", format!("  # {remark}")) }
 }
 
 /// A long one has a line for each.

@@ -71,8 +71,9 @@ impl Addition {
 
         // A loose fit is enough to tell its bodies and its class.
         let loose = Settings { tolerance: "10%".parse().ok(), no_overlap: Some(false), ..as_it_is.clone() };
-        let (set, bot) = rig(&text, &loose, &Warnings::default())?;
-        text = edited(settle::rig(&text, &set, &bot.class))?;
+        let told = Warnings::default();
+        let (set, bot) = rig(&text, &loose, &told)?;
+        text = edited(settle::rig(&text, &set, &bot.class, &told.to_vec()))?;
         let bot = loop {
             let told = Warnings::default();
             match rig(&text, &as_it_is, &told) {
