@@ -11,9 +11,9 @@ use crate::listed;
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Warning {
-    #[error("the file states no unit, so {unit} was guessed; `units` in the corrections sets it")]
+    #[error("the file states no unit, so {unit} was guessed; `units` in the robot file sets it")]
     GuessedUnit { unit: String },
-    #[error("the file states no up axis, so {axis} was guessed; `up` in the corrections sets it")]
+    #[error("the file states no up axis, so {axis} was guessed; `up` in the robot file sets it")]
     GuessedUp { axis: String },
     #[error("the model is {diagonal_mm} mm across, which is unlikely for a robot; {advice}")]
     ImplausibleSize { diagonal_mm: String, advice: String },
@@ -46,16 +46,16 @@ pub enum Warning {
     )]
     UnmatchedSeams { body: String, count: usize },
     #[error(
-        "{} at the origin, as if each were exported alone; `[[place]]` in the corrections says where each goes",
+        "{} at the origin, as if each were exported alone; `[[place]]` in the robot file says where each goes",
         listed(files, "lies", "all lie")
     )]
     OwnOrigins { files: Vec<String> },
     #[error("from its wheels and shape, the file's up was taken to be {up} and its forward {forward}")]
     GuessedAxes { up: String, forward: String },
-    #[error("it could stand either way up, so check the report; `up` in the corrections sets it")]
+    #[error("it could stand either way up, so check the report; `up` in the robot file sets it")]
     UnsureUp,
     #[error(
-        "found no wheels, so up and forward are the file's; `up` and `forward` in the corrections set them"
+        "found no wheels, so up and forward are the file's; `up` and `forward` in the robot file set them"
     )]
     NoWheels,
     #[error("{} contact with more than one body, and went to `{body}`", listed(parts, "has", "have"))]

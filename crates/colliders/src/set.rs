@@ -161,7 +161,7 @@ pub struct Drive {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Fit {
-    /// What was asked for, or the loosest that the corrections give a part. `None` when only a cap on shapes was.
+    /// What was asked for, or the loosest that the robot file gives a part. `None` when only a cap on shapes was.
     pub tolerance: Option<f64>,
     /// How far the surface of the shapes' union reaches from the model: a one-sided Hausdorff distance.
     pub error: f64,

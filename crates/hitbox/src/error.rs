@@ -29,11 +29,11 @@ pub enum FitError {
     #[non_exhaustive]
     NoSuchBody { file: String, name: String, advice: String },
     #[error(
-        "found no bore or shaft for `{body}` to turn about; give it an `axis` in a [[body]] of the corrections"
+        "found no bore or shaft for `{body}` to turn about; give it an `axis` in a [[body]] of the robot file"
     )]
     #[non_exhaustive]
     NoAxis { body: String },
-    #[error("the corrections put parts in a new body `{body}`; give it a `role` in a [[body]]")]
+    #[error("the robot file puts parts in a new body `{body}`; give it a `role` in a [[body]]")]
     #[non_exhaustive]
     NoRole { body: String },
     #[error(

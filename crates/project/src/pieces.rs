@@ -68,7 +68,7 @@ impl CadPiece {
             length if length > LONGEST => Err(FileError::new(
                 &file.path,
                 format!(
-                    "it is {length:.0} m long, and a piece is at most {LONGEST} m; give its `units` in its corrections"
+                    "it is {length:.0} m long, and a piece is at most {LONGEST} m; give its `units` in its robot file"
                 ),
             )),
             _ => Ok(Self { piece: Arc::new(piece.fitted(model.bounds(), hulls)), model }),

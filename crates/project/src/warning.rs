@@ -10,7 +10,7 @@ pub enum ProjectWarning {
     #[error("{file} is beside no model of its name, so its corrections are not applied")]
     OrphanedCorrections { file: String },
     #[error(
-        "its corrections give no `mass` or `class`, so from its size it was taken to be in the {class} class"
+        "its robot file gives no `mass` or `class`, so from its size it was taken to be in the {class} class"
     )]
     GuessedClass { class: String },
     #[error("its robot file leaves out some figures, so it takes the {class} class's: {}", taken.join(", "))]

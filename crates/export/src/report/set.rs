@@ -75,7 +75,7 @@ fn rig_tables(set: &HitboxSet) -> String {
         (set.bodies.iter().enumerate().map(body).collect(), rig.poses.iter().map(pose).collect());
     format!(
         r#"<h2>Bodies</h2>
-<p>Unless the corrections say otherwise, weapons are steel, wheels plastic and the rest aluminium.</p>
+<p>Unless the robot file says otherwise, weapons are steel, wheels plastic and the rest aluminium.</p>
 <table>
 <tr><th>Body</th><th>Role</th><th class="number">Parts</th><th class="number">Shapes</th><th class="number">Mass (g)</th><th class="number">Radius (mm)</th><th>Axis (mm)</th><th>Motion</th></tr>
 {bodies}</table>
