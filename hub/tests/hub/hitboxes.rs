@@ -69,6 +69,11 @@ fn a_folder_of_stl_files_opens_as_one_model_with_its_corrections() {
     let mut user = dir.open(Tab::Docs);
     user.drop_file("parts").expect("pitcrew rig parts --assembly");
     assert!(user.figure("Shapes") > 1.0);
+    user.click("Add to project").expect("parts is on the roster");
+    assert!(
+        dir.path("cad/parts/tooth.stl").is_file()
+            && dir.text("cad/parts.pitcrew.toml").contains("max_hulls = 32")
+    );
 }
 
 #[test]

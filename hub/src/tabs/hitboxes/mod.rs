@@ -1,5 +1,6 @@
 //! A CAD file beside its hitboxes, and the corrections that change them.
 
+mod adding;
 mod export;
 mod fitting;
 mod panel;
@@ -87,7 +88,10 @@ impl Pane for HitboxesTab {
             tree.ui(ui, fitting, &mut views.sight, shared);
         });
         look::side(ui, egui::Panel::right("fit"), 300.0, |ui| {
-            look::foot(ui, |ui| self.export.ui(ui, fitting, shared));
+            look::foot(ui, |ui| {
+                adding::ui(ui, fitting, shared);
+                self.export.ui(ui, fitting, shared);
+            });
             panel.ui(ui, fitting, views, shared);
         });
         look::middle(ui, |ui, rect| views.ui(ui, rect, fitting, tree, shared));
