@@ -27,7 +27,7 @@ fn every_help_has_an_example_and_every_flag_is_in_the_manual() {
             help.split_once("Example").is_some_and(|(_, rest)| rest.contains(&format!("pitcrew {command}"))),
             "{command}"
         );
-        for flag in help.split_whitespace().filter(|word| word.starts_with("--")) {
+        for flag in help.split([' ', '\n', '[']).filter(|word| word.starts_with("--")) {
             assert!(
                 manual.contains(flag.trim_end_matches(|letter: char| !letter.is_alphabetic())),
                 "{command} {flag}"

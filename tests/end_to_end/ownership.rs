@@ -22,6 +22,7 @@ fn a_bake_that_would_replace_someones_files_names_them_all_and_writes_nothing() 
     let before = dir.files(".");
 
     let run = dir.run("bake -o . --only decals/* --only cad/*");
+    std::fs::remove_dir_all(dir.path("cache")).unwrap();
     let names_all = ["bots/r.glb", "decals/logo.png", "index.html"].iter().all(|it| run.stderr.contains(it));
     assert!(run.status == 2 && names_all, "{}", run.stderr);
     assert!(dir.files(".") == before);

@@ -1,7 +1,7 @@
 //! What a CAD robot's hinges and wedges do.
 
 use pitcrew_arena::design::ArmKind;
-use pitcrew_arena::{Bout, fight};
+use pitcrew_arena::{Bout, Swing, fight};
 
 use super::*;
 use crate::dir::TestDir;
@@ -81,19 +81,24 @@ fn a_plate_that_opens_125_degrees_is_a_flipper_and_turns_a_foe_of_its_class_over
 }
 
 #[test]
-fn a_lifter_holds_a_foe_up_for_as_long_as_it_is_fired() {
+fn a_lifter_raises_a_foe_gently_and_stays_up_for_as_long_as_it_is_fired() {
     let lifter = scoop("role = 'lifter'\nrange = [-18, 0]");
     assert!(
         lifter.links.iter().any(|link| matches!(link.mount, Mount::Arm(arm) if arm.kind == ArmKind::Lifter))
     );
     let mut arena = under_a_brick(&lifter);
-    let mut height_after = |fire: bool| {
-        let events = run(&mut arena, Controls { fire, ..IDLE }, 2.0);
-        assert!(hits(&events).is_empty());
-        arena.robots()[1].position().y
-    };
-    let [down, up, down_again] = [false, true, false].map(&mut height_after);
-    assert!(up > down + 0.004 && up > down_again + 0.004, "{down} {up} {down_again}");
+    let (link, start, mut rise) = (
+        link_where(&lifter, |mount| matches!(mount, Mount::Arm(_))),
+        arena.robots()[1].position().y,
+        0.0_f64,
+    );
+    let events = watch(&mut arena, Controls { fire: true, ..IDLE }, 1.5, |arena, _| {
+        rise = rise.max(arena.robots()[1].position().y - start)
+    });
+    assert!((0.004..0.03).contains(&rise) && hits(&events).is_empty(), "it rose {rise} m");
+    assert_eq!(first(&arena).swing_of(link), Some(Swing::Holding));
+    run(&mut arena, IDLE, 1.5);
+    assert_eq!(first(&arena).swing_of(link), Some(Swing::Idle));
 }
 
 #[test]

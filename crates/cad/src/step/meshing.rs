@@ -29,7 +29,8 @@ const DEFLECTION: f64 = 2e-4;
 const FINEST: f64 = 1e-5;
 const COARSEST: f64 = 2e-4;
 
-/// Two holes in a solid that are wider than this share of the model may be the ends of a wall that was lost.
+/// A hole in a solid that is wider than this share of the model is patched only if it is flat, and the only one. Two may
+/// be the ends of a wall that was lost.
 const WIDE_HOLE: f64 = 0.05;
 
 /// The GLB that each batch became.
@@ -100,9 +101,10 @@ pub(super) fn mesh_bodies(
         Vec::from_iter(bodies.filter(|((file, item), _)| layout.files[*file].exchange.is(*item, &SOLIDS)));
     let patches = Vec::from_par_iter(solids.par_iter().map(|(key, _)| patches(&meshes[key].0)));
     for ((key, part), patches) in solids.into_iter().zip(patches).filter(|(_, patches)| !patches.is_empty()) {
-        if patches.iter().filter(|patch| patch.bounds().diagonal() > WIDE_HOLE * bounds.diagonal()).count()
-            > 1
-        {
+        let wide = Vec::from_iter(
+            patches.iter().filter(|patch| patch.bounds().diagonal() > WIDE_HOLE * bounds.diagonal()),
+        );
+        if wide.len() > 1 || !wide.into_iter().all(is_flat) {
             bail!(
                 "OpenCASCADE lost so much of {part} that its shape is not known; repair it or hide it, and export again"
             );
@@ -196,4 +198,9 @@ fn patches(mesh: &Mesh) -> Vec<Mesh> {
         positions: ring.iter().map(|&vertex| mesh.positions[vertex as usize]).collect(),
     };
     open_loops(&mesh, |_| true).into_iter().map(patch).collect()
+}
+
+fn is_flat(patch: &Mesh) -> bool {
+    let areas = || (0..patch.triangles.len()).map(|triangle| patch.area_vector(triangle));
+    areas().sum::<DVec3>().length() > 0.99 * areas().map(DVec3::length).sum::<f64>()
 }
