@@ -97,7 +97,7 @@ impl Console {
 fn with_flag(warning: &Warning) -> String {
     let flag = match warning {
         Warning::GuessedUnit { .. } | Warning::ImplausibleSize { .. } => "--units",
-        Warning::GuessedUp { .. } | Warning::UnsureUp => "--up",
+        Warning::GuessedUp { .. } => "--up",
         Warning::NoWheels => "--up and --forward",
         Warning::UnmatchedSeams { .. } => "--max-vertices",
         _ if warning.kind() == "unsure_unit" => "--units",

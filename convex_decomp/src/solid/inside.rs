@@ -25,6 +25,21 @@ impl Solid {
         self.side_of(point) != Side::Outside
     }
 
+    /// Whether the point is inside, and further than `depth` from every surface. It is quick for many points.
+    pub fn has_deep(&self, point: DVec3, depth: f64) -> bool {
+        if !self.bounds.grown(-depth).contains(point) {
+            return false;
+        }
+        let ball = self.ball_near(point, self.diagonal / 16.0);
+        let is_near = |triangle| self.to_triangle(point, triangle).distance < depth;
+        match ball.side {
+            Some(Side::Outside) if ball.depth_of(point) > -depth => false,
+            Some(Side::Inside) if ball.depth_of(point) > depth => true,
+            _ if ball.triangle.is_some_and(is_near) || self.is_near(point, depth) => false,
+            _ => self.side_among([ball].into_iter(), point, depth) != Side::Outside,
+        }
+    }
+
     /// Whether the point is inside the solid, and not just inside a hole in its surface.
     pub(crate) fn has_in_core(&self, point: DVec3) -> bool {
         self.winding(point) >= CORE

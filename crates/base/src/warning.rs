@@ -52,14 +52,15 @@ pub enum Warning {
     OwnOrigins { files: Vec<String> },
     #[error("from its wheels and shape, the file's up was taken to be {up} and its forward {forward}")]
     GuessedAxes { up: String, forward: String },
-    #[error("it could stand either way up, so check the report; `up` in the robot file sets it")]
-    UnsureUp,
+
     #[error(
         "found no wheels, so up and forward are the file's; `up` and `forward` in the robot file set them"
     )]
     NoWheels,
     #[error("{} contact with more than one body, and went to `{body}`", listed(parts, "has", "have"))]
     UnsureParts { body: String, parts: Vec<String> },
+    #[error("it is unsure, and it may be that {runner_up}; if so, put `{}` in the robot file", lines.replace('\n', "`, `"))]
+    UnsureChoice { runner_up: String, lines: String },
     #[error("the bore of `{part}` is {offset_mm} mm off its shaft, whose axis was used")]
     OffCentreBore { part: String, offset_mm: String },
     #[error("{} in the path of `{body}`, and stayed fixed", listed(parts, "is", "are"))]

@@ -96,7 +96,7 @@ pub fn write_set(
     let mut paths = write_outputs(folder, &files, warnings)?;
     let starter = format!("{}.pitcrew.toml", set.model().name());
     if set.rig.is_some() && !corrections_path(model).exists() {
-        match create_files(folder, &[(starter, starter_corrections(set).into_bytes())]) {
+        match create_files(folder, &[(starter, starter_corrections(set, &warnings.to_vec()).into_bytes())]) {
             // The one that is there may hold someone's work.
             Err(WriteError::InTheWay(_)) => {}
             created => paths.extend(created?),

@@ -18,11 +18,16 @@ pub struct Band {
 impl Band {
     /// The smallest that holds the points.
     pub fn of<'a>(points: impl IntoIterator<Item = &'a DVec3>, axis: Axis) -> Self {
-        points.into_iter().fold(Self { from: f64::MAX, to: f64::MIN, radius: 0.0 }, |band, &point| Self {
-            from: band.from.min(axis.along(point)),
-            to: band.to.max(axis.along(point)),
-            radius: band.radius.max(axis.distance(point)),
-        })
+        // Comparing is several times quicker than `f64::min`, which must allow for NaN.
+        let (mut from, mut to, mut squared) = (f64::MAX, f64::MIN, 0.0);
+        for &point in points {
+            let (along, across) =
+                (axis.along(point), (point - axis.point).cross(axis.direction).length_squared());
+            from = if along < from { along } else { from };
+            to = if along > to { along } else { to };
+            squared = if across > squared { across } else { squared };
+        }
+        Self { from, to, radius: squared.sqrt() }
     }
 
     /// Along the axis.

@@ -16,6 +16,7 @@ mod plugs;
 mod pose;
 mod record;
 mod rig;
+mod tyre;
 mod wedge;
 
 pub use audit::{Audit, Findings, HitboxFile, Table, audit};
@@ -29,4 +30,4 @@ pub use fit::fit_hitboxes;
 pub use mass::{Mass, MassError};
 pub use options::{FitOptions, RigOptions, Settings, WeaponChoice};
 pub use record::HitboxSet;
-pub use rig::{Segmentation, fit_rig, rig, segment};
+pub use rig::{Decision, Segmentation, fit_rig, rig, segment};

@@ -8,7 +8,7 @@ use pitcrew_geometry::Axis;
 
 /// The sharpest corner that a circle may have, in radians: a hexagon's, since hexagonal shafts are common.
 const SHARPEST: f64 = 1.1;
-/// The least arc that counts, in radians, so that a flat or a keyway does not hide a bore, and a
+/// The least that a circle's arcs add up to, in radians, so that flats and keyways do not hide a bore, and a
 /// fillet is not taken for one.
 const LEAST_ARC: f64 = 0.8 * PI;
 const FEWEST_EDGES: usize = 4;
@@ -36,18 +36,29 @@ pub fn on(rim: &Rim) -> Vec<Circle> {
 
     let start = turns.iter().position(Option::is_none).map_or(0, |edge| edge + 1);
     let edges: Vec<usize> = (start..start + count).collect();
-    let circle = |run: &[usize]| {
-        let arc: f64 = run.iter().filter_map(|edge| turns[edge % count]).sum();
+    let arc = |run: &[usize]| {
+        let angle: f64 = run.iter().filter_map(|edge| turns[edge % count]).sum();
         let [a, b, c] = [0, 1, 2].map(|third| point(run[third * run.len() / 3]));
         let centre = circumcentre(a, b, c);
         let radius = centre.distance(a);
         let is_round =
             run.iter().all(|&edge| (point(edge + 1).distance(centre) - radius).abs() < ROUNDNESS * radius);
-        (arc.abs() > LEAST_ARC && is_round)
-            .then_some(Circle { axis: Axis { point: centre, direction: rim.normal }, radius })
+        is_round
+            .then_some((Circle { axis: Axis { point: centre, direction: rim.normal }, radius }, angle.abs()))
     };
     let runs = edges.chunk_by(|edge, _| turns[edge % count].is_some());
-    runs.filter(|run| run.len() >= FEWEST_EDGES).filter_map(circle).collect()
+    let mut circles: Vec<(Circle, f64)> = Vec::new();
+    for (circle, angle) in runs.filter(|run| run.len() >= FEWEST_EDGES).filter_map(arc) {
+        let is_same = |(known, _): &&mut (Circle, f64)| {
+            known.axis.point.distance(circle.axis.point) + (known.radius - circle.radius).abs()
+                < 2.0 * ROUNDNESS * circle.radius
+        };
+        match circles.iter_mut().find(is_same) {
+            Some((_, whole)) => *whole += angle,
+            None => circles.push((circle, angle)),
+        }
+    }
+    circles.into_iter().filter(|&(_, angle)| angle > LEAST_ARC).map(|(circle, _)| circle).collect()
 }
 
 fn circumcentre(a: DVec3, b: DVec3, c: DVec3) -> DVec3 {

@@ -33,13 +33,20 @@ pub struct Edge {
     pub rim_moment: f64,
 }
 
-pub fn about(graph: &ContactGraph, axis: Axis, seed: usize, elements: &[Element]) -> Vec<Edge> {
-    let holding =
-        graph.contacts.iter().filter(|contact| !element::are_meshed(graph, elements, axis, contact.solids));
+/// Those that have at least one of the solids that are wanted.
+pub fn about(
+    graph: &ContactGraph,
+    axis: Axis,
+    seed: usize,
+    elements: &[Element],
+    is_wanted: impl Fn(usize) -> bool,
+) -> Vec<Edge> {
+    let wanted = graph.contacts.iter().filter(|contact| contact.solids.into_iter().any(&is_wanted));
+    let holding = wanted.filter(|contact| !element::are_meshed(graph, elements, axis, contact.solids));
     holding.map(|contact| edge(graph, contact, axis, seed, elements)).collect()
 }
 
-fn edge(graph: &ContactGraph, contact: &Contact, axis: Axis, seed: usize, elements: &[Element]) -> Edge {
+pub fn edge(graph: &ContactGraph, contact: &Contact, axis: Axis, seed: usize, elements: &[Element]) -> Edge {
     let shafts = contact.solids.map(|solid| {
         if let Element::Motor(thin) = elements[solid] { thin + 2.0 * graph.near() } else { 0.0 }
     });

@@ -2,7 +2,8 @@
 
 use pitcrew_geometry::{Axis, Band};
 
-use crate::graph::{ContactGraph, PartSolid};
+use crate::graph::ContactGraph;
+use crate::solid::PartSolid;
 
 /// A motor is this many times as thick as its shaft. No bolt's head is.
 const MOTOR_GIRTH: f64 = 2.4;
@@ -58,9 +59,9 @@ fn on_the_axis(graph: &ContactGraph, index: usize, axis: Axis, rotor: Band) -> E
             && -inner.gap(sweep) > 0.5 * inner.width()
             && (sweep.from..sweep.to).contains(&inner.middle())
             && inner.gap(rotor) > 0.0
-            && solid.volume() < 0.5 * solid.hull_volume
+            && solid.volume < 0.5 * solid.hull_volume
     };
-    if let Some(thin) = motor_shaft(solid, axis, rotor).filter(|_| !(0..graph.solids.len()).any(is_stator)) {
+    if let Some(thin) = motor_shaft(solid, axis, rotor).filter(|_| !graph.touching(index).any(is_stator)) {
         Element::Motor(thin)
     } else if solid.is_solid_on(axis) && sweep.width() > 3.0 * sweep.radius {
         Element::Shaft
@@ -72,7 +73,7 @@ fn on_the_axis(graph: &ContactGraph, index: usize, axis: Axis, rotor: Band) -> E
 }
 
 fn motor_shaft(solid: &PartSolid, axis: Axis, rotor: Band) -> Option<f64> {
-    let (sweep, body) = (solid.sweep(axis), axis.along(solid.centre()));
+    let (sweep, body) = (solid.sweep(axis), axis.along(solid.centre));
     let tip = if body < rotor.middle() { sweep.to } else { sweep.from };
     let near_tip =
         solid.mesh.positions.iter().filter(|&&point| (axis.along(point) - tip).abs() < 0.1 * sweep.width());
@@ -88,15 +89,20 @@ fn offset(graph: &ContactGraph, index: usize, axis: Axis) -> Option<f64> {
 
 fn is_belt(graph: &ContactGraph, index: usize, axis: Axis) -> bool {
     let solid = &graph.solids[index];
-    let (sweep, thickness) = (solid.sweep(axis), 2.0 * solid.volume() / solid.area);
+    let (sweep, thickness) = (solid.sweep(axis), 2.0 * solid.volume / solid.area);
     let surrounds = |axis: Axis| axis.spokes(12).all(|spoke| solid.support(spoke) > axis.point.dot(spoke));
-    // A loop has nothing but its two runs between its ends, and is no wider than a pulley.
-    let centre = solid.centre();
-    let is_loop = thickness < 0.012 * graph.size
-        && sweep.width() < 0.06 * graph.size
-        && solid.volume() < 0.5 * solid.hull_volume
+    // A loop has nothing but its two runs between its ends, and is no wider than a track.
+    let centre = solid.centre;
+    let is_loop = thickness < 0.02 * graph.size
+        && sweep.width() < 0.14 * graph.size
+        && solid.volume < 0.5 * solid.hull_volume
         && axis.distance(centre) > 0.2 * sweep.radius
         && !solid.interior.contains(centre)
+        && solid
+            .interior
+            .first_hit(centre, axis.direction, graph.size)
+            .or(solid.interior.first_hit(centre, -axis.direction, graph.size))
+            .is_none()
         && surrounds(axis);
     let is_pulley = |other: usize| {
         let own = graph.solids[other].round_about;

@@ -2,15 +2,12 @@
 
 use glam::DVec3;
 use pitcrew_cad::{Model, split_into_solids};
-use pitcrew_convex_decomp::Hull;
-use pitcrew_convex_decomp::advanced::Solid;
-use pitcrew_geometry::{Axis, Band, Mesh, principal_axes};
+use pitcrew_geometry::{Axis, Band};
 use rayon::prelude::*;
 
-use crate::circles::{self, Circle};
+use crate::circles::Circle;
+use crate::solid::{PartSolid, rim_share};
 
-/// Points on each solid's surface.
-const SAMPLES: usize = 600;
 /// Surfaces this close, as a share of the robot's diagonal, may be meant to touch: about a millimetre on
 /// a beetleweight. Real files leave fixed parts floating and let moving ones overlap, so nearness is
 /// evidence to weigh, and never a rule.
@@ -19,27 +16,8 @@ const NEAR: f64 = 0.004;
 const TIGHT: f64 = 0.2;
 /// The cosine of the largest angle between directions that count as one, about 2 degrees.
 const PARALLEL: f64 = 0.9994;
-/// Tread may scallop a rim, but no side of a round thing reaches less than this share of its radius.
-const ROUND: f64 = 0.92;
-
-/// One solid of a part, in place.
-pub struct PartSolid {
-    pub part: usize,
-    /// For what is inside it, and near it.
-    pub interior: Solid,
-    /// With the file's own facing, which the solid turns outward even on voids.
-    pub mesh: Mesh,
-    /// The vertices of its convex hull.
-    pub vertices: Vec<DVec3>,
-    /// Points and outward normals.
-    pub samples: Vec<(DVec3, DVec3)>,
-    pub area: f64,
-    pub hull_volume: f64,
-    /// Largest first.
-    pub circles: Vec<Circle>,
-    /// The axis about which its outline is round, teeth and tread aside.
-    pub round_about: Option<Axis>,
-}
+/// This share of a robot's area is its bulk. An antenna or a flag is in the rest.
+const BULK: f64 = 0.9;
 
 /// Where two solids touch, overlap, or nearly do.
 pub struct Contact {
@@ -58,97 +36,43 @@ pub struct ContactPoint {
 pub struct ContactGraph {
     pub solids: Vec<PartSolid>,
     pub contacts: Vec<Contact>,
-    /// A measure of the robot's size that does not depend on how it is rotated; about its box's diagonal.
+    /// The indices of each solid's contacts.
+    by_solid: Vec<Vec<usize>>,
+    /// A measure of the robot's size that does not depend on how it is rotated; about its box's diagonal, without any antenna.
     pub size: f64,
 }
 
-impl PartSolid {
-    fn new(part: usize, mesh: Mesh) -> Option<Self> {
-        let interior = Solid::new([mesh.clone()]).ok()?;
-        let hull = Hull::of(&mesh.positions).ok();
-        let mut solid = Self {
-            part,
-            vertices: hull.as_ref().map_or(&mesh.positions[..], Hull::points).to_vec(),
-            samples: interior.surface_points(SAMPLES),
-            area: (0..mesh.triangles.len()).map(|triangle| mesh.area_vector(triangle).length()).sum(),
-            hull_volume: hull.as_ref().map_or(0.0, Hull::volume),
-            circles: interior.rims().iter().flat_map(circles::on).collect(),
-            round_about: None,
-            interior,
-            mesh,
-        };
-        solid.circles.sort_by(|a, b| b.radius.total_cmp(&a.radius));
-        let is_round = |axis: &Axis| solid.rim_share(*axis, 24) > ROUND;
-        let on_a_face = solid.circles.iter().map(|circle| circle.axis).find(is_round);
-        // A balloon tyre or a dome has no flat face to show a circle.
-        solid.round_about = on_a_face.or_else(|| solid.axis_of_inertia().filter(is_round));
-        if let Some(axis) = solid.round_about.filter(|_| on_a_face.is_none()) {
-            solid.circles.insert(0, Circle { axis, radius: solid.sweep(axis).radius });
-        }
-        Some(solid)
-    }
-
-    /// The principal axis whose moment differs from the other two, if those are alike.
-    fn axis_of_inertia(&self) -> Option<Axis> {
-        let (moments, axes) = principal_axes(self.interior.source_volumes()[0].inertia());
-        let difference = |a: usize, b: usize| (moments[a % 3] / moments[b % 3] - 1.0).abs();
-        let odd = (0..3).find(|&i| difference(i + 1, i + 2) < 0.02 && difference(i, i + 1) > 0.05)?;
-        Some(Axis { point: self.centre(), direction: axes.col(odd) })
-    }
-
-    /// The least that its convex outline reaches from the axis, as a share of the most.
-    fn rim_share(&self, axis: Axis, spokes: usize) -> f64 {
-        let reaches = axis.spokes(spokes).map(|spoke| self.support(spoke) - axis.point.dot(spoke));
-        reaches.fold(f64::MAX, f64::min) / self.sweep(axis).radius
-    }
-
-    pub fn centre(&self) -> DVec3 {
-        self.interior.source_volumes()[0].centre
-    }
-
-    pub fn volume(&self) -> f64 {
-        self.interior.source_volumes()[0].amount
-    }
-
-    pub fn sweep(&self, axis: Axis) -> Band {
-        Band::of(&self.vertices, axis)
-    }
-
-    /// How far it reaches in a direction.
-    pub fn support(&self, direction: DVec3) -> f64 {
-        self.vertices.iter().map(|vertex| vertex.dot(direction)).fold(f64::MIN, f64::max)
-    }
-
-    /// Whether the axis runs through it, as through a shaft or a bolt and not through a ring.
-    pub fn is_solid_on(&self, axis: Axis) -> bool {
-        let sweep = self.sweep(axis);
-        [0.3, 0.5, 0.7]
-            .iter()
-            .all(|share| self.interior.contains(axis.at(sweep.from + share * sweep.width())))
+impl ContactPoint {
+    pub fn is_tight(&self) -> bool {
+        self.gap < TIGHT
     }
 }
 
 impl ContactGraph {
     pub fn of(model: &Model) -> Self {
-        let by_mesh: Vec<Vec<Mesh>> =
-            model.meshes().par_iter().map(|mesh| split_into_solids(mesh.clone())).collect();
+        let split = |mesh: &pitcrew_geometry::Mesh| {
+            split_into_solids(mesh.clone()).into_par_iter().filter_map(PartSolid::new).collect()
+        };
+        let by_mesh: Vec<Vec<PartSolid>> = model.meshes().par_iter().map(split).collect();
         let placed = model.parts().par_iter().enumerate().flat_map_iter(|(index, part)| {
-            by_mesh[part.mesh]
-                .iter()
-                .filter_map(move |mesh| PartSolid::new(index, mesh.transformed(part.world_from_part)))
+            by_mesh[part.mesh].iter().map(move |solid| solid.placed(index, part.world_from_part))
         });
         let solids: Vec<PartSolid> = placed.collect();
-
-        let vertices = || solids.iter().flat_map(|solid| solid.vertices.iter().copied());
-        let furthest_from = |start: DVec3| {
-            vertices().max_by(|a, b| a.distance(start).total_cmp(&b.distance(start))).unwrap_or(start)
-        };
-        let end = furthest_from(solids.iter().map(PartSolid::centre).sum::<DVec3>() / solids.len() as f64);
-        let size = 1.2 * end.distance(furthest_from(end));
+        let size = size_of(&solids);
 
         let pairs = (0..solids.len()).into_par_iter().flat_map_iter(|a| (0..a).map(move |b| [b, a]));
-        let contacts = pairs.filter_map(|pair| contact(&solids, pair, NEAR * size)).collect();
-        Self { solids, contacts, size }
+        let contacts: Vec<Contact> = pairs.filter_map(|pair| contact(&solids, pair, NEAR * size)).collect();
+        let mut by_solid = vec![Vec::new(); solids.len()];
+        for (index, contact) in contacts.iter().enumerate() {
+            contact.solids.iter().for_each(|&solid| by_solid[solid].push(index));
+        }
+        Self { solids, contacts, by_solid, size }
+    }
+
+    /// Each with the other solid.
+    pub fn contacts_of(&self, solid: usize) -> impl Iterator<Item = (usize, &Contact)> {
+        let contacts = self.by_solid[solid].iter().map(|&index| &self.contacts[index]);
+        contacts.map(move |contact| (contact.solids[usize::from(contact.solids[0] == solid)], contact))
     }
 
     pub fn near(&self) -> f64 {
@@ -171,33 +95,32 @@ impl ContactGraph {
     /// Whether a solid's outline about the axis is a plain circle, with no teeth or tread.
     pub fn is_plain(&self, solid: usize, axis: Axis) -> bool {
         let solid = &self.solids[solid];
-        solid.round_about.is_some_and(|own| self.is_same_axis(axis, own) && solid.rim_share(own, 48) > 0.97)
+        solid
+            .round_about
+            .is_some_and(|own| self.is_same_axis(axis, own) && rim_share(&solid.vertices, own, 48) > 0.97)
     }
 
     /// The solids that one touches, or nearly.
     pub fn touching(&self, solid: usize) -> impl Iterator<Item = usize> {
-        let pairs = self.contacts.iter().map(|contact| contact.solids);
-        pairs.filter(move |pair| pair.contains(&solid)).map(move |[a, b]| if a == solid { b } else { a })
+        self.contacts_of(solid).map(|(other, _)| other)
     }
 
     /// The solids that one lies right against, or is sunk in.
     pub fn standing_on(&self, solid: usize) -> impl Iterator<Item = usize> {
-        let own = self.contacts.iter().filter(move |contact| contact.solids.contains(&solid));
-        let tight = own.filter(|contact| contact.points.iter().any(|at| at.gap < TIGHT));
-        tight.map(move |&Contact { solids: [a, b], .. }| if a == solid { b } else { a })
+        self.contacts_of(solid)
+            .filter(|(_, contact)| contact.points.iter().any(ContactPoint::is_tight))
+            .map(|(other, _)| other)
     }
 
     /// The solids that hang on these and on nothing else, such as a motor on an arm.
     pub fn riders(&self, carriers: &[usize]) -> Vec<usize> {
         let spread = |mut reached: Vec<usize>, barred: &[usize]| {
-            let mut next = 0;
+            let (mut is_seen, mut next) = (self.mask(&[&reached, barred].concat()), 0);
             while let Some(&solid) = reached.get(next) {
                 next += 1;
-                let new: Vec<usize> = self
-                    .touching(solid)
-                    .filter(|other| !reached.contains(other) && !barred.contains(other))
-                    .collect();
-                reached.extend(new);
+                reached.extend(
+                    self.touching(solid).filter(|&other| !std::mem::replace(&mut is_seen[other], true)),
+                );
             }
             reached
         };
@@ -207,16 +130,30 @@ impl ContactGraph {
         spread(carriers.to_vec(), &spread(bulkiest.into_iter().collect(), carriers)).split_off(carriers.len())
     }
 
+    /// For each solid, whether it is one of these.
+    pub fn mask(&self, solids: &[usize]) -> Vec<bool> {
+        let mut mask = vec![false; self.solids.len()];
+        solids.iter().for_each(|&solid| mask[solid] = true);
+        mask
+    }
+
+    pub fn centre_of(&self, solids: &[usize]) -> DVec3 {
+        let moment: DVec3 =
+            solids.iter().map(|&solid| self.solids[solid].centre * self.solids[solid].volume).sum();
+        moment / self.volume_of(solids.iter().copied())
+    }
+
+    pub fn vertices_of(&self, solids: &[usize]) -> Vec<DVec3> {
+        solids.iter().flat_map(|&solid| self.solids[solid].vertices.iter().copied()).collect()
+    }
+
     pub fn volume_of(&self, solids: impl IntoIterator<Item = usize>) -> f64 {
-        solids.into_iter().map(|solid| self.solids[solid].volume()).sum()
+        solids.into_iter().map(|solid| self.solids[solid].volume).sum()
     }
 
     /// How far the centre of some solids' volume is off an axis, as a share of their reach from it.
     pub fn lopsidedness(&self, solids: &[usize], axis: Axis) -> f64 {
-        let volume = self.volume_of(solids.iter().copied());
-        let moment: DVec3 =
-            solids.iter().map(|&solid| self.solids[solid].centre() * self.solids[solid].volume()).sum();
-        if volume > 0.0 { axis.distance(moment / volume) / self.sweep_of(solids, axis).radius } else { 1.0 }
+        axis.distance(self.centre_of(solids)) / self.sweep_of(solids, axis).radius
     }
 
     /// Some solids' distinct axes: each one's in turn, those of its largest circles first.
@@ -230,32 +167,40 @@ impl ContactGraph {
         axes
     }
 
-    /// How far a swept circle sticks out past some solids, in the direction where it does so most.
-    pub fn exposure(
-        &self,
-        axis: Axis,
-        sweep: Band,
-        others: impl Iterator<Item = usize> + Clone,
-        also: &[DVec3],
-    ) -> f64 {
-        let centre = axis.at(sweep.middle());
-        let past = |direction: DVec3| {
-            let rest =
-                others.clone().map(|other| self.solids[other].support(direction)).fold(f64::MIN, f64::max);
-            centre.dot(direction) + sweep.radius - rest
-        };
-        axis.spokes(48).chain(also.iter().copied()).map(past).fold(f64::MIN, f64::max)
-    }
-
     pub fn sweep_of(&self, solids: &[usize], axis: Axis) -> Band {
         Band::of(solids.iter().flat_map(|&solid| &self.solids[solid].vertices), axis)
     }
 }
 
+/// A little over its diameter, or if something thin makes that far more, as much as its bulk would have.
+fn size_of(solids: &[PartSolid]) -> f64 {
+    let whole: f64 = solids.iter().map(|solid| solid.area).sum();
+    let samples = || {
+        solids.iter().flat_map(|solid| {
+            solid.samples.iter().map(|(point, _)| (*point, solid.area / solid.samples.len() as f64))
+        })
+    };
+    let centre = samples().map(|(point, area)| point * area).sum::<DVec3>() / whole;
+    let mut distances = Vec::from_iter(samples().map(|(point, area)| (point.distance(centre), area)));
+    distances.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    let mut within = 0.0;
+    let bulk = distances.iter().find(|(_, area)| {
+        within += area;
+        within >= BULK * whole
+    });
+
+    let vertices = || solids.iter().flat_map(|solid| solid.vertices.iter().copied());
+    let furthest_from = |start: DVec3| {
+        vertices().max_by(|a, b| a.distance(start).total_cmp(&b.distance(start))).unwrap_or(start)
+    };
+    let end = furthest_from(centre);
+    (1.2 * end.distance(furthest_from(end))).min(bulk.map_or(f64::MAX, |(radius, _)| 4.0 * radius))
+}
+
 /// Looks out from the smaller solid's samples, which lie closer together.
 fn contact(solids: &[PartSolid], pair: [usize; 2], near: f64) -> Option<Contact> {
     let [a, b] = pair.map(|index| &solids[index]);
-    if a.interior.bounds().gap(b.interior.bounds()) > near {
+    if a.interior.bounds.gap(b.interior.bounds) > near {
         return None;
     }
     let (small, large) = if a.area <= b.area { (a, b) } else { (b, a) };

@@ -1,112 +1,137 @@
-//! Finds plates and arms that swing on pins: flippers, lifters, hammers.
+//! Proposes plates and arms that might swing on pins or on a servo: flippers, lifters, hammers.
 
 use pitcrew_geometry::Axis;
+use rayon::prelude::*;
 
+use crate::edges;
 use crate::element::Element;
+use crate::evidence::{Feature, ramp};
 use crate::graph::ContactGraph;
-use crate::rotor::{LOCKING_AREA, Rotor};
-use crate::{edges, interference};
+use crate::interference::Turning;
+use crate::rotor::{Fit, LOCKING_AREA, Rotor};
 
 /// The least reach of a hinged body from its pins, as a share of the robot's size.
 const SHORTEST: f64 = 0.12;
 /// The swing is tried in steps of this many radians.
 const STEP: f64 = std::f64::consts::PI / 36.0;
-/// A hinge must swing this many steps, and is followed for no more than half a turn.
-const LEAST_STEPS: u32 = 5;
+/// It is followed for no more than half a turn.
 const MOST_STEPS: u32 = 36;
+/// Each has to be swung, so only so many are proposed.
+const MOST: usize = 24;
 
-/// Each hinge, with how far it swings each way, in radians. What holds a spinner's axle is not one.
-pub fn find(graph: &ContactGraph, taken: &[bool], spinners: &[Axis]) -> Vec<(Rotor, [f64; 2])> {
-    let is_free = |axis: &Axis| spinners.iter().all(|&spinner| !graph.is_same_axis(spinner, *axis));
-    let hinge = |seed: usize, axis: Axis| {
-        let mut solids = carried(graph, seed, axis, taken)?;
-        let range = swing(graph, &solids, axis);
-        solids.extend(graph.riders(&solids).into_iter().filter(|&solid| !taken[solid]));
-        solids.sort_unstable();
-        (range[1] - range[0] >= STEP * f64::from(LEAST_STEPS)).then(|| (Rotor::of(seed, axis, solids), range))
-    };
-    let on_any_axis =
-        |seed| graph.axes_of([seed]).into_iter().filter(is_free).find_map(|axis| hinge(seed, axis));
-    let mut likely: Vec<_> = (0..taken.len()).filter(|&seed| !taken[seed]).filter_map(on_any_axis).collect();
-
-    // What holds the pins may seem free to swing too, so each axis goes to whatever travels furthest.
-    let travel = |(rotor, [from, to]): &(Rotor, [f64; 2])| {
-        graph.sweep_of(&rotor.solids, rotor.axis).radius * (to - from)
-    };
-    likely.sort_by(|a, b| travel(b).total_cmp(&travel(a)));
-    let mut hinges: Vec<(Rotor, [f64; 2])> = Vec::new();
-    for (rotor, range) in likely {
-        let is_rival = |(known, _): &(Rotor, _)| {
-            graph.is_same_axis(known.axis, rotor.axis)
-                || known.solids.iter().any(|solid| rotor.solids.contains(solid))
-        };
-        if !hinges.iter().any(is_rival) {
-            hinges.push((rotor, range));
-        }
-    }
-    hinges
+/// Something that hangs to one side of an axis.
+pub(crate) struct Hinge {
+    /// With all that rides on it.
+    pub rotor: Rotor,
+    /// In radians.
+    pub range: [f64; 2],
+    pub features: Vec<(Feature, f64)>,
 }
 
-/// The seed and all that is bolted to it, if that hangs to one side of pins that something else holds.
-fn carried(graph: &ContactGraph, seed: usize, axis: Axis, taken: &[bool]) -> Option<Vec<usize>> {
+/// Solids that are `fixed` are in none.
+pub(crate) fn propose(graph: &ContactGraph, fixed: &[bool]) -> Vec<Hinge> {
+    let of_seed = |seed: usize| {
+        let horns = graph.touching(seed).filter(|&other| graph.solids[other].round_about.is_some());
+        let axes = graph.axes_of([seed].into_iter().chain(horns));
+        axes.into_iter().filter_map(move |axis| hung(graph, seed, axis, fixed))
+    };
+    let is_seed =
+        |&seed: &usize| !fixed[seed] && graph.solids[seed].interior.bounds.diagonal() > SHORTEST * graph.size;
+    let mut hinges =
+        Vec::from_par_iter((0..fixed.len()).into_par_iter().filter(is_seed).flat_map_iter(of_seed));
+    let reach = |hinge: &Hinge| graph.sweep_of(&hinge.rotor.solids, hinge.rotor.axis).radius;
+    hinges.sort_by(|a, b| reach(b).total_cmp(&reach(a)));
+    let mut distinct: Vec<Hinge> = Vec::new();
+    for hinge in hinges {
+        let is_same = |known: &Hinge| {
+            known.rotor.solids == hinge.rotor.solids && graph.is_same_axis(known.rotor.axis, hinge.rotor.axis)
+        };
+        if distinct.len() < MOST && !distinct.iter().any(is_same) {
+            distinct.push(hinge);
+        }
+    }
+    distinct.par_iter_mut().for_each(|Hinge { rotor, range, features }| {
+        *range = swing(graph, &rotor.solids, rotor.axis);
+        features.push((Feature::Swings, ramp((range[1] - range[0]).to_degrees(), 10.0, 35.0)));
+        rotor.solids.extend(graph.riders(&rotor.solids).into_iter().filter(|&solid| !fixed[solid]));
+        rotor.solids.sort_unstable();
+    });
+    distinct
+}
+
+/// The seed and all that is bolted to it, if that is to one side of pins or a horn, and is not most of the robot.
+fn hung(graph: &ContactGraph, seed: usize, axis: Axis, fixed: &[bool]) -> Option<Hinge> {
     let sweep = graph.solids[seed].sweep(axis);
-    if sweep.radius < SHORTEST * graph.size
-        || axis.distance(graph.solids[seed].centre()) < 0.25 * sweep.radius
+    if sweep.radius < SHORTEST * graph.size || axis.distance(graph.solids[seed].centre) < 0.25 * sweep.radius
     {
         return None;
     }
-    let is_pin = |&solid: &usize| {
-        let pin = graph.solids[solid].sweep(axis);
-        !taken[solid]
-            && pin.radius < 0.25 * sweep.radius
-            && pin.gap(sweep) < 0.0
-            && graph.is_coaxial(solid, axis)
-            && graph.solids[solid].is_solid_on(axis)
+    let is_slight = |solid: &usize| {
+        graph.is_coaxial(*solid, axis) && graph.solids[*solid].sweep(axis).radius < 0.25 * sweep.radius
     };
-    let pins: Vec<usize> = (0..taken.len()).filter(is_pin).collect();
+    let on_axis = Vec::from_iter((0..fixed.len()).filter(is_slight));
+    let is_pin = |&solid: &usize| {
+        graph.solids[solid].sweep(axis).gap(sweep) < -graph.near() && graph.solids[solid].is_solid_on(axis)
+    };
+    let pins = Vec::from_iter(on_axis.iter().copied().filter(is_pin));
     // One screw holds a thing still. It takes two, or an axle right through, to carry it.
     let held = graph.sweep_of(&pins, axis);
-    if pins.is_empty()
-        || (pins.len() == 1
-            && (held.from > sweep.from - graph.near()
-                || held.to < sweep.to + graph.near()
-                || held.width() < 0.08 * graph.size))
-    {
+    let is_through = held.from < sweep.from - graph.near()
+        && held.to > sweep.to + graph.near()
+        && held.width() > 0.08 * graph.size;
+    let is_pinned = graph.is_coaxial(seed, axis) && (pins.len() > 1 || is_through);
+    let is_horn = |&solid: &usize| {
+        let horn = graph.solids[solid].sweep(axis);
+        let is_disc = horn.width() < 0.8 * horn.radius && horn.radius > 0.02 * graph.size;
+        on_axis.contains(&solid)
+            && is_disc
+            && graph.touching(solid).any(|other| other != seed && graph.is_coaxial(other, axis))
+    };
+    let horn = graph.standing_on(seed).find(is_horn).filter(|_| !is_pinned);
+    if !is_pinned && horn.is_none() {
         return None;
     }
 
-    let edges = edges::about(graph, axis, seed, &vec![Element::Other; taken.len()]);
-    let locking = edges.iter().filter(|edge| edge.keyed_area > LOCKING_AREA * graph.size.powi(2) / 2.0);
-    let bolted: Vec<[usize; 2]> = locking.map(|edge| edge.solids).collect();
-    let mut solids = vec![seed];
-    while let Some(pair) = bolted.iter().find(|pair| {
-        solids.contains(&pair[0]) != solids.contains(&pair[1])
-            && !pair.iter().any(|solid| pins.contains(solid))
-    }) {
-        solids.push(if solids.contains(&pair[0]) { pair[1] } else { pair[0] });
+    let (plain, bolt) = (vec![Element::Other; fixed.len()], LOCKING_AREA * graph.size.powi(2) / 2.0);
+    let most = 0.5 * graph.volume_of(0..fixed.len());
+    let (mut solids, mut fit, mut next) = (Vec::from_iter([seed].into_iter().chain(horn)), Fit::default(), 0);
+    while let Some(&solid) = solids.get(next) {
+        for (other, contact) in graph.contacts_of(solid).filter(|(other, _)| !on_axis.contains(other)) {
+            let edge = edges::edge(graph, contact, axis, seed, &plain);
+            match solids.contains(&other) {
+                false if edge.keyed_area > bolt => solids.push(other),
+                false => fit.pressed_area += edge.flat_area,
+                true => {}
+            }
+        }
+        if fixed[solid] || graph.volume_of(solids.iter().copied()) > most {
+            return None;
+        }
+        next += 1;
     }
     solids.sort_unstable();
-
-    let share = graph.volume_of(solids.iter().copied()) / graph.volume_of(0..taken.len());
-    let holds_pins = |solid: usize| {
-        !solids.contains(&solid)
-            && !pins.contains(&solid)
-            && graph.is_coaxial(solid, axis)
-            && graph.solids[solid].sweep(axis).gap(held) < 0.0
+    let holds_it = |solid: usize| {
+        let is_close = || {
+            if is_pinned { graph.solids[solid].sweep(axis).gap(held) < 0.0 } else { on_axis.contains(&solid) }
+        };
+        !solids.contains(&solid) && !pins.contains(&solid) && graph.is_coaxial(solid, axis) && is_close()
     };
-    (share < 0.3 && solids.iter().all(|&solid| !taken[solid]) && (0..taken.len()).any(holds_pins))
-        .then_some(solids)
+    fit.has_axle = (0..fixed.len()).any(holds_it);
+    let short = (Feature::Short, ramp(sweep.radius / graph.size, 0.3, SHORTEST));
+    let features = vec![(if is_pinned { Feature::Pinned } else { Feature::Horn }, 1.0), short];
+    Some(Hinge { rotor: Rotor { fit, ..Rotor::of(seed, axis, solids) }, range: [0.0; 2], features })
 }
 
 /// How far the solids, with all that rides on them, can turn each way before they hit something.
 pub fn swing(graph: &ContactGraph, solids: &[usize], axis: Axis) -> [f64; 2] {
     let solids = [solids, &graph.riders(solids)].concat();
     let area: f64 = solids.iter().map(|&solid| graph.solids[solid].area).sum();
-    let is_clear = |angle: f64| {
-        let others = (0..graph.solids.len()).filter(|other| !solids.contains(other));
+    let (is_own, mut about) = (graph.mask(&solids), Turning::about(graph, axis));
+    let mut is_clear = |angle: f64| {
+        about.set_angles([angle]);
+        let others = (0..graph.solids.len()).filter(|&other| !is_own[other]);
         let pairs = others.flat_map(|other| solids.iter().map(move |&solid| [solid, other]));
-        pairs.map(|pair| interference::areas(graph, pair, axis, &[angle])).map(|[a, b]| a.max(b)).sum::<f64>()
-            < 0.01 * area
+        pairs.map(|pair| about.struck_areas(pair, 0.0)).map(|[a, b]| a.max(b)).sum::<f64>() < 0.01 * area
     };
     [-STEP, STEP].map(|step| {
         (1..=MOST_STEPS)

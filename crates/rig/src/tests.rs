@@ -23,11 +23,15 @@ fn ring([bore, radius]: [f64; 2], [from, to]: [f64; 2], sides: u32) -> Mesh {
 
 /// Its solids are the meshes, in order.
 fn graph_of(meshes: impl IntoIterator<Item = Mesh>) -> ContactGraph {
+    ContactGraph::of(&model_of(meshes))
+}
+
+fn model_of(meshes: impl IntoIterator<Item = Mesh>) -> Model {
     let mut model = Model::new(String::new(), Vec::new(), Vec::new(), DMat3::IDENTITY);
     for (index, mesh) in meshes.into_iter().enumerate() {
         model.add_part(index.to_string(), mesh);
     }
-    ContactGraph::of(&model)
+    model
 }
 
 fn circles_on(outline: impl Iterator<Item = DVec2>) -> Vec<circles::Circle> {
@@ -86,7 +90,7 @@ fn a_square_shaft_holds_far_better_than_a_press_fit_and_that_than_a_running_fit(
             ring([1.0 + clearance, 10.0], [0.0, 2.0], sides),
             ring([0.0, 1.0], [-2.0, 4.0], sides),
         ]);
-        edges::about(&graph, Y_AXIS, 0, &[Element::Other; 2])[0].weight
+        edges::about(&graph, Y_AXIS, 0, &[Element::Other; 2], |_| true)[0].weight
     };
     let [keyed, pressed, running] = [weight(4, 0.0), weight(48, 0.0), weight(48, 0.03)];
     assert!(
@@ -100,9 +104,12 @@ fn a_bar_strikes_only_what_is_in_its_path() {
     let bar = cuboid([-10.0, 0.0, -1.0], [10.0, 2.0, 1.0]);
     let post = |y: f64, z: f64| cuboid([-2.0, y, z], [2.0, y + 4.0, z + 3.0]);
     let graph = graph_of([bar, post(-1.0, 6.0), post(-1.0, 10.2), post(2.1, 6.0)]);
-    let strikes = |post, angles: &[f64]| interference::areas(&graph, [0, post], Y_AXIS, angles)[0] > 0.0;
-    assert_eq!([1, 2, 3].map(|post| strikes(post, &interference::full_turn())), [true, false, false]);
-    assert!(strikes(1, &[FRAC_PI_2]) && !strikes(1, &[0.3, PI]));
+    let mut turning = interference::Turning::about(&graph, Y_AXIS);
+    assert_eq!([1, 2, 3].map(|post| turning.struck_areas([0, post], 0.0)[0] > 0.0), [true, false, false]);
+    for (angles, strikes) in [(vec![FRAC_PI_2], true), (vec![0.3, PI], false)] {
+        turning.set_angles(angles);
+        assert_eq!(turning.struck_areas([0, 1], 0.0)[0] > 0.0, strikes);
+    }
 }
 
 #[test]
@@ -132,15 +139,16 @@ fn wheels_up_and_forward_are_found_however_the_file_is_rotated() {
     for rotation in
         [DMat3::IDENTITY, DMat3::from_rotation_x(PI), DMat3::from_euler(glam::EulerRot::XYZ, 0.4, 2.0, -1.1)]
     {
-        let graph = graph_of(cart().iter().map(|mesh| mesh.transformed(DAffine3::from_mat3(rotation))));
-        let wheels = wheels::find(&graph, &[false; 6]);
+        let model = model_of(cart().iter().map(|mesh| mesh.transformed(DAffine3::from_mat3(rotation))));
+        let (graph, given) = (ContactGraph::of(&model), Given::default());
+        let survey = Survey::of(&model, &graph, &given);
+        let best @ &Machine { up, forward, .. } = &survey.machines(Weights::fitted())[0];
+        let wheels = survey.bodies_of(best).wheels;
         let mut seeds = Vec::from_iter(wheels.iter().map(|wheel| wheel.seed));
         seeds.sort_unstable();
         assert_eq!(seeds, [1, 3]);
         assert!(wheels.iter().all(|wheel| wheel.axis.direction.cross(rotation.x_axis).length() < 1e-6));
 
-        let (up, _) = orientation::up(&graph, &wheels);
-        let forward = orientation::forward(&graph, &wheels, &[], up, -rotation.z_axis);
         assert!(
             up.distance(rotation.y_axis) < 1e-6 && forward.distance(rotation.z_axis) < 1e-6,
             "{up}, {forward}"

@@ -2,7 +2,9 @@
 
 mod corrections;
 mod engines;
+mod generator;
 mod mechanisms;
+mod published;
 mod samples;
 mod untidy;
 pub mod workshop;

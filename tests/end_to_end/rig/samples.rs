@@ -67,7 +67,7 @@ fn disguised(model: &Model, turn: DAffine3, nudge: f64, seed: usize) -> Robot {
         let world_from_part = turn * DAffine3::from_translation(offset) * part.world_from_part;
         (
             noise(1000 + index),
-            pitcrew_cad::ModelPart { id: index.to_string(), world_from_part, ..part.clone() },
+            pitcrew_cad::ModelPart { id: index.to_string(), assembly: None, world_from_part, ..part.clone() },
         )
     };
     let mut parts: Vec<_> = model.parts().iter().enumerate().map(part).collect();

@@ -157,7 +157,7 @@ fn a_gear_between_two_wheels_is_no_wheel_and_locks_neither() {
 }
 
 #[test]
-fn names_do_not_matter() {
+fn a_robot_needs_no_names() {
     let (dir, build) = (TestDir::new(), Build::spinner());
     dir.put("robot.obj", &build.parts().into_iter().map(|(_, mesh)| ("Part 1", mesh)).collect::<Vec<_>>());
     let bodies = dir.run("rig robot.obj --tolerance 3% --json").document()["bodies"].take();

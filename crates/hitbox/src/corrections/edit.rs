@@ -4,6 +4,7 @@ use glam::DVec3;
 use pitcrew_base::toml_edits;
 use pitcrew_cad::Model;
 use pitcrew_convex_decomp::advanced::Solid;
+use pitcrew_geometry::Mesh;
 use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, TableLike, Value};
 
 use super::FORMAT;
@@ -83,7 +84,7 @@ pub fn corrected(
     let id = &fitted.parts()[part].id;
     let selector = match read.part_ids().any(|known| known == id) {
         true => ("id", Value::from(id)),
-        false => ("at", Value::Array(Array::from_iter(point_inside(fitted, part)?.to_array()))),
+        false => ("at", Value::Array(Array::from_iter(point_in(fitted.mesh_of(part), fitted)?.to_array()))),
     };
     let (key, value) = match correction {
         Correction::Body(name) => ("body", Value::from(name)),
@@ -113,9 +114,9 @@ pub(super) fn push(document: &mut DocumentMut, list: &str, table: Table) -> Opti
     Some(())
 }
 
-/// As deep in its solid as a few tries find, in the file's own coordinates.
-pub(super) fn point_inside(model: &Model, part: usize) -> Option<DVec3> {
-    let solid = Solid::new([model.mesh_of(part)]).ok()?;
+/// As deep in a solid of the model as a few tries find, in the file's own coordinates.
+pub(crate) fn point_in(placed: Mesh, model: &Model) -> Option<DVec3> {
+    let solid = Solid::new([placed]).ok()?;
     let size = solid.bounds().diagonal();
     let halfway = |(point, normal): (DVec3, DVec3)| {
         let thickness = solid.first_hit(point - normal * 1e-6 * size, -normal, size)?;

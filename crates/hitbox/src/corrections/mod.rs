@@ -12,15 +12,16 @@ mod starter;
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use glam::{DAffine3, DQuat, DVec3};
+use glam::DVec3;
 use pitcrew_base::{FileError, Invalid, Length, Progress, TomlFile, Warnings, invalid, suggestion};
 use pitcrew_cad::{Model, ReadOptions};
 use pitcrew_colliders::Role;
 use pitcrew_convex_decomp::advanced::KeepOut;
-use pitcrew_geometry::{Axis, Mesh, weld};
+use pitcrew_geometry::{Axis, Band};
 use pitcrew_kit::Catalogue;
 
 use crate::mass::{Material, Total};
+use crate::tyre::tyre;
 use crate::{RigOptions, Settings};
 pub use robot_file::{RobotFile, corrections_path, corrections_schema};
 pub(crate) use schema::FORMAT;
@@ -218,11 +219,9 @@ fn add_wheel(robot: &mut Robot, wheel: &schema::Wheel) -> Result<(), Invalid> {
     let axis = near(&robot.model, line(&robot.model, wheel.centre.0, wheel.axis.0))?;
     let [radius, width] =
         [wheel.radius, wheel.width].map(|Text(length)| length.resolve(robot.model.bounds().diagonal()));
-    let profile = [[0.0, -width / 2.0], [radius, -width / 2.0], [radius, width / 2.0], [0.0, width / 2.0]];
-    let mesh = weld(&Mesh::lathe(&profile, 96));
-    let placing =
-        DAffine3::from_rotation_translation(DQuat::from_rotation_arc(DVec3::Y, axis.direction), axis.point);
-    robot.model.add_part(wheel.name.clone(), mesh.transformed(placing));
+    robot
+        .model
+        .add_part(wheel.name.clone(), tyre(axis, 0.0, Band { from: -width / 2.0, to: width / 2.0, radius }));
     robot.rules.parts.push(PartRule { body: Some(wheel.name.clone()), ..PartRule::default() });
     robot.rules.bodies.push(BodyRule {
         name: wheel.name.clone(),

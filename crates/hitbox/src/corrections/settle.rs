@@ -12,9 +12,10 @@ use pitcrew_kit::Class;
 use serde_json::json;
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, Value};
 
-use super::edit::{point_inside, push};
+use super::edit::{point_in, push};
 use super::select::Selector;
 use crate::HitboxSet;
+use crate::tyre::TRACK;
 
 const GUESSED: &str = "guessed";
 const OF_CLASS: &str = "usual in its class";
@@ -88,6 +89,30 @@ pub fn warnings(text: &str, warnings: &[Warning]) -> Option<String> {
     Some(document.to_string())
 }
 
+/// The [`runners_up`], below the robot's own keys.
+pub fn doubts(text: &str, warnings: &[Warning]) -> Option<String> {
+    let mut document: DocumentMut = text.parse().ok()?;
+    let Some(drive) = document.get_mut("drive")?.as_table_mut() else {
+        return Some(text.to_owned() + &runners_up(warnings));
+    };
+    let above = drive.decor().prefix().and_then(|text| text.as_str()).unwrap_or("\n").to_owned();
+    drive.decor_mut().set_prefix(runners_up(warnings) + &above);
+    Some(document.to_string())
+}
+
+/// Each close runner-up, as comments that can be switched on. Those of the robot's own keys are first, as TOML needs.
+pub fn runners_up(warnings: &[Warning]) -> String {
+    let mut offers = Vec::from_iter(warnings.iter().filter_map(|warning| match warning {
+        Warning::UnsureChoice { runner_up, lines } => Some((runner_up.replace(char::is_control, " "), lines)),
+        _ => None,
+    }));
+    offers.sort_by_key(|(_, lines)| lines.starts_with('['));
+    offers
+        .into_iter()
+        .map(|(runner_up, lines)| format!("\n# If instead {runner_up}:\n# {}\n", lines.replace('\n', "\n# ")))
+        .collect()
+}
+
 /// The values of `units`, `up` and `forward`. A robot that is drawn askew has no axis for some.
 pub(super) fn frame_of(set: &HitboxSet) -> Vec<(&'static str, String)> {
     let [_, up, forward] = set.output_from_file.map(DVec3::from);
@@ -136,9 +161,10 @@ pub(super) fn bodies(document: &mut DocumentMut, set: &HitboxSet) -> Option<()> 
 
 /// A piece of a part has no id in the model's file, so it is picked by a point that is in nothing else.
 fn members(model: &Model, body: &Body) -> Vec<Table> {
-    let (pieces, whole): (Vec<_>, Vec<_>) = body.parts.iter().partition(|id| is_piece(id));
+    let (pieces, whole): (Vec<_>, Vec<_>) =
+        body.parts.iter().filter(|id| !id.ends_with(TRACK)).partition(|id| is_piece(id));
     let by_point = pieces.into_iter().filter_map(|id| {
-        let point = point_inside(model, model.part_ids().position(|other| other == id)?)?;
+        let point = point_in(model.mesh_of(model.part_ids().position(|other| other == id)?), model)?;
         Selector::At(point).parts(model).ok()?;
         Some(Table::from_iter([
             ("at", Value::from_iter(point.to_array())),

@@ -1,16 +1,18 @@
 //! A corrections file to start from. It records what the rig found, with every rule commented out.
 
+use pitcrew_base::Warning;
 use toml_edit::DocumentMut;
 
 use super::schema::FORMAT;
 use super::settle;
 use crate::HitboxSet;
 
-const GUIDE: &str = r#"# title = "My robot"         # what an audience calls it
+const KEYS: &str = r#"# title = "My robot"         # what an audience calls it
 # tolerance = "1%"           # or any other flag of the fit: max_hulls, merge and so on
 # mass = "1.36kg"            # or: class = "beetleweight"
 # health = 1000              # the hit points that a knock-out takes
-
+"#;
+const RULES: &str = r#"
 # Pick parts by `id` (one or a list), by `glob`, or by a point `at` which the part is solid.
 # [[part]]
 # glob = "*Bolt*"
@@ -50,13 +52,15 @@ const GUIDE: &str = r#"# title = "My robot"         # what an audience calls it
 "#;
 
 /// The text of a corrections file for the model that was rigged.
-pub fn starter_corrections(set: &HitboxSet) -> String {
+pub fn starter_corrections(set: &HitboxSet, warnings: &[Warning]) -> String {
     let mut text = format!(
         "# A robot file for Pitcrew. Move this file beside the model, and take the # off what you need.\n\
          # Points and directions are in the model file's own units and axes.\nformat = {FORMAT}\n\n"
     );
     text.extend(settle::frame_of(set).iter().map(|(key, value)| format!("# {key} = \"{value}\"\n")));
-    text += GUIDE;
+    text += KEYS;
+    text += &settle::runners_up(warnings);
+    text += RULES;
     let mut found = DocumentMut::new();
     settle::bodies(&mut found, set);
     if !found.is_empty() {

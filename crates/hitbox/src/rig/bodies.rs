@@ -1,9 +1,11 @@
 //! Puts every solid in a body: what geometry says first, then what the corrections do.
 
+use std::collections::BTreeSet;
+
 use glam::DVec3;
 use pitcrew_base::suggestion;
 use pitcrew_colliders::Role;
-use pitcrew_rig::{ContactGraph, PartSolid, Rotor, hinges, weapons, wheels};
+use pitcrew_rig::{ContactGraph, Found, Given, Kind, PartSolid, Rotor, hinges, holding};
 
 use crate::corrections::BodyRule;
 use crate::options::WeaponChoice;
@@ -18,15 +20,8 @@ pub(super) struct Moving {
     pub parent: Option<String>,
 }
 
-/// What geometry alone finds, before anything has a name.
-pub(super) struct Found {
-    pub wheels: Vec<Rotor>,
-    pub weapons: Vec<Rotor>,
-    pub hinges: Vec<(Rotor, [f64; 2])>,
-}
-
 /// For each solid, the body that the corrections put it in.
-fn stated_bodies<'a>(robot: &'a Robot, graph: &ContactGraph) -> Vec<Option<&'a str>> {
+pub(super) fn stated_bodies<'a>(robot: &'a Robot, graph: &ContactGraph) -> Vec<Option<&'a str>> {
     let stated = |solid: &PartSolid| {
         let rule = &robot.rules.parts[solid.part];
         let own = rule
@@ -44,27 +39,64 @@ fn take(taken: &mut [bool], rotors: &[Rotor]) {
     rotors.iter().flat_map(|rotor| &rotor.solids).for_each(|&solid| taken[solid] = true);
 }
 
-pub(super) fn find(robot: &Robot, graph: &ContactGraph, weapon: &WeaponChoice) -> Result<Found, FitError> {
-    let mut taken: Vec<bool> =
-        stated_bodies(robot, graph).into_iter().map(|body| body == Some("frame")).collect();
-    let named = match weapon {
-        WeaponChoice::Part(id) => Some(largest_solid_of(robot, graph, id)?),
-        _ => None,
-    };
-    let not_wheels: Vec<bool> = (0..taken.len()).map(|solid| taken[solid] || Some(solid) == named).collect();
-    let wheels = wheels::find(graph, &not_wheels);
-    take(&mut taken, &wheels);
+fn stated_role(robot: &Robot, body: &str) -> Option<Role> {
+    let by_name =
+        [("frame", Role::Frame), ("wheel", Role::Wheel), ("weapon", Role::Weapon), ("hinge", Role::Hinge)];
+    let by_name = by_name
+        .into_iter()
+        .find(|(stem, role)| body == *stem || (*role != Role::Frame && body.starts_with(stem)));
+    let mut rules = robot.rules.bodies.iter().rev().filter(|rule| rule.name == body);
+    rules.find_map(|rule| rule.role).or(by_name.map(|(_, role)| role))
+}
 
-    let weapons = match (weapon, named) {
-        (WeaponChoice::Part(id), Some(solid)) => vec![
-            weapons::round(graph, &[solid], &taken).ok_or_else(|| FitError::NoAxis { body: id.clone() })?,
-        ],
-        (WeaponChoice::None, _) => Vec::new(),
-        _ => weapons::find(graph, &taken, &wheels),
+/// What the search must take as it is. A stated up or forward is already +Y or +Z.
+pub(super) fn given(robot: &Robot, graph: &ContactGraph, weapon: &WeaponChoice) -> Result<Given, FitError> {
+    let (stated, read) = (stated_bodies(robot, graph), &robot.file.settings().read);
+    let kind = |body: &Option<&str>| match stated_role(robot, (*body)?)? {
+        Role::Wheel => Some(Kind::Wheel),
+        Role::Weapon => Some(Kind::Weapon),
+        Role::Hinge => Some(Kind::Hinge),
+        _ => Some(Kind::Robot),
     };
-    take(&mut taken, &weapons);
-    let axles: Vec<_> = wheels.iter().chain(&weapons).map(|rotor| rotor.axis).collect();
-    Ok(Found { wheels, weapons, hinges: hinges::find(graph, &taken, &axles) })
+    let mut given = Given {
+        kinds: stated.iter().map(kind).collect(),
+        seeds: BTreeSet::from_iter(stated.iter().flatten())
+            .into_iter()
+            .filter_map(|body| largest_in(graph, &stated, body))
+            .collect(),
+        finds_no_weapon: *weapon != WeaponChoice::Find,
+        up: read.up.map(|_| DVec3::Y),
+        forward: read.forward.map(|_| DVec3::Z),
+    };
+    if let WeaponChoice::Part(id) = weapon {
+        let solid = largest_solid_of(robot, graph, id)?;
+        given.kinds[solid] = Some(Kind::Weapon);
+        given.seeds.push(solid);
+    }
+    Ok(given)
+}
+
+fn largest_in(graph: &ContactGraph, stated: &[Option<&str>], body: &str) -> Option<usize> {
+    let own = (0..stated.len()).filter(|&solid| stated[solid] == Some(body));
+    own.max_by(|&a, &b| graph.solids[a].hull_volume.total_cmp(&graph.solids[b].hull_volume))
+}
+
+/// A part that is named as the weapon is one, though it may be too odd to have been proposed.
+pub(super) fn arm(found: &mut Found, robot: &Robot, graph: &ContactGraph, id: &str) -> Result<(), FitError> {
+    let solid = largest_solid_of(robot, graph, id)?;
+    if !found.weapons.iter().any(|weapon| weapon.solids.contains(&solid)) {
+        let mut taken =
+            Vec::from_iter(stated_bodies(robot, graph).into_iter().map(|body| body == Some("frame")));
+        take(&mut taken, &found.wheels);
+        let weapon =
+            holding(graph, &[solid], &taken).ok_or_else(|| FitError::NoAxis { body: id.to_owned() })?;
+        found
+            .hinges
+            .iter_mut()
+            .for_each(|(hinge, _)| hinge.solids.retain(|solid| !weapon.solids.contains(solid)));
+        found.weapons = vec![weapon];
+    }
+    Ok(())
 }
 
 fn largest_solid_of(robot: &Robot, graph: &ContactGraph, id: &str) -> Result<usize, FitError> {
@@ -76,36 +108,41 @@ fn largest_solid_of(robot: &Robot, graph: &ContactGraph, id: &str) -> Result<usi
     })
 }
 
-/// Wheels are numbered from the front, left before right, so that a re-export keeps their names.
-pub(super) fn named(found: Found, graph: &ContactGraph, up: DVec3, forward: DVec3) -> Vec<Moving> {
-    let Found { mut wheels, weapons, hinges } = found;
-    let place = |wheel: &Rotor| -graph.solids[wheel.seed].centre().dot(forward + 0.05 * up.cross(forward));
-    wheels.sort_by(|a, b| place(a).total_cmp(&place(b)));
-
-    let name =
-        |stem: &str, number: usize| if number == 1 { stem.to_owned() } else { format!("{stem}{number}") };
-    let wheels = (1..).zip(wheels).map(|(number, rotor)| Moving {
-        name: format!("wheel{number}"),
-        role: Role::Wheel,
-        rotor,
-        range: None,
-        parent: None,
-    });
-    let weapons = (1..).zip(weapons).map(|(number, rotor)| Moving {
-        name: name("weapon", number),
-        role: Role::Weapon,
-        rotor,
-        range: None,
-        parent: None,
-    });
-    let hinges = (1..).zip(hinges).map(|(number, (rotor, range))| Moving {
-        name: name("hinge", number),
-        role: Role::Hinge,
-        rotor,
-        range: Some(range),
-        parent: None,
-    });
-    wheels.chain(weapons).chain(hinges).collect()
+/// So that a re-export keeps their names, wheels are numbered from the front, left before right, and the rest from the largest.
+/// One whose seed is the largest solid of a stated body is that body.
+pub(super) fn named(
+    found: Found,
+    robot: &Robot,
+    graph: &ContactGraph,
+    [up, forward]: [DVec3; 2],
+) -> Vec<Moving> {
+    let Found { wheels, weapons, hinges } = found;
+    let rotors = wheels
+        .into_iter()
+        .map(|it| (Role::Wheel, it, None))
+        .chain(weapons.into_iter().map(|it| (Role::Weapon, it, None)));
+    let rotors = rotors.chain(hinges.into_iter().map(|(it, range)| (Role::Hinge, it, Some(range))));
+    let stated = stated_bodies(robot, graph);
+    let mut bodies = Vec::from_iter(rotors.map(|(role, rotor, range)| {
+        let name = stated[rotor.seed].filter(|body| largest_in(graph, &stated, body) == Some(rotor.seed));
+        Moving { name: name.unwrap_or_default().to_owned(), role, rotor, range, parent: None }
+    }));
+    let rank = |Moving { role, rotor, .. }: &Moving| {
+        let reach = if *role == Role::Wheel { 0.0 } else { graph.sweep_of(&rotor.solids, rotor.axis).radius };
+        -reach - 1e-3 * graph.solids[rotor.seed].centre.dot(forward + 0.05 * up.cross(forward))
+    };
+    bodies.sort_by(|a, b| (a.role as u8).cmp(&(b.role as u8)).then(rank(a).total_cmp(&rank(b))));
+    for index in 0..bodies.len() {
+        let role = bodies[index].role;
+        let mut names = (1..).map(|number| {
+            if number == 1 && role != Role::Wheel { role.to_string() } else { format!("{role}{number}") }
+        });
+        if bodies[index].name.is_empty() {
+            bodies[index].name =
+                names.find(|name| bodies.iter().all(|body| body.name != *name)).unwrap_or_default();
+        }
+    }
+    bodies
 }
 
 /// Moves solids to the bodies that the corrections name, making any that geometry did not find.
@@ -128,11 +165,7 @@ pub(super) fn correct(bodies: &mut Vec<Moving>, robot: &Robot, graph: &ContactGr
             body.rotor.solids.sort_unstable();
             continue;
         }
-        let by_name = [("wheel", Role::Wheel), ("weapon", Role::Weapon), ("hinge", Role::Hinge)]
-            .into_iter()
-            .find(|(stem, _)| name.starts_with(stem));
-        let role = rules_for(name).iter().find_map(|rule| rule.role).or(by_name.map(|(_, role)| role));
-        let role = role.ok_or_else(|| FitError::NoRole { body: name.to_owned() })?;
+        let role = stated_role(robot, name).ok_or_else(|| FitError::NoRole { body: name.to_owned() })?;
         let mut taken: Vec<bool> = stated.iter().map(Option::is_some).collect();
         bodies.iter().for_each(|body| take(&mut taken, std::slice::from_ref(&body.rotor)));
         let rotor = match (rules_for(name).iter().find_map(|rule| rule.axis), role) {
@@ -140,7 +173,7 @@ pub(super) fn correct(bodies: &mut Vec<Moving>, robot: &Robot, graph: &ContactGr
             (None, Role::Hinge) => {
                 hinges::pivot(graph, &solids).map(|axis| Rotor::of(solids[0], axis, solids))
             }
-            (None, _) => weapons::round(graph, &solids, &taken),
+            (None, _) => holding(graph, &solids, &taken),
         };
         bodies.push(Moving {
             name: name.to_owned(),

@@ -1,6 +1,7 @@
-//! Sorts a robot's parts into moving bodies, from their geometry alone.
+//! Sorts a robot's parts into moving bodies.
 
 mod bodies;
+mod explain;
 
 use std::collections::BTreeSet;
 
@@ -9,15 +10,18 @@ use pitcrew_base::{Progress, Warning, Warnings, millimetres};
 use pitcrew_geometry::{Axis, Mesh};
 use serde::{Deserialize, Serialize};
 
-use pitcrew_cad::{Model, SignedAxis};
+use pitcrew_cad::Model;
 use pitcrew_colliders::Role;
-use pitcrew_rig::{ContactGraph, orientation};
+use pitcrew_rig::{ContactGraph, Kind, Machine, Survey, Weights, snapped};
 
 use crate::mass::Total;
 use crate::options::{RigOptions, WeaponChoice};
 use crate::plan::{BodyPlan, JointPlan, Plan};
+use crate::tyre::{TRACK, tyre};
 use crate::{FitError, HitboxSet, Robot, fit};
-use bodies::{Found, Moving};
+use bodies::Moving;
+pub use explain::Decision;
+use explain::Explainer;
 
 /// A bore further than this from its shaft's axis, in metres, is worth a warning.
 const OFF_CENTRE: f64 = 0.000_3;
@@ -34,6 +38,8 @@ pub struct Segmentation {
     rotation: DMat3,
     /// What was guessed.
     pub(crate) doubts: Vec<Warning>,
+    /// The evidence for each choice.
+    pub decisions: Vec<Decision>,
 }
 
 impl Segmentation {
@@ -74,16 +80,27 @@ pub fn segment(robot: &Robot, weapon: &WeaponChoice, progress: &Progress) -> Res
     progress.begin("finding what turns", 0);
     let (graph, doubts) = (ContactGraph::of(&robot.model), Warnings::default());
     progress.check()?;
-    let found = bodies::find(robot, &graph, weapon)?;
-    let (up, forward) = up_and_forward(robot, &graph, &found, &doubts);
-    let mut moving = bodies::named(found, &graph, up, forward);
+    let given = bodies::given(robot, &graph, weapon)?;
+    let survey = Survey::of(&robot.model, &graph, &given);
+    progress.check()?;
+    let machines = survey.machines(Weights::fitted());
+    let (best @ &Machine { up, forward, .. }, mut found) = (&machines[0], survey.bodies_of(&machines[0]));
+    if let WeaponChoice::Part(id) = weapon {
+        bodies::arm(&mut found, robot, &graph, id)?;
+    }
+    if given.up.and(given.forward).is_none() {
+        doubts.extend(guessed_axes(best, &robot.model));
+    }
+    let mut moving = bodies::named(found, robot, &graph, [up, forward]);
     bodies::correct(&mut moving, robot, &graph)?;
     bodies::set_parents(&mut moving, robot, &graph)?;
 
     let rotation = DMat3::from_cols(up.cross(forward), up, forward).transpose();
     let (segmentation, ids) = divide(robot, &graph, &moving, rotation)?;
     moving.iter().for_each(|body| report_doubts(body, &moving, robot, &graph, &ids, &doubts));
-    Ok(Segmentation { doubts: doubts.to_vec(), ..segmentation })
+    let decisions = Explainer { robot, graph: &graph, moving: &moving, machines: &machines, ids: &ids }
+        .decisions(&doubts);
+    Ok(Segmentation { doubts: doubts.to_vec(), decisions, ..segmentation })
 }
 
 /// The second. The set lacks what [`RobotFile::describe`](crate::RobotFile::describe) gives it.
@@ -112,37 +129,12 @@ pub(crate) fn lone_axis(model: &Model) -> Option<Axis> {
     graph.axes_of(0..graph.solids.len()).first().copied()
 }
 
-/// In the model's frame, where whatever the user stated is already +Y or +Z.
-fn up_and_forward(robot: &Robot, graph: &ContactGraph, found: &Found, warnings: &Warnings) -> (DVec3, DVec3) {
-    let read = &robot.file.settings().read;
-    let stated = (read.up.is_some(), read.forward.is_some());
-    if stated == (true, true) || found.wheels.is_empty() {
-        if stated != (true, true) {
-            warnings.push(Warning::NoWheels);
-        }
-        return (DVec3::Y, DVec3::Z);
+fn guessed_axes(machine: &Machine, model: &Model) -> Option<Warning> {
+    if machine.of_kind(Kind::Wheel).next().is_none() {
+        return Some(Warning::NoWheels);
     }
-    let (up, is_close) = if stated.0 { (DVec3::Y, false) } else { orientation::up(graph, &found.wheels) };
-    if is_close {
-        warnings.push(Warning::UnsureUp);
-    }
-    let (up, forward) = match stated.1 {
-        true => (up.with_z(0.0).normalize_or(DVec3::Y), DVec3::Z),
-        false => (
-            up,
-            orientation::forward(graph, &found.wheels, &found.weapons, up, DVec3::Z)
-                .reject_from(up)
-                .normalize_or(up.any_orthonormal_vector()),
-        ),
-    };
-    let in_file = |direction: DVec3| {
-        let direction = (robot.model.output_from_file().transpose() * direction).normalize() + 0.0;
-        SignedAxis::along(direction).map_or_else(|| format!("{direction:.4}"), |axis| axis.to_string())
-    };
-    if (up, forward) != (DVec3::Y, DVec3::Z) {
-        warnings.push(Warning::GuessedAxes { up: in_file(up), forward: in_file(forward) });
-    }
-    (up, forward)
+    let [up, forward] = [machine.up, machine.forward].map(|direction| explain::in_file(direction, model));
+    ((machine.up, machine.forward) != (DVec3::Y, DVec3::Z)).then_some(Warning::GuessedAxes { up, forward })
 }
 
 /// Also returns the id of the part that each solid ends up in.
@@ -167,7 +159,7 @@ fn divide(
     }
     let mut first_pieces = Vec::new();
     let (mut parts_of, mut sources) = (vec![Vec::new(); moving.len() + 1], Vec::new());
-    let model = robot.model.with_pieces(|part| {
+    let mut model = robot.model.with_pieces(|part| {
         let shares = std::mem::take(&mut shares[part]);
         first_pieces.push(sources.len());
         for body in shares.iter().map(|(body, _)| *body).chain(shares.is_empty().then_some(0)) {
@@ -177,6 +169,14 @@ fn divide(
         let piece = |(number, (_, mesh))| (format!("{}/{number}", robot.model.parts()[part].id), mesh);
         (shares.len() > 1).then(|| (1..).zip(shares).map(piece).collect())
     });
+    // A track stays on the frame. Each wheel in it gets a tyre as thick as that, to roll on.
+    for (body, parts) in moving.iter().zip(&mut parts_of[1..]).filter(|(body, _)| body.role == Role::Wheel) {
+        let Some((track, outside)) = body.rotor.belt else { continue };
+        let inside = graph.sweep_of(&body.rotor.solids, body.rotor.axis).radius;
+        model.add_part(format!("{}{TRACK}", body.name), tyre(body.rotor.axis, inside, outside));
+        parts.push(sources.len());
+        sources.push(graph.solids[track].part);
+    }
     if parts_of[0].is_empty() {
         return Err(FitError::NoFrame);
     }
@@ -195,7 +195,17 @@ fn divide(
 
     let places = places.into_iter();
     let ids = places.map(|(part, share)| model.parts()[first_pieces[part] + share].id.clone()).collect();
-    Ok((Segmentation { model: model.rotated(rotation), sources, bodies, rotation, doubts: Vec::new() }, ids))
+    Ok((
+        Segmentation {
+            model: model.rotated(rotation),
+            sources,
+            bodies,
+            rotation,
+            doubts: Vec::new(),
+            decisions: Vec::new(),
+        },
+        ids,
+    ))
 }
 
 /// A found axis runs from the middle of its body, along the positive side of the nearest world axis.
@@ -205,8 +215,7 @@ fn joint(body: &Moving, robot: &Robot, graph: &ContactGraph, rotation: DMat3) ->
     if rules().all(|rule| rule.axis.is_none()) {
         let middle = body.rotor.axis.at(graph.sweep_of(&body.rotor.solids, body.rotor.axis).middle());
         let sign = axis.direction[axis.direction.abs().max_position()].signum();
-        axis =
-            Axis { point: rotation * middle, direction: orientation::snapped(axis.direction * sign, 2e-5) };
+        axis = Axis { point: rotation * middle, direction: snapped(axis.direction * sign, 2e-5) };
         if sign < 0.0 && rules().all(|rule| rule.range.is_none()) {
             range = range.map(|[from, to]| [-to, -from]);
         }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use pitcrew_base::{FileError, Progress, TomlFile, Warnings};
+use pitcrew_base::{FileError, Progress, TomlFile, Warning, Warnings};
 use pitcrew_hitbox::{HitboxSet, RobotFile, Settings, edit, settle};
 use pitcrew_kit::Catalogue;
 
@@ -74,6 +74,8 @@ impl Addition {
         let told = Warnings::default();
         let (set, bot) = rig(&text, &loose, &told)?;
         text = edited(settle::rig(&text, &set, &bot.class, &told.to_vec()))?;
+        let doubts =
+            Vec::from_iter(told.to_vec().into_iter().filter(|it| matches!(it, Warning::UnsureChoice { .. })));
         let bot = loop {
             let told = Warnings::default();
             match rig(&text, &as_it_is, &told) {
@@ -94,6 +96,8 @@ impl Addition {
         let missed = ProjectWarning::of_missed_tolerance(bot.set.fit).map(Into::into);
         let seen = Vec::from_iter(warnings.to_vec().into_iter().filter(|it| Some(it) != missed.as_ref()));
         text = edited(settle::warnings(&text, &seen))?;
+        text = edited(settle::doubts(&text, &doubts))?;
+        warnings.extend(doubts);
         let (set, bot) = rig(&text, &as_it_is, warnings)?;
         Ok((text, bot, set))
     }
