@@ -29,7 +29,7 @@ impl<'a> Union<'a> {
         let others: Vec<&Hull> = near.into_iter().filter(|other| !std::ptr::eq(*other, hull)).collect();
         let bare =
             hull.points().iter().filter(|&&point| others.iter().all(|other| !other.contains(point, seam)));
-        let vertex = furthest(solid, bare, hull.points()[0]);
+        let vertex = furthest(solid, bare.filter(|_| solid.probe.is_none()), hull.points()[0]);
         excess::worst_exposed(&Target { solid, sealed: None }, hull, &others, vertex, self.resolution)
     }
 

@@ -30,8 +30,8 @@ pub struct Constraints {
     pub envelope: Option<Envelope>,
     /// None may have [the solid in it](KeepOut::solid_point_in).
     pub keep_outs: Vec<KeepOut>,
-    /// Cover only the solid below this plane.
-    pub only_below: Option<Plane>,
+    /// Another shape covers what is above both of these planes, which face each other.
+    pub covered_between: Option<[Plane; 2]>,
 }
 
 impl Constraints {
@@ -51,7 +51,7 @@ impl Constraints {
             no_overlap: false,
             envelope: None,
             keep_outs: Vec::new(),
-            only_below: None,
+            covered_between: None,
         }
     }
 }

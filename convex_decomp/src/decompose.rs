@@ -1,11 +1,11 @@
 use glam::DVec3;
 use pitcrew_geometry::{Mesh, weld};
-use pitcrew_progress::Progress;
+use pitcrew_progress::{Cancelled, Progress};
 
-use crate::budget::{Attempt, Budget};
+use crate::budget::{Body, Budget};
 use crate::constraints::Constraints;
 use crate::excess::{resolution, union_excess};
-use crate::pipeline::fit_solid;
+use crate::pipeline::{Fitting, fit_solid};
 use crate::solid::Solid;
 use crate::{Error, Excess, FittedShape, Options};
 
@@ -43,21 +43,53 @@ pub fn decompose<T: Copy + Into<f64>>(
 fn decompose_mesh(mesh: &Mesh, options: &Options, progress: &Progress) -> Result<Decomposition, Error> {
     progress.begin("preparing", 0);
     Solid::check(mesh)?;
-    let solid = Solid::new([weld(mesh)])?;
+    let solid = Solid::new([weld(mesh)])?.with_probe(options.probe);
     let diagonal = solid.bounds().diagonal();
     let budget = Budget::new(options, diagonal)?;
-    let Options { max_vertices, fill_sealed, no_overlap, .. } = *options;
-
-    let attempt = budget.closest(|tolerance| {
-        progress.begin("fitting", solid.mesh().triangles.len() as u64);
-        let primitive_tolerance = tolerance.min(budget.usual);
-        let usual = Constraints::new(solid.bounds(), tolerance.min(diagonal));
-        let constraints = Constraints { max_vertices, fill_sealed, no_overlap, primitive_tolerance, ..usual };
-        Ok(Attempt { tolerance, bodies: vec![fit_solid(&solid, &constraints, progress)?] })
-    })?;
+    let mut whole =
+        [Whole { solid: &solid, options, usual: budget.usual, progress, fitting: Fitting::default() }];
+    let attempt =
+        budget.spend(&mut whole, |_| progress.begin("fitting", solid.mesh().triangles.len() as u64))?;
     Ok(Decomposition {
         error: union_excess(&solid, &Vec::from_iter(attempt.shapes()), attempt.tolerance),
         resolution: resolution(attempt.tolerance, diagonal),
         shapes: attempt.bodies.concat(),
     })
+}
+
+struct Whole<'a> {
+    solid: &'a Solid,
+    options: &'a Options,
+    usual: f64,
+    progress: &'a Progress,
+    fitting: Fitting,
+}
+
+impl Whole<'_> {
+    fn constraints(&self, tolerance: f64) -> Constraints {
+        let (bounds, &Options { max_vertices, fill_sealed, no_overlap, .. }) =
+            (self.solid.bounds(), self.options);
+        let usual = Constraints::new(bounds, tolerance.min(bounds.diagonal()));
+        Constraints {
+            max_vertices,
+            fill_sealed,
+            no_overlap,
+            primitive_tolerance: tolerance.min(self.usual),
+            ..usual
+        }
+    }
+}
+
+impl Body for Whole<'_> {
+    fn pieces(&mut self, tolerance: f64, most: usize) -> Result<Option<usize>, Cancelled> {
+        self.fitting.pieces(self.solid, &self.constraints(tolerance), most, self.progress)
+    }
+
+    fn fit(&mut self, tolerance: f64) -> Result<Vec<FittedShape>, Cancelled> {
+        self.fitting.fit(self.solid, &self.constraints(tolerance), self.progress)
+    }
+
+    fn fewest(&self, tolerance: f64) -> Result<Vec<FittedShape>, Cancelled> {
+        fit_solid(self.solid, &self.constraints(tolerance), self.progress)
+    }
 }

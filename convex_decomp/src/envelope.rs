@@ -17,6 +17,30 @@ pub struct Envelope {
 }
 
 impl Envelope {
+    /// The point of a hull's edges that is furthest out, if any is out.
+    pub(crate) fn furthest_out(&self, hull: &Hull) -> Option<DVec3> {
+        let (axis, own, mut worst) = (self.axis, Band::of(hull.points(), self.axis), (0.0, None));
+        let near =
+            Vec::from_iter(self.bands.iter().filter(|band| band.radius < own.radius && band.gap(own) < 0.0));
+        for [a, b] in hull.mesh().iter_triangles().flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]) {
+            let [from, to] = [a, b].map(|end| axis.along(end));
+            for band in &near {
+                let span = [band.from + self.margin, band.to - self.margin];
+                let crossings = span
+                    .into_iter()
+                    .map(|at| (at - from) / (to - from))
+                    .filter(|share| (0.0..1.0).contains(share));
+                let own = (span[0]..span[1]).contains(&from).then_some(a);
+                for point in crossings.map(|share| a.lerp(b, share)).chain(own) {
+                    if axis.distance(point) - band.radius > worst.0 {
+                        worst = (axis.distance(point) - band.radius, Some(point));
+                    }
+                }
+            }
+        }
+        worst.1
+    }
+
     /// If the hull pokes out, a plane to cut it with.
     pub(crate) fn breach(&self, hull: &Hull) -> Option<Plane> {
         let Self { axis, margin, .. } = *self;
@@ -24,7 +48,9 @@ impl Envelope {
         if hull.bounds().diagonal() < 50.0 * margin {
             return None;
         }
-        let band = self.bands.iter().find(|band| band.reach_of(axis, hull.mesh(), margin) > band.radius)?;
+        let own = Band::of(hull.points(), axis);
+        let mut near = self.bands.iter().filter(|band| band.radius < own.radius && band.gap(own) < 0.0);
+        let band = near.find(|band| band.reach_of(axis, hull.mesh(), margin) > band.radius)?;
         let places = || hull.points().iter().map(|&point| axis.along(point));
         let step = [band.from, band.to]
             .into_iter()

@@ -5,6 +5,7 @@ use pitcrew_progress::Progress;
 
 use crate::constraints::Constraints;
 use crate::empty_ball::EmptyBall;
+use crate::excess::Suspect;
 use crate::hull::face_planes;
 use crate::spread::spread_point;
 use crate::target::Target;
@@ -17,23 +18,35 @@ const VERTICES_FOR_A_RETRY: usize = 16;
 /// Where shapes may not overlap, vertices this close, as a share of the solid's diagonal, are one.
 pub(crate) const SNAP: f64 = 1.5e-5;
 
+/// An outline leaves out what stands this share of the tolerance beyond it.
+pub(crate) const SLACK: f64 = 0.02;
+
+#[derive(Clone, Copy)]
 pub(crate) struct Fitter<'a> {
     pub target: Target<'a>,
     pub constraints: &'a Constraints,
     pub progress: &'a Progress,
+    /// A hull that enters one is refused with no search.
+    pub balls: &'a [EmptyBall],
+    /// If not, a hull passes when its vertices are near the solid and it enters no ball.
+    pub proves: bool,
 }
 
 /// Why a hull cannot be a shape.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Misfit {
-    TooFar(Excess),
+    TooFar(Suspect),
     /// No hull round it meets both the vertex cap and the bounding planes.
     TooManyVertices,
     /// It leaves the envelope or enters a keep-out volume, and this cut would help.
     Breach(Plane),
 }
 
-impl Fitter<'_> {
+impl<'a> Fitter<'a> {
+    pub fn new(target: Target<'a>, constraints: &'a Constraints, progress: &'a Progress) -> Self {
+        Self { target, constraints, progress, balls: &[], proves: true }
+    }
+
     /// A hull with volume that holds the points, and hardly more.
     pub fn hull(&self, points: &[DVec3]) -> Hull {
         let hull = Hull::thick(points, self.constraints.min_thickness);
@@ -51,7 +64,17 @@ impl Fitter<'_> {
         if tight.points().len() <= self.constraints.max_vertices {
             return self.check(tight.clone(), tight);
         }
-        self.simplify(tight, Vec::new())
+        if let Some(cut) = self.constraints.envelope.as_ref().and_then(|envelope| envelope.breach(tight)) {
+            return Err(Misfit::Breach(cut));
+        }
+        if let Some(suspect) = self.ball_entered_by(tight) {
+            return Err(Misfit::TooFar(suspect));
+        }
+        let Constraints { max_vertices, ref bounding_planes, .. } = *self.constraints;
+        let is_curved = 2 * tight.points().len() > 3 * max_vertices;
+        let inflated =
+            is_curved.then(|| self.check(tight.inflated(max_vertices, bounding_planes)?, tight).ok());
+        inflated.flatten().map_or_else(|| self.simplify(tight, Vec::new()), Ok)
     }
 
     /// The same, but where shapes may not overlap it stays inside the cuts that made it.
@@ -100,18 +123,23 @@ impl Fitter<'_> {
     /// A simpler hull that fits, and stays below the `kept` planes.
     fn simplify(&self, tight: &Hull, mut kept: Vec<Plane>) -> Result<Hull, Misfit> {
         let Constraints { tolerance, max_vertices, ref bounding_planes, .. } = *self.constraints;
-        let most_kept = kept.len() + max_vertices / VERTICES_FOR_A_RETRY;
+        let (first, retries) = (kept.len(), max_vertices / VERTICES_FOR_A_RETRY);
         loop {
-            let verdict = self.check(tight.simplified(max_vertices, bounding_planes, &kept), tight);
-            let Err(Misfit::TooFar(Excess { at, distance })) = verdict else { return verdict };
+            let hull = tight.simplified(max_vertices, bounding_planes, &kept);
+            let verdict = self.check(hull.clone(), tight);
             // If it was simplifying that reached too far, the face that it did without is needed.
-            let (face, limit) = (tight.face_under(at), tolerance / excess::PRECISION);
-            let is_tight_too_far = distance - face.height(at) > limit
-                || self.target.is_far_from(at - face.normal * face.height(at), limit);
-            if is_tight_too_far || kept.len() == most_kept {
-                return verdict;
-            }
-            kept.push(Plane::supporting(tight.points(), face.normal));
+            let (blamed, retries) = match (&verdict, &self.constraints.envelope) {
+                (Err(Misfit::TooFar(Suspect { excess: Excess { at, distance }, .. })), _) => {
+                    let (face, limit) = (tight.face_under(*at), tolerance / excess::PRECISION);
+                    let is_tight_too_far = distance - face.height(*at) > limit
+                        || self.target.is_far_from(at - face.normal * face.height(*at), limit);
+                    ((!is_tight_too_far).then_some(*at), retries)
+                }
+                (Err(Misfit::Breach(_)), Some(envelope)) => (envelope.furthest_out(&hull), 3 * retries),
+                _ => (None, 0),
+            };
+            let Some(at) = blamed.filter(|_| kept.len() < first + retries) else { return verdict };
+            kept.push(Plane::supporting(tight.points(), tight.face_under(at).normal));
         }
     }
 
@@ -128,33 +156,57 @@ impl Fitter<'_> {
         {
             return Err(Misfit::Breach(keep_out.cut_for(tight)));
         }
-        match excess::violation(&self.target, &hull, tolerance) {
+        // Simplifying pushes vertices out furthest, and a proof would only close in on them.
+        let vertices = if hull.points() == tight.points() { &[][..] } else { hull.points() }.iter();
+        let mut far = vertices
+            .filter(|&&at| self.target.is_far_from(at, tolerance))
+            .filter_map(|&at| Suspect::at(&self.target, at, tolerance));
+        let proof = || self.proves.then(|| excess::violation(&self.target, &hull, tolerance))?;
+        match self.ball_entered_by(&hull).or_else(|| far.next()).or_else(proof) {
             Some(excess) => Err(Misfit::TooFar(excess)),
             None => Ok(hull),
         }
     }
 
-    /// Checks only those faces of a hull round `base` that are new. That is much quicker than a fit, and
-    /// if it finds no empty ball there nearly always is one.
-    pub fn empty_ball_met_by_growing(&self, base: &Hull, grown: &Hull) -> Option<EmptyBall> {
-        let (tolerance, rounding) = (self.constraints.tolerance, self.target.solid.rounding());
-        let is_new: Vec<bool> = grown.points().iter().map(|&point| !base.contains(point, rounding)).collect();
-        let has_new =
-            |&face: &usize| grown.mesh().triangles[face].iter().any(|&vertex| is_new[vertex as usize]);
-        let found =
-            excess::violation_on(&self.target, grown, grown.faces_by_area().filter(has_new), tolerance)?;
-        Some(EmptyBall::round(found.at, self.target.solid, tolerance / excess::PRECISION))
+    /// The misfit's point, if that is in `tight`, so that no hull round it can fit.
+    pub fn fault_of(&self, tight: &Hull, misfit: Misfit) -> Option<Suspect> {
+        let Misfit::TooFar(suspect) = misfit else { return None };
+        tight.contains(suspect.excess.at, SLACK * self.constraints.tolerance).then_some(suspect)
     }
 
-    /// A quick look at some places between two sets of points. It finds most pairs that no hull can join.
-    pub fn empty_ball_between(&self, a: &[DVec3], b: &[DVec3]) -> Option<EmptyBall> {
-        const PROBES: usize = 12;
-        let tolerance = self.constraints.tolerance;
+    /// Where the hull's surface is deepest in a ball. It may hold a whole one, which nothing can then reach.
+    fn ball_entered_by(&self, hull: &Hull) -> Option<Suspect> {
+        let (solid, tolerance) = (self.target.solid, self.constraints.tolerance / excess::PRECISION);
+        let shrunk = self
+            .balls
+            .iter()
+            .map(|ball| ball.shrunk(tolerance))
+            .filter(|ball| ball.radius > solid.probe_radius());
+        let entered = shrunk.filter(|ball| hull.comes_within(ball.radius, ball.centre));
+        let depths = entered.map(|ball| (ball.radius - hull.height(ball.centre).abs(), ball));
+        let (_, EmptyBall { centre, radius }) =
+            depths.filter(|(depth, _)| *depth > 0.0).max_by(|a, b| a.0.total_cmp(&b.0))?;
+        let at = hull.nearest_point(centre);
+        let excess =
+            Excess { distance: tolerance + radius - centre.distance(at).max(solid.probe_radius()), at };
+        Some(Suspect { excess, centre, nearest: solid.whole().nearest(centre, 0), radius: 0.0, area: 0.0 })
+    }
+
+    /// Some of a hull's points, whose hull is all but the same.
+    pub fn outline(&self, hull: &Hull) -> Vec<DVec3> {
+        let rough = (hull.points().len() > 12)
+            .then(|| Hull::inscribed(hull.points(), self.constraints.tolerance * SLACK, 48));
+        rough.and_then(Result::ok).as_ref().unwrap_or(hull).points().to_vec()
+    }
+
+    /// A quick look at some places between two sets of points. It rules out most pairs that no hull can join.
+    pub fn may_join(&self, a: &[DVec3], b: &[DVec3]) -> bool {
+        const SAMPLES: usize = 12;
         let pick = |points: &[DVec3], share: f64| points[(share * points.len() as f64) as usize];
-        let probe = |at: DVec3| pick(a, at.x).lerp(pick(b, at.y), 0.3 + 0.4 * at.z);
-        let mut probes = (0..PROBES).map(spread_point).map(probe);
-        let centre = probes.find(|&point| self.target.is_far_from(point, tolerance))?;
-        Some(EmptyBall::round(centre, self.target.solid, tolerance))
+        let between = |at: DVec3| pick(a, at.x).lerp(pick(b, at.y), 0.3 + 0.4 * at.z);
+        !(0..SAMPLES)
+            .map(spread_point)
+            .any(|at| self.target.is_far_from(between(at), self.constraints.tolerance))
     }
 
     /// The hull's worst point, for a hull that is known to fit.

@@ -7,22 +7,31 @@ use crate::solid::Triangle;
 /// A search that takes longer than this is grazing.
 const MOST_STEPS: usize = 24;
 
-/// `lowest` gives the set's point that is least far along a direction. `None` when it is too close to call.
-pub(crate) fn comes_within(reach: f64, start: DVec3, lowest: impl Fn(DVec3) -> DVec3) -> Option<bool> {
+pub(crate) enum Approach {
+    Within,
+    /// All of the set is further than the reach along this unit vector.
+    Beyond(DVec3),
+    /// It is too close to call.
+    Grazing,
+}
+
+/// `lowest` gives the set's point that is least far along a direction, and `start` is any of its points.
+#[inline]
+pub(crate) fn approach(reach: f64, start: DVec3, lowest: impl Fn(DVec3) -> DVec3) -> Approach {
     let (mut vertices, mut nearest) = ([start; 3], start);
     for _ in 0..MOST_STEPS {
         let distance = nearest.length();
         if distance <= reach {
-            return Some(true);
+            return Approach::Within;
         }
         let new = lowest(nearest);
         if new.dot(nearest) > reach * distance {
-            return Some(false);
+            return Approach::Beyond(nearest / distance);
         }
         let [a, b, c] = vertices;
         let volumes = [new.cross(a).dot(b), new.cross(b).dot(c), new.cross(c).dot(a), -a.cross(b).dot(c)];
         if volumes.iter().all(|&volume| volume > 0.0) || volumes.iter().all(|&volume| volume < 0.0) {
-            return Some(true);
+            return Approach::Within;
         }
         for face in [[a, new, b], [b, new, c], [c, new, a]] {
             let point = Triangle(face).closest_point(DVec3::ZERO);
@@ -31,14 +40,23 @@ pub(crate) fn comes_within(reach: f64, start: DVec3, lowest: impl Fn(DVec3) -> D
             }
         }
     }
-    None
+    Approach::Grazing
 }
 
 /// The point that is least far along a direction.
 #[inline]
-pub(crate) fn lowest<'a>(points: impl IntoIterator<Item = &'a DVec3>, direction: DVec3) -> DVec3 {
-    let lower = |(least, lowest): (f64, DVec3), &point: &DVec3| {
-        if point.dot(direction) < least { (point.dot(direction), point) } else { (least, lowest) }
-    };
-    points.into_iter().fold((f64::INFINITY, DVec3::ZERO), lower).1
+pub(crate) fn lowest(points: &[DVec3], direction: DVec3) -> DVec3 {
+    // Four at a time, so that no comparison waits for the last.
+    let mut best = [(f64::INFINITY, 0); 4];
+    for (chunk, points) in points.chunks(4).enumerate() {
+        for (lane, point) in points.iter().enumerate() {
+            let height = point.dot(direction);
+            best[lane] = std::hint::select_unpredictable(
+                height < best[lane].0,
+                (height, 4 * chunk + lane),
+                best[lane],
+            );
+        }
+    }
+    points[best.into_iter().fold(best[0], |a, b| if b.0 < a.0 { b } else { a }).1]
 }

@@ -4,7 +4,7 @@ use glam::{DAffine3, DVec3};
 use pitcrew_geometry::Aabb;
 
 use crate::cell::Cell;
-use crate::gjk::{comes_within, lowest};
+use crate::gjk::{Approach, approach, lowest};
 use crate::piece::Clipped;
 use crate::solid::Solid;
 use crate::target::Target;
@@ -74,7 +74,7 @@ impl KeepOut {
         let core = self.core.points();
         let lowest_gap = |direction| lowest(points, direction) - lowest(core, -direction);
         Aabb::of(points.iter().copied()).gap(self.core.bounds()) <= reach
-            && comes_within(reach, points[0] - core[0], lowest_gap).unwrap_or(true)
+            && !matches!(approach(reach, points[0] - core[0], lowest_gap), Approach::Beyond(_))
     }
 
     /// The side that frees the most of a hull, or else a plane that halves it.

@@ -14,6 +14,7 @@ mod envelope;
 mod error;
 mod excess;
 mod fit;
+mod fragment;
 mod gjk;
 mod group;
 mod hull;
@@ -26,6 +27,7 @@ mod piece;
 mod pipeline;
 mod plane;
 mod primitive;
+mod probe;
 mod ranked;
 mod sealed;
 mod sectors;
@@ -46,7 +48,7 @@ pub use shape::{Excess, FittedShape};
 /// The stages of [`decompose`], for fitting many parts to one budget, under more constraints, and for measuring
 /// hulls that came from elsewhere.
 pub mod advanced {
-    pub use crate::budget::{Attempt, Budget};
+    pub use crate::budget::{Attempt, Body, Budget};
     pub use crate::compare::Union;
     pub use crate::constraints::Constraints;
     pub use crate::cover::is_covered;
@@ -54,7 +56,7 @@ pub mod advanced {
     pub use crate::excess::{resolution, union_excess};
     pub use crate::keep_out::KeepOut;
     pub use crate::partition::snags;
-    pub use crate::pipeline::fit_solid;
+    pub use crate::pipeline::{Fitting, fit_solid};
     pub use crate::primitive::fit_cylinder;
     pub use crate::sealed::finest_filling;
     pub use crate::solid::{Hole, Rim, Solid};

@@ -7,10 +7,10 @@ use pitcrew_progress::Cancelled;
 use crate::fit::Fitter;
 use crate::group::{Group, nearest};
 use crate::ranked::Ranked;
-use crate::{parallel, partition};
+use crate::{Plane, parallel, partition};
 
 /// How many of the nearest groups each one is tried with.
-const NEIGHBOURS: usize = 24;
+const NEIGHBOURS: usize = 14;
 /// Joins checked at once. It is fixed, so that the result does not depend on the number of threads.
 const BATCH: usize = 8;
 
@@ -56,9 +56,9 @@ fn proposals(fitter: &Fitter, groups: &[Option<Group>], fresh: std::ops::Range<u
     pairs.sort_unstable();
     pairs.dedup();
     let propose = |pair| {
-        let [a, b] = both(groups, pair)
-            .filter(|[a, b]| fitter.empty_ball_between(a.tight.points(), b.tight.points()).is_none())?;
-        Some(Ranked { rank: b.tight.volume() - a.volume_added_by(fitter, b.tight.points()), item: pair })
+        let [a, b] =
+            both(groups, pair).filter(|[a, b]| fitter.may_join(a.outline(fitter), b.outline(fitter)))?;
+        Some(Ranked { rank: b.tight.volume() - a.volume_added_by(fitter, b), item: pair })
     };
     parallel::map(pairs, propose).into_iter().flatten().collect()
 }
@@ -66,13 +66,17 @@ fn proposals(fitter: &Fitter, groups: &[Option<Group>], fresh: std::ops::Range<u
 /// Two groups as one, if that fits.
 fn joined(fitter: &Fitter, [a, b]: [&Group; 2]) -> Option<Group> {
     let (tight, pieces) = (a.hull_with(fitter, b.tight.points()), [&a.pieces[..], &b.pieces].concat());
-    let walls = pieces.iter().filter(|_| fitter.constraints.no_overlap).flat_map(|piece| &piece.walls);
+    let walls = pieces.iter().filter(|_| fitter.constraints.no_overlap).flat_map(|it| &it.piece.walls);
     let walls = Vec::from_iter(walls.copied().filter(|&wall| !fitter.passes(&tight, wall)));
-    Some(Group { fitted: fitter.fit_within(&tight, &walls).ok()?, tight, pieces })
+    let fitted = fitter.fit_within(&tight, &walls).ok()?;
+    Some(Group::new(pieces, tight, fitted))
 }
 
 /// Whether the hull of a pair may stand among the other groups.
 fn has_room(fitter: &Fitter, groups: &[Option<Group>], pair: Pair, joined: &Group) -> bool {
     let mut others = (0..groups.len()).filter(|index| !pair.contains(index)).flat_map(|index| &groups[index]);
-    !fitter.constraints.no_overlap || others.all(|other| !partition::overlap(fitter, joined, other))
+    let spans = |ends: [Plane; 2]| ends.iter().all(|end| fitter.passes(&joined.tight, end.flipped()));
+    !fitter.constraints.no_overlap
+        || (!fitter.constraints.covered_between.is_some_and(spans)
+            && others.all(|other| !partition::overlap(fitter, joined, other)))
 }

@@ -13,10 +13,20 @@ pub struct Options {
     pub fill_sealed: bool,
     /// Whether shapes may only touch. It takes more of them, and a `max_vertices` of 16 or more.
     pub no_overlap: bool,
+    /// The diameter of the smallest ball that will touch the mesh. Shapes may then fill all that it cannot reach from
+    /// outside, and the error is how far it can be from the mesh when it touches one.
+    pub probe: Option<f64>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { tolerance: None, max_hulls: None, max_vertices: 32, fill_sealed: true, no_overlap: false }
+        Self {
+            tolerance: None,
+            max_hulls: None,
+            max_vertices: 32,
+            fill_sealed: true,
+            no_overlap: false,
+            probe: None,
+        }
     }
 }

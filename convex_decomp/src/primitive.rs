@@ -36,10 +36,7 @@ pub(crate) fn fit(fitter: &Fitter, tight: &Hull) -> Option<FittedShape> {
 /// A given cylinder as a shape, if it keeps within the tolerance of the solid. It need not cover it.
 pub fn fit_cylinder(solid: &Solid, constraints: &Constraints, axis: Axis, band: Band) -> Option<FittedShape> {
     let cylinder = Convex::Cylinder(band.cylinder(axis));
-    as_shape(
-        &Fitter { target: Target { solid, sealed: None }, constraints, progress: &Progress::default() },
-        cylinder,
-    )
+    as_shape(&Fitter::new(Target { solid, sealed: None }, constraints, &Progress::default()), cylinder)
 }
 
 fn as_shape(fitter: &Fitter, primitive: Convex) -> Option<FittedShape> {

@@ -1,12 +1,12 @@
 //! Splits a ring into equal sectors. Halving reaches the fewest only when that is a power of two.
 
 use std::f64::consts::{PI, TAU};
-use std::sync::Arc;
 
 use glam::DVec3;
 use pitcrew_geometry::Axis;
 
 use crate::fit::Fitter;
+use crate::fragment::Fragment;
 use crate::group::Group;
 use crate::piece::Clipped;
 use crate::{Hull, Plane, primitive};
@@ -29,18 +29,7 @@ pub(crate) fn fewer_than(to_beat: usize, fitter: &Fitter, tight: &Hull) -> Optio
     let mut counts = (least..to_beat).take(1 + EXTRA_SECTORS);
     counts.find_map(|count| {
         let pieces = (0..count).map(|index| sector(fitter, &whole, centre, axis, index, count));
-        let filled = pieces
-            .map(|piece| (piece.extremes(&fitter.target), piece))
-            .filter(|(points, _)| !points.is_empty());
-        let groups = filled.map(|(extremes, piece)| {
-            let tight = fitter.hull(&extremes);
-            Some(Group {
-                fitted: fitter.fit_within(&tight, &piece.walls).ok()?,
-                tight,
-                pieces: vec![Arc::new(piece)],
-            })
-        });
-        groups.collect()
+        pieces.filter_map(|piece| Fragment::of(fitter, piece)).map(|it| Group::of(fitter, &it).ok()).collect()
     })
 }
 

@@ -5,12 +5,13 @@ use pitcrew_geometry::Aabb;
 
 use crate::cell::Cell;
 use crate::sealed::Sealed;
-use crate::solid::{Side, Solid};
+use crate::solid::{Nearest, Side, Solid};
 
 /// All that must be covered: a solid, and any empty space sealed inside it that is to be filled.
+#[derive(Clone, Copy)]
 pub(crate) struct Target<'a> {
     pub solid: &'a Solid,
-    pub sealed: Option<Sealed>,
+    pub sealed: Option<&'a Sealed>,
 }
 
 impl Target<'_> {
@@ -65,9 +66,37 @@ impl Target<'_> {
         crossings
     }
 
-    /// Whether the point is in empty space, and further than `tolerance` from the solid.
+    /// Whether no shape may have the point on its surface. With a probe, it may miss one that is so.
     pub fn is_far_from(&self, point: DVec3, tolerance: f64) -> bool {
-        let (solid, ball) = (self.solid, self.solid.ball_near(point, tolerance));
+        let holds_it = |(centre, near): (DVec3, Nearest)| centre.distance(point) < near.distance - tolerance;
+        self.is_in_the_open(point, tolerance)
+            && (self.solid.probe_radius() == 0.0 || self.far_centre(point, tolerance).is_some_and(holds_it))
+    }
+
+    /// A place near `point` where the probe, or else a point, is further than `tolerance` from the solid.
+    pub fn far_centre(&self, mut point: DVec3, tolerance: f64) -> Option<(DVec3, Nearest)> {
+        let (solid, least) = (self.solid.whole(), self.solid.probe_radius() + tolerance);
+        let mut guess = solid.ball_near(point, least).triangle.unwrap_or(0);
+        for _ in 0..4 {
+            if self.is_sealed(point) || solid.probe.as_ref().is_some_and(|probe| probe.is_shut_out_of(point))
+            {
+                return None;
+            }
+            let near = solid.nearest(point, guess);
+            if near.distance > least {
+                let side =
+                    solid.side_among([solid.ball_near(point, least)].into_iter(), point, near.distance);
+                return (side == Side::Outside).then_some((point, near));
+            }
+            let foot = solid.triangle(near.triangle).closest_point(point);
+            (point, guess) = (foot + (point - foot).try_normalize()? * 1.15 * least, near.triangle);
+        }
+        None
+    }
+
+    /// Whether the point is in empty space, and further than `tolerance` from the solid.
+    fn is_in_the_open(&self, point: DVec3, tolerance: f64) -> bool {
+        let (solid, ball) = (self.solid.whole(), self.solid.whole().ball_near(point, tolerance));
         let is_near = |triangle| solid.to_triangle(point, triangle).distance < tolerance;
         match ball.side {
             Some(Side::Inside) if ball.depth_of(point) > -tolerance => false,

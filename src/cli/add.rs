@@ -17,7 +17,7 @@ Examples:
   pitcrew add stl_files --name wedge --class antweight
   pitcrew add robot.fbx --title 'Big Drum' --max-hulls 24
 
-Each flag is written into the robot file. With no --tolerance or --max-hulls, it is merged into 32 shapes.";
+Each flag is written into the robot file. With no --tolerance or --max-hulls, it gets 32 shapes and a probe of 5%.";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]

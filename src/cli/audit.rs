@@ -32,6 +32,9 @@ pub struct Arguments {
     /// Exit with 1 if the excess or the miss, at rest or at speed, is over this: 3mm, 0.1in, or 1% of the model's box diagonal
     #[arg(long, value_name = "LEN", allow_hyphen_values = true)]
     max_error: Option<Length>,
+    /// Measure the excess by a ball this wide that comes from outside [default: the one that they were fitted with]
+    #[arg(long, value_name = "LEN", allow_hyphen_values = true)]
+    probe: Option<Length>,
     /// Exit with 1 if a robot has more shapes than this
     #[arg(long, value_name = "N")]
     max_shapes: Option<usize>,
@@ -195,7 +198,8 @@ impl Outcome {
         let told = Warnings::default();
         let robot = source.robot(progress, if hitboxes.is_some() { warnings } else { &told })?;
         let (cad, sets) = ((&robot, source.segment(&robot, progress)?), (&after, before.as_ref()));
-        let audit = pitcrew_hitbox::audit(cad, sets, arguments.max_error, progress, warnings);
+        let audit =
+            pitcrew_hitbox::audit(cad, sets, [arguments.max_error, arguments.probe], progress, warnings);
         let audit = audit.map_err(|error| error.of_file(&bot.file.path))?;
         let faults =
             missed.map(|missed| missed.to_string()).into_iter().chain(faults(&audit, arguments)).collect();

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use pitcrew::{Model, Progress, Warning};
@@ -11,6 +11,9 @@ use pitcrew_base::{Warnings, counted, millimetres};
 use serde_json::{Value, json};
 
 use super::{Failure, Status};
+
+/// How long work goes on with no word, where there is no terminal. CI stops a job that is silent for long.
+const QUIET_FOR: Duration = Duration::from_secs(15);
 
 #[derive(Clone, Copy)]
 pub struct Console {
@@ -150,7 +153,7 @@ pub fn dimensions(size: [f64; 3]) -> String {
     size.map(millimetres).join(" × ")
 }
 
-/// Runs `work`, with a bar on stderr for as long as it takes, if that is a terminal.
+/// Runs `work`, with a bar on stderr for as long as it takes. If that is no terminal, it gets a line now and then.
 pub fn with_progress_bar<T>(label: &str, work: impl FnOnce(&Progress) -> T) -> T {
     watching(label, &Progress::default(), work)
 }
@@ -161,14 +164,19 @@ pub fn watching<T>(label: &str, progress: &Progress, work: impl FnOnce(&Progress
     let bar = ProgressBar::new(1000)
         .with_prefix(printable(label))
         .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-    if bar.is_hidden() {
-        return work(progress);
-    }
+    let pause = if bar.is_hidden() { QUIET_FOR } else { Duration::from_millis(60) };
+    let start = Instant::now();
     let (running, finished) = mpsc::channel::<()>();
     std::thread::scope(|scope| {
         let bar = &bar;
         scope.spawn(move || {
-            while finished.recv_timeout(Duration::from_millis(60)) == Err(RecvTimeoutError::Timeout) {
+            while finished.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
+                if bar.is_hidden() {
+                    complain(
+                        "working",
+                        &format!("{label}: {}, after {} s", progress.stage(), start.elapsed().as_secs()),
+                    );
+                }
                 bar.set_message(progress.stage());
                 bar.set_position((progress.fraction() * 1000.0) as u64);
             }

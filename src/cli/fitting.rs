@@ -109,6 +109,9 @@ pub fn summary(set: &HitboxSet, files: &[PathBuf]) -> Vec<String> {
         let place = set.fit.worst_point.map(millimetres).join(", ");
         format!("  error   {} mm ({share:.2}%) at ({place}) mm", millimetres(set.fit.error))
     };
+    if let Some(probe) = set.fit.probe {
+        error += &format!(", by a probe of {} mm", millimetres(probe));
+    }
     if let Some(tolerance) = set.fit.tolerance {
         error += &format!("; tolerance {} mm", millimetres(tolerance));
     }

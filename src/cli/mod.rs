@@ -122,12 +122,16 @@ pub struct ShapeFlags {
     /// Treat holes that are less wide than this as solid, and list them
     #[arg(long, value_name = "LEN", allow_hyphen_values = true)]
     fill_holes: Option<Length>,
+    /// The width of the smallest thing that will touch the model. Shapes may fill all that such a ball cannot reach
+    /// from outside. It implies --merge
+    #[arg(long, value_name = "LEN", allow_hyphen_values = true)]
+    probe: Option<Length>,
 }
 
 impl ShapeFlags {
     pub fn added_to(&self, others: Settings) -> Settings {
-        let Self { tolerance, max_hulls, max_vertices, merge, no_overlap, fill_holes } = *self;
-        Settings { tolerance, max_hulls, max_vertices, merge, no_overlap, fill_holes, ..others }
+        let Self { tolerance, max_hulls, max_vertices, merge, no_overlap, fill_holes, probe } = *self;
+        Settings { tolerance, max_hulls, max_vertices, merge, no_overlap, fill_holes, probe, ..others }
     }
 }
 

@@ -174,9 +174,15 @@ fn a_cap_wins_over_the_tolerance_and_says_so() {
 }
 
 #[test]
+fn a_cap_under_the_number_of_parts_is_met_by_merging() {
+    let set = fit_parts(&plates(0.0), &options(|options| options.max_hulls = Some(2))).set;
+    assert!(set.shapes().count() <= 2 && set.shapes().any(|shape| shape.parts.len() > 1));
+}
+
+#[test]
 fn limits_that_cannot_be_met_are_refused() {
     let refusal = |change: fn(&mut FitOptions)| try_fit_parts(&plates(0.0), &options(change)).err().unwrap();
-    assert!(matches!(refusal(|options| options.max_hulls = Some(5)), FitError::TooFewHulls { least: 6, .. }));
+
     assert!(matches!(
         refusal(|options| (options.max_hulls, options.merge) = (Some(0), true)),
         FitError::TooFewHulls { least: 1, .. }

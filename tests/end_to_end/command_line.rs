@@ -152,7 +152,7 @@ fn bad_usage_exits_with_2_and_writes_nothing() {
         ("hitbox bracket.obj --max-vertices 4", "room for 8"),
         ("hitbox bracket.obj --format json,fbx", "`fbx` is not a format"),
         ("hitbox bracket.obj --up y --forward -y", "in line with up"),
-        ("hitbox robot.glb --max-hulls 2", "the least that would do is"),
+        ("rig robot.glb --max-hulls 2", "the least that would do is"),
     ] {
         let run = dir.run(words);
         assert!(run.status == 2 && run.stderr.contains(cause), "{words}: {}", run.stderr);

@@ -128,6 +128,8 @@ impl Run {
     pub fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
         let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        // Whether there are such lines depends on the machine's speed.
+        let stderr = stderr.split_inclusive('\n').filter(|line| !line.starts_with("working: ")).collect();
         Self { status: output.status.code().unwrap(), stdout, stderr }
     }
 

@@ -19,6 +19,7 @@ mod no_overlap;
 mod openings;
 mod ownership;
 mod physics;
+mod probe;
 mod projects;
 mod properties;
 mod real_files;

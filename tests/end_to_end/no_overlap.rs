@@ -156,9 +156,9 @@ mod in_rapier {
     }
 
     /// The greatest change in a puck's course, in metres a second, as it slides along the floor's lane with no friction.
-    fn worst_jolt(options: &FitOptions) -> f32 {
+    fn worst_jolt(mut ground: Collider) -> f32 {
         let (mut world, start) = (PhysicsWorld::new(), 3.0 * Vector::X);
-        let mut ground = collider(&fit(&floor(), options).set);
+
         ground.set_friction(0.0);
         world.insert(RigidBodyBuilder::fixed(), ground);
         let body = RigidBodyBuilder::dynamic().translation(Vector::new(0.2, 0.098, 2.5)).linvel(start);
@@ -172,7 +172,13 @@ mod in_rapier {
 
     #[test]
     fn a_puck_slides_across_a_floor_without_catching() {
-        let [smooth, overlapping] = [apart(0.02), within(0.02)].map(|options| worst_jolt(&options));
-        assert!(smooth < 0.01 && overlapping > 0.1, "{smooth} and {overlapping} m/s");
+        let set = fit(&floor(), &apart(0.02)).set;
+        let shapes = Vec::from_iter(set.shapes().map(pitcrew::Shape::convex));
+        let unmatched =
+            pitcrew::rapier_0_36::compound_of(&shapes, rapier3d::parry::shape::CompoundFlags::empty())
+                .unwrap()
+                .build();
+        let [smooth, with_edges] = [collider(&set), unmatched].map(worst_jolt);
+        assert!(smooth < 0.01 && with_edges > 0.1, "{smooth} and {with_edges} m/s");
     }
 }

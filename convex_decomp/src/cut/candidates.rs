@@ -15,10 +15,11 @@ const POOL: usize = 64;
 const PAIRED: usize = 12;
 
 // How many planes of each kind are tried.
-const ALONG_FACES: usize = 12;
-const THROUGH_CREASES: usize = 8;
+const ALONG_FACES: usize = 10;
+const THROUGH_CREASES: usize = 6;
 const BETWEEN_CREASES: usize = 4;
-const THROUGH_AIR: usize = 6;
+const THROUGH_AIR: usize = 4;
+const ACROSS_BRIDGES: usize = 6;
 
 /// The flat faces and concave edges of one piece.
 pub(super) struct Features {
@@ -108,6 +109,7 @@ impl Features {
         let through_empty_space =
             witnesses.all.iter().flat_map(|witness| axes.map(|axis| Plane::through(witness.point, axis)));
         shortlist.take(THROUGH_AIR, through_empty_space);
+        shortlist.take(ACROSS_BRIDGES, witnesses.bridges.iter().copied());
         shortlist.take(axes.len(), axes.into_iter().map(|axis| Plane::through(hull.centre(), axis)));
         shortlist.planes
     }

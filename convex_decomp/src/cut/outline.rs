@@ -8,7 +8,7 @@ use crate::solid::Edge;
 use crate::target::Target;
 
 /// A dense mesh is thinned to about this many edges. Long ones always stay.
-const MOST_EDGES: usize = 8000;
+const MOST_EDGES: usize = 2000;
 
 /// Convex and open edges. Flat and concave ones have the solid on both sides, so no hull bends at them.
 pub(super) struct Outline {

@@ -20,7 +20,8 @@ pub(super) fn best_plane(fitter: &Fitter, piece: &Clipped, tight: &Hull, misfit:
     let (witnesses, outline) =
         parallel::join(|| Witnesses::gather(fitter, tight, misfit, features.frame), || Outline::of(piece));
     // With no hollow to open, only the vertex cap is in the way. Every cut would then score alike.
-    let has_hollow = witnesses.all.iter().any(|witness| !witness.chords.is_empty());
+    let has_hollow =
+        witnesses.all.iter().any(|witness| !witness.chords.is_empty()) || !witnesses.bridges.is_empty();
     if !has_hollow && tight.points().len() > fitter.constraints.max_vertices {
         return Some(tight.waist());
     }

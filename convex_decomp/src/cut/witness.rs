@@ -3,8 +3,9 @@
 use glam::{DMat3, DVec3};
 use pitcrew_geometry::Aabb;
 
+use crate::excess::Suspect;
 use crate::fit::{Fitter, Misfit};
-use crate::solid::Nearest;
+use crate::solid::{Nearest, Triangle};
 use crate::spread::spread_point;
 use crate::{Hull, Plane, excess};
 
@@ -43,6 +44,8 @@ pub(super) struct Witness {
 
 pub(super) struct Witnesses {
     pub all: Vec<Witness>,
+    /// Planes through some of them, square to the longest edge of the face that spans the hollow there.
+    pub bridges: Vec<Plane>,
 }
 
 impl Witnesses {
@@ -53,12 +56,17 @@ impl Witnesses {
         let mut add =
             |point, nearest, weight| all.push(Witness { point, nearest, weight, chords: Vec::new() });
 
-        let patches = excess::violations(&fitter.target, tight, tolerance);
+        let rough = Hull::inscribed(tight.points(), tolerance / 20.0, 40);
+        let rough = rough.as_ref().unwrap_or(tight);
+        let patches = excess::violations(&fitter.target, rough, tolerance);
         let stride = patches.len().div_ceil(ON_SURFACE).max(1);
         for patch in patches.iter().step_by(stride) {
-            add(patch.triangle.centre(), patch.nearest, patch.triangle.area() * tolerance * stride as f64);
+            let at = patch.excess.at;
+            let is_own = at == patch.centre && std::ptr::eq(solid, solid.whole());
+            let nearest = if is_own { patch.nearest } else { solid.nearest(at, 0) };
+            add(at, nearest, patch.area * tolerance * stride as f64);
         }
-        if let (Misfit::TooFar(excess), true) = (misfit, patches.is_empty()) {
+        if let (Misfit::TooFar(Suspect { excess, .. }), true) = (misfit, patches.is_empty()) {
             add(excess.at, solid.nearest(excess.at, 0), tolerance.powi(3));
         }
         let (mut guess, volume) = (0, tight.volume());
@@ -86,7 +94,10 @@ impl Witnesses {
                 .chords
                 .extend(directions.iter().filter_map(|&direction| Some([end(direction)?, end(-direction)?])));
         }
-        Self { all }
+        let bridge = |at: DVec3| {
+            Plane::through(at, Triangle(rough.mesh().triangle(rough.index_of_face_under(at))).axes()[0])
+        };
+        Self { all, bridges: patches.iter().step_by(stride).map(|patch| bridge(patch.excess.at)).collect() }
     }
 
     /// The share of the trouble that is left in `hull`, which holds what is below `side`.

@@ -10,6 +10,7 @@ mod receiver;
 use glam::DVec3;
 use pitcrew_progress::Cancelled;
 
+use crate::empty_ball::EmptyBall;
 use crate::fit::Fitter;
 use crate::group::{Group, nearest};
 use crate::parallel;
@@ -23,24 +24,35 @@ const PAIR_BATCH: usize = 32;
 const PARTNERS: usize = 8;
 /// Pairs cost far more than single groups for each hull that they save. So a simple part tries
 /// none and stays quick, and each group beyond these earns some tries, up to a limit.
-const FEW_GROUPS: usize = 18;
+const FEW_GROUPS: usize = 6;
 const TRIES_EACH: usize = 10;
 const MOST_TRIES: usize = 400;
 
-/// Tries each group once, and then some pairs, the smallest first.
-pub(crate) fn all_it_can(fitter: &Fitter, groups: Vec<Group>) -> Result<Vec<Group>, Cancelled> {
+/// Tries each group once, and then some pairs, the smallest first. It adds to `balls` those that its proofs find.
+pub(crate) fn all_it_can(
+    fitter: &Fitter,
+    groups: Vec<Group>,
+    balls: &mut Vec<EmptyBall>,
+) -> Result<Vec<Group>, Cancelled> {
     let singles = (0..groups.len()).map(Candidate::One).collect();
     let mut groups: Vec<Option<Group>> = groups.into_iter().map(Some).collect();
     let singles = smallest_first(singles, &groups);
-    let failures = settle(fitter, &mut groups, singles, BATCH)?;
+    let failures = settle(fitter, &mut groups, singles, BATCH, balls)?;
 
     let mut cores = vec![Vec::new(); groups.len()];
     for (candidate, Stuck(core)) in failures {
-        cores[candidate.groups()[0]] = core;
+        let index = candidate.groups()[0];
+        // The vertex cap leaves such a group no room to take more.
+        if groups[index]
+            .as_ref()
+            .is_some_and(|group| group.tight.points().len() <= 2 * fitter.constraints.max_vertices)
+        {
+            cores[index] = core;
+        }
     }
     let mut pairs = smallest_first(pairs(&groups, &cores), &groups);
     pairs.truncate(MOST_TRIES.min(TRIES_EACH * groups.iter().flatten().count().saturating_sub(FEW_GROUPS)));
-    settle(fitter, &mut groups, pairs, PAIR_BATCH)?;
+    settle(fitter, &mut groups, pairs, PAIR_BATCH, balls)?;
     Ok(groups.into_iter().flatten().collect())
 }
 
@@ -72,14 +84,19 @@ fn settle(
     groups: &mut [Option<Group>],
     mut queue: Vec<Candidate>,
     batch_size: usize,
+    balls: &mut Vec<EmptyBall>,
 ) -> Result<Vec<(Candidate, Stuck)>, Cancelled> {
     let mut failures = Vec::new();
     while !queue.is_empty() {
         fitter.progress.check()?;
         let batch: Vec<Candidate> = queue.drain(..batch_size.min(queue.len())).collect();
-        let plans = parallel::map(&batch, |candidate| plan::receivers_of(fitter, groups, candidate));
+        let plans = parallel::map(&batch, |candidate| {
+            let mut learnt = Vec::new();
+            (plan::receivers_of(&Fitter { balls, ..*fitter }, groups, candidate, &mut learnt), learnt)
+        });
         let (mut changed, mut spoilt) = (Vec::new(), Vec::new());
-        for (candidate, plan) in batch.into_iter().zip(plans) {
+        for (candidate, (plan, learnt)) in batch.into_iter().zip(plans) {
+            balls.extend(learnt);
             let receivers = match plan {
                 Ok(receivers) => receivers,
                 Err(stuck) => {

@@ -1,22 +1,24 @@
 //! Works out whether the neighbours of one group, or of two, can take all of its pieces between them.
 
-use std::borrow::Cow;
-use std::sync::Arc;
-
 use glam::DVec3;
 
-use super::receiver::{CheckLevel, Fragment, Receiver};
+use super::receiver::{Context, Offer, Receiver};
+use crate::empty_ball::EmptyBall;
 use crate::fit::Fitter;
 use crate::group::{Group, nearest};
-use crate::{Hull, parallel};
+use crate::parallel;
 
 /// How many of the nearest groups to each one that goes may take a share.
-const RECEIVERS: usize = 14;
+const RECEIVERS: usize = 12;
 /// How many of a piece's vertices are tried for a taker before it is cut.
 const VERTICES_TRIED: usize = 16;
-/// How many cuts one plan may make. A full test is slow, and one that the vertex cap fails teaches nothing.
+/// How many cuts one plan may make.
 const MOST_CUTS: u32 = 200;
-const MOST_CAREFUL_CUTS: u32 = 10;
+/// How many plans may fail their proof before the candidate is given up.
+const ATTEMPTS: usize = 8;
+
+/// No ball tells of an envelope or a keep-out volume. A receiver that has met one may try so many whole fits.
+const CAREFUL_FITS: u32 = 6;
 /// How many times in one plan a receiver may give back what it took, to reach what no other can.
 const FRESH_STARTS: u32 = 6;
 
@@ -42,7 +44,7 @@ impl Candidate {
     fn most_halvings(&self) -> u32 {
         match self {
             Self::One(_) => 12,
-            Self::Two { .. } => 9,
+            Self::Two { .. } => 10,
         }
     }
 }
@@ -54,94 +56,103 @@ pub(super) struct Stuck(pub Vec<DVec3>);
 
 /// The groups that would grow, each with its index, if between them they can take all of the candidate.
 ///
-/// Most plans fail, so the full test waits for the end. If it then fails, the plan is made again with it.
+/// Most plans fail, so the proof waits for the end. The balls that it finds are added to `learnt`.
 pub(super) fn receivers_of(
     fitter: &Fitter,
     groups: &[Option<Group>],
     candidate: &Candidate,
+    learnt: &mut Vec<EmptyBall>,
 ) -> Result<Vec<(usize, Group)>, Stuck> {
-    let plan = |level| {
-        let mut receivers = receivers(fitter, groups, candidate).ok_or_else(Stuck::default)?;
-        share_out(fitter, groups, candidate, &mut receivers, level)?;
-        let grown = receivers.into_iter().filter(Receiver::has_grown);
-        let fits = parallel::map(grown, |receiver| Some((receiver.index, receiver.into_group(fitter)?)));
-        Ok(fits.into_iter().collect::<Option<_>>())
-    };
-    plan(CheckLevel::Quick)?.or_else(|| plan(CheckLevel::Full).ok()?).ok_or_else(Stuck::default)
+    let (solid, tolerance) = (fitter.target.solid, fitter.constraints.tolerance);
+    let going = Vec::from_iter(candidate.groups().iter().flat_map(|&index| &groups[index]));
+    let offered = Vec::from_iter(going.iter().flat_map(|group| group.outline(fitter)).copied());
+    // Receivers that the vertex cap, or the like, has failed.
+    let mut full = Vec::new();
+    let has_walls = fitter.constraints.envelope.is_some() || !fitter.constraints.keep_outs.is_empty();
+    for _ in 0..ATTEMPTS {
+        let context = Context { fitter, balls: [learnt, fitter.balls], offered: &offered };
+        let mut receivers = receivers(context, groups, candidate).ok_or_else(Stuck::default)?;
+        for receiver in receivers.iter_mut().filter(|receiver| full.contains(&receiver.index)) {
+            let is_first_time = full.iter().filter(|&&index| index == receiver.index).count() == 1;
+            receiver.fits_left =
+                Some(if has_walls && is_first_time && going.len() == 1 { CAREFUL_FITS } else { 0 });
+        }
+        share_out(fitter, &going, candidate, &mut receivers)?;
+        let grown = receivers.iter().filter(|receiver| receiver.has_grown());
+        let mut fits = parallel::map(grown, |receiver| (receiver.index, receiver.to_group()));
+        if fits.iter().all(|(_, fit)| fit.is_ok()) {
+            fits = parallel::map(fits, |(index, fit)| (index, fit.and_then(|group| group.proven(fitter))));
+        }
+        if fits.iter().all(|(_, fit)| fit.is_ok()) {
+            return Ok(fits.into_iter().filter_map(|(index, fit)| Some((index, fit.ok()?))).collect());
+        }
+        for (index, fault) in fits.into_iter().filter_map(|(index, fit)| Some((index, fit.err()?))) {
+            match fault {
+                Some(it) => learnt.push(EmptyBall::round(it.centre, it.nearest, solid, tolerance)),
+                None => full.push(index),
+            }
+        }
+    }
+    Err(Stuck::default())
 }
 
 /// `None` if no one hull can hold both cores.
 fn receivers<'a>(
-    fitter: &Fitter,
+    context: Context<'a>,
     groups: &'a [Option<Group>],
     candidate: &Candidate,
 ) -> Option<Vec<Receiver<'a>>> {
     let mut receivers = Vec::new();
     if let Candidate::Two { pair, cores } = candidate {
-        let hull = fitter.hull(cores);
-        fitter.fit(&hull).ok()?;
-        receivers.push(Receiver::new(pair[0], &[], Cow::Owned(hull)));
+        let mut new = Receiver::new(context, pair[0], None, &cores[..1]);
+        new.keep(cores).then_some(())?;
+        receivers.push(new);
     }
     for index in candidate.groups().iter().flat_map(|&gone| nearest(groups, gone, RECEIVERS)) {
         let group = groups[index].as_ref()?;
         if !candidate.groups().contains(&index) && receivers.iter().all(|receiver| receiver.index != index) {
-            receivers.push(Receiver::new(index, &group.pieces, Cow::Borrowed(&group.tight)));
+            receivers.push(Receiver::new(context, index, Some(group), group.outline(context.fitter)));
         }
     }
     Some(receivers)
 }
 
-/// Gives each piece to the receiver that it enlarges least, or else its halves to any.
+/// Gives each piece to the nearest receiver that can take it, or else its halves to any.
 fn share_out(
     fitter: &Fitter,
-    groups: &[Option<Group>],
+    going: &[&Group],
     candidate: &Candidate,
     receivers: &mut [Receiver],
-    level: CheckLevel,
 ) -> Result<(), Stuck> {
     let mut pending = Vec::new();
-    for group in candidate.groups().iter().filter_map(|&index| groups[index].as_ref()) {
-        out_of_reach(fitter, receivers, &group.tight).map_or(Ok(()), Err)?;
-        pending.extend(
-            group.pieces.iter().rev().map(|piece| Fragment { piece: Arc::clone(piece), halvings: 0 }),
-        );
+    for group in going {
+        out_of_reach(receivers, group.outline(fitter)).map_or(Ok(()), Err)?;
+        pending.extend(group.pieces.iter().rev().map(|it| Offer { fragment: it.clone(), halvings: 0 }));
     }
-    let (mut cuts_left, mut starts_left) = match level {
-        CheckLevel::Quick => (MOST_CUTS, FRESH_STARTS),
-        CheckLevel::Full => (MOST_CAREFUL_CUTS, 0),
-    };
-    while let Some(fragment) = pending.pop() {
-        let extremes = fragment.piece.extremes(&fitter.target);
-        if extremes.is_empty() {
+    let (mut cuts_left, mut starts_left) = (MOST_CUTS, FRESH_STARTS);
+    while let Some(offer) = pending.pop() {
+        let (outline, centre) = (offer.fragment.outline(fitter), offer.fragment.hull.centre());
+        let mut order = Vec::from_iter(receivers.iter().map(|it| it.distance_to(centre)).enumerate());
+        order.sort_by(|a, b| a.1.total_cmp(&b.1));
+        if let Some((index, _)) = order.into_iter().find(|&(index, _)| receivers[index].grow_to(outline)) {
+            receivers[index].take(offer);
             continue;
         }
-        let hull = fitter.hull(&extremes);
-        if let Some((index, grown)) = taker(fitter, receivers, hull.points(), level) {
-            receivers[index].take(fragment, grown);
-            continue;
-        }
-        let is_small = fragment.halvings >= candidate.most_halvings();
-        let stuck = if is_small {
-            Some(Stuck(hull.points().to_vec()))
-        } else {
-            out_of_reach(fitter, receivers, &hull)
-        };
-        match stuck {
+        let is_small = offer.halvings >= candidate.most_halvings();
+        match if is_small { Some(Stuck(outline.to_vec())) } else { out_of_reach(receivers, outline) } {
             Some(stuck) if starts_left == 0 => return Err(stuck),
             Some(stuck) => {
-                let given_back = receivers
-                    .iter_mut()
-                    .find_map(|receiver| receiver.start_again_with(fitter, &stuck.0, level));
+                let given_back =
+                    receivers.iter_mut().find_map(|receiver| receiver.start_again_with(&stuck.0));
                 pending.extend(given_back.ok_or(stuck)?);
-                pending.push(fragment);
+                pending.push(offer);
                 starts_left -= 1;
             }
-            None if cuts_left == 0 => return Err(Stuck(vec![hull.centre()])),
+            None if cuts_left == 0 => return Err(Stuck(vec![centre])),
             None => {
-                let halves =
-                    fragment.piece.split(hull.waist(), fitter.target.solid.rounding()).into_iter().rev();
+                let halves = offer.fragment.halves(fitter).iter().rev();
                 pending.extend(
-                    halves.map(|half| Fragment { piece: Arc::new(half), halvings: fragment.halvings + 1 }),
+                    halves.map(|half| Offer { fragment: half.clone(), halvings: offer.halvings + 1 }),
                 );
                 cuts_left -= 1;
             }
@@ -150,25 +161,9 @@ fn share_out(
     Ok(())
 }
 
-/// A vertex that no receiver can reach, however the hull is cut.
-fn out_of_reach(fitter: &Fitter, receivers: &mut [Receiver], hull: &Hull) -> Option<Stuck> {
-    let mut vertices = hull.points().iter().step_by(hull.points().len().div_ceil(VERTICES_TRIED));
-    let vertex = vertices
-        .find(|&&vertex| !receivers.iter_mut().any(|receiver| receiver.may_reach(fitter, &[vertex])))?;
+/// A vertex that no receiver can reach, however its piece is cut.
+fn out_of_reach(receivers: &mut [Receiver], outline: &[DVec3]) -> Option<Stuck> {
+    let mut vertices = outline.iter().step_by(outline.len().div_ceil(VERTICES_TRIED));
+    let vertex = vertices.find(|&&vertex| !receivers.iter_mut().any(|it| it.can_reach(&[vertex])))?;
     Some(Stuck(vec![*vertex]))
-}
-
-/// Of the receivers that can take the points, the one that they enlarge least, and what it becomes.
-fn taker(
-    fitter: &Fitter,
-    receivers: &mut [Receiver],
-    points: &[DVec3],
-    level: CheckLevel,
-) -> Option<(usize, Hull)> {
-    let offer = |(index, receiver): (usize, &mut Receiver)| {
-        receiver.may_reach(fitter, points).then(|| (receiver.growth_to(fitter, points), index))
-    };
-    let mut offers: Vec<(f64, usize)> = receivers.iter_mut().enumerate().filter_map(offer).collect();
-    offers.sort_by(|a, b| a.0.total_cmp(&b.0));
-    offers.into_iter().find_map(|(_, index)| Some((index, receivers[index].grown_to(fitter, points, level)?)))
 }

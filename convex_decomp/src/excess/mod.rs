@@ -5,9 +5,12 @@
 mod patch;
 mod search;
 
+use glam::DVec3;
+
 use crate::hull::Hull;
+use crate::probe::{self, Touch};
 use crate::shape::{Excess, FittedShape};
-use crate::solid::{Solid, Triangle};
+use crate::solid::{Nearest, Solid, Triangle};
 use crate::target::Target;
 pub(crate) use patch::Patch;
 pub(crate) use search::{Next, explore};
@@ -20,41 +23,68 @@ fn faces_of(hull: &Hull) -> impl Iterator<Item = (usize, Triangle)> {
     hull.faces_by_area().map(|face| (face, Triangle(hull.mesh().triangle(face))))
 }
 
-/// Proves that the hull's surface is within `tolerance` of the solid, or finds a point that is not, or nearly.
-pub(crate) fn violation(target: &Target, hull: &Hull, tolerance: f64) -> Option<Excess> {
-    violation_on(target, hull, hull.faces_by_area(), tolerance)
+/// A place on a hull that no bound has yet shown to be near the solid.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Suspect {
+    /// At the middle of its patch. It is zero where it is too small to matter.
+    pub excess: Excess,
+    /// That point, or the centre of the probe that touches it, and the surface that is nearest to this.
+    pub centre: DVec3,
+    pub nearest: Nearest,
+    pub radius: f64,
+    pub area: f64,
 }
 
-/// Like [`violation`], for some of the hull's faces.
-pub(crate) fn violation_on(
-    target: &Target,
-    hull: &Hull,
-    faces: impl Iterator<Item = usize>,
-    tolerance: f64,
-) -> Option<Excess> {
+impl Suspect {
+    /// For a point that [is far](Target::is_far_from).
+    pub fn at(target: &Target, at: DVec3, tolerance: f64) -> Option<Self> {
+        let (centre, nearest) = target.far_centre(at, tolerance)?;
+        let distance = nearest.distance - centre.distance(at).max(target.solid.probe_radius());
+        Some(Self { excess: Excess { distance, at }, centre, nearest, radius: 0.0, area: 0.0 })
+    }
+}
+
+/// Shows `visit` every place that may reach past `floor`, as a point or the solid's probe would find it.
+#[inline]
+fn search(target: &Target, hull: &Hull, floor: f64, mut visit: impl FnMut(Suspect, &mut f64) -> Next) {
+    match &target.solid.whole().probe {
+        None => explore(target, faces_of(hull), floor, |patch, floor| {
+            let (centre, &Patch { nearest, radius, .. }) = (patch.triangle.centre(), patch);
+            let excess = Excess { distance: patch.depth(), at: centre };
+            visit(Suspect { excess, centre, nearest, radius, area: patch.triangle.area() }, floor)
+        }),
+        Some(probe) => probe::explore(target.solid.whole(), probe, hull, floor, |touch, floor| {
+            let &Touch { centre, nearest, radius, gap, .. } = touch;
+            let excess = Excess { distance: gap, at: touch.point() };
+            visit(Suspect { excess, centre, nearest, radius, area: radius * radius }, floor)
+        }),
+    }
+}
+
+/// Proves that the hull's surface is within `tolerance` of the solid, or finds a point that is not, or nearly.
+pub(crate) fn violation(target: &Target, hull: &Hull, tolerance: f64) -> Option<Suspect> {
     let mut found = None;
-    let faces = faces.map(|face| (face, Triangle(hull.mesh().triangle(face))));
-    explore(target, faces, tolerance, |patch, _| {
-        if patch.depth() * PRECISION <= tolerance {
+    search(target, hull, tolerance, |suspect, _| {
+        if suspect.excess.distance * PRECISION <= tolerance {
             return Next::Halve;
         }
-        found = Some(Excess { distance: patch.depth(), at: patch.triangle.centre() });
+        found = Some(suspect);
         Next::Stop
     });
     found
 }
 
-/// Patches that together mark every place where [`violation`] could fail the hull.
-pub(crate) fn violations(target: &Target, hull: &Hull, tolerance: f64) -> Vec<Patch> {
+/// Together they mark every place where [`violation`] could fail the hull.
+pub(crate) fn violations(target: &Target, hull: &Hull, tolerance: f64) -> Vec<Suspect> {
     let mut found = Vec::new();
     let detail = (hull.bounds().diagonal() / 12.0).max(tolerance);
-    explore(target, faces_of(hull), tolerance, |patch, _| {
-        if patch.depth() * PRECISION > tolerance && patch.radius < detail {
-            found.push(*patch);
+    search(target, hull, tolerance, |suspect, _| {
+        if suspect.excess.distance * PRECISION > tolerance && suspect.radius < detail {
+            found.push(suspect);
             return Next::Skip;
         }
         // Once there is something to go on, the fringes of it are not worth finding.
-        if patch.radius < detail / 4.0 && !found.is_empty() { Next::Skip } else { Next::Halve }
+        if suspect.radius < detail / 2.0 && !found.is_empty() { Next::Skip } else { Next::Halve }
     });
     found
 }
@@ -114,8 +144,23 @@ pub(crate) fn worst_exposed(
     mut worst: Excess,
     resolution: f64,
 ) -> Excess {
-    let seam = seam(target.solid);
-    explore(target, faces_of(hull), resolution.max(worst.distance * PRECISION), |patch, floor| {
+    let (seam, floor) = (seam(target.solid), resolution.max(worst.distance * PRECISION));
+    if let Some(probe) = &target.solid.whole().probe {
+        probe::explore(target.solid.whole(), probe, hull, floor, |touch, floor| {
+            let is_within = |reach: f64| others.iter().any(|other| other.comes_within(reach, touch.centre));
+            if is_within(probe.radius - seam) {
+                let is_hidden = touch.radius < *floor / 4.0 || is_within(probe.radius - touch.radius);
+                return if is_hidden { Next::Skip } else { Next::Halve };
+            }
+            if touch.gap > worst.distance {
+                worst = Excess { distance: touch.gap, at: touch.point() };
+                *floor = floor.max(worst.distance * PRECISION);
+            }
+            Next::Halve
+        });
+        return worst;
+    }
+    explore(target, faces_of(hull), floor, |patch, floor| {
         let (centre, lift) = (patch.triangle.centre(), hull.planes()[patch.face].normal * seam);
         // The point may lie on the seam between two others.
         let mut covers = others.iter().filter(|other| other.contains(centre + lift, seam / 2.0)).peekable();

@@ -70,8 +70,8 @@ pub(super) fn examine(
     parent: Option<&Patch>,
     floor: f64,
 ) -> Option<Patch> {
-    let (solid, centre) = (target.solid, triangle.centre());
-    let radius = furthest_vertex(triangle, centre);
+    let (solid, centre) = (target.solid.whole(), triangle.centre());
+    let radius = triangle.reach_from(centre);
     let mut nearest = solid.to_triangle(centre, guess);
     if nearest.distance + radius <= floor {
         return None;
@@ -84,7 +84,7 @@ pub(super) fn examine(
     let ball = solid.ball_near(centre, floor.max(radius));
     let is_ball_inside = ball.side == Some(Side::Inside);
     let mut bound =
-        if is_ball_inside { furthest_vertex(triangle, ball.centre) - ball.radius } else { f64::INFINITY };
+        if is_ball_inside { triangle.reach_from(ball.centre) - ball.radius } else { f64::INFINITY };
     if bound <= floor {
         return None;
     }
@@ -123,11 +123,6 @@ pub(super) fn examine(
     let is_sealed = sealed.is_some();
     let is_settled = bound <= floor || (is_sealed && radius < floor / SEALED_PATCHES_TO_A_FLOOR);
     (!is_settled).then_some(Patch { triangle, nearest, side, is_sealed, radius, bound, face })
-}
-
-#[inline]
-fn furthest_vertex(triangle: Triangle, from: DVec3) -> f64 {
-    triangle.0.into_iter().map(|vertex| vertex.distance_squared(from)).fold(0.0, f64::max).sqrt()
 }
 
 /// The triangle nearest to a patch's centre. `None` if the centre is inside and no surface is within `reach`, since

@@ -1,5 +1,6 @@
 //! Convex hulls of points.
 
+mod inflate;
 mod quickhull;
 mod simplify;
 mod tidy;
@@ -8,7 +9,9 @@ use glam::{DAffine3, DVec3};
 use pitcrew_geometry::{Aabb, Mesh};
 
 use crate::Plane;
+use crate::gjk::{Approach, approach, lowest};
 use crate::plane::frame_of;
+use crate::solid::Triangle;
 pub use quickhull::Flat;
 pub(crate) use tidy::face_planes;
 
@@ -19,6 +22,8 @@ pub struct Hull {
     /// One for each triangle.
     planes: Vec<Plane>,
     bounds: Aabb,
+    /// The mean of the vertices.
+    centre: DVec3,
 }
 
 impl Hull {
@@ -29,13 +34,27 @@ impl Hull {
 
     /// A quicker hull, which leaves out points up to `slack` beyond its faces.
     pub(crate) fn rough(points: &[DVec3], slack: f64) -> Result<Self, Flat> {
-        let faces = quickhull::faces(points, slack)?;
+        Self::build(points, slack, None)
+    }
+
+    /// The hull of at most so many of the points, chosen to leave the rest as little beyond it as they may.
+    pub(crate) fn inscribed(points: &[DVec3], slack: f64, most: usize) -> Result<Self, Flat> {
+        Self::build(points, slack, Some(most))
+    }
+
+    fn build(points: &[DVec3], slack: f64, most: Option<usize>) -> Result<Self, Flat> {
+        let faces = quickhull::faces(points, slack, most)?;
         let planes = faces
             .iter()
             .map(|&(vertices, normal)| Plane::through(points[vertices[0] as usize], normal))
             .collect();
         let mesh = Mesh::compact(points, faces.into_iter().map(|(vertices, _)| vertices));
-        Ok(Self { bounds: mesh.bounds(), mesh, planes })
+        Ok(Self::new(mesh, planes))
+    }
+
+    fn new(mesh: Mesh, planes: Vec<Plane>) -> Self {
+        let centre = mesh.positions.iter().sum::<DVec3>() / mesh.positions.len() as f64;
+        Self { bounds: mesh.bounds(), centre, mesh, planes }
     }
 
     /// Like [`Hull::of`], but points that are flatter than `min_thickness` are spread to be that thick.
@@ -91,7 +110,7 @@ impl Hull {
 
     /// The mean of the vertices.
     pub(crate) fn centre(&self) -> DVec3 {
-        self.points().iter().sum::<DVec3>() / self.points().len() as f64
+        self.centre
     }
 
     /// How far the point is beyond the face that it is furthest beyond: negative inside.
@@ -101,14 +120,36 @@ impl Hull {
 
     /// The face that the point is furthest beyond.
     pub(crate) fn face_under(&self, point: DVec3) -> Plane {
-        let higher = |a: Plane, b: &Plane| if b.height(point) > a.height(point) { *b } else { a };
-        self.planes.iter().fold(self.planes[0], higher)
+        self.planes[self.index_of_face_under(point)]
+    }
+
+    pub(crate) fn index_of_face_under(&self, point: DVec3) -> usize {
+        let heights = self.planes.iter().map(|plane| plane.height(point)).enumerate();
+        heights.fold((0, f64::MIN), |a, b| if b.1 > a.1 { b } else { a }).0
     }
 
     /// Whether the point is no more than `slack` beyond any face.
     pub fn contains(&self, point: DVec3, slack: f64) -> bool {
         self.bounds.grown(slack).contains(point)
             && self.planes.iter().all(|plane| plane.height(point) <= slack)
+    }
+
+    /// Whether it surely comes within `reach` of the point. A negative reach is a depth inside it.
+    pub(crate) fn comes_within(&self, reach: f64, point: DVec3) -> bool {
+        let lowest = |direction| lowest(self.points(), direction) - point;
+        if reach <= 0.0 {
+            return self.contains(point, reach);
+        }
+        self.bounds.distance_squared(point) < reach * reach
+            && matches!(approach(reach, self.centre - point, lowest), Approach::Within)
+    }
+
+    /// On its surface.
+    pub(crate) fn nearest_point(&self, point: DVec3) -> DVec3 {
+        let on_faces = self.mesh.iter_triangles().map(|face| Triangle(face).closest_point(point));
+        on_faces
+            .min_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point)))
+            .unwrap_or(point)
     }
 
     /// How far a ray from inside goes before it leaves.
@@ -140,7 +181,7 @@ impl Hull {
     pub fn transformed(&self, to_from_hull: DAffine3) -> Self {
         let mesh = self.mesh.transformed(to_from_hull);
         let planes = self.planes.iter().map(|plane| plane.transformed(to_from_hull)).collect();
-        Self { bounds: mesh.bounds(), mesh, planes }
+        Self::new(mesh, planes)
     }
 
     /// Across the middle of the longest side of its box.
@@ -258,5 +299,15 @@ mod tests {
             assert!(simple.points().len() <= cap && simple.is_within(&bounding_planes));
             assert!(points.iter().all(|&point| simple.contains(point, 1e-5)));
         }
+    }
+
+    #[test]
+    fn inflating_holds_a_ball_more_closely_than_simplifying_does() {
+        let points: Vec<_> = (0..500).map(crate::spread::spread_direction).collect();
+        let tight = Hull::of(&points).unwrap();
+        let [inflated, simple] = [tight.inflated(32, &[]).unwrap(), tight.simplified(32, &[], &[])];
+        assert!(inflated.points().len() <= 32 && points.iter().all(|&point| inflated.contains(point, 1e-5)));
+        let excess = |hull: &Hull| hull.points().iter().map(|point| point.length() - 1.0).fold(0.0, f64::max);
+        assert!(excess(&inflated) < 0.8 * excess(&simple), "{} and {}", excess(&inflated), excess(&simple));
     }
 }

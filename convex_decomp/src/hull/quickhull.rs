@@ -3,8 +3,12 @@
 //! CAD is full of coplanar and cocircular points, on which floating-point tests contradict each other.
 //! On a grid of 2^20 steps every orientation test is exact in 64 bits.
 
+use std::collections::BinaryHeap;
+
 use glam::{DVec3, I64Vec3};
 use pitcrew_geometry::Aabb;
+
+use crate::ranked::Ranked;
 
 /// Steps along the longest side of the points' box.
 const GRID: f64 = (1 << 20) as f64;
@@ -19,8 +23,13 @@ pub struct Flat {
 
 /// Each face's vertices, as indices into `points`, and its unit normal.
 ///
-/// Points no more than `slack` above a face are left out, which makes a smaller and quicker hull.
-pub(super) fn faces(points: &[DVec3], slack: f64) -> Result<Vec<([u32; 3], DVec3)>, Flat> {
+/// Points no more than `slack` above a face are left out, which makes a smaller and quicker hull. With a cap on
+/// vertices, the furthest point of all is added each time.
+pub(super) fn faces(
+    points: &[DVec3],
+    slack: f64,
+    most: Option<usize>,
+) -> Result<Vec<([u32; 3], DVec3)>, Flat> {
     let bounds = Aabb::of(points.iter().copied());
     let scale = GRID / bounds.size().max_element();
     if !scale.is_finite() {
@@ -36,12 +45,9 @@ pub(super) fn faces(points: &[DVec3], slack: f64) -> Result<Vec<([u32; 3], DVec3
         visible: Vec::with_capacity(32),
     };
     builder.start()?;
-    let mut face = 0;
-    while face < builder.faces.len() {
-        if builder.faces[face].alive && builder.faces[face].outside != NONE {
-            builder.add_furthest_point(face);
-        }
-        face += 1;
+    match most {
+        None => builder.add_all(),
+        Some(most) => builder.add_furthest_points(most),
     }
     let alive = builder.faces.iter().filter(|face| face.alive);
     Ok(alive.map(|face| (face.vertices, face.normal.as_dvec3().normalize())).collect())
@@ -80,6 +86,32 @@ struct Builder {
 }
 
 impl Builder {
+    fn add_all(&mut self) {
+        let mut face = 0;
+        while face < self.faces.len() {
+            if self.faces[face].alive && self.faces[face].outside != NONE {
+                self.add_furthest_point(face);
+            }
+            face += 1;
+        }
+    }
+
+    fn add_furthest_points(&mut self, most: usize) {
+        let (mut queue, mut seen) = (BinaryHeap::new(), 0);
+        for _ in 4..most {
+            let fresh = self.faces.iter().enumerate().skip(seen).filter(|(_, face)| face.outside != NONE);
+            queue.extend(fresh.map(|(item, face)| Ranked {
+                rank: face.furthest as f64 / face.normal.as_dvec3().length(),
+                item,
+            }));
+            seen = self.faces.len();
+            let Some(top) = std::iter::from_fn(|| queue.pop()).find(|top| self.faces[top.item].alive) else {
+                return;
+            };
+            self.add_furthest_point(top.item);
+        }
+    }
+
     /// Makes a large first tetrahedron, and hands every point to one of its faces.
     fn start(&mut self) -> Result<(), Flat> {
         let furthest = |measure: &dyn Fn(I64Vec3) -> i64| {

@@ -104,10 +104,7 @@ fn joined(fitter: &Fitter, groups: &[Group], pair: [usize; 2]) -> Option<Group> 
     if snags_of(&hulls, 0, fitter.snap()).next().is_some() {
         return None;
     }
-    let group = Group {
-        pieces: [&a.pieces[..], &b.pieces].concat(),
-        tight: a.hull_with(fitter, b.tight.points()),
-        fitted,
-    };
+    let group =
+        Group::new([&a.pieces[..], &b.pieces].concat(), a.hull_with(fitter, b.tight.points()), fitted);
     others().all(|other| !super::overlap(fitter, &group, other)).then_some(group)
 }

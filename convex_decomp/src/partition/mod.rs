@@ -18,11 +18,11 @@ pub(crate) use seam::overlap;
 /// Splits groups that only touch until their faces match, as far as a few cuts for each seam can.
 pub(crate) fn matched(fitter: &Fitter, groups: Vec<Group>) -> Result<Vec<Group>, Cancelled> {
     let rounding = fitter.target.solid.rounding();
-    let tidied = groups.into_iter().map(|group| Group { fitted: group.fitted.tidied_to(rounding), ..group });
+    let tidied = groups.into_iter().map(|group| group.with_fitted(group.fitted.clone().tidied_to(rounding)));
     let mut groups = mend::all_it_can(fitter, tidied.collect())?;
     for later in 1..groups.len() {
         if let Some(hull) = welded(fitter, &groups[later].fitted, &groups[..later]) {
-            groups[later].fitted = hull;
+            groups[later] = groups[later].with_fitted(hull);
         }
     }
     Ok(groups)

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use crate::fit::{Fitter, SNAP};
-use crate::gjk::{comes_within, lowest};
+use crate::gjk::{Approach, approach, lowest};
 use crate::group::Group;
 use crate::hull::face_planes;
 use crate::{Hull, Plane};
@@ -139,5 +139,5 @@ pub(crate) fn overlap(fitter: &Fitter, a: &Group, b: &Group) -> bool {
     a.bounds().gap(b.bounds()) == 0.0
         && !is_clear(a, b)
         && !is_clear(b, a)
-        && comes_within(0.0, a.points()[0] - b.points()[0], lowest_gap).unwrap_or(true)
+        && !matches!(approach(0.0, a.points()[0] - b.points()[0], lowest_gap), Approach::Beyond(_))
 }

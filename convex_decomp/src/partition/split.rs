@@ -1,11 +1,10 @@
 //! Splits a hull along an edge of its neighbour's face, at the angle that disturbs the others least.
 
-use std::sync::Arc;
-
 use glam::DVec3;
 
 use super::seam::{Seam, seams_of};
 use crate::fit::Fitter;
+use crate::fragment::Fragment;
 use crate::group::Group;
 use crate::{Hull, Plane};
 
@@ -41,7 +40,7 @@ pub(super) fn towards_a_match(
 fn refaced(fitter: &Fitter, group: &Group, old: &[DVec3], new: &[DVec3]) -> Option<Group> {
     let rest = group.fitted.points().iter().filter(|point| !old.contains(point));
     let fitted = fitter.fit_exactly(&Vec::from_iter(rest.chain(new).copied()))?;
-    Some(Group { fitted, ..group.clone() })
+    Some(group.with_fitted(fitted))
 }
 
 /// Planes through an edge, best first. It passes through `at`, square to `out` and `inward`.
@@ -84,15 +83,15 @@ fn cuts(
 /// The group's parts on each side of the cut that hold some of the solid, if they fit.
 fn halves(fitter: &Fitter, group: &Group, cut: Plane) -> Option<Vec<Group>> {
     let rounding = fitter.target.solid.rounding();
-    let (below, above) =
-        group.pieces.iter().map(|piece| piece.split(cut, rounding).map(Arc::new).into()).unzip();
+    let (below, above): (Vec<_>, Vec<_>) =
+        group.pieces.iter().map(|it| it.piece.split(cut, rounding).into()).unzip();
     let mut halves = Vec::new();
     for (pieces, side) in [(below, cut), (above, cut.flipped())] {
-        let pieces: Vec<Arc<_>> = pieces;
         let extremes: Vec<DVec3> = pieces.iter().flat_map(|piece| piece.extremes(&fitter.target)).collect();
         if extremes.iter().any(|&point| side.height(point) < -fitter.snap()) {
             let fitted = fitter.fit_exactly(&group.fitted.points_below(side, fitter.snap()))?;
-            halves.push(Group { pieces, tight: fitter.hull(&extremes), fitted });
+            let pieces = pieces.into_iter().filter_map(|piece| Fragment::of(fitter, piece)).collect();
+            halves.push(Group::new(pieces, fitter.hull(&extremes), fitted));
         }
     }
     Some(halves).filter(|halves| !halves.is_empty())

@@ -9,8 +9,8 @@ use std::sync::atomic::Ordering;
 use glam::{DVec2, DVec3};
 use pitcrew_geometry::Aabb;
 
-use super::Solid;
 use super::field::{Ball, COARSEST, GRIDS, Grid, REACH, Side};
+use super::{Nearest, Solid};
 use crate::spread::spread_direction;
 
 /// The inside begins at this winding number. It is a half across a flat hole, and a hull may close that hole.
@@ -18,6 +18,34 @@ const INSIDE: f64 = 0.48;
 /// Shapes must cover what has this winding number. Under a bent hole the two levels are curved, and
 /// flat faces need room to pass between them.
 const CORE: f64 = 0.6;
+
+/// A box for each hole, or for each cluster of holes where there are many, that holds all where the winding number
+/// may pass a half with no surface there.
+pub(super) fn round_holes(edges: &[[DVec3; 2]], diagonal: f64) -> Vec<Aabb> {
+    const MOST: usize = 48;
+    let mut holes: Vec<Aabb> = Vec::new();
+    let mut reach = 0.002 * diagonal;
+    let add = |holes: &mut Vec<Aabb>, mut new: Aabb, reach: f64| {
+        while let Some(index) = holes.iter().position(|hole| hole.gap(new) <= reach) {
+            new = new.union(holes.swap_remove(index));
+        }
+        holes.push(new);
+    };
+    for &ends in edges {
+        add(&mut holes, Aabb::of(ends), reach);
+        while holes.len() > MOST {
+            reach *= 1.5;
+            std::mem::take(&mut holes).into_iter().for_each(|hole| add(&mut holes, hole, reach));
+        }
+    }
+    let all = Aabb::of(edges.iter().flatten().copied()).grown(0.01 * diagonal);
+    let roomy = |hole: Aabb| hole.grown(0.01 * diagonal + hole.diagonal() / 2.0);
+    holes
+        .into_iter()
+        .map(roomy)
+        .map(|hole| Aabb { min: hole.min.max(all.min), max: hole.max.min(all.max) })
+        .collect()
+}
 
 impl Solid {
     /// Whether the point is inside the solid.
@@ -81,7 +109,7 @@ impl Solid {
 
     /// Away from every crack, only a surface parts inside from outside.
     pub(crate) fn may_have_hole_in(&self, region: Aabb) -> bool {
-        self.round_boundary.gap(region) == 0.0
+        self.round_holes.iter().any(|round| round.gap(region) == 0.0)
     }
 
     /// How many more shells a ray leaves than it enters.
@@ -118,13 +146,19 @@ impl Solid {
         while step > SQRT_2 * scale && level + 1 < GRIDS {
             (level, step) = (level + 1, step / 2.0);
         }
+        self.ball_of_voxel(point, level)
+    }
+
+    #[inline]
+    fn ball_of_voxel(&self, point: DVec3, level: usize) -> Ball {
+        let step = self.diagonal / COARSEST / f64::from(1 << level);
         let grid = self.field.grids[level].get_or_init(|| Grid::over(self.bounds, step));
         let at = ((point - grid.origin) / grid.step).as_uvec3().min(grid.counts - 1);
         let centre = grid.origin + (at.as_dvec3() + 0.5) * grid.step;
         let voxel = &grid.voxels[((at.z * grid.counts.y + at.y) * grid.counts.x + at.x) as usize];
         let mut packed = voxel.load(Ordering::Relaxed);
         if packed == 0 {
-            packed = self.measure_voxel(centre, grid.step);
+            packed = self.measure_voxel(centre, level, grid.step);
             voxel.store(packed, Ordering::Relaxed);
         }
         let (steps, triangle) = (f32::from_bits(packed as u32), (packed >> 32) as u32);
@@ -140,25 +174,47 @@ impl Solid {
     /// Where a point is that no surface comes within `clearance` of. Two empty balls that overlap are on
     /// the same side of a closed surface, which saves casting a ray.
     pub(crate) fn side_among(&self, balls: impl Iterator<Item = Ball>, point: DVec3, clearance: f64) -> Side {
-        let overlaps = |ball: &Ball| self.is_closed() && ball.depth_of(point) + clearance > self.play;
-        balls.filter(overlaps).find_map(|ball| ball.side).unwrap_or_else(|| self.side_of(point))
+        balls
+            .into_iter()
+            .find_map(|ball| self.side_by(ball, point, clearance))
+            .unwrap_or_else(|| self.side_of(point))
+    }
+
+    fn side_by(&self, ball: Ball, point: DVec3, clearance: f64) -> Option<Side> {
+        let overlaps = ball.depth_of(point) + clearance > self.play;
+        ball.side.filter(|_| overlaps && !self.may_have_hole_in(Aabb::of([point, ball.centre])))
     }
 
     /// A voxel's ball as one word, so that threads can share it with no lock. It is never zero.
     /// The high half is 1, or 2 more than the nearest triangle. The low half is the radius in steps:
     /// negative inside the solid, and zero where the side is in doubt.
     #[cold]
-    fn measure_voxel(&self, centre: DVec3, step: f64) -> u64 {
-        let nearest = self.bvh.nearest(centre, (REACH * step) * (REACH * step), None);
+    fn measure_voxel(&self, centre: DVec3, level: usize, step: f64) -> u64 {
+        let coarser = level.checked_sub(1).map(|level| self.ball_of_voxel(centre, level));
+        let guess = coarser.and_then(|ball| ball.triangle).map(|triangle| self.to_triangle(centre, triangle));
+        let nearest = match guess {
+            Some(guess) => {
+                Some(self.improve(centre, guess, REACH * step)).filter(|near| near.distance < REACH * step)
+            }
+            None => self
+                .bvh
+                .nearest(centre, (REACH * step).powi(2), None)
+                .map(|(id, squared)| Nearest::new(id, squared)),
+        };
         let (triangle, distance) =
-            nearest.map_or((1, REACH * step), |(id, squared)| (id + 2, squared.sqrt()));
+            nearest.map_or((1, REACH * step), |near| (near.triangle + 2, near.distance));
         // A full ball could bulge through a hole in the surface.
-        let radius = if self.is_closed() { (distance - self.play).max(0.0) } else { distance / 2.0 };
-        let signed = match self.winding(centre) {
+        let is_sound = !self.may_have_hole_in(Aabb::of([centre]).grown(distance));
+        let radius = if is_sound { (distance - self.play).max(0.0) } else { distance / 2.0 };
+        let signed = match coarser.and_then(|ball| self.side_by(ball, centre, distance)) {
             _ if distance <= self.rounding() => 0.0,
-            ..0.15 => radius,
-            ..0.85 => 0.0,
-            _ => -radius,
+            Some(Side::Outside) => radius,
+            Some(_) => -radius,
+            None => match self.winding(centre) {
+                ..0.15 => radius,
+                ..0.85 => 0.0,
+                _ => -radius,
+            },
         };
         u64::from(triangle) << 32 | u64::from(((signed / step) as f32).to_bits())
     }

@@ -11,9 +11,12 @@ mod sheets;
 mod surfaces;
 mod triangle;
 
+use std::sync::Arc;
+
 use glam::DVec3;
 use pitcrew_geometry::{Aabb, Mesh, Moments};
 
+use crate::probe::Probe;
 use crate::{Error, parallel};
 use bvh::Bvh;
 pub(crate) use facets::{Edge, Facets};
@@ -46,13 +49,16 @@ pub struct Solid {
     play: f64,
     /// The edges that the slivers leave open.
     boundary_edges: Vec<[DVec3; 2]>,
-    /// Their box, with room to spare.
-    round_boundary: Aabb,
+    /// Boxes round the holes that they make, with room to spare.
+    round_holes: Vec<Aabb>,
     bounds: Aabb,
     diagonal: f64,
     bvh: Bvh,
     field: Field,
+    area: f64,
     pub(crate) facets: Facets,
+    pub(crate) probe: Option<Probe>,
+    whole: Option<Arc<Solid>>,
 }
 
 /// The triangle nearest to some point.
@@ -96,9 +102,9 @@ impl Solid {
             Seams::close(open_edges(&mesh, &twins, solid), bounds.diagonal());
         let slivers = (!slivers.triangles.is_empty()).then(|| Bvh::new(&slivers));
         let (bvh, facets) = parallel::join(|| Bvh::new(&mesh), || Facets::find(&mesh, &twins));
-        let round_boundary =
-            Aabb::of(boundary_edges.iter().flatten().copied()).grown(0.01 * bounds.diagonal());
+        let round_holes = inside::round_holes(&boundary_edges, bounds.diagonal());
         let (diagonal, field) = (bounds.diagonal(), Field::default());
+        let area = (0..mesh.triangles.len()).map(|triangle| mesh.area_vector(triangle).length()).sum();
         Ok(Self {
             mesh,
             source_ends,
@@ -107,13 +113,41 @@ impl Solid {
             slivers,
             play: width.max(ROUNDING * diagonal),
             boundary_edges,
-            round_boundary,
+            round_holes,
             bounds,
             diagonal,
             bvh,
             field,
+            area,
             facets,
+            probe: None,
+            whole: None,
         })
+    }
+
+    /// From now on, a shape's error is how far from the solid a ball of this diameter can be when it touches the shape.
+    /// The ball comes from outside, so shapes may fill all that it cannot reach.
+    pub fn with_probe(self, diameter: Option<f64>) -> Self {
+        Self { probe: diameter.filter(|&it| it > 0.0).map(|it| Probe::new(&self, it / 2.0)), ..self }
+    }
+
+    /// From now on, a shape's error is measured from a solid that this is a part of, with that one's probe.
+    pub fn part_of(self, whole: Arc<Self>) -> Self {
+        Self { whole: Some(whole), ..self }
+    }
+
+    /// What errors are measured from.
+    pub(crate) fn whole(&self) -> &Self {
+        self.whole.as_deref().unwrap_or(self)
+    }
+
+    /// Zero if it has none.
+    pub(crate) fn probe_radius(&self) -> f64 {
+        self.whole().probe.as_ref().map_or(0.0, |probe| probe.radius)
+    }
+
+    pub(crate) fn area(&self) -> f64 {
+        self.area
     }
 
     /// Refuses numbers that welding and fitting cannot work with.

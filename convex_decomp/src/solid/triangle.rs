@@ -66,6 +66,12 @@ impl Triangle {
         (self.0[0] + self.0[1] + self.0[2]) / 3.0
     }
 
+    /// The distance to its furthest vertex.
+    #[inline]
+    pub fn reach_from(&self, point: DVec3) -> f64 {
+        self.0.into_iter().map(|vertex| vertex.distance_squared(point)).fold(0.0, f64::max).sqrt()
+    }
+
     pub fn area(&self) -> f64 {
         (self.0[1] - self.0[0]).cross(self.0[2] - self.0[0]).length() / 2.0
     }

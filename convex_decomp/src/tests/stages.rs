@@ -1,5 +1,6 @@
 use super::*;
 use crate::fit::Fitter;
+use crate::fragment::Fragment;
 use crate::group::Group;
 use crate::piece::Clipped;
 
@@ -10,7 +11,7 @@ fn cross() -> Solid {
 }
 
 fn cut_up(fitter: &Fitter, piece: Clipped) -> Vec<Group> {
-    cut::until_all_fit(fitter, piece, 0).unwrap()
+    cut::until_all_fit(fitter, Vec::from_iter(Fragment::of(fitter, piece)), usize::MAX, 0).unwrap().unwrap()
 }
 
 /// The solid cut across X at some places, in order, and then wherever else it must be.
@@ -30,18 +31,15 @@ fn volume(groups: &[Group]) -> f64 {
 }
 
 fn covers(fitter: &Fitter, groups: Vec<Group>) -> bool {
-    let shapes = Vec::from_iter(groups.into_iter().map(|group| group.into_shape(fitter)));
+    let shapes = Vec::from_iter(groups.iter().map(|group| group.shape(fitter).clone()));
     is_covered(fitter.target.solid, glam::DAffine3::IDENTITY, &shapes)
 }
 
 #[test]
 fn a_cut_follows_the_inner_corner_of_an_angle() {
     let angle = Solid::new([cuboid([0.0; 3], [3.0, 1.0, 1.0]), cuboid([0.0; 3], [1.0, 3.0, 1.0])]).unwrap();
-    let fitter = Fitter {
-        target: target(&angle),
-        constraints: &Constraints::new(angle.bounds(), 0.01),
-        progress: &Progress::default(),
-    };
+    let (constraints, progress) = (Constraints::new(angle.bounds(), 0.01), Progress::default());
+    let fitter = Fitter::new(target(&angle), &constraints, &progress);
     let groups = sliced(&fitter, &[]);
     assert_eq!(groups.len(), 2);
     assert!((volume(&groups) - 5.0).abs() < 0.02, "{}", volume(&groups));
@@ -50,11 +48,8 @@ fn a_cut_follows_the_inner_corner_of_an_angle() {
 #[test]
 fn cutting_opens_a_bore_and_loses_none_of_the_solid() {
     let solid = Solid::new([tube()]).unwrap();
-    let fitter = Fitter {
-        target: target(&solid),
-        constraints: &Constraints::new(solid.bounds(), 0.05),
-        progress: &Progress::default(),
-    };
+    let (constraints, progress) = (Constraints::new(solid.bounds(), 0.05), Progress::default());
+    let fitter = Fitter::new(target(&solid), &constraints, &progress);
     let groups = sliced(&fitter, &[]);
     let mut round_the_bore = (0..360).map(|degrees| {
         glam::DQuat::from_rotation_y(f64::from(degrees).to_radians()) * DVec3::new(0.54, 0.25, 0.0)
@@ -66,11 +61,8 @@ fn cutting_opens_a_bore_and_loses_none_of_the_solid() {
 #[test]
 fn merging_undoes_needless_cuts_and_no_others() {
     let solid = cross();
-    let fitter = Fitter {
-        target: target(&solid),
-        constraints: &Constraints::new(solid.bounds(), 0.01),
-        progress: &Progress::default(),
-    };
+    let (constraints, progress) = (Constraints::new(solid.bounds(), 0.01), Progress::default());
+    let fitter = Fitter::new(target(&solid), &constraints, &progress);
     let groups = sliced(&fitter, &[-1.0, -0.5, 0.0, 0.5, 1.0]);
     assert_eq!(groups.len(), 6);
     let merged = merge::fewest(&fitter, groups).unwrap();
@@ -80,14 +72,11 @@ fn merging_undoes_needless_cuts_and_no_others() {
 #[test]
 fn dissolving_lets_hulls_overlap_where_that_saves_one() {
     let solid = cross();
-    let fitter = Fitter {
-        target: target(&solid),
-        constraints: &Constraints::new(solid.bounds(), 0.01),
-        progress: &Progress::default(),
-    };
+    let (constraints, progress) = (Constraints::new(solid.bounds(), 0.01), Progress::default());
+    let fitter = Fitter::new(target(&solid), &constraints, &progress);
     let groups = sliced(&fitter, &[-0.5, 0.5]);
     assert_eq!(groups.len(), 3);
-    let bars = dissolve::all_it_can(&fitter, groups).unwrap();
+    let bars = dissolve::all_it_can(&fitter, groups, &mut Vec::new()).unwrap();
     assert_eq!(bars.len(), 2);
     assert!((volume(&bars) - 6.0).abs() < 0.05, "{}", volume(&bars));
     assert!(covers(&fitter, bars));
@@ -97,11 +86,11 @@ fn dissolving_lets_hulls_overlap_where_that_saves_one() {
 fn every_stage_stops_once_it_is_cancelled() {
     let (solid, progress) = (cross(), Progress::default());
     let constraints = &Constraints::new(solid.bounds(), 0.01);
-    let fitter = Fitter { target: target(&solid), constraints, progress: &progress };
+    let fitter = Fitter::new(target(&solid), constraints, &progress);
     let [a, b] = [(); 2].map(|()| sliced(&fitter, &[-0.5, 0.5]));
     progress.cancel();
-    assert!(cut::until_all_fit(&fitter, Clipped::whole(&fitter.target), 0).is_err());
-    assert!(merge::fewest(&fitter, a).is_err() && dissolve::all_it_can(&fitter, b).is_err());
+    assert!(cut::until_all_fit(&fitter, a[0].pieces.clone(), usize::MAX, 0).is_err());
+    assert!(merge::fewest(&fitter, a).is_err() && dissolve::all_it_can(&fitter, b, &mut Vec::new()).is_err());
 }
 
 #[test]

@@ -165,6 +165,9 @@ pub struct Fit {
     pub tolerance: Option<f64>,
     /// How far the surface of the shapes' union reaches from the model: a one-sided Hausdorff distance.
     pub error: f64,
+    /// The diameter of the ball that the error is measured by, if it is not by a point.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub probe: Option<f64>,
     /// An error under this may be measured as smaller than it is.
     pub resolution: f64,
     /// Where it reaches that far.

@@ -2,9 +2,9 @@
 
 use pitcrew_base::{Cancelled, Progress};
 use pitcrew_cad::{Model, ModelPart};
-use pitcrew_convex_decomp::advanced::{Constraints, Solid, fit_solid, is_covered};
+use pitcrew_convex_decomp::advanced::{Constraints, Fitting, Solid, fit_solid, is_covered};
 use pitcrew_convex_decomp::{FittedShape, Plane};
-use pitcrew_geometry::{Axis, Band, Mesh, Moments};
+use pitcrew_geometry::{Mesh, Moments};
 use rayon::prelude::*;
 
 use crate::FitError;
@@ -51,6 +51,10 @@ impl Assembly {
         Ok(Self { solids: solids(&model, self.is_merged)?, model, fills_sealed: true, ..self })
     }
 
+    pub fn with_solids(self, change: impl Fn(Solid) -> Solid) -> Self {
+        Self { solids: self.solids.into_iter().map(change).collect(), ..self }
+    }
+
     /// Its parts in place, with their plugs.
     pub fn meshes(&self) -> impl Iterator<Item = Mesh> {
         self.model.parts().iter().map(|part| self.model.placed_mesh(part))
@@ -79,38 +83,54 @@ impl Assembly {
     }
 
     /// Shapes in the model's frame, whose `sources` are indices in the whole model. A part that is in none
-    /// is absorbed. What lies in the span of `rolled` is left out; that needs parts that are in place.
+    /// is absorbed.
     pub fn fit(
         &self,
+        fittings: &mut Vec<Fitting>,
         constraints: &Constraints,
-        rolled: Option<(Axis, Band)>,
         progress: &Progress,
     ) -> Result<Vec<FittedShape>, Cancelled> {
-        let ends = rolled.map(|(axis, band)| {
-            [
-                Plane::through(axis.at(band.from), axis.direction),
-                Plane::through(axis.at(band.to), -axis.direction),
-            ]
-        });
-        let fit = |(solid, constraints): (&Solid, Constraints)| {
-            let constraints = Constraints { fill_sealed: self.fills_sealed, ..constraints };
-            let Some(ends) = ends else { return fit_solid(solid, &constraints, progress) };
-            let beyond = ends.map(|end| {
-                fit_solid(solid, &Constraints { only_below: Some(end), ..constraints.clone() }, progress)
-            });
-            Ok(beyond.into_iter().collect::<Result<Vec<_>, _>>()?.concat())
-        };
-        let mut shapes = if self.is_merged {
-            fit((&self.solids[0], constraints.clone()))?
-        } else {
-            let by_mesh =
-                self.solids.par_iter().zip(self.constraints_by_mesh(constraints)).with_max_len(1).map(fit);
-            self.place(&by_mesh.collect::<Result<Vec<_>, _>>()?, constraints, progress)?
-        };
+        let by_solid =
+            self.each(fittings, constraints, |fitting, solid, own| fitting.fit(solid, own, progress))?;
+
+        let mut shapes =
+            if self.is_merged { by_solid.concat() } else { self.place(&by_solid, constraints, progress)? };
         for source in shapes.iter_mut().flat_map(|shape| &mut shape.sources) {
             *source = self.parts[*source];
         }
         Ok(shapes)
+    }
+
+    /// How many pieces its parts are cut into, unless one needs more than `most`.
+    pub fn pieces(
+        &self,
+        fittings: &mut Vec<Fitting>,
+        constraints: &Constraints,
+        most: usize,
+        progress: &Progress,
+    ) -> Result<Option<usize>, Cancelled> {
+        let by_solid = self
+            .each(fittings, constraints, |fitting, solid, own| fitting.pieces(solid, own, most, progress))?;
+        let solids =
+            if self.is_merged { vec![0] } else { self.model.parts().iter().map(|part| part.mesh).collect() };
+        Ok(solids.into_iter().map(|solid| by_solid[solid]).sum())
+    }
+
+    /// Does a step to each solid, with its own one of the `fittings`.
+    fn each<T: Send>(
+        &self,
+        fittings: &mut Vec<Fitting>,
+        constraints: &Constraints,
+        step: impl Fn(&mut Fitting, &Solid, &Constraints) -> Result<T, Cancelled> + Sync,
+    ) -> Result<Vec<T>, Cancelled> {
+        let by_solid =
+            if self.is_merged { vec![constraints.clone()] } else { self.constraints_by_mesh(constraints) };
+        fittings.resize_with(self.solids.len(), Default::default);
+        let all = self.solids.par_iter().zip(by_solid).zip(fittings).with_max_len(1);
+        all.map(|((solid, own), fitting)| {
+            step(fitting, solid, &Constraints { fill_sealed: self.fills_sealed, ..own })
+        })
+        .collect()
     }
 
     /// A mesh is fitted once, in its own frame, so it must respect the bounding planes and the keep-out volumes near

@@ -11,7 +11,7 @@ use pitcrew_geometry::{Axis, Band, Mesh};
 const TRUE_TO: f64 = 0.000_25;
 /// A tyre's shoulders and sidewalls are part of its cylinder down to this share of its radius.
 const SHOULDER: f64 = 0.8;
-/// Beside the widest bands, shapes stay under this share of the radius, so that a gap stays a gap.
+/// Beside the widest bands, shapes stay under this share of the radius, or leave some of a shallow step, so that a gap stays a gap.
 const GAP: f64 = 0.7;
 /// Slices at even steps, for the slopes between one vertex and the next.
 const EVEN_SLICES: u32 = 200;
@@ -107,11 +107,12 @@ impl Profile {
     }
 
     /// The room that shapes have round these bands. `margin` is the thickness of the flattest hull.
-    pub fn envelope(&self, bands: &[Band], tolerance: f64, margin: f64) -> Envelope {
+    pub fn envelope(&self, bands: &[Band], role: Role, tolerance: f64, margin: f64) -> Envelope {
         let least = TRUE_TO.min(0.02 * self.radius).max(2.0 * margin);
-        let roomy = |band: &Band| Band {
-            radius: (band.radius + tolerance).min(GAP * self.radius).max(band.radius + least),
-            ..*band
+        let roomy = |band: &Band| {
+            let share = if role == Role::Wheel { 0.9 } else { 0.5 };
+            let most = (GAP * self.radius).max(band.radius + share * (self.radius - band.radius));
+            Band { radius: (band.radius + tolerance).min(most).max(band.radius + least), ..*band }
         };
         Envelope { axis: self.axis, bands: bands.iter().map(roomy).collect(), margin }
     }
@@ -126,14 +127,13 @@ impl Profile {
         role: Role,
         tolerance: f64,
     ) -> Vec<Band> {
-        let (hulls, outline) =
-            (Vec::from_iter(shapes.iter().map(FittedShape::inner_hull)), outline(&self.slices, role));
+        let hulls = Vec::from_iter(shapes.iter().map(FittedShape::inner_hull));
         let (mut pending, mut held) = (Vec::from_iter(bands.iter().rev().copied()), Vec::new());
         while let Some(band) = pending.pop() {
             let reaches = hulls.iter().map(|hull| band.reach_of(self.axis, hull.mesh(), margin));
             let widened = Band { radius: reaches.fold(band.radius, f64::max), ..band };
             let can_halve = band.radius < self.radius && band.to - band.from > tolerance / 4.0;
-            if can_halve && hausdorff_distance(&[widened], &outline, tolerance / 20.0) > tolerance {
+            if can_halve && self.excess_of(widened, role, tolerance) > tolerance {
                 let middle = band.from.midpoint(band.to);
                 pending.extend([self.round(middle, band.to), self.round(band.from, middle)]);
             } else if widened.radius > 0.0 {
@@ -141,6 +141,11 @@ impl Profile {
             }
         }
         held
+    }
+
+    /// How far a band reaches out of the [`outline`], to a small part of `tolerance`.
+    pub fn excess_of(&self, band: Band, role: Role, tolerance: f64) -> f64 {
+        hausdorff_distance(&[band], &outline(&self.slices, role), tolerance / 20.0)
     }
 
     /// The narrowest band that holds the parts between two places on the axis.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use glam::DVec3;
 use pitcrew_base::Progress;
 use pitcrew_colliders::Shape;
 use pitcrew_geometry::Mesh;
@@ -14,17 +15,26 @@ use crate::{FitError, HitboxSet};
 const FINENESS: f64 = 0.012;
 
 /// For each of the set's shapes: its surface in small triangles, and how far into empty space each vertex is, in metres.
+/// Under a probe, that is how far the probe is from the solid when it touches there.
 pub fn error_map(set: &HitboxSet, progress: &Progress) -> Result<Vec<(Mesh, Vec<f64>)>, FitError> {
     let (solid, shapes) = (solid_of(&set.model)?, Vec::from_iter(set.shapes()));
+    let radius = set.fit.probe.unwrap_or(0.0) / 2.0;
     progress.begin("measuring", shapes.len() as u64);
     let measure = |shape: &Shape| {
         progress.check()?;
         let mesh = divided(shape.hull.to_mesh(), FINENESS * set.model.bounds().diagonal());
-        let excess = |&point| match solid.distance(point) {
-            distance if distance > set.fit.resolution / 4.0 && !solid.contains(point) => distance,
-            _ => 0.0,
+        let mut normals = vec![DVec3::ZERO; mesh.positions.len()];
+        for (index, triangle) in mesh.triangles.iter().enumerate() {
+            triangle.iter().for_each(|&vertex| normals[vertex as usize] += mesh.area_vector(index));
+        }
+        let excess = |(point, normal): (&DVec3, DVec3)| {
+            let centre = point + normal.normalize_or_zero() * radius;
+            match solid.distance(centre) - radius {
+                gap if gap > set.fit.resolution / 4.0 && !solid.contains(centre) => gap,
+                _ => 0.0,
+            }
         };
-        let errors = mesh.positions.iter().map(excess).collect();
+        let errors = mesh.positions.iter().zip(normals).map(excess).collect();
         progress.advance(1);
         Ok((mesh, errors))
     };

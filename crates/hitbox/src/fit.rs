@@ -1,17 +1,19 @@
 //! Checks what was asked for, fits it, and measures the result.
 
+use std::sync::Arc;
+
 use glam::DVec3;
 use pitcrew_base::{Progress, Warning, Warnings, millimetres};
 use pitcrew_colliders::{Fit, Role};
 use pitcrew_convex_decomp::advanced::{
-    Attempt, Budget, Constraints, finest_filling, resolution, snags, union_excess,
+    Attempt, Budget, Solid, finest_filling, resolution, snags, union_excess,
 };
 use pitcrew_convex_decomp::{Error, Excess, FittedShape, Hull, Options, Plane};
 use pitcrew_geometry::{Band, Moments};
 use rayon::prelude::*;
 
 use crate::assembly::solid_of;
-use crate::body::{BodyFitter, Limits};
+use crate::body::{BodyFits, BodyFitter, Leeway, Limits};
 use crate::error::FitError;
 use crate::mass::{self, Weighed};
 use crate::options::FitOptions;
@@ -71,11 +73,22 @@ pub(crate) fn fit_plan(
         fitters = prepare(&plan, options, &limits)?;
     }
 
-    let attempt = fit_shapes(&fitters, options, &limits, progress)?;
+    let mut attempt = fit_shapes(&fitters, options, &limits, progress);
+    for leeway in [Leeway::Merged, Leeway::Filled] {
+        if matches!(attempt, Err(FitError::TooFewHulls { .. })) {
+            limits.leeway = leeway;
+            fitters = prepare(&plan, options, &limits)?;
+            attempt = fit_shapes(&fitters, options, &limits, progress);
+        }
+    }
+    let attempt = attempt?;
     warn_of(&attempt, &plan, &fitters, options, warnings);
 
     progress.begin("measuring", 0);
-    let worst = worst_point(&plan, &fitters, &attempt)?;
+    // A body may turn and uncover another, so under a probe none hides the other's error.
+    let of_any_shape =
+        attempt.shapes().map(|shape| shape.excess).max_by(|a, b| a.distance.total_cmp(&b.distance));
+    let worst = limits.probe.and(of_any_shape).map_or_else(|| worst_point(&plan, &fitters, &attempt), Ok)?;
     // The error is over the whole model, so it answers to the loosest tolerance that any part is given. A cap that
     // loosens the fit of every other part is a miss all the same.
     let loosest = wanted.map(|wanted| fitters.iter().fold(wanted, |usual, fitter| fitter.loosest(usual)));
@@ -85,6 +98,7 @@ pub(crate) fn fit_plan(
     let fit = Fit {
         tolerance: if is_within_tolerance { loosest } else { wanted },
         error: worst.distance,
+        probe: limits.probe,
         resolution: resolution(attempt.tolerance, limits.model_bounds.diagonal()),
         worst_point: worst.at.to_array(),
         is_within_tolerance,
@@ -106,9 +120,27 @@ pub(crate) fn fit_plan(
 }
 
 fn prepare(plan: &Plan, options: &FitOptions, limits: &Limits) -> Result<Vec<BodyFitter>, FitError> {
-    let fitters: Vec<_> =
-        plan.bodies.par_iter().map(|body| BodyFitter::new(plan, body, options, limits)).collect();
-    fitters.into_iter().collect()
+    let fitters = || {
+        Vec::from_par_iter(plan.bodies.par_iter().map(|body| BodyFitter::new(plan, body, options, limits)))
+    };
+    let (fitters, chassis) = rayon::join(fitters, || limits.probe.and_then(|probe| chassis(plan, probe)));
+    let (fitters, chassis) = (fitters.into_iter().collect::<Result<Vec<_>, _>>()?, chassis.transpose()?);
+    let probed = |(fitter, body): (BodyFitter, &BodyPlan)| {
+        fitter.with_solids(|solid| match chassis.clone().filter(|_| body.is_in_chassis()) {
+            Some(chassis) => solid.part_of(chassis),
+            None => solid.with_probe(limits.probe),
+        })
+    };
+    Ok(fitters.into_par_iter().zip(&plan.bodies).map(probed).collect())
+}
+
+/// The frame and its wheels, if it has any. They keep a probe from each other, however the wheels turn.
+fn chassis(plan: &Plan, probe: f64) -> Option<Result<Arc<Solid>, FitError>> {
+    let bodies = plan.bodies.iter().filter(|body| body.is_in_chassis());
+    let mut parts = Vec::from_iter(bodies.flat_map(|body| body.parts.iter().copied()));
+    parts.sort_unstable();
+    let solid = (parts.len() > plan.bodies[0].parts.len()).then(|| solid_of(&plan.model.subset(&parts)))?;
+    Some(solid.map(|solid| Arc::new(solid.with_probe(Some(probe)))))
 }
 
 fn fit_shapes(
@@ -117,28 +149,14 @@ fn fit_shapes(
     limits: &Limits,
     progress: &Progress,
 ) -> Result<Attempt, FitError> {
-    let fit = |fitters: &[BodyFitter], tolerance: f64| {
-        let assemblies = fitters.iter().flat_map(|fitter| &fitter.assemblies);
-        progress.begin(
-            format!("fitting to {} mm", millimetres(tolerance)),
-            assemblies.map(|(_, assembly)| assembly.steps()).sum(),
-        );
-        let bodies = fitters.par_iter().map(|fitter| fitter.fit(tolerance, limits, progress));
-        Ok(Attempt { tolerance, bodies: bodies.collect::<Result<_, _>>()? })
-    };
-    let mut attempt =
-        limits.budget.closest(|tolerance| fit(fitters, tolerance)).map_err(|error| match error {
-            Error::TooFewHulls(least) => {
-                FitError::TooFewHulls { given: options.max_hulls.unwrap_or(0), least }
-            }
-            _ => FitError::Cancelled,
-        })?;
-    // Wheels are left alone, so that they stay alike.
-    for body in (0..fitters.len()).filter(|&body| fitters.len() > 1 && !fitters[body].is_wheel()) {
-        let refit = |tolerance| fit(&fitters[body..=body], tolerance);
-        limits.budget.spend_the_rest(refit, &mut attempt, body)?;
-    }
-    Ok(attempt)
+    let steps =
+        fitters.iter().flat_map(|fitter| &fitter.assemblies).map(|(_, assembly)| assembly.steps()).sum();
+    let announce = |tolerance| progress.begin(format!("fitting to {} mm", millimetres(tolerance)), steps);
+    let mut bodies = Vec::from_iter(fitters.iter().map(|fitter| BodyFits::new(fitter, limits, progress)));
+    limits.budget.spend(&mut bodies, announce).map_err(|error| match error {
+        Error::TooFewHulls(least) => FitError::TooFewHulls { given: options.max_hulls.unwrap_or(0), least },
+        _ => FitError::Cancelled,
+    })
 }
 
 fn warn_of(
@@ -149,7 +167,7 @@ fn warn_of(
     warnings: &Warnings,
 ) {
     let finest = finest_filling(fitters[0].bounds);
-    if options.merges() && attempt.tolerance < finest {
+    if options.merges() && options.probe.is_none() && attempt.tolerance < finest {
         warnings.push(Warning::NotFilled { finest_mm: millimetres(finest) });
     }
     for ((body, fitter), shapes) in plan.bodies.iter().zip(fitters).zip(&attempt.bodies) {
@@ -168,18 +186,16 @@ fn limits(plan: &Plan, options: &FitOptions) -> Result<Limits, FitError> {
     let model_bounds = plan.model.bounds();
     let FitOptions { max_hulls, max_vertices, no_overlap, .. } = *options;
     let tolerance = options.tolerance.map(|length| length.resolve(model_bounds.diagonal()));
-    let asked = Options { tolerance, max_hulls, max_vertices, no_overlap, ..Options::default() };
-    let mut budget = Budget::new(&asked, model_bounds.diagonal()).map_err(|error| match error {
+    let probe = options.probe.map(|length| length.resolve(model_bounds.diagonal())).filter(|&it| it > 0.0);
+    let asked = Options { tolerance, max_hulls, max_vertices, no_overlap, probe, ..Options::default() };
+    let budget = Budget::new(&asked, model_bounds.diagonal()).map_err(|error| match error {
         Error::ToleranceTooFine(finest) => {
             FitError::ToleranceTooFine { given: tolerance.unwrap_or(0.0), finest }
         }
         _ if no_overlap => FitError::TooFewVerticesForNoOverlap { given: max_vertices },
         _ => FitError::TooFewVertices { given: max_vertices },
     })?;
-    if plan.step_rate.is_some() {
-        // A wheel's cylinder may stand this far out, so a rig gains nothing by being closer.
-        budget.close_enough = Constraints::REACH * model_bounds.diagonal();
-    }
+
     Ok(Limits {
         max_vertices: options.max_vertices,
         no_overlap: options.no_overlap,
@@ -187,6 +203,8 @@ fn limits(plan: &Plan, options: &FitOptions) -> Result<Limits, FitError> {
         model_bounds,
         floors: Vec::new(),
         keep_outs: plan.keep_outs.clone(),
+        probe,
+        leeway: Leeway::None,
     })
 }
 

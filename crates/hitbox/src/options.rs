@@ -24,12 +24,15 @@ pub struct FitOptions {
     pub no_overlap: bool,
     /// Holes that are less wide than this count as solid, though not for mass.
     pub fill_holes: Option<Length>,
+    /// The diameter of the smallest ball that will touch the model. Shapes may then fill all that it cannot reach from
+    /// outside, and the error is how far it can be from the model when it touches one. It implies `merge`.
+    pub probe: Option<Length>,
 }
 
 impl FitOptions {
     /// Parts may overlap, so their shapes can be kept apart only if they are fitted as one.
     pub(crate) fn merges(&self) -> bool {
-        self.merge || self.no_overlap
+        self.merge || self.no_overlap || self.probe.is_some()
     }
 }
 
@@ -75,13 +78,15 @@ pub struct Settings {
     pub merge: Option<bool>,
     pub no_overlap: Option<bool>,
     pub fill_holes: Option<Length>,
+    pub probe: Option<Length>,
     pub weapon: Option<WeaponChoice>,
     pub mass: Option<Mass>,
     pub step_rate: Option<f64>,
 }
 
 impl Settings {
-    /// These win over the others. A cap on shapes would overrule a tolerance, so one here lifts the others' cap.
+    /// These win over the others. A cap on shapes would overrule a tolerance, so one here lifts the others' cap, and a
+    /// probe would merge, so a refusal to merge lifts theirs.
     pub(crate) fn or(&self, others: Self) -> Self {
         let mut read = self.read.clone();
         read.unit = read.unit.or(others.read.unit);
@@ -95,6 +100,7 @@ impl Settings {
             merge: self.merge.or(others.merge),
             no_overlap: self.no_overlap.or(others.no_overlap),
             fill_holes: self.fill_holes.or(others.fill_holes),
+            probe: self.probe.or(others.probe.filter(|_| self.merge != Some(false))),
             weapon: self.weapon.clone().or(others.weapon),
             mass: self.mass.or(others.mass),
             step_rate: self.step_rate.or(others.step_rate),
@@ -112,6 +118,7 @@ impl Settings {
                 merge: self.merge.unwrap_or(usual.fit.merge),
                 no_overlap: self.no_overlap.unwrap_or(usual.fit.no_overlap),
                 fill_holes: self.fill_holes,
+                probe: self.probe,
             },
             weapon: self.weapon.clone().unwrap_or(usual.weapon),
             mass: self.mass,

@@ -59,6 +59,11 @@ impl Plan {
 }
 
 impl BodyPlan {
+    /// The frame, or a wheel on it.
+    pub fn is_in_chassis(&self) -> bool {
+        self.role == Role::Frame || (self.role == Role::Wheel && self.parent.is_none())
+    }
+
     pub fn frame(parts: Vec<usize>) -> Self {
         Self { name: "frame".to_owned(), role: Role::Frame, parts, joint: None, parent: None }
     }

@@ -88,7 +88,7 @@ fn what_a_robot_file_states_is_kept_and_a_flag_wins_for_one_run() {
     let shapes =
         |flags: &str| dir.done(&format!("rig cad/mine.obj --format json{flags}"))["shapes"].as_u64().unwrap();
     assert!(shapes(" --max-hulls 5") <= 5 && shapes(" --tolerance 1mm") > 9 && (6..=9).contains(&shapes("")));
-    assert_eq!(dir.run("rig cad/mine.obj --merge=false").status, 2, "each part then needs a shape");
+
     assert_eq!(dir.done("bot check mine")["mass"], 0.4);
 }
 

@@ -104,9 +104,10 @@ fn figures(set: &HitboxSet) -> String {
     let length = |metres: f64| format!("{} mm", millimetres(metres));
     let absorbed: usize = set.bodies.iter().map(|body| body.absorbed.len()).sum();
     let reached = if error < resolution { format!("under {}", length(resolution)) } else { length(error) };
+    let by_probe = set.fit.probe.map_or(String::new(), |probe| format!(", by a probe of {}", length(probe)));
     let figures = [
         ("Shapes", set.shapes().count().to_string()),
-        ("Error reached", reached),
+        ("Error reached", reached + &by_probe),
         ("Tolerance", set.fit.tolerance.map_or("none given".to_owned(), length)),
         ("Parts", model.parts().len().to_string()),
         ("Absorbed", absorbed.to_string()),

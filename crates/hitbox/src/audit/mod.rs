@@ -45,6 +45,8 @@ pub struct Findings {
     pub errors: Errors,
     /// A distance under this may be measured as smaller than it is.
     pub resolution: f64,
+    /// The diameter of the ball that the excess is measured by, if it is not by a point.
+    pub probe: Option<f64>,
     /// The width, height and length of the box round everything.
     pub size: [Ratio; 3],
     pub bodies: Vec<RotorAudit>,
@@ -103,22 +105,24 @@ impl Errors {
     }
 }
 
-/// Measures finely enough to tell whether either error is over `max_error`.
+/// Measures finely enough to tell whether either error is over `max_error`. With no `probe`, it takes that of `after`.
 pub fn audit(
     (robot, segmentation): (&Robot, Segmentation),
     (after, before): (&HitboxFile, Option<&HitboxFile>),
-    max_error: Option<Length>,
+    [max_error, probe]: [Option<Length>; 2],
     progress: &Progress,
     warnings: &Warnings,
 ) -> Result<Audit, FitError> {
-    let cad = Reference::new(robot, after, segmentation, warnings)?;
+    let mut cad = Reference::new(robot, after, segmentation, warnings)?;
     let diagonal = cad.plan.model.bounds().diagonal();
+    let probe = probe.map(|length| length.resolve(diagonal)).or(after.probe);
+    cad.solid = cad.solid.with_probe(probe);
     let wanted = max_error.map_or(f64::MAX, |limit| limit.resolve(diagonal) / 2.0);
     let resolution = wanted.clamp(FINEST_RESOLUTION * diagonal, RESOLUTION * diagonal);
     progress.begin("measuring", 0);
     let measure = |hitboxes| {
         progress.check()?;
-        let findings = findings(&cad, cad.lined_up(hitboxes, warnings), resolution)?;
+        let findings = Findings { probe, ..findings(&cad, cad.lined_up(hitboxes, warnings), resolution)? };
         let scale = DVec3::from(findings.size.map(|ratio| ratio.hitboxes)).length() / diagonal;
         if !(0.05..9.0).contains(&scale) {
             warnings.push(AuditWarning::HitboxesOutOfScale {
@@ -163,6 +167,7 @@ fn findings(cad: &Reference, hitboxes: HitboxFile, resolution: f64) -> Result<Fi
         shapes: colliders.len(),
         errors: Errors::worst(excesses.iter().copied(), misses.iter().copied()),
         resolution,
+        probe: None,
         size: [0, 1, 2].map(|axis| Ratio::new(cad.plan.model.size()[axis], bounds.size()[axis])),
         bodies,
         floor: floors(cad, &hitboxes, &rotors),

@@ -27,6 +27,8 @@ pub struct HitboxFile {
     pub(super) is_rigged: bool,
     /// Of the CAD that it was fitted to, if it says.
     pub(super) volume: Option<f64>,
+    /// The diameter of the probe that it was fitted with.
+    pub(super) probe: Option<f64>,
 }
 
 #[derive(Clone, Debug)]
@@ -108,6 +110,7 @@ impl HitboxFile {
     }
 
     fn add_stored(&mut self, stored: Hitboxes) {
+        self.probe = stored.fit.probe;
         self.is_rigged = stored.rig.is_some();
         self.volume = Some(stored.bodies.iter().map(|body| body.volume).sum()).filter(|&volume| volume > 0.0);
         self.output_from_file = stored.file_transform();

@@ -87,7 +87,8 @@ impl Findings {
             format!("{} at ({}) mm{part}", length(distance), at.to_array().map(millimetres).join(", "))
         };
         [
-            describe(|errors| (errors.excess, errors.excess_at)),
+            describe(|errors| (errors.excess, errors.excess_at))
+                + &self.probe.map_or(String::new(), |probe| format!(", by a probe of {}", length(probe))),
             describe(|errors| (errors.miss, errors.miss_at)),
         ]
     }

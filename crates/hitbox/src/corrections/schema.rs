@@ -39,6 +39,8 @@ pub(super) struct File {
     pub no_overlap: Option<bool>,
     /// Holes that are less wide than this count as solid.
     pub fill_holes: Option<Text<Length>>,
+    /// The diameter of the smallest ball that will touch it. Shapes may fill all that it cannot reach from outside.
+    pub probe: Option<Text<Length>>,
     /// The id of a part of the only spinning weapon, or `none`.
     pub weapon: Option<String>,
     /// The game's physics steps a second.

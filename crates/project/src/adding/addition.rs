@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use pitcrew_base::{FileError, Progress, TomlFile, Warning, Warnings};
+use pitcrew_base::{FileError, Length, Progress, TomlFile, Warning, Warnings};
 use pitcrew_hitbox::{HitboxSet, RobotFile, Settings, edit, settle};
 use pitcrew_kit::Catalogue;
 
@@ -10,6 +10,8 @@ use crate::{CadBot, CadSource, File, ProjectWarning};
 
 /// A game's budget of shapes.
 const BUDGET: usize = 32;
+/// About as wide as a tooth, or the tip of a fork.
+const PROBE: Length = Length::PercentOfDiagonal(5.0);
 const HEADING: &str = "#:schema ../schemas/corrections.schema.json
 # Every command obeys this file. Edit any line, or take one out to have it worked out again.
 # Points and directions are in the model file's own units and axes.
@@ -63,9 +65,9 @@ impl Addition {
                 text = edited(edit::with_stated(&text, key, Some(&value)))?;
             }
         }
-        let is_budget_ours = wanted.max_hulls.is_none() && wanted.tolerance.is_none();
-        if is_budget_ours {
-            (wanted.max_hulls, wanted.merge) = (Some(BUDGET), wanted.merge.or(Some(true)));
+        if wanted.max_hulls.is_none() && wanted.tolerance.is_none() {
+            wanted.max_hulls = Some(BUDGET);
+            wanted.probe = wanted.probe.or(Some(PROBE).filter(|_| wanted.merge != Some(false)));
         }
         text = edited(edit::with_settings(&text, stated.settings(), &wanted))?;
 
@@ -76,22 +78,7 @@ impl Addition {
         text = edited(settle::rig(&text, &set, &bot.class, &told.to_vec()))?;
         let doubts =
             Vec::from_iter(told.to_vec().into_iter().filter(|it| matches!(it, Warning::UnsureChoice { .. })));
-        let bot = loop {
-            let told = Warnings::default();
-            match rig(&text, &as_it_is, &told) {
-                Err(error) if is_budget_ours && error.option == Some("max_hulls") => {
-                    let more = Settings {
-                        max_hulls: wanted.max_hulls.map(|count| count + BUDGET / 2),
-                        ..wanted.clone()
-                    };
-                    (text, wanted) = (edited(edit::with_settings(&text, &wanted, &more))?, more);
-                }
-                result => {
-                    warnings.extend(told.to_vec());
-                    break result?.1;
-                }
-            }
-        };
+        let (_, bot) = rig(&text, &as_it_is, warnings)?;
         text = edited(settle::figures(&text, &bot.set))?;
         let missed = ProjectWarning::of_missed_tolerance(bot.set.fit).map(Into::into);
         let seen = Vec::from_iter(warnings.to_vec().into_iter().filter(|it| Some(it) != missed.as_ref()));

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use eframe::egui::{RichText, Slider, SliderClamping, Ui};
-use pitcrew_base::millimetres;
+use pitcrew_base::{Length, millimetres};
 use pitcrew_hitbox::{HitboxSet, Settings, edit};
 
 use super::fitting::{Fitting, Opener};
@@ -130,17 +130,25 @@ fn settings_ui(ui: &mut Ui, settings: &mut Settings, scene: &FitScene) {
     switch(&mut settings.no_overlap, "Keep shapes from overlapping", hint);
 
     look::section(ui, "Tolerance");
-    let diagonal_mm = 1000.0 * scene.model().bounds().diagonal();
-    let mut tolerance =
-        settings.tolerance.map_or(diagonal_mm / 100.0, |it| 1000.0 * it.resolve(diagonal_mm / 1000.0));
-    let slider =
-        Slider::new(&mut tolerance, diagonal_mm / 500.0..=diagonal_mm / 10.0).logarithmic(true).suffix(" mm");
-    let slider = slider.clamping(SliderClamping::Never).update_while_editing(false);
-    let slider = slider.custom_formatter(|mm, _| millimetres(mm / 1000.0));
-    let hint = "The furthest that a hitbox may reach into empty space.";
-    if look::slider(ui, "Tolerance", slider).on_hover_text(hint).changed() {
-        settings.tolerance =
-            format!("{}mm", millimetres(tolerance / 1000.0)).parse().ok().or(settings.tolerance);
+    let (diagonal, mut tolerance) =
+        (scene.model().bounds().diagonal(), settings.tolerance.unwrap_or(Length::PercentOfDiagonal(1.0)));
+    if length_ui(
+        ui,
+        "Tolerance",
+        "The furthest that a hitbox may reach into empty space.",
+        &mut tolerance,
+        diagonal,
+    ) {
+        settings.tolerance = Some(tolerance);
+    }
+
+    let mut has_probe = settings.probe.is_some();
+    let hint = "Shapes may fill all that a ball cannot reach from outside, and so go where they are felt.";
+    if ui.checkbox(&mut has_probe, "Fit only what can be touched").on_hover_text(hint).changed() {
+        settings.probe = has_probe.then_some(Length::PercentOfDiagonal(5.0));
+    }
+    if let Some(probe) = &mut settings.probe {
+        length_ui(ui, "Probe", "The width of the smallest thing that will touch it.", probe, diagonal);
     }
 
     let (mut has_budget, count) =
@@ -153,6 +161,19 @@ fn settings_ui(ui: &mut Ui, settings: &mut Settings, scene: &FitScene) {
         look::slider(ui, "Budget", slider.clamping(SliderClamping::Never).update_while_editing(false));
         *budget = (*budget).max(1);
     }
+}
+
+/// A slider in millimetres, for a model of this diagonal in metres. Returns whether it was changed.
+fn length_ui(ui: &mut Ui, label: &str, hint: &str, length: &mut Length, diagonal: f64) -> bool {
+    let mut mm = 1000.0 * length.resolve(diagonal);
+    let slider = Slider::new(&mut mm, 2.0 * diagonal..=100.0 * diagonal).logarithmic(true).suffix(" mm");
+    let slider = slider.clamping(SliderClamping::Never).update_while_editing(false);
+    let slider = slider.custom_formatter(|mm, _| millimetres(mm / 1000.0));
+    let is_changed = look::slider(ui, label, slider).on_hover_text(hint).changed();
+    if is_changed {
+        *length = format!("{}mm", millimetres(mm / 1000.0)).parse().unwrap_or(*length);
+    }
+    is_changed
 }
 
 fn result_ui(ui: &mut Ui, set: &HitboxSet, scene: &FitScene, views: &mut Views) {
