@@ -24,6 +24,8 @@ pub struct Budget {
     /// With only a cap on shapes, it goes no finer than this, by which a shape may pass its bounding planes.
     close_enough: f64,
     max_hulls: Option<usize>,
+    crevice: Option<f64>,
+    max_empty_volume: Option<f64>,
     diagonal: f64,
 }
 
@@ -61,7 +63,8 @@ impl Budget {
         let [default, finest] =
             [DEFAULT_TOLERANCE, FINEST_TOLERANCE].map(|percent| percent / 100.0 * diagonal);
         let usual = options.tolerance.unwrap_or(default);
-        if usual.is_nan() || usual < finest {
+        let lengths = [Some(usual), options.probe, options.crevice, options.max_empty_volume.map(libm::cbrt)];
+        if lengths.into_iter().flatten().any(|length| length.is_nan() || length < finest) {
             return Err(Error::ToleranceTooFine(finest));
         }
         let wanted = (options.tolerance.is_some() || options.max_hulls.is_none()).then_some(usual);
@@ -72,8 +75,30 @@ impl Budget {
             close_enough: (Constraints::REACH * diagonal)
                 .max(options.probe.unwrap_or(0.0).min(diagonal / 10.0) / 20.0),
             max_hulls: options.max_hulls,
+            crevice: options.crevice,
+            max_empty_volume: options.max_empty_volume,
             diagonal,
         })
+    }
+
+    /// The deepest that the surface may lie in a shape. When a cap forces the fit looser, it gives way in proportion.
+    pub fn crevice_at(&self, tolerance: f64) -> Option<f64> {
+        Some(self.crevice? * self.looseness(tolerance)?)
+    }
+
+    /// The most empty space that a shape may hold, which gives way likewise.
+    pub fn max_empty_volume_at(&self, tolerance: f64) -> Option<f64> {
+        Some(self.max_empty_volume? * self.looseness(tolerance)?.powi(3))
+    }
+
+    /// Whether a fit at this tolerance is a step of the search.
+    pub fn is_trial(&self, tolerance: f64) -> bool {
+        self.wanted != Some(tolerance)
+    }
+
+    /// `None` where a cap has forced the loosest fit of all.
+    fn looseness(&self, tolerance: f64) -> Option<f64> {
+        (tolerance < self.diagonal || self.max_hulls.is_none()).then(|| (tolerance / self.usual).max(1.0))
     }
 
     /// The fit at the wanted tolerance, if that is within the cap. Otherwise it is the closest that is. `announce` is

@@ -26,6 +26,12 @@ pub struct Constraints {
     pub fill_sealed: bool,
     /// Shapes only touch, and share whole faces where they can. It needs 16 vertices or more.
     pub no_overlap: bool,
+    /// The deepest that the solid's surface may be in a shape. Each shape is then also within the tolerance of what it holds.
+    pub crevice: Option<f64>,
+    /// The most empty space that a shape may hold.
+    pub max_empty_volume: Option<f64>,
+    /// It is one of many fits in a search, so it tries less hard to save a shape where the envelope makes that slow.
+    pub is_trial: bool,
     /// For a rotor, the cylinders that its shapes stay inside.
     pub envelope: Option<Envelope>,
     /// None may have [the solid in it](KeepOut::solid_point_in).
@@ -39,6 +45,11 @@ impl Constraints {
     /// for rounding.
     pub const REACH: f64 = 0.0009;
 
+    /// Whether it limits what a shape holds, and not only where its surface is.
+    pub(crate) fn bounds_empty_space(&self) -> bool {
+        self.crevice.is_some() || self.max_empty_volume.is_some()
+    }
+
     /// For a solid that is the whole model.
     pub fn new(bounds: pitcrew_geometry::Aabb, tolerance: f64) -> Self {
         Self {
@@ -49,6 +60,9 @@ impl Constraints {
             bounding_planes: Plane::sides_of(bounds.grown(Self::REACH * bounds.diagonal())).to_vec(),
             fill_sealed: false,
             no_overlap: false,
+            crevice: None,
+            max_empty_volume: None,
+            is_trial: false,
             envelope: None,
             keep_outs: Vec::new(),
             covered_between: None,

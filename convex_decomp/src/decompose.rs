@@ -43,11 +43,11 @@ pub fn decompose<T: Copy + Into<f64>>(
 fn decompose_mesh(mesh: &Mesh, options: &Options, progress: &Progress) -> Result<Decomposition, Error> {
     progress.begin("preparing", 0);
     Solid::check(mesh)?;
-    let solid = Solid::new([weld(mesh)])?.with_probe(options.probe);
+    let solid = Solid::new([weld(mesh)])?;
     let diagonal = solid.bounds().diagonal();
     let budget = Budget::new(options, diagonal)?;
-    let mut whole =
-        [Whole { solid: &solid, options, usual: budget.usual, progress, fitting: Fitting::default() }];
+    let solid = solid.with_probe(options.probe);
+    let mut whole = [Whole { solid: &solid, options, budget, progress, fitting: Fitting::default() }];
     let attempt =
         budget.spend(&mut whole, |_| progress.begin("fitting", solid.mesh().triangles.len() as u64))?;
     Ok(Decomposition {
@@ -60,7 +60,7 @@ fn decompose_mesh(mesh: &Mesh, options: &Options, progress: &Progress) -> Result
 struct Whole<'a> {
     solid: &'a Solid,
     options: &'a Options,
-    usual: f64,
+    budget: Budget,
     progress: &'a Progress,
     fitting: Fitting,
 }
@@ -69,13 +69,14 @@ impl Whole<'_> {
     fn constraints(&self, tolerance: f64) -> Constraints {
         let (bounds, &Options { max_vertices, fill_sealed, no_overlap, .. }) =
             (self.solid.bounds(), self.options);
-        let usual = Constraints::new(bounds, tolerance.min(bounds.diagonal()));
         Constraints {
             max_vertices,
             fill_sealed,
             no_overlap,
-            primitive_tolerance: tolerance.min(self.usual),
-            ..usual
+            primitive_tolerance: tolerance.min(self.budget.usual),
+            crevice: self.budget.crevice_at(tolerance),
+            max_empty_volume: self.budget.max_empty_volume_at(tolerance),
+            ..Constraints::new(bounds, tolerance.min(bounds.diagonal()))
         }
     }
 }

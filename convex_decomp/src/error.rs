@@ -25,8 +25,10 @@ pub enum Error {
     /// The least cap on shapes that would do.
     #[error("the cap on shapes is too low; the least that would do is {0}")]
     TooFewHulls(usize),
-    /// The finest tolerance that would do.
-    #[error("the tolerance is too fine; the finest for this mesh is {0}, 0.01% of its diagonal")]
+    /// The least that would do, for the tolerance or any other length.
+    #[error(
+        "the tolerance, or another length, is too fine; the finest for this mesh is {0}, 0.01% of its diagonal"
+    )]
     ToleranceTooFine(f64),
     /// [`Progress::cancel`](pitcrew_progress::Progress::cancel) was called.
     #[error("cancelled")]

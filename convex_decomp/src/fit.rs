@@ -9,7 +9,7 @@ use crate::excess::Suspect;
 use crate::hull::face_planes;
 use crate::spread::spread_point;
 use crate::target::Target;
-use crate::{Excess, Hull, Plane, excess};
+use crate::{Excess, Hull, Plane, crevice, excess};
 
 /// A hull may be simplified again, with one more of its faces, once for each this many vertices in the cap.
 /// Under a low cap, one face more only moves the trouble elsewhere.
@@ -40,6 +40,8 @@ pub(crate) enum Misfit {
     TooManyVertices,
     /// It leaves the envelope or enters a keep-out volume, and this cut would help.
     Breach(Plane),
+    /// It fills a crevice or too much empty space, or is near only a part of the solid that it does not hold.
+    Loose,
 }
 
 impl<'a> Fitter<'a> {
@@ -73,8 +75,8 @@ impl<'a> Fitter<'a> {
         let Constraints { max_vertices, ref bounding_planes, .. } = *self.constraints;
         let is_curved = 2 * tight.points().len() > 3 * max_vertices;
         let inflated =
-            is_curved.then(|| self.check(tight.inflated(max_vertices, bounding_planes)?, tight).ok());
-        inflated.flatten().map_or_else(|| self.simplify(tight, Vec::new()), Ok)
+            is_curved.then(|| Some(self.check(tight.inflated(max_vertices, bounding_planes)?, tight)));
+        inflated.flatten().and_then(Result::ok).map_or_else(|| self.simplify(tight, Vec::new()), Ok)
     }
 
     /// The same, but where shapes may not overlap it stays inside the cuts that made it.
@@ -161,11 +163,29 @@ impl<'a> Fitter<'a> {
         let mut far = vertices
             .filter(|&&at| self.target.is_far_from(at, tolerance))
             .filter_map(|&at| Suspect::at(&self.target, at, tolerance));
-        let proof = || self.proves.then(|| excess::violation(&self.target, &hull, tolerance))?;
-        match self.ball_entered_by(&hull).or_else(|| far.next()).or_else(proof) {
-            Some(excess) => Err(Misfit::TooFar(excess)),
-            None => Ok(hull),
+        if let Some(suspect) = self.ball_entered_by(&hull).or_else(|| far.next()) {
+            return Err(Misfit::TooFar(suspect));
         }
+        if self.proves {
+            self.prove(&hull, tight)?;
+        }
+        Ok(hull)
+    }
+
+    /// The slow part of a fit's test, for a hull round `tight`.
+    pub fn prove(&self, hull: &Hull, tight: &Hull) -> Result<(), Misfit> {
+        let (solid, &Constraints { tolerance, crevice, max_empty_volume, .. }) =
+            (self.target.solid, self.constraints);
+        if let Some(suspect) = excess::violation(&self.target, hull, tolerance) {
+            return Err(Misfit::TooFar(suspect));
+        }
+        // Under a probe, a shape need not be near the solid at all.
+        let is_near =
+            || solid.probe_radius() > 0.0 || crevice::is_near_its_own(solid, hull, tight, tolerance);
+        let is_close = crevice
+            .is_none_or(|depth| crevice::buried(solid, hull, depth, 1).is_empty() && is_near())
+            && max_empty_volume.is_none_or(|most| crevice::holds_less_than(solid, hull, most));
+        if is_close { Ok(()) } else { Err(Misfit::Loose) }
     }
 
     /// The misfit's point, if that is in `tight`, so that no hull round it can fit.

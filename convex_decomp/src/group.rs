@@ -6,7 +6,7 @@ use pitcrew_geometry::Aabb;
 use crate::excess::Suspect;
 use crate::fit::{Fitter, Misfit};
 use crate::fragment::Fragment;
-use crate::{FittedShape, Hull, excess};
+use crate::{FittedShape, Hull};
 
 /// Pieces that one hull covers, within the tolerance.
 #[derive(Clone, Debug)]
@@ -45,11 +45,11 @@ impl Group {
 
     /// Proves an [`unproven`](Group::unproven) one. Where that fails, another hull round it may not.
     pub fn proven(self, fitter: &Fitter) -> Result<Self, Option<Suspect>> {
-        let Some(suspect) = excess::violation(&fitter.target, &self.fitted, fitter.constraints.tolerance)
-        else {
-            return Ok(self);
-        };
-        fitter.fault_of(&self.tight, Misfit::TooFar(suspect)).map_or(Ok(()), |fault| Err(Some(fault)))?;
+        let Err(misfit) = fitter.prove(&self.fitted, &self.tight) else { return Ok(self) };
+        let fault = fitter.fault_of(&self.tight, misfit);
+        if fault.is_some() || matches!(misfit, Misfit::Loose) {
+            return Err(fault);
+        }
         let fitted = fitter.fit(&self.tight).map_err(|misfit| fitter.fault_of(&self.tight, misfit))?;
         Ok(self.with_fitted(fitted))
     }

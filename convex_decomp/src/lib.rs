@@ -6,6 +6,7 @@ mod cell;
 mod compare;
 mod constraints;
 mod cover;
+mod crevice;
 mod cut;
 mod decompose;
 mod dissolve;

@@ -16,6 +16,11 @@ pub struct Options {
     /// The diameter of the smallest ball that will touch the mesh. Shapes may then fill all that it cannot reach from
     /// outside, and the error is how far it can be from the mesh when it touches one.
     pub probe: Option<f64>,
+    /// The deepest that the mesh's surface may lie inside a shape, which keeps a deep, narrow slot open. Each shape is
+    /// then also within the tolerance of the part of the mesh that it holds.
+    pub crevice: Option<f64>,
+    /// The most empty space that a shape may hold, as sampling finds it.
+    pub max_empty_volume: Option<f64>,
 }
 
 impl Default for Options {
@@ -27,6 +32,8 @@ impl Default for Options {
             fill_sealed: true,
             no_overlap: false,
             probe: None,
+            crevice: None,
+            max_empty_volume: None,
         }
     }
 }

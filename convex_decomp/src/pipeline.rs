@@ -152,8 +152,9 @@ impl Fitting {
 
 /// A solid with a small face missing is a sheet, but its inside is still solid. A probe finds its own way in.
 fn sealed(solid: &Solid, constraints: &Constraints) -> Option<Sealed> {
-    let is_filled =
-        solid.probe_radius() == 0.0 && (constraints.fill_sealed || !solid.sources_with_sheets().is_empty());
+    let is_filled = solid.probe_radius() == 0.0
+        && !constraints.bounds_empty_space()
+        && (constraints.fill_sealed || !solid.sources_with_sheets().is_empty());
     let kept_out = |points: &[DVec3]| constraints.keep_outs.iter().any(|it| it.is_entered_by(points));
     is_filled.then(|| Sealed::find(solid, constraints.tolerance, kept_out))?
 }

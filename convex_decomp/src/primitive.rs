@@ -30,7 +30,10 @@ pub(crate) fn fit(fitter: &Fitter, tight: &Hull) -> Option<FittedShape> {
     let mut primitives = vec![Convex::Cylinder(smallest_cylinder(tight))];
     primitives.extend(best_box.map(Extent::into_box));
     primitives.sort_by(|a, b| a.volume().total_cmp(&b.volume()));
-    primitives.into_iter().find_map(|primitive| as_shape(fitter, primitive))
+    let is_close = |shape: &FittedShape| {
+        !fitter.constraints.bounds_empty_space() || fitter.prove(&shape.hull, tight).is_ok()
+    };
+    primitives.into_iter().filter_map(|primitive| as_shape(fitter, primitive)).find(is_close)
 }
 
 /// A given cylinder as a shape, if it keeps within the tolerance of the solid. It need not cover it.

@@ -3,6 +3,8 @@
 use glam::DVec3;
 use pitcrew_geometry::Mesh;
 
+use crate::Hull;
+
 /// Points that fill the unit cube evenly, however many are taken: Roberts's R3 sequence.
 pub(crate) fn spread_point(index: usize) -> DVec3 {
     const STEP: DVec3 = DVec3::new(0.819_172_513_396_164_4, 0.671_043_606_703_789_2, 0.549_700_477_901_970_2);
@@ -30,6 +32,23 @@ pub(crate) fn over_triangles(mesh: &Mesh, triangles: &[u32], count: usize) -> Ve
             let (u, v) = if x + y > 1.0 { (1.0 - x, 1.0 - y) } else { (x, y) };
             let [a, b, c] = mesh.triangle(*triangle as usize);
             points.push((a + (b - a) * u + (c - a) * v, *triangle));
+        }
+    }
+    points
+}
+
+/// About `count` points, spread evenly through the hull.
+pub(crate) fn points_within(hull: &Hull, count: usize) -> Vec<DVec3> {
+    let (centre, volume_per_point) = (hull.centre(), hull.volume() / count as f64);
+    let (mut points, mut owed) = (Vec::with_capacity(count), 0.5);
+    for [a, b, c] in hull.mesh().iter_triangles().map(|vertices| vertices.map(|vertex| vertex - centre)) {
+        owed += a.cross(b).dot(c) / 6.0 / volume_per_point;
+        while owed >= 1.0 && points.len() < count {
+            owed -= 1.0;
+            // The gaps between three sorted numbers are even barycentric weights.
+            let mut cuts = spread_point(points.len()).to_array();
+            cuts.sort_by(f64::total_cmp);
+            points.push(centre + a * cuts[0] + b * (cuts[1] - cuts[0]) + c * (cuts[2] - cuts[1]));
         }
     }
     points

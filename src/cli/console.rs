@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use super::{Failure, Status};
 
 /// How long work goes on with no word, where there is no terminal. CI stops a job that is silent for long.
-const QUIET_FOR: Duration = Duration::from_secs(15);
+const QUIET_FOR: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Copy)]
 pub struct Console {

@@ -126,12 +126,26 @@ pub struct ShapeFlags {
     /// from outside. It implies --merge
     #[arg(long, value_name = "LEN", allow_hyphen_values = true)]
     probe: Option<Length>,
+    /// The deepest that the model's surface may lie inside a shape, which keeps a deep, narrow slot open
+    #[arg(long, value_name = "LEN", allow_hyphen_values = true)]
+    crevice: Option<Length>,
 }
 
 impl ShapeFlags {
     pub fn added_to(&self, others: Settings) -> Settings {
-        let Self { tolerance, max_hulls, max_vertices, merge, no_overlap, fill_holes, probe } = *self;
-        Settings { tolerance, max_hulls, max_vertices, merge, no_overlap, fill_holes, probe, ..others }
+        let Self { tolerance, max_hulls, max_vertices, merge, no_overlap, fill_holes, probe, crevice } =
+            *self;
+        Settings {
+            tolerance,
+            max_hulls,
+            max_vertices,
+            merge,
+            no_overlap,
+            fill_holes,
+            probe,
+            crevice,
+            ..others
+        }
     }
 }
 

@@ -135,3 +135,18 @@ fn a_keep_out_volume_that_cannot_be_kept_is_named() {
         );
     }
 }
+
+#[test]
+fn a_slot_that_is_narrower_than_the_tolerance_stays_open_below_the_depth_of_a_crevice() {
+    let slotted =
+        cells([&[0.0, 0.02, 0.021, 0.041], &[0.0, 0.02], &[0.0, 0.01, 0.05]], |x, _, z| x != 1 || z == 0);
+    let dir = dir(&[("block", slotted)], "tolerance = '2mm'");
+    let shapes = |flags: &str| {
+        dir.run(&format!("hitbox model.obj --format json --json {flags}")).document()["models"][0]["shapes"]
+            .clone()
+    };
+    assert_eq!([shapes(""), shapes("--crevice 11mm"), shapes("--crevice 2mm --max-hulls 1")], [1, 1, 1]);
+    assert_ne!(shapes("--crevice 2mm"), 1);
+    let set = pitcrew_colliders::Hitboxes::from_json(&dir.text("hitboxes/model.hitbox.json")).unwrap();
+    assert!(!set.shapes().any(|shape| crate::checker::holds(shape, DVec3::new(0.0205, 0.01, 0.03), -0.0021)));
+}

@@ -104,6 +104,22 @@ fn a_signal_ends_the_converter_and_leaves_no_copy_of_the_model() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn long_work_says_that_it_is_alive_where_there_is_no_terminal() {
+    use std::io::BufRead;
+    let dir = TestDir::new();
+    dir.write("robot.step", include_str!("../awkward/step_note_a.step"));
+    dir.script("draw", r#"case "$*" in *pload*) echo 1; exit; esac; exec sleep 600"#);
+    let mut command = dir.command("rig robot.step");
+    command.env("PITCREW_OCCT", dir.path("draw")).stderr(std::process::Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    let first = std::io::BufReader::new(child.stderr.as_mut().unwrap()).lines().next().unwrap().unwrap();
+    assert!(crate::dir::signal("TERM", &child.id().to_string()));
+    child.wait().unwrap();
+    assert!(first.starts_with("working: robot"), "{first}");
+}
+
 #[test]
 fn a_surface_body_is_read_and_a_face_keeps_its_colour() {
     let dir = drawn(

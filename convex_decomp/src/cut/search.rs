@@ -22,7 +22,10 @@ pub(super) fn best_plane(fitter: &Fitter, piece: &Clipped, tight: &Hull, misfit:
     // With no hollow to open, only the vertex cap is in the way. Every cut would then score alike.
     let has_hollow =
         witnesses.all.iter().any(|witness| !witness.chords.is_empty()) || !witnesses.bridges.is_empty();
-    if !has_hollow && tight.points().len() > fitter.constraints.max_vertices {
+    if !has_hollow
+        && !matches!(misfit, Misfit::Loose)
+        && tight.points().len() > fitter.constraints.max_vertices
+    {
         return Some(tight.waist());
     }
     let volume = tight.volume();

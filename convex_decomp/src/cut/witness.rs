@@ -6,8 +6,8 @@ use pitcrew_geometry::Aabb;
 use crate::excess::Suspect;
 use crate::fit::{Fitter, Misfit};
 use crate::solid::{Nearest, Triangle};
-use crate::spread::spread_point;
-use crate::{Hull, Plane, excess};
+use crate::spread::points_within;
+use crate::{Hull, Plane, crevice, excess};
 
 /// How roughly cuts are tried out.
 #[derive(Clone, Copy)]
@@ -28,6 +28,8 @@ impl Grain {
 
 /// The most witnesses taken from a hull's surface, where even a small hole shows.
 const ON_SURFACE: usize = 48;
+/// And from the walls of its crevices.
+const IN_CREVICES: usize = 24;
 /// Points tried inside a hull, to weigh its deep pockets.
 const IN_VOLUME: usize = 96;
 /// What a witness still counts for when a cut has severed all of its chords.
@@ -69,6 +71,15 @@ impl Witnesses {
         if let (Misfit::TooFar(Suspect { excess, .. }), true) = (misfit, patches.is_empty()) {
             add(excess.at, solid.nearest(excess.at, 0), tolerance.powi(3));
         }
+        let buried =
+            fitter.constraints.crevice.map_or(Vec::new(), |depth| crevice::buried(solid, rough, depth, 4000));
+        for &(point, triangle) in buried.iter().step_by(buried.len().div_ceil(IN_CREVICES).max(1)) {
+            let normal = solid.mesh().area_vector(triangle as usize).normalize_or_zero();
+            let width =
+                solid.first_hit(point + normal * solid.rounding(), normal, tolerance).unwrap_or(tolerance);
+            let middle = point + normal * width / 2.0;
+            add(middle, solid.to_triangle(middle, triangle), tolerance.powi(3));
+        }
         let (mut guess, volume) = (0, tight.volume());
         for point in points_within(tight, IN_VOLUME) {
             if fitter.target.is_far_from(point, tolerance) {
@@ -85,7 +96,8 @@ impl Witnesses {
         for witness in &mut all {
             witness.weight /= total;
             // From the very surface of the hull, a ray would only graze the solid.
-            let origin = witness.point.move_towards(centre, tolerance / 10.0);
+            let origin =
+                witness.point.move_towards(centre, (tolerance / 10.0).min(witness.nearest.distance / 2.0));
             let end = |direction: DVec3| {
                 let reach = tight.exit(origin, direction);
                 Some(origin + direction * (solid.first_hit(origin, direction, reach)? + tolerance / 10.0))
@@ -128,21 +140,4 @@ impl Witnesses {
         });
         shares.sum()
     }
-}
-
-/// About `count` points, spread evenly through the hull.
-fn points_within(hull: &Hull, count: usize) -> Vec<DVec3> {
-    let (centre, volume_per_point) = (hull.centre(), hull.volume() / count as f64);
-    let (mut points, mut owed) = (Vec::with_capacity(count), 0.5);
-    for [a, b, c] in hull.mesh().iter_triangles().map(|vertices| vertices.map(|vertex| vertex - centre)) {
-        owed += a.cross(b).dot(c) / 6.0 / volume_per_point;
-        while owed >= 1.0 && points.len() < count {
-            owed -= 1.0;
-            // The gaps between three sorted numbers are even barycentric weights.
-            let mut cuts = spread_point(points.len()).to_array();
-            cuts.sort_by(f64::total_cmp);
-            points.push(centre + a * cuts[0] + b * (cuts[1] - cuts[0]) + c * (cuts[2] - cuts[1]));
-        }
-    }
-    points
 }

@@ -39,6 +39,10 @@ pub(crate) fn all_it_can(
     let singles = smallest_first(singles, &groups);
     let failures = settle(fitter, &mut groups, singles, BATCH, balls)?;
 
+    if fitter.constraints.is_trial && fitter.constraints.envelope.is_some() {
+        return Ok(groups.into_iter().flatten().collect());
+    }
+
     let mut cores = vec![Vec::new(); groups.len()];
     for (candidate, Stuck(core)) in failures {
         let index = candidate.groups()[0];

@@ -69,13 +69,17 @@ pub(super) fn receivers_of(
     // Receivers that the vertex cap, or the like, has failed.
     let mut full = Vec::new();
     let has_walls = fitter.constraints.envelope.is_some() || !fitter.constraints.keep_outs.is_empty();
-    for _ in 0..ATTEMPTS {
+    let is_hurried = has_walls && fitter.constraints.is_trial;
+    for _ in 0..if is_hurried { 2 } else { ATTEMPTS } {
         let context = Context { fitter, balls: [learnt, fitter.balls], offered: &offered };
         let mut receivers = receivers(context, groups, candidate).ok_or_else(Stuck::default)?;
         for receiver in receivers.iter_mut().filter(|receiver| full.contains(&receiver.index)) {
             let is_first_time = full.iter().filter(|&&index| index == receiver.index).count() == 1;
-            receiver.fits_left =
-                Some(if has_walls && is_first_time && going.len() == 1 { CAREFUL_FITS } else { 0 });
+            receiver.fits_left = Some(if has_walls && !is_hurried && is_first_time && going.len() == 1 {
+                CAREFUL_FITS
+            } else {
+                0
+            });
         }
         share_out(fitter, &going, candidate, &mut receivers)?;
         let grown = receivers.iter().filter(|receiver| receiver.has_grown());

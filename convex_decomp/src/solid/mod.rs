@@ -254,6 +254,16 @@ impl Solid {
         points.into_iter().try_fold(0, near).is_some()
     }
 
+    /// Shows `visit` each triangle that may be within `reach` of the point, roughly the nearest first. It returns the new reach.
+    pub(crate) fn visit_within(
+        &self,
+        point: DVec3,
+        reach: f64,
+        mut visit: impl FnMut(&Triangle, u32) -> f64,
+    ) {
+        self.bvh.around(point, reach * reach, |triangle, index| visit(triangle, index).powi(2));
+    }
+
     /// How far a ray goes before it meets a surface, if that is under `reach`.
     pub fn first_hit(&self, origin: DVec3, direction: DVec3, reach: f64) -> Option<f64> {
         let mut first = None;

@@ -143,6 +143,7 @@ impl BodyFitter {
                 Plane::through(axis.at(band.to), -axis.direction),
             ]
         });
+        let is_trial = limits.budget.is_trial(tolerance);
         self.assemblies.iter().map(move |(own, assembly)| {
             let tolerance = own.map_or(tolerance, |own| own * (tolerance / limits.budget.usual).max(1.0));
             let swept =
@@ -154,6 +155,7 @@ impl BodyFitter {
                 Constraints {
                     envelope,
                     covered_between,
+                    is_trial,
                     ..self.options(tolerance, self.bounds.diagonal(), limits)
                 },
             )
@@ -195,6 +197,7 @@ impl BodyFitter {
                 .map(|plane| plane.raised(Constraints::REACH * diagonal))
                 .collect(),
             keep_outs: limits.keep_outs.clone(),
+            crevice: limits.budget.crevice_at(tolerance),
             ..Constraints::new(self.bounds, tolerance)
         }
     }

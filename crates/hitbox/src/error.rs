@@ -16,7 +16,7 @@ pub enum FitError {
     #[non_exhaustive]
     TooFewHulls { given: usize, least: usize },
     /// Both lengths are in metres.
-    #[error("a tolerance of {} mm is too fine; the finest for this model is {} mm, 0.01% of its diagonal", millimetres(*given), millimetres(*finest))]
+    #[error("a length of {} mm is too fine; the finest for this model is {} mm, 0.01% of its diagonal", millimetres(*given), millimetres(*finest))]
     #[non_exhaustive]
     ToleranceTooFine { given: f64, finest: f64 },
     #[error("`{part}` cannot be fitted: {cause}")]

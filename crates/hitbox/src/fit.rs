@@ -185,13 +185,16 @@ fn warn_of(
 fn limits(plan: &Plan, options: &FitOptions) -> Result<Limits, FitError> {
     let model_bounds = plan.model.bounds();
     let FitOptions { max_hulls, max_vertices, no_overlap, .. } = *options;
-    let tolerance = options.tolerance.map(|length| length.resolve(model_bounds.diagonal()));
-    let probe = options.probe.map(|length| length.resolve(model_bounds.diagonal())).filter(|&it| it > 0.0);
-    let asked = Options { tolerance, max_hulls, max_vertices, no_overlap, probe, ..Options::default() };
+    let lengths = [options.tolerance, options.probe, options.crevice]
+        .map(|length| Some(length?.resolve(model_bounds.diagonal())));
+    let [tolerance, probe, crevice] = lengths;
+    let asked =
+        Options { tolerance, max_hulls, max_vertices, no_overlap, probe, crevice, ..Options::default() };
     let budget = Budget::new(&asked, model_bounds.diagonal()).map_err(|error| match error {
-        Error::ToleranceTooFine(finest) => {
-            FitError::ToleranceTooFine { given: tolerance.unwrap_or(0.0), finest }
-        }
+        Error::ToleranceTooFine(finest) => FitError::ToleranceTooFine {
+            given: lengths.into_iter().flatten().reduce(f64::min).unwrap_or(0.0),
+            finest,
+        },
         _ if no_overlap => FitError::TooFewVerticesForNoOverlap { given: max_vertices },
         _ => FitError::TooFewVertices { given: max_vertices },
     })?;

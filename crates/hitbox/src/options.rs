@@ -27,6 +27,8 @@ pub struct FitOptions {
     /// The diameter of the smallest ball that will touch the model. Shapes may then fill all that it cannot reach from
     /// outside, and the error is how far it can be from the model when it touches one. It implies `merge`.
     pub probe: Option<Length>,
+    /// The deepest that the model's surface may lie inside a shape, which keeps a deep, narrow slot open.
+    pub crevice: Option<Length>,
 }
 
 impl FitOptions {
@@ -79,6 +81,7 @@ pub struct Settings {
     pub no_overlap: Option<bool>,
     pub fill_holes: Option<Length>,
     pub probe: Option<Length>,
+    pub crevice: Option<Length>,
     pub weapon: Option<WeaponChoice>,
     pub mass: Option<Mass>,
     pub step_rate: Option<f64>,
@@ -101,6 +104,7 @@ impl Settings {
             no_overlap: self.no_overlap.or(others.no_overlap),
             fill_holes: self.fill_holes.or(others.fill_holes),
             probe: self.probe.or(others.probe.filter(|_| self.merge != Some(false))),
+            crevice: self.crevice.or(others.crevice),
             weapon: self.weapon.clone().or(others.weapon),
             mass: self.mass.or(others.mass),
             step_rate: self.step_rate.or(others.step_rate),
@@ -119,6 +123,7 @@ impl Settings {
                 no_overlap: self.no_overlap.unwrap_or(usual.fit.no_overlap),
                 fill_holes: self.fill_holes,
                 probe: self.probe,
+                crevice: self.crevice,
             },
             weapon: self.weapon.clone().unwrap_or(usual.weapon),
             mass: self.mass,

@@ -4,11 +4,18 @@ use glam::DVec3;
 use pitcrew_geometry::{Aabb, Mesh};
 
 use super::{Branch, Bvh, LEAF, Leaf, MAX_DEPTH, Triangle};
+use crate::parallel;
 
 const BINS: usize = 8;
+const WORTH_A_THREAD: usize = 2000;
 
 /// A triangle's box, and its index in the mesh.
 type Item = (Aabb, u32);
+
+enum Node<'a> {
+    Leaf(&'a [Item]),
+    Branch(Vec<(Aabb, Node<'a>)>),
+}
 
 impl Bvh {
     pub fn new(mesh: &Mesh) -> Self {
@@ -18,21 +25,18 @@ impl Bvh {
         let triangles = Vec::with_capacity(items.len());
         let mut bvh =
             Self { branches: Vec::new(), leaves: Vec::new(), triangles, centre: bounds.centre(), scale };
-        bvh.add_branch(mesh, &mut items, 0);
+        bvh.add_branch(mesh, &children(&mut items, 0));
         bvh
     }
 
-    fn add_branch(&mut self, mesh: &Mesh, items: &mut [Item], depth: usize) -> u32 {
+    fn add_branch(&mut self, mesh: &Mesh, children: &[(Aabb, Node)]) -> u32 {
         let (index, mut branch) = (self.branches.len(), Branch::default());
         self.branches.push(branch);
-        let quarters = divided(items, depth).into_iter().flat_map(|half| divided(half, depth));
-        for (lane, quarter) in quarters.filter(|quarter| !quarter.is_empty()).enumerate() {
-            let Aabb { min, max } = bounds_of(quarter);
-            branch.boxes.set(lane, Aabb { min: self.scaled(min), max: self.scaled(max) });
-            branch.children[lane] = if quarter.len() <= 4 {
-                self.add_leaf(mesh, quarter)
-            } else {
-                self.add_branch(mesh, quarter, depth + 1)
+        for (lane, (Aabb { min, max }, child)) in children.iter().enumerate() {
+            branch.boxes.set(lane, Aabb { min: self.scaled(*min), max: self.scaled(*max) });
+            branch.children[lane] = match child {
+                Node::Leaf(items) => self.add_leaf(mesh, items),
+                Node::Branch(children) => self.add_branch(mesh, children),
             };
         }
         self.branches[index] = branch;
@@ -57,6 +61,24 @@ impl Bvh {
 
     fn scaled(&self, point: DVec3) -> DVec3 {
         (point - self.centre) * self.scale
+    }
+}
+
+/// Sorts the items into up to four subtrees, each with its box.
+fn children(items: &mut [Item], depth: usize) -> Vec<(Aabb, Node<'_>)> {
+    fn child(items: &mut [Item], depth: usize) -> (Aabb, Node<'_>) {
+        (
+            bounds_of(items),
+            if items.len() <= 4 { Node::Leaf(items) } else { Node::Branch(children(items, depth + 1)) },
+        )
+    }
+    let is_large = items.len() > WORTH_A_THREAD;
+    let quarters =
+        divided(items, depth).into_iter().flat_map(|half| divided(half, depth)).filter(|it| !it.is_empty());
+    if is_large {
+        parallel::map(quarters, |it| child(it, depth))
+    } else {
+        quarters.map(|it| child(it, depth)).collect()
     }
 }
 

@@ -97,7 +97,7 @@ impl Bvh {
 
     /// Shows `visit` the triangles that may be within a squared distance. It returns the new one.
     #[inline]
-    fn around(&self, point: DVec3, limit_squared: f64, mut visit: impl FnMut(&Triangle, u32) -> f64) {
+    pub fn around(&self, point: DVec3, limit_squared: f64, mut visit: impl FnMut(&Triangle, u32) -> f64) {
         let point = splat((point - self.centre) * self.scale);
         let key_for = |squared: f64| (squared * self.scale * self.scale * (1.0 + 2e-6)) as f32;
         self.walk(

@@ -46,7 +46,7 @@ pub fn with_settings(corrections: &str, said: &Settings, wanted: &Settings) -> O
     Some(document.to_string())
 }
 
-fn keys_of(settings: &Settings) -> [(&'static str, Option<Value>); 13] {
+fn keys_of(settings: &Settings) -> [(&'static str, Option<Value>); 14] {
     fn text(value: Option<impl ToString>) -> Option<Value> {
         value.map(|value| value.to_string().into())
     }
@@ -64,6 +64,7 @@ fn keys_of(settings: &Settings) -> [(&'static str, Option<Value>); 13] {
         ("no_overlap", settings.no_overlap.map(Value::from)),
         ("fill_holes", text(settings.fill_holes)),
         ("probe", text(settings.probe)),
+        ("crevice", text(settings.crevice)),
         ("step_rate", settings.step_rate.map(Value::from)),
         ("weapon", text(weapon)),
         ("units", text(settings.read.unit)),

@@ -157,6 +157,7 @@ fn settings_of(file: &File) -> Settings {
         no_overlap: file.no_overlap,
         fill_holes: file.fill_holes.map(|Text(length)| length),
         probe: file.probe.map(|Text(length)| length),
+        crevice: file.crevice.map(|Text(length)| length),
         weapon: file.weapon.as_deref().map(WeaponChoice::from),
         mass: file.mass.map(|Text(mass)| mass),
         step_rate: file.step_rate,

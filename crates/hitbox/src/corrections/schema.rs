@@ -41,6 +41,8 @@ pub(super) struct File {
     pub fill_holes: Option<Text<Length>>,
     /// The diameter of the smallest ball that will touch it. Shapes may fill all that it cannot reach from outside.
     pub probe: Option<Text<Length>>,
+    /// The deepest that its surface may lie inside a shape.
+    pub crevice: Option<Text<Length>>,
     /// The id of a part of the only spinning weapon, or `none`.
     pub weapon: Option<String>,
     /// The game's physics steps a second.
