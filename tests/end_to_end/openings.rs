@@ -145,7 +145,10 @@ fn a_slot_that_is_narrower_than_the_tolerance_stays_open_below_the_depth_of_a_cr
         dir.run(&format!("hitbox model.obj --format json --json {flags}")).document()["models"][0]["shapes"]
             .clone()
     };
-    assert_eq!([shapes(""), shapes("--crevice 11mm"), shapes("--crevice 2mm --max-hulls 1")], [1, 1, 1]);
+    assert_eq!(
+        [shapes("--merge"), shapes("--crevice 11mm"), shapes("--crevice 2mm --max-hulls 1")],
+        [1, 1, 1]
+    );
     assert_ne!(shapes("--crevice 2mm"), 1);
     let set = pitcrew_colliders::Hitboxes::from_json(&dir.text("hitboxes/model.hitbox.json")).unwrap();
     assert!(!set.shapes().any(|shape| crate::checker::holds(shape, DVec3::new(0.0205, 0.01, 0.03), -0.0021)));

@@ -17,7 +17,8 @@ const MOST_CUTS: u32 = 200;
 /// How many plans may fail their proof before the candidate is given up.
 const ATTEMPTS: usize = 8;
 
-/// No ball tells of an envelope or a keep-out volume. A receiver that has met one may try so many whole fits.
+/// No ball tells of an envelope or a keep-out volume. Once a plan has met one, each receiver may try so many
+/// whole fits.
 const CAREFUL_FITS: u32 = 6;
 /// How many times in one plan a receiver may give back what it took, to reach what no other can.
 const FRESH_STARTS: u32 = 6;
@@ -70,16 +71,17 @@ pub(super) fn receivers_of(
     let mut full = Vec::new();
     let has_walls = fitter.constraints.envelope.is_some() || !fitter.constraints.keep_outs.is_empty();
     let is_hurried = has_walls && fitter.constraints.is_trial;
+    let may_be_careful = has_walls && !is_hurried && going.len() == 1;
     for _ in 0..if is_hurried { 2 } else { ATTEMPTS } {
         let context = Context { fitter, balls: [learnt, fitter.balls], offered: &offered };
         let mut receivers = receivers(context, groups, candidate).ok_or_else(Stuck::default)?;
-        for receiver in receivers.iter_mut().filter(|receiver| full.contains(&receiver.index)) {
-            let is_first_time = full.iter().filter(|&&index| index == receiver.index).count() == 1;
-            receiver.fits_left = Some(if has_walls && !is_hurried && is_first_time && going.len() == 1 {
-                CAREFUL_FITS
-            } else {
-                0
-            });
+        for receiver in &mut receivers {
+            let failures = full.iter().filter(|&&index| index == receiver.index).count();
+            receiver.fits_left = match failures {
+                0 | 1 if may_be_careful && !full.is_empty() => Some(CAREFUL_FITS),
+                0 => None,
+                _ => Some(0),
+            };
         }
         share_out(fitter, &going, candidate, &mut receivers)?;
         let grown = receivers.iter().filter(|receiver| receiver.has_grown());
