@@ -16,7 +16,7 @@ const MARGIN: f64 = 0.8;
 const MOST_SAMPLES: f64 = 50_000.0;
 
 /// A point of each triangle that is deeper than `depth` in the hull, with the triangle. It stops at `most`.
-/// What is inside another shell is no surface of the solid.
+/// All of a lone mesh counts, as it does for CoACD. Where several overlap, what is inside does not.
 pub(crate) fn buried(solid: &Solid, hull: &Hull, depth: f64, most: usize) -> Vec<(DVec3, u32)> {
     let mut sides = Vec::from_iter(hull.planes().iter().map(|plane| plane.raised(-depth)));
     let core = sides.iter().fold(Cell::cuboid(hull.bounds()), |cell, side| cell.clipped(*side, 0.0));
@@ -31,7 +31,9 @@ pub(crate) fn buried(solid: &Solid, hull: &Hull, depth: f64, most: usize) -> Vec
             None => {
                 let out =
                     solid.mesh().area_vector(index as usize).normalize_or_zero() * 4.0 * solid.rounding();
-                let is_bare = |point: &DVec3| !(solid.contains(point + out) && solid.contains(point - out));
+                let is_bare = |point: &DVec3| {
+                    solid.source_count() == 1 || !(solid.contains(point + out) && solid.contains(point - out))
+                };
                 found.extend(point_below(triangle, &sides).filter(is_bare).map(|point| (point, index)));
             }
         }
