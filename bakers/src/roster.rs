@@ -7,7 +7,7 @@ use pitcrew_base::{FileError, decode_text, read_file};
 use pitcrew_colliders::Hitboxes;
 use pitcrew_export::{BakedRobot, Roster};
 
-use crate::bake::Manifest;
+use crate::bake::{Manifest, SOURCE};
 
 pub fn roster(library: &Path) -> Result<Roster, FileError> {
     let manifest = Manifest::read(library)?;
@@ -26,8 +26,9 @@ pub fn roster(library: &Path) -> Result<Roster, FileError> {
                 );
             }
             Some(("bots", name)) => {
-                let hash = entry.inputs.get(&format!("{job}.toml"));
-                roster.insert(name.to_owned(), BakedRobot::Kit(hash.cloned().unwrap_or_default()));
+                let [recipe, release] = [&format!("{job}.toml"), SOURCE]
+                    .map(|input| entry.inputs.get(input).cloned().unwrap_or_default());
+                roster.insert(name.to_owned(), BakedRobot::Kit { recipe, release });
             }
             _ => {}
         }

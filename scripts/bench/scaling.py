@@ -23,7 +23,7 @@ def write_ring(path: Path, triangles: int) -> str:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         model = Path(folder, "model.glb")
-        for write, usual in [(write_assembly, 100_000), (write_ring, 20_000)]:
+        for write, usual in [(write_assembly, 100_000), (write_ring, 200_000)]:
             for triangles in [usual, 10 * usual]:
                 print(write(model, triangles))
                 words = ["--tolerance", "2mm", "-o", folder]

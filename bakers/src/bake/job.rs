@@ -47,13 +47,16 @@ impl Baked {
     }
 }
 
+/// What every job's first input is called.
+pub(crate) const SOURCE: &str = "Pitcrew";
+
 /// Gathers what a job reads.
 pub(crate) struct Inputs(BTreeMap<String, String>);
 
 impl Inputs {
     /// The first is Pitcrew's own source, which `build.rs` hashes.
     pub fn new() -> Self {
-        Self(BTreeMap::from([("Pitcrew".to_owned(), env!("PITCREW_SOURCE_HASH").to_owned())]))
+        Self(BTreeMap::from([(SOURCE.to_owned(), env!("PITCREW_SOURCE_HASH").to_owned())]))
     }
 
     pub fn add(&mut self, label: impl Into<String>, contents: &[u8]) {

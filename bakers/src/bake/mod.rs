@@ -16,7 +16,7 @@ use serde::Serialize;
 use wildmatch::WildMatch;
 
 pub use job::{AssetLoader, BakeError};
-pub(crate) use job::{Baked, Inputs, Job, Outputs};
+pub(crate) use job::{Baked, Inputs, Job, Outputs, SOURCE};
 use library::Library;
 pub(crate) use manifest::Manifest;
 use manifest::{CONTACT_SHEET, holds};

@@ -51,3 +51,19 @@ fn they_tell_who_came_and_went_and_what_a_player_would_feel_wherever_the_cad_has
     assert_eq!([page.matches("<img").count(), page.matches("<input").count()], [12, 3]);
     assert!(dir.run("patch-notes cad").stderr.contains("no library"));
 }
+
+#[test]
+fn a_kit_bot_that_two_releases_baked_is_not_said_to_be_edited() {
+    let dir = TestDir::new();
+    for (library, release, recipe) in [("a", "1", "x"), ("b", "1", "y"), ("c", "2", "y")] {
+        let job =
+            json!({"key": "", "inputs": {"Pitcrew": release, "bots/heron.toml": recipe}, "outputs": {}});
+        dir.write(
+            &format!("{library}/manifest.json"),
+            json!({"format": 1, "jobs": {"bots/heron": job}}).to_string(),
+        );
+    }
+    let states =
+        ["a", "b", "c"].map(|after| dir.done(&format!("patch-notes a {after}"))["robots"][0]["state"].take());
+    assert_eq!(states, ["unchanged", "changed", "not_compared"]);
+}

@@ -18,8 +18,11 @@ pub type Roster = BTreeMap<String, BakedRobot>;
 #[derive(PartialEq)]
 pub enum BakedRobot {
     Cad(Box<Hitboxes>),
-    /// The hash of its file.
-    Kit(String),
+    /// The hash of what its file says, which only one release can compare.
+    Kit {
+        recipe: String,
+        release: String,
+    },
 }
 
 pub struct PatchNotes<'a>(pub Vec<Note<'a>>);
@@ -42,6 +45,8 @@ enum State {
     Changed,
     Removed,
     Unchanged,
+    #[strum(to_string = "Not compared")]
+    NotCompared,
 }
 
 #[derive(Serialize)]
@@ -100,7 +105,7 @@ impl<'a> Note<'a> {
     fn of(name: &'a str, robots: [Option<&'a BakedRobot>; 2]) -> Self {
         let sets = robots.map(|robot| match robot? {
             BakedRobot::Cad(set) => Some(&**set),
-            BakedRobot::Kit(_) => None,
+            BakedRobot::Kit { .. } => None,
         });
         let figures = rows(sets.map(|set| set.map(figures::of).unwrap_or_default()));
         let is_same = match sets {
@@ -112,6 +117,11 @@ impl<'a> Note<'a> {
         let state = match robots {
             [None, _] => State::New,
             [_, None] => State::Removed,
+            [Some(BakedRobot::Kit { release, .. }), Some(BakedRobot::Kit { release: other, .. })]
+                if release != other =>
+            {
+                State::NotCompared
+            }
             _ if is_same => State::Unchanged,
             _ => State::Changed,
         };
