@@ -77,6 +77,8 @@ enum Command {
     Fight(cli::fight::Arguments),
     /// Drop a bot each way up, and see how it comes to rest
     Drop(cli::drop::Arguments),
+    /// Measure a bot's top speed, turning rate and spin-up
+    Trial(cli::trial::Arguments),
     /// Take screenshots and film reels, with no display and no GPU
     #[command(subcommand, after_help = "Examples:\n  pitcrew capture shots\n  pitcrew capture reel battle")]
     Capture(cli::capture::Command),
@@ -119,6 +121,7 @@ fn main() -> ExitCode {
         Command::Set(command) => cli::set::run(&command, &open_project()?, console),
         Command::Fight(arguments) => cli::fight::run(&arguments, &open_project()?, console),
         Command::Drop(arguments) => cli::drop::run(&arguments, &open_project()?, console),
+        Command::Trial(arguments) => cli::trial::run(&arguments, &open_project()?, console),
         Command::Capture(command) => cli::capture::run(&command, &open_project()?, console),
         Command::Schemas => cli::project::schemas(&open_project()?, console),
         Command::Doctor => Ok(cli::doctor::run(project.as_deref(), console)),

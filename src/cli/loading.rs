@@ -1,4 +1,4 @@
-//! What `fight` and `drop` share: loading whatever a BOT names.
+//! What `fight`, `drop` and `trial` share: loading whatever a BOT names.
 
 use pitcrew_arena::ArenaError;
 use pitcrew_base::Warning;

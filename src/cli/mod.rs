@@ -20,6 +20,7 @@ pub mod project;
 pub mod rig;
 pub mod set;
 pub mod signals;
+pub mod trial;
 
 use pitcrew::{Axis, Length, ReadOptions, Unit, WeaponChoice};
 use pitcrew_base::{FileError, WriteError, suggestion};

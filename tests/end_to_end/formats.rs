@@ -45,7 +45,7 @@ fn every_file_of_format_1_opens() {
 
 #[test]
 fn a_recording_of_format_2_holds_the_same_fight() {
-    use pitcrew_arena::{Design, Recording, Squad};
+    use pitcrew_arena::{Recording, Squad};
 
     let dir = TestDir::new();
     copy("tests/formats/2".as_ref(), &dir.path(""));
@@ -56,7 +56,7 @@ fn a_recording_of_format_2_holds_the_same_fight() {
         (pitcrew_project::Project::built_in(), Default::default(), Default::default());
     let design = |name: &str| {
         let bot = project.bot(&dir.path(&format!("reels/duel/{name}.toml"))).unwrap();
-        Design::of_kit(&project.layout(&bot).unwrap()).into()
+        pitcrew_arena::design::of_kit(&project.layout(&bot).unwrap()).into()
     };
     let (squads, path) =
         (Squad::duel(["heron", "sparring_brick"].map(design)), dir.path("reels/duel/recording.zip"));

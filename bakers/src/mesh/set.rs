@@ -64,7 +64,7 @@ fn scene(
         let (piece, centre) = (placement.piece(), placement.pose().position);
         let is_in_ring =
             ring.is_none_or(|it| it.site_from_set.transform_point3(centre).xz().abs().cmplt(it.half).all());
-        match Surface::of(piece) {
+        match piece.surface() {
             Surface::Floor => 0,
             Surface::Roof => 2,
             _ if is_in_ring && piece.goes_on[0] == Facing::Floor => 1,

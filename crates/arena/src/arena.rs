@@ -1,58 +1,60 @@
-//! A live world of robots, stepped one step at a time.
+//! A live world of robots in a set, stepped one step at a time.
 
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
-use pitcrew_base::Random;
+use pitcrew_colliders::rapier_0_36::placed_shape;
+use pitcrew_combat::{Combat, configure, set_effort};
 use pitcrew_kit::set::Block;
 use pitcrew_kit::{Class, Feel, MAX_ROBOTS};
+use rapier3d::prelude::{
+    ActiveHooks, ColliderBuilder, ContactModificationContext, PhysicsHooks, PhysicsWorld,
+};
 
 use crate::error::ArenaError;
-use crate::gunnery::Gunnery;
-use crate::physics::{Contact, Physics};
-use crate::strike::Strikes;
-use crate::{Controls, Design, Event, EventKind, Robot, STEP, Solids};
+use crate::seams::Seams;
+use crate::{Design, Event, Solids};
 
-/// A step's contacts are a bump if they change a robot's speed by this share of its class's top speed.
-const BUMP: f64 = 0.1;
-
-#[derive(Clone)]
+/// It derefs to its [`Combat`], for all that needs no world.
+#[derive(Clone, derive_more::Deref, derive_more::DerefMut)]
 pub struct Arena {
-    physics: Physics,
-    solids: Solids,
-    robots: Vec<Robot>,
-    gunnery: Gunnery,
+    world: World,
+    #[deref]
+    #[deref_mut]
+    combat: Combat,
+    seams: Seams,
+    solids: Arc<Solids>,
     feel: Feel,
-    random: Random,
-    steps: u64,
-    contacts: Vec<Contact>,
 }
 
 impl Arena {
     /// With nobody in it. The class sets how fine the physics is.
     pub fn new(blocks: &[Block], class: &Class, feel: Feel, seed: u64) -> Self {
-        let physics = Physics::new(blocks, class.scale());
-        Self {
-            physics,
-            solids: Solids::new(blocks),
-            gunnery: Gunnery::default(),
-            robots: Vec::new(),
-            feel,
-            random: Random::new([seed]),
-            steps: 0,
-            contacts: Vec::new(),
+        let (mut world, mut combat) = (PhysicsWorld::new(), Combat::new(feel.tuning(), seed));
+        configure(&mut world, class);
+        let solids = Arc::new(Solids::new(blocks));
+        combat.set_scenery(solids.clone());
+        let (shapes, blocks): (Vec<_>, Vec<_>) =
+            blocks.iter().filter_map(|it| Some((placed_shape(&it.convex())?, it.clone()))).unzip();
+        let seams = Seams::of(&blocks);
+        for (index, (block, (pose, shape))) in blocks.iter().zip(shapes).enumerate() {
+            let hooks =
+                if seams.has_any(index) { ActiveHooks::MODIFY_SOLVER_CONTACTS } else { ActiveHooks::empty() };
+            combat.add_scenery(
+                &mut world,
+                ColliderBuilder::new(shape).position(pose).active_hooks(hooks),
+                block.surface,
+            );
         }
+        Self { world: World(world), combat, seams, solids, feel }
     }
 
-    /// Returns the robot's index. It is in a team of its own, which has that number too.
+    /// As [`Combat::spawn`].
     pub fn spawn(&mut self, design: Arc<Design>, world_from_design: DAffine3) -> Result<usize, ArenaError> {
-        let index = Some(self.robots.len()).filter(|&index| index < MAX_ROBOTS).ok_or(ArenaError::Full)?;
-        self.robots.push(Robot::spawn(index, design, world_from_design, &mut self.physics));
-        Ok(index)
-    }
-
-    pub fn robots(&self) -> &[Robot] {
-        &self.robots
+        if self.robots().len() >= MAX_ROBOTS {
+            return Err(ArenaError::Full);
+        }
+        Ok(self.combat.spawn(&mut self.world.0, design, world_from_design))
     }
 
     pub fn solids(&self) -> &Solids {
@@ -63,78 +65,62 @@ impl Arena {
         &self.feel
     }
 
-    /// In seconds.
-    pub fn time(&self) -> f64 {
-        self.steps as f64 * STEP
-    }
-
-    /// They hold until they are next set.
-    pub fn control(&mut self, robot: usize, controls: Controls) {
-        self.robots[robot].controls = controls;
-    }
-
-    pub fn enlist(&mut self, robot: usize, team: usize) {
-        self.robots[robot].team = team;
-    }
-
-    /// Gives a robot its target.
-    pub fn aim(&mut self, robot: usize, target: Option<usize>) {
-        self.robots[robot].target = target;
-    }
-
-    pub(crate) fn count_out(&mut self, robot: usize) {
-        self.robots[robot].is_counted_out = true;
-    }
-
-    /// Puts a robot's spinners at a share of their top speed, at once.
+    /// As [`Combat::spin_up`].
     pub fn spin_up(&mut self, robot: usize, share: f64) {
-        let robot = &mut self.robots[robot];
-        (0..robot.design().links.len()).for_each(|link| robot.spin_up(link, share, &mut self.physics));
+        self.combat.spin_up(&mut self.world.0, robot, share);
     }
 
-    /// Adds to a robot's velocity.
+    /// As [`Combat::shove`].
     pub fn shove(&mut self, robot: usize, velocity: DVec3) {
-        let composite = self.robots[robot].composite();
-        self.robots[robot].apply_impulse(
-            &composite,
-            composite.impulse_at(composite.centre, velocity * composite.mass),
-            &mut self.physics,
-        );
+        self.combat.shove(&mut self.world.0, robot, velocity);
     }
 
-    /// Goes on by [`STEP`], and returns what happened.
+    /// Goes on by [`STEP`](crate::STEP), and returns what happened.
     pub fn step(&mut self) -> Result<Vec<Event>, ArenaError> {
-        let Self { physics, solids, robots, gunnery, feel, random, .. } = self;
-        robots.iter_mut().for_each(|robot| robot.act(physics, feel));
-        if !physics.step(robots.iter().all(Robot::is_calm)) {
-            return Err(ArenaError::Unstable(self.time()));
+        let Self { world: World(world), combat, seams, .. } = self;
+        combat.before_step(world);
+        set_effort(world, combat.is_calm());
+        world.step_with_events(&Hooks(combat, seams), &());
+        if !world.quarantine().is_empty() {
+            return Err(ArenaError::Unstable(combat.time()));
         }
-        let contacts = physics.contacts();
-        robots.iter_mut().for_each(|robot| robot.sense(physics, &contacts));
-        let bumps: Vec<_> =
-            robots.iter().enumerate().map(|(index, robot)| bump(index, robot, &contacts)).collect();
-        let mut strikes = Strikes { robots, physics, feel, random };
-        strikes.resolve(&contacts);
-        strikes.slam(&contacts);
-        gunnery.step(&mut strikes, solids);
-        (self.steps, self.contacts) = (self.steps + 1, contacts);
-
-        let (time, mut events) = (self.time(), Vec::new());
-        for (index, (robot, bump)) in self.robots.iter_mut().zip(bumps).enumerate() {
-            let bump = bump.filter(|_| robot.news.is_empty());
-            events.extend(robot.news.drain(..).chain(bump).map(|what| Event { time, robot: index, what }));
-        }
-        Ok(events)
-    }
-
-    pub(crate) fn contacts(&self) -> &[Contact] {
-        &self.contacts
+        Ok(combat.after_step(world))
     }
 }
 
-fn bump(index: usize, robot: &Robot, contacts: &[Contact]) -> Option<EventKind> {
-    let own = contacts.iter().filter(|contact| contact.link_id.robot == index);
-    let hardest = own.max_by(|a, b| a.impulse.total_cmp(&b.impulse))?;
-    let strength = robot.jolt() / robot.design().class.top_speed();
-    (strength > BUMP).then_some(EventKind::Bump { at: hardest.point, strength: strength.min(1.0) })
+struct Hooks<'a>(&'a Combat, &'a Seams);
+
+impl PhysicsHooks for Hooks<'_> {
+    fn modify_solver_contacts(&self, context: &mut ContactModificationContext) {
+        let Self(combat, seams) = self;
+        combat.modify_solver_contacts(context);
+        // The set's blocks are the first colliders.
+        let [first, second] = [context.collider1, context.collider2].map(|it| it.into_raw_parts().0 as usize);
+        let Some(manifold) = context.rigid_mut() else { return };
+        let normal = manifold.normal.as_dvec3();
+        manifold.solver_contacts.retain(|contact| {
+            !seams.is_buried(first, contact.anchor1.as_dvec3(), normal)
+                && !seams.is_buried(second, contact.anchor2.as_dvec3(), -normal)
+        });
+    }
+}
+
+struct World(PhysicsWorld);
+
+impl Clone for World {
+    /// Rapier's pipelines hold only scratch space, and cannot be cloned.
+    fn clone(&self) -> Self {
+        let from = &self.0;
+        Self(PhysicsWorld {
+            gravity: from.gravity,
+            integration_parameters: from.integration_parameters,
+            islands: from.islands.clone(),
+            broad_phase: from.broad_phase.clone(),
+            narrow_phase: from.narrow_phase.clone(),
+            bodies: from.bodies.clone(),
+            colliders: from.colliders.clone(),
+            impulse_joints: from.impulse_joints.clone(),
+            ..PhysicsWorld::new()
+        })
+    }
 }

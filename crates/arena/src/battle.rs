@@ -67,7 +67,8 @@ impl Battle {
         let (arena, plan, covers) = (&mut self.arena, &self.plan, &mut self.covers);
         covers.sweep(arena.robots(), arena.time());
         for (robot, brain) in self.brains.iter_mut().enumerate() {
-            arena.aim(robot, brain.pick_target(robot, arena).filter(|_| is_on));
+            let target = brain.pick_target(robot, arena).filter(|_| is_on);
+            arena.aim(robot, target);
             let controls = match player {
                 _ if !is_on || arena.robots()[robot].is_out() => Controls::default(),
                 Some((driven, controls)) if driven == robot => controls,

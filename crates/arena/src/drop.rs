@@ -21,8 +21,7 @@ const STILL_SPIN: f64 = 1.0;
 const STILL_SECONDS: f64 = 0.5;
 /// The seconds that it has to settle in.
 const ALLOWED: f64 = 5.0;
-/// The seconds that one which is set down upright takes to find its feet.
-const STANDING: f64 = 0.5;
+
 /// Speeds are measured over this many steps, because over one they would be `f32`'s rounding.
 const SPAN: usize = 4;
 /// How far its parts may rest under or over the floor, in metres. A robot of over 0.3 m may hover in proportion.
@@ -152,15 +151,6 @@ pub fn filmed_drop(
     Ok((landing(&arena, attitude, (arena.time() - last_moved >= STILL_SECONDS).then_some(last_moved)), track))
 }
 
-/// The share of its weight that is on its wheels when it stands upright.
-pub(crate) fn share_on_wheels(design: &Design) -> Option<f64> {
-    let mut arena = released(Arc::new(design.clone()), DQuat::IDENTITY, 0.0).ok()?;
-    while arena.time() < STANDING {
-        arena.step().ok()?;
-    }
-    share_borne(&arena, |mount| matches!(mount, Mount::Wheel(_)))
-}
-
 /// So wide that a dropped robot never meets its edge.
 fn open_floor(design: &Design) -> Ring {
     let half = 20.0 * design.bounds().diagonal() + 1.0;
@@ -174,17 +164,6 @@ pub(crate) fn released(design: Arc<Design>, rotation: DQuat, height: f64) -> Res
     let pose = design.posed(rotation, DVec3::Y * height);
     arena.spawn(design, pose)?;
     Ok(arena)
-}
-
-/// The share of the floor's push that is on some of the robot's links. `None` if it is in the air.
-fn share_borne(arena: &Arena, bears: fn(&Mount) -> bool) -> Option<f64> {
-    let (links, contacts) = (&arena.robots()[0].design().links, arena.contacts().iter());
-    let borne = contacts
-        .clone()
-        .filter(|contact| bears(&links[contact.link_id.link].mount))
-        .map(|contact| contact.impulse);
-    Some(borne.sum::<f64>() / contacts.map(|contact| contact.impulse).sum::<f64>())
-        .filter(|share| share.is_finite())
 }
 
 fn is_moving(design: &Design, before: &[DAffine3], after: &[DAffine3]) -> bool {
@@ -220,7 +199,7 @@ fn landing(arena: &Arena, name: Attitude, settled: Option<f64>) -> Landing {
 
     let rests = Attitude::of(robot);
     let is_propped = rests != Attitude::Inverted
-        && share_borne(arena, |mount| matches!(mount, Mount::Spinner(_))) > Some(0.5)
+        && arena.share_borne(0, |mount| matches!(mount, Mount::Spinner(_))) > Some(0.5)
         && !robot.has_grip();
     let faults = [
         (Fault::Sinking, -lowest >= SINK),

@@ -1,11 +1,10 @@
 //! When a fight is over, and who has won it.
 
 use glam::DVec3;
+use pitcrew_combat::Owner;
 use pitcrew_kit::set::Surface;
 
-use crate::event::{Ending, Verdict};
-use crate::physics::Owner;
-use crate::{Arena, Call, Event, EventKind, Robot, Roster, STEP, Track};
+use crate::{Arena, Call, Ending, Event, EventKind, Robot, Roster, STEP, Track, Verdict};
 
 pub(crate) struct Referee {
     /// One for each robot.
@@ -26,7 +25,7 @@ impl Count {
     /// could not drive if it were free. Nor is one that stands on its wheels and is not asked to move.
     fn watch(&mut self, robot: &Robot, footing: Option<Surface>) {
         self.is_outside = footing.map_or(self.is_outside, |surface| surface == Surface::Ground);
-        let is_parked = robot.has_grip() && robot.controls.throttle == 0.0 && robot.controls.steer == 0.0;
+        let is_parked = robot.has_grip() && robot.controls().throttle == 0.0 && robot.controls().steer == 0.0;
         if !self.is_outside && robot.has_grip() && robot.position().distance(self.from) > robot.size() / 2.0 {
             (self.seconds, self.from) = (0.0, robot.position());
         } else if self.is_outside || !(is_parked || robot.is_touching_foe() && robot.can_drive()) {
@@ -51,7 +50,7 @@ impl Referee {
                 under.find_map(|it| if let Owner::Ring(surface) = it.other { Some(surface) } else { None });
             count.watch(&arena.robots()[robot], footing);
             if count.seconds >= arena.feel().count_out_seconds && !arena.robots()[robot].is_out() {
-                arena.count_out(robot);
+                arena.disable(robot);
                 track.events.push(Event { time, robot, what: EventKind::CountedOut });
                 ending = Ending::CountOut;
             }

@@ -1,6 +1,7 @@
 //! What is solid. Sight, shots, paths and cover all ask here, and it has the blocks that the physics has.
 
 use glam::DVec3;
+use pitcrew_combat::Scenery;
 use pitcrew_geometry::{Aabb, Ray};
 use pitcrew_kit::placement::ConvexSolid;
 use pitcrew_kit::set::Block;
@@ -30,8 +31,13 @@ impl Solids {
         self.0.iter().map(|lump| &lump.block)
     }
 
-    /// How far from the one point the first solid is, on the way to the other.
-    pub fn first_hit(&self, from: DVec3, to: DVec3) -> Option<f64> {
+    pub fn is_clear(&self, from: DVec3, to: DVec3) -> bool {
+        self.first_hit(from, to).is_none()
+    }
+}
+
+impl Scenery for Solids {
+    fn first_hit(&self, from: DVec3, to: DVec3) -> Option<f64> {
         let (span, length) = (Aabb::of([from, to]), from.distance(to));
         let ray = Ray { origin: from, direction: (to - from).try_normalize()? };
         let is_near = |it: &&Lump| it.aabb.min.cmple(span.max).all() && it.aabb.max.cmpge(span.min).all();
@@ -40,9 +46,5 @@ impl Solids {
             None => lump.block.bounds.first_hit(ray),
         });
         hits.filter(|&distance| distance <= length).reduce(f64::min)
-    }
-
-    pub fn is_clear(&self, from: DVec3, to: DVec3) -> bool {
-        self.first_hit(from, to).is_none()
     }
 }

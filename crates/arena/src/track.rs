@@ -5,8 +5,9 @@ use std::sync::Arc;
 use glam::{DAffine3, Quat, Vec3};
 use pitcrew_kit::set::Ring;
 
-use crate::event::{Event, EventKind, Hit};
-use crate::{Arena, ArenaError, Call, Condition, Controls, Design, Robot, STEP, Side, Verdict};
+use crate::{
+    Arena, ArenaError, Call, Condition, Controls, Design, Event, EventKind, Hit, Robot, STEP, Side, Verdict,
+};
 
 const STEPS_PER_SNAPSHOT: f64 = 2.0;
 

@@ -6,6 +6,8 @@ use crate::{Aabb, Axis, Isometry, Mesh, OrientedBox};
 
 /// A convex shape, as physics engines take it.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(tag = "kind", rename_all = "snake_case"))]
 pub enum Convex {
     /// A convex polyhedron, facing outward.
     Hull(Mesh),
@@ -17,6 +19,7 @@ pub enum Convex {
 
 /// A right circular cylinder.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Cylinder {
     /// Its point is the centre.
     pub axis: Axis,

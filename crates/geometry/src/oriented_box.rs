@@ -7,6 +7,7 @@ const TOUCHING: f64 = 1e-4;
 
 /// A box at any angle.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct OrientedBox {
     /// Its middle.
     pub centre: DVec3,

@@ -1,8 +1,9 @@
-//! How fights feel, and how one bot handles. The arena acts on both.
+//! How fights feel.
 
 use pitcrew_base::checked;
+use pitcrew_combat::Tuning;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 /// The settings for every fight in a project.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema, smart_default::SmartDefault)]
@@ -18,41 +19,41 @@ pub struct Feel {
     pub count_out_seconds: f64,
     /// It multiplies all damage.
     #[serde(deserialize_with = "checked::factor")]
-    #[default(1.0)]
+    #[default(Tuning::default().damage)]
     pub damage: f64,
     /// The share of a hit's damage that the wheel, weapon or wedge which was struck also takes.
     #[serde(deserialize_with = "checked::share")]
-    #[default(0.25)]
+    #[default(Tuning::default().part_damage)]
     pub part_damage: f64,
     /// The most of its speed that a spinner loses in its deepest bite of a robot.
     #[serde(deserialize_with = "checked::share")]
-    #[default(0.45)]
+    #[default(Tuning::default().bite_cost)]
     pub bite_cost: f64,
     /// The share of its speed that a spinner loses in a full-speed bite of a bumper.
     #[serde(deserialize_with = "checked::share")]
-    #[default(0.55)]
+    #[default(Tuning::default().bumper_cost)]
     pub bumper_cost: f64,
     /// It multiplies how fast a bumper throws a robot.
     #[serde(deserialize_with = "checked::factor")]
-    #[default(1.0)]
+    #[default(Tuning::default().bumper_throw)]
     pub bumper_throw: f64,
     /// It multiplies how fast a robot hops when its spinner strikes the floor.
     #[serde(deserialize_with = "checked::factor")]
-    #[default(1.0)]
+    #[default(Tuning::default().floor_hop)]
     pub floor_hop: f64,
     /// It multiplies how fast a flipper throws its victim.
     #[serde(deserialize_with = "checked::factor")]
-    #[default(1.0)]
+    #[default(Tuning::default().flipper_launch)]
     pub flipper_launch: f64,
     /// The share of a spinner's real gyroscopic torque that acts.
     #[serde(deserialize_with = "checked::share")]
-    #[default(0.6)]
+    #[default(Tuning::default().gyroscopic)]
     pub gyroscopic: f64,
     /// Whether a robot with a spinner or an arm can pop back on to its wheels.
-    #[default(true)]
+    #[default(Tuning::default().self_righting)]
     pub self_righting: bool,
     /// Whether a robot's blasts and blows hurt its own team.
-    #[default(true)]
+    #[default(Tuning::default().friendly_fire)]
     pub friendly_fire: bool,
     /// The AI steers as hard as it can at a foe this far off its nose, in degrees.
     #[serde(deserialize_with = "checked::positive")]
@@ -64,20 +65,19 @@ pub struct Feel {
     pub firing_cone: f64,
 }
 
-/// How a bot answers its controls.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema, smart_default::SmartDefault)]
-#[serde(default, deny_unknown_fields)]
-pub struct Handling {
-    /// The share of its top speed that full throttle asks for.
-    #[serde(deserialize_with = "checked::share")]
-    #[default(1.0)]
-    pub straight: f64,
-    /// The share of their top speed that full lock asks of the wheels.
-    #[serde(deserialize_with = "checked::share")]
-    #[default(0.5)]
-    pub turn: f64,
-    /// It multiplies the steering, so 2 gives full lock at half a stick.
-    #[serde(deserialize_with = "checked::positive")]
-    #[default(1.0)]
-    pub steering: f64,
+impl Feel {
+    pub fn tuning(&self) -> Tuning {
+        Tuning {
+            damage: self.damage,
+            part_damage: self.part_damage,
+            bite_cost: self.bite_cost,
+            bumper_cost: self.bumper_cost,
+            bumper_throw: self.bumper_throw,
+            floor_hop: self.floor_hop,
+            flipper_launch: self.flipper_launch,
+            gyroscopic: self.gyroscopic,
+            self_righting: self.self_righting,
+            friendly_fire: self.friendly_fire,
+        }
+    }
 }

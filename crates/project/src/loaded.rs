@@ -59,7 +59,9 @@ impl Project {
             BotKind::Cad => Origin::Cad(cad()?.into()),
         };
         let design = match &origin {
-            Origin::Kit(layout) => Design { name: entry.name.clone(), ..Design::of_kit(layout) },
+            Origin::Kit(layout) => {
+                Design { name: entry.name.clone(), ..pitcrew_arena::design::of_kit(layout) }
+            }
             Origin::Cad(bot) => bot.design(&entry.name, warnings),
         };
         Ok(LoadedBot { entry: entry.clone(), design: Arc::new(design), origin })

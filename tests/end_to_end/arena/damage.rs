@@ -35,10 +35,9 @@ fn wheels_weapons_and_wedges_fail_and_come_off_but_the_frame_stays() {
         arena.spawn(foe.clone(), foe.standing([0.0, 0.3], 2.0 + seed as f64)).unwrap();
         let mut pilot = Pilot::new(&design, seed);
         while arena.time() < 60.0 {
-            arena.control(
-                0,
-                pilot.controls(Course::Charge, first(&arena), Some(&arena.robots()[1]), arena.feel()),
-            );
+            let controls =
+                pilot.controls(Course::Charge, first(&arena), Some(&arena.robots()[1]), arena.feel());
+            arena.control(0, controls);
             for event in arena.step().unwrap().into_iter().filter(|event| event.robot == 1) {
                 match event.what {
                     EventKind::Failed { link } => failed.push(link),

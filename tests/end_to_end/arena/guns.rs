@@ -45,7 +45,7 @@ fn with_part(bot: &str, [from, to]: [&str; 2]) -> Result<Arc<Design>, pitcrew_ba
     let catalogue =
         Catalogue::built_in().with(&TomlFile::new("catalogue.toml", text.replace(from, to).as_bytes()))?;
     let file = Project::built_in().bot(bot.as_ref())?.file.toml()?;
-    Ok(Arc::new(Design::of_kit(&Layout::load(&file, &catalogue)?)))
+    Ok(Arc::new(pitcrew_arena::design::of_kit(&Layout::load(&file, &catalogue)?)))
 }
 
 #[test]

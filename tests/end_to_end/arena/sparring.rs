@@ -107,7 +107,7 @@ fn a_bot_on_the_stand_rests_on_its_wheels_and_tips_when_its_rear_ones_are_taken(
     let mut bot = project.layout(&project.bot("heron".as_ref()).unwrap()).unwrap().bot;
     let rested = |bot: &Bot, before| {
         let layout = pitcrew_kit::Layout::of(bot.clone(), &project.catalogue).unwrap();
-        let mut stand = Stand::new(Design::of_kit(&layout), before).unwrap();
+        let mut stand = Stand::new(pitcrew_arena::design::of_kit(&layout), before).unwrap();
         stand.settle_for(10.0).unwrap();
         (stand.world_from_design(), layout.ground().unwrap().level)
     };

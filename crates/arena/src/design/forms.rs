@@ -3,12 +3,11 @@
 use std::f64::consts::TAU;
 
 use glam::{DAffine3, DVec2, DVec3};
-use pitcrew_geometry::{Axis, Convex, Cylinder};
+use pitcrew_geometry::{Axis, Convex, Cylinder, Mesh};
 use pitcrew_kit::placement::Collider;
 use pitcrew_kit::{Actuator, Chassis, Form, Kind, Part, Spinner};
 
-use super::solid::{as_hull, hull};
-use super::{convex_hull, cuboid};
+use super::{as_hull, convex_hull, cuboid, hull};
 
 const OWN_Y: Axis = Axis { point: DVec3::ZERO, direction: DVec3::Y };
 /// With more, the gaps between them are too small to matter.
@@ -121,4 +120,9 @@ fn spike(half: DVec3) -> Convex {
 fn haft(half: DVec3, head: f64) -> Convex {
     let corner = DVec3::new(0.4 * half.x, half.y, (0.14 * half.y).min(0.6 * half.z));
     cuboid(-corner, corner.with_y(half.y - head))
+}
+
+/// A shape as a hull. Its vertices are summed in this order for a mass, on whose last bits a recorded fight depends.
+pub(super) fn polyhedron(convex: &Convex) -> Mesh {
+    if let Convex::Hull(mesh) = convex { mesh.clone() } else { hull(convex.mesh().positions) }
 }

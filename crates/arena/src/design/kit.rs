@@ -4,91 +4,88 @@ use std::f64::consts::TAU;
 
 use glam::{DAffine3, DVec3, Vec3Swizzles};
 use pitcrew_geometry::{Axis, Convex, Cylinder, Moments};
-use pitcrew_kit::placement::Direction;
 use pitcrew_kit::{Bite, Chassis, Face, Kind, Layout};
 
-use super::solid::polyhedron;
+use super::forms::polyhedron;
 use super::{
     Arm, ArmKind, Design, DesignPart, FRAME, Link, LinkShape, Motor, Mount, Spinner, Turret, Wheel, forms,
 };
 
-impl Design {
-    /// Its parts are the layout's, in order, and then the chassis. One that hangs from nothing has no vertices.
-    pub fn of_kit(layout: &Layout) -> Self {
-        let (stats, chassis) = (layout.stats(), &layout.bot.chassis);
-        let shell = |convex| LinkShape { parts: vec![layout.parts.len()], convex };
-        let part = |name: &str, vertices| DesignPart { name: name.to_owned(), link: FRAME, vertices };
-        let mut design = Self {
-            name: layout.bot.name.clone(),
-            class: layout.class.clone(),
-            heft: layout.class.limit,
-            hit_points: stats.hit_points,
-            hardness: layout.armour.hardness,
-            has_seams: false,
-            handling: layout.bot.drive,
-            top_speed: stats.top_speed,
-            up: layout.ground().map_or(DVec3::Y, |ground| ground.up),
-            parts: (0..layout.parts.len())
-                .map(|index| part(&unique_name(layout, index), Vec::new()))
-                .chain([part("chassis", chassis.skin().positions)])
-                .collect(),
-            links: vec![Link {
-                name: "frame".to_owned(),
-                parent: FRAME,
-                mount: Mount::Frame,
-                mass: layout.shell(),
-                solids: forms::of_chassis(chassis).into_iter().map(shell).collect(),
-                hit_points: f64::INFINITY,
-                bite: None,
-                lifts: false,
-            }],
-        };
-        let mut order: Vec<usize> = (0..layout.parts.len()).collect();
-        order.sort_by_cached_key(|&index| layout.chain(index).count());
-        for index in order {
-            design.add_kit_part(layout, index);
-        }
-        design
+/// Its parts are the layout's, in order, and then the chassis. One that hangs from nothing has no vertices.
+pub fn of_kit(layout: &Layout) -> Design {
+    let (stats, chassis) = (layout.stats(), &layout.bot.chassis);
+    let shell = |convex| LinkShape { parts: vec![layout.parts.len()], convex };
+    let part = |name: &str, vertices| DesignPart { name: name.to_owned(), link: FRAME, vertices };
+    let mut design = Design {
+        name: layout.bot.name.clone(),
+        class: layout.class.clone(),
+        heft: layout.class.limit,
+        hit_points: stats.hit_points,
+        hardness: layout.armour.hardness,
+        has_seams: false,
+        handling: layout.bot.drive,
+        top_speed: stats.top_speed,
+        up: layout.ground().map_or(DVec3::Y, |ground| ground.up),
+        parts: (0..layout.parts.len())
+            .map(|index| part(&unique_name(layout, index), Vec::new()))
+            .chain([part("chassis", chassis.skin().positions)])
+            .collect(),
+        links: vec![Link {
+            name: "frame".to_owned(),
+            parent: FRAME,
+            mount: Mount::Frame,
+            mass: layout.shell(),
+            solids: forms::of_chassis(chassis).into_iter().map(shell).collect(),
+            hit_points: f64::INFINITY,
+            bite: None,
+            lifts: false,
+        }],
+    };
+    let mut order: Vec<usize> = (0..layout.parts.len()).collect();
+    order.sort_by_cached_key(|&index| layout.chain(index).count());
+    for index in order {
+        add_part(&mut design, layout, index);
+    }
+    design
+}
+
+/// The part that it is on must have been added.
+fn add_part(design: &mut Design, layout: &Layout, index: usize) {
+    let placed = &layout.parts[index];
+    let Some(pose) = placed.pose else { return };
+    let design_from_part = pose.matrix();
+
+    let mut link = placed.parent.map_or(FRAME, |parent| design.parts[parent].link);
+    // Whatever is on a wheel, a spinner or a turret is one with it.
+    let is_carried =
+        matches!(design.links[link].mount, Mount::Wheel(_) | Mount::Spinner(_) | Mount::Turret(_));
+    if let Some(mount) = mount(layout, index, design_from_part).filter(|_| !is_carried) {
+        let turned = |face: Face| Face { direction: pose.rotation * face.direction, ..face };
+        design.links.push(Link {
+            name: design.parts[index].name.clone(),
+            parent: link,
+            mount,
+            mass: Moments::NONE,
+            solids: Vec::new(),
+            hit_points: placed.part.hit_points * layout.armour.health,
+            bite: placed.part.bite().map(|bite| Bite { face: bite.face.map(turned), ..bite }),
+            lifts: false,
+        });
+        link = design.links.len() - 1;
     }
 
-    /// The part that it is on must have been added.
-    fn add_kit_part(&mut self, layout: &Layout, index: usize) {
-        let placed = &layout.parts[index];
-        let Some(pose) = placed.pose else { return };
-        let design_from_part = pose.matrix();
-
-        let mut link = placed.parent.map_or(FRAME, |parent| self.parts[parent].link);
-        // Whatever is on a wheel, a spinner or a turret is one with it.
-        let is_carried =
-            matches!(self.links[link].mount, Mount::Wheel(_) | Mount::Spinner(_) | Mount::Turret(_));
-        if let Some(mount) = mount(layout, index, design_from_part).filter(|_| !is_carried) {
-            let turned = |face: Face| Face { direction: Direction(pose.rotation * face.direction.0), ..face };
-            self.links.push(Link {
-                name: self.parts[index].name.clone(),
-                parent: link,
-                mount,
-                mass: Moments::NONE,
-                solids: Vec::new(),
-                hit_points: placed.part.hit_points * layout.armour.health,
-                bite: placed.part.bite().map(|bite| Bite { face: bite.face.map(turned), ..bite }),
-                lifts: false,
-            });
-            link = self.links.len() - 1;
-        }
-
-        let convexes: Vec<Convex> =
-            forms::of_part(&placed.part).iter().map(|convex| convex.transformed(design_from_part)).collect();
-        // The mass fills the collider, as it does in the kit's own figures.
-        let moments =
-            Moments::of_mesh(&polyhedron(&forms::plain(placed.part.collider))).transformed(design_from_part);
-        let vertices: Vec<DVec3> = convexes.iter().flat_map(|convex| polyhedron(convex).positions).collect();
-        let owner = &mut self.links[link];
-        owner.mass = [owner.mass, moments.scaled(placed.part.mass / moments.amount)].into_iter().sum();
-        if link != FRAME || !vertices.iter().all(|&point| is_inside(&layout.bot.chassis, point)) {
-            owner.solids.extend(convexes.into_iter().map(|convex| LinkShape { parts: vec![index], convex }));
-        }
-        (self.parts[index].link, self.parts[index].vertices) = (link, vertices);
+    let convexes: Vec<Convex> =
+        forms::of_part(&placed.part).iter().map(|convex| convex.transformed(design_from_part)).collect();
+    // The mass fills the collider, as it does in the kit's own figures.
+    let moments =
+        Moments::of_mesh(&polyhedron(&forms::plain(placed.part.collider))).transformed(design_from_part);
+    let vertices: Vec<DVec3> = convexes.iter().flat_map(|convex| polyhedron(convex).positions).collect();
+    let owner = &mut design.links[link];
+    owner.mass = [owner.mass, moments.scaled(placed.part.mass / moments.amount)].into_iter().sum();
+    if link != FRAME || !vertices.iter().all(|&point| is_inside(&layout.bot.chassis, point)) {
+        owner.solids.extend(convexes.into_iter().map(|convex| LinkShape { parts: vec![index], convex }));
     }
+    (design.parts[index].link, design.parts[index].vertices) = (link, vertices);
 }
 
 /// Parts that share a name are numbered in the order of the file.

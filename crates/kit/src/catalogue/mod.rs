@@ -1,8 +1,6 @@
 //! Everything that a bot or a set can be made of. Their files hold only the ids.
 
-mod class;
 mod finish;
-mod gun;
 mod part;
 
 use std::sync::{Arc, LazyLock};
@@ -11,10 +9,9 @@ use pitcrew_base::{FileError, Invalid, TomlFile, invalid, suggestion};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-pub use class::Class;
 pub use finish::{Armour, Paint, Sticker};
-pub use gun::{Gun, Shot};
 pub use part::{Actuator, Battery, FLOOR, Form, Hinge, Kind, Motor, Part, Spinner};
+pub use pitcrew_combat::design::{Class, Gun, Shot};
 
 use crate::set::{GROUND, Look, Piece};
 

@@ -21,8 +21,6 @@ pub struct Direction(#[schemars(with = "[f64; 3]")] pub DVec3);
 
 impl<'de> Deserialize<'de> for Direction {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Point(vector) = Point::deserialize(deserializer)?;
-        let unit = vector.try_normalize();
-        unit.map(Self).ok_or_else(|| serde::de::Error::custom("a direction cannot be all zeros"))
+        checked::direction(deserializer).map(Self)
     }
 }

@@ -3,29 +3,14 @@
 use std::collections::BTreeMap;
 
 use glam::{DAffine3, DQuat, DVec3};
+pub use pitcrew_combat::Surface;
 use pitcrew_geometry::{Aabb, Convex, Mesh, OrientedBox};
-use serde::{Deserialize, Serialize};
 
 use super::{Piece, Set};
 use crate::placement::euler_rotation;
 
 /// Boxes are put together in whole steps of this many to the metre.
 const PER_METRE: f64 = 1e4;
-
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::IntoStaticStr,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case", const_into_str)]
-pub enum Surface {
-    Floor,
-    Roof,
-    Bumper,
-    Wall,
-    Prop,
-    /// What the set stands on.
-    Ground,
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Block {
@@ -38,10 +23,10 @@ pub struct Block {
 /// The low and the high corner of a box, in steps.
 type Span = [[i64; 3]; 2];
 
-impl Surface {
-    pub fn of(piece: &Piece) -> Self {
-        let known = [Self::Floor, Self::Roof, Self::Bumper, Self::Wall];
-        known.into_iter().find(|surface| surface.into_str() == piece.category).unwrap_or(Self::Prop)
+impl Piece {
+    pub fn surface(&self) -> Surface {
+        let known = [Surface::Floor, Surface::Roof, Surface::Bumper, Surface::Wall];
+        known.into_iter().find(|surface| surface.into_str() == self.category).unwrap_or(Surface::Prop)
     }
 }
 
@@ -72,7 +57,7 @@ impl Set {
         placements.sort_by_key(|placement| placement.key());
         let (mut others, mut upright) = (Vec::new(), BTreeMap::<(Surface, i64), Vec<Span>>::new());
         for placement in placements {
-            let (pose, surface) = (placement.pose(), Surface::of(placement.piece()));
+            let (pose, surface) = (placement.pose(), placement.piece().surface());
             // Those that are turned alike, but for quarter turns, are boxes in one frame.
             let heading = ((placement.turn().y * PER_METRE).round() as i64).rem_euclid(90 * PER_METRE as i64);
             for solid in &placement.piece().solids {

@@ -77,8 +77,8 @@ impl SetView {
     fn ceiling(&self, draft: &Draft, tool: &PieceTool) -> f64 {
         let held = tool.builder.piece().filter(|_| tool.mode != ToolMode::Copy);
         let needs_roofs =
-            held.is_some_and(|it| Surface::of(it) == Surface::Roof || it.goes_on == [Facing::Ceiling]);
-        let roofs = draft.set().pieces().filter(|(_, it)| Surface::of(it.piece()) == Surface::Roof);
+            held.is_some_and(|it| it.surface() == Surface::Roof || it.goes_on == [Facing::Ceiling]);
+        let roofs = draft.set().pieces().filter(|(_, it)| it.piece().surface() == Surface::Roof);
         let hidden = roofs.filter(|_| !self.shows_roofs && !needs_roofs);
         hidden.map(|(_, roof)| roof.aabb().min.y).fold(f64::MAX, f64::min)
     }

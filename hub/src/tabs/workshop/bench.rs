@@ -2,7 +2,7 @@
 
 use eframe::egui::{self, Align2, Color32, Key, Rect, Ui};
 use glam::{DAffine3, DVec3};
-use pitcrew_arena::{Design, Stand};
+use pitcrew_arena::Stand;
 use pitcrew_geometry::{Aabb, OrientedBox};
 use pitcrew_kit::{Bot, Layout, Report, Stats};
 
@@ -70,7 +70,7 @@ impl Bench {
         let layout =
             Layout::of(bot.clone(), &shared.workspace.project.catalogue).map_err(|error| error.to_string());
         if let Some(layout) = layout.as_ref().ok().filter(|_| !stands_alike) {
-            self.stand = Stand::new(Design::of_kit(layout), self.world_from_bot).ok();
+            self.stand = Stand::new(pitcrew_arena::design::of_kit(layout), self.world_from_bot).ok();
         }
         let judged =
             layout.map(|layout| Same::new(Judged { stats: layout.stats(), report: layout.check(), layout }));

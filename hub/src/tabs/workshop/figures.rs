@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use eframe::egui::{TextEdit, Ui};
-use pitcrew_arena::Design;
 use pitcrew_kit::{Bot, Report};
 use pitcrew_project::BotEntry;
 
@@ -106,9 +105,9 @@ impl Trial {
             shared.jobs.list(
                 title,
                 command,
-                shared
-                    .workers
-                    .start(move |status| drops::run(&Arc::new(Design::of_kit(&judged.layout)), status)),
+                shared.workers.start(move |status| {
+                    drops::run(&Arc::new(pitcrew_arena::design::of_kit(&judged.layout)), status)
+                }),
             )
         });
         look::status(ui, &mut self.drops);

@@ -1,0 +1,6 @@
+//! Numbers that are checked as they are read, and seeded random ones.
+
+pub mod checked;
+mod random;
+
+pub use random::Random;
