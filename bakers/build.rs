@@ -4,5 +4,6 @@
 mod sources;
 
 fn main() -> std::io::Result<()> {
+    println!("cargo::rerun-if-changed=../engines");
     sources::tell_cargo("bakers")
 }

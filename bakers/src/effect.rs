@@ -15,7 +15,7 @@ use crate::recipe;
 use crate::recipe::FORMAT;
 
 /// A sheet has this many frames each way, which a particle plays once over its life.
-const FRAMES_ACROSS: usize = 4;
+pub(crate) const FRAMES_ACROSS: usize = 4;
 
 /// A particle effect.
 #[derive(Deserialize, JsonSchema)]
@@ -35,37 +35,37 @@ pub(crate) struct Recipe {
 /// In metres and seconds, about the effect's own +y.
 #[derive(Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Emitter {
+pub(crate) struct Emitter {
     sprite: Sprite,
     /// The colours that a particle passes through.
     colours: Vec<Colour>,
     /// How many start at once.
     #[serde(default, deserialize_with = "checked::not_negative")]
-    burst: f64,
+    pub burst: f64,
     /// How many more start each second.
     #[serde(default, deserialize_with = "checked::not_negative")]
-    rate: f64,
+    pub rate: f64,
     /// The least and the most.
     #[serde(deserialize_with = "checked::list")]
-    life: [f64; 2],
+    pub life: [f64; 2],
     /// The least and the most.
     #[serde(default, deserialize_with = "checked::list")]
-    speed: [f64; 2],
+    pub speed: [f64; 2],
     /// How far from +y they may fly, in degrees.
     #[serde(default, deserialize_with = "checked::not_negative")]
-    cone: f64,
+    pub cone: f64,
     /// The width at birth and at death.
     #[serde(deserialize_with = "checked::list")]
-    width: [f64; 2],
+    pub width: [f64; 2],
     /// A share of the world's. What rises has a negative one.
     #[serde(default)]
-    gravity: f64,
+    pub gravity: f64,
     /// The rate at which they slow, a second.
     #[serde(default, deserialize_with = "checked::not_negative")]
-    drag: f64,
+    pub drag: f64,
     /// They add light, and do not cover what is behind.
     #[serde(default)]
-    glows: bool,
+    pub glows: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize, Serialize, JsonSchema)]
@@ -92,6 +92,15 @@ pub(crate) fn job(file: &File) -> Job {
         }
         Ok(Box::new(move |_, _| Ok(recipe.bake(&name))))
     })
+}
+
+/// Those of a baked effect's JSON.
+pub(crate) fn emitters(json: &[u8]) -> Option<Vec<Emitter>> {
+    let mut emitters = serde_json::from_slice::<Value>(json).ok()?["emitters"].take();
+    for fields in emitters.as_array_mut()?.iter_mut().filter_map(Value::as_object_mut) {
+        fields.retain(|key, _| key != "sheet" && key != "frames");
+    }
+    serde_json::from_value(emitters).ok()
 }
 
 impl Recipe {

@@ -2,10 +2,11 @@
 
 use pitcrew_base::{FileError, schema_of};
 use pitcrew_project::{BotKind, Project};
+use strum::VariantArray;
 
-use crate::bake::{Job, run_all};
+use crate::bake::{Job, Manifest, run_all};
 use crate::picture::{atlas, decal, texture};
-use crate::{AssetLoader, BakeError, BakeOptions, Outcome, audio, effect, mesh, robot};
+use crate::{AssetLoader, BakeError, BakeOptions, Engine, Outcome, audio, effect, mesh, robot};
 
 /// Brings the library up to date. A job that fails keeps its earlier files, and stops no other.
 ///
@@ -13,7 +14,16 @@ use crate::{AssetLoader, BakeError, BakeOptions, Outcome, audio, effect, mesh, r
 pub fn bake(loader: AssetLoader, options: &BakeOptions) -> Result<Vec<Outcome>, BakeError> {
     loader.progress.begin("reading recipes", 0);
     loader.warnings.extend(loader.project.orphaned_corrections()?);
-    run_all(of(loader.project)?, options, loader)
+    let (mut jobs, manifest) = (of(loader.project)?, Manifest::read(loader.library)?);
+    for &engine in Engine::VARIANTS {
+        let was_baked = manifest.jobs.keys().any(|job| job.starts_with(&format!("{engine}/")));
+        if options.engines.contains(&engine)
+            || (was_baked && loader.library.join(engine.to_string()).is_dir())
+        {
+            jobs.extend(engine.jobs(loader.project)?);
+        }
+    }
+    run_all(jobs, options, loader)
 }
 
 /// The longest jobs come first, so that the last ones leave no core idle.

@@ -4,6 +4,7 @@
 mod audio;
 mod bake;
 mod effect;
+mod engine;
 mod fetch;
 mod jobs;
 mod mesh;
@@ -16,6 +17,7 @@ mod roster;
 mod warning;
 
 pub use bake::{AssetLoader, BakeError, BakeOptions, Outcome, Shard, State};
+pub use engine::Engine;
 pub use fetch::Asset;
 pub use jobs::{bake, recipe_schemas};
 pub use mesh::bot::shell_glb;

@@ -33,7 +33,7 @@ pub(crate) fn job(bot: BotEntry, project: &Project) -> Job {
     })
 }
 
-fn whirs(name: &str, set: &HitboxSet) -> Result<Outputs, FileError> {
+pub(crate) fn whirs(name: &str, set: &HitboxSet) -> Result<Outputs, FileError> {
     let weapons = set.bodies.iter().filter(|body| body.role == Role::Weapon);
     let weapons = weapons.filter_map(|body| Some((body, body.joint.as_ref()?)));
     let whir = |(number, (body, joint)): (u32, (&Body, &Joint))| {

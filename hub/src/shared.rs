@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use eframe::egui;
-use pitcrew_bakers::{BakeOptions, State};
+use pitcrew_bakers::{BakeOptions, Engine, State};
 use pitcrew_base::counted;
 
 use crate::Tab;
@@ -82,13 +82,28 @@ impl Shared {
     /// One asset, by the name of its job, or else all.
     pub fn bake(&mut self, only: Option<String>) {
         let title = only.as_ref().map_or(Self::BAKE.to_owned(), |name| format!("Bake {name}"));
-        self.run(title, CommandLine::of("bake").flag("--only", only.as_ref()), |workspace, status| {
-            let options = BakeOptions { only: Vec::from_iter(only), ..BakeOptions::default() };
+        let command = CommandLine::of("bake").flag("--only", only.as_ref());
+        self.bake_with(title, command, BakeOptions { only: Vec::from_iter(only), ..BakeOptions::default() });
+    }
+
+    pub fn bake_for(&mut self, engine: Engine) {
+        let command = CommandLine::of("bake").flag("--engine", Some(engine));
+        self.bake_with(
+            Self::BAKE.to_owned(),
+            command,
+            BakeOptions { engines: vec![engine], ..BakeOptions::default() },
+        );
+    }
+
+    fn bake_with(&mut self, title: String, command: CommandLine, options: BakeOptions) {
+        self.run(title, command, move |workspace, status| {
             let outcomes = pitcrew_bakers::bake(workspace.loader(status), &options)?;
             let that_are = |state| outcomes.iter().filter(move |outcome| outcome.state == state);
             let (baked, cached) =
                 (counted(that_are(State::Baked).count(), "asset", "assets"), that_are(State::Cached).count());
-            status.tell(format!("{baked} baked, {cached} up to date"), Some(workspace.library.clone()));
+            let folder =
+                options.engines.iter().fold(workspace.library.clone(), |path, it| path.join(it.to_string()));
+            status.tell(format!("{baked} baked, {cached} up to date"), Some(folder));
             let failures = BTreeSet::from_iter(that_are(State::Failed).filter_map(|it| it.reason.as_deref()));
             if failures.is_empty() { Ok(()) } else { Err(Vec::from_iter(failures).join("\n").into()) }
         });

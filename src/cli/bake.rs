@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::time::Duration;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use notify::{Event, RecursiveMode, Watcher};
-use pitcrew_bakers::{AssetLoader, BakeError, BakeOptions, Outcome, Shard, State};
+use pitcrew_bakers::{AssetLoader, BakeError, BakeOptions, Engine, Outcome, Shard, State};
 use pitcrew_project::Project;
 use serde_json::json;
+use strum::VariantNames;
 
 use super::console::{Console, extend, warnings_json};
 use super::{Failure, Status};
@@ -17,6 +19,7 @@ const EXAMPLES: &str = "\
 Examples:
   pitcrew bake
   pitcrew bake --only 'decals/*' --watch
+  pitcrew bake --engine godot
   pitcrew bake --check
   pitcrew bake --shard 2/4 --cache .cache";
 
@@ -29,6 +32,9 @@ pub struct Arguments {
     /// The folder to write into
     #[arg(short, long, value_name = "DIR", default_value = "baked")]
     output: PathBuf,
+    /// Also write a folder in which the robots drive. Later bakes keep it up to date
+    #[arg(long, value_delimiter = ',', value_parser = PossibleValuesParser::new(Engine::VARIANTS).try_map(|it| it.parse::<Engine>()))]
+    engine: Vec<Engine>,
     /// Write nothing, and exit with 1 if the library is stale, or has been changed
     #[arg(long)]
     check: bool,
@@ -52,8 +58,14 @@ pub fn run(arguments: &Arguments, folder: Option<&Path>, console: Console) -> Re
 }
 
 fn once(arguments: &Arguments, project: &Project, console: Console) -> Result<Status, Failure> {
-    let Arguments { output, check, only, shard, cache, .. } = arguments;
-    let options = BakeOptions { check: *check, only: only.clone(), shard: *shard, cache: cache.clone() };
+    let Arguments { output, check, only, shard, cache, engine, .. } = arguments;
+    let options = BakeOptions {
+        check: *check,
+        only: only.clone(),
+        shard: *shard,
+        cache: cache.clone(),
+        engines: engine.clone(),
+    };
     let (outcomes, warnings) = console.run(&project.name, None, |progress, warnings| {
         pitcrew_bakers::bake(AssetLoader { project, library: output, progress, warnings }, &options)
     });

@@ -25,6 +25,7 @@ mod properties;
 mod real_files;
 mod rig;
 mod roster;
+mod runtimes;
 mod solids;
 mod step;
 

@@ -71,6 +71,13 @@ pub(crate) fn job(file: &File) -> Job {
     })
 }
 
+/// The paths of a sound's variants. There are none if its recipe cannot be read.
+pub(crate) fn paths(file: &File) -> Vec<String> {
+    let variants =
+        recipe::read(file, &mut Inputs::new()).map_or(0, |(recipe, _): (Recipe, _)| recipe.variants.0);
+    (0..variants).map(|variant| format!("audio/{}{}.wav", file.stem(), suffix(variant, variants))).collect()
+}
+
 /// The loop of a spinner at a steady speed.
 pub(crate) fn whir(teeth: u32, rpm: f64, radius: f64) -> Result<Vec<u8>, FileError> {
     let voice = format!("source.rotor = {{ teeth = {teeth}, rpm = {rpm:.0}, radius = {radius:.4} }}");

@@ -69,6 +69,13 @@ impl Inputs {
 }
 
 impl Job {
+    /// The same job, with its files changed or added to.
+    pub fn then(self, next: impl Fn(Outputs) -> Outputs + Send + Sync + 'static) -> Self {
+        let chained =
+            |work: Work| -> Work { Box::new(move |progress, warnings| work(progress, warnings).map(&next)) };
+        Self { work: self.work.map(chained), ..self }
+    }
+
     pub fn key(&self) -> String {
         content_hash(serde_json::json!([self.name, self.inputs]).to_string().as_bytes())
     }

@@ -15,6 +15,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 use wildmatch::WildMatch;
 
+use crate::Engine;
 pub use job::{AssetLoader, BakeError};
 pub(crate) use job::{Baked, Inputs, Job, Outputs, SOURCE};
 use library::Library;
@@ -32,6 +33,8 @@ pub struct BakeOptions {
     pub only: Vec<String>,
     pub shard: Option<Shard>,
     pub cache: Option<PathBuf>,
+    /// Besides those that the library has a folder for already.
+    pub engines: Vec<Engine>,
 }
 
 /// One of several runs that share the jobs, written `2/4`.
@@ -95,8 +98,10 @@ pub(crate) fn run_all(
     loader: AssetLoader,
 ) -> Result<Vec<Outcome>, BakeError> {
     let AssetLoader { project, library: folder, progress, warnings } = loader;
+    let earlier = Manifest::read(folder)?.jobs;
+    let names = || jobs.iter().map(|job| &job.name).chain(earlier.keys());
     if let Some(glob) =
-        options.only.iter().find(|glob| !jobs.iter().any(|job| WildMatch::new(glob).matches(&job.name)))
+        options.only.iter().find(|glob| !names().any(|name| WildMatch::new(glob).matches(name)))
     {
         return Err(BakeError::NoMatch(glob.clone()));
     }

@@ -5,6 +5,7 @@ pub mod cad_robot;
 mod detail;
 mod finish;
 mod forms;
+pub mod linked;
 mod machinery;
 pub mod part;
 pub mod piece;
@@ -23,7 +24,7 @@ use crate::bake::Job;
 
 pub(crate) fn jobs(project: &Project) -> Result<Vec<Job>, FileError> {
     let bots = project.bots()?;
-    let mut jobs = set::jobs(project)?;
+    let mut jobs = Vec::from_iter(set::files(project)?.iter().map(|file| set::job(file, project)));
     jobs.extend(bots.iter().filter(|bot| bot.kind == BotKind::Kit).map(|entry| bot::job(project, entry)));
     jobs.extend(project.catalogue.parts.iter().map(part::job));
     jobs.extend(showcase::job(project, &bots));

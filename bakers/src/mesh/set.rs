@@ -5,27 +5,54 @@ use std::collections::BTreeMap;
 use glam::{DVec3, Vec3Swizzles};
 use pitcrew_base::FileError;
 use pitcrew_cad::display::{Attachment, GltfScene, Node};
-use pitcrew_export::Packing;
+use pitcrew_export::{Packing, write_glb};
 use pitcrew_geometry::{Aabb, OrientedBox};
 use pitcrew_kit::set::{Block, Facing, Form, Placement, Set, Site, Surface};
 use pitcrew_project::{ARENA, CadPiece, File, Project, SETS};
+use serde_json::json;
 
 use super::detail::{Detail, levels};
 use super::piece::{Art, glow};
-use crate::bake::{Inputs, Job};
+use crate::bake::{Inputs, Job, Outputs};
 
 /// Of each light. Godot takes it as the light's energy, for which 1 is bright, and a set has a dozen.
 const CANDELA: f64 = 0.4;
 
-/// One for each of the project's sets. The arena is always baked, since it is what captures use by default.
-pub(crate) fn jobs(project: &Project) -> Result<Vec<Job>, FileError> {
+/// The project's sets. The arena is always baked, since it is what captures use by default.
+pub(crate) fn files(project: &Project) -> Result<Vec<File>, FileError> {
     let mut files = project.recipes(SETS)?;
     let arena = project.set(ARENA.as_ref())?;
     files.extend((!files.contains(&arena)).then_some(arena));
-    Ok(files.iter().map(|file| job(file, project)).collect())
+    Ok(files)
 }
 
 pub(crate) fn job(file: &File, project: &Project) -> Job {
+    job_with(file, project, |stem, _, scene| levels(stem, Packing::Plain, scene))
+}
+
+/// For a runtime, which resizes it: a model with no colliders, and those as data. With no floor it is only a model.
+pub(crate) fn runtime_job(file: &File, project: &Project) -> Job {
+    job_with(file, project, |stem, set, scene| {
+        let mut scene = scene(Detail::Full);
+        scene.roots[0].children.retain(|node| !matches!(node.attachment, Some(Attachment::Collider(_))));
+        let site = Site::of(stem, set).ok().map(|Site { blocks, ring, .. }| {
+            let site = json!({
+                "format": 1,
+                "blocks": Vec::from_iter(blocks.iter().map(Block::convex)),
+                "offset": ring.site_from_set.translation,
+                "half_width": ring.half.min_element(),
+                "resizes": set.settings().resize,
+            });
+            (format!("{stem}.json"), format!("{site}\n").into_bytes())
+        });
+        [(format!("{stem}.glb"), write_glb(&scene, Packing::Plain))].into_iter().chain(site).collect()
+    })
+}
+
+/// It is given the stem of the files' paths, the set, and its model at any detail.
+type Writer = fn(&str, &Set, &(dyn Fn(Detail) -> GltfScene + Sync)) -> Outputs;
+
+fn job_with(file: &File, project: &Project, write: Writer) -> Job {
     let (name, stem) = (file.stem(), format!("{SETS}/{}", file.stem()));
     Inputs::new().job(stem.clone(), |inputs| {
         let source = project.read_set(file)?;
@@ -43,9 +70,7 @@ pub(crate) fn job(file: &File, project: &Project) -> Job {
         }
         Ok(Box::new(move |progress, warnings| match source.legal(progress, warnings)? {
             (set, _) if set.count() == 0 => Err(source.text.error("", "it has no pieces")),
-            (set, models) => {
-                Ok(levels(&stem, Packing::Plain, |detail| scene(&name, &set, &arts, &models, detail)))
-            }
+            (set, models) => Ok(write(&stem, &set, &|detail| scene(&name, &set, &arts, &models, detail))),
         }))
     })
 }

@@ -33,29 +33,7 @@ impl Voice {
             };
         let whir = |(index, link): (usize, &pitcrew_arena::design::Link)| {
             let Mount::Spinner(spinner) = &link.mount else { return None };
-            let name = match &bot.origin {
-                Origin::Kit(layout) => {
-                    layout.parts.iter().zip(&design.parts).find_map(|(placed, part)| {
-                        let Kind::Spinner(spinner) = placed.part.kind else { return None };
-                        let names = [
-                            placed.part.id.clone(),
-                            format!("{:?}", spinner.form).to_lowercase(),
-                            "disc".to_owned(),
-                        ];
-                        names
-                            .map(|name| format!("spinner_{name}"))
-                            .into_iter()
-                            .find(has)
-                            .filter(|_| part.link == index)
-                    })?
-                }
-                Origin::Cad(bot) => {
-                    let mut weapons =
-                        bot.set.bodies.iter().filter(|body| body.role == pitcrew_colliders::Role::Weapon);
-                    format!("whir/{}.{}", design.name, 1 + weapons.position(|body| body.name == link.name)?)
-                }
-            };
-            Some((name, spinner.motor?.speed as f32))
+            Some((bot.whir(index, project)?, spinner.motor?.speed as f32))
         };
         let shot = |link: usize| {
             let Origin::Kit(layout) = &bot.origin else { return None };

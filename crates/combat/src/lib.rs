@@ -14,7 +14,7 @@ mod trial;
 mod tuning;
 
 pub use combat::Combat;
-pub use design::Design;
+pub use design::{Design, DesignError};
 pub use event::{Event, EventKind, Hit};
 pub use flight::Flight;
 pub use physics::{Contact, LinkId, Owner, configure, set_effort};

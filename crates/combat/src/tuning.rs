@@ -1,7 +1,9 @@
 //! How hard blows land.
 
+use serde::{Deserialize, Serialize};
+
 /// The settings for every robot in a fight.
-#[derive(Clone, Copy, Debug, PartialEq, smart_default::SmartDefault)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, smart_default::SmartDefault)]
 pub struct Tuning {
     /// It multiplies all damage.
     #[default(1.0)]

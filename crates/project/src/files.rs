@@ -31,6 +31,7 @@ pub(crate) const CAD: &str = "cad";
 
 static DEFAULT: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../assets");
 
+#[derive(Clone)]
 pub(crate) enum Root {
     Folder(PathBuf),
     Embedded,

@@ -58,6 +58,7 @@ struct Manifest {
     feel: Feel,
 }
 
+#[derive(Clone)]
 pub struct Project {
     pub name: String,
     /// The built-in one, with the project's own added.

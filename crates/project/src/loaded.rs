@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use pitcrew_arena::{Design, Squad};
 use pitcrew_base::{FileError, Progress, Warning, Warnings};
+use pitcrew_colliders::Role;
 use pitcrew_hitbox::Settings;
-use pitcrew_kit::{Layout, Match};
+use pitcrew_kit::{Kind, Layout, Match};
 
 use crate::cad_bot::title_from;
 use crate::warning::ProjectWarning;
@@ -112,6 +113,33 @@ impl LoadedBot {
         match &self.origin {
             Origin::Kit(layout) => ProjectWarning::of_illegality(&self.design.name, &layout.check()),
             Origin::Cad(bot) => ProjectWarning::of_illegality(&self.design.name, &bot.check()),
+        }
+    }
+
+    /// The name in a library's `audio` of the loop for a link that is a spinner.
+    pub fn whir(&self, link: usize, project: &Project) -> Option<String> {
+        match &self.origin {
+            Origin::Kit(layout) => {
+                let mut own =
+                    layout.parts.iter().zip(&self.design.parts).filter(|(_, part)| part.link == link);
+                own.find_map(|(placed, _)| {
+                    let Kind::Spinner(spinner) = placed.part.kind else { return None };
+                    let names = [
+                        placed.part.id.clone(),
+                        format!("{:?}", spinner.form).to_lowercase(),
+                        "disc".to_owned(),
+                    ];
+                    names
+                        .map(|name| format!("spinner_{name}"))
+                        .into_iter()
+                        .find(|name| project.recipe("sounds", name).is_some())
+                })
+            }
+            Origin::Cad(bot) => {
+                let mut weapons = bot.set.bodies.iter().filter(|body| body.role == Role::Weapon);
+                let index = weapons.position(|body| body.name == self.design.links[link].name)?;
+                Some(format!("whir/{}.{}", self.design.name, index + 1))
+            }
         }
     }
 

@@ -1,7 +1,7 @@
 //! The first tab: the project, where to begin, and what the machine has.
 
 use eframe::egui::{self, RichText, Ui, vec2};
-use pitcrew_bakers::{BakeOptions, Outcome, State};
+use pitcrew_bakers::{BakeOptions, Engine, Outcome, State};
 use pitcrew_base::counted;
 use pitcrew_capture::Size;
 use pitcrew_capture::stage::props::{Props, Wants};
@@ -19,6 +19,8 @@ use crate::work::{Latest, Workspace};
 
 /// This many stale assets are named.
 const NAMED: usize = 4;
+const ENGINES: [(Engine, &str); 4] =
+    [(Engine::Godot, "Godot"), (Engine::Web, "Web"), (Engine::Unity, "Unity"), (Engine::Rapier, "Rapier")];
 const STARTS: [(Tab, &str, &str); 4] = [
     (Tab::Hitboxes, "Fit hitboxes", "Open CAD, and get shapes that match the model."),
     (Tab::Library, "Edit assets", "Change a decal, a sound or an effect."),
@@ -95,6 +97,14 @@ impl Home {
         }) {
             shared.bake(None);
         }
+        look::hint(ui, "Or bake it with a folder for your engine, in which the robots drive.");
+        ui.horizontal_wrapped(|ui| {
+            for (engine, name) in ENGINES {
+                if ui.button(name).clicked() {
+                    shared.bake_for(engine);
+                }
+            }
+        });
         look::section(ui, "Screenshots");
         look::hint(ui, "Every bot from each side, compared with the pictures that you last accepted.");
         if look::job_button(ui, shared.jobs.titled(TAKE_SHOTS), |ui| {

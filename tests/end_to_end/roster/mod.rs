@@ -12,7 +12,7 @@ use crate::rig::workshop::Build;
 
 impl TestDir {
     /// Makes it a project that has nothing in it.
-    fn project(self) -> Self {
+    pub fn project(self) -> Self {
         self.write("pitcrew.toml", "format = 1\n");
         self
     }
@@ -31,7 +31,7 @@ impl TestDir {
 
     /// The document of a command that must succeed.
     #[track_caller]
-    fn done(&self, words: &str) -> Value {
+    pub fn done(&self, words: &str) -> Value {
         let run = self.run(&format!("{words} --json"));
         assert_eq!(run.status, 0, "{words}: {}", run.stderr);
         run.document()

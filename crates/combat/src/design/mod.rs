@@ -189,7 +189,7 @@ impl Arm {
 
 impl Mount {
     /// Whether it shares its parent's body.
-    pub(crate) fn is_rigid(&self) -> bool {
+    pub fn is_rigid(&self) -> bool {
         matches!(self, Self::Weld | Self::Turret(_))
     }
 

@@ -111,7 +111,7 @@ impl Robot {
         let (owner, mass) =
             (sharing().next().unwrap_or(link), sharing().map(|other| self.design.links[other].mass).sum());
         let mass = match &self.design.links[owner].mount {
-            Mount::Wheel(wheel) if self.is_on(owner) => wheel::geared(mass, wheel, self.design.mass()),
+            Mount::Wheel(wheel) if self.is_on(owner) => wheel.geared(mass, self.design.mass()),
             Mount::Spinner(spinner) if self.is_swept(owner) => rotor::balanced(mass, spinner.axis),
             _ => mass,
         };

@@ -20,10 +20,12 @@ const ROLLING_DRAG: f64 = 0.01;
 /// The share of the robot's mass that each wheel's gearing makes it feel like, at its rim.
 const GEARING: f64 = 0.05;
 
-/// Adds the inertia of a motor and its gears. A bare wheel's is so small that the solver cannot brake with it.
-pub(super) fn geared(mass: Moments, wheel: &Wheel, robot_mass: f64) -> Moments {
-    let gears = DMat3::from_diagonal(DVec3::splat(GEARING * robot_mass * wheel.radius * wheel.radius));
-    Moments::of_inertia(mass.amount, mass.centre, mass.inertia() + gears)
+impl Wheel {
+    /// Adds the inertia of a motor and its gears to its mass. A bare wheel's is so small that a solver cannot brake with it.
+    pub fn geared(&self, mass: Moments, robot_mass: f64) -> Moments {
+        let gears = DMat3::from_diagonal(DVec3::splat(GEARING * robot_mass * self.radius * self.radius));
+        Moments::of_inertia(mass.amount, mass.centre, mass.inertia() + gears)
+    }
 }
 
 impl Robot {

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use eframe::egui::{Align2, Rect, RichText, Ui};
 use pitcrew_arena::design::{FRAME, Mount};
-use pitcrew_arena::{Condition, Readiness, Robot};
+use pitcrew_arena::{Condition, Readiness, Robot, Trial};
 
 use super::roster;
 use super::session::Session;
@@ -37,6 +37,14 @@ pub fn ui(ui: &mut Ui, rect: Rect, session: &Session, is_ai_driving: bool) {
         });
     }
     look::floating(ui, rect, Align2::LEFT_BOTTOM, |ui| _ = ui.label(advice(session, is_ai_driving)));
+}
+
+pub fn trial_ui(ui: &mut Ui, rect: Rect, trial: &Trial) {
+    look::floating(ui, rect, Align2::RIGHT_TOP, |ui| {
+        ui.set_width(170.0);
+        look::titled(ui, "Trial", 14.0, |ui| _ = ui.weak("on a flat floor"));
+        trial.figures().into_iter().for_each(|(name, value)| look::figure(ui, &look::in_words(name), value));
+    });
 }
 
 fn advice(session: &Session, is_ai_driving: bool) -> String {

@@ -9,7 +9,7 @@ mod session;
 use std::sync::Arc;
 
 use eframe::egui::{self, Key, Rect, Ui};
-use pitcrew_arena::cautions;
+use pitcrew_arena::{Trial, cautions};
 use pitcrew_base::output::create_files;
 use pitcrew_capture::stage::figure::Figure;
 use pitcrew_capture::stage::follow::View;
@@ -42,6 +42,8 @@ pub struct Garage {
     set: Option<File>,
     venue: Latest<(File, Workspace), Same<RoundAssets>>,
     session: Option<Session>,
+    /// The player's robot's, which is shown while it is alone.
+    trial: Latest<(BotEntry, Workspace), Trial>,
     /// A round to begin as soon as its robots are loaded, and whether it has an opponent.
     next_round: Option<bool>,
     /// Why the last one could not begin or go on.
@@ -161,6 +163,8 @@ impl Garage {
             self.next_round.get_or_insert(false);
         }
         let own = self.own.loaded.fresh()?.clone();
+        let (key, design) = ((own.bot.entry.clone(), workspace.clone()), own.design().clone());
+        self.trial.compute(key, &shared.workers, move |_, _| Ok(Trial::of(&design)));
         self.rival.picked.get_or_insert_with(|| workspace.project.opponent(&own.bot, 0));
         self.rival.load(workspace, shared);
         Some(if self.next_round? { vec![own, self.rival.loaded.fresh()?.clone()] } else { vec![own] })
@@ -312,6 +316,9 @@ impl Garage {
         }
         self.viewport.paint(ui, session.moment(self.view, self.zoom), shared);
         dashboard::ui(ui, rect, session, self.is_ai_driving);
+        if let Some(trial) = self.trial.fresh().filter(|_| !session.has_rival()) {
+            dashboard::trial_ui(ui, rect, trial);
+        }
 
         let caution = cautions(&session.squads).first().map(ToString::to_string);
         if let Some(failure) = &self.failure {

@@ -1,0 +1,61 @@
+//! A robot's model for a runtime, which moves its node `link N` with that link of its design.
+
+use pitcrew_base::FileError;
+use pitcrew_cad::display::{GltfScene, Node};
+use pitcrew_combat::Design;
+use pitcrew_combat::design::FRAME;
+use pitcrew_export::{Packing, write_glb};
+use pitcrew_hitbox::HitboxSet;
+use pitcrew_kit::Layout;
+use pitcrew_project::{BotEntry, Project};
+
+use super::bot::KitBot;
+use super::detail::Detail;
+use super::{cad_robot, thumbnail};
+use crate::bake::{Inputs, Outputs};
+
+pub(crate) struct KitModel(KitBot);
+
+impl KitModel {
+    pub fn read(project: &Project, entry: &BotEntry, inputs: &mut Inputs) -> Result<Self, FileError> {
+        KitBot::read(project, entry, inputs).map(Self)
+    }
+
+    pub fn layout(&self) -> &Layout {
+        &self.0.layout
+    }
+
+    pub fn files(&self, design: &Design) -> Outputs {
+        let (Self(bot), mut scene) = (self, GltfScene::default());
+        let nodes = bot.add_to(&mut scene, Detail::Full).children;
+        let placed = bot.layout.parts.iter().zip(&design.parts).filter(|(placed, _)| placed.pose.is_some());
+        // The shell and its bolts come first.
+        files(
+            scene,
+            nodes.into_iter().zip([FRAME; 2].into_iter().chain(placed.map(|(_, part)| part.link))),
+            design,
+        )
+    }
+}
+
+pub(crate) fn of_cad(set: &HitboxSet, design: &Design) -> Outputs {
+    let mut scene = GltfScene::default();
+    let nodes = cad_robot::add_to(&mut scene, &design.name, set, Detail::Full).children;
+    let links = set.bodies.iter().map(|body| design.links.iter().position(|link| link.name == body.name));
+    files(scene, nodes.into_iter().zip(links.map(|link| link.unwrap_or(FRAME))), design)
+}
+
+/// No node keeps a user's name, since an importer may take one such as `left_wheel` as an instruction.
+fn files(mut scene: GltfScene, nodes: impl Iterator<Item = (Node, usize)>, design: &Design) -> Outputs {
+    let mut children =
+        Vec::from_iter((0..design.links.len()).map(|link| Node::named(format!("link {link}"))));
+    for (index, (node, link)) in nodes.enumerate() {
+        children[link].children.push(Node { name: format!("part {index}"), extras: None, ..node });
+    }
+    scene.roots = vec![Node { children, ..Node::named("robot") }];
+    let stem = format!("robots/{}", design.name);
+    vec![
+        (format!("{stem}.glb"), write_glb(&scene, Packing::Plain)),
+        (format!("{stem}.png"), thumbnail::png(&scene)),
+    ]
+}

@@ -1,0 +1,159 @@
+extends RefCounted
+## Tank drive. A wheel is a pair of rays, since no solver can follow a small, fast tyre.
+
+const Composite := preload("composite.gd")
+const Link := preload("link.gd")
+const Shapes := preload("shapes.gd")
+
+const GRAVITY := 9.81
+## The throttle asks for no more than this, in m/s².
+const ACCELERATION := 0.6 * GRAVITY
+## It runs no further ahead of the floor than this share of top speed.
+const SLIP := 0.03
+## In a turn, each tyre gives way sideways by this share of what the turn asks of it.
+const SQUIRM := 0.5
+## A motor's torque is whole until this share of its speed is left.
+const TAPER := 0.25
+## A wheel with no motor drags with this share of the robot's weight.
+const ROLLING_DRAG := 0.01
+## A tyre is a spring, which a robot's weight presses in by about this, in metres.
+const SAG := 0.00025
+const ITERATIONS := 6
+
+## What is asked of the wheels, as shares of the top speed.
+var ahead := 0.0
+var right := 0.0
+## Whether a wheel that can drive is on something.
+var grips := false
+
+var _design: Dictionary
+var _wheels: Array[Link]
+var _ray := PhysicsRayQueryParameters3D.new()
+var _trim := 0.0
+var _strayed := 0.0
+
+
+## Where a rim touches.
+class Patch:
+	var point: Vector3
+	var normal: Vector3
+	var ahead: Vector3
+	var left: Vector3
+	var depth: float
+	var grip: float
+	var mass: float
+	## Forward and to the left: the velocity that it should have, and its impulse so far.
+	var wanted: Vector2
+	var push: Vector2
+	## Impulses: along its normal, and the most that its motor gives.
+	var bearing: float
+	var most: float
+
+
+func _init(design: Dictionary, links: Array[Link]) -> void:
+	_design = design
+	_wheels.assign(links.filter(func(link: Link) -> bool: return link.mount.kind == "wheel"))
+	var own: Array[RID]
+	own.assign(links.map(func(link: Link) -> RID: return link.body.get_rid()))
+	_ray.exclude = own
+
+
+func obey(throttle: float, steer: float, step: float) -> void:
+	var handling: Dictionary = _design.handling
+	var most: float = ACCELERATION * step / maxf(_design.top_speed, 0.001)
+	ahead = move_toward(ahead, clampf(throttle, -1, 1) * handling.straight, most)
+	right = move_toward(right, clampf(steer * handling.steering, -1, 1) * handling.turn, 3 * most)
+
+
+## Limits wheelspin. With no steering it holds its heading, as a drive with a rate gyro does.
+func assist(is_free: bool, speed: float, turning: float, step: float) -> void:
+	var strayed := _strayed
+	_strayed = 0.0
+	_trim = 0.0
+	if not (is_free and grips) or ahead == 0.0:
+		return
+	var top: float = _design.top_speed
+	var slip := SLIP + absf(right)
+	ahead = clampf(ahead, minf(speed / top, 0) - slip, maxf(speed / top, 0) + slip)
+	if absf(right) < 0.005:
+		_strayed = clampf(strayed + turning * step, -0.2, 0.2)
+		_trim = clampf((20 * _strayed + turning) * _design.half_track / top, -0.15, 0.15)
+
+
+## Gives `whole` the tyres' impulses: springs first, and then Coulomb friction by Gauss-Seidel.
+func push(whole: Composite, is_inverted: bool, step: float) -> void:
+	var patches: Array[Patch]
+	grips = false
+	for wheel in _wheels:
+		var own := _touch(wheel)
+		var wanted := _tread(wheel, is_inverted) if wheel.mount.motor else Vector2.ZERO
+		var rolling := wanted.x if wheel.mount.motor else whole.velocity.dot(wheel.body.global_basis.z)
+		wheel.angle += rolling / wheel.mount.radius * step
+		for patch in own:
+			var velocity := whole.velocity_at(patch.point)
+			var lift := minf(patch.depth, 8 * SAG) / step - velocity.dot(patch.normal)
+			var mass := whole.mass_along(patch.point, patch.normal)
+			patch.bearing = maxf(0.6 * mass * lift / _wheels.size(), 0)
+			patch.wanted = wanted
+			patch.most = _force(wheel.mount, velocity.dot(patch.ahead), wanted.x) * step / own.size()
+			mass = whole.mass_along(patch.point, patch.ahead)
+			patch.mass = minf(mass, whole.mass_along(patch.point, patch.left))
+			grips = grips or wheel.mount.motor != null
+		patches.append_array(own)
+	for patch in patches:
+		whole.take_at(patch.point, patch.normal * patch.bearing)
+	whole.velocity.y -= GRAVITY * step
+	for _iteration in ITERATIONS:
+		for patch in patches:
+			var velocity := whole.velocity_at(patch.point)
+			var slip := patch.wanted - Vector2(velocity.dot(patch.ahead), velocity.dot(patch.left))
+			var next := patch.push + slip * patch.mass
+			next.x = clampf(next.x, -patch.most, patch.most)
+			var change := next.limit_length(patch.grip * patch.bearing) - patch.push
+			patch.push += change
+			whole.take_at(patch.point, patch.ahead * change.x + patch.left * change.y)
+	whole.velocity.y += GRAVITY * step
+
+
+## How fast a tread carries its wheel forward and to the left. Turning comes first.
+func _tread(wheel: Link, is_inverted: bool) -> Vector2:
+	var turn := right + _trim
+	var offset := Shapes.vector(wheel.mount.tread.axis.point) - Shapes.vector(_design.middle)
+	var room := maxf(1 - absf(turn), 0)
+	var way := -1.0 if is_inverted else 1.0
+	var shares := Vector2(way * clampf(ahead, -room, room), 0)
+	var half_track: float = _design.half_track
+	if absf(offset.x) > 0.1 * half_track and half_track >= 0.001:
+		shares += Vector2(signf(offset.x), -way * SQUIRM * offset.z / half_track) * turn
+	return shares * _design.top_speed
+
+
+func _touch(wheel: Link) -> Array[Patch]:
+	var patches: Array[Patch]
+	var axle := wheel.axis()
+	if absf(axle.y) > 0.9:
+		return patches
+	var hub := wheel.body.to_global(Shapes.vector(wheel.mount.tread.axis.point))
+	var down := Vector3.DOWN.slide(axle.normalized()).normalized()
+	for rim: float in [-1.0, 1.0]:
+		_ray.from = hub + axle * rim * wheel.mount.tread.half_height
+		_ray.to = _ray.from + down * (wheel.mount.radius + SAG)
+		var hit := wheel.body.get_world_3d().direct_space_state.intersect_ray(_ray)
+		if hit:
+			var patch := Patch.new()
+			patch.point = hit.position
+			patch.normal = hit.normal
+			patch.ahead = axle.cross(patch.normal).normalized()
+			patch.left = patch.normal.cross(patch.ahead)
+			patch.depth = (patch.point - _ray.to).dot(patch.normal)
+			patch.grip = wheel.mount.grip
+			patches.append(patch)
+	return patches
+
+
+## The most that a wheel can push with, in newtons.
+func _force(wheel: Dictionary, speed: float, wanted: float) -> float:
+	if not wheel.motor:
+		return ROLLING_DRAG * _design.inertia.mass * GRAVITY
+	var spare: float = 1 - speed * signf(wanted - speed) / (wheel.motor.speed * wheel.radius)
+	return wheel.motor.torque / wheel.radius * clampf(spare / TAPER, 0.05, 1)
