@@ -25,7 +25,8 @@ fn a_trial_finds_the_figures_that_a_robot_file_states() {
     dir.write("robot.pitcrew.toml", "format = 1\nmass = '1.3kg'\n[drive]\ntop_speed = 1.5\nturn = 0.25");
     let trial = dir.done("trial robot.glb");
     // Its wheels are about 0.15 m apart, and its class spins up in 2.9 s.
-    let wanted = [("top_speed", 1.5, 0.03), ("turn_rate", 0.25 * 1.5 / 0.075, 0.15), ("spin_up", 2.9, 0.03)];
+    let wanted =
+        [("top_speed", 1.5, 0.03), ("turn_rate", 0.5 * 0.25 * 1.5 / 0.075, 0.15), ("spin_up", 2.9, 0.03)];
     assert!(wanted.iter().all(|&(key, figure, share)| is_near(figure, &trial[key], share)), "{trial}");
     assert_eq!(dir.done("trial springtail")["spin_up"], Value::Null);
 }

@@ -3,7 +3,7 @@
 use glam::{DMat3, DQuat, DVec3};
 use pitcrew_combat::Design;
 use pitcrew_combat::design::{FRAME, Link, Mount, Wheel};
-use pitcrew_geometry::{Aabb, Axis, Band, Cylinder, Moments, principal_axes};
+use pitcrew_geometry::{Aabb, Axis, Band, Convex, Cylinder, Moments, principal_axes};
 use serde_json::{Value, json};
 
 /// What is this near a wheel's radius is its tread.
@@ -76,7 +76,11 @@ pub(super) fn tread(link: &Link, Wheel { axis, radius, .. }: &Wheel) -> Cylinder
     let mut points = Vec::from_iter(link.solids.iter().flat_map(|solid| solid.convex.mesh().positions));
     points.retain(|&point| axis.distance(point) >= TREAD * radius);
     points.extend(points.is_empty().then_some(link.mass.centre));
-    let cylinder = Band { radius: *radius, ..Band::of(&points, *axis) }.cylinder(*axis);
+    let rims = link
+        .solids
+        .iter()
+        .filter_map(|solid| if let Convex::Cylinder(it) = solid.convex { Some(it.radius) } else { None });
+    let cylinder = Band { radius: rims.fold(*radius, f64::max), ..Band::of(&points, *axis) }.cylinder(*axis);
     Cylinder { half_height: cylinder.half_height.max(0.02 * radius), ..cylinder }
 }
 

@@ -14,15 +14,17 @@ const STANDING: f64 = 0.5;
 const RUN_UP: f64 = 3.0;
 const MEASURED: f64 = 2.0;
 const LONGEST_SPIN_UP: f64 = 60.0;
+/// At full lock most tyres slide, and the rate then depends on the solver as much as on the robot.
+const LOCK: f64 = 0.5;
 /// A spinner is up to speed at this share of its top speed.
 const FULL: f64 = 0.99;
 
-/// What a robot does at full throttle, at full lock, and with its spinners on.
+/// What a robot does at full throttle, at half lock, and with its spinners on.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Trial {
     /// In metres a second.
     pub top_speed: f64,
-    /// On the spot, in radians a second.
+    /// At half lock and no throttle, in radians a second.
     pub turn_rate: f64,
     /// The seconds until its last spinner is up to speed. `None` if it has none with a motor, or a minute is not enough.
     pub spin_up: Option<f64>,
@@ -43,7 +45,7 @@ impl Trial {
             top_speed: mean(Controls { throttle: 1.0, ..Controls::default() }, |robot| {
                 robot.velocity().with_y(0.0).length()
             }),
-            turn_rate: mean(Controls { steer: 1.0, ..Controls::default() }, |robot| robot.spin().y),
+            turn_rate: mean(Controls { steer: LOCK, ..Controls::default() }, |robot| robot.spin().y),
             spin_up: spin_up(Floor::with(design, half)),
         }
     }
@@ -52,7 +54,7 @@ impl Trial {
     pub fn figures(&self) -> [(&'static str, String); 3] {
         [
             ("top speed", format!("{:.2} m/s", self.top_speed)),
-            ("turning", format!("{:.0}°/s", self.turn_rate.to_degrees())),
+            ("turning, half lock", format!("{:.0}°/s", self.turn_rate.to_degrees())),
             ("spin-up", self.spin_up.map_or("none".to_owned(), |seconds| format!("{seconds:.2} s"))),
         ]
     }

@@ -1,4 +1,4 @@
-extends Node
+extends Node3D
 ## Plays the demo, or with `-- trial BOT` prints that robot's trial as JSON. `-- BOT` drives it.
 
 const Fight := preload("fight.gd")

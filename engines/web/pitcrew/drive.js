@@ -1,4 +1,4 @@
-// Tank drive. A wheel is a pair of rays, since rapier.js can neither turn a collider's surface nor follow a fast tyre.
+// Tank drive. A wheel is a ray, since rapier.js can neither turn a collider's surface nor follow a fast tyre.
 /** @import { Vec, Wheel } from "./types.js" */
 /** @import { Robot } from "./robot.js" */
 import RAPIER from "@dimforge/rapier3d-compat";
@@ -17,7 +17,7 @@ const ROLLING_DRAG = 0.01;
 const SAG = 0.00025;
 const ITERATIONS = 6;
 
-/** @typedef {{ link: number, wheel: Wheel, point: Vec, normal: Vec, ahead: Vec, left: Vec, depth: number, load: number, push: number[] }} Patch */
+/** @typedef {{ wheel: Wheel, point: Vec, normal: Vec, ahead: Vec, left: Vec, depth: number, load: number, push: number[] }} Patch */
 
 export class Drive {
   // What is asked of the wheels, as shares of the top speed.
@@ -38,7 +38,7 @@ export class Drive {
   /** @param {number} throttle @param {number} steer */
   step(throttle, steer) {
     this.#obey(throttle, steer);
-    const patches = this.wheels.flatMap(({ link, wheel }) => [-1, 1].flatMap((rim) => this.#touch(link, wheel, rim)));
+    const patches = this.wheels.flatMap(({ link, wheel }) => this.#touch(link, wheel));
     this.grips = patches.some((patch) => patch.wheel.motor);
     this.#solve(patches);
     for (const { link, wheel } of this.wheels) {
@@ -72,19 +72,18 @@ export class Drive {
     return [(ahead + Math.sign(x) * right) * top, (-way * SQUIRM * right * z * top) / halfTrack];
   }
 
-  /** @param {number} link @param {Wheel} wheel @param {number} rim @returns {Patch[]} */
-  #touch(link, wheel, rim) {
+  /** @param {number} link @param {Wheel} wheel @returns {Patch[]} */
+  #touch(link, wheel) {
     const { world, groups } = this.robot;
     const { point: hub, direction: axle } = placeAxis(this.robot.bodyPose(link), wheel.tread.axis);
     if (Math.abs(axle[1]) > 0.9) return [];
-    const [from, down] = [add(hub, axle, rim * wheel.tread.half_height), unit(reject([0, -1, 0], axle))];
-    const reach = wheel.radius + SAG;
-    const hit = world.castRayAndGetNormal(new RAPIER.Ray(xyz(from), xyz(down)), reach, true, RAPIER.QueryFilterFlags.EXCLUDE_SENSORS, groups);
+    const [down, reach] = [unit(reject([0, -1, 0], axle)), wheel.tread.radius + SAG];
+    const hit = world.castRayAndGetNormal(new RAPIER.Ray(xyz(hub), xyz(down)), reach, true, RAPIER.QueryFilterFlags.EXCLUDE_SENSORS, groups);
     if (!hit || hit.timeOfImpact === 0) return [];
-    const [point, normal] = [add(from, down, hit.timeOfImpact), vec(hit.normal)];
+    const [point, normal] = [add(hub, down, hit.timeOfImpact), vec(hit.normal)];
     const ahead = unit(cross(axle, normal));
     const depth = (reach - hit.timeOfImpact) * -dot(down, normal);
-    return [{ link, wheel, point, normal, ahead, left: cross(normal, ahead), depth, load: 0, push: [0, 0] }];
+    return [{ wheel, point, normal, ahead, left: cross(normal, ahead), depth, load: 0, push: [0, 0] }];
   }
 
   /** Springs first, and then Coulomb friction by Gauss-Seidel. @param {Patch[]} patches */
@@ -93,7 +92,7 @@ export class Drive {
     for (const patch of patches) {
       const { point, normal, depth } = patch;
       const lift = Math.min(depth, 8 * SAG) / STEP - dot(whole.velocityAt(point), normal);
-      patch.load = Math.max((0.6 * whole.massAlong(point, normal) * lift) / this.wheels.length, 0);
+      patch.load = Math.max((1.2 * whole.massAlong(point, normal) * lift) / this.wheels.length, 0);
     }
     patches.forEach(({ point, normal, load }) => whole.take(whole.impulseAt(point, normal), load));
     whole.velocity = add(whole.velocity, UP, -GRAVITY * STEP);
@@ -102,11 +101,13 @@ export class Drive {
         const { wheel, point, ahead, left, push } = patch;
         const [velocity, wanted] = [whole.velocityAt(point), wheel.motor ? this.#tread(wheel) : [0, 0]];
         const mass = Math.min(whole.massAlong(point, ahead), whole.massAlong(point, left));
-        const most = (this.#force(wheel, dot(velocity, ahead), wanted[0]) * STEP) / patches.filter((it) => it.link === patch.link).length;
-        const along = clamp(push[0] + mass * (wanted[0] - dot(velocity, ahead)), -most, most);
-        const across = push[1] + mass * (wanted[1] - dot(velocity, left));
-        const kept = Math.min((wheel.grip * patch.load) / (Math.hypot(along, across) || 1), 1);
-        patch.push = [along * kept, across * kept];
+        const most = this.#force(wheel, dot(velocity, ahead), wanted[0]) * STEP;
+        const [along, across] = [push[0] + mass * (wanted[0] - dot(velocity, ahead)), push[1] + mass * (wanted[1] - dot(velocity, left))];
+        // A motor that cannot keep its wheel's speed leaves the rest of the friction circle to the side.
+        const grip = wheel.grip * patch.load;
+        const drive = clamp(along * Math.min(grip / (Math.hypot(along, across) || 1), 1), -most, most);
+        const spare = Math.sqrt(Math.max(grip ** 2 - drive ** 2, 0));
+        patch.push = [drive, clamp(across, -spare, spare)];
         whole.take(whole.impulseAt(point, add(scale(ahead, patch.push[0] - push[0]), left, patch.push[1] - push[1])));
       }
     }

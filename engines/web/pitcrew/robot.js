@@ -8,7 +8,7 @@ import { Rotor, Swing } from "./weapons.js";
 
 /** Of metal on anything. */
 const FRICTION = 0.12;
-/** A wheel's collider has this share of its radius, and leaves the floor to its rays. */
+/** A wheel's collider has this share of its radius, and leaves the floor to its ray. */
 const CORE = 0.94;
 /** How long it must be stranded before it can self-right, in seconds. */
 const WAIT = 1.2;

@@ -26,7 +26,7 @@ export function run(combat, seconds, watch = () => false) {
 export function trial(design) {
   return {
     top_speed: mean(design, { throttle: 1 }, ({ velocity }) => Math.hypot(velocity[0], velocity[2])),
-    turn_rate: mean(design, { steer: 1 }, ({ spin }) => spin[1]),
+    turn_rate: mean(design, { steer: 0.5 }, ({ spin }) => spin[1]),
     spin_up: spinUp(design),
   };
 }

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 
 use glam::DVec3;
 use pitcrew_colliders::{Body, Drive, HingeAction, Hitboxes, Joint, Role, Shape};
-use pitcrew_geometry::{Axis, Mesh, Moments};
+use pitcrew_geometry::{Axis, Convex, Cylinder, Mesh, Moments};
 use serde::{Deserialize, Serialize};
 
 use super::hinge::{likely_action, rising_range};
@@ -25,6 +25,9 @@ const WEAPON_HEALTH: f64 = 0.15;
 const WEDGE_HEALTH: f64 = 0.08;
 /// The nose is this share of a robot's length or width. A wedge's is no more than twice as high.
 const NOSE: f64 = 0.03;
+/// A tyre collides this far outside its hitbox, in metres. Builders draw forks level with the tyres, and rigid ones would
+/// then bear any share of the weight, or none.
+const TREAD: f64 = 0.0003;
 /// The most times its class's grip that a lightly loaded tyre is given.
 const MOST_BOOST: f64 = 3.0;
 
@@ -205,15 +208,24 @@ impl Design {
                     (mount, WEAPON_HEALTH, bite)
                 }
             };
-            let solid =
-                |shape: &Shape| LinkShape { parts: indices(&shape.parts), convex: as_hull(shape.convex()) };
+            let convex = |shape: &Shape| match (shape.convex(), &mount) {
+                (Convex::Cylinder(it), Mount::Wheel(_)) => {
+                    Convex::Cylinder(Cylinder { radius: it.radius + TREAD, ..it })
+                }
+                (other, _) => as_hull(other),
+            };
+            let solids = body
+                .shapes
+                .iter()
+                .map(|shape| LinkShape { parts: indices(&shape.parts), convex: convex(shape) })
+                .collect();
             self.links.push(Link {
                 name: body.name.clone(),
                 lifts: matches!(mount, Mount::FreeHinge(_) | Mount::Arm(Arm { kind: ArmKind::Lifter, .. })),
                 parent: order.iter().position(|&other| Some(other) == set.parent_of(body)).unwrap_or(FRAME),
                 mount,
                 mass,
-                solids: body.shapes.iter().map(solid).collect(),
+                solids,
                 hit_points: health * self.hit_points,
                 bite,
             });

@@ -1,5 +1,5 @@
 extends RefCounted
-## Tank drive. A wheel is a pair of rays, since no solver can follow a small, fast tyre.
+## Tank drive. A wheel is a ray, since no solver can follow a small, fast tyre.
 
 const Composite := preload("composite.gd")
 const Link := preload("link.gd")
@@ -33,7 +33,7 @@ var _trim := 0.0
 var _strayed := 0.0
 
 
-## Where a rim touches.
+## Where a tyre touches.
 class Patch:
 	var point: Vector3
 	var normal: Vector3
@@ -85,21 +85,22 @@ func push(whole: Composite, is_inverted: bool, step: float) -> void:
 	var patches: Array[Patch]
 	grips = false
 	for wheel in _wheels:
-		var own := _touch(wheel)
 		var wanted := _tread(wheel, is_inverted) if wheel.mount.motor else Vector2.ZERO
 		var rolling := wanted.x if wheel.mount.motor else whole.velocity.dot(wheel.body.global_basis.z)
 		wheel.angle += rolling / wheel.mount.radius * step
-		for patch in own:
-			var velocity := whole.velocity_at(patch.point)
-			var lift := minf(patch.depth, 8 * SAG) / step - velocity.dot(patch.normal)
-			var mass := whole.mass_along(patch.point, patch.normal)
-			patch.bearing = maxf(0.6 * mass * lift / _wheels.size(), 0)
-			patch.wanted = wanted
-			patch.most = _force(wheel.mount, velocity.dot(patch.ahead), wanted.x) * step / own.size()
-			mass = whole.mass_along(patch.point, patch.ahead)
-			patch.mass = minf(mass, whole.mass_along(patch.point, patch.left))
-			grips = grips or wheel.mount.motor != null
-		patches.append_array(own)
+		var patch := _touch(wheel)
+		if not patch:
+			continue
+		var velocity := whole.velocity_at(patch.point)
+		var lift := minf(patch.depth, 8 * SAG) / step - velocity.dot(patch.normal)
+		var mass := whole.mass_along(patch.point, patch.normal)
+		patch.bearing = maxf(1.2 * mass * lift / _wheels.size(), 0)
+		patch.wanted = wanted
+		patch.most = _force(wheel.mount, velocity.dot(patch.ahead), wanted.x) * step
+		mass = whole.mass_along(patch.point, patch.ahead)
+		patch.mass = minf(mass, whole.mass_along(patch.point, patch.left))
+		grips = grips or wheel.mount.motor != null
+		patches.append(patch)
 	for patch in patches:
 		whole.take_at(patch.point, patch.normal * patch.bearing)
 	whole.velocity.y -= GRAVITY * step
@@ -108,8 +109,11 @@ func push(whole: Composite, is_inverted: bool, step: float) -> void:
 			var velocity := whole.velocity_at(patch.point)
 			var slip := patch.wanted - Vector2(velocity.dot(patch.ahead), velocity.dot(patch.left))
 			var next := patch.push + slip * patch.mass
-			next.x = clampf(next.x, -patch.most, patch.most)
-			var change := next.limit_length(patch.grip * patch.bearing) - patch.push
+			# A motor that cannot keep its wheel's speed leaves the rest of the grip to the side.
+			var grip := patch.grip * patch.bearing
+			var along := clampf(next.limit_length(grip).x, -patch.most, patch.most)
+			var spare := sqrt(maxf(grip * grip - along * along, 0))
+			var change := Vector2(along, clampf(next.y, -spare, spare)) - patch.push
 			patch.push += change
 			whole.take_at(patch.point, patch.ahead * change.x + patch.left * change.y)
 	whole.velocity.y += GRAVITY * step
@@ -128,27 +132,23 @@ func _tread(wheel: Link, is_inverted: bool) -> Vector2:
 	return shares * _design.top_speed
 
 
-func _touch(wheel: Link) -> Array[Patch]:
-	var patches: Array[Patch]
-	var axle := wheel.axis()
-	if absf(axle.y) > 0.9:
-		return patches
-	var hub := wheel.body.to_global(Shapes.vector(wheel.mount.tread.axis.point))
-	var down := Vector3.DOWN.slide(axle.normalized()).normalized()
-	for rim: float in [-1.0, 1.0]:
-		_ray.from = hub + axle * rim * wheel.mount.tread.half_height
-		_ray.to = _ray.from + down * (wheel.mount.radius + SAG)
-		var hit := wheel.body.get_world_3d().direct_space_state.intersect_ray(_ray)
-		if hit:
-			var patch := Patch.new()
-			patch.point = hit.position
-			patch.normal = hit.normal
-			patch.ahead = axle.cross(patch.normal).normalized()
-			patch.left = patch.normal.cross(patch.ahead)
-			patch.depth = (patch.point - _ray.to).dot(patch.normal)
-			patch.grip = wheel.mount.grip
-			patches.append(patch)
-	return patches
+## Null if it touches nothing.
+func _touch(wheel: Link) -> Patch:
+	var axle := wheel.axis().normalized()
+	var down := Vector3.DOWN.slide(axle).normalized()
+	_ray.from = wheel.body.to_global(Shapes.vector(wheel.mount.tread.axis.point))
+	_ray.to = _ray.from + down * (wheel.mount.tread.radius + SAG)
+	var hit := wheel.body.get_world_3d().direct_space_state.intersect_ray(_ray)
+	if absf(axle.y) > 0.9 or not hit:
+		return null
+	var patch := Patch.new()
+	patch.point = hit.position
+	patch.normal = hit.normal
+	patch.ahead = axle.cross(patch.normal).normalized()
+	patch.left = patch.normal.cross(patch.ahead)
+	patch.depth = (patch.point - _ray.to).dot(patch.normal)
+	patch.grip = wheel.mount.grip
+	return patch
 
 
 ## The most that a wheel can push with, in newtons.

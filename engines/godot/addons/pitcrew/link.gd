@@ -5,7 +5,7 @@ const Shapes := preload("shapes.gd")
 
 ## Of metal on anything.
 const FRICTION := 0.12
-## A wheel's collider has this share of its radius, and leaves the floor to its rays.
+## A wheel's collider has this share of its radius, and leaves the floor to its ray.
 const CORE := 0.94
 
 var data: Dictionary

@@ -16,15 +16,16 @@ func measure(scene: PackedScene) -> Dictionary:
 	var speed := func(robot: Robot) -> float: return robot.whole().velocity.slide(Vector3.UP).length()
 	var turning := func(robot: Robot) -> float: return robot.whole().spin.y
 	return {
-		"top_speed": await _mean(scene, &"throttle", speed),
-		"turn_rate": await _mean(scene, &"steer", turning),
+		"top_speed": await _mean(scene, &"throttle", 1.0, speed),
+		"turn_rate": await _mean(scene, &"steer", 0.5, turning),
 		"spin_up": await _spin_up(scene),
 	}
 
 
-## A robot that has found its feet. The caller frees it.
+## A silent robot that has found its feet. The caller frees it.
 func stand(scene: PackedScene, place := Transform3D.IDENTITY) -> Robot:
 	var robot: Robot = scene.instantiate()
+	robot.get_node("Voice").free()
 	robot.transform = place
 	add_child(robot)
 	await run(0.5)
@@ -41,9 +42,9 @@ func run(seconds: float, watch := Callable()) -> Variant:
 	return null
 
 
-func _mean(scene: PackedScene, control: StringName, figure: Callable) -> float:
+func _mean(scene: PackedScene, control: StringName, share: float, figure: Callable) -> float:
 	var robot := await stand(scene)
-	robot.set(control, 1.0)
+	robot.set(control, share)
 	await run(3.0)
 	var samples: Array[float]
 	await run(2.0, func() -> void: samples.append(figure.call(robot)))
