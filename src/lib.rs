@@ -1,7 +1,7 @@
 //! Hitboxes from CAD, for robot-combat games.
 //!
-//! What this crate exports is supported, as are `pitcrew_convex_decomp` and `pitcrew_colliders`, which are far
-//! smaller. The other crates behind it are internal.
+//! What this crate exports is supported, as are `pitcrew_convex_decomp`, `pitcrew_colliders` and `pitcrew_combat`,
+//! which are far smaller. The other crates behind it are internal.
 //!
 //! ```
 //! use pitcrew::{Format, Progress, ReadOptions, Warnings};

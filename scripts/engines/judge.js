@@ -14,10 +14,11 @@ function report(name, isRight, figures) {
 for (const name of JSON.parse(readFileSync(new URL("bots.json", import.meta.url), "utf8"))) {
   const own = measured.bots[name];
   const wanted = JSON.parse(execFileSync(pitcrew, ["trial", name, "--json"], { stdio: ["ignore", "pipe", "ignore"] }));
-  // Unity's wheels are plain hinges, whose tyres do not give way in a turn.
+  // Unity's scripts cannot be run, so only its bodies and hinges are tried.
   const keys = engine === "physx" ? ["top_speed"] : ["top_speed", "turn_rate", "spin_up"];
   const ratios = keys.map((key) => (own[key] === wanted[key] ? 1 : own[key] / wanted[key]));
-  const isRight = own.tilt < 2 && Math.abs(own.sink) < 0.001 && ratios.every((ratio) => Math.abs(ratio - 1) <= 0.1);
+  const isAtRest = own.tilt < 2 && Math.abs(own.sink) < 0.001 && (own.creep ?? 0) < 0.5;
+  const isRight = isAtRest && ratios.every((ratio) => Math.abs(ratio - 1) <= 0.1);
   const shares = keys.map((key, index) => `${key} ${(100 * ratios[index]).toFixed(1)}%`);
   report(name, isRight, `${own.tilt.toFixed(2)}° off, sunk ${(1000 * own.sink).toFixed(2)} mm, ${shares.join(", ")}`);
 }

@@ -40,8 +40,11 @@ func _rest(bot: String) -> Dictionary:
 		for vertex: Array in part.vertices:
 			lowest = minf(lowest, robot.links[part.link].body.to_global(Shapes.vector(vertex)).y)
 	var tilt := rad_to_deg(robot.up().angle_to(Vector3.UP))
+	var creep := 0.0
+	for rotor in robot.rotors:
+		creep = maxf(creep, absf(rotor.speed))
 	await _clear()
-	return {"tilt": tilt, "sink": -lowest}
+	return {"creep": creep, "tilt": tilt, "sink": -lowest}
 
 
 func _spun_up(bot: String) -> Robot:

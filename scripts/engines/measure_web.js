@@ -22,7 +22,8 @@ function rest(own) {
   const { combat, robot } = standAlone(own);
   run(combat, 2);
   const heights = own.parts.flatMap(({ link, vertices }) => vertices.map((vertex) => place(robot.bodyPose(link), vertex)[1]));
-  return { tilt: (Math.acos(Math.min(robot.up()[1], 1)) * 180) / Math.PI, sink: -Math.min(...heights) };
+  const creep = Math.max(0, ...[...robot.rotors.values()].map((rotor) => Math.abs(rotor.speed)));
+  return { creep, tilt: (Math.acos(Math.min(robot.up()[1], 1)) * 180) / Math.PI, sink: -Math.min(...heights) };
 }
 
 function spunUp(own) {

@@ -16,6 +16,7 @@ pub(super) fn describe(design: &Design) -> Value {
     let links = design.links.iter().zip(body_masses(design, |_| true));
     json!({
         "format": 1,
+        "up": point(design.up),
         "topSpeed": design.top_speed,
         "straight": design.handling.straight,
         "turn": design.handling.turn,

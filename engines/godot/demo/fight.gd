@@ -25,7 +25,8 @@ func _init(robots: Array, chosen: int) -> void:
 
 func _ready() -> void:
 	var sun := DirectionalLight3D.new()
-	sun.rotation_degrees = Vector3(-70, 200, 0)
+	sun.rotation_degrees = Vector3(-60, -60, 0)
+	sun.light_energy = 0.4
 	sun.shadow_enabled = true
 	sun.directional_shadow_mode = DirectionalLight3D.SHADOW_ORTHOGONAL
 	sun.directional_shadow_max_distance = 8.0
@@ -126,8 +127,8 @@ func _held(key: Key, other: Key) -> float:
 ## Bare metal is black unless it has something to reflect.
 func _environment() -> Environment:
 	var studio := ProceduralSkyMaterial.new()
-	studio.sky_top_color = Color(0.75, 0.77, 0.82)
-	studio.sky_horizon_color = Color(0.45, 0.46, 0.5)
+	studio.sky_top_color = Color(0.6, 0.62, 0.66)
+	studio.sky_horizon_color = Color(0.3, 0.31, 0.34)
 	studio.ground_horizon_color = studio.sky_horizon_color
 	studio.ground_bottom_color = Color(0.2, 0.2, 0.22)
 	var environment := Environment.new()

@@ -76,6 +76,7 @@ namespace Pitcrew
         {
             var body = new GameObject($"{link.name} body").AddComponent<Rigidbody>();
             body.transform.SetParent(root, false);
+            (body.automaticCenterOfMass, body.automaticInertiaTensor) = (false, false);
             (body.mass, body.centerOfMass, body.angularDamping) = (link.mass, link.centre, 0);
             (body.inertiaTensor, body.inertiaTensorRotation) = (link.inertia, link.inertiaRotation);
             return body;

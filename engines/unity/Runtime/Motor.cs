@@ -56,7 +56,7 @@ namespace Pitcrew
             hinge.useMotor = true;
         }
 
-        // Unity forgets which pairs to ignore when a collider is disabled, so the idle stage excludes every layer instead.
+        // The idle stage excludes every layer. Disabling it could lose the pairs that it ignores.
         void Restage(float at)
         {
             swept = at;

@@ -48,8 +48,10 @@ export class View {
     set.position.fromArray(position);
     // One sun is far quicker to draw than the set's dozen lamps.
     set.traverse((node) => Object.assign(node, { receiveShadow: true, visible: !(node instanceof THREE.Light) }));
+    // Bare metal would show no shadow.
+    set.getObjectByName("floor")?.traverse((node) => node instanceof THREE.Mesh && (node.material.metalness = 0.3));
     const reach = 1.4 * halfWidth;
-    this.sun.position.set(-0.5 * reach, 2 * reach, -0.3 * reach);
+    this.sun.position.set(-0.8 * reach, 2 * reach, 0.5 * reach);
     this.sun.shadow.normalBias = 0.002 * reach;
     Object.assign(this.sun.shadow.camera, { left: -reach, right: reach, top: reach, bottom: -reach, far: 4 * reach }).updateProjectionMatrix();
     Object.assign(this.camera, { near: 0.02 * halfWidth, far: 20 * halfWidth });

@@ -2,7 +2,7 @@
 /** @import { Vec, Wheel } from "./types.js" */
 /** @import { Robot } from "./robot.js" */
 import RAPIER from "@dimforge/rapier3d-compat";
-import { GRAVITY, STEP, UP, add, clamp, cross, dot, placeAxis, reject, scale, sub, unit, vec, xyz } from "./maths.js";
+import { GRAVITY, STEP, UP, ZERO, add, clamp, cross, dot, placeAxis, reject, scale, sub, unit, vec, xyz } from "./maths.js";
 
 /** The throttle asks for no more than this, in m/s², and runs no further ahead of the floor than this share of top speed. */
 const ACCELERATION = 0.6 * GRAVITY;
@@ -13,11 +13,17 @@ const SQUIRM = 0.5;
 const TAPER = 0.25;
 /** A wheel with no motor drags with this share of the robot's weight. */
 const ROLLING_DRAG = 0.01;
-/** A tyre is a spring, which a robot's weight presses in by about this, in metres. */
-const SAG = 0.00025;
+/** A tyre is a soft spring, whose ray makes up this share of its sag, at this rate a step. All of it would set a tall robot rocking. */
+const MADE_UP = 0.5;
+const LEVELLING = 0.05;
+/** Of the stiffest that is stable. It pushes no harder past this depth, in metres. */
+const STIFFNESS = 0.9;
+const TRAVEL = 0.003;
+/** The mean lever of a tread's friction about its middle, as a share of half its width. */
+const SCRUB = 0.5;
 const ITERATIONS = 6;
 
-/** @typedef {{ wheel: Wheel, point: Vec, normal: Vec, ahead: Vec, left: Vec, depth: number, load: number, push: number[] }} Patch */
+/** @typedef {{ link: number, wheel: Wheel, point: Vec, normal: Vec, ahead: Vec, left: Vec, depth: number, load: number, push: number[] }} Patch */
 
 export class Drive {
   // What is asked of the wheels, as shares of the top speed.
@@ -32,6 +38,7 @@ export class Drive {
   /** @param {Robot} robot */
   constructor(robot) {
     this.robot = robot;
+    this.sags = robot.design.links.map(() => 0);
     this.wheels = robot.design.links.flatMap(({ mount }, link) => (mount.kind === "wheel" ? [{ link, wheel: mount }] : []));
   }
 
@@ -74,16 +81,18 @@ export class Drive {
 
   /** @param {number} link @param {Wheel} wheel @returns {Patch[]} */
   #touch(link, wheel) {
-    const { world, groups } = this.robot;
+    const [{ world, groups }, sag] = [this.robot, this.sags[link]];
+    this.sags[link] -= LEVELLING * sag;
     const { point: hub, direction: axle } = placeAxis(this.robot.bodyPose(link), wheel.tread.axis);
     if (Math.abs(axle[1]) > 0.9) return [];
-    const [down, reach] = [unit(reject([0, -1, 0], axle)), wheel.tread.radius + SAG];
+    const [down, reach] = [unit(reject([0, -1, 0], axle)), wheel.tread.radius + sag];
     const hit = world.castRayAndGetNormal(new RAPIER.Ray(xyz(hub), xyz(down)), reach, true, RAPIER.QueryFilterFlags.EXCLUDE_SENSORS, groups);
     if (!hit || hit.timeOfImpact === 0) return [];
     const [point, normal] = [add(hub, down, hit.timeOfImpact), vec(hit.normal)];
     const ahead = unit(cross(axle, normal));
     const depth = (reach - hit.timeOfImpact) * -dot(down, normal);
-    return [{ wheel, point, normal, ahead, left: cross(normal, ahead), depth, load: 0, push: [0, 0] }];
+    this.sags[link] += LEVELLING * MADE_UP * Math.min(depth, TRAVEL);
+    return [{ link, wheel, point, normal, ahead, left: cross(normal, ahead), depth, load: 0, push: [0, 0] }];
   }
 
   /** Springs first, and then Coulomb friction by Gauss-Seidel. @param {Patch[]} patches */
@@ -91,10 +100,17 @@ export class Drive {
     const whole = this.robot.whole();
     for (const patch of patches) {
       const { point, normal, depth } = patch;
-      const lift = Math.min(depth, 8 * SAG) / STEP - dot(whole.velocityAt(point), normal);
-      patch.load = Math.max((1.2 * whole.massAlong(point, normal) * lift) / this.wheels.length, 0);
+      const lift = Math.min(depth, TRAVEL) / STEP - dot(whole.velocityAt(point), normal);
+      patch.load = Math.max((STIFFNESS * whole.massAlong(point, normal) * lift) / this.wheels.length, 0);
     }
     patches.forEach(({ point, normal, load }) => whole.take(whole.impulseAt(point, normal), load));
+    for (const { link, wheel, normal, load } of patches) {
+      // A tread has width, so it scrubs as the robot turns.
+      const [most, stopping] = [SCRUB * wheel.grip * load * wheel.tread.half_height, dot(whole.response(whole.spin, 1), normal)];
+      const angular = scale(normal, -clamp(stopping / patches.length, -most, most));
+      whole.take({ linear: ZERO, angular });
+      this.robot.bodies[link].applyTorqueImpulse(xyz(angular), true);
+    }
     whole.velocity = add(whole.velocity, UP, -GRAVITY * STEP);
     for (let iteration = 0; iteration < ITERATIONS; iteration++) {
       for (const patch of patches) {
@@ -111,8 +127,9 @@ export class Drive {
         whole.take(whole.impulseAt(point, add(scale(ahead, patch.push[0] - push[0]), left, patch.push[1] - push[1])));
       }
     }
-    whole.velocity = add(whole.velocity, UP, GRAVITY * STEP);
-    this.robot.moveAs(whole);
+    for (const { link, point, normal, ahead, left, load, push } of patches) {
+      this.robot.bodies[link].applyImpulseAtPoint(xyz(add(add(scale(normal, load), ahead, push[0]), left, push[1])), xyz(point), true);
+    }
   }
 
   /** The most that a wheel can push with, in newtons. @param {Wheel} wheel @param {number} speed @param {number} wanted */

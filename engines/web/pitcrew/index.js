@@ -70,31 +70,29 @@ export class Combat {
       const contacts = robot.design.links.flatMap((_, link) => this.#contacts(robot, link));
       robot.touchesFoe = contacts.some((contact) => contact.foe);
       robot.touchesScenery = contacts.some((contact) => !contact.foe);
-      // A robot comes before a wall.
-      contacts.sort((a, b) => Number(!a.foe) - Number(!b.foe)).forEach((contact) => strike(robot, contact, this.random));
+      // A weapon strikes a robot before a wall, and where it pushed hardest.
+      contacts.sort((a, b) => Number(!a.foe) - Number(!b.foe) || b.impulse - a.impulse).forEach((contact) => strike(robot, contact, this.random));
     }
     return this.robots.flatMap((robot) => robot.events.splice(0));
   }
 
-  /** Where a link pushed hardest on each thing. @param {Robot} robot @param {number} link */
+  /** Where a link pushed on something in the last step. @param {Robot} robot @param {number} link */
   #contacts(robot, link) {
     const rotor = robot.rotors.get(link);
-    const own = rotor?.isSwept ? rotor.bands : robot.colliders[link];
     /** @type {Contact[]} */
     const contacts = [];
-    if (!own) return contacts;
-    this.world.contactPairsWith(own, (other) => {
-      const [body, index] = [other.parent(), contacts.length];
-      let hardest = 0;
-      this.world.contactPair(own, other, (manifold, isFlipped) => {
-        const impulse = Math.max(0, ...Array.from({ length: manifold.numContacts() }, (_, at) => manifold.contactImpulse(at)));
-        const point = impulse > hardest && manifold.numSolverContacts() > 0 && manifold.solverContactPoint(0);
-        if (!point) return;
-        hardest = impulse;
-        const foe = this.robots.find((it) => body && it.bodies.includes(body));
-        contacts[index] = { link, point: vec(point), normal: scale(vec(manifold.normal()), isFlipped ? -1 : 1), foe };
+    for (const own of rotor?.isSwept ? rotor.bands : robot.colliders[link]) {
+      this.world.contactPairsWith(own, (other) => {
+        const body = other.parent();
+        this.world.contactPair(own, other, (manifold, isFlipped) => {
+          const impulse = Math.max(0, ...Array.from({ length: manifold.numContacts() }, (_, at) => manifold.contactImpulse(at)));
+          const point = impulse > 0 && manifold.solverContactPoint(0);
+          if (!point) return;
+          const foe = this.robots.find((it) => body && it.bodies.includes(body));
+          contacts.push({ link, point: vec(point), normal: scale(vec(manifold.normal()), isFlipped ? -1 : 1), impulse, foe });
+        });
       });
-    });
+    }
     return contacts;
   }
 }

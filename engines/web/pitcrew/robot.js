@@ -3,7 +3,7 @@ import RAPIER from "@dimforge/rapier3d-compat";
 import { Composite } from "./composite.js";
 import { Drive } from "./drive.js";
 import { GRAVITY, STEP, UP, about, add, clamp, compose, cross, dot, length, placeAxis, quat, rotate, scale, sub, unit, vec, xyz, xyzw } from "./maths.js";
-import { compound, unusedGroups } from "./shapes.js";
+import { collider, unusedGroups } from "./shapes.js";
 import { Rotor, Swing } from "./weapons.js";
 
 /** Of metal on anything. */
@@ -24,7 +24,7 @@ export class Robot {
   bodies = [];
   /** @type {(RAPIER.RevoluteImpulseJoint | undefined)[]} */
   joints = [];
-  /** @type {(RAPIER.Collider | undefined)[]} */
+  /** @type {RAPIER.Collider[][]} */
   colliders = [];
   /** @type {Map<number, Rotor>} */
   rotors = new Map();
@@ -69,15 +69,17 @@ export class Robot {
     }
     /** @type {Convex[]} */
     const convexes = mount.kind === "wheel" ? [{ kind: "cylinder", ...mount.tread, radius: CORE * mount.radius }] : solids.map((it) => it.convex);
-    this.colliders[link] = this.addCollider(link, convexes, FRICTION);
+    this.colliders[link] = this.addColliders(link, convexes, FRICTION);
     if (mount.kind === "spinner") this.rotors.set(link, new Rotor(this, link, mount));
     if (mount.kind === "arm") this.swings.set(link, new Swing(this, link, mount));
   }
 
-  /** @param {number} link @param {Convex[]} convexes @param {number} friction */
-  addCollider(link, convexes, friction) {
-    const collider = compound(convexes)?.setDensity(0).setCollisionGroups(this.groups).setFriction(friction);
-    return collider && this.world.createCollider(collider.setFrictionCombineRule(RAPIER.CoefficientCombineRule.Min), this.bodies[link]);
+  /** One each, since rapier.js does not tell the impulses on a compound. @param {number} link @param {Convex[]} convexes @param {number} friction */
+  addColliders(link, convexes, friction) {
+    return convexes.map((convex) => {
+      const shape = collider(convex).setDensity(0).setCollisionGroups(this.groups).setFriction(friction);
+      return this.world.createCollider(shape.setFrictionCombineRule(RAPIER.CoefficientCombineRule.Min), this.bodies[link]);
+    });
   }
 
   /** The share of its hit points that is left. */
@@ -147,7 +149,6 @@ export class Robot {
   act() {
     const { throttle, steer, spin, fire, selfRight } = this.hitPoints > 0 ? this.controls : IDLE;
     this.rests = this.rests.map((rest) => Math.max(rest - STEP, 0));
-    this.drive.step(throttle, steer);
     this.rotors.forEach((rotor) => rotor.step(spin));
     this.swings.forEach((swing) => swing.step(fire));
     const [up, speed] = [this.up()[1], length(this.whole().velocity)];
@@ -155,6 +156,7 @@ export class Robot {
     this.stranded = isAfoot ? 0 : this.stranded + STEP;
     if (selfRight && this.canSelfRight()) this.#selfRight();
     this.before = this.whole();
+    this.drive.step(throttle, steer);
     // It finds its contacts a step ahead, so that it never starts one deep in something.
     const ahead = (speed + (length(this.before.spin) * this.design.size) / 2) * STEP;
     this.bodies.forEach((body) => body.setSoftCcdPrediction(ahead));

@@ -2,13 +2,6 @@
 import RAPIER from "@dimforge/rapier3d-compat";
 import { scale, xyzw } from "./maths.js";
 
-/** Some shapes as one collider, or null if there are none. @param {Convex[]} convexes */
-export function compound(convexes) {
-  const parts = convexes.map((convex) => collider(convex));
-  if (parts.length === 0) return null;
-  return RAPIER.ColliderDesc.compound(parts.map((it) => it.shape), parts.map((it) => it.translation), parts.map((it) => it.rotation));
-}
-
 /** One shape, resized about the origin. @param {Convex} convex */
 export function collider(convex, size = 1) {
   const { ColliderDesc } = RAPIER;

@@ -97,7 +97,7 @@ export type Impulse = { linear: Vec; angular: Vec };
 type Robot = import("./robot.js").Robot;
 
 /** The normal is from the link into the other. */
-export type Contact = { link: number; point: Vec; normal: Vec; foe: Robot | undefined };
+export type Contact = { link: number; point: Vec; normal: Vec; impulse: number; foe: Robot | undefined };
 
 /** A hit's `robot` is its victim. Strengths are from 0 to 1. */
 export type CombatEvent =

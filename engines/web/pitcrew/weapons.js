@@ -25,8 +25,8 @@ export class Rotor {
     this.robot = robot;
     this.link = link;
     this.spinner = spinner;
-    this.bands = robot.addCollider(link, spinner.bands.map((band) => ({ kind: "cylinder", ...band })), 0);
-    this.bands?.setEnabled(false);
+    this.bands = robot.addColliders(link, spinner.bands.map((band) => ({ kind: "cylinder", ...band })), 0);
+    this.bands.forEach((band) => band.setEnabled(false));
   }
 
   /** The share of its top speed that it has. */
@@ -67,8 +67,8 @@ export class Rotor {
   #restage(isSwept) {
     const { robot, link } = this;
     this.isSwept = isSwept;
-    this.bands?.setEnabled(isSwept);
-    robot.colliders[link]?.setEnabled(!isSwept);
+    this.bands.forEach((band) => band.setEnabled(isSwept));
+    robot.colliders[link].forEach((sector) => sector.setEnabled(!isSwept));
     robot.angles[link] = 0;
     const carried = vec(robot.bodies[robot.design.links[link].parent].angvel());
     robot.bodies[link].setAngvel(xyz(add(carried, robot.axisOf(link, this.spinner.axis).direction, isSwept ? 0 : this.speed)), true);

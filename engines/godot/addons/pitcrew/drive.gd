@@ -16,8 +16,13 @@ const SQUIRM := 0.5
 const TAPER := 0.25
 ## A wheel with no motor drags with this share of the robot's weight.
 const ROLLING_DRAG := 0.01
-## A tyre is a spring, which a robot's weight presses in by about this, in metres.
-const SAG := 0.00025
+## A tyre is a soft spring, whose ray makes up this share of its sag, at this rate a step. All of
+## it would set a tall robot rocking.
+const MADE_UP := 0.5
+const LEVELLING := 0.05
+## Of the stiffest that is stable. It pushes no harder past this depth, in metres.
+const STIFFNESS := 0.9
+const TRAVEL := 0.003
 const ITERATIONS := 6
 
 ## What is asked of the wheels, as shares of the top speed.
@@ -35,6 +40,7 @@ var _strayed := 0.0
 
 ## Where a tyre touches.
 class Patch:
+	var body: RigidBody3D
 	var point: Vector3
 	var normal: Vector3
 	var ahead: Vector3
@@ -42,6 +48,8 @@ class Patch:
 	var depth: float
 	var grip: float
 	var mass: float
+	## The mean distance of its tread from its middle.
+	var lever: float
 	## Forward and to the left: the velocity that it should have, and its impulse so far.
 	var wanted: Vector2
 	var push: Vector2
@@ -80,7 +88,7 @@ func assist(is_free: bool, speed: float, turning: float, step: float) -> void:
 		_trim = clampf((20 * _strayed + turning) * _design.half_track / top, -0.15, 0.15)
 
 
-## Gives `whole` the tyres' impulses: springs first, and then Coulomb friction by Gauss-Seidel.
+## Finds the tyres' impulses on `whole`, and applies them: springs, and then Coulomb friction.
 func push(whole: Composite, is_inverted: bool, step: float) -> void:
 	var patches: Array[Patch]
 	grips = false
@@ -92,9 +100,9 @@ func push(whole: Composite, is_inverted: bool, step: float) -> void:
 		if not patch:
 			continue
 		var velocity := whole.velocity_at(patch.point)
-		var lift := minf(patch.depth, 8 * SAG) / step - velocity.dot(patch.normal)
+		var lift := minf(patch.depth, TRAVEL) / step - velocity.dot(patch.normal)
 		var mass := whole.mass_along(patch.point, patch.normal)
-		patch.bearing = maxf(1.2 * mass * lift / _wheels.size(), 0)
+		patch.bearing = maxf(STIFFNESS * mass * lift / _wheels.size(), 0)
 		patch.wanted = wanted
 		patch.most = _force(wheel.mount, velocity.dot(patch.ahead), wanted.x) * step
 		mass = whole.mass_along(patch.point, patch.ahead)
@@ -103,6 +111,12 @@ func push(whole: Composite, is_inverted: bool, step: float) -> void:
 		patches.append(patch)
 	for patch in patches:
 		whole.take_at(patch.point, patch.normal * patch.bearing)
+		# A tread has width, so it scrubs as the robot turns.
+		var most := patch.lever * patch.grip * patch.bearing
+		var stopping := (whole.inverse_inertia.inverse() * whole.spin).dot(patch.normal)
+		var scrub := patch.normal * -clampf(stopping / patches.size(), -most, most)
+		whole.take(Vector3.ZERO, scrub)
+		patch.body.apply_torque_impulse(scrub)
 	whole.velocity.y -= GRAVITY * step
 	for _iteration in ITERATIONS:
 		for patch in patches:
@@ -116,7 +130,10 @@ func push(whole: Composite, is_inverted: bool, step: float) -> void:
 			var change := Vector2(along, clampf(next.y, -spare, spare)) - patch.push
 			patch.push += change
 			whole.take_at(patch.point, patch.ahead * change.x + patch.left * change.y)
-	whole.velocity.y += GRAVITY * step
+	for patch in patches:
+		var friction := patch.ahead * patch.push.x + patch.left * patch.push.y
+		var offset := patch.point - patch.body.global_position
+		patch.body.apply_impulse(patch.normal * patch.bearing + friction, offset)
 
 
 ## How fast a tread carries its wheel forward and to the left. Turning comes first.
@@ -137,17 +154,21 @@ func _touch(wheel: Link) -> Patch:
 	var axle := wheel.axis().normalized()
 	var down := Vector3.DOWN.slide(axle).normalized()
 	_ray.from = wheel.body.to_global(Shapes.vector(wheel.mount.tread.axis.point))
-	_ray.to = _ray.from + down * (wheel.mount.tread.radius + SAG)
+	_ray.to = _ray.from + down * (wheel.mount.tread.radius + wheel.sag)
+	wheel.sag -= LEVELLING * wheel.sag
 	var hit := wheel.body.get_world_3d().direct_space_state.intersect_ray(_ray)
 	if absf(axle.y) > 0.9 or not hit:
 		return null
 	var patch := Patch.new()
+	patch.body = wheel.body
 	patch.point = hit.position
 	patch.normal = hit.normal
 	patch.ahead = axle.cross(patch.normal).normalized()
 	patch.left = patch.normal.cross(patch.ahead)
 	patch.depth = (patch.point - _ray.to).dot(patch.normal)
+	wheel.sag += LEVELLING * MADE_UP * minf(patch.depth, TRAVEL)
 	patch.grip = wheel.mount.grip
+	patch.lever = wheel.mount.tread.half_height / 2
 	return patch
 
 

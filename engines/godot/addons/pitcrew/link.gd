@@ -19,6 +19,8 @@ var model: Node3D
 var angle := 0.0
 ## The seconds until its weapon can strike again.
 var rest := 0.0
+## How far a wheel's ray reaches past its tyre.
+var sag := 0.0
 
 var _point: Vector3
 var _direction := Vector3.UP

@@ -77,7 +77,6 @@ func _physics_process(step: float) -> void:
 	var motion := whole()
 	drive.obey(throttle * on, steer * on, step)
 	drive.assist(not _touches_foe, motion.velocity.dot(forward()), motion.spin.y, step)
-	drive.push(motion, up().y < 0, step)
 	for link in links:
 		link.rest = maxf(link.rest - step, 0)
 		if link is Arm and link.run(fire and on > 0, step):
@@ -92,6 +91,7 @@ func _physics_process(step: float) -> void:
 		_pop(motion)
 	move_as(motion)
 	before = motion
+	drive.push(whole(), up().y < 0, step)
 
 
 func _process(_delta: float) -> void:

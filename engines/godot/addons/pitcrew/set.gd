@@ -20,3 +20,5 @@ func _ready() -> void:
 	var model: Node3D = $Model
 	model.scale = Vector3.ONE * size
 	model.position = Shapes.vector(site.offset) * size
+	for lamp: Light3D in model.find_children("*", "Light3D", true, false):
+		lamp.light_energy *= size * size
