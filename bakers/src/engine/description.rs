@@ -1,6 +1,7 @@
 //! A design, with all that can be worked out beforehand, so that each runtime is spared it.
 
 use glam::{DMat3, DQuat, DVec3};
+use pitcrew_combat::design::Spinner;
 use pitcrew_combat::Design;
 use pitcrew_combat::design::{FRAME, Link, Mount, Wheel};
 use pitcrew_geometry::{Aabb, Axis, Band, Convex, Cylinder, Moments, principal_axes};
@@ -20,6 +21,9 @@ pub(super) fn of(design: &Design) -> Value {
         "tip_speed": class.tip_speed,
         "arena": class.arena(),
     });
+    let has = |is_it: fn(&Mount) -> bool| design.links.iter().any(|link| is_it(&link.mount));
+    fields["can_self_right"] = (has(|it| matches!(it, Mount::Wheel(Wheel { motor: Some(_), .. })))
+        && has(|it| matches!(it, Mount::Spinner(Spinner { motor: Some(_), .. }) | Mount::Arm(_) | Mount::Turret(_)))).into();
     fields["size"] = size.x.max(size.z).into();
     fields["stance"] = json!({"position": stance.translation, "rotation": DQuat::from_mat3(&stance.matrix3)});
     fields["inertia"] = inertia(design.links.iter().map(|link| link.mass).sum());

@@ -8,6 +8,7 @@ mod unity;
 use include_dir::{Dir, include_dir};
 use pitcrew_base::{FileError, Warnings};
 use pitcrew_hitbox::Settings;
+use pitcrew_project::BotEntry;
 use pitcrew_project::Project;
 use serde_json::{Value, json};
 
@@ -38,10 +39,11 @@ pub enum Engine {
 
 impl Engine {
     pub(crate) fn jobs(self, project: &Project) -> Result<Vec<Job>, FileError> {
-        let mut jobs = Vec::from_iter(project.bots()?.into_iter().map(|bot| robot::job(self, bot, project)));
+        let bots = project.bots()?;
+let mut jobs = Vec::from_iter(bots.iter().map(|bot| robot::job(self, bot.clone(), project)));
         // They find the CAD robots' rigs in the cache.
         jobs.iter_mut().take(1).for_each(|first| first.waits = true);
-        let index = index(project, &jobs);
+        let index = index(project, bots, &jobs);
         if matches!(self, Self::Godot | Self::Web) {
             jobs.extend(mesh::set::files(project)?.iter().map(|file| mesh::set::runtime_job(file, project)));
             jobs.extend(project.all_recipes("effects")?.iter().map(effect::job));
@@ -85,21 +87,20 @@ impl Engine {
     }
 }
 
-/// `library.json`, which lists the robots for a demo. One that cannot be loaded fails its own job, and is left out.
-fn index(project: &Project, robots: &[Job]) -> Job {
+/// `library.json`, which lists the robots for a demo. One whose recipe cannot be read fails its own job, and is left out.
+fn index(project: &Project, bots: Vec<BotEntry>, jobs: &[Job]) -> Job {
     let project = project.clone();
     Inputs::new().job("library".to_owned(), |inputs| {
         inputs.add("the project's name", project.name.as_bytes());
-        robots.iter().for_each(|robot| inputs.add(&robot.name, robot.key().as_bytes()));
+        let (bots, jobs): (Vec<_>, Vec<_>) = bots.into_iter().zip(jobs).filter(|(_, job)| job.work.is_ok()).unzip();
+        jobs.iter().for_each(|job| inputs.add(&job.name, job.key().as_bytes()));
         Ok(Box::new(move |progress, _| {
-            let load =
-                |entry| project.load(&entry, &Settings::default(), progress, &Warnings::default()).ok();
-            let bots = project.bots()?.into_iter().filter_map(load);
-            let robots = bots.map(
-                |bot| json!({"name": bot.entry.name, "title": bot.title(), "class": bot.design.class.id}),
-            );
-            let library = json!({"format": 1, "title": project.name, "robots": Value::from_iter(robots)});
-            progress.check().map_err(|cancelled| FileError::new("library.json".as_ref(), cancelled))?;
+            let describe = |entry| {
+                let bot = project.load(entry, &Settings::default(), progress, &Warnings::default())?;
+                Ok(json!({"name": bot.entry.name, "title": bot.title(), "class": bot.design.class.id}))
+            };
+            let robots: Value = bots.iter().map(describe).collect::<Result<_, FileError>>()?;
+            let library = json!({"format": 1, "title": project.name, "robots": robots});
             Ok(vec![("library.json".to_owned(), format!("{library:#}\n").into_bytes())])
         }))
     })

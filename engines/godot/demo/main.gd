@@ -9,8 +9,9 @@ var _loader := RawLoader.new()
 
 
 func _ready() -> void:
-	if not ResourceLoader.exists("res://sets/arena.glb"):
-		ResourceLoader.add_resource_format_loader(_loader)
+	# An exported game has only what the editor imported. Elsewhere that may be older than the bake.
+	if FileAccess.file_exists("res://sets/arena.glb"):
+		ResourceLoader.add_resource_format_loader(_loader, true)
 		tree_exiting.connect(ResourceLoader.remove_resource_format_loader.bind(_loader))
 	var words := Array(OS.get_cmdline_user_args())
 	var robots: Array = load("res://library.json").data.robots

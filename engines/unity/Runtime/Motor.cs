@@ -24,6 +24,9 @@ namespace Pitcrew
         float swept;
         float nextBite;
 
+        // Unity gives NaN for a hinge that has not moved.
+        float Angle => float.IsNaN(hinge.angle) ? 0 : hinge.angle * Mathf.Deg2Rad;
+
         void Start()
         {
             robot = GetComponentInParent<Robot>();
@@ -36,7 +39,7 @@ namespace Pitcrew
             var step = Time.fixedDeltaTime;
             if (kind == Kind.Wheel) Turn(robot.Tread(side) / radius);
             else if (kind == Kind.Spinner) Spin(robot.spin * speed, step);
-            else Turn(Mathf.Clamp(((robot.fire ? stroke : 0) - hinge.angle * Mathf.Deg2Rad) / (4 * step), -speed, speed));
+            else Turn(Mathf.Clamp(((robot.fire ? stroke : 0) - Angle) / (4 * step), -speed, speed));
         }
 
         void Spin(float wanted, float step)
@@ -65,9 +68,12 @@ namespace Pitcrew
             foreach (var band in bands) band.excludeLayers = at > 0 ? 0 : ~0;
         }
 
+        void OnCollisionEnter(Collision collision) => OnCollisionStay(collision);
+
         void OnCollisionStay(Collision collision)
         {
-            if (swept == 0 || Time.time < nextBite || Mathf.Abs(collision.GetContact(0).normal.y) > 0.7f) return;
+            var isFloor = collision.rigidbody == null && Mathf.Abs(collision.GetContact(0).normal.y) > 0.7f;
+            if (swept == 0 || Time.time < nextBite || isFloor) return;
             robot.Report(collision, swept / speed);
             swept *= 1 - BiteCost;
             nextBite = Time.time + 0.25f;

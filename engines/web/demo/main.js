@@ -24,7 +24,11 @@ const held = new Set();
 
 async function start() {
   const mine = ++starts;
-  const [own, foe] = location.hash.slice(1).split("/").map((name) => library.robots.find((it) => encodeURIComponent(it.name) === name));
+  const [own, foe] = location.hash.slice(1).split("/").filter(Boolean).map(decodeURIComponent).map((name) => {
+    const robot = library.robots.find((it) => it.name === name);
+    if (!robot) throw new Error(`there is no robot called ${name}; pick one below`);
+    return robot;
+  });
   const first = own ?? library.robots[0];
   if (!first) throw new Error("this project has no robots");
   const pair = [first, foe ?? library.robots.find((it) => it !== first && it.class === first.class) ?? first];

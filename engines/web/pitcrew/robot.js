@@ -2,7 +2,7 @@
 import RAPIER from "@dimforge/rapier3d-compat";
 import { Composite } from "./composite.js";
 import { Drive } from "./drive.js";
-import { GRAVITY, STEP, UP, about, add, clamp, compose, cross, dot, length, placeAxis, quat, rotate, scale, sub, unit, vec, xyz, xyzw } from "./maths.js";
+import { GRAVITY, STEP, UP, about, add, clamp, compose, cross, dot, length, multiply, placeAxis, quat, rotate, scale, sub, turn, unit, vec, xyz, xyzw } from "./maths.js";
 import { collider, unusedGroups } from "./shapes.js";
 import { Rotor, Swing } from "./weapons.js";
 
@@ -63,8 +63,12 @@ export class Robot {
     if (inertia && "axis" in mount) {
       const hinge = RAPIER.JointData.revolute(xyz(mount.axis.point), xyz(mount.axis.point), xyz(mount.axis.direction));
       const joint = /** @type {RAPIER.RevoluteImpulseJoint} */ (this.world.createImpulseJoint(hinge, this.bodies[parent], this.bodies[link], true));
-      // Rapier's limits lie within half a turn of zero.
-      if ("range" in mount) joint.setLimits(Math.max(mount.range[0], -3.1), Math.min(mount.range[1], 3.1));
+      if ("range" in mount) {
+        // Rapier's limits lie within half a turn of the joint's zero, which is put in the middle.
+        const middle = (mount.range[0] + mount.range[1]) / 2;
+        joint.setFrameX1(xyzw(multiply(turn(mount.axis.direction, middle), quat(joint.frameX1()))));
+        joint.setLimits(mount.range[0] - middle, mount.range[1] - middle);
+      }
       this.joints[link] = joint;
     }
     /** @type {Convex[]} */
@@ -163,8 +167,7 @@ export class Robot {
   }
 
   canSelfRight() {
-    const hasPower = this.design.links.some(({ mount }) => ["spinner", "arm", "turret"].includes(mount.kind));
-    return this.design.tuning.self_righting && hasPower && this.stranded > WAIT && (this.touchesScenery || this.drive.grips);
+    return this.design.tuning.self_righting && this.design.can_self_right && this.stranded > WAIT && (this.touchesScenery || this.drive.grips);
   }
 
   /** Throws it just high enough to turn over, with the spin that lands it upright. */

@@ -74,6 +74,8 @@ export type Design = {
   /** Amid its driven wheels, and half the distance between left and right. */
   middle: Vec;
   half_track: number;
+  /** It has wheels to land on, and a weapon with power. */
+  can_self_right: boolean;
   links: Link[];
   sounds: { drive: string[]; light: string[]; heavy: string[] };
 };

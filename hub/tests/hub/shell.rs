@@ -66,6 +66,16 @@ fn the_layout_is_remembered_and_can_be_reset() {
 }
 
 #[test]
+fn home_bakes_for_an_engine_and_the_garage_shows_a_trial() {
+    let dir = TestDir::with(&["bots/sparring_brick.toml"]).with_library();
+    let mut user = dir.open(Tab::Home);
+    user.click("Rapier").expect("are up to date");
+    assert!(dir.text("baked/rapier/robots/sparring_brick.json").contains("top_speed"));
+    user.tap("Garage tab").watch_for("Turning, half lock");
+    assert!(user.figure("Top speed") > 1.0);
+}
+
+#[test]
 fn home_tells_what_is_stale_and_bakes_it_and_then_nothing_is_drawn() {
     let (dir, decal) = (TestDir::with(&["decals/star.toml", "bots/sparring_brick.toml"]), "decals/star.toml");
     let mut user = dir.open(Tab::Home);
@@ -98,7 +108,7 @@ fn the_manual_is_searched_and_its_links_are_followed() {
         .click("output files")
         .expect("output_from_file")
         .type_into("Search the manual", "MuJoCo")
-        .expect("Engines");
+        .expect("Exports for engines");
     assert!(!user.sees("The catalogue"));
 }
 

@@ -4,6 +4,7 @@ use pitcrew_geometry::Convex;
 use serde::{Deserialize, Deserializer};
 use serde_json::{Value, json};
 
+use crate::Tuning;
 use super::{Design, DesignPart, FRAME, Mount, hull};
 
 const FORMAT: u64 = 1;
@@ -27,12 +28,8 @@ pub enum DesignError {
 impl Design {
     /// Reads a file from `robots/` in an engine's folder.
     pub fn from_json(text: &str) -> Result<Self, DesignError> {
-        let fields: Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))?;
-        match u64::deserialize(&fields["format"])? {
-            FORMAT => Self::deserialize(fields)?.checked(),
-            other => Err(DesignError::Format(other)),
-        }
-    }
+        Self::deserialize(fields(text)?)?.checked()
+}
 
     /// Each link's parts become one, which changes nothing but the part that a hit names.
     pub fn to_json(&self) -> Value {
@@ -80,6 +77,21 @@ impl Design {
             }
         }
         Ok(self)
+    }
+}
+
+impl Tuning {
+    /// The project's, from the same file as a [`Design`].
+    pub fn from_json(text: &str) -> Result<Self, DesignError> {
+        Ok(Self::deserialize(&fields(text)?["tuning"])?)
+    }
+}
+
+fn fields(text: &str) -> Result<Value, DesignError> {
+    let fields: Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))?;
+    match u64::deserialize(&fields["format"])? {
+        FORMAT => Ok(fields),
+        other => Err(DesignError::Format(other)),
     }
 }
 

@@ -119,5 +119,5 @@ func _add_joint() -> void:
 		joint.set_param(HingeJoint3D.PARAM_LIMIT_LOWER, -mount.range[1])
 		joint.set_param(HingeJoint3D.PARAM_LIMIT_UPPER, -mount.range[0])
 	carrier.add_child(joint)
-	joint.node_a = carrier.get_path()
-	joint.node_b = body.get_path()
+	joint.node_a = joint.get_path_to(carrier)
+	joint.node_b = joint.get_path_to(body)

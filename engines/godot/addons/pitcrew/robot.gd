@@ -19,6 +19,8 @@ const Strike := preload("strike.gd")
 
 ## How long it must be stranded before it can self-right, in seconds.
 const WAIT := 1.2
+## Every robot is in it.
+const GROUP := &"pitcrew_robots"
 
 @export var file: JSON
 ## From full reverse to full ahead. At zero the wheels are braked.
@@ -46,6 +48,7 @@ var _stranded := 0.0
 
 
 func _ready() -> void:
+	add_to_group(GROUP)
 	design = file.data
 	hit_points = design.hit_points
 	var stance := Transform3D(
@@ -135,9 +138,8 @@ func hurt(attacker: Node3D, at: Vector3, strength: float, damage: float) -> void
 
 
 func can_self_right() -> bool:
-	var is_powered := func(link: Link) -> bool: return link.mount.kind in ["spinner", "arm", "turret"]
 	var is_down := _stranded > WAIT and (_touches_scenery or drive.grips)
-	return is_down and design.tuning.self_righting and links.any(is_powered)
+	return is_down and design.tuning.self_righting and design.can_self_right
 
 
 ## Throws it just high enough to turn over, with the spin that lands it upright.
@@ -163,7 +165,7 @@ func _sense() -> void:
 		for index in state.get_contact_count():
 			var other := state.get_contact_collider_object(index) as Node
 			var foe := other.get_parent() if other else null
-			var is_foe := foe != null and is_instance_of(foe, get_script())
+			var is_foe := foe != null and foe.is_in_group(GROUP)
 			_touches_foe = _touches_foe or is_foe
 			_touches_scenery = _touches_scenery or not is_foe
 			if state.get_contact_impulse(index) == Vector3.ZERO:
