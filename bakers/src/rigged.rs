@@ -1,11 +1,13 @@
 //! A CAD robot as every baker takes it, and what that depends on.
 
 use pitcrew_base::{FileError, Progress, Warning, Warnings};
-use pitcrew_hitbox::{HitboxSet, Settings};
+use pitcrew_hitbox::Settings;
 use pitcrew_kit::Catalogue;
 use pitcrew_project::{BotEntry, CadBot, CadSource, File, ProjectWarning};
 
 use crate::bake::Inputs;
+use crate::mesh::cad_robot::CadRobot;
+use crate::warning::BakeWarning;
 
 /// As the library has it. Its warnings are passed on under its name, and returned as they are for its own report.
 pub(crate) fn of(
@@ -13,12 +15,17 @@ pub(crate) fn of(
     catalogue: &Catalogue,
     progress: &Progress,
     warnings: &Warnings,
-) -> Result<(CadBot, HitboxSet, Vec<Warning>), FileError> {
+) -> Result<(CadBot, CadRobot, Vec<Warning>), FileError> {
     let (source, own) = (CadSource::open(&bot.file, &Settings::default(), catalogue)?, Warnings::default());
     let rigged = source.bot(progress, &own)?;
     warnings.extend(ProjectWarning::of_bot(&bot.name, &own.to_vec()));
-    let set = source.with_model(rigged.set.clone(), progress)?;
-    Ok((rigged, set, own.to_vec()))
+    let (set, looks) = source.with_looks(rigged.set.clone(), progress)?;
+    let robot = CadRobot::new(set, looks);
+    let unreadable = robot.unreadable_textures().into_iter();
+    warnings.extend(
+        unreadable.map(|material| BakeWarning::UnreadableTexture { bot: bot.name.clone(), material }),
+    );
+    Ok((rigged, robot, own.to_vec()))
 }
 
 /// The model, the files that it names, its robot file, and the weight classes.

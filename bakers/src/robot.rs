@@ -11,7 +11,7 @@ use pitcrew_hitbox::HitboxSet;
 use pitcrew_project::{BotEntry, Project};
 
 use crate::bake::{Inputs, Job, Outputs};
-use crate::{audio, mesh, rigged};
+use crate::{audio, rigged};
 
 pub(crate) fn job(bot: BotEntry, project: &Project) -> Job {
     let (catalogue, packing) = (project.catalogue.clone(), project.packing);
@@ -19,15 +19,16 @@ pub(crate) fn job(bot: BotEntry, project: &Project) -> Job {
         rigged::add_inputs(&bot.file, &catalogue, inputs)?;
         inputs.add("the project's `packing`", &[packing as u8]);
         Ok(Box::new(move |progress, warnings| {
-            let (name, (rigged, set, found)) = (&bot.name, rigged::of(&bot, &catalogue, progress, warnings)?);
+            let (name, (rigged, robot, found)) =
+                (&bot.name, rigged::of(&bot, &catalogue, progress, warnings)?);
             let views = [Format::Glb, Format::Html]
                 .into_iter()
-                .flat_map(|format| pitcrew_export::export(&set, format, &found));
+                .flat_map(|format| pitcrew_export::export(&robot.set, format, &found));
             Ok(views
                 .map(|(path, bytes)| (format!("hitboxes/{path}"), bytes))
                 .chain(rigged.files(name))
-                .chain(mesh::cad_robot::files(name, &set, packing))
-                .chain(whirs(name, &set)?)
+                .chain(robot.files(name, packing))
+                .chain(whirs(name, &robot.set)?)
                 .collect())
         }))
     })

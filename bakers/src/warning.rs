@@ -7,6 +7,10 @@ use serde::Serialize;
 pub(crate) enum BakeWarning {
     #[error("{bot} cannot be read, so it is left out of the showcase; see `pitcrew bot check`")]
     NotInShowcase { bot: String },
+    #[error(
+        "{bot}: a texture of the material `{material}` is left out; it must be a whole PNG or JPEG of at most 8192 pixels each way"
+    )]
+    UnreadableTexture { bot: String, material: String },
 }
 
 impl Diagnostic for BakeWarning {}

@@ -53,8 +53,8 @@ fn a_baked_robot_and_a_baked_hitbox_set_have_the_trial_of_their_source() {
 #[test]
 fn a_drum_throws_a_foe_in_a_world_that_has_its_own_colliders_and_is_left_as_it_was() {
     let dir = TestDir::new();
-let design = baked(&dir, "waist_drum");
-let tuning = Tuning::from_json(&dir.text("baked/rapier/robots/waist_drum.json")).unwrap();
+    let design = baked(&dir, "waist_drum");
+    let tuning = Tuning::from_json(&dir.text("baked/rapier/robots/waist_drum.json")).unwrap();
     let (mut world, mut combat) = (PhysicsWorld::new(), Combat::new(tuning, 1));
     configure(&mut world, &design.class);
     let floor =
@@ -146,7 +146,12 @@ fn each_link_of_a_cad_robot_has_its_own_parts_to_draw() {
     let dir = TestDir::new();
     let design = baked(&dir, "waist_drum");
     let model = gltf::Gltf::open(dir.path("baked/rapier/robots/waist_drum.glb")).unwrap();
-    let links = Vec::from_iter(model.nodes().filter(|node| node.name().is_some_and(|name| name.starts_with("link "))));
+    let links = Vec::from_iter(
+        model.nodes().filter(|node| node.name().is_some_and(|name| name.starts_with("link "))),
+    );
     assert!(design.links.iter().any(|link| link.name.to_lowercase().contains("fork")));
-    assert!(links.len() == design.links.len() && links.iter().all(|link| link.children().any(|part| part.mesh().is_some())));
+    assert!(
+        links.len() == design.links.len()
+            && links.iter().all(|link| link.children().any(|part| part.mesh().is_some()))
+    );
 }

@@ -1,9 +1,8 @@
 //! A design, with all that can be worked out beforehand, so that each runtime is spared it.
 
 use glam::{DMat3, DQuat, DVec3};
-use pitcrew_combat::design::Spinner;
 use pitcrew_combat::Design;
-use pitcrew_combat::design::{FRAME, Link, Mount, Wheel};
+use pitcrew_combat::design::{FRAME, Link, Mount, Spinner, Wheel};
 use pitcrew_geometry::{Aabb, Axis, Band, Convex, Cylinder, Moments, principal_axes};
 use serde_json::{Value, json};
 
@@ -23,7 +22,10 @@ pub(super) fn of(design: &Design) -> Value {
     });
     let has = |is_it: fn(&Mount) -> bool| design.links.iter().any(|link| is_it(&link.mount));
     fields["can_self_right"] = (has(|it| matches!(it, Mount::Wheel(Wheel { motor: Some(_), .. })))
-        && has(|it| matches!(it, Mount::Spinner(Spinner { motor: Some(_), .. }) | Mount::Arm(_) | Mount::Turret(_)))).into();
+        && has(|it| {
+            matches!(it, Mount::Spinner(Spinner { motor: Some(_), .. }) | Mount::Arm(_) | Mount::Turret(_))
+        }))
+    .into();
     fields["size"] = size.x.max(size.z).into();
     fields["stance"] = json!({"position": stance.translation, "rotation": DQuat::from_mat3(&stance.matrix3)});
     fields["inertia"] = inertia(design.links.iter().map(|link| link.mass).sum());

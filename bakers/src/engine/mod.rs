@@ -8,8 +8,7 @@ mod unity;
 use include_dir::{Dir, include_dir};
 use pitcrew_base::{FileError, Warnings};
 use pitcrew_hitbox::Settings;
-use pitcrew_project::BotEntry;
-use pitcrew_project::Project;
+use pitcrew_project::{BotEntry, Project};
 use serde_json::{Value, json};
 
 use crate::bake::{Inputs, Job, Outputs};
@@ -40,7 +39,7 @@ pub enum Engine {
 impl Engine {
     pub(crate) fn jobs(self, project: &Project) -> Result<Vec<Job>, FileError> {
         let bots = project.bots()?;
-let mut jobs = Vec::from_iter(bots.iter().map(|bot| robot::job(self, bot.clone(), project)));
+        let mut jobs = Vec::from_iter(bots.iter().map(|bot| robot::job(self, bot.clone(), project)));
         // They find the CAD robots' rigs in the cache.
         jobs.iter_mut().take(1).for_each(|first| first.waits = true);
         let index = index(project, bots, &jobs);
@@ -92,7 +91,8 @@ fn index(project: &Project, bots: Vec<BotEntry>, jobs: &[Job]) -> Job {
     let project = project.clone();
     Inputs::new().job("library".to_owned(), |inputs| {
         inputs.add("the project's name", project.name.as_bytes());
-        let (bots, jobs): (Vec<_>, Vec<_>) = bots.into_iter().zip(jobs).filter(|(_, job)| job.work.is_ok()).unzip();
+        let (bots, jobs): (Vec<_>, Vec<_>) =
+            bots.into_iter().zip(jobs).filter(|(_, job)| job.work.is_ok()).unzip();
         jobs.iter().for_each(|job| inputs.add(&job.name, job.key().as_bytes()));
         Ok(Box::new(move |progress, _| {
             let describe = |entry| {

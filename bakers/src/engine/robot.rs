@@ -34,11 +34,11 @@ pub(super) fn job(engine: Engine, entry: BotEntry, project: &Project) -> Job {
                     (design.clone(), Origin::Kit(model.layout().clone().into()), model.files(design))
                 }
                 None => {
-                    let (bot, set, _) = rigged::of(&entry, &project.catalogue, progress, warnings)?;
+                    let (bot, robot, _) = rigged::of(&entry, &project.catalogue, progress, warnings)?;
                     let design = bot.design(&entry.name, &Default::default());
-                    let mut files = linked::of_cad(&set, &design);
+                    let mut files = linked::of_cad(&robot, &design);
                     if has_sound {
-                        files.extend(crate::robot::whirs(&entry.name, &set)?);
+                        files.extend(crate::robot::whirs(&entry.name, &robot.set)?);
                     }
                     (design, Origin::Cad(bot.into()), files)
                 }

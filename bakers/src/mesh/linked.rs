@@ -1,17 +1,18 @@
 //! A robot's model for a runtime, which moves its node `link N` with that link of its design.
 
+use glam::DVec3;
 use pitcrew_base::FileError;
 use pitcrew_cad::display::{GltfScene, Node};
 use pitcrew_combat::Design;
 use pitcrew_combat::design::FRAME;
 use pitcrew_export::{Packing, write_glb};
-use pitcrew_hitbox::HitboxSet;
 use pitcrew_kit::Layout;
 use pitcrew_project::{BotEntry, Project};
 
 use super::bot::KitBot;
+use super::cad_robot::CadRobot;
 use super::detail::Detail;
-use super::{cad_robot, thumbnail};
+use super::thumbnail;
 use crate::bake::{Inputs, Outputs};
 
 pub(crate) struct KitModel(KitBot);
@@ -38,11 +39,14 @@ impl KitModel {
     }
 }
 
-pub(crate) fn of_cad(set: &HitboxSet, design: &Design) -> Outputs {
-    let mut scene = GltfScene::default();
-    let nodes = cad_robot::add_to(&mut scene, &design.name, set, Detail::Full).children;
-    let links = set.bodies.iter().map(|body| design.links.iter().position(|link| link.name == body.name));
-    files(scene, nodes.into_iter().zip(links.map(|link| link.unwrap_or(FRAME))), design)
+pub(crate) fn of_cad(robot: &CadRobot, design: &Design) -> Outputs {
+    let (mut scene, parts) = (GltfScene::default(), robot.parts(Detail::Full));
+    let node = |link| {
+        let mesh = parts.add_mesh(&mut scene, DVec3::ZERO, |part, _| design.parts[part].link == link);
+        (Node { mesh, ..Node::default() }, link)
+    };
+    let nodes = Vec::from_iter((0..design.links.len()).map(node));
+    files(scene, nodes.into_iter(), design)
 }
 
 /// No node keeps a user's name, since an importer may take one such as `left_wheel` as an instruction.

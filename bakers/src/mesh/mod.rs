@@ -1,6 +1,7 @@
 //! Models to be drawn: parts, bots, CAD robots, sets and the showcase.
 
 pub mod bot;
+mod cad_material;
 pub mod cad_robot;
 mod detail;
 mod finish;

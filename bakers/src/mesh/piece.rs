@@ -6,16 +6,17 @@ use glam::{DAffine3, DVec3};
 use pitcrew_base::{Colour, FileError};
 use pitcrew_cad::Model;
 use pitcrew_cad::display::{GltfScene, Material, Node, Primitive};
-use pitcrew_colliders::Role;
 use pitcrew_export::{Packing, add_shaded, shaded, write_glb};
 use pitcrew_geometry::Mesh;
+use pitcrew_hitbox::Look as PartLook;
 use pitcrew_kit::set::{Form, Look, Piece};
 use pitcrew_project::{CadPiece, File, Project};
 
+use super::cad_material::{Surface, Use, is_grey};
 use super::detail::{Detail, simplified};
 use super::finish::primitive_of;
 use super::surfaces::{self, Patch};
-use super::{cad_robot, forms, scenery};
+use super::{forms, scenery};
 use crate::bake::{Inputs, Job};
 use crate::picture::decal::Decal;
 use crate::picture::texture::Texture;
@@ -112,7 +113,12 @@ fn of_model(model: &Model, detail: Detail) -> Vec<Coat> {
     let bounds = model.bounds();
     let coat = |part| {
         let mesh = forms::moved(&model.placed_mesh(part), (-bounds.centre()).into());
-        let material = cad_robot::material(part.colour(), Role::Frame);
+        let material = Surface::of(
+            None,
+            PartLook { colour: part.colour().filter(|&it| !is_grey(it)), ..PartLook::default() },
+            Use::Other,
+        )
+        .material(detail);
         Coat {
             material,
             is_body: true,

@@ -5,13 +5,13 @@ use pitcrew_base::{Colour, Warning};
 use pitcrew_cad::display::{Attachment, GltfScene, Node};
 use pitcrew_export::Packing;
 use pitcrew_geometry::Aabb;
-use pitcrew_hitbox::HitboxSet;
 use pitcrew_project::{BotEntry, BotKind, Project};
 
 use super::bot::KitBot;
+use super::cad_robot::CadRobot;
 use super::detail::{Detail, levels};
 use super::forms::{around, block};
-use super::{cad_robot, surfaces};
+use super::surfaces;
 use crate::bake::{Inputs, Job};
 use crate::picture::texture::Texture;
 use crate::rigged;
@@ -52,7 +52,7 @@ pub(crate) fn job(project: &Project, bots: &[BotEntry]) -> Option<Job> {
             let rigged = cad
                 .iter()
                 .map(|bot| Ok((bot.name.as_str(), rigged::of(bot, &catalogue, progress, warnings)?.1)));
-            let rigged: Vec<(&str, HitboxSet)> = rigged.collect::<Result<_, _>>()?;
+            let rigged: Vec<(&str, CadRobot)> = rigged.collect::<Result<_, _>>()?;
             Ok(levels("sets/showcase", Packing::Plain, |detail| scene(&finishes, &kit, &rigged, detail)))
         }))
     });
@@ -71,17 +71,17 @@ fn platform(scene: &mut GltfScene, [floor, bumper]: &[Texture; 2], half: f64, de
     Node { mesh: scene.mesh(primitives), ..Node::named("floor and bumpers") }
 }
 
-fn scene(finishes: &[Texture; 2], kit: &[KitBot], cad: &[(&str, HitboxSet)], detail: Detail) -> GltfScene {
+fn scene(finishes: &[Texture; 2], kit: &[KitBot], cad: &[(&str, CadRobot)], detail: Detail) -> GltfScene {
     let (mut scene, mut exhibits) = (GltfScene::default(), Vec::<Exhibit>::new());
     for bot in kit {
         let ground =
             bot.layout.ground().map_or((DVec3::Y, bot.bounds().min.y), |ground| (ground.up, ground.level));
         exhibits.push((bot.add_to(&mut scene, detail), bot.bounds(), ground));
     }
-    for (name, set) in cad {
+    for (name, robot @ CadRobot { set, .. }) in cad {
         let ground =
             set.rig.as_ref().map_or((DVec3::Y, 0.0), |rig| (rig.poses[0].up.into(), rig.poses[0].floor));
-        exhibits.push((cad_robot::add_to(&mut scene, name, set, detail), set.model().bounds(), ground));
+        exhibits.push((robot.add_to(&mut scene, name, detail), set.model().bounds(), ground));
     }
     let (bots, bounds) = in_rows(exhibits);
 

@@ -6,9 +6,9 @@ use pitcrew_project::File;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::Image;
 use super::layer::{self, Canvas, Layer};
 use super::svg::Svg;
+use super::{Image, Raster};
 use crate::bake::{Inputs, Job};
 use crate::recipe;
 use crate::recipe::{FORMAT, suffix};
@@ -32,6 +32,8 @@ pub(crate) struct Recipe {
     pub(super) sharpness: Option<f64>,
     /// The name of an SVG file in this folder, to go under the layers.
     svg: Option<String>,
+    /// Or of a PNG or a JPEG.
+    image: Option<String>,
     #[serde(default, rename = "layer")]
     layers: Vec<Layer>,
 }
@@ -40,22 +42,30 @@ pub(crate) struct Decal {
     pub name: String,
     pub recipe: Recipe,
     svg: Option<Svg>,
+    image: Option<Raster>,
 }
 
 impl Decal {
     pub fn read(file: &File, inputs: &mut Inputs) -> Result<Self, FileError> {
         let (recipe, text): (Recipe, _) = recipe::read(file, inputs)?;
         layer::check(&recipe.layers, f64::from(recipe.size.0).powi(2) * f64::from(recipe.variants.0), &text)?;
-        if recipe.svg.is_none() && recipe.layers.is_empty() {
-            return Err(text.error("", "it needs a [[layer]] or an `svg`"));
+        match (&recipe.svg, &recipe.image) {
+            (None, None) if recipe.layers.is_empty() => {
+                return Err(text.error("", "it needs a [[layer]] or an `svg`, or an `image`"));
+            }
+            (Some(_), Some(_)) => {
+                return Err(text.error("image", "it takes an `svg` or an `image`, and not both"));
+            }
+            _ => {}
         }
+        let image = recipe.image.as_ref().map(|name| Raster::named(name, file, &text, inputs)).transpose()?;
         let svg = recipe.svg.as_ref().map(|name| {
             let bytes =
                 file.beside(name).and_then(|svg| svg.bytes()).map_err(|error| text.error("svg", error))?;
             inputs.add(name, &bytes);
             Svg::parse(&bytes).map_err(|cause| text.error("svg", format!("{name}: {cause}")))
         });
-        Ok(Self { name: file.stem(), svg: svg.transpose()?, recipe })
+        Ok(Self { name: file.stem(), svg: svg.transpose()?, image, recipe })
     }
 
     pub fn has_relief(&self) -> bool {
@@ -63,7 +73,8 @@ impl Decal {
     }
 
     pub fn draw(&self, variant: u32, side: usize) -> Image {
-        let ground = self.svg.as_ref().map(|svg| svg.texels(side)).unwrap_or_default();
+        let ground = self.svg.as_ref().map(|svg| svg.texels(side));
+        let ground = ground.or_else(|| Some(self.image.as_ref()?.centred(side))).unwrap_or_default();
         let seed = Random::new([self.recipe.seed.0.into(), variant.into()]).bits();
         layer::draw(&self.recipe.layers, Canvas { side, seed, tiles: false }, |x, y| {
             ground.get(y * side + x).copied().unwrap_or_default()

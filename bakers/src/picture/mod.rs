@@ -4,8 +4,10 @@ pub mod atlas;
 pub mod decal;
 mod image;
 mod layer;
+mod raster;
 mod shape;
 mod svg;
 pub mod texture;
 
-pub(crate) use image::{Image, Texel};
+pub(crate) use image::{Image, Texel, png};
+pub(crate) use raster::Raster;

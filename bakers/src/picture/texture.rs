@@ -9,8 +9,8 @@ use pitcrew_project::{File, Project};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::Texel;
 use super::layer::{self, Canvas, Layer};
+use super::{Raster, Texel};
 use crate::bake::{Inputs, Job};
 use crate::recipe;
 use crate::recipe::FORMAT;
@@ -30,6 +30,8 @@ pub(crate) struct Recipe {
     #[serde(default)]
     seed: Whole<0, { u32::MAX }>,
     colour: Option<Colour>,
+    /// The name of a PNG or a JPEG in this folder, to go over that colour and under the layers.
+    image: Option<String>,
     #[serde(default, deserialize_with = "checked::share")]
     roughness: Option<f64>,
     #[serde(default, deserialize_with = "checked::share")]
@@ -41,6 +43,7 @@ pub(crate) struct Recipe {
 pub(crate) struct Texture {
     recipe: Recipe,
     ground: Texel,
+    image: Option<Raster>,
 }
 
 impl Texture {
@@ -73,13 +76,19 @@ impl Texture {
             metallic: recipe.metallic.unwrap_or(metallic),
             ..Texel::of(recipe.colour.unwrap_or(colour).to_linear().into(), 1.0)
         };
-        Ok(Self { recipe, ground })
+        let image =
+            recipe.image.as_ref().zip(file).map(|(name, file)| Raster::named(name, &file, &text, inputs));
+        Ok(Self { image: image.transpose()?, recipe, ground })
     }
 
     /// Colour, roughness and normal, as PNG files. Paint is washed over it, so that its marks still show.
     pub fn maps(&self, side: usize, paint: Option<Colour>) -> [Vec<u8>; 3] {
         let canvas = Canvas { side, seed: self.recipe.seed.0.into(), tiles: true };
-        let mut image = layer::draw(&self.recipe.layers, canvas, |_, _| self.ground);
+        let picture = self.image.as_ref().map(|image| image.filling(side)).unwrap_or_default();
+        let mut image = layer::draw(&self.recipe.layers, canvas, |x, y| {
+            let over = picture.get(y * side + x).copied().unwrap_or_default().colour;
+            Texel { colour: self.ground.colour * (1.0 - over.w) + over, ..self.ground }
+        });
         if let Some(paint) = paint.map(|paint| DVec3::from(paint.to_linear())) {
             let usual = image.texels.iter().map(|texel| texel.colour.truncate().element_sum()).sum::<f64>()
                 / image.texels.len() as f64;

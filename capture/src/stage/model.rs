@@ -113,13 +113,22 @@ fn material(source: &display::Material) -> Result<Material, image::ImageError> {
         [colour?, finish?, normal?].map(|map| map.map(|Texture(image)| image));
     let mut material = Material::plain(source.colour, source.metallic as f32, source.roughness as f32);
     let copy = |to: &mut Option<RgbaImage>, channel: usize, from: usize| {
-        let pairs = to.iter_mut().zip(&finish).flat_map(|(to, finish)| to.pixels_mut().zip(finish.pixels()));
-        pairs.for_each(|(to, finish)| to[channel] = finish[from]);
+        let (Some(to), Some(finish)) = (to, &finish) else { return };
+        let [width, height] = [to.width(), to.height()];
+        for (x, y, texel) in to.enumerate_pixels_mut() {
+            texel[channel] = finish[(x * finish.width() / width, y * finish.height() / height)][from];
+        }
     };
+    // On an opaque surface the renderer takes alpha for roughness.
+    if source.opacity.is_none() {
+        colour.iter_mut().flat_map(|map| map.pixels_mut()).for_each(|texel| texel[3] = 255);
+    }
     for texel in normal.iter_mut().flat_map(|map| map.pixels_mut()) {
         texel[2] = (255.0 * material.metallic) as u8;
     }
-    copy(&mut colour, 3, 1);
+    if source.opacity.is_none() {
+        copy(&mut colour, 3, 1);
+    }
     copy(&mut normal, 2, 2);
     if let Some(finish) = &finish {
         let sum: u64 = finish.pixels().map(|texel| u64::from(texel[2])).sum();

@@ -9,7 +9,7 @@ mod report;
 
 pub use engines::write_stl;
 pub use format::{Format, FormatError, export, write_set};
-pub use gltf::{Packing, add_shaded, shaded, write_glb};
+pub use gltf::{Packing, add_mapped, add_shaded, shaded, write_glb};
 pub use patch_notes::{BakedRobot, PatchNotes, Roster};
 pub use picture::{digit_strokes, numbered_parts_png, palette, thumbnail_png};
 pub use report::audit_html;

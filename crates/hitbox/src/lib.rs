@@ -9,6 +9,7 @@ mod error;
 mod error_map;
 mod fit;
 mod holes;
+mod look;
 mod mass;
 mod options;
 mod plan;
@@ -27,7 +28,8 @@ pub use corrections::{
 pub use error::FitError;
 pub use error_map::error_map;
 pub use fit::fit_hitboxes;
-pub use mass::{Mass, MassError};
+pub use look::{Finish, Look};
+pub use mass::{Mass, MassError, Material};
 pub use options::{FitOptions, RigOptions, Settings, WeaponChoice};
 pub use record::HitboxSet;
 pub use rig::{Decision, Segmentation, fit_rig, rig, segment};

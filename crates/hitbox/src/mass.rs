@@ -58,10 +58,10 @@ impl FromStr for Mass {
     }
 }
 
-#[derive(Clone, Copy, Debug, Deserialize, JsonSchema, derive_more::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema, derive_more::Display)]
 #[serde(rename_all = "snake_case")]
 #[display(rename_all = "snake_case")]
-pub(crate) enum Material {
+pub enum Material {
     Plastic,
     Rubber,
     #[serde(alias = "aluminum")]

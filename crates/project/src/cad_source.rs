@@ -3,7 +3,7 @@
 use pitcrew_arena::design::CadPart;
 use pitcrew_base::{FileError, Progress, Warnings};
 use pitcrew_colliders::{Fit, Hitboxes, Hull};
-use pitcrew_hitbox::{HitboxSet, Robot, RobotFile, Segmentation, Settings};
+use pitcrew_hitbox::{HitboxSet, Look, Robot, RobotFile, Segmentation, Settings};
 use pitcrew_kit::Catalogue;
 use serde::{Deserialize, Serialize};
 
@@ -77,8 +77,19 @@ impl<'a> CadSource<'a> {
 
     /// Gives one of its own sets the parts that it was fitted to.
     pub fn with_model(&self, set: Hitboxes, progress: &Progress) -> Result<HitboxSet, FileError> {
+        Ok(self.with_looks(set, progress)?.0)
+    }
+
+    /// The same, and the look of each of those parts.
+    pub fn with_looks(
+        &self,
+        set: Hitboxes,
+        progress: &Progress,
+    ) -> Result<(HitboxSet, Vec<Look>), FileError> {
         let robot = self.read(progress, &Warnings::default())?;
-        Ok(set.with_model(self.segment(&robot, progress)?.model))
+        let segmentation = self.segment(&robot, progress)?;
+        let looks = segmentation.looks(&robot);
+        Ok((set.with_model(segmentation.model), looks))
     }
 
     fn segmenting(&self) -> Key {

@@ -2,6 +2,7 @@
 
 mod incremental;
 mod models;
+mod own_art;
 mod pictures;
 mod sounds;
 mod warnings;

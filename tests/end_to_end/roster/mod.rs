@@ -18,7 +18,7 @@ impl TestDir {
     }
 
     /// Puts a robot in `cad` by hand.
-    fn enter(&self, name: &str, build: &Build, robot_file: &str) {
+    pub fn enter(&self, name: &str, build: &Build, robot_file: &str) {
         let axes = "format = 1\nunits = 'mm'\nup = 'y'\nforward = 'z'\nclass = 'antweight'\n";
         self.write(&format!("cad/{name}.pitcrew.toml"), format!("{axes}{robot_file}"));
         self.put(&format!("cad/{name}.obj"), &build.parts());

@@ -10,6 +10,7 @@ use resvg::usvg::roxmltree::{Document, ParsingOptions};
 use resvg::usvg::{ImageHrefResolver, Options, Resolvers, Tree};
 
 use super::Texel;
+use super::raster::PAGE;
 use rewrite::{Undrawable, rewritten};
 
 /// In pixels. It is enough to tell whether something can be seen.
@@ -59,7 +60,7 @@ impl Svg {
     /// Only pixels that touch the page are drawn. Also returns the margins round the page, in pixels.
     fn draw(&self, side: usize) -> (Pixmap, Vec2) {
         let (size, whole) = (Vec2::new(self.0.size().width(), self.0.size().height()), side as f32);
-        let scale = 0.96 * whole / size.max_element();
+        let scale = PAGE * whole / size.max_element();
         let margin = (whole - scale * size) / 2.0;
         let mut pixmap =
             Pixmap::new(side as u32, side as u32).expect("a picture's size is checked when it is read");

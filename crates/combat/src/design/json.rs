@@ -4,8 +4,8 @@ use pitcrew_geometry::Convex;
 use serde::{Deserialize, Deserializer};
 use serde_json::{Value, json};
 
-use crate::Tuning;
 use super::{Design, DesignPart, FRAME, Mount, hull};
+use crate::Tuning;
 
 const FORMAT: u64 = 1;
 
@@ -29,7 +29,7 @@ impl Design {
     /// Reads a file from `robots/` in an engine's folder.
     pub fn from_json(text: &str) -> Result<Self, DesignError> {
         Self::deserialize(fields(text)?)?.checked()
-}
+    }
 
     /// Each link's parts become one, which changes nothing but the part that a hit names.
     pub fn to_json(&self) -> Value {

@@ -119,9 +119,10 @@ impl Writer {
         let pbr = json!({"baseColorFactor": factor, "metallicFactor": material.metallic, "roughnessFactor": material.roughness});
         let mut written = json!({"pbrMetallicRoughness": pbr});
         let keys = ["baseColorTexture", "metallicRoughnessTexture", "normalTexture"];
-        for (png, key) in material.maps.iter().zip(keys) {
-            let Some(png) = png else { continue };
-            let image = json!({"bufferView": self.buffer.add_bytes(png), "mimeType": "image/png"});
+        for (file, key) in material.maps.iter().zip(keys) {
+            let Some(file) = file else { continue };
+            let kind = if file.starts_with(b"\x89PNG") { "image/png" } else { "image/jpeg" };
+            let image = json!({"bufferView": self.buffer.add_bytes(file), "mimeType": kind});
             let owner =
                 if key == "normalTexture" { &mut written } else { &mut written["pbrMetallicRoughness"] };
             owner[key]["index"] = push(&mut self.images, image).into();

@@ -13,7 +13,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use glam::DVec3;
-use pitcrew_base::{FileError, Invalid, Length, Progress, TomlFile, Warnings, invalid, suggestion};
+use pitcrew_base::{Colour, FileError, Invalid, Length, Progress, TomlFile, Warnings, invalid, suggestion};
 use pitcrew_cad::{Model, ReadOptions};
 use pitcrew_colliders::Role;
 use pitcrew_convex_decomp::advanced::KeepOut;
@@ -22,7 +22,7 @@ use pitcrew_kit::Catalogue;
 
 use crate::mass::{Material, Total};
 use crate::tyre::tyre;
-use crate::{RigOptions, Settings};
+use crate::{Finish, RigOptions, Settings};
 pub use robot_file::{RobotFile, corrections_path, corrections_schema};
 pub(crate) use schema::FORMAT;
 use schema::{BodyRole, File, PartRole, Text};
@@ -55,6 +55,8 @@ pub(crate) struct PartRule {
     pub tolerance: Option<Length>,
     pub material: Option<Material>,
     pub is_wedge: Option<bool>,
+    pub colour: Option<Colour>,
+    pub finish: Option<Finish>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -198,6 +200,7 @@ impl Applying<'_> {
                 is_kept[part] &= !rule.ignore;
                 known.tolerance = rule.tolerance.map(|Text(length)| length).or(known.tolerance);
                 known.material = rule.material.or(known.material);
+                (known.colour, known.finish) = (rule.colour.or(known.colour), rule.finish.or(known.finish));
                 known.is_wedge = rule.role.map(|role| role != PartRole::Plain).or(known.is_wedge);
                 match (&selector, rule.body.clone()) {
                     (Selector::At(point), Some(body)) => {

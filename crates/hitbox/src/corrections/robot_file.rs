@@ -140,7 +140,13 @@ impl RobotFile {
 
     /// And the limit of its class.
     pub fn fitting_inputs(&self) -> String {
-        format!("{:?}", (&self.stated.part, &self.stated.keep_out, self.settings.options()))
+        let parts = self.stated.part.iter().filter_map(|it| {
+            let Part { id, glob, at, body, ignore, tolerance, material, role, colour: _, finish: _ } = it;
+            let bears =
+                body.is_some() || *ignore || tolerance.is_some() || material.is_some() || role.is_some();
+            bears.then_some((id, glob, at, body, ignore, tolerance, material, role))
+        });
+        format!("{:?}", (Vec::from_iter(parts), &self.stated.keep_out, self.settings.options()))
     }
 }
 

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::str::FromStr;
 
 use pitcrew_base::checked::Whole;
-use pitcrew_base::{Format, Length, Unit, checked};
+use pitcrew_base::{Colour, Format, Length, Unit, checked};
 use pitcrew_cad::SignedAxis;
 use pitcrew_colliders::{Drive, HingeAction, Role};
 use pitcrew_kit::placement::{Direction, Point};
@@ -13,8 +13,8 @@ use schemars::JsonSchema;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
-use crate::Mass;
 use crate::mass::Material;
+use crate::{Finish, Mass};
 
 pub(crate) const FORMAT: u32 = 1;
 
@@ -137,6 +137,8 @@ pub(super) struct Part {
     pub tolerance: Option<Text<Length>>,
     pub material: Option<Material>,
     pub role: Option<PartRole>,
+    pub colour: Option<Colour>,
+    pub finish: Option<Finish>,
 }
 
 /// A wedge and a fork are alike: each gets under a foe.

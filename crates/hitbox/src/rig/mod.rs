@@ -18,7 +18,7 @@ use crate::mass::Total;
 use crate::options::{RigOptions, WeaponChoice};
 use crate::plan::{BodyPlan, JointPlan, Plan};
 use crate::tyre::{TRACK, tyre};
-use crate::{FitError, HitboxSet, Robot, fit};
+use crate::{FitError, HitboxSet, Look, Robot, fit};
 use bodies::Moving;
 pub use explain::Decision;
 use explain::Explainer;
@@ -43,6 +43,12 @@ pub struct Segmentation {
 }
 
 impl Segmentation {
+    /// One for each part of its model.
+    pub fn looks(&self, robot: &Robot) -> Vec<Look> {
+        let rules = self.sources.iter().map(|&part| &robot.rules.parts[part]);
+        rules.map(|rule| Look { colour: rule.colour, finish: rule.finish, material: rule.material }).collect()
+    }
+
     /// With the rest of what its robot's file says.
     pub(crate) fn into_plan(self, robot: &Robot) -> Plan {
         let upright = DAffine3::from_mat3(self.rotation);

@@ -24,7 +24,7 @@ pub struct Material {
     pub glows: bool,
     /// With a number, it is blended, by that times its colour map's alpha.
     pub opacity: Option<f64>,
-    /// PNG files: colour, roughness and metalness, and normal.
+    /// PNG or JPEG files: colour, roughness and metalness, and normal.
     pub maps: [Option<Vec<u8>>; 3],
 }
 
