@@ -51,7 +51,7 @@ enum Command {
     /// Open the desktop hub, as `pitcrew` alone does
     #[cfg(feature = "hub")]
     Hub(cli::hub::Arguments),
-    /// Bring a CAD robot into the project, rigged, with a robot file to edit
+    /// Bring a CAD robot into the project, rigged, with a robot file to edit. Or a picture or a sound
     Add(cli::add::Arguments),
     /// Fit convex hitboxes to CAD files
     Hitbox(cli::hitbox::Arguments),

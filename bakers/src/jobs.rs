@@ -15,6 +15,7 @@ pub fn bake(loader: AssetLoader, options: &BakeOptions) -> Result<Vec<Outcome>, 
     loader.progress.begin("reading recipes", 0);
     loader.warnings.extend(loader.project.orphaned_corrections()?);
     let (mut jobs, manifest) = (of(loader.project)?, Manifest::read(loader.library)?);
+    loader.warnings.extend(crate::art::unused(loader.project, &jobs)?);
     for &engine in Engine::VARIANTS {
         let was_baked = manifest.jobs.keys().any(|job| job.starts_with(&format!("{engine}/")));
         if options.engines.contains(&engine)

@@ -1,6 +1,7 @@
 //! Bakes a project's recipes into an asset library, rebuilding only what has changed. Internal: the supported
 //! API is the `pitcrew` crate's.
 
+mod art;
 mod audio;
 mod bake;
 mod effect;
@@ -16,6 +17,7 @@ mod robot;
 mod roster;
 mod warning;
 
+pub use art::Art;
 pub use bake::{AssetLoader, BakeError, BakeOptions, Outcome, Shard, State};
 pub use engine::Engine;
 pub use fetch::Asset;

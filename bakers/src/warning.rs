@@ -11,6 +11,8 @@ pub(crate) enum BakeWarning {
         "{bot}: a texture of the material `{material}` is left out; it must be a whole PNG or JPEG of at most 8192 pixels each way"
     )]
     UnreadableTexture { bot: String, material: String },
+    #[error("no recipe uses {file}; `pitcrew add` writes one for a picture or a sound")]
+    UnusedFile { file: String },
 }
 
 impl Diagnostic for BakeWarning {}

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use pitcrew::Mass;
+use pitcrew_bakers::Art;
 use pitcrew_hitbox::Settings;
 use pitcrew_project::{AddError, Added, Addition, Project};
 use serde_json::json;
@@ -16,13 +17,14 @@ Examples:
   pitcrew add robot.step
   pitcrew add stl_files --name wedge --class antweight
   pitcrew add robot.fbx --title 'Big Drum' --max-hulls 24
+  pitcrew add logo.png
 
 Each flag is written into the robot file. With no --tolerance or --max-hulls, it gets 32 shapes and a probe of 5%.";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// A CAD file: STEP, glTF, GLB, FBX, STL, OBJ, PLY, 3MF, or a zip of one. Or a folder of STL files, or of one model
+    /// A CAD file: STEP, glTF, GLB, FBX, STL, OBJ, PLY, 3MF, or a zip of one. Or a folder of STL files, or of one model. Or a PNG, JPEG or SVG for a decal, or a WAV, FLAC, Ogg or MP3
     #[arg(value_name = "FILE|FOLDER")]
     source: PathBuf,
     /// What commands call it [default: its file's name]
@@ -47,6 +49,11 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, project: &Project, console: Console) -> Result<Status, Failure> {
     let Arguments { source, name, title, class, mass, weapon, shapes, read } = arguments;
+    if let Some(art) = Art::of(&source) {
+        let recipe = art.add(&source, name.as_deref(), project)?;
+        console.say(&format!("wrote {}; `pitcrew bake` puts it in the library", recipe.display()));
+        return console.finish(Status::Done, json!({"files": [recipe], "warnings": []}));
+    }
     let flags = Settings { mass, ..weapon.added_to(shapes.added_to(read.settings())) };
     let addition = Addition { source, name, title, class, flags };
     let label = addition.source.file_name().unwrap_or_default().to_string_lossy();

@@ -69,11 +69,7 @@ fn once(arguments: &Arguments, project: &Project, console: Console) -> Result<St
     let (outcomes, warnings) = console.run(&project.name, None, |progress, warnings| {
         pitcrew_bakers::bake(AssetLoader { project, library: output, progress, warnings }, &options)
     });
-    let outcomes = outcomes.map_err(|error| match error {
-        BakeError::Write(error) => error.into(),
-        BakeError::NoMatch(_) => Failure::new(Status::BadInput, format!("{error} (see --only)")),
-        error => Failure::new(Status::BadInput, error),
-    })?;
+    let outcomes = outcomes?;
 
     // Every job that reads a bad file fails for the same reason.
     let mut told = HashSet::new();
@@ -135,5 +131,16 @@ fn watch(arguments: &Arguments, project: &Project, console: Console) -> Result<S
         let is_edit = |event: &Event| !event.kind.is_access() && event.paths.iter().any(is_input);
         events.iter().flatten().find(is_edit).ok_or_else(|| failed(&"the events stopped"))?;
         while events.recv_timeout(SETTLING).is_ok() {}
+    }
+}
+
+impl From<BakeError> for Failure {
+    fn from(error: BakeError) -> Self {
+        match error {
+            BakeError::Write(error) => error.into(),
+            BakeError::Input(error) => error.into(),
+            BakeError::NoMatch(_) => Self::new(Status::BadInput, format!("{error} (see --only)")),
+            error => Self::new(Status::BadInput, error),
+        }
     }
 }

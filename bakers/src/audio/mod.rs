@@ -1,5 +1,6 @@
 //! Sounds: some voices, mixed, put in a room, and brought to their family's loudness.
 
+mod clip;
 mod curve;
 mod filter;
 mod master;
@@ -19,12 +20,15 @@ use crate::bake::{Inputs, Job};
 use crate::recipe;
 use crate::recipe::{FORMAT, suffix};
 use master::Family;
-use source::Span;
+use source::{Source, Span};
 use units::{RATE, decibels};
 use voice::Voice;
 
 /// The most seconds times voices times variants in one recipe.
 const MAX_WORK: f64 = 2000.0;
+
+/// In seconds.
+const LENGTHS: std::ops::RangeInclusive<f64> = 0.02..=60.0;
 
 /// A sound.
 #[derive(Deserialize, JsonSchema)]
@@ -37,8 +41,9 @@ pub(crate) struct Recipe {
     /// Decibels above its family's loudness, or below.
     #[serde(default, deserialize_with = "decibels")]
     level: f64,
-    #[serde(deserialize_with = "seconds")]
-    seconds: f64,
+    /// By default, as long as its recordings.
+    #[serde(default, deserialize_with = "seconds")]
+    seconds: Option<f64>,
     /// It repeats with no seam. Every voice then lasts throughout, and holds steady.
     #[serde(default, rename = "loop")]
     loops: bool,
@@ -54,12 +59,21 @@ pub(crate) struct Recipe {
     voices: Vec<Voice>,
 }
 
-checked_number!(seconds, |it| (0.02..=60.0).contains(&it), "is not from 0.02 to 60 seconds");
+checked_number!(seconds, |it| LENGTHS.contains(&it), "is not from 0.02 to 60 seconds");
 
 pub(crate) fn job(file: &File) -> Job {
     let name = file.stem();
     Inputs::new().job(format!("audio/{name}"), |inputs| {
-        let (recipe, text): (Recipe, _) = recipe::read(file, inputs)?;
+        let (mut recipe, text): (Recipe, _) = recipe::read(file, inputs)?;
+        for (index, voice) in recipe.voices.iter_mut().enumerate() {
+            let (Source::File(clip), key) = (&mut voice.source, format!("voice.{index}.source.file")) else {
+                continue;
+            };
+            let bytes =
+                file.beside(&clip.name).and_then(|it| it.bytes()).map_err(|error| text.error(&key, error))?;
+            inputs.add(&clip.name, &bytes);
+            clip.load(&bytes).map_err(|cause| text.error(&key, cause))?;
+        }
         recipe.check(&text)?;
         Ok(Box::new(move |_, _| {
             let Whole(variants) = recipe.variants;
@@ -89,22 +103,29 @@ pub(crate) fn whir(teeth: u32, rpm: f64, radius: f64) -> Result<Vec<u8>, FileErr
 }
 
 impl Recipe {
+    fn length(&self, text: &TomlFile) -> Result<f64, FileError> {
+        let ends = self.voices.iter().filter_map(|voice| voice.end(self.loops));
+        let recorded = ends.reduce(f64::max).map(|end| end.clamp(*LENGTHS.start(), *LENGTHS.end()));
+        self.seconds
+            .or(recorded)
+            .ok_or_else(|| text.error("", "it needs `seconds`, unless a voice is a `file`"))
+    }
+
     fn check(&self, text: &TomlFile) -> Result<(), FileError> {
-        if self.seconds * self.voices.len() as f64 * f64::from(self.variants.0) > MAX_WORK {
+        let seconds = self.length(text)?;
+        if seconds * self.voices.len() as f64 * f64::from(self.variants.0) > MAX_WORK {
             return Err(
                 text.error("seconds", "it would take too long to make; lower `seconds` or `variants`")
             );
         }
         for (index, voice) in self.voices.iter().enumerate() {
-            voice
-                .check(self.seconds, self.loops)
-                .map_err(|cause| text.error(&format!("voice.{index}"), cause))?;
+            voice.check(seconds, self.loops).map_err(|cause| text.error(&format!("voice.{index}"), cause))?;
         }
         Ok(())
     }
 
     fn wav(&self, variant: u32, text: &TomlFile) -> Result<Vec<u8>, FileError> {
-        let span = Span { frames: (self.seconds * RATE).round() as usize, loops: self.loops };
+        let span = Span { frames: (self.length(text)? * RATE).round() as usize, loops: self.loops };
         let mut mix = vec![0.0; span.frames];
         for (index, voice) in (0..).zip(&self.voices) {
             let mut random = Random::new([self.seed.0.into(), variant.into(), index]);

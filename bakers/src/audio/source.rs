@@ -7,6 +7,7 @@ use pitcrew_base::{Random, checked_number};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::clip::Clip;
 use super::curve::Curve;
 use super::filter::{self, Pass};
 use super::modal::Plate;
@@ -33,6 +34,7 @@ pub(super) enum Source {
         radius: f64,
     },
     Noise {},
+    File(Clip),
     /// Clicks at random times, so many a second.
     Crackle {
         rate: Curve,
@@ -107,7 +109,7 @@ impl Source {
             Self::Tone { hertz: curve, .. }
             | Self::Rotor { rpm: curve, .. }
             | Self::Crackle { rate: curve } => curve.returns(),
-            Self::Noise {} => true,
+            Self::Noise {} | Self::File(_) => true,
         }
     }
 
@@ -122,6 +124,7 @@ impl Source {
             }
             Self::Rotor { teeth, rpm, radius } => rotor(f64::from(teeth.0), rpm, *radius, span, random),
             Self::Noise {} => span.noise(random),
+            Self::File(clip) => clip.play(span, pitch),
             Self::Crackle { rate } => {
                 let click = |frame| {
                     if random.unit() < rate.at(span.along(frame)) / RATE {

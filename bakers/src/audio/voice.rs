@@ -18,7 +18,7 @@ const DETUNING: f64 = 0.08;
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Voice {
-    source: Source,
+    pub source: Source,
     filter: Option<Filter>,
     /// Its peak, in decibels beside the other voices'.
     #[serde(default, deserialize_with = "decibels")]
@@ -51,6 +51,12 @@ struct Flutter {
 }
 
 impl Voice {
+    /// When it ends, if it is a recording.
+    pub fn end(&self, loops: bool) -> Option<f64> {
+        let Source::File(clip) = &self.source else { return None };
+        Some(self.start + self.seconds.unwrap_or(clip.seconds(loops)))
+    }
+
     pub fn check(&self, whole: f64, loops: bool) -> Result<(), Invalid> {
         let has_ends = self.start > 0.0 || self.attack > 0.0 || self.seconds.or(self.decay).is_some();
         let mut curves = self.swell.iter().chain(self.filter.iter().map(|filter| &filter.hertz));

@@ -143,7 +143,9 @@ fn finished(finish: Finish, colour: Colour, detail: Detail) -> Material {
     // Each gives a shade and a height, from a point of the unit square.
     let pattern: fn(f64, f64) -> [f64; 2] = match finish {
         Finish::Brushed => |_, v| [0.75 + 0.25 * Random::new([(v * 256.0) as u64]).unit(), 0.0],
-        Finish::Printed => |_, v| [0.9 + 0.1 * libm::sin(16.0 * TAU * v), 0.008 * libm::sin(16.0 * TAU * v)],
+        Finish::Printed => {
+            |_, v| [0.95 + 0.05 * libm::sin(32.0 * TAU * v), 0.002 * libm::sin(32.0 * TAU * v)]
+        }
         Finish::Carbon => twill,
         _ => return plain,
     };

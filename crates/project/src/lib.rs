@@ -110,7 +110,17 @@ impl Project {
         Ok(files)
     }
 
-    /// The same, of the default project.
+    /// The other files there, but for notes and backups.
+    pub fn loose_files(&self, folder: &str) -> Result<Vec<File>, FileError> {
+        let mut files = self.root.list(folder)?;
+        let is_ours = |ending: &std::ffi::OsStr| {
+            ["toml", "md", "txt", "bak"].iter().any(|it| ending.eq_ignore_ascii_case(it))
+        };
+        files.retain(|file| file.path.extension().is_some_and(|ending| !is_ours(ending)));
+        Ok(files)
+    }
+
+    /// As [`Self::recipes`], of the default project.
     pub fn built_in_recipes(folder: &str) -> Result<Vec<File>, FileError> {
         Root::Embedded.list(folder)
     }

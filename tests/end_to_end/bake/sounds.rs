@@ -132,3 +132,63 @@ fn a_high_saw_wave_does_not_alias() {
     );
     assert!(strength(&signal, 14e3) > 0.4 * strength(&signal, 7e3));
 }
+
+/// A second of 440 Hz in stereo at 44.1 kHz, after half a second of silence.
+fn record(dir: &TestDir, name: &str) {
+    let tone = "-v error -f lavfi -i sine=440:duration=1:sample_rate=44100 -af adelay=500 -ac 2";
+    assert!(
+        std::process::Command::new("ffmpeg")
+            .args(tone.split(' '))
+            .arg(dir.path(name))
+            .status()
+            .unwrap()
+            .success()
+    );
+}
+
+#[test]
+fn a_recording_in_any_format_is_added_trimmed_resampled_and_mastered() {
+    let dir = TestDir::new().project();
+    for ending in ["wav", "flac", "ogg", "mp3"] {
+        record(&dir, &format!("Take1.{ending}"));
+        dir.done(&format!("add Take1.{ending} --name {ending}"));
+        dir.done(&format!("bake --only audio/{ending}"));
+        let signal = samples(&std::fs::read(dir.path(&format!("baked/audio/{ending}.wav"))).unwrap());
+        let (seconds, (loudness, _)) = (signal.len() as f64 / 48_000.0, meter(&signal));
+        assert!(
+            (0.98..1.1).contains(&seconds) && (loudness + 19.0).abs() < 0.5,
+            "{ending}: {seconds} s, {loudness} LUFS"
+        );
+        assert_eq!(pitch(&signal), 440.0, "{ending}");
+    }
+    assert_ne!(dir.run("add Take1.wav --name wav").status, 0);
+    dir.write("broken.wav", &std::fs::read(dir.path("Take1.wav")).unwrap()[..5000]);
+    let (before, run) = (dir.files("sounds"), dir.run("add broken.wav"));
+    assert!(
+        run.status == 2 && run.stderr.contains("broken.wav is not a whole") && dir.files("sounds") == before,
+        "{}",
+        run.stderr
+    );
+}
+
+#[test]
+fn a_recording_is_mentioned_until_a_recipe_uses_it_and_loops_with_no_seam_at_any_length() {
+    let dir = TestDir::new().project();
+    dir.write("sounds/notes.md", "");
+    record(&dir, "sounds/hum.wav");
+    let warnings = |only: &str| dir.done(&format!("bake --only {only}"))["warnings"].to_string();
+    assert!(warnings("parts/axe").contains("no recipe uses sounds/hum.wav"));
+    for seconds in ["", "seconds = 0.61", "seconds = 2.37"] {
+        dir.write(
+            "sounds/hum.toml",
+            format!(
+                "format = 1\nfamily = 'motor'\nloop = true\n{seconds}\n[[voice]]\nsource.file = 'hum.wav'"
+            ),
+        );
+        assert_eq!(warnings("audio/hum"), "[]");
+        let signal = samples(&std::fs::read(dir.path("baked/audio/hum.wav")).unwrap()).repeat(2);
+        let peak = signal.iter().fold(0.0, |peak: f64, it| peak.max(it.abs()));
+        let leap = signal.windows(2).map(|pair| (pair[1] - pair[0]).abs()).fold(0.0, f64::max);
+        assert!(leap < 1.2 * peak * TAU * 440.0 / 48_000.0, "{seconds}: a step of {leap} in {peak}");
+    }
+}

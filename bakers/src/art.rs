@@ -1,0 +1,93 @@
+//! A team's own pictures and recordings, which lie beside the recipes that use them.
+
+use std::path::{Path, PathBuf};
+
+use pitcrew_base::output::{Staging, create_files, replace_file};
+use pitcrew_base::{FileError, Warning, read_file};
+use pitcrew_project::{File, Project};
+
+use crate::bake::Job;
+use crate::warning::BakeWarning;
+use crate::{Asset, BakeError};
+
+/// What a file can be added as.
+#[derive(Clone, Copy)]
+pub struct Art {
+    folder: &'static str,
+    /// Its recipe, up to the file's name.
+    recipe: &'static str,
+}
+
+impl Art {
+    /// By its ending.
+    pub fn of(path: &Path) -> Option<Self> {
+        let (folder, recipe) = match path.extension()?.to_str()?.to_lowercase().as_str() {
+            "png" | "jpg" | "jpeg" => ("decals", "image"),
+            "svg" => ("decals", "svg"),
+            "wav" | "flac" | "ogg" | "mp3" => {
+                ("sounds", "family = \"impact\"  # It sets the loudness.\n\n[[voice]]\nsource.file")
+            }
+            _ => return None,
+        };
+        Some(Self { folder, recipe })
+    }
+
+    /// Copies it into the project with a recipe, and returns the recipe's path. Nothing is added unless it can be read,
+    /// and no file is replaced.
+    pub fn add(self, source: &Path, name: Option<&str>, project: &Project) -> Result<PathBuf, BakeError> {
+        let root = project.folder().ok_or_else(|| {
+            FileError::new(source, "there is no project here to add it to; `pitcrew new` makes one")
+        })?;
+        let (given, folder) = (File::on_disk(source.to_owned()), root.join(self.folder));
+        let name = name.map_or_else(|| plain(&given.stem()), str::to_owned);
+        if name.is_empty() || name != plain(&name) {
+            let cause = format!(
+                "`{name}` cannot be its name, which is lower-case letters and digits, with `_` or `-` between"
+            );
+            return Err(FileError::new(source, cause).mended_by("name").into());
+        }
+        let is_there = same_file::is_same_file(source, folder.join(given.name())).unwrap_or(false);
+        let ending = source.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let (copy, recipe) =
+            (if is_there { given.name() } else { format!("{name}.{ending}") }, format!("{name}.toml"));
+        let schema = self.folder.trim_end_matches('s');
+        let text = format!(
+            "#:schema ../schemas/{schema}.schema.json\nformat = 1\n{} = {}\n",
+            self.recipe,
+            serde_json::json!(copy)
+        );
+        let files = [(recipe.clone(), text.into_bytes()), (copy, read_file(source)?)];
+
+        let staging = Staging::new(root)?;
+        let staged = staging.path().join(self.folder);
+        files.iter().try_for_each(|(name, bytes)| replace_file(&staged.join(name), bytes))?;
+        let checked = Asset::Recipe(File::on_disk(staged.join(&recipe))).check(project);
+        checked.map_err(|error| FileError::new(source, error.cause))?;
+        create_files(&folder, &files[..if is_there { 1 } else { 2 }])?;
+        Ok(folder.join(recipe))
+    }
+}
+
+fn plain(name: &str) -> String {
+    let words = name.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '-');
+    Vec::from_iter(words.filter(|word| !word.is_empty())).join("_").to_lowercase()
+}
+
+/// A warning for each that no job reads. A recipe that cannot be read may be the one, so then its folder has none.
+pub(crate) fn unused(project: &Project, jobs: &[Job]) -> Result<Vec<Warning>, FileError> {
+    let mut warnings = Vec::new();
+    for (folder, kind) in
+        [("decals", "decals/"), ("textures", "textures/"), ("sounds", "audio/"), ("effects", "fx/")]
+    {
+        let may_read = |file: &File| {
+            let mut own = jobs.iter().filter(|job| job.name.starts_with(kind));
+            own.any(|job| {
+                job.work.is_err()
+                    || job.inputs.keys().any(|it| it.to_lowercase().ends_with(&file.name().to_lowercase()))
+            })
+        };
+        let unread = project.loose_files(folder)?.into_iter().filter(|file| !may_read(file));
+        warnings.extend(unread.map(|file| Warning::from(BakeWarning::UnusedFile { file: file.label() })));
+    }
+    Ok(warnings)
+}
