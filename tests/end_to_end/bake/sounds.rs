@@ -135,7 +135,7 @@ fn a_high_saw_wave_does_not_alias() {
 
 /// A second of 440 Hz in stereo at 44.1 kHz, after half a second of silence.
 fn record(dir: &TestDir, name: &str) {
-    let tone = "-v error -f lavfi -i sine=440:duration=1:sample_rate=44100 -af adelay=500 -ac 2";
+    let tone = "-v error -f lavfi -i sine=440:duration=1:sample_rate=44100 -af adelay=500:all=1 -ac 2";
     assert!(
         std::process::Command::new("ffmpeg")
             .args(tone.split(' '))
