@@ -161,9 +161,10 @@ fn a_recording_in_any_format_is_added_trimmed_resampled_and_mastered() {
         );
         assert_eq!(pitch(&signal), 440.0, "{ending}");
     }
-    assert_ne!(dir.run("add Take1.wav --name wav").status, 0);
+    let before = dir.files("sounds");
+    assert_ne!(dir.run("add Take1.flac --name wav").status, 0);
     dir.write("broken.wav", &std::fs::read(dir.path("Take1.wav")).unwrap()[..5000]);
-    let (before, run) = (dir.files("sounds"), dir.run("add broken.wav"));
+    let run = dir.run("add broken.wav");
     assert!(
         run.status == 2 && run.stderr.contains("broken.wav is not a whole") && dir.files("sounds") == before,
         "{}",
