@@ -12,7 +12,6 @@ func _ready() -> void:
 	# An exported game has only what the editor imported. Elsewhere that may be older than the bake.
 	if FileAccess.file_exists("res://sets/arena.glb"):
 		ResourceLoader.add_resource_format_loader(_loader, true)
-		tree_exiting.connect(ResourceLoader.remove_resource_format_loader.bind(_loader))
 	var words := Array(OS.get_cmdline_user_args())
 	var robots: Array = load("res://library.json").data.robots
 	var names := robots.map(func(it: Dictionary) -> String: return it.name)
