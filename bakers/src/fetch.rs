@@ -72,14 +72,14 @@ fn job(asset: &Asset, project: &Project) -> Result<Option<Job>, FileError> {
         Asset::Piece(piece) => Some(mesh::piece::job(piece, project)),
         Asset::Showcase => mesh::showcase::job(project, &project.bots()?),
         Asset::Atlas => match project.recipes("decals")? {
-            own if own.is_empty() => atlas::job(&Project::built_in_recipes("decals")?),
-            own => atlas::job(&own),
+            own if own.is_empty() => atlas::job(&Project::built_in_recipes("decals")?, project),
+            own => atlas::job(&own, project),
         },
         Asset::Effect(name) => project.recipe("effects", name).as_ref().map(effect::job),
         Asset::Sound(name) => project.recipe("sounds", name).as_ref().map(audio::job),
-        Asset::Part(part) => Some(mesh::part::job(part)),
+        Asset::Part(part) => Some(mesh::part::job(part, project)),
         Asset::Recipe(file) => match file.label().split('/').next() {
-            Some("decals") => Some(decal::job(file)),
+            Some("decals") => Some(decal::job(file, project)),
             Some("textures") => Some(texture::job(&file.stem(), Some(file.clone()), project)),
             Some("sounds") => Some(audio::job(file)),
             Some("effects") => Some(effect::job(file)),

@@ -30,13 +30,13 @@ pub fn bake(loader: AssetLoader, options: &BakeOptions) -> Result<Vec<Outcome>, 
 /// The longest jobs come first, so that the last ones leave no core idle.
 fn of(project: &Project) -> Result<Vec<Job>, FileError> {
     let decals = project.recipes("decals")?;
-    let mut jobs = Vec::from_iter(atlas::job(&decals));
+    let mut jobs = Vec::from_iter(atlas::job(&decals, project));
     let cad = project.bots()?.into_iter().filter(|bot| bot.kind == BotKind::Cad);
     jobs.extend(cad.map(|bot| robot::job(bot, project)));
     jobs.extend(mesh::jobs(project)?);
     jobs.extend(texture::jobs(project)?);
     jobs.extend(project.recipes("effects")?.iter().map(effect::job));
-    jobs.extend(decals.iter().map(decal::job));
+    jobs.extend(decals.iter().map(|file| decal::job(file, project)));
     jobs.extend(project.recipes("sounds")?.iter().map(audio::job));
     Ok(jobs)
 }

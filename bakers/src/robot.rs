@@ -1,4 +1,4 @@
-//! What a CAD robot adds to the library: its hitboxes, its display model, and a whir for each weapon.
+//! What a CAD robot adds to the library: its hitboxes, its display model, and its sounds.
 
 use std::f64::consts::TAU;
 
@@ -7,20 +7,21 @@ use pitcrew_base::FileError;
 use pitcrew_colliders::{Body, Joint, Role};
 use pitcrew_export::Format;
 use pitcrew_geometry::Axis;
-use pitcrew_hitbox::HitboxSet;
+use pitcrew_hitbox::{HitboxSet, Material};
 use pitcrew_project::{BotEntry, Project};
 
+use crate::audio::{self, Resonator};
 use crate::bake::{Inputs, Job, Outputs};
-use crate::{audio, rigged};
+use crate::mesh::cad_robot::CadRobot;
+use crate::rigged::Unrigged;
 
 pub(crate) fn job(bot: BotEntry, project: &Project) -> Job {
-    let (catalogue, packing) = (project.catalogue.clone(), project.packing);
+    let packing = project.packing;
     Inputs::new().job(format!("cad/{}", bot.name), |inputs| {
-        rigged::add_inputs(&bot.file, &catalogue, inputs)?;
+        let unrigged = Unrigged::read(&bot, project, inputs)?;
         inputs.add("the project's `packing`", &[packing as u8]);
         Ok(Box::new(move |progress, warnings| {
-            let (name, (rigged, robot, found)) =
-                (&bot.name, rigged::of(&bot, &catalogue, progress, warnings)?);
+            let (name, (rigged, robot, found)) = (&bot.name, unrigged.rig(progress, warnings)?);
             let views = [Format::Glb, Format::Html]
                 .into_iter()
                 .flat_map(|format| pitcrew_export::export(&robot.set, format, &found));
@@ -28,13 +29,32 @@ pub(crate) fn job(bot: BotEntry, project: &Project) -> Job {
                 .map(|(path, bytes)| (format!("hitboxes/{path}"), bytes))
                 .chain(rigged.files(name))
                 .chain(robot.files(name, packing))
-                .chain(whirs(name, &robot.set)?)
+                .chain(sounds(name, &robot)?)
                 .collect())
         }))
     })
 }
 
-pub(crate) fn whirs(name: &str, set: &HitboxSet) -> Result<Outputs, FileError> {
+/// A whir for each weapon, and how it and the frame ring when they are struck.
+pub(crate) fn sounds(name: &str, CadRobot { set, looks, .. }: &CadRobot) -> Result<Outputs, FileError> {
+    // The part that spans the most is the one that is heard.
+    let resonator = |body: &Body| {
+        let model = set.model();
+        let span = |part: usize| {
+            let size = model.bounds_of(&model.parts()[part]).size();
+            size.element_product() / size.min_element().max(1e-9)
+        };
+        let own = (0..looks.len()).filter(|&part| body.parts.contains(&model.parts()[part].id));
+        let part = own.max_by(|&a, &b| span(a).total_cmp(&span(b))).unwrap_or_default();
+        let material = looks[part].material.unwrap_or(Material::usual(body.role));
+        Resonator { mesh: model.mesh_of(part), material: material.into() }
+    };
+    let of_role = |role| set.bodies.iter().filter(move |body| body.role == role).map(resonator);
+    let hits = audio::hits(name, of_role(Role::Frame).take(1).chain(of_role(Role::Weapon)).collect())?;
+    Ok([whirs(name, set)?, hits].concat())
+}
+
+fn whirs(name: &str, set: &HitboxSet) -> Result<Outputs, FileError> {
     let weapons = set.bodies.iter().filter(|body| body.role == Role::Weapon);
     let weapons = weapons.filter_map(|body| Some((body, body.joint.as_ref()?)));
     let whir = |(number, (body, joint)): (u32, (&Body, &Joint))| {

@@ -2,7 +2,8 @@
 
 use glam::{Vec2, Vec4};
 use pitcrew_base::Colour;
-use pitcrew_render::{Frame, Label, Panel, Typesetter, Weight, display};
+use pitcrew_render::{Frame, Label, Panel, Typesetter, display};
+use pitcrew_typeset::Weight;
 
 use crate::stage::ramp;
 

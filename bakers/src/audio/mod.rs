@@ -5,6 +5,7 @@ mod curve;
 mod filter;
 mod master;
 mod modal;
+mod modes;
 mod source;
 mod units;
 mod voice;
@@ -13,13 +14,16 @@ mod wav;
 use pitcrew_base::checked::{self, Whole};
 use pitcrew_base::{FileError, Format, Random, TomlFile, checked_number};
 use pitcrew_project::File;
+use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::bake::{Inputs, Job};
+use crate::bake::{Inputs, Job, Outputs};
 use crate::recipe;
 use crate::recipe::{FORMAT, suffix};
 use master::Family;
+use modal::Modes;
+pub(crate) use modal::{Resonator, Substance};
 use source::{Source, Span};
 use units::{RATE, decibels};
 use voice::Voice;
@@ -100,6 +104,23 @@ pub(crate) fn whir(teeth: u32, rpm: f64, radius: f64) -> Result<Vec<u8>, FileErr
         format!("format = 1\nfamily = 'motor'\nseconds = 2\nloop = true\n[[voice]]\n{voice}").as_bytes(),
     );
     text.parse::<Recipe>(FORMAT)?.wav(0, &text)
+}
+
+/// A blow on a robot's frame, which comes first, and on each of its spinners. One that does not ring has no file.
+pub(crate) fn hits(robot: &str, resonators: Vec<Resonator>) -> Result<Outputs, FileError> {
+    let text = TomlFile::new("its hit", include_bytes!("hit.toml"));
+    let hit = |(number, modes): (usize, Modes)| {
+        let mut recipe: Recipe = text.parse(FORMAT)?;
+        recipe.voices[0].source = Source::Solid(modes);
+        let body = if number == 0 { "frame".to_owned() } else { number.to_string() };
+        Ok((format!("audio/hit/{robot}.{body}.wav"), recipe.wav(0, &text)?))
+    };
+    resonators
+        .par_iter()
+        .enumerate()
+        .filter_map(|(number, it)| Some((number, Modes::of(it)?)))
+        .map(hit)
+        .collect()
 }
 
 impl Recipe {

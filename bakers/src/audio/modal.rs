@@ -1,20 +1,28 @@
-//! A struck plate, as the sum of its modes: decaying sines whose pitches are not in harmony.
+//! A struck solid, as the sum of its modes: decaying sines whose pitches are not in harmony.
 
 use std::f64::consts::{PI, TAU};
 
 use pitcrew_base::{Random, checked, checked_number};
+use pitcrew_geometry::Mesh;
+use pitcrew_hitbox::Material;
+use pitcrew_kit::Armour;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::modes;
 use super::units::{CEILING, RATE};
 
 /// Half waves along each side, at most.
 const ORDERS: u32 = 9;
+/// In hertz.
+const LOWEST: f64 = 25.0;
+/// Of a solid. Those above are too finely folded for its polynomials.
+const MOST_MODES: usize = 32;
 
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Plate {
-    material: Material,
+    material: Substance,
     /// Its length, in metres.
     #[serde(deserialize_with = "length")]
     size: f64,
@@ -26,11 +34,24 @@ pub(super) struct Plate {
     hardness: f64,
 }
 
+/// Something of a robot's that rings.
+pub(crate) struct Resonator {
+    pub mesh: Mesh,
+    pub material: Substance,
+}
+
+/// Its modes that can be heard.
+#[derive(Clone, Debug)]
+pub(super) struct Modes {
+    hertz: Vec<f64>,
+    loss: f64,
+}
+
 checked_number!(length, |it| (1e-4..=10.0).contains(&it), "is not from 0.0001 to 10; lengths are metres");
 
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
-enum Material {
+pub(crate) enum Substance {
     Steel,
     Titanium,
     #[serde(alias = "aluminum")]
@@ -46,7 +67,7 @@ enum Material {
     },
 }
 
-impl Material {
+impl Substance {
     /// The losses are of a plate that is bolted to a robot, and so far above the bare metal's.
     fn speed_and_loss(self) -> (f64, f64) {
         match self {
@@ -56,6 +77,48 @@ impl Material {
             Self::Plastic => (1100.0, 0.07),
             Self::Custom { speed, loss } => (speed, loss),
         }
+    }
+}
+
+impl From<Material> for Substance {
+    fn from(material: Material) -> Self {
+        match material {
+            Material::Steel => Self::Steel,
+            Material::Titanium => Self::Titanium,
+            Material::Aluminium => Self::Aluminium,
+            Material::Plastic | Material::Rubber => Self::Plastic,
+        }
+    }
+}
+
+/// A metal is told by its density.
+impl From<&Armour> for Substance {
+    fn from(armour: &Armour) -> Self {
+        match armour.density {
+            _ if armour.metallic < 0.5 => Self::Plastic,
+            ..3500.0 => Self::Aluminium,
+            ..6000.0 => Self::Titanium,
+            _ => Self::Steel,
+        }
+    }
+}
+
+impl Modes {
+    /// `None` if it has none.
+    pub fn of(Resonator { mesh, material }: &Resonator) -> Option<Self> {
+        let (speed, loss) = material.speed_and_loss();
+        let heard =
+            modes::frequencies(mesh, speed).into_iter().filter(|hertz| (LOWEST..CEILING).contains(hertz));
+        Some(Self { hertz: heard.take(MOST_MODES).collect(), loss }).filter(|modes| !modes.hertz.is_empty())
+    }
+
+    pub fn strike(&self, frames: usize, random: &mut Random) -> Vec<f64> {
+        let mut signal = vec![0.0; frames];
+        for (order, &hertz) in (1..).map(f64::from).zip(&self.hertz) {
+            let amplitude = (0.7 + 0.3 * random.unit()) * random.signed().signum() / order.sqrt();
+            ring(&mut signal, amplitude, hertz, 3.0 + PI * hertz * self.loss);
+        }
+        signal
     }
 }
 

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use super::clip::Clip;
 use super::curve::Curve;
 use super::filter::{self, Pass};
-use super::modal::Plate;
+use super::modal::{Modes, Plate};
 use super::units::{CEILING, RATE};
 use crate::noise::eased;
 
@@ -21,6 +21,9 @@ const MOST_PARTIALS: u32 = 48;
 pub(super) enum Source {
     /// A plate that is struck once.
     Plate(Plate),
+    /// The same, for a part of a robot.
+    #[serde(skip)]
+    Solid(Modes),
     Tone {
         wave: Wave,
         hertz: Curve,
@@ -105,7 +108,7 @@ impl Filter {
 impl Source {
     pub fn can_loop(&self) -> bool {
         match self {
-            Self::Plate(_) => false,
+            Self::Plate(_) | Self::Solid(_) => false,
             Self::Tone { hertz: curve, .. }
             | Self::Rotor { rpm: curve, .. }
             | Self::Crackle { rate: curve } => curve.returns(),
@@ -117,6 +120,7 @@ impl Source {
     pub fn play(&self, span: Span, pitch: f64, random: &mut Random) -> Vec<f64> {
         match self {
             Self::Plate(plate) => plate.strike(span.frames, random),
+            Self::Solid(modes) => modes.strike(span.frames, random),
             Self::Tone { wave, hertz } => {
                 let weights: Vec<f64> = (1..=MOST_PARTIALS).map(|partial| wave.weight(partial)).collect();
                 let turns = span.turns(|along| pitch * hertz.at(along));
@@ -167,7 +171,8 @@ fn partials(weights: &[f64], hertz: f64, turns: f64) -> f64 {
 
 /// The teeth's hum, the shaft's rumble, the motor's whine, and air that is chopped once by each tooth.
 fn rotor(teeth: f64, rpm: &Curve, radius: f64, span: Span, random: &mut Random) -> Vec<f64> {
-    const POLE_PAIRS: f64 = 7.0;
+    /// In hertz, at the top speed. It is well above the hum, and where the ear is keen.
+    const WHINE: f64 = 2400.0;
     const SPEED_OF_SOUND: f64 = 343.0;
     let turns = span.turns(|along| rpm.at(along) / 60.0);
     let tip_speed = |hertz: f64| (TAU * hertz * radius).min(SPEED_OF_SOUND);
@@ -176,6 +181,7 @@ fn rotor(teeth: f64, rpm: &Curve, radius: f64, span: Span, random: &mut Random) 
             libm::pow(f64::from(order), -1.15) * if order == 1 { 1.0 } else { 0.55 + 0.4 * random.unit() }
         })
         .collect();
+    let order = (WHINE * 60.0 / rpm.most().max(1.0)).round().max(1.0);
     let mut air = span.noise(random);
     filter::apply(&mut air, span.loops, Pass::Band, 0.9, |frame| 250.0 + 16.0 * tip_speed(turns[frame].0));
     let mut flutter = span.noise(random);
@@ -185,7 +191,7 @@ fn rotor(teeth: f64, rpm: &Curve, radius: f64, span: Span, random: &mut Random) 
         let (speed, chop) = (hertz * 60.0 / rpm.most(), partials(&[0.5], teeth * hertz, teeth * turns) + 0.5);
         let tones = partials(&hum, teeth * hertz, teeth * turns) * (1.0 + 5.0 * flutter[frame])
             + partials(&[0.22, 0.0, 0.1, 0.0, 0.05], hertz, turns)
-            + partials(&[0.06, 0.05, 0.0, 0.0, 0.0, 0.03], POLE_PAIRS * hertz, POLE_PAIRS * turns);
+            + partials(&[0.3, 0.08], order * hertz, order * turns) * (0.8 + 0.4 * chop);
         eased(speed.sqrt())
             * (tones + air[frame] * (0.3 + chop * chop) * (0.5 + 4.0 * tip_speed(hertz) / SPEED_OF_SOUND))
     };

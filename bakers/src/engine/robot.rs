@@ -10,39 +10,51 @@ use pitcrew_project::{BotEntry, BotKind, LoadedBot, Origin, Project};
 use serde_json::{Value, json};
 
 use super::{Engine, description, unity};
+use crate::audio;
 use crate::bake::{Inputs, Job};
 use crate::mesh::linked::{self, KitModel};
-use crate::{audio, rigged};
+use crate::rigged::Unrigged;
+
+enum Source {
+    Kit(Box<(Design, KitModel)>),
+    Cad(Box<Unrigged>),
+}
 
 pub(super) fn job(engine: Engine, entry: BotEntry, project: &Project) -> Job {
     let (project, stem) = (project.clone(), format!("robots/{}", entry.name));
     Inputs::new().job(stem.clone(), |inputs| {
         inputs.add("the project's `feel`", json!(project.feel.tuning()).to_string().as_bytes());
-        let kit = match entry.kind {
-            BotKind::Kit => Some(KitModel::read(&project, &entry, inputs)?),
-            BotKind::Cad => rigged::add_inputs(&entry.file, &project.catalogue, inputs).map(|()| None)?,
+        let source = match entry.kind {
+            BotKind::Kit => {
+                let model = KitModel::read(&project, &entry, inputs)?;
+                let design = Design { name: entry.name.clone(), ..of_kit(model.layout()) };
+                inputs.add("its figures", json!(design).to_string().as_bytes());
+                Source::Kit(Box::new((design, model)))
+            }
+            BotKind::Cad => Source::Cad(Unrigged::read(&entry, &project, inputs)?.into()),
         };
-        let kit = kit.map(|model| (Design { name: entry.name.clone(), ..of_kit(model.layout()) }, model));
-        kit.iter().for_each(|(design, _)| inputs.add("its figures", json!(design).to_string().as_bytes()));
         let has_sound = matches!(engine, Engine::Godot | Engine::Web);
         let recipes = project.all_recipes("sounds")?.into_iter().filter(|_| has_sound);
         let sounds = BTreeMap::from_iter(recipes.map(|file| (file.stem(), audio::paths(&file))));
         inputs.add("the list of sounds", json!(sounds).to_string().as_bytes());
         Ok(Box::new(move |progress, warnings| {
-            let (design, origin, mut files) = match &kit {
-                Some((design, model)) => {
-                    (design.clone(), Origin::Kit(model.layout().clone().into()), model.files(design))
+            let (design, origin, mut files, own_sounds) = match &source {
+                Source::Kit(kit) => {
+                    let (design, model) = &**kit;
+                    let origin = Origin::Kit(model.layout().clone().into());
+                    (design.clone(), origin, model.files(design), has_sound.then(|| model.sounds()))
                 }
-                None => {
-                    let (bot, robot, _) = rigged::of(&entry, &project.catalogue, progress, warnings)?;
+                Source::Cad(unrigged) => {
+                    let (bot, robot, _) = unrigged.rig(progress, warnings)?;
                     let design = bot.design(&entry.name, &Default::default());
-                    let mut files = linked::of_cad(&robot, &design);
-                    if has_sound {
-                        files.extend(crate::robot::whirs(&entry.name, &robot.set)?);
-                    }
-                    (design, Origin::Cad(bot.into()), files)
+                    let (files, sounds) = (
+                        linked::of_cad(&robot, &design),
+                        has_sound.then(|| crate::robot::sounds(&entry.name, &robot)),
+                    );
+                    (design, Origin::Cad(bot.into()), files, sounds)
                 }
             };
+            files.extend(own_sounds.transpose()?.into_iter().flatten());
             let bot = LoadedBot { entry: entry.clone(), design: Arc::new(design), origin };
             let (ending, mut fields) = match engine {
                 Engine::Unity => ("pitbot", unity::describe(&bot.design)),
@@ -51,6 +63,12 @@ pub(super) fn job(engine: Engine, entry: BotEntry, project: &Project) -> Job {
             (fields["title"], fields["tuning"]) = (bot.title().into(), json!(project.feel.tuning()));
             if has_sound {
                 add_sounds(&mut fields, &bot, &project, &sounds);
+                let hits = Vec::from_iter(
+                    files.iter().map(|(path, _)| path).filter(|it| it.starts_with("audio/hit/")),
+                );
+                if !hits.is_empty() {
+                    fields["sounds"]["heavy"] = json!(hits);
+                }
             }
             files.push((format!("{stem}.{ending}"), format!("{fields}\n").into_bytes()));
             Ok(files)

@@ -1,21 +1,24 @@
 //! A kit bot's model: its painted shell, its stickers, and each part on a node that turns as it does.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use glam::DVec3;
 use pitcrew_base::{Colour, FileError, invalid};
-use pitcrew_cad::display::{GltfScene, Node};
+use pitcrew_cad::display::{GltfScene, Material, Node};
 use pitcrew_export::{Packing, write_glb};
 use pitcrew_geometry::{Aabb, Mesh};
-use pitcrew_kit::{Kind, Layout};
-use pitcrew_project::{BotEntry, Project};
+use pitcrew_kit::{Armour, Chassis, Kind, Layout};
+use pitcrew_project::{BotEntry, PartModel, Project};
 use serde_json::json;
 
 use super::detail::{Detail, levels};
 use super::finish::Finish;
+use super::maps::{self, Request};
 use super::surfaces::{self, Patch};
 use super::{forms, part};
-use crate::bake::{Inputs, Job};
+use crate::audio::{self, Resonator, Substance};
+use crate::bake::{Inputs, Job, Outputs};
 use crate::picture::decal::Decal;
 use crate::picture::texture::Texture;
 
@@ -28,18 +31,24 @@ pub(super) struct KitBot {
     armour: Texture,
     /// One for each sticker. A recipe that cannot be read fails its own job, and is left off.
     decals: Vec<Decal>,
+    /// For each of its parts, the team's own model if it has one.
+    models: Vec<Option<Arc<PartModel>>>,
+    has_maps: bool,
 }
 
 pub(crate) fn job(project: &Project, entry: &BotEntry) -> Job {
     let name = format!("bots/{}", entry.name);
     Inputs::new().job(name.clone(), |inputs| {
         let bot = KitBot::read(project, entry, inputs)?;
-        let scene = move |detail| {
-            let mut scene = GltfScene::default();
-            scene.roots = vec![bot.add_to(&mut scene, detail)];
-            scene
-        };
-        Ok(Box::new(move |_, _| Ok(levels(&name, Packing::Plain, &scene))))
+        Ok(Box::new(move |_, _| {
+            let scene = |detail| {
+                let mut scene = GltfScene::default();
+                scene.roots = vec![bot.add_to(&mut scene, detail)];
+                bot.bake_maps(&mut scene, detail);
+                scene
+            };
+            Ok([levels(&name, Packing::Plain, scene), bot.sounds()?].concat())
+        }))
     })
 }
 
@@ -59,19 +68,30 @@ impl KitBot {
             entry.file.label(),
             format!("{:?}", (&layout.bot, &layout.armour, &layout.paint, &layout.stickers)).as_bytes(),
         );
-        layout.parts.iter().for_each(|placed| part::add_input(inputs, &placed.part));
+        let models = layout
+            .parts
+            .iter()
+            .map(|placed| part::read(&placed.part, project, inputs))
+            .collect::<Result<_, _>>()?;
+        inputs.add("the project's `baked_maps`", &[project.baked_maps.into()]);
 
         let mut decals = Vec::new();
         for (index, (sticker, ..)) in layout.stickers.iter().enumerate() {
             let missing = || {
                 text.blame(invalid!(format!("sticker.{index}") => "this sticker needs the recipe decals/{}.toml", sticker.id))
             };
-            decals.push(Decal::read(&project.recipe("decals", &sticker.id).ok_or_else(missing)?, inputs)?);
+            decals.push(Decal::read(
+                &project.recipe("decals", &sticker.id).ok_or_else(missing)?,
+                project,
+                inputs,
+            )?);
         }
         Ok(Self {
             name: entry.name.clone(),
             armour: Texture::named(&layout.armour.id, project, inputs)?,
             decals,
+            models,
+            has_maps: project.baked_maps,
             layout,
         })
     }
@@ -84,6 +104,36 @@ impl KitBot {
         parts.fold(self.layout.bot.chassis.skin().bounds(), Aabb::union)
     }
 
+    /// Into a scene that has only this bot, if the project wants them. It has fewer faces than a CAD robot, so they are smaller.
+    pub fn bake_maps(&self, scene: &mut GltfScene, detail: Detail) {
+        if self.has_maps {
+            let Armour { id, colour, metallic, roughness, .. } = &self.layout.armour;
+            let (side, tiled) = (
+                detail.atlas() * 5 / 8,
+                Some((id.as_str(), Material::plain(id, *colour, *metallic, *roughness))),
+            );
+            maps::bake(scene, Request { side, size: self.bounds().diagonal(), is_stated: &|_| false, tiled });
+        }
+    }
+
+    /// How its lid rings when it is struck, and each of its spinners.
+    pub fn sounds(&self) -> Result<Outputs, FileError> {
+        let Layout { bot, armour, parts, .. } = &self.layout;
+        let lid = Resonator {
+            mesh: Chassis { height: armour.thickness, ..bot.chassis.clone() }.skin(),
+            material: armour.into(),
+        };
+        let spinners = parts
+            .iter()
+            .zip(&self.models)
+            .filter(|(placed, _)| placed.pose.is_some() && matches!(placed.part.kind, Kind::Spinner(_)));
+        let spinners = spinners.map(|(placed, model)| Resonator {
+            mesh: part::body(&placed.part, model.as_deref()),
+            material: Substance::Steel,
+        });
+        audio::hits(&self.name, [lid].into_iter().chain(spinners).collect())
+    }
+
     /// Returns its root.
     pub fn add_to(&self, scene: &mut GltfScene, detail: Detail) -> Node {
         let error = detail.error() * self.bounds().diagonal() / 2.0;
@@ -91,8 +141,9 @@ impl KitBot {
         let mut children = self.shell(scene, detail, error);
         for (index, placed) in self.layout.parts.iter().enumerate() {
             let Some(pose) = placed.pose else { continue };
-            let mesh =
-                *meshes.entry(&placed.part.id).or_insert_with(|| part::add_mesh(scene, &placed.part, error));
+            let mesh = *meshes.entry(&placed.part.id).or_insert_with(|| {
+                part::add_mesh(scene, &placed.part, self.models[index].as_deref(), detail, error)
+            });
             let node = Node {
                 translation: pose.position,
                 rotation: pose.rotation,

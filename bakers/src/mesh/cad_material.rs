@@ -13,6 +13,8 @@ use pitcrew_hitbox::{Finish, Look, Material as Stuff};
 use super::detail::Detail;
 use crate::picture::{Image, Raster, Texel, png};
 
+pub(super) const UNNAMED: &str = "unnamed";
+
 const ALUMINIUM: Colour = Colour([196, 200, 206]);
 const STEEL: Colour = Colour([168, 171, 176]);
 const TITANIUM: Colour = Colour([160, 152, 143]);
@@ -100,7 +102,7 @@ fn states_a_finish(own: &PartMaterial) -> bool {
         || !own.textures.is_empty()
 }
 
-pub(super) fn is_grey(Colour(channels): Colour) -> bool {
+fn is_grey(Colour(channels): Colour) -> bool {
     let [low, high] = [u8::min, u8::max].map(|pick| channels.into_iter().fold(channels[0], pick));
     high - low < 30 && (90..=225).contains(&high)
 }
@@ -176,7 +178,7 @@ fn as_in_the_file(own: &PartMaterial, colour: Option<Colour>, detail: Detail) ->
         opacity: own.opacity.filter(|&it| it < 1.0 || has(&[TextureSlot::Colour])),
         maps: [file(TextureSlot::Colour).filter(|_| colour.is_none()), packed(), file(TextureSlot::Normal)],
         ..Material::plain(
-            own.name.as_deref().unwrap_or("unnamed"),
+            own.name.as_deref().unwrap_or(UNNAMED),
             colour.or(own.colour).unwrap_or(usual),
             own.metalness.unwrap_or(unstated(TextureSlot::Metalness, 0.0)),
             own.roughness.unwrap_or(unstated(TextureSlot::Roughness, 0.5)),

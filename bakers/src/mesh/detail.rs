@@ -36,6 +36,15 @@ impl Detail {
             Self::Far => 32,
         }
     }
+
+    /// The side of a CAD robot's baked maps, in pixels.
+    pub fn atlas(self) -> usize {
+        match self {
+            Self::Full => 1024,
+            Self::Middle => 512,
+            Self::Far => 128,
+        }
+    }
 }
 
 /// Fewer triangles over the same vertices. The simplifier's own error is only an estimate, so each try is measured.

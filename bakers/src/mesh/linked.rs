@@ -26,9 +26,14 @@ impl KitModel {
         &self.0.layout
     }
 
+    pub fn sounds(&self) -> Result<Outputs, FileError> {
+        self.0.sounds()
+    }
+
     pub fn files(&self, design: &Design) -> Outputs {
         let (Self(bot), mut scene) = (self, GltfScene::default());
         let nodes = bot.add_to(&mut scene, Detail::Full).children;
+        bot.bake_maps(&mut scene, Detail::Full);
         let placed = bot.layout.parts.iter().zip(&design.parts).filter(|(placed, _)| placed.pose.is_some());
         // The shell and its bolts come first.
         files(
@@ -42,10 +47,11 @@ impl KitModel {
 pub(crate) fn of_cad(robot: &CadRobot, design: &Design) -> Outputs {
     let (mut scene, parts) = (GltfScene::default(), robot.parts(Detail::Full));
     let node = |link| {
-        let mesh = parts.add_mesh(&mut scene, DVec3::ZERO, |part, _| design.parts[part].link == link);
+        let mesh = robot.add_mesh(&mut scene, &parts, DVec3::ZERO, |part, _| design.parts[part].link == link);
         (Node { mesh, ..Node::default() }, link)
     };
     let nodes = Vec::from_iter((0..design.links.len()).map(node));
+    robot.bake_maps(&mut scene, &parts);
     files(scene, nodes.into_iter(), design)
 }
 

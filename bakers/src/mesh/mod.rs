@@ -2,12 +2,14 @@
 
 pub mod bot;
 mod cad_material;
+mod cad_model;
 pub mod cad_robot;
 mod detail;
 mod finish;
 mod forms;
 pub mod linked;
 mod machinery;
+mod maps;
 pub mod part;
 pub mod piece;
 mod scenery;
@@ -27,7 +29,7 @@ pub(crate) fn jobs(project: &Project) -> Result<Vec<Job>, FileError> {
     let bots = project.bots()?;
     let mut jobs = Vec::from_iter(set::files(project)?.iter().map(|file| set::job(file, project)));
     jobs.extend(bots.iter().filter(|bot| bot.kind == BotKind::Kit).map(|entry| bot::job(project, entry)));
-    jobs.extend(project.catalogue.parts.iter().map(part::job));
+    jobs.extend(project.catalogue.parts.iter().map(|part| part::job(part, project)));
     jobs.extend(showcase::job(project, &bots));
     Ok(jobs)
 }

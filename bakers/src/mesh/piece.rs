@@ -4,19 +4,18 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
 use pitcrew_base::{Colour, FileError};
-use pitcrew_cad::Model;
 use pitcrew_cad::display::{GltfScene, Material, Node, Primitive};
 use pitcrew_export::{Packing, add_shaded, shaded, write_glb};
 use pitcrew_geometry::Mesh;
-use pitcrew_hitbox::Look as PartLook;
 use pitcrew_kit::set::{Form, Look, Piece};
 use pitcrew_project::{CadPiece, File, Project};
 
-use super::cad_material::{Surface, Use, is_grey};
+use super::cad_material::Use;
+use super::cad_model::CadModel;
 use super::detail::{Detail, simplified};
 use super::finish::primitive_of;
+use super::scenery;
 use super::surfaces::{self, Patch};
-use super::{forms, scenery};
 use crate::bake::{Inputs, Job};
 use crate::picture::decal::Decal;
 use crate::picture::texture::Texture;
@@ -64,10 +63,10 @@ impl Art {
             .map(|(name, _)| recipe("textures", name).and_then(|_| Texture::named(name, project, inputs)));
         let texture = texture.transpose()?;
         let decal = if let Form::Sign(name) = &piece.form { Some(recipe("decals", name)?) } else { None };
-        Ok(Self { texture, decal: decal.map(|file| Decal::read(&file, inputs)).transpose()? })
+        Ok(Self { texture, decal: decal.map(|file| Decal::read(&file, project, inputs)).transpose()? })
     }
 
-    pub fn coats(&self, piece: &Piece, model: Option<&Model>, detail: Detail) -> Vec<Coat> {
+    pub fn coats(&self, piece: &Piece, model: Option<&CadPiece>, detail: Detail) -> Vec<Coat> {
         if let Some(model) = model {
             return of_model(model, detail);
         }
@@ -109,23 +108,15 @@ fn lighter(mesh: &Mesh, error: f64) -> Primitive {
     primitive
 }
 
-fn of_model(model: &Model, detail: Detail) -> Vec<Coat> {
-    let bounds = model.bounds();
-    let coat = |part| {
-        let mesh = forms::moved(&model.placed_mesh(part), (-bounds.centre()).into());
-        let material = Surface::of(
-            None,
-            PartLook { colour: part.colour().filter(|&it| !is_grey(it)), ..PartLook::default() },
-            Use::Other,
-        )
-        .material(detail);
-        Coat {
-            material,
-            is_body: true,
-            skin: Skin::Shaded(lighter(&mesh, detail.error() * bounds.diagonal())),
-        }
+fn of_model(CadPiece { model, looks, .. }: &CadPiece, detail: Detail) -> Vec<Coat> {
+    let (mut scene, dressed) = (GltfScene::default(), CadModel::new(model, looks, |_| Use::Other));
+    let primitives = dressed.parts(detail).primitives(&mut scene, model.bounds().centre(), |_, _| true);
+    let coat = |it: Primitive| Coat {
+        material: scene.materials[it.material].clone(),
+        is_body: true,
+        skin: Skin::Shaded(it),
     };
-    model.parts().iter().map(coat).collect()
+    primitives.into_iter().map(coat).collect()
 }
 
 impl Coat {
@@ -161,7 +152,7 @@ impl Coat {
                     let first = into.positions.len() as u32;
                     into.positions.extend(own.positions.iter().map(|&point| pose.transform_point3(point)));
                     into.normals.extend(own.normals.iter().map(|&normal| pose.transform_vector3(normal)));
-                    into.uvs.extend(&own.uvs);
+                    into.uvs.extend(own.uvs.iter().filter(|_| look.is_none()));
                     into.triangles.extend(own.triangles.iter().map(|corners| corners.map(|it| first + it)));
                 }
             }
@@ -181,8 +172,7 @@ pub(crate) fn job(piece: &Arc<Piece>, project: &Project) -> Job {
                 .as_ref()
                 .map(|file| CadPiece::fit(&piece, file, &catalogue, progress, warnings))
                 .transpose()?;
-            let (coats, mut scene) =
-                (art.coats(&piece, fitted.as_ref().map(|it| &it.model), Detail::Full), GltfScene::default());
+            let (coats, mut scene) = (art.coats(&piece, fitted.as_ref(), Detail::Full), GltfScene::default());
             let children = [("body", true), ("trim", false)].map(|(name, is_body)| {
                 let mut primitives = Vec::new();
                 for coat in coats.iter().filter(|coat| coat.is_body == is_body) {

@@ -103,7 +103,7 @@ fn scene(
     }
     let mut primitives = [(); 3].map(|()| Vec::new());
     for (id, batches) in batches {
-        let (model, mut coats) = (models.iter().find(|it| it.piece.id == id).map(|it| &it.model), None);
+        let (model, mut coats) = (models.iter().find(|it| it.piece.id == id), None);
         for ((node, _), alike) in batches {
             let poses = Vec::from_iter(alike.iter().map(|it| it.pose().matrix()));
             for coat in &*coats.get_or_insert_with(|| arts[id].coats(alike[0].piece(), model, detail)) {

@@ -14,7 +14,7 @@ use super::forms::{around, block};
 use super::surfaces;
 use crate::bake::{Inputs, Job};
 use crate::picture::texture::Texture;
-use crate::rigged;
+use crate::rigged::Unrigged;
 use crate::warning::BakeWarning;
 
 /// In radians.
@@ -45,13 +45,12 @@ pub(crate) fn job(project: &Project, bots: &[BotEntry]) -> Option<Job> {
                 .map(|bot| BakeWarning::NotInShowcase { bot: bot.name.clone() })
                 .map(Warning::from),
         );
-        let (catalogue, cad) = (project.catalogue.clone(), Vec::from_iter(of_kind(BotKind::Cad).cloned()));
-        cad.iter().try_for_each(|bot| rigged::add_inputs(&bot.file, &catalogue, inputs))?;
+        let cad: Vec<Unrigged> = of_kind(BotKind::Cad)
+            .map(|bot| Unrigged::read(bot, project, inputs))
+            .collect::<Result<_, _>>()?;
         Ok(Box::new(move |progress, warnings| {
             warnings.extend(left_out.clone());
-            let rigged = cad
-                .iter()
-                .map(|bot| Ok((bot.name.as_str(), rigged::of(bot, &catalogue, progress, warnings)?.1)));
+            let rigged = cad.iter().map(|it| Ok((it.bot.name.as_str(), it.rig(progress, warnings)?.1)));
             let rigged: Vec<(&str, CadRobot)> = rigged.collect::<Result<_, _>>()?;
             Ok(levels("sets/showcase", Packing::Plain, |detail| scene(&finishes, &kit, &rigged, detail)))
         }))
@@ -81,7 +80,7 @@ fn scene(finishes: &[Texture; 2], kit: &[KitBot], cad: &[(&str, CadRobot)], deta
     for (name, robot @ CadRobot { set, .. }) in cad {
         let ground =
             set.rig.as_ref().map_or((DVec3::Y, 0.0), |rig| (rig.poses[0].up.into(), rig.poses[0].floor));
-        exhibits.push((robot.add_to(&mut scene, name, detail), set.model().bounds(), ground));
+        exhibits.push((robot.add_to(&mut scene, name, &robot.parts(detail)), set.model().bounds(), ground));
     }
     let (bots, bounds) = in_rows(exhibits);
 

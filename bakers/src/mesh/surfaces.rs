@@ -8,6 +8,10 @@ use pitcrew_geometry::Mesh;
 
 use crate::picture::decal::Decal;
 
+/// A patch goes on faces whose cosine with it is over this, and within this share of its size from its plane.
+const FACING: f64 = 0.45;
+const DEPTH: f64 = 0.2;
+
 const WHITE: Colour = Colour([255; 3]);
 
 /// A mesh with a texture's three maps, which repeat every `tile` metres.
@@ -34,7 +38,8 @@ pub(super) fn decal_material(decal: &Decal, pixels: usize) -> Material {
     Material { maps, opacity: Some(1.0), ..Material::plain(&decal.name, WHITE, 0.0, 0.55) }
 }
 
-/// A square on a flat face of a mesh.
+/// A square that is projected onto a mesh.
+#[derive(Clone, Copy)]
 pub(super) struct Patch {
     pub centre: DVec3,
     pub normal: DVec3,
@@ -46,22 +51,22 @@ pub(super) struct Patch {
 }
 
 impl Patch {
-    /// What of it lies on the face. On a lid, it is the right way up seen from in front.
+    /// What of it lies on the mesh. On a lid, it is the right way up seen from in front.
     pub fn on(&self, mesh: &Mesh, material: usize) -> Primitive {
-        let up = pitcrew_geometry::rotation(self.normal, self.turn)
-            * if self.normal.y.abs() > 0.5 { DVec3::NEG_Z } else { DVec3::Y };
+        let top = if self.normal.y.abs() > 0.7 { DVec3::NEG_Z } else { DVec3::Y };
+        let up =
+            pitcrew_geometry::rotation(self.normal, self.turn) * top.reject_from(self.normal).normalize();
         let right = up.cross(self.normal);
         let uv = |point: DVec3| {
             DVec2::new((point - self.centre).dot(right), (self.centre - point).dot(up)) / self.size + 0.5
         };
-        let is_on_face = |corners: &[DVec3; 3]| {
-            corners.iter().all(|&corner| (corner - self.centre).dot(self.normal).abs() < 1e-9)
-        };
+        let faces =
+            mesh.iter_triangles().map(|[a, b, c]| ([a, b, c], (b - a).cross(c - a).normalize_or_zero()));
 
         let mut primitive = Primitive { material, ..Primitive::default() };
-        for corners in mesh.iter_triangles().filter(is_on_face) {
-            let edges = [right, -right, up, -up].into_iter();
-            let polygon = edges.fold(corners.to_vec(), |polygon, side| {
+        for (corners, normal) in faces.filter(|(_, normal)| normal.dot(self.normal) > FACING) {
+            let sides = [right, up, self.normal / (2.0 * DEPTH)].into_iter().flat_map(|axis| [axis, -axis]);
+            let polygon = sides.fold(corners.to_vec(), |polygon, side| {
                 clipped(&polygon, |point| (point - self.centre).dot(side) - self.size / 2.0)
             });
             let first = primitive.positions.len() as u32;
@@ -69,7 +74,7 @@ impl Patch {
                 .triangles
                 .extend((first + 2..first + polygon.len() as u32).map(|last| [first, last - 1, last]));
             primitive.positions.extend(polygon.iter().map(|point| point + self.normal * self.lift));
-            primitive.normals.extend(polygon.iter().map(|_| self.normal));
+            primitive.normals.extend(polygon.iter().map(|_| normal));
             primitive.uvs.extend(polygon.into_iter().map(uv));
         }
         primitive

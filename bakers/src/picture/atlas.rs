@@ -1,6 +1,6 @@
 //! Every decal on one sheet, with a JSON that says where.
 
-use pitcrew_project::File;
+use pitcrew_project::{File, Project};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
@@ -14,10 +14,10 @@ const LARGEST: usize = 4096;
 /// A cell is this many times its padding. In a full cell, that keeps the first three mips apart.
 const PADDING: usize = 32;
 
-pub(crate) fn job(files: &[File]) -> Option<Job> {
+pub(crate) fn job(files: &[File], project: &Project) -> Option<Job> {
     let job = Inputs::new().job("atlas".to_owned(), |inputs| {
         let decals: Vec<Decal> =
-            files.iter().map(|file| Decal::read(file, inputs)).collect::<Result<_, _>>()?;
+            files.iter().map(|file| Decal::read(file, project, inputs)).collect::<Result<_, _>>()?;
         Ok(Box::new(move |_, _| Ok(sheet(&decals))))
     });
     (!files.is_empty()).then_some(job)

@@ -2,16 +2,19 @@
 
 use pitcrew_base::checked::{self, Whole};
 use pitcrew_base::{FileError, Format, Random};
-use pitcrew_project::File;
+use pitcrew_project::{File, Project};
+use pitcrew_typeset::Fonts;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::layer::{self, Canvas, Layer};
-use super::svg::Svg;
+use super::raster::PAGE;
+use super::svg::{self, Svg};
 use super::{Image, Raster};
 use crate::bake::{Inputs, Job};
 use crate::recipe;
 use crate::recipe::{FORMAT, suffix};
+use crate::warning::BakeWarning;
 
 /// A picture with a clear ground: a sticker, a mask or a scar.
 #[derive(Deserialize, JsonSchema)]
@@ -30,7 +33,7 @@ pub(crate) struct Recipe {
     /// For a scar, how sharp a blow leaves it: from 0, for a blunt one, to 1.
     #[serde(default, deserialize_with = "checked::share")]
     pub(super) sharpness: Option<f64>,
-    /// The name of an SVG file in this folder, to go under the layers.
+    /// The name of an SVG or SVGZ file in this folder, to go under the layers.
     svg: Option<String>,
     /// Or of a PNG or a JPEG.
     image: Option<String>,
@@ -46,9 +49,10 @@ pub(crate) struct Decal {
 }
 
 impl Decal {
-    pub fn read(file: &File, inputs: &mut Inputs) -> Result<Self, FileError> {
-        let (recipe, text): (Recipe, _) = recipe::read(file, inputs)?;
+    pub fn read(file: &File, project: &Project, inputs: &mut Inputs) -> Result<Self, FileError> {
+        let (mut recipe, text): (Recipe, _) = recipe::read(file, inputs)?;
         layer::check(&recipe.layers, f64::from(recipe.size.0).powi(2) * f64::from(recipe.variants.0), &text)?;
+        layer::load_pictures(&mut recipe.layers, file, &text, inputs)?;
         match (&recipe.svg, &recipe.image) {
             (None, None) if recipe.layers.is_empty() => {
                 return Err(text.error("", "it needs a [[layer]] or an `svg`, or an `image`"));
@@ -58,12 +62,19 @@ impl Decal {
             }
             _ => {}
         }
-        let image = recipe.image.as_ref().map(|name| Raster::named(name, file, &text, inputs)).transpose()?;
+        let image = recipe
+            .image
+            .as_ref()
+            .map(|name| Raster::named(name, "image", file, &text, inputs))
+            .transpose()?;
         let svg = recipe.svg.as_ref().map(|name| {
             let bytes =
                 file.beside(name).and_then(|svg| svg.bytes()).map_err(|error| text.error("svg", error))?;
             inputs.add(name, &bytes);
-            Svg::parse(&bytes).map_err(|cause| text.error("svg", format!("{name}: {cause}")))
+            let unreadable = |cause| text.error("svg", format!("{name}: {cause}"));
+            let drawing = svg::text_of(&bytes).map_err(unreadable)?;
+            let fonts = if drawing.contains("text") { fonts(project, inputs)? } else { Fonts::default() };
+            Svg::parse(&drawing, &fonts).map_err(unreadable)
         });
         Ok(Self { name: file.stem(), svg: svg.transpose()?, image, recipe })
     }
@@ -74,7 +85,7 @@ impl Decal {
 
     pub fn draw(&self, variant: u32, side: usize) -> Image {
         let ground = self.svg.as_ref().map(|svg| svg.texels(side));
-        let ground = ground.or_else(|| Some(self.image.as_ref()?.centred(side))).unwrap_or_default();
+        let ground = ground.or_else(|| Some(self.image.as_ref()?.centred(side, PAGE))).unwrap_or_default();
         let seed = Random::new([self.recipe.seed.0.into(), variant.into()]).bits();
         layer::draw(&self.recipe.layers, Canvas { side, seed, tiles: false }, |x, y| {
             ground.get(y * side + x).copied().unwrap_or_default()
@@ -82,10 +93,23 @@ impl Decal {
     }
 }
 
-pub(crate) fn job(file: &File) -> Job {
+/// The project's, as some of a job's inputs.
+fn fonts(project: &Project, inputs: &mut Inputs) -> Result<Fonts, FileError> {
+    project
+        .font_files()?
+        .iter()
+        .try_for_each(|font| font.bytes().map(|bytes| inputs.add(font.label(), &bytes)))?;
+    project.fonts()
+}
+
+pub(crate) fn job(file: &File, project: &Project) -> Job {
     Inputs::new().job(format!("decals/{}", file.stem()), |inputs| {
-        let decal = Decal::read(file, inputs)?;
-        Ok(Box::new(move |_, _| {
+        let decal = Decal::read(file, project, inputs)?;
+        Ok(Box::new(move |_, warnings| {
+            let families = decal.svg.iter().flat_map(|svg| svg.missing_families.clone());
+            warnings.extend(
+                families.map(|family| BakeWarning::MissingFont { decal: decal.name.clone(), family }),
+            );
             let (mut outputs, Whole(variants)) = (Vec::new(), decal.recipe.variants);
             for variant in 0..variants {
                 let image = decal.draw(variant, decal.recipe.size.0 as usize);

@@ -3,12 +3,15 @@
 use glam::{DVec2, DVec3, IVec2};
 use pitcrew_base::checked::{self, Pair, Whole};
 use pitcrew_base::{Colour, FileError, Random, TomlFile};
+use pitcrew_project::File;
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::shape::{Figure, Operation, Shape2d};
-use super::{Image, Texel};
+use super::stamp::{Inked, Stamp};
+use super::{Image, Raster, Texel};
+use crate::bake::Inputs;
 use crate::noise::{Noise, eased};
 
 /// The most pixels times pieces of outline in one recipe, which is a minute or two of work.
@@ -21,7 +24,11 @@ const LAYER_WORK: usize = 40;
 pub(super) struct Layer {
     /// With none, it covers the whole picture.
     shapes: Vec<Shape2d>,
-    /// With none, it changes only the relief and the finish.
+    /// A PNG or a JPEG in this folder. It is cut to the shapes, and tinted by the colour.
+    image: Option<Stamp>,
+    #[serde(skip)]
+    raster: Option<Raster>,
+    /// With none and no image, it changes only the relief and the finish.
     colour: Option<Colour>,
     #[serde(deserialize_with = "checked::share")]
     opacity: Option<f64>,
@@ -84,6 +91,22 @@ pub(super) fn has_relief(layers: &[Layer]) -> bool {
     layers.iter().any(|layer| layer.height != 0.0)
 }
 
+/// Reads each one's `image`, as one of a job's inputs.
+pub(super) fn load_pictures(
+    layers: &mut [Layer],
+    recipe: &File,
+    text: &TomlFile,
+    inputs: &mut Inputs,
+) -> Result<(), FileError> {
+    for (index, layer) in layers.iter_mut().enumerate() {
+        let load = |stamp: &Stamp| {
+            Raster::named(&stamp.placed().file, &format!("layer.{index}.image"), recipe, text, inputs)
+        };
+        layer.raster = layer.image.as_ref().map(load).transpose()?;
+    }
+    Ok(())
+}
+
 /// Finds malformed shapes, and refuses a recipe that would take too long over this many pixels.
 pub(super) fn check(layers: &[Layer], pixels: f64, file: &TomlFile) -> Result<(), FileError> {
     let mut pieces = LAYER_WORK * layers.len();
@@ -130,6 +153,7 @@ pub(super) fn draw(layers: &[Layer], canvas: Canvas, ground: impl Fn(usize, usiz
 struct Ready<'a> {
     layer: &'a Layer,
     figures: Vec<Vec<Figure>>,
+    picture: Option<Inked>,
     /// The layer's own, its outline's and its core's.
     colours: [DVec3; 3],
     seed: u64,
@@ -155,6 +179,11 @@ impl<'a> Ready<'a> {
         Self {
             layer,
             figures,
+            picture: layer
+                .image
+                .as_ref()
+                .zip(layer.raster.as_ref())
+                .map(|(it, raster)| it.inked(raster, canvas.side, canvas.tiles)),
             colours: colours.map(|colour| colour.map_or(DVec3::ZERO, |colour| colour.to_linear().into())),
             seed: random.bits(),
             pixel,
@@ -213,18 +242,23 @@ impl<'a> Ready<'a> {
             let width = 3.0 * soft + self.pixel * cells.max_element();
             eased(0.5 + (noise(0, cells.as_ivec2()) + (0.5 - share) * (1.8 + width)) / width)
         });
+        let ink = self.picture.as_ref().map(|picture| picture.at(point));
+        let left = left * ink.map_or(1.0, |ink| ink.w);
         let strength = left * layer.opacity.unwrap_or(1.0);
         let cover = |distance: f64| strength * eased(0.5 - distance / (1.5 * self.pixel + layer.blur));
 
         let [own, outline, core] = self.colours;
         let colour = layer.core.map_or(own, |rim| own.lerp(core, eased(-distance / rim.width)));
-        match (layer.outline, layer.colour) {
+        let inked =
+            ink.map(|ink| ink.truncate() / ink.w.max(1e-9) * layer.colour.map_or(DVec3::ONE, |_| colour));
+        let colour = inked.unwrap_or(colour);
+        match (layer.outline, layer.colour.is_some() || ink.is_some()) {
             (Some(rim), _) => texel.paint(
                 outline.lerp(colour, cover(distance) / strength.max(1e-9)),
                 cover(distance - rim.width),
             ),
-            (None, Some(_)) => texel.paint(colour, cover(distance)),
-            (None, None) => {}
+            (None, true) => texel.paint(colour, cover(distance)),
+            (None, false) => {}
         }
         texel.height += layer.height * left * eased(-distance / (layer.bevel + self.pixel));
         texel.roughness +=

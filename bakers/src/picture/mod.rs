@@ -6,6 +6,7 @@ mod image;
 mod layer;
 mod raster;
 mod shape;
+mod stamp;
 mod svg;
 pub mod texture;
 

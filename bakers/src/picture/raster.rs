@@ -12,21 +12,28 @@ use super::Texel;
 use crate::bake::Inputs;
 
 /// In pixels, each way.
-const LARGEST: u32 = 8192;
+pub(super) const LARGEST: u32 = 8192;
 /// The share of a decal's side that its artwork takes. The rest is clear, so that a clamped sampler does not smear it.
 pub(super) const PAGE: f32 = 0.96;
 
+#[derive(Clone, Debug)]
 pub(crate) struct Raster(pub RgbaImage);
 
 impl Raster {
-    /// The one that a recipe's `image` names, as one of a job's inputs.
-    pub fn named(name: &str, recipe: &File, text: &TomlFile, inputs: &mut Inputs) -> Result<Self, FileError> {
+    /// The one that a recipe names under a key, as one of a job's inputs.
+    pub fn named(
+        name: &str,
+        key: &str,
+        recipe: &File,
+        text: &TomlFile,
+        inputs: &mut Inputs,
+    ) -> Result<Self, FileError> {
         let bytes =
-            recipe.beside(name).and_then(|file| file.bytes()).map_err(|error| text.error("image", error))?;
+            recipe.beside(name).and_then(|file| file.bytes()).map_err(|error| text.error(key, error))?;
         inputs.add(name, &bytes);
         Self::decode(&bytes).map_err(|cause| {
             text.error(
-                "image",
+                key,
                 format!("{name} must be a whole PNG or JPEG of at most {LARGEST} pixels each way: {cause}"),
             )
         })
@@ -45,9 +52,9 @@ impl Raster {
         Ok(Self(picture.into_rgba8()))
     }
 
-    /// Centred in a square, in its own proportions.
-    pub fn centred(&self, side: usize) -> Vec<Texel> {
-        let scale = PAGE * side as f32 / self.0.width().max(self.0.height()) as f32;
+    /// Centred in a square, in its own proportions, and taking a share of its side.
+    pub fn centred(&self, side: usize, share: f32) -> Vec<Texel> {
+        let scale = share * side as f32 / self.0.width().max(self.0.height()) as f32;
         self.in_square(
             side,
             [self.0.width(), self.0.height()].map(|it| ((it as f32 * scale).round() as u32).max(1)),

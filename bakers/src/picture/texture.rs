@@ -59,7 +59,7 @@ impl Texture {
         project: &Project,
         inputs: &mut Inputs,
     ) -> Result<Self, FileError> {
-        let (recipe, text): (Recipe, _) = match &file {
+        let (mut recipe, text): (Recipe, _) = match &file {
             Some(file) => recipe::read(file, inputs)?,
             None => {
                 let text = TomlFile::new("the plain texture", include_bytes!("plain_texture.toml"));
@@ -67,6 +67,7 @@ impl Texture {
             }
         };
         layer::check(&recipe.layers, f64::from(recipe.size.0).powi(2), &text)?;
+        file.iter().try_for_each(|file| layer::load_pictures(&mut recipe.layers, file, &text, inputs))?;
         let armour = project.catalogue.armour(name).ok();
         let look = armour.map(|armour| (armour.colour, armour.roughness, armour.metallic));
         inputs.add(format!("the look of {name}"), serde_json::json!(look).to_string().as_bytes());
@@ -76,8 +77,11 @@ impl Texture {
             metallic: recipe.metallic.unwrap_or(metallic),
             ..Texel::of(recipe.colour.unwrap_or(colour).to_linear().into(), 1.0)
         };
-        let image =
-            recipe.image.as_ref().zip(file).map(|(name, file)| Raster::named(name, &file, &text, inputs));
+        let image = recipe
+            .image
+            .as_ref()
+            .zip(file)
+            .map(|(name, file)| Raster::named(name, "image", &file, &text, inputs));
         Ok(Self { image: image.transpose()?, recipe, ground })
     }
 

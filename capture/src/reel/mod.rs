@@ -85,7 +85,7 @@ pub fn reel(name: &Path, options: &ReelOptions, loader: AssetLoader) -> Result<F
         cast: timeline.props.figures.iter().map(|figure| Credit::of(&figure.bot)).collect(),
     };
     let bank = Bank::gather(soundtrack::sounds(&timeline, &film), loader)?;
-    let bank = timeline.props.figures.iter().fold(bank, |bank, figure| bank.with_whirs(&figure.sounds));
+    let bank = timeline.props.figures.iter().fold(bank, |bank, figure| bank.with_own(&figure.sounds));
     soundtrack::write(&timeline, &film, bank, &staging.path().join(SOUNDTRACK), progress)?;
 
     let look = match options.quality {

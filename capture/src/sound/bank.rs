@@ -30,12 +30,12 @@ impl Bank {
         Ok(Self(names.into_iter().map(variants).collect::<Result<_, _>>()?))
     }
 
-    /// With a CAD robot's whirs too.
-    pub fn with_whirs(mut self, whirs: &Files) -> Self {
-        let whir = |(path, wav): (&String, &Vec<u8>)| {
+    /// With a robot's own sounds too.
+    pub fn with_own(mut self, sounds: &Files) -> Self {
+        let sound = |(path, wav): (&String, &Vec<u8>)| {
             Some((path.strip_prefix("audio/")?.strip_suffix(".wav")?.to_owned(), vec![samples(wav).ok()?]))
         };
-        self.0.extend(whirs.0.iter().filter_map(whir));
+        self.0.extend(sounds.0.iter().filter_map(sound));
         self
     }
 

@@ -10,6 +10,8 @@ use crate::stage::replay::Replay;
 
 /// From this strength up, a hit takes the heavy sound.
 const HEAVY: f64 = 0.45;
+/// The sound of a material is turned down to this, under the ringing of the robots themselves.
+const BLOW: f32 = 0.6;
 
 impl Cues {
     /// For the part of a replay that one frame spans. `speed` is below 1 in slow motion, which lowers every pitch.
@@ -37,6 +39,8 @@ impl Cues {
             let pitch = (replay.track.designs[event.robot].class.scale() as f32).powf(-0.35);
             for (sound, gain) in sounds_of(event, replay) {
                 let cue = cue(&sound, gain, event.robot, at);
+                // Its own modes are already at its size.
+                let pitch = if sound.starts_with("hit/") { 1.0 } else { pitch };
                 cues.starts.push((
                     Cue { rate: cue.rate * pitch, ..cue },
                     (event.time - from) / (to - from),
@@ -78,14 +82,23 @@ fn sounds_of(event: &Event, replay: &Replay) -> Vec<(String, f32)> {
         let weight = if strength < HEAVY { "light" } else { "heavy" };
         (format!("impact_{material}_{weight}"), 0.8 + 0.7 * strength as f32)
     };
+    let ring = |robot: usize, link: usize, strength: f64| {
+        Some((replay.figures[robot].voice.rings[link].clone()?, 0.3 + 0.8 * strength as f32))
+    };
     let named = |sounds: &[(&str, f32)]| sounds.iter().map(|&(name, gain)| (name.to_owned(), gain)).collect();
     let ends_a_team = replay.track.calls.iter().any(|&(time, _)| time == event.time);
     match event.what {
         EventKind::Hit(hit) => {
             let sparks = figure.voice.is_metal(hit.part).then(|| ("sparks".to_owned(), hit.strength as f32));
-            [impact(&figure.voice.materials[hit.part], hit.strength)].into_iter().chain(sparks).collect()
+            let (blow, gain) = impact(&figure.voice.materials[hit.part], hit.strength);
+            let struck = [(event.robot, figure.design().parts[hit.part].link), (hit.attacker, hit.weapon)];
+            let rings = struck.into_iter().filter_map(|(robot, link)| ring(robot, link, hit.strength));
+            [(blow, BLOW * gain)].into_iter().chain(rings).chain(sparks).collect()
         }
-        EventKind::Bite { strength, .. } => vec![impact("steel", strength)],
+        EventKind::Bite { link, strength, .. } => {
+            let (blow, gain) = impact("steel", strength);
+            [(blow, BLOW * gain)].into_iter().chain(ring(event.robot, link, strength)).collect()
+        }
         EventKind::Bump { strength, .. } => named(&[("impact_steel_light", 0.2 + 0.6 * strength as f32)]),
         EventKind::Fired { link } => match &figure.design().links[link].mount {
             Mount::Arm(arm) if arm.is_flipper() => named(&[("flipper", 0.9)]),

@@ -13,6 +13,8 @@ pub struct Voice {
     pub(super) materials: Vec<String>,
     /// For each link that is a powered spinner, its loop and the speed that it is played as baked at.
     pub(super) whirs: Vec<Option<(String, f32)>>,
+    /// For each link, how it rings when it strikes or is struck.
+    pub(super) rings: Vec<Option<String>>,
     /// For each link that is a turret, its sound.
     pub(super) shots: Vec<Option<String>>,
 }
@@ -43,7 +45,12 @@ impl Voice {
                 [&placed.part.id, gun.shot.weapon()].map(|name| format!("shot_{name}")).into_iter().find(has)
             })
         };
+        let ring = |link: usize| match design.links[link].mount {
+            Mount::Frame | Mount::Weld => Some(format!("hit/{}.frame", design.name)),
+            _ => bot.spinner_number(link).map(|number| format!("hit/{}.{number}", design.name)),
+        };
         Self {
+            rings: (0..design.links.len()).map(ring).collect(),
             shots: (0..design.links.len()).map(shot).collect(),
             materials: design.parts.iter().map(material).collect(),
             whirs: design.links.iter().enumerate().map(whir).collect(),

@@ -74,9 +74,9 @@ impl Figure {
             // A see-through shell glows, or its colour would turn to mud over a dark floor.
             let glow = if piece.place == Place::Shell { 1.0 } else { 0.0 };
             let dented = wear.and_then(|wear| wear.dented(index));
-            // The shell's own level has the sharp textures.
-            let is_textured = piece.levels[0].iter().any(|surface| surface.material.map.is_some());
-            let surfaces = dented.unwrap_or(&piece.levels[if is_textured { 0 } else { level }]);
+            // A kit bot's shell is light anyway, and its own level has the sharp stickers.
+            let is_kit_shell = piece.part.is_some() && piece.place == Place::Shell;
+            let surfaces = dented.unwrap_or(&piece.levels[if is_kit_shell { 0 } else { level }]);
             let solids = surfaces.iter().chain(wear.and_then(|wear| wear.scarred(index)));
             let solids = solids.map(|surface| {
                 let mut solid = surface.at(world_from_design, true);

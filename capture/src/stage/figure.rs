@@ -19,7 +19,7 @@ use crate::sound::Voice;
 pub struct Figure {
     pub bot: LoadedBot,
     pub voice: Voice,
-    /// Its whirs, if it is from CAD.
+    /// Those that were baked with it.
     pub sounds: Files,
     pub pieces: Vec<FigurePiece>,
     pub bounds: Aabb,

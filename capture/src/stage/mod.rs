@@ -10,6 +10,7 @@ pub mod figure;
 pub mod follow;
 mod gunfire;
 pub mod hitboxes;
+mod material;
 pub mod model;
 pub mod outline;
 pub mod props;

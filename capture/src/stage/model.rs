@@ -5,14 +5,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use glam::{Affine3A, DAffine3, Vec2};
-use image::RgbaImage;
 use pitcrew_base::FileError;
-use pitcrew_cad::display::{self, GltfScene, Node, Primitive};
+use pitcrew_cad::display::{GltfScene, Node, Primitive};
 use pitcrew_geometry::Aabb;
 use pitcrew_render::{AlphaMode, Instance, Material, RenderMesh, Texture, Vertex};
 
-/// How many times its colour a lamp gives off.
-const LAMP: f32 = 2.2;
+use super::material::materials;
 
 /// Baked files, by their paths in a library.
 pub struct Files(pub BTreeMap<String, Vec<u8>>);
@@ -66,8 +64,8 @@ impl Files {
 
     pub fn model(&self, path: &str) -> Result<Vec<Group>, FileError> {
         let scene = GltfScene::from_glb(Path::new(path), self.get(path)?)?;
-        let materials = scene.materials.iter().map(material).collect::<Result<Vec<_>, _>>();
-        let materials = materials.map_err(|error| FileError::new(Path::new(path), error))?;
+        let materials =
+            materials(&scene.materials).map_err(|error| FileError::new(Path::new(path), error))?;
         let group = |(root, node): (&Node, &Node)| {
             let mut surfaces = Vec::new();
             let mut pending = vec![(node, parent_from(root))];
@@ -103,44 +101,4 @@ fn mesh(primitive: &Primitive, model_from_mesh: DAffine3) -> RenderMesh {
     let vertices = primitive.positions.iter().zip(&primitive.normals).enumerate().map(vertex).collect();
     RenderMesh { vertices, triangles: primitive.triangles.clone() }
         .transformed(super::single(model_from_mesh))
-}
-
-/// glTF's three maps are packed into the renderer's two.
-fn material(source: &display::Material) -> Result<Material, image::ImageError> {
-    let [colour, finish, normal] =
-        source.maps.each_ref().map(|png| png.as_deref().map(Texture::decode).transpose());
-    let [mut colour, finish, mut normal] =
-        [colour?, finish?, normal?].map(|map| map.map(|Texture(image)| image));
-    let mut material = Material::plain(source.colour, source.metallic as f32, source.roughness as f32);
-    let copy = |to: &mut Option<RgbaImage>, channel: usize, from: usize| {
-        let (Some(to), Some(finish)) = (to, &finish) else { return };
-        let [width, height] = [to.width(), to.height()];
-        for (x, y, texel) in to.enumerate_pixels_mut() {
-            texel[channel] = finish[(x * finish.width() / width, y * finish.height() / height)][from];
-        }
-    };
-    // On an opaque surface the renderer takes alpha for roughness.
-    if source.opacity.is_none() {
-        colour.iter_mut().flat_map(|map| map.pixels_mut()).for_each(|texel| texel[3] = 255);
-    }
-    for texel in normal.iter_mut().flat_map(|map| map.pixels_mut()) {
-        texel[2] = (255.0 * material.metallic) as u8;
-    }
-    if source.opacity.is_none() {
-        copy(&mut colour, 3, 1);
-    }
-    copy(&mut normal, 2, 2);
-    if let Some(finish) = &finish {
-        let sum: u64 = finish.pixels().map(|texel| u64::from(texel[2])).sum();
-        material.metallic *= sum as f32 / (255 * finish.pixels().len()) as f32;
-    }
-    material.colour.w = source.opacity.unwrap_or(1.0) as f32;
-    material.alpha_mode = match source.opacity {
-        None => AlphaMode::Opaque,
-        Some(opacity) if colour.is_none() && opacity < 0.5 => AlphaMode::Glass,
-        Some(_) => AlphaMode::Decal,
-    };
-    material.glow = if source.glows { LAMP } else { 0.0 };
-    [material.map, material.relief] = [colour, normal].map(|map| map.map(|image| Arc::new(Texture(image))));
-    Ok(material)
 }

@@ -142,13 +142,6 @@ fn blow(hit: &Hit, triangles: impl Iterator<Item = [Vertex; 3]>, figure: &Figure
     Some(Blow { point, outward, along, severity, sharpness: hit.sharpness as f32 })
 }
 
-pub fn nearest_on([a, b, c]: [Vec3; 3], point: Vec3) -> Vec3 {
-    let (normal, edges) = ((b - a).cross(c - a).normalize_or_zero(), [[a, b], [b, c], [c, a]]);
-    if edges.iter().all(|&[from, to]| (to - from).cross(point - from).dot(normal) > 0.0) {
-        return point - normal * normal.dot(point - a);
-    }
-    let on_edge = |[from, to]: [Vec3; 2]| {
-        from.lerp(to, ((point - from).dot(to - from) / from.distance_squared(to).max(1e-20)).clamp(0.0, 1.0))
-    };
-    edges.into_iter().map(on_edge).min_by(|a, b| a.distance(point).total_cmp(&b.distance(point))).unwrap_or(a)
+pub fn nearest_on(corners: [Vec3; 3], point: Vec3) -> Vec3 {
+    pitcrew_geometry::closest_point(corners.map(Into::into), point.into()).as_vec3()
 }

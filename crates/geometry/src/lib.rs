@@ -22,6 +22,7 @@ mod moments;
 mod oriented_box;
 mod ray;
 mod shells;
+mod triangle;
 mod weld;
 
 pub use aabb::Aabb;
@@ -35,4 +36,5 @@ pub use moments::{Moments, principal_axes};
 pub use oriented_box::OrientedBox;
 pub use ray::Ray;
 pub use shells::{Shell, Topology};
+pub use triangle::closest_point;
 pub use weld::weld;

@@ -28,7 +28,7 @@ pub use corrections::{
 pub use error::FitError;
 pub use error_map::error_map;
 pub use fit::fit_hitboxes;
-pub use look::{Finish, Look};
+pub use look::{Finish, Look, Sticker};
 pub use mass::{Mass, MassError, Material};
 pub use options::{FitOptions, RigOptions, Settings, WeaponChoice};
 pub use record::HitboxSet;

@@ -1,6 +1,7 @@
-//! What a robot file says of how a part looks.
+//! What a robot file says of how it looks.
 
-use pitcrew_base::Colour;
+use pitcrew_base::{Colour, checked};
+use pitcrew_kit::placement::Point;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -30,4 +31,20 @@ pub enum Finish {
     Polycarbonate,
     Carbon,
     Rubber,
+}
+
+/// A decal on the robot.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Sticker {
+    /// The name of a recipe in `decals`.
+    pub id: String,
+    /// In the CAD file's units and axes. It lies on the nearest point of the outside.
+    pub at: Point,
+    /// In degrees, anticlockwise seen from outside.
+    #[serde(default)]
+    pub turn: f64,
+    /// At 1, its width is a fifth of the robot's diagonal.
+    #[serde(default, deserialize_with = "checked::positive")]
+    pub scale: Option<f64>,
 }

@@ -24,6 +24,8 @@ pub const MATCHES: &str = "matches";
 
 pub const SETS: &str = "sets";
 pub const BLUEPRINTS: &str = "blueprints";
+pub const FONTS: &str = "fonts";
+pub const PARTS: &str = "parts";
 pub(crate) const PIECES: &str = "pieces";
 
 pub(crate) const BOTS: &str = "bots";

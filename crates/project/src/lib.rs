@@ -11,28 +11,33 @@ mod editing;
 mod files;
 mod loaded;
 mod matches;
+mod parts;
 mod pieces;
 mod sets;
 mod starter;
 mod warning;
 
+use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use pitcrew_base::{FileError, Format, PROJECT_FILE, suggestion};
 use pitcrew_export::Packing;
-use pitcrew_kit::{Catalogue, Feel};
+use pitcrew_kit::{Catalogue, Feel, Sticker};
+use pitcrew_typeset::Fonts;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-pub use adding::{AddError, Added, Addition};
+pub use adding::{AddError, Added, Addition, Purpose};
 pub use bots::{BotEntry, BotKind};
 pub use cad_bot::CadBot;
 pub use cad_source::CadSource;
 pub use editing::{Opened, stamp};
-pub use files::{BLUEPRINTS, File, MATCHES, SETS};
+pub use files::{BLUEPRINTS, FONTS, File, MATCHES, PARTS, SETS};
 use files::{CAD, FOLDERS, PIECES, Root};
 pub use loaded::{LoadedBot, Origin, load_each_once, squads};
 pub use matches::Fixture;
+pub use parts::PartModel;
 pub use pieces::CadPiece;
 use pieces::add_models;
 pub use sets::{ARENA, SetSource};
@@ -41,6 +46,8 @@ pub use warning::ProjectWarning;
 
 const CATALOGUE: &str = "catalogue.toml";
 const FORMAT: u32 = 1;
+/// The size of a sticker that the catalogue does not name, in metres.
+const STICKER: f64 = 0.15;
 
 /// It marks a folder as a Pitcrew project.
 #[derive(Deserialize, JsonSchema)]
@@ -54,6 +61,8 @@ struct Manifest {
     /// How the display models of CAD robots are stored.
     #[serde(default)]
     packing: Packing,
+    /// Whether robots' models have occlusion, wear and dirt baked into maps. They do by default.
+    baked_maps: Option<bool>,
     #[serde(default)]
     feel: Feel,
 }
@@ -64,7 +73,10 @@ pub struct Project {
     /// The built-in one, with the project's own added.
     pub catalogue: Catalogue,
     pub packing: Packing,
+    pub baked_maps: bool,
     pub feel: Feel,
+    /// By the part's id.
+    pub part_models: BTreeMap<String, Arc<PartModel>>,
     root: Root,
 }
 
@@ -95,12 +107,44 @@ impl Project {
 
     fn of(root: Root) -> Result<Self, FileError> {
         let manifest: Manifest = root.file(PROJECT_FILE).toml()?.parse(FORMAT)?;
-        let mut catalogue = match root.file(CATALOGUE) {
-            file if file.exists() => Catalogue::built_in().with(&file.toml()?)?,
-            _ => Catalogue::built_in().clone(),
+        let (mut catalogue, part_models) = match root.file(CATALOGUE) {
+            file if file.exists() => parts::catalogue(&file.toml()?, &root)?,
+            _ => (Catalogue::built_in().clone(), BTreeMap::new()),
         };
         add_models(&mut catalogue, &root)?;
-        Ok(Self { name: manifest.name, catalogue, packing: manifest.packing, feel: manifest.feel, root })
+        let Manifest { name, packing, baked_maps, feel, .. } = manifest;
+        let mut project =
+            Self { name, catalogue, packing, baked_maps: baked_maps != Some(false), feel, part_models, root };
+        project.add_stickers()?;
+        Ok(project)
+    }
+
+    /// A decal of the project's own that the catalogue does not name is a sticker all the same.
+    fn add_stickers(&mut self) -> Result<(), FileError> {
+        let built_in = Self::built_in_recipes("decals")?;
+        for id in self.recipes("decals")?.iter().map(File::stem) {
+            if self.catalogue.sticker(&id).is_err() && built_in.iter().all(|it| it.stem() != id) {
+                self.catalogue.stickers.push(Sticker {
+                    name: cad_bot::title_from(&id),
+                    id,
+                    size: STICKER,
+                    mask: false,
+                });
+            }
+        }
+        Ok(())
+    }
+
+    /// The files in `fonts`.
+    pub fn font_files(&self) -> Result<Vec<File>, FileError> {
+        Ok(self.root.list(FONTS)?.into_iter().filter(|file| Fonts::is_font(&file.path)).collect())
+    }
+
+    /// Those, and the built-in one.
+    pub fn fonts(&self) -> Result<Fonts, FileError> {
+        let mut fonts = Fonts::default();
+        self.font_files()?.iter().try_for_each(|file| fonts.add(&file.path, file.bytes()?.into_owned()))?;
+        Ok(fonts)
     }
 
     /// The TOML files in one of its folders, in order.
@@ -155,7 +199,7 @@ impl Project {
 
     /// Whether a path in a project's folder is one that recipes or bots come from.
     pub fn may_read(path: &Path) -> bool {
-        [PROJECT_FILE, CATALOGUE, CAD, PIECES, BLUEPRINTS]
+        [PROJECT_FILE, CATALOGUE, CAD, FONTS, PARTS, PIECES, BLUEPRINTS]
             .into_iter()
             .chain(FOLDERS.map(|(folder, _)| folder))
             .any(|own| path.starts_with(own))

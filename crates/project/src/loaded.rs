@@ -135,12 +135,25 @@ impl LoadedBot {
                         .find(|name| project.recipe("sounds", name).is_some())
                 })
             }
+            Origin::Cad(_) => Some(format!("whir/{}.{}", self.design.name, self.spinner_number(link)?)),
+        }
+    }
+
+    /// Which of its spinners a link is, from 1, as the names of its sounds have it.
+    pub fn spinner_number(&self, link: usize) -> Option<usize> {
+        let index = match &self.origin {
+            Origin::Kit(layout) => {
+                let parts = layout.parts.iter().zip(&self.design.parts);
+                let mut spinners =
+                    parts.filter(|(it, _)| it.pose.is_some() && matches!(it.part.kind, Kind::Spinner(_)));
+                spinners.position(|(_, part)| part.link == link)
+            }
             Origin::Cad(bot) => {
                 let mut weapons = bot.set.bodies.iter().filter(|body| body.role == Role::Weapon);
-                let index = weapons.position(|body| body.name == self.design.links[link].name)?;
-                Some(format!("whir/{}.{}", self.design.name, index + 1))
+                weapons.position(|body| body.name == self.design.links[link].name)
             }
-        }
+        };
+        index.map(|index| index + 1)
     }
 
     pub fn shapes(&self) -> usize {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use pitcrew_base::{FileError, Progress, Warning, Warnings};
 use pitcrew_cad::Model;
-use pitcrew_hitbox::Settings;
+use pitcrew_hitbox::{Look, Settings};
 use pitcrew_kit::Catalogue;
 use pitcrew_kit::set::{Form, Piece};
 
@@ -21,6 +21,8 @@ pub struct CadPiece {
     pub piece: Arc<Piece>,
     /// The middle of its box is the piece's origin.
     pub model: Model,
+    /// One for each of the model's parts.
+    pub looks: Vec<Look>,
 }
 
 /// A model in `pieces` that the catalogue does not name is a piece all the same.
@@ -63,7 +65,7 @@ impl CadPiece {
         own.withdraw(|warning| matches!(warning, Warning::ImplausibleSize { .. }));
         let of_piece = |warning: Warning| ProjectWarning::OfPiece { piece: piece.id.clone(), warning };
         warnings.extend(own.to_vec().into_iter().map(of_piece));
-        let (model, hulls) = (hitboxes.model().clone(), hitboxes.shapes().map(|shape| shape.hull.to_mesh()));
+        let (model, hulls) = (robot.model().clone(), hitboxes.shapes().map(|shape| shape.hull.to_mesh()));
         match model.bounds().size().max_element() {
             length if length > LONGEST => Err(FileError::new(
                 &file.path,
@@ -71,7 +73,9 @@ impl CadPiece {
                     "it is {length:.0} m long, and a piece is at most {LONGEST} m; give its `units` in its robot file"
                 ),
             )),
-            _ => Ok(Self { piece: Arc::new(piece.fitted(model.bounds(), hulls)), model }),
+            _ => {
+                Ok(Self { piece: Arc::new(piece.fitted(model.bounds(), hulls)), model, looks: robot.looks() })
+            }
         }
     }
 

@@ -43,6 +43,8 @@ pub struct Material {
     pub map: Option<Arc<Texture>>,
     /// A normal in red and green, as in glTF, and in blue what stands in for `metallic`. It needs a `map`.
     pub relief: Option<Arc<Texture>>,
+    /// It multiplies that blue.
+    pub relief_metallic: f32,
 }
 
 /// How a surface covers what is behind it.
@@ -126,6 +128,7 @@ impl Material {
             is_matte: false,
             map: None,
             relief: None,
+            relief_metallic: 1.0,
         }
     }
 

@@ -27,4 +27,4 @@ pub use gpu::{Adapter, Gpu, RenderError};
 pub use light::{Flash, Lighting};
 pub use readback::PendingImage;
 pub use renderer::Renderer;
-pub use text::{Label, Typesetter, Weight};
+pub use text::{Label, Typesetter};

@@ -36,7 +36,7 @@ struct View {
 struct Solid {
     world_from_mesh: mat4x4f,
     colour: vec4f,
-    // Metallic, roughness and glow.
+    // Metallic, roughness, glow, and what multiplies the relief's blue.
     finish: vec4f,
 }
 
@@ -200,7 +200,7 @@ fn solid_fragment(surface: Surface) -> @location(0) vec4f {
     if HAS_RELIEF {
         let texel = textureSampleBias(relief, tiling, surface.uv, sharpening);
         normal = bumped(surface, normal, 2.0 * texel.xy - 1.0);
-        metallic = texel.b;
+        metallic = texel.b * solid.finish.w;
     }
     // A sheet seen from behind, or a normal that is bent past the horizon.
     let cosine = dot(normal, toward_eye);

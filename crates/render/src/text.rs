@@ -1,109 +1,77 @@
-//! Sets a line of text as a texture, in Noto Sans.
+//! Sets text as textures.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use ab_glyph_rasterizer::{Point, Rasterizer, point};
 use glam::{Vec2, Vec4};
 use image::{Rgba, RgbaImage};
-use skrifa::instance::{LocationRef, Size};
-use skrifa::outline::pen::PathElement;
-use skrifa::{FontRef, GlyphId, MetadataProvider};
+use pitcrew_typeset::{Coverage, Fonts, Weight};
 
 use crate::{Panel, Texture};
 
-/// This many of the latest lines are kept.
+/// This many of the latest texts are kept.
 const REMEMBERED: usize = 64;
 /// In pixels, so that any adapter can hold it.
-const WIDEST: f32 = 8192.0;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Weight {
-    Regular,
-    Bold,
-    /// Bold and slanted.
-    Headline,
-}
+const WIDEST: f32 = 8000.0;
+/// Text is made smaller by this much at a time, until it fits in its lines.
+const SHRINKING: f32 = 0.88;
 
 /// White text. Its box is as tall as a line.
 #[derive(Clone, Debug)]
 pub struct Label(Arc<Texture>);
 
+/// A text, its weight, its height and room in pixels, and the most lines that it may take.
+type Request = (String, Weight, [f32; 2], usize);
+
 #[derive(Default)]
-pub struct Typesetter(VecDeque<((String, Weight, u32), Label)>);
+pub struct Typesetter {
+    fonts: Fonts,
+    latest: VecDeque<(Request, Vec<Label>)>,
+}
 
 impl Typesetter {
+    pub fn new(fonts: Fonts) -> Self {
+        Self { fonts, latest: VecDeque::new() }
+    }
+
     /// A line is `height` pixels tall, or less if it would be wider than `room`.
     pub fn set(&mut self, text: &str, weight: Weight, height: f32, room: f32) -> Label {
-        let font = FontRef::new(match weight {
-            Weight::Regular => notosans::REGULAR_TTF,
-            Weight::Bold => notosans::BOLD_TTF,
-            Weight::Headline => notosans::BOLD_ITALIC_TTF,
+        self.wrap(text, weight, [height, room], 1).swap_remove(0)
+    }
+
+    /// The same, on at least one line and up to `most`, before it is made smaller.
+    pub fn wrap(&mut self, text: &str, weight: Weight, size: [f32; 2], most: usize) -> Vec<Label> {
+        let request = (text.to_owned(), weight, size, most);
+        let known =
+            self.latest.iter().position(|(known, _)| *known == request).and_then(|it| self.latest.remove(it));
+        let labels = known.map_or_else(|| self.draw(&request), |(_, labels)| labels);
+        self.latest.truncate(REMEMBERED - 1);
+        self.latest.push_front((request, labels.clone()));
+        labels
+    }
+
+    fn draw(&self, &(ref text, weight, [height, room], most): &Request) -> Vec<Label> {
+        let room = room.min(WIDEST);
+        let heights = std::iter::successors(Some(height), |it| Some(it * SHRINKING)).take(if most > 1 {
+            12
+        } else {
+            0
         });
-        let font = font.expect("the fonts are built in");
-        let width: f32 = glyphs(&font, text, height).map(|(_, advance)| advance).sum();
-        let height = (height * (room.min(WIDEST) / width).min(1.0)).max(2.0) as u32;
-
-        let key = (text.to_owned(), weight, height);
-        let known = self.0.iter().position(|(known, _)| *known == key).and_then(|index| self.0.remove(index));
-        let (key, label) = known.unwrap_or_else(|| (key, Label(Arc::new(drawn(&font, text, height)))));
-        self.0.truncate(REMEMBERED - 1);
-        self.0.push_front((key, label.clone()));
-        label
+        let wrapped = heights
+            .map(|height| self.fonts.wrap(text, weight, room / height))
+            .find(|it| (1..=most).contains(&it.len()));
+        let lines = wrapped.unwrap_or_else(|| vec![text.clone()]);
+        let widest = lines.iter().map(|line| self.fonts.width(line, weight)).fold(0.0, f32::max);
+        let label = |line: &String| {
+            let Coverage { size: [width, height], alphas } =
+                self.fonts.draw(line, weight, height.min(room / widest).max(2.0) as u32);
+            let image = RgbaImage::from_fn(width, height, |x, y| {
+                Rgba([255, 255, 255, alphas[(y * width + x) as usize]])
+            });
+            Label(Arc::new(Texture(image)))
+        };
+        lines.iter().map(label).collect()
     }
-}
-
-/// The size at which a line is `height` pixels tall.
-fn size(font: &FontRef, height: f32) -> Size {
-    let metrics = font.metrics(Size::new(1.0), LocationRef::default());
-    Size::new(height / (metrics.ascent - metrics.descent))
-}
-
-/// Each with its advance, in pixels.
-fn glyphs(font: &FontRef, text: &str, height: f32) -> impl Iterator<Item = (GlyphId, f32)> {
-    let metrics = font.glyph_metrics(size(font, height), LocationRef::default());
-    let letters = text.chars().map(|letter| if letter.is_control() { ' ' } else { letter });
-    let glyphs = letters.map(|letter| font.charmap().map(letter).unwrap_or_default());
-    glyphs.map(move |glyph| (glyph, metrics.advance_width(glyph).unwrap_or(0.0)))
-}
-
-fn drawn(font: &FontRef, text: &str, height: u32) -> Texture {
-    // A slanted letter overhangs its place.
-    let (size, margin) = (size(font, height as f32), 0.08 * height as f32);
-    let length: f32 = glyphs(font, text, height as f32).map(|(_, advance)| advance).sum();
-    let width = (length + 2.0 * margin).min(WIDEST) as u32 + 1;
-    let mut raster = Rasterizer::new(width as usize, height as usize);
-    let mut origin = point(margin, font.metrics(size, LocationRef::default()).ascent.round());
-    for (glyph, advance) in glyphs(font, text, height as f32) {
-        let (mut path, mut ends) = (Vec::new(), [Point::default(); 2]);
-        font.outline_glyphs().get(glyph).and_then(|outline| outline.draw(size, &mut path).ok());
-        let at = |x: f32, y: f32| point((origin.x + x).clamp(0.0, width as f32 - 1.0), origin.y - y);
-        // A TrueType outline has no cubic curves.
-        for element in path {
-            let [start, last] = ends;
-            let (control, next) = match element {
-                PathElement::MoveTo { x, y } => {
-                    ends = [at(x, y); 2];
-                    continue;
-                }
-                PathElement::LineTo { x, y } => (last, at(x, y)),
-                PathElement::QuadTo { cx0, cy0, x, y } => (at(cx0, cy0), at(x, y)),
-                _ => (last, start),
-            };
-            if control == last {
-                raster.draw_line(last, next)
-            } else {
-                raster.draw_quad(last, control, next)
-            }
-            ends = [start, next];
-        }
-        origin.x += advance;
-    }
-    let mut image = RgbaImage::new(width, height);
-    raster.for_each_pixel_2d(|x, y, coverage| {
-        image[(x, y)] = Rgba([255, 255, 255, (255.0 * coverage).round() as u8])
-    });
-    Texture(image)
 }
 
 impl Label {

@@ -93,7 +93,8 @@ impl ViewUniform {
 
 impl InstanceUniform {
     fn of(Instance { material, world_from_mesh, .. }: &Instance) -> Self {
-        let finish = Vec4::new(material.metallic, material.roughness, material.glow, 0.0);
+        let finish =
+            Vec4::new(material.metallic, material.roughness, material.glow, material.relief_metallic);
         Self { world_from_mesh: (*world_from_mesh).into(), colour: material.colour, finish }
     }
 }

@@ -99,7 +99,7 @@ fn a_bots_moving_parts_are_pivoted_on_their_axes_and_its_paint_and_stickers_are_
 #[test]
 fn a_quantised_display_model_is_78_percent_smaller_and_within_a_thousandth_of_the_diagonal() {
     let dir = TestDir::new();
-    dir.write("pitcrew.toml", "format = 1\npacking = 'quantised'");
+    dir.write("pitcrew.toml", "format = 1\npacking = 'quantised'\nbaked_maps = false");
     std::fs::create_dir(dir.path("cad")).unwrap();
     for name in ["garage_built", "offset_disc", "twin_ring", "undercutter", "waist_drum"] {
         let source = std::fs::read(format!("assets/cad/{name}.glb")).unwrap();
@@ -152,7 +152,7 @@ fn packing_is_a_setting_and_changes_no_shape() {
         .and_then(|()| std::fs::rename(dir.path("robot.glb"), dir.path("cad/robot.glb")))
         .unwrap();
     let [plain, quantised, meshopt] = ["plain", "quantised", "meshopt"].map(|packing| {
-        dir.write("pitcrew.toml", format!("format = 1\npacking = '{packing}'"));
+        dir.write("pitcrew.toml", format!("format = 1\npacking = '{packing}'\nbaked_maps = false"));
         assert_eq!(dir.run("bake --only cad/robot --json").document()["baked"], 1);
         std::fs::read(dir.path("baked/bots/robot.glb")).unwrap()
     });

@@ -117,7 +117,7 @@ fn every_emitter_has_a_sheet_whose_frames_differ_and_stay_apart() {
 }
 
 #[test]
-fn an_svg_is_refused_only_for_text_or_pictures_that_can_be_seen() {
+fn an_svg_is_refused_only_for_what_cannot_be_drawn_and_can_be_seen() {
     let dir = TestDir::new();
     dir.write("pitcrew.toml", "format = 1");
     dir.write("decals/logo.toml", "format = 1\nsize = 16\nsvg = 'logo.svg'");
@@ -138,18 +138,84 @@ fn an_svg_is_refused_only_for_text_or_pictures_that_can_be_seen() {
         "<style>.a { fill: light-dark(rgb(255, 0, 0), white) }</style><defs><text>x</text></defs><text x='50' y='-90'>x</text>",
         "<style>@media screen { :root { FILL: red } } @media print { .a { fill: blue } } text { display: none }</style><text y='9'>x</text>",
         "<style>.a { fill: red; fill: device-cmyk(0 1 1 0) } .unused { fill: tint(1) }</style><text y='50' fill='none'>x</text>",
+        "<style>.a { fill: red }</style><text y='-90'>鉄</text>",
         "<style>.a { fill: red }</style><g opacity='0'><image width='9' height='9' href='a.png'/></g>",
     ] {
         assert_eq!(bake(&format!("{disc}{extra}")), Ok([255, 0, 0, 255]), "{extra}");
     }
     for (extra, cause) in [
-        ("<defs><text id='t' x='9' y='50'>x</text></defs><use href='#t'/>", "it has text"),
-        ("<text visibility='hidden'><tspan visibility='visible'>x</tspan></text>", "it has text"),
-        ("<style>rect { display: none }</style><text y='-50'><tspan dy='60'>x</tspan></text>", "it has text"),
+        ("<defs><text id='t' x='9' y='50'>鉄</text></defs><use href='#t'/>", "its text has `鉄`"),
+        (
+            "<text visibility='hidden' y='50'><tspan visibility='visible'>鉄</tspan></text>",
+            "its text has `鉄`",
+        ),
+        ("<image width='9' height='9' href='data:image/png;base64,iVBORw0KGgoA'/>", "a picture in it"),
         ("<foreignObject><p xmlns='http://www.w3.org/1999/xhtml'>x</p></foreignObject>", "it has text"),
-        ("<image x='40' y='40' width='9' height='9' href='a.png'/>", "bitmap"),
+        ("<image x='40' y='40' width='9' height='9' href='a.png'/>", "linked picture"),
         ("<rect width='9' height='9' fill='var(--lost)'/>", "the colour `var(--lost)`"),
     ] {
         assert!(bake(&format!("<g fill='red'>{disc}</g>{extra}")).unwrap_err().contains(cause), "{extra}");
     }
+}
+
+fn wordmark(family: &str) -> String {
+    format!(
+        "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 100 100'><text x='5' y='70' font-size='60' font-family='{family}'>Il<tspan fill='red'>l</tspan></text></svg>"
+    )
+}
+
+#[test]
+fn an_svgs_text_is_set_in_the_projects_font_and_a_missing_or_broken_one_is_named() {
+    let dir = TestDir::new().project();
+    dir.write("decals/logo.toml", "format = 1\nsize = 64\nsvg = 'logo.svg'");
+    let bake = |family: &str| {
+        dir.write("decals/logo.svg", wordmark(family));
+        (
+            dir.run("bake --only decals/logo").stderr,
+            image::open(dir.path("baked/decals/logo.png")).unwrap().into_rgba8(),
+        )
+    };
+    let ((quiet, usual), (warning, stand_in)) = (bake("sans-serif"), bake("Hack"));
+    assert!(quiet.is_empty() && warning.contains("Hack") && usual == stand_in, "{quiet}{warning}");
+    assert!([[0, 0, 0, 255], [255, 0, 0, 255]].iter().all(|ink| usual.pixels().any(|pixel| pixel.0 == *ink)));
+
+    dir.write("Team Font.ttf", epaint_default_fonts::HACK_REGULAR);
+    assert_eq!(crate::dir::Run::of(dir.command("add").arg("Team Font.ttf")).status, 0);
+    let (quiet, own) = bake("Hack");
+    assert!(quiet.is_empty() && own != usual, "{quiet}");
+
+    dir.write("fonts/team_font.ttf", &epaint_default_fonts::HACK_REGULAR[..100_000]);
+    assert!(bake("Hack").0.contains("team_font.ttf: it must be a whole"));
+}
+
+#[test]
+fn an_svgz_and_its_embedded_picture_are_drawn() {
+    use std::io::Write;
+
+    use base64::Engine;
+    let (dir, mut png) = (TestDir::new().project(), std::io::Cursor::new(Vec::new()));
+    image::RgbImage::from_pixel(4, 4, [0, 200, 0].into())
+        .write_to(&mut png, image::ImageFormat::Png)
+        .unwrap();
+    let data = base64::prelude::BASE64_STANDARD.encode(png.into_inner());
+    let mut svgz = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    write!(svgz, "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 2 2'><image width='1' height='2' preserveAspectRatio='none' href='data:image/png;base64,{data}'/></svg>").unwrap();
+    dir.write("logo.svgz", svgz.finish().unwrap());
+    dir.done("add logo.svgz");
+    dir.done("bake --only decals/logo");
+    let decal = image::open(dir.path("baked/decals/logo.png")).unwrap().into_rgba8();
+    assert_eq!((decal[(128, 256)].0, decal[(384, 256)][3]), ([0, 200, 0, 255], 0));
+}
+
+#[test]
+fn a_layers_picture_is_placed_turned_and_cut_to_its_shapes() {
+    let dir = TestDir::new().project();
+    let halves =
+        image::RgbImage::from_fn(40, 40, |x, _| if x < 20 { [255, 0, 0] } else { [0, 0, 255] }.into());
+    dir.write("decals/badge.toml", "format = 1\nsize = 64\n[[layer]]\nshapes = [{ box = [1.5, 2] }]\nimage = { file = 'halves.png', at = [0.5, 0], scale = 0.5, turn = 90 }");
+    halves.save(dir.path("decals/halves.png")).unwrap();
+    dir.done("bake --only decals/badge");
+    let decal = image::open(dir.path("baked/decals/badge.png")).unwrap().into_rgba8();
+    assert_eq!([(44, 24), (44, 40)].map(|at| decal[at].0), [[0, 0, 255, 255], [255, 0, 0, 255]]);
+    assert_eq!([(20, 24), (60, 24), (44, 8)].map(|at| decal[at][3]), [0; 3]);
 }

@@ -21,7 +21,7 @@ fn sound(name: &str) -> Vec<f64> {
 }
 
 /// One bin of the Fourier transform, under a Hann window.
-fn strength(signal: &[f64], hertz: f64) -> f64 {
+pub(super) fn strength(signal: &[f64], hertz: f64) -> f64 {
     let terms = (0..).map(f64::from).zip(signal).map(|(frame, value)| {
         glam::DVec2::from_angle(TAU * hertz * frame / 48_000.0)
             * value
@@ -178,7 +178,7 @@ fn a_recording_is_mentioned_until_a_recipe_uses_it_and_loops_with_no_seam_at_any
     dir.write("sounds/notes.md", "");
     record(&dir, "sounds/hum.wav");
     let warnings = |only: &str| dir.done(&format!("bake --only {only}"))["warnings"].to_string();
-    assert!(warnings("parts/axe").contains("no recipe uses sounds/hum.wav"));
+    assert!(warnings("parts/axe").contains("nothing uses sounds/hum.wav"));
     for seconds in ["", "seconds = 0.61", "seconds = 2.37"] {
         dir.write(
             "sounds/hum.toml",
@@ -191,5 +191,58 @@ fn a_recording_is_mentioned_until_a_recipe_uses_it_and_loops_with_no_seam_at_any
         let peak = signal.iter().fold(0.0, |peak: f64, it| peak.max(it.abs()));
         let leap = signal.windows(2).map(|pair| (pair[1] - pair[0]).abs()).fold(0.0, f64::max);
         assert!(leap < 1.2 * peak * TAU * 440.0 / 48_000.0, "{seconds}: a step of {leap} in {peak}");
+    }
+}
+
+/// The frequency that is strongest within a tenth of another.
+fn peak_near(signal: &[f64], hertz: f64) -> (f64, f64) {
+    let bins = (-50..=50).map(|step| hertz * (1.0 + f64::from(step) / 500.0));
+    bins.map(|hertz| (hertz, strength(signal, hertz))).max_by(|a, b| a.1.total_cmp(&b.1)).unwrap()
+}
+
+#[test]
+fn a_steel_bar_rings_within_five_percent_of_its_first_three_bending_modes() {
+    let dir = TestDir::new().project();
+    let [width, thickness, length] = [70.0, 10.0, 700.0];
+    // It is modelled on its side.
+    dir.put("bar.obj", &[("bar", crate::solids::block([0.0; 3], [thickness, width, length]))]);
+    dir.done("add bar.obj --as part --name blade --units mm");
+    let spinner = "kind.spinner = { form = 'bar', teeth = 2, bite = { piercing = 0.4, concussion = 0.8 } } #";
+    dir.write("catalogue.toml", dir.text("catalogue.toml").replace("kind = ", spinner));
+    dir.write("bots/b.toml", include_str!("../../../assets/bots/windlass.toml").replace("bar_long", "blade"));
+    dir.done("bake --only bots/b");
+    let ring = samples(&std::fs::read(dir.path("baked/audio/hit/b.1.wav")).unwrap());
+    for root in [4.730, 7.853, 10.996_f64] {
+        // Euler and Bernoulli's beam, free at both ends.
+        let theory = root * root / TAU * (thickness / 1000.0) / (length / 1000.0_f64).powi(2)
+            * (205e9 / 7850.0 / 12.0_f64).sqrt();
+        let (hertz, level) = peak_near(&ring[6000..30_000], theory);
+        assert!((hertz / theory - 1.0).abs() < 0.05 && level > 0.003, "{hertz} Hz at {level}, for {theory}");
+    }
+}
+
+#[test]
+fn a_long_bar_rings_lower_than_a_small_disc() {
+    let lowest = |name: &str| {
+        let ring = sound(name);
+        (6..400)
+            .map(|step| 8.0 * f64::from(step))
+            .find(|&hertz| strength(&ring[7200..16_800], hertz) > 0.005)
+            .unwrap()
+    };
+    assert!(4.0 * lowest("hit/windlass.1") < lowest("hit/heron.1"));
+}
+
+#[test]
+fn a_spinners_whine_stands_out_from_its_air_and_its_hum() {
+    for name in ["spinner_bar", "spinner_disc", "spinner_drum", "whir/waist_drum.1"] {
+        let signal = sound(name);
+        let mut levels =
+            Vec::from_iter((220..260).map(|step| strength(&signal[..4800], 10.0 * f64::from(step))));
+        levels.sort_by(f64::total_cmp);
+        assert!(
+            levels[39] > 6.0 * levels[20] && levels[39] > 0.1 * strength(&signal[..4800], pitch(&signal)),
+            "{name}"
+        );
     }
 }

@@ -7,18 +7,9 @@ use super::css::{Styler, flattened};
 
 const SVG: &str = "http://www.w3.org/2000/svg";
 const XLINK: &str = "http://www.w3.org/1999/xlink";
-const TEXT: [&str; 10] = [
-    "text",
-    "tspan",
-    "tref",
-    "textPath",
-    "textArea",
-    "foreignObject",
-    "flowRoot",
-    "flowDiv",
-    "flowPara",
-    "flowSpan",
-];
+const XML: &str = "http://www.w3.org/XML/1998/namespace";
+/// Text that is wrapped in a region, which neither resvg nor every browser draws.
+const FLOWED: [&str; 6] = ["textArea", "foreignObject", "flowRoot", "flowDiv", "flowPara", "flowSpan"];
 /// Far deeper than any drawing, and shallow enough for the stack.
 const DEEPEST: usize = 256;
 /// Larger than any page.
@@ -31,12 +22,12 @@ const BOX_STYLE: &str =
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Undrawable {
-    Text,
-    Picture,
+    FlowedText,
+    LinkedPicture,
     Colour,
 }
 
-/// Text and pictures are left out, and a colour that cannot be read is black. But one kind may be `marked`: each of
+/// Flowed text and linked pictures are left out, and a colour that cannot be read is black. But one kind may be `marked`: each of
 /// those becomes a rectangle, or an odd colour. Also returns what to say if the marks can be seen.
 pub(super) fn rewritten(
     document: &Document,
@@ -48,10 +39,7 @@ pub(super) fn rewritten(
     });
     let sheets = Vec::from_iter(sheets.map(flattened));
     let styler = Styler::new(&sheets, if marked == Some(Undrawable::Colour) { ODD_COLOUR } else { "black" });
-    let may_run_left = ["middle", ":end", ": end", "\"end\"", "'end'", "rtl"]
-        .iter()
-        .any(|it| document.input_text().contains(it));
-    let mut writer = Writer { text: String::new(), styler, marked, may_run_left };
+    let mut writer = Writer { text: String::new(), styler, marked };
     writer.element(document.root_element(), 0)?;
     let refusal = writer.refusal();
     Ok((writer.text, refusal))
@@ -61,8 +49,6 @@ struct Writer<'a> {
     text: String,
     styler: Styler<'a>,
     marked: Option<Undrawable>,
-    /// Whether any text may be anchored other than at its left end.
-    may_run_left: bool,
 }
 
 impl Writer<'_> {
@@ -71,10 +57,10 @@ impl Writer<'_> {
             (Some(Undrawable::Colour), Some(colour)) => {
                 invalid!("the colour `{colour}` cannot be read; write it like #c8102e")
             }
-            (Some(Undrawable::Picture), _) => {
-                invalid!("it has a bitmap or a linked picture; use only shapes")
+            (Some(Undrawable::LinkedPicture), _) => {
+                invalid!("it has a linked picture; embed that")
             }
-            _ => invalid!("it has text; convert that to outlines"),
+            _ => invalid!("it has text that flows in a box; convert that to plain text or to outlines"),
         }
     }
 
@@ -96,9 +82,9 @@ impl Writer<'_> {
         let tag = if kind.is_some() { "g" } else { name(element) };
         self.open(element, tag, depth == 0);
         match kind {
-            Some(Undrawable::Text) => self.text.extend(
-                self.text_extent(element).map(|place| format!(r#"<rect {place} style="{BOX_STYLE}"/>"#)),
-            ),
+            Some(Undrawable::FlowedText) => self
+                .text
+                .extend(text_extent(element).map(|place| format!(r#"<rect {place} style="{BOX_STYLE}"/>"#))),
             Some(_) => {
                 self.text += &format!(
                     r#"<rect {} style="{BOX_STYLE};fill:{ODD_COLOUR};fill-opacity:1"/>"#,
@@ -115,6 +101,8 @@ impl Writer<'_> {
                 }
             } else if let Some(sheet) = child.text().filter(|_| tag == "style" && child.is_text()) {
                 self.text += &escaped(&self.styler.sheet(sheet, selector));
+            } else if let Some(letters) = child.text().filter(|_| child.is_text()) {
+                self.text += &escaped(letters);
             }
         }
         self.text += &format!("</{tag}>");
@@ -127,50 +115,29 @@ impl Writer<'_> {
         if is_root {
             self.text += &format!(r#" xmlns="{SVG}" xmlns:xlink="{XLINK}""#);
         }
-        for attribute in element.attributes().filter(|it| matches!(it.namespace(), None | Some(XLINK))) {
+        for attribute in element.attributes().filter(|it| matches!(it.namespace(), None | Some(XLINK | XML)))
+        {
             let value = match attribute.name() {
                 "class" => continue,
                 "style" => self.styler.sheet(attribute.value(), str::to_owned),
                 property => self.styler.value(property, attribute.value()),
             };
-            let prefix = attribute.namespace().map_or("", |_| "xlink:");
+            let prefix = attribute.namespace().map_or("", |it| if it == XML { "xml:" } else { "xlink:" });
             self.text += &format!(r#" {prefix}{}="{}""#, attribute.name(), escaped(&value));
         }
         self.text += ">";
     }
+}
 
-    /// The attributes of a rectangle that holds an element's own text. `None` if it has none.
-    fn text_extent(&self, element: Node) -> Option<String> {
-        let has_letters =
-            |node: &Node| node.is_text() && node.text().is_some_and(|text| !text.trim().is_empty());
-        match name(element) {
-            "foreignObject" => return element.descendants().find(has_letters).map(|_| rectangle(element)),
-            "tref" => return Some(EVERYWHERE.to_owned()),
-            _ => element.children().find(has_letters)?,
-        };
-        let line = element.ancestors().take_while(|&above| undrawable(above).is_some()).last()?;
-        if let Some(region) = line.descendants().find(|node| name(*node) == "rect") {
-            return Some(rectangle(region));
-        }
-        let strays =
-            |node: Node| name(node) == "textPath" || node.has_attribute("dx") || node.has_attribute("dy");
-        let number = |key: &str| {
-            let mut within = element.ancestors().take_while(|&above| undrawable(above).is_some());
-            within.find_map(|above| above.attribute(key)).map_or(Some(0.0), |text| text.parse::<f64>().ok())
-        };
-        let Some((x, y)) =
-            number("x").zip(number("y")).filter(|_| name(line) == "text" && !line.descendants().any(strays))
-        else {
-            return Some(EVERYWHERE.to_owned());
-        };
-        let ems: usize =
-            line.descendants().filter(has_letters).filter_map(|node| node.text()).map(str::len).sum();
-        let left = if self.may_run_left { ems } else { 0 };
-        Some(format!(
-            r#"transform="translate({x} {y})" x="-{left}em" y="-1em" width="{}em" height="2em""#,
-            left + ems
-        ))
+/// The attributes of a rectangle that holds an element's own text. `None` if it has none.
+fn text_extent(element: Node) -> Option<String> {
+    let has_letters = |node: &Node| node.is_text() && node.text().is_some_and(|text| !text.trim().is_empty());
+    if name(element) == "foreignObject" {
+        return element.descendants().find(has_letters).map(|_| rectangle(element));
     }
+    element.children().find(has_letters)?;
+    let flow = element.ancestors().take_while(|&above| undrawable(above).is_some()).last()?;
+    Some(rectangle(flow.descendants().find(|node| name(*node) == "rect").unwrap_or(flow)))
 }
 
 fn name<'a>(element: Node<'a, '_>) -> &'a str {
@@ -180,16 +147,20 @@ fn name<'a>(element: Node<'a, '_>) -> &'a str {
 /// One word of a selector, made to match what has been written in an element's place.
 fn selector(word: &str) -> String {
     let tag = word.split(|letter: char| !letter.is_ascii_alphabetic()).next().unwrap_or_default();
-    if TEXT.contains(&tag) || tag == "image" { format!(".was-{word}") } else { word.replace(":root", "svg") }
+    if FLOWED.contains(&tag) || tag == "image" {
+        format!(".was-{word}")
+    } else {
+        word.replace(":root", "svg")
+    }
 }
 
 fn undrawable(element: Node) -> Option<Undrawable> {
-    let is_linked = || element.attributes().any(|it| it.name() == "href" && !it.value().starts_with('#'));
+    let is_inside = |link: &str| link.starts_with('#') || link.trim_start().starts_with("data:");
+    let is_linked = || element.attributes().any(|it| it.name() == "href" && !is_inside(it.value()));
     match name(element) {
-        "image" => Some(Undrawable::Picture),
-        "feImage" if is_linked() => Some(Undrawable::Picture),
-        "a" => element.parent_element().and_then(undrawable),
-        name => TEXT.contains(&name).then_some(Undrawable::Text),
+        "image" | "feImage" if is_linked() => Some(Undrawable::LinkedPicture),
+        "a" | "tspan" => element.parent_element().and_then(undrawable),
+        name => FLOWED.contains(&name).then_some(Undrawable::FlowedText),
     }
 }
 

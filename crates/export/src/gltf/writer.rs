@@ -43,6 +43,8 @@ pub(crate) struct Writer {
     written: Vec<Option<(usize, Option<f64>)>>,
     materials: Vec<Value>,
     images: Vec<Value>,
+    /// One for each image.
+    files: Vec<Vec<u8>>,
     cameras: Vec<Value>,
     extensions: Map<String, Value>,
     used: Vec<&'static str>,
@@ -118,14 +120,11 @@ impl Writer {
         let factor = [red, green, blue, material.opacity.unwrap_or(1.0)];
         let pbr = json!({"baseColorFactor": factor, "metallicFactor": material.metallic, "roughnessFactor": material.roughness});
         let mut written = json!({"pbrMetallicRoughness": pbr});
-        let keys = ["baseColorTexture", "metallicRoughnessTexture", "normalTexture"];
-        for (file, key) in material.maps.iter().zip(keys) {
+        let keys = ["baseColorTexture", "metallicRoughnessTexture", "normalTexture", "occlusionTexture"];
+        for (index, (file, key)) in material.maps.iter().chain([&material.occlusion]).zip(keys).enumerate() {
             let Some(file) = file else { continue };
-            let kind = if file.starts_with(b"\x89PNG") { "image/png" } else { "image/jpeg" };
-            let image = json!({"bufferView": self.buffer.add_bytes(file), "mimeType": kind});
-            let owner =
-                if key == "normalTexture" { &mut written } else { &mut written["pbrMetallicRoughness"] };
-            owner[key]["index"] = push(&mut self.images, image).into();
+            let owner = if index < 2 { &mut written["pbrMetallicRoughness"] } else { &mut written };
+            owner[key]["index"] = self.image(file).into();
         }
         if !material.name.is_empty() {
             written["name"] = material.name.as_str().into();
@@ -137,6 +136,15 @@ impl Writer {
             written["alphaMode"] = "BLEND".into();
         }
         push(&mut self.materials, written)
+    }
+
+    /// Materials that have the same file share it.
+    fn image(&mut self, file: &[u8]) -> usize {
+        self.files.iter().position(|known| known == file).unwrap_or_else(|| {
+            let kind = if file.starts_with(b"\x89PNG") { "image/png" } else { "image/jpeg" };
+            self.files.push(file.to_vec());
+            push(&mut self.images, json!({"bufferView": self.buffer.add_bytes(file), "mimeType": kind}))
+        })
     }
 
     fn mesh(&mut self, name: &str, primitives: &[Primitive]) -> (usize, Option<f64>) {

@@ -22,7 +22,7 @@ use pitcrew_kit::Catalogue;
 
 use crate::mass::{Material, Total};
 use crate::tyre::tyre;
-use crate::{Finish, RigOptions, Settings};
+use crate::{Finish, Look, RigOptions, Settings};
 pub use robot_file::{RobotFile, corrections_path, corrections_schema};
 pub(crate) use schema::FORMAT;
 use schema::{BodyRole, File, PartRole, Text};
@@ -79,6 +79,14 @@ impl Robot {
     /// The settings that its robot file states, which every command obeys, and the defaults for the rest.
     pub fn options(&self) -> RigOptions {
         self.file.settings().options()
+    }
+
+    /// One for each part.
+    #[doc(hidden)]
+    pub fn looks(&self) -> Vec<Look> {
+        let look =
+            |rule: &PartRule| Look { colour: rule.colour, finish: rule.finish, material: rule.material };
+        self.rules.parts.iter().map(look).collect()
     }
 
     /// Applies a file's rules to the model that it read.

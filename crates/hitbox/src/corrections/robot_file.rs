@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use super::assembly;
 use super::schema::{Accept, Body, BodyRole, FORMAT, File, Part, Text};
-use crate::{Settings, WeaponChoice};
+use crate::{Settings, Sticker, WeaponChoice};
 
 /// All that is stated of a robot.
 #[derive(Clone, Debug, smart_default::SmartDefault)]
@@ -65,6 +65,19 @@ impl RobotFile {
 
     pub fn title(&self) -> Option<&str> {
         self.stated.title.as_deref()
+    }
+
+    /// Each with what `find` gives for its id. An error from that is given the sticker's line.
+    pub fn stickers<T>(
+        &self,
+        mut find: impl FnMut(&str) -> Result<T, FileError>,
+    ) -> Result<Vec<(Sticker, T)>, FileError> {
+        let found = |(index, sticker): (usize, &Sticker)| {
+            let found =
+                find(&sticker.id).map_err(|error| self.text.error(&format!("sticker.{index}.id"), error))?;
+            Ok((sticker.clone(), found))
+        };
+        self.stated.sticker.iter().enumerate().map(found).collect()
     }
 
     pub fn class<'a>(&self, catalogue: &'a Catalogue) -> Result<Option<&'a Class>, FileError> {

@@ -14,7 +14,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
 use crate::mass::Material;
-use crate::{Finish, Mass};
+use crate::{Finish, Mass, Sticker};
 
 pub(crate) const FORMAT: u32 = 1;
 
@@ -62,6 +62,7 @@ pub(super) struct File {
     pub part: Vec<Part>,
     pub body: Vec<Body>,
     pub keep_out: Vec<KeepOut>,
+    pub sticker: Vec<Sticker>,
     #[serde(deserialize_with = "DriveTable::deserialize")]
     pub drive: Drive,
     pub accept: Vec<Accept>,

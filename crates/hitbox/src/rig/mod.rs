@@ -45,8 +45,8 @@ pub struct Segmentation {
 impl Segmentation {
     /// One for each part of its model.
     pub fn looks(&self, robot: &Robot) -> Vec<Look> {
-        let rules = self.sources.iter().map(|&part| &robot.rules.parts[part]);
-        rules.map(|rule| Look { colour: rule.colour, finish: rule.finish, material: rule.material }).collect()
+        let looks = robot.looks();
+        self.sources.iter().map(|&part| looks[part]).collect()
     }
 
     /// With the rest of what its robot's file says.

@@ -13,6 +13,7 @@ pub use finish::{Armour, Paint, Sticker};
 pub use part::{Actuator, Battery, FLOOR, Form, Hinge, Kind, Motor, Part, Spinner};
 pub use pitcrew_combat::design::{Class, Gun, Shot};
 
+use crate::placement::Collider;
 use crate::set::{GROUND, Look, Piece};
 
 const FORMAT: u32 = 1;
@@ -108,7 +109,24 @@ impl Catalogue {
 
     /// This catalogue, with a project's file added to it.
     pub fn with(&self, file: &TomlFile) -> Result<Self, FileError> {
-        let (mut all, new): (Self, Self) = (self.clone(), file.parse(FORMAT)?);
+        self.with_models(file, |part, _| Ok(part.collider))
+    }
+
+    /// The same. `fit` gives the collider of a part's model, from that one's name.
+    pub fn with_models(
+        &self,
+        file: &TomlFile,
+        mut fit: impl FnMut(&Part, &str) -> Result<Collider, FileError>,
+    ) -> Result<Self, FileError> {
+        let (mut all, mut new): (Self, Self) = (self.clone(), file.parse(FORMAT)?);
+        for (index, part) in new.parts.iter_mut().enumerate() {
+            let Some(model) = &part.model else { continue };
+            let fitted =
+                fit(part, model).map_err(|error| file.error(&format!("part.{index}.model"), error))?;
+            if part.collider == part::unfitted() {
+                Arc::make_mut(part).collider = fitted;
+            }
+        }
         add(&mut all.parts, new.parts.clone(), file)?;
         add(&mut all.armours, new.armours, file)?;
         add(&mut all.classes, new.classes, file)?;

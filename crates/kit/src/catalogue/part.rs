@@ -20,7 +20,13 @@ pub struct Part {
     /// Before the armour's `health` multiplies them.
     #[serde(deserialize_with = "checked::positive")]
     pub hit_points: f64,
+    /// Of the model that is made for it, if it has no `model` of its own.
+    #[serde(default = "grey")]
     pub colour: Colour,
+    /// The name of a model in the project's `parts` folder.
+    pub model: Option<String>,
+    /// By default, it is fitted to the model.
+    #[serde(default = "unfitted")]
     pub collider: Collider,
     pub kind: Kind,
     #[serde(default)]
@@ -30,6 +36,15 @@ pub struct Part {
     /// The x and z, in its own frame, of the point that goes on the grid.
     #[serde(default, deserialize_with = "checked::list")]
     pub anchor: [f64; 2],
+}
+
+fn grey() -> Colour {
+    Colour([150; 3])
+}
+
+/// No file can state it, since a size is above zero.
+pub(super) fn unfitted() -> Collider {
+    Collider::Box([0.0; 3])
 }
 
 /// What a part does.
@@ -231,6 +246,10 @@ impl Part {
             return Err(invalid!("sockets" => "two sockets are called `{}`", socket.name));
         }
         let (key, cause) = match self.kind {
+            _ if self.collider == unfitted() => ("id", "it needs a `collider`, or a `model` to fit one to"),
+            _ if !(0.0..=5.0).contains(&self.collider.half_extents().max_element()) => {
+                ("model", "it is over 10 m long; give its `units` in its robot file")
+            }
             _ if self.sockets.iter().any(|socket| socket.up.is_some() || socket.join == Join::Flush) => {
                 ("sockets", "a part sits on the middle of its socket, so that takes no `up` or `join`")
             }

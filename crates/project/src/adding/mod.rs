@@ -2,6 +2,7 @@
 
 mod addition;
 mod copies;
+mod model;
 
 use std::path::{Path, PathBuf};
 
@@ -14,6 +15,7 @@ use crate::files::CAD;
 use crate::{CadBot, File, Project, ProjectWarning};
 pub use addition::Addition;
 use copies::{copies, model_in};
+pub use model::Purpose;
 
 pub struct Added {
     pub name: String,
@@ -32,6 +34,13 @@ pub enum AddError {
 }
 
 impl Project {
+    /// Its folder, if it has one that a file could be added to.
+    pub fn root_for(&self, source: &Path) -> Result<&Path, FileError> {
+        self.folder().ok_or_else(|| {
+            FileError::new(source, "there is no project here to add it to; `pitcrew new` makes one")
+        })
+    }
+
     /// Nothing is added unless all goes well, and no file is replaced. What it warns of is accepted in the robot file.
     pub fn add(
         &self,
@@ -39,10 +48,7 @@ impl Project {
         progress: &Progress,
         warnings: &Warnings,
     ) -> Result<Added, AddError> {
-        let no_project = || {
-            FileError::new(&addition.source, "there is no project here to add it to; `pitcrew new` makes one")
-        };
-        let root = self.folder().ok_or_else(no_project)?;
+        let root = self.root_for(&addition.source)?;
         let source = model_in(&addition.source)?;
         let name = self.free_name(addition, &source)?;
         let (model, mut copies) = copies(&source, &name, &root.join(CAD))?;

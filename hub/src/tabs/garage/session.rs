@@ -69,7 +69,7 @@ impl Session {
                 Sparring::new(Contest { squads: &squads, site, feel }, before.map(|it| &it.sparring), round)?
             }
         };
-        let sounds = cast.iter().fold(venue.sounds.clone(), |bank, figure| bank.with_whirs(&figure.sounds));
+        let sounds = cast.iter().fold(venue.sounds.clone(), |bank, figure| bank.with_own(&figure.sounds));
         Ok(Self {
             // A squad comes in with its spinners on, and so they stay as the player goes from one to the next.
             controls: Controls { spin: recipe.is_some().into(), ..Controls::default() },

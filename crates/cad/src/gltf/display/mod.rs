@@ -26,6 +26,8 @@ pub struct Material {
     pub opacity: Option<f64>,
     /// PNG or JPEG files: colour, roughness and metalness, and normal.
     pub maps: [Option<Vec<u8>>; 3],
+    /// A file whose red is the share of the ambient light that gets there.
+    pub occlusion: Option<Vec<u8>>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -72,6 +74,7 @@ impl Material {
             glows: false,
             opacity: None,
             maps: Default::default(),
+            occlusion: None,
         }
     }
 }

@@ -117,5 +117,6 @@ fn material(source: &Value, root: &Value, buffers: &Buffers) -> Result<Material>
             png(&pbr["metallicRoughnessTexture"])?,
             png(&source["normalTexture"])?,
         ],
+        occlusion: png(&source["occlusionTexture"])?,
     })
 }
