@@ -18,9 +18,11 @@ mod roster;
 mod warning;
 
 pub use art::Art;
+pub use audio::music;
 pub use bake::{AssetLoader, BakeError, BakeOptions, Outcome, Shard, State};
 pub use engine::Engine;
 pub use fetch::Asset;
 pub use jobs::{bake, recipe_schemas};
 pub use mesh::bot::shell_glb;
+pub use picture::logo;
 pub use roster::roster;

@@ -11,10 +11,8 @@ pub(crate) enum BakeWarning {
         "{bot}: a texture of the material `{material}` is left out; it must be a whole PNG or JPEG of at most 8192 pixels each way"
     )]
     UnreadableTexture { bot: String, material: String },
-    #[error(
-        "the decal {decal} has text in {family}, which is not among the project's fonts, so another stands in"
-    )]
-    MissingFont { decal: String, family: String },
+    #[error("{drawing} has text in {family}, which is not among the project's fonts, so another stands in")]
+    MissingFont { drawing: String, family: String },
     #[error(
         "nothing uses {file}; `pitcrew add` takes a picture, a sound, a model, or a TrueType or OpenType font"
     )]

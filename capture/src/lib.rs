@@ -3,9 +3,11 @@
 //! `stage` turns a moment into a frame and `sound` turns it into cues. `shots` and `reel` say which moments.
 
 mod error;
+mod exposure;
 mod overlay;
 mod picture;
 mod reel;
+mod reuse;
 mod shots;
 pub mod sound;
 pub mod stage;
@@ -15,8 +17,8 @@ pub use pitcrew_bakers::AssetLoader;
 pub use error::{CaptureError, FFMPEG_ADVICE};
 pub use picture::{Quality, Size, adapter, png};
 pub use reel::{
-    Container, Fighters, Film, ReelOptions, Timeline, clock, ffmpeg_version, fight_as_reel, has_ffmpeg, reel,
-    reel_schema, reels,
+    Container, Fighters, Film, ReelOptions, Store, StoreOptions, Timeline, clock, ffmpeg_version,
+    fight_as_reel, has_ffmpeg, reel, reel_schema, reels, store,
 };
 pub use shots::{
     Accepted, Comparison, ShotChange, ShotOptions, ShotVerdict, Shots, USUAL_THRESHOLD, accept, review, shots,

@@ -5,6 +5,7 @@ use std::str::FromStr;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{DynamicImage, RgbaImage};
 use pitcrew_base::{Invalid, invalid};
+use pitcrew_render::Look;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
@@ -38,6 +39,24 @@ pub enum Quality {
     #[default]
     Standard,
     High,
+}
+
+impl Quality {
+    pub(crate) fn of_stills(self) -> Look {
+        match self {
+            Self::Draft => Look::Smooth,
+            Self::Standard => Look::Layered(12),
+            Self::High => Look::Layered(48),
+        }
+    }
+
+    pub(crate) fn of_films(self) -> Look {
+        match self {
+            Self::Draft => Look::Rough,
+            Self::Standard => Look::Filtered,
+            Self::High => Look::Layered(8),
+        }
+    }
 }
 
 impl Size {

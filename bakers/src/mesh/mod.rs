@@ -4,6 +4,7 @@ pub mod bot;
 mod cad_material;
 mod cad_model;
 pub mod cad_robot;
+mod crowd;
 mod detail;
 mod finish;
 mod forms;

@@ -6,6 +6,7 @@ use pitcrew_cad::display::Material;
 use pitcrew_geometry::Mesh;
 use pitcrew_kit::set::{Form, Piece};
 
+use super::crowd;
 use super::finish::Finish;
 use super::forms::{
     aimed, around, block, circle, joined, lathed, mirrored, moved, polar, rod, sheet, side_plate, wire,
@@ -86,7 +87,8 @@ pub(super) fn of(piece: &Piece) -> Shapes {
         Form::Hoarding => ((lamp, strips(half)), vec![(black, inset(DVec3::Z * 0.3 * half.z))]),
         Form::Stand => (
             (paint, seats(piece)),
-            vec![(Material::plain("concrete", Colour([58, 61, 70]), 0.0, 0.9), solid())],
+            [vec![(Material::plain("concrete", Colour([58, 61, 70]), 0.0, 0.9), solid())], crowd::of(piece)]
+                .concat(),
         ),
         Form::Backdrop => ((matt, cove(half)), vec![]),
         Form::CentreMark => ((marking, on_floor(half, centre_mark())), vec![]),

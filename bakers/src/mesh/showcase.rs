@@ -2,7 +2,7 @@
 
 use glam::{DMat3, DQuat, DVec3};
 use pitcrew_base::{Colour, Warning};
-use pitcrew_cad::display::{Attachment, GltfScene, Node};
+use pitcrew_cad::display::{Attachment, GltfScene, Node, Primitive};
 use pitcrew_export::Packing;
 use pitcrew_geometry::Aabb;
 use pitcrew_project::{BotEntry, BotKind, Project};
@@ -21,6 +21,8 @@ use crate::warning::BakeWarning;
 const FIELD_OF_VIEW: f64 = 0.6;
 /// Each bot is turned this far from facing the camera, so that its side shows.
 const POSE: f64 = 0.55;
+/// A bot that is under this share of the largest is enlarged.
+const SMALL: f64 = 0.6;
 
 /// A bot's root, its box, and the plane that it stands on: an upward normal, and a level along that.
 type Exhibit = (Node, Aabb, (DVec3, f64));
@@ -72,15 +74,21 @@ fn platform(scene: &mut GltfScene, [floor, bumper]: &[Texture; 2], half: f64, de
 
 fn scene(finishes: &[Texture; 2], kit: &[KitBot], cad: &[(&str, CadRobot)], detail: Detail) -> GltfScene {
     let (mut scene, mut exhibits) = (GltfScene::default(), Vec::<Exhibit>::new());
+    let sizes = kit.iter().map(KitBot::bounds).chain(cad.iter().map(|(_, it)| it.set.model().bounds()));
+    let largest = sizes.map(Aabb::diagonal).fold(0.0, f64::max);
     for bot in kit {
+        let first = scene.meshes.len();
         let ground =
             bot.layout.ground().map_or((DVec3::Y, bot.bounds().min.y), |ground| (ground.up, ground.level));
-        exhibits.push((bot.add_to(&mut scene, detail), bot.bounds(), ground));
+        let exhibit = (bot.add_to(&mut scene, detail), bot.bounds(), ground);
+        exhibits.push(enlarged(exhibit, &mut scene.meshes[first..], largest));
     }
     for (name, robot @ CadRobot { set, .. }) in cad {
         let ground =
             set.rig.as_ref().map_or((DVec3::Y, 0.0), |rig| (rig.poses[0].up.into(), rig.poses[0].floor));
-        exhibits.push((robot.add_to(&mut scene, name, &robot.parts(detail)), set.model().bounds(), ground));
+        let first = scene.meshes.len();
+        let exhibit = (robot.add_to(&mut scene, name, &robot.parts(detail)), set.model().bounds(), ground);
+        exhibits.push(enlarged(exhibit, &mut scene.meshes[first..], largest));
     }
     let (bots, bounds) = in_rows(exhibits);
 
@@ -105,6 +113,24 @@ fn scene(finishes: &[Texture; 2], kit: &[KitBot], cad: &[(&str, CadRobot)], deta
     ];
     scene.roots = vec![Node { children: stage.into_iter().chain(bots).collect(), ..Node::named("showcase") }];
     scene
+}
+
+/// A small bot would be a speck beside the `largest` diagonal, so it is drawn larger. Their sizes stay in order, and its
+/// node's `scale` extra says by how much.
+fn enlarged(
+    (mut root, bounds, (up, level)): Exhibit,
+    meshes: &mut [Vec<Primitive>],
+    largest: f64,
+) -> Exhibit {
+    let scale = libm::pow(SMALL * largest / bounds.diagonal(), 0.75).max(1.0);
+    meshes.iter_mut().flatten().flat_map(|it| &mut it.positions).for_each(|point| *point *= scale);
+    root.extras = Some(serde_json::json!({"scale": (scale * 100.0).round() / 100.0}));
+    let mut pending = vec![&mut root];
+    while let Some(node) = pending.pop() {
+        node.translation *= scale;
+        pending.extend(&mut node.children);
+    }
+    (root, Aabb { min: bounds.min * scale, max: bounds.max * scale }, (up, level * scale))
 }
 
 /// How far from the origin a camera must be to hold the box in a 16:9 picture.

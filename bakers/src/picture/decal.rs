@@ -107,9 +107,10 @@ pub(crate) fn job(file: &File, project: &Project) -> Job {
         let decal = Decal::read(file, project, inputs)?;
         Ok(Box::new(move |_, warnings| {
             let families = decal.svg.iter().flat_map(|svg| svg.missing_families.clone());
-            warnings.extend(
-                families.map(|family| BakeWarning::MissingFont { decal: decal.name.clone(), family }),
-            );
+            warnings.extend(families.map(|family| BakeWarning::MissingFont {
+                drawing: decal.recipe.svg.clone().unwrap_or_default(),
+                family,
+            }));
             let (mut outputs, Whole(variants)) = (Vec::new(), decal.recipe.variants);
             for variant in 0..variants {
                 let image = decal.draw(variant, decal.recipe.size.0 as usize);

@@ -4,6 +4,7 @@ pub mod atlas;
 pub mod decal;
 mod image;
 mod layer;
+mod logo;
 mod raster;
 mod shape;
 mod stamp;
@@ -11,4 +12,5 @@ mod svg;
 pub mod texture;
 
 pub(crate) use image::{Image, Texel, png};
+pub use logo::logo;
 pub(crate) use raster::Raster;

@@ -4,15 +4,18 @@ use pitcrew_arena::design::FRAME;
 use pitcrew_arena::{AFTERMATH, Contest, Recording, Side, Snapshot, Track, cautions, charge, fight};
 use pitcrew_bakers::AssetLoader;
 use pitcrew_base::Progress;
+use pitcrew_kit::set::Site;
 use pitcrew_project::Project;
 
 use super::cast::Cast;
-use super::script::{Cut, Mark, Moment, Notice, Scene, Show, Style};
+use super::clip::Clip;
+use super::director;
+use super::moment::{Mark, Moment};
+use super::script::{Cut, Notice, Scene, Show, Style, Vantage};
 use super::words::{Values, clock};
 use crate::CaptureError;
 use crate::overlay::{HealthBar, Overlay};
 use crate::stage::figure::squads_of;
-use crate::stage::follow::View;
 use crate::stage::props::Props;
 use crate::stage::ramp;
 use crate::stage::replay::Replay;
@@ -28,30 +31,17 @@ const FORESIGHT: f64 = 0.5;
 const ENTRANCE: f64 = 0.35;
 /// How many charges a launch is picked from.
 const TAKES: u64 = 8;
+/// How long a directed fight lasts, if it does not say.
+const DIRECTED: f64 = 15.0;
+/// A lightweight's hit looks its best this long after it lands.
+const PEAK: f64 = 0.11;
 
 pub struct StagedBout {
     pub replay: Replay,
+    /// At the size that it was fought at.
+    pub site: Site,
     /// When it is over, in seconds.
     end: f64,
-}
-
-/// A stretch of a scene, in whole frames.
-#[derive(Clone)]
-pub struct Clip {
-    pub frames: u64,
-    /// In the scene's own seconds.
-    pub from: f64,
-    pub speed: f64,
-    pub view: View,
-    pub subject: usize,
-    pub caption: Option<String>,
-}
-
-impl Clip {
-    pub fn lasting(seconds: f64, fps: f64) -> Self {
-        let frames = (seconds * fps).round().max(1.0) as u64;
-        Self { frames, from: 0.0, speed: 1.0, view: View::Wide, subject: 0, caption: None }
-    }
 }
 
 impl StagedBout {
@@ -76,9 +66,10 @@ impl StagedBout {
         };
         let recorded = cast.recording.as_ref().map(Recording::seconds);
         let end = track.verdict.map(|verdict| verdict.seconds).or(recorded).unwrap_or(LAUNCH);
+        let site = site.at(track.ring);
         let mut replay = Replay::new(track, figures, has_dents);
         replay.set = set;
-        Ok(Self { replay, end })
+        Ok(Self { replay, site, end })
     }
 
     /// An event that never comes is taken to be the end.
@@ -118,8 +109,49 @@ impl StagedBout {
         robots.max_by(|&a, &b| harm(a).total_cmp(&harm(b))).unwrap_or(0)
     }
 
+    /// The time of each, and the share of its victim's hit points that it took.
+    fn hits(&self) -> Vec<(f64, f64)> {
+        let track = &self.replay.track;
+        let landed = track.hits().filter(|(event, _)| event.time <= self.end);
+        landed.map(|(event, hit)| (event.time, hit.damage / track.designs[event.robot].hit_points)).collect()
+    }
+
+    /// The robot that comes off worst between two times, or last did.
+    fn victim(&self, from: f64, to: f64) -> usize {
+        let (track, out) = (
+            &self.replay.track,
+            self.replay.outs().iter().rfind(|(_, time)| (from - LINGER..to + FORESIGHT).contains(time)),
+        );
+        let within = track.hits().filter(|(event, _)| (from..to).contains(&event.time));
+        let hardest = within.max_by(|a, b| a.1.damage.total_cmp(&b.1.damage)).map(|(event, _)| event.robot);
+        out.map(|&(robot, _)| robot).or(hardest).unwrap_or_else(|| self.star(from, to))
+    }
+
+    /// A frame from just after each of its hardest hits that are not of one clash, while the sparks are in the air.
+    pub fn highlights(&self, count: usize) -> Vec<Clip> {
+        let (mut blows, mut clips) =
+            (Vec::from_iter(self.replay.track.hits().map(|(event, _)| event)), Vec::<Clip>::new());
+        blows.sort_by(|a, b| self.replay.debris(b).total_cmp(&self.replay.debris(a)));
+        for event in blows.into_iter().filter(|event| event.time <= self.end) {
+            let from = event.time + PEAK * f64::from(self.replay.scale(event.robot).sqrt());
+            if clips.len() < count && clips.iter().all(|clip| (clip.from - from).abs() > 1.0) {
+                let camera =
+                    [Vantage::Close, Vantage::Ringside, Vantage::Mid, Vantage::Wide][clips.len() % 4];
+                clips.push(Clip { from, camera, subject: event.robot, ..Clip::default() });
+            }
+        }
+        clips
+    }
+
     /// A cut whose end has already passed is left out.
     pub fn clips(&self, scene: &Scene, fps: f64) -> Vec<Clip> {
+        if scene.director {
+            let mut clips = director::clips(&self.hits(), self.end, scene.seconds.unwrap_or(DIRECTED), fps);
+            for clip in &mut clips {
+                clip.subject = self.victim(clip.from, clip.from + clip.frames as f64 / fps * clip.speed);
+            }
+            return clips;
+        }
         let whole = [Cut { seconds: scene.seconds, ..Cut::default() }];
         let clip = |now: &mut f64, cut: &Cut| {
             // A cut ends on a whole frame, which may be a little short of its event.
@@ -136,7 +168,10 @@ impl StagedBout {
                 frames,
                 from,
                 speed: cut.speed,
-                view: cut.camera,
+                camera: cut.camera,
+                keys: cut.place.iter().chain(&cut.keys).copied().collect(),
+                transition: cut.transition,
+                path: None,
                 subject,
                 caption: cut.caption.clone(),
             })
@@ -165,7 +200,7 @@ impl StagedBout {
             match (notice.style, self.presence(notice, values, time)) {
                 (_, 0.0) => {}
                 (Style::Caption, presence) => overlay.caption(&text, presence),
-                (Style::Banner, presence) => overlay.banner(&text, below.as_deref(), 0.8, presence),
+                (Style::Banner, presence) => overlay.banner(&text, below.as_deref(), presence),
             }
         }
     }

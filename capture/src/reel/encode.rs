@@ -10,9 +10,10 @@ use image::RgbaImage;
 use image::codecs::png::CompressionType;
 use pitcrew_base::{Progress, WriteError};
 use pitcrew_project::LoadedBot;
-use pitcrew_render::{Adapter, Frame, Look, Renderer};
+use pitcrew_render::{Adapter, Look, Renderer};
 
 use super::ffmpeg::{self, Container, Ffmpeg};
+use crate::exposure::Exposure;
 use crate::{CaptureError, Quality, Size, picture};
 
 /// What was written.
@@ -27,6 +28,8 @@ pub struct Film {
     pub adapter: Adapter,
     /// Each robot that is in it.
     pub cast: Vec<Credit>,
+    /// It was not drawn, since its files were already just as they would be.
+    pub is_unchanged: bool,
 }
 
 #[derive(Clone, Debug, serde::Serialize)]
@@ -56,7 +59,7 @@ pub fn frame_name(number: u64) -> String {
 }
 
 pub fn encode(
-    frames: impl Iterator<Item = Frame>,
+    frames: impl Iterator<Item = Exposure>,
     (mut renderer, look): (Renderer, Look),
     film: &Film,
     containers: &[Container],
@@ -74,7 +77,7 @@ pub fn encode(
         let draw = || -> Result<(), CaptureError> {
             let mut last = None;
             for frame in frames.map(Some).chain([None]) {
-                let next = frame.map(|frame| renderer.render(&frame, look)).transpose()?;
+                let next = frame.map(|frame| frame.render(&mut renderer, look)).transpose()?;
                 let Some(pending) = std::mem::replace(&mut last, next) else { continue };
                 if !hand_over(pending.read_back()?, &sender, progress)? {
                     break;

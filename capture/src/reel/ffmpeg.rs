@@ -66,14 +66,19 @@ fn ask(flag: &str) -> std::io::Result<String> {
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
+/// Its version, and how it was built.
+pub fn banner() -> std::io::Result<String> {
+    ask("-version")
+}
+
 pub fn has_ffmpeg() -> bool {
     // One that is there but broken is not missing, and its failure is reported.
-    !ask("-version").is_err_and(|error| error.kind() == std::io::ErrorKind::NotFound)
+    !banner().is_err_and(|error| error.kind() == std::io::ErrorKind::NotFound)
 }
 
 /// Its name and version, if it has the encoders that reels use. Otherwise, what to do.
 pub fn ffmpeg_version() -> Result<String, CaptureError> {
-    let banner = ask("-version").map_err(|_| missing())?;
+    let banner = banner().map_err(|_| missing())?;
     check_encoders(&[Container::Mp4, Container::Webm])?;
     Ok(Vec::from_iter(banner.split_whitespace().take(3)).join(" "))
 }
@@ -84,7 +89,7 @@ pub fn missing() -> CaptureError {
 
 /// Fails with what it lacks. One that is too broken to give its version is left to explain itself when it is run.
 pub fn check_encoders(containers: &[Container]) -> Result<(), CaptureError> {
-    if ask("-version").unwrap_or_default().is_empty() {
+    if banner().unwrap_or_default().is_empty() {
         return Ok(());
     }
     let listed = ask("-encoders").unwrap_or_default();

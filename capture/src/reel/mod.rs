@@ -1,13 +1,20 @@
 //! Films a script: the soundtrack first, and then the frames.
 
 mod bout;
+mod camera;
 mod cast;
+mod clip;
+mod director;
 mod encode;
 mod ffmpeg;
+mod moment;
+mod music;
 mod publish;
 mod saved;
 mod script;
 mod soundtrack;
+mod store;
+mod team;
 mod timeline;
 mod turntable;
 mod words;
@@ -16,13 +23,14 @@ use std::path::{Path, PathBuf};
 
 use pitcrew_bakers::AssetLoader;
 use pitcrew_base::checked::Whole;
-use pitcrew_base::output::Staging;
+use pitcrew_base::output::{Staging, file_hash};
 use pitcrew_base::{FileError, Warnings, invalid, schema_of};
 use pitcrew_project::{File, Project};
-use pitcrew_render::{Gpu, Look, Renderer};
+use pitcrew_render::{Fingerprints, Gpu, Look, Renderer};
 
 use crate::error::CaptureWarning;
-use crate::sound::Bank;
+use crate::exposure::Exposure;
+use crate::reuse::Key;
 use crate::{CaptureError, Quality, Size};
 pub use encode::Film;
 use encode::{Credit, encode};
@@ -30,6 +38,8 @@ use ffmpeg::SOUNDTRACK;
 pub use ffmpeg::{Container, ffmpeg_version, has_ffmpeg};
 pub use saved::{Fighters, fight_as_reel};
 use script::{FOLDER, MAX_SECONDS, Script};
+pub use store::{Store, StoreOptions, store};
+use timeline::Lettering;
 pub use timeline::Timeline;
 pub use words::clock;
 
@@ -39,7 +49,8 @@ const MOST_GIF_FPS: u32 = 50;
 #[derive(Clone, Debug, Default)]
 pub struct ReelOptions {
     pub output: PathBuf,
-
+    /// Of its files. By default, the script's.
+    pub name: Option<String>,
     /// These three win over the script.
     pub size: Option<Size>,
     pub fps: Option<u32>,
@@ -75,28 +86,55 @@ pub fn reel(name: &Path, options: &ReelOptions, loader: AssetLoader) -> Result<F
         return Err(text.error("scene", cause).into());
     }
     let mut film = Film {
-        name: file.stem(),
+        name: options.name.clone().unwrap_or(file.stem()),
         files: Vec::new(),
         frames,
         fps,
         size,
         quality: options.quality,
         adapter: gpu.adapter().clone(),
+        is_unchanged: false,
         cast: timeline.props.figures.iter().map(|figure| Credit::of(&figure.bot)).collect(),
     };
-    let bank = Bank::gather(soundtrack::sounds(&timeline, &film), loader)?;
-    let bank = timeline.props.figures.iter().fold(bank, |bank, figure| bank.with_own(&figure.sounds));
-    soundtrack::write(&timeline, &film, bank, &staging.path().join(SOUNDTRACK), progress)?;
+    film.files = publish::results(&film, &containers).iter().map(|name| options.output.join(name)).collect();
+    let (sound, look) = (staging.path().join(SOUNDTRACK), options.quality.of_films());
+    soundtrack::write(&mut timeline, &film, (&file, &text), &sound, loader)?;
 
-    let look = match options.quality {
-        Quality::Draft => Look::Rough,
-        Quality::Standard => Look::Smooth,
-        Quality::High => Look::Layered(8),
-    };
-    let pictures = (0..frames).map(|frame| timeline.picture(frame, size, look));
+    let encoder = (containers != [Container::Png]).then(|| ffmpeg::banner().ok());
+    let mut key = Key::new((
+        &film.name,
+        frames,
+        fps,
+        options.quality,
+        &containers,
+        gpu.adapter(),
+        encoder,
+        file_hash(&sound),
+    ));
+    let mut fingerprints = Fingerprints::default();
+    for frame in 0..frames.min(timeline.frames()) {
+        progress.check()?;
+        key.add(&timeline.exposure(frame, size, look), &mut fingerprints);
+    }
+    if key.is_filmed(&options.output) {
+        return Ok(Film { is_unchanged: true, ..film });
+    }
+    let pictures = (0..frames).map(|frame| timeline.exposure(frame, size, look));
     encode(pictures, (Renderer::new(gpu), look), &film, &containers, staging.path(), progress)?;
-    film.files = publish::publish(&film, &containers, &staging, &options.output, warnings)?;
+    key.note_film(&publish::publish(&film, &containers, &staging, &options.output, warnings)?);
     Ok(film)
+}
+
+/// A script as one picture: the start of its first cut, a fight's hardest hit, or the middle of any other scene.
+pub(crate) fn still(
+    file: &File,
+    size: Size,
+    look: Look,
+    loader: AssetLoader,
+) -> Result<Exposure, CaptureError> {
+    let mut timeline = Timeline::of(file, loader)?;
+    timeline.keep_stills(1, true, Lettering::AsScripted);
+    Ok(timeline.exposure(0, size, look))
 }
 
 /// The project's own, and the built-in ones.

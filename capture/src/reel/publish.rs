@@ -1,6 +1,6 @@
 //! Moves a finished reel into the output folder. An earlier one is whole until then.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use pitcrew_base::output::{Ledger, Staging};
 use pitcrew_base::{Warnings, WriteError};
@@ -9,15 +9,24 @@ use super::Film;
 use super::encode::frame_name;
 use super::ffmpeg::{Container, SOUNDTRACK};
 
-/// Returns the path of each video, or of the folder of frames and the soundtrack.
+/// The name of each video, or of the folder of frames and the soundtrack.
+pub fn results(film: &Film, containers: &[Container]) -> Vec<String> {
+    let endings = |container: &Container| match container {
+        Container::Png => vec!["frames".to_owned(), "wav".to_owned()],
+        video => vec![video.to_string()],
+    };
+    containers.iter().flat_map(endings).map(|ending| format!("{}.{ending}", film.name)).collect()
+}
+
+/// Returns the name and the hash of each file.
 pub fn publish(
     film: &Film,
     containers: &[Container],
     staging: &Staging,
     output: &Path,
     warnings: &Warnings,
-) -> Result<Vec<PathBuf>, WriteError> {
-    let (mut ledger, mut results, mut moves) = (Ledger::open(output)?, Vec::new(), Vec::new());
+) -> Result<Vec<(String, String)>, WriteError> {
+    let (mut ledger, mut moves) = (Ledger::open(output)?, Vec::new());
     for container in containers {
         let (made, ending) = match container {
             Container::Png => {
@@ -31,20 +40,17 @@ pub fn publish(
                     ledger.folder.claim(&spare, None);
                     ledger.folder.discard(&spare);
                 }
-                results.push(output.join(folder));
                 (SOUNDTRACK.to_owned(), "wav".to_owned())
             }
             video => (format!("reel.{video}"), video.to_string()),
         };
-        let name = format!("{}.{ending}", film.name);
-        results.push(output.join(&name));
-        moves.push((name, made));
+        moves.push((format!("{}.{ending}", film.name), made));
     }
     for (name, made) in moves {
         // A file of the reel's name is most likely an earlier take, so it is backed up and not refused.
         ledger.folder.claim(&name, None);
         ledger.folder.stage_file(&name, staging.path().join(made))?;
     }
-    ledger.commit(warnings)?;
-    Ok(results)
+    let files = ledger.folder.staged().map(|(name, hash)| (name.to_owned(), hash.to_owned())).collect();
+    ledger.commit(warnings).map(|_| files)
 }

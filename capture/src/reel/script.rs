@@ -1,13 +1,16 @@
 //! A reel's TOML. See docs/reels.md.
 
 use pitcrew_base::checked::{self, Whole};
-use pitcrew_base::{FileError, Format, Invalid, TomlFile, checked_number, invalid, suggestion};
+use pitcrew_base::{FileError, Format, Invalid, TomlFile, checked_number, invalid};
 use pitcrew_kit::Match;
+use pitcrew_kit::placement::Point;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::moment::Moment;
 use super::words;
 use crate::Size;
+use crate::overlay::Colours;
 use crate::stage::follow::View;
 
 /// How long a scene that is not a fight lasts if it does not say, in seconds.
@@ -37,8 +40,65 @@ pub struct Script {
     /// Whether hits dent shells.
     #[serde(default = "yes")]
     pub dents: bool,
+    /// A WAV, FLAC, Ogg Vorbis or MP3 file beside this one. It repeats if it is too short.
+    pub music: Option<Music>,
+    /// A PNG, JPEG or SVG beside this file, for titles and a corner of the picture.
+    pub logo: Option<String>,
+    /// A TrueType or OpenType font beside this file, for all its words.
+    pub font: Option<String>,
+    #[serde(default)]
+    pub colours: Colours,
     #[serde(rename = "scene")]
     pub scenes: Vec<Scene>,
+}
+
+#[derive(Clone, Deserialize, JsonSchema)]
+#[serde(
+    untagged,
+    expecting = "a file's name, or a table of its `file`, and any `level` from -40 to 12, `start`, `fade_in` and `fade_out`"
+)]
+pub enum Music {
+    Named(String),
+    Mixed(Mixing),
+}
+
+/// Times are in seconds.
+#[derive(Clone, Deserialize, JsonSchema, smart_default::SmartDefault)]
+#[serde(default, deny_unknown_fields)]
+pub struct Mixing {
+    pub file: String,
+    /// Decibels above its usual place in the mix, or below.
+    #[serde(deserialize_with = "level")]
+    pub level: f64,
+    /// How far into the file it begins.
+    #[serde(deserialize_with = "checked::not_negative")]
+    pub start: f64,
+    #[serde(deserialize_with = "checked::not_negative")]
+    #[default(0.3)]
+    pub fade_in: f64,
+    #[serde(deserialize_with = "checked::not_negative")]
+    #[default(1.5)]
+    pub fade_out: f64,
+}
+
+impl Music {
+    pub fn mixing(&self) -> Mixing {
+        match self {
+            Self::Named(file) => Mixing { file: file.clone(), ..Mixing::default() },
+            Self::Mixed(mixing) => mixing.clone(),
+        }
+    }
+}
+
+/// How a scene or a cut follows the one before it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Transition {
+    #[default]
+    Cut,
+    Dissolve,
+    /// To black, and back.
+    Dip,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -63,6 +123,11 @@ pub struct Scene {
     /// How long it is on the screen, if it has no cuts.
     #[serde(default, deserialize_with = "checked::seconds")]
     pub seconds: Option<f64>,
+    /// For a `fight` with no cuts: the whole of it is cut to `seconds`, round its hardest hits and its end.
+    #[serde(default)]
+    pub director: bool,
+    /// By default, a dip.
+    pub transition: Option<Transition>,
     /// Large words across the picture.
     pub title: Option<String>,
     /// A line at the bottom, or under the title.
@@ -122,6 +187,8 @@ pub enum Show {
     Showcase,
     /// A picture.
     Still,
+    /// The reel's logo, large.
+    Logo,
 }
 
 /// A stretch of a fight or a launch, from one camera.
@@ -129,7 +196,14 @@ pub enum Show {
 #[serde(deny_unknown_fields)]
 pub struct Cut {
     #[serde(default)]
-    pub camera: View,
+    pub camera: Vantage,
+    /// For a `placed` camera.
+    pub place: Option<Key>,
+    /// For a `keyed` one, which passes through them at even times.
+    #[serde(default)]
+    pub keys: Vec<Key>,
+    #[serde(default)]
+    pub transition: Transition,
     /// Which of the scene's robots a chase is of, from 1. By default it is the first, or in a match whichever does
     /// the most harm in the cut.
     pub follow: Option<Whole<1, 31>>,
@@ -149,58 +223,47 @@ pub struct Cut {
     pub caption: Option<String>,
 }
 
-/// Some seconds after an event, or before it.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(try_from = "String")]
-pub struct Moment(pub Mark, pub f64);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mark {
-    Start,
-    FirstHit,
-    NextHit,
-    HardestHit,
-    /// A robot is knocked out or counted out.
-    FirstOut,
-    NextOut,
-    /// However the match ends.
-    KnockOut,
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema, strum::Display)]
+#[serde(rename_all = "snake_case")]
+pub enum Vantage {
+    /// From high at the side, it pans and zooms to hold everyone.
+    #[default]
+    Wide,
+    /// The same, from just over a bumper.
+    Ringside,
+    /// It chases one robot from afar.
+    Far,
+    Mid,
+    Close,
+    /// It circles one robot, and any that is near.
+    Orbit,
+    Placed,
+    Keyed,
 }
 
-const MARKS: [(&str, Mark); 8] = [
-    ("start", Mark::Start),
-    ("first_hit", Mark::FirstHit),
-    ("next_hit", Mark::NextHit),
-    ("hardest_hit", Mark::HardestHit),
-    ("first_out", Mark::FirstOut),
-    ("next_out", Mark::NextOut),
-    ("knock_out", Mark::KnockOut),
-    ("end", Mark::KnockOut),
-];
-
-impl TryFrom<String> for Moment {
-    type Error = Invalid;
-
-    fn try_from(text: String) -> Result<Self, Invalid> {
-        let (name, offset) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
-        let unknown = || {
-            invalid!(
-                "`{}` is not an event; {}",
-                name.trim(),
-                suggestion(name.trim(), MARKS.map(|(name, _)| name))
-            )
-        };
-        let (_, mark) = MARKS.into_iter().find(|(known, _)| *known == name.trim()).ok_or_else(unknown)?;
-        let seconds = if offset.is_empty() {
-            Some(0.0)
-        } else {
-            offset.replace(' ', "").trim_end_matches('s').parse().ok()
-        };
-        let seconds = seconds.filter(|seconds: &f64| seconds.abs() <= MAX_SECONDS);
-        seconds
-            .map(|seconds| Self(mark, seconds))
-            .ok_or_else(|| invalid!("`{text}` is not a moment; write one like \"first_hit - 0.5\""))
+impl Vantage {
+    /// The camera of a live fight that it starts from.
+    pub fn view(self) -> View {
+        match self {
+            Self::Wide | Self::Placed | Self::Keyed => View::Wide,
+            Self::Ringside => View::Ringside,
+            Self::Far => View::Far,
+            Self::Mid | Self::Orbit => View::Mid,
+            Self::Close => View::Close,
+        }
     }
+}
+
+/// Where a camera is, in metres from the middle of the floor.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Key {
+    pub at: Point,
+    /// By default it follows the robots.
+    pub look_at: Option<Point>,
+    /// From top to bottom, in degrees. By default it zooms to hold them.
+    #[serde(default, deserialize_with = "field_of_view")]
+    pub field_of_view: Option<f64>,
 }
 
 fn one() -> f64 {
@@ -211,6 +274,8 @@ fn yes() -> bool {
     true
 }
 
+checked_number!(level, |it| (-40.0..=12.0).contains(&it), "is not from -40 to 12");
+checked_number!(field_of_view, |it| (1.0..=150.0).contains(&it), "is not from 1 to 150 degrees");
 checked_number!(speed, |it| (0.01..=10.0).contains(&it), "is not from 0.01 to 10");
 
 impl Script {
@@ -220,6 +285,11 @@ impl Script {
             return Err(text.error("scene", "it needs a [[scene]]"));
         }
         for (index, scene) in script.scenes.iter().enumerate() {
+            if scene.show == Show::Logo && script.logo.is_none() {
+                return Err(
+                    text.error(&format!("scene.{index}.show"), "a `logo` scene needs the reel's `logo`")
+                );
+            }
             scene.check().map_err(|it| text.blame(it.under(index).under("scene")))?;
         }
         Ok(script)
@@ -235,15 +305,16 @@ impl Scene {
             Show::Launch => (2..=2, "two `bots`"),
             Show::Worn => (2..=9, "from two to nine `bots`: the star, and each foe that it has fought"),
             Show::Hero | Show::Build | Show::Cutaway | Show::Hitboxes => (1..=1, "one name in `bots`"),
-            Show::Showcase | Show::Still => (0..=0, "no `bots`"),
+            Show::Showcase | Show::Still | Show::Logo => (0..=0, "no `bots`"),
         };
         let is_bout = matches!(show, Show::Fight | Show::Launch);
         let unused = [
             ("file", self.file.is_some() && show != Show::Still),
-            ("set", self.set.is_some() && matches!(show, Show::Showcase | Show::Still)),
+            ("set", self.set.is_some() && matches!(show, Show::Showcase | Show::Still | Show::Logo)),
             ("seed", self.seed.is_some() && !is_bout && show != Show::Worn),
             ("recording", self.recording.is_some() && show != Show::Fight),
             ("health_bars", self.health_bars.is_some() && show != Show::Fight),
+            ("director", self.director && show != Show::Fight),
             ("match", self.fixture.is_some() && show != Show::Fight),
             ("overlay", !self.notices.is_empty() && show != Show::Fight),
             ("cut", !self.cuts.is_empty() && !is_bout),
@@ -262,8 +333,26 @@ impl Scene {
             None if self.seconds.is_some() && !self.cuts.is_empty() => Err(
                 invalid!("seconds" => "a scene with cuts lasts as long as they do; give them the `seconds`"),
             ),
-            None => Ok(()),
+            None if self.director && !self.cuts.is_empty() => {
+                Err(invalid!("director" => "the `director` makes the cuts, so it takes none"))
+            }
+            None => self
+                .cuts
+                .iter()
+                .enumerate()
+                .try_for_each(|(index, cut)| cut.check().map_err(|it| it.under(index).under("cut"))),
         }
+    }
+
+    /// All that it may put on the screen.
+    pub fn words(&self) -> impl Iterator<Item = &String> {
+        let of_notices =
+            self.notices.iter().flat_map(|notice| [&notice.text].into_iter().chain(&notice.below));
+        self.title
+            .iter()
+            .chain(&self.caption)
+            .chain(self.cuts.iter().flat_map(|cut| &cut.caption))
+            .chain(of_notices)
     }
 
     /// Finds a value or a robot that it names and does not have.
@@ -310,5 +399,23 @@ impl Scene {
 
     pub fn seed(&self) -> u64 {
         self.seed.unwrap_or_default().0.into()
+    }
+}
+
+impl Cut {
+    fn check(&self) -> Result<(), Invalid> {
+        let looks_at_itself = |key: &Key| key.look_at.is_some_and(|it| it.0.distance(key.at.0) < 1e-3);
+        match self.camera {
+            camera if (camera == Vantage::Placed) != self.place.is_some() => {
+                Err(invalid!("camera" => "a `placed` camera needs a `place`, and no other takes one"))
+            }
+            camera if (camera == Vantage::Keyed) == self.keys.is_empty() => {
+                Err(invalid!("camera" => "a `keyed` camera needs `keys`, and no other takes them"))
+            }
+            _ if self.place.iter().chain(&self.keys).any(looks_at_itself) => {
+                Err(invalid!("camera" => "its `look_at` is where it is"))
+            }
+            _ => Ok(()),
+        }
     }
 }

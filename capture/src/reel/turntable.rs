@@ -8,12 +8,12 @@ use pitcrew_arena::{Contest, Hit, Squad, fight};
 use pitcrew_bakers::AssetLoader;
 use pitcrew_kit::Kind;
 use pitcrew_project::Origin;
-use pitcrew_render::{Flash, Frame, Typesetter};
+use pitcrew_render::{Flash, Frame};
 
 use super::cast::Cast;
 use super::script::{Scene, Show};
 use crate::CaptureError;
-use crate::overlay::Overlay;
+use crate::overlay::{Brand, Overlay};
 use crate::sound::{Cue, Cues};
 use crate::stage::draw::Guise;
 use crate::stage::effect::Spout;
@@ -128,18 +128,19 @@ impl Turntable {
         (ASSEMBLY[0] * self.seconds + step * (turn + 1) as f32, (1.3 * step).min(0.5))
     }
 
-    pub fn frame(&self, time: f32, take: Take, props: &Props, typesetter: &mut Typesetter) -> Frame {
+    pub fn frame(&self, time: f32, take: Take, props: &Props, brand: &mut Brand) -> Frame {
         let (along, spin, exhibit) = (time / self.seconds, self.spin(time, take.shutter), &self.exhibit);
         let round = self.from[0] + (along - 0.5) * (0.2 * self.seconds).min(std::f32::consts::TAU);
         let camera =
             looking_from(round, self.from[1]).framing(&self.points, take.size.aspect(), 0.8.lerp(0.9, along));
         let mut frame = exhibit.empty_frame(camera, self.setting, take);
+        frame.defocus = if take.look.is_layered() { 0.8 } else { 0.0 };
         if let Setting::Set(_, ring) = self.setting {
             frame.lighting.pool = 2.0 * ring.half.max_element() as f32;
         }
         match &self.act {
             Act::Hero => exhibit.draw(&mut frame, take, spin, None, Guise::usual),
-            Act::Build(order) => self.build(&mut frame, order, time, take, typesetter),
+            Act::Build(order) => self.build(&mut frame, order, time, take, brand),
             Act::Cutaway(named) => {
                 let shell = 1.0.lerp(GLASS, ramp(along, 0.08, 0.3));
                 exhibit.draw(&mut frame, take, spin, None, |_, piece| {
@@ -152,11 +153,11 @@ impl Turntable {
                         piece,
                         (turn as f32 + 1.0) / (named.len() as f32 + 1.0),
                         presence,
-                        typesetter,
+                        brand,
                     );
                 }
             }
-            Act::Hitboxes(hitboxes) => self.hitboxes(&mut frame, hitboxes, time, take, typesetter),
+            Act::Hitboxes(hitboxes) => self.hitboxes(&mut frame, hitboxes, time, take, brand),
             Act::Worn(wear, spot) => {
                 exhibit.draw(&mut frame, take, spin, Some(wear), Guise::usual);
                 self.smoulder(&mut frame, *spot, time, props);
@@ -166,27 +167,15 @@ impl Turntable {
         frame
     }
 
-    fn call_out(
-        &self,
-        frame: &mut Frame,
-        piece: usize,
-        across: f32,
-        presence: f32,
-        typesetter: &mut Typesetter,
-    ) {
+    fn call_out(&self, frame: &mut Frame, piece: usize, across: f32, presence: f32, brand: &mut Brand) {
         let figure = &self.exhibit.figure;
         let centre = self.exhibit.pose().transform_point3(figure.pieces[piece].centre());
         if let Some(pixel) = frame.camera.pixel(centre, frame.extent()).filter(|_| presence > 0.0) {
-            Overlay::on(frame, typesetter).callout(
-                name(figure, &figure.pieces[piece]),
-                across,
-                pixel,
-                presence,
-            );
+            Overlay::on(frame, brand).callout(name(figure, &figure.pieces[piece]), across, pixel, presence);
         }
     }
 
-    fn build(&self, frame: &mut Frame, order: &[usize], time: f32, take: Take, typesetter: &mut Typesetter) {
+    fn build(&self, frame: &mut Frame, order: &[usize], time: f32, take: Take, brand: &mut Brand) {
         let (figure, shell) = (&self.exhibit.figure, GLASS.lerp(1.0, ramp(time / self.seconds, 0.73, 0.85)));
         let guise = |index: usize, _: &FigurePiece| match order.iter().position(|&piece| piece == index) {
             None => Guise::faded(shell),
@@ -203,7 +192,7 @@ impl Turntable {
         let latest = latest.map_or("", |turn| name(figure, &figure.pieces[order[turn]]));
         let count = format!("{arrived} of {} parts", order.len());
         let detail = if latest.is_empty() { count } else { format!("{count}: {latest}") };
-        Overlay::on(frame, typesetter).heading(&figure.bot.title(), &detail);
+        Overlay::on(frame, brand).heading(&figure.bot.title(), &detail);
     }
 
     /// The shapes fill in from the nose back. Once the spinners are fast, their bands take over.
@@ -213,7 +202,7 @@ impl Turntable {
         hitboxes: &DrawnColliders,
         time: f32,
         take: Take,
-        typesetter: &mut Typesetter,
+        brand: &mut Brand,
     ) {
         let (along, spin, figure) =
             (time / self.seconds, self.spin(time, take.shutter), &self.exhibit.figure);
@@ -235,7 +224,7 @@ impl Turntable {
             shape.outline.draw(frame, pose, share * fill, share * outline);
         }
         let legend = hitboxes.legend(if swept < 0.5 { Stage::Sectors } else { Stage::Bands });
-        Overlay::on(frame, typesetter).legend(&legend, ramp(along, 0.12, 0.22));
+        Overlay::on(frame, brand).legend(&legend, ramp(along, 0.12, 0.22));
     }
 
     fn smoulder(&self, frame: &mut Frame, spot: Vec3, time: f32, props: &Props) {

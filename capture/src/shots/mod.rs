@@ -9,17 +9,21 @@ mod subjects;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use image::codecs::png::CompressionType;
 use pitcrew_bakers::AssetLoader;
-use pitcrew_base::{Progress, invalid};
-use pitcrew_render::{Adapter, Gpu, Look, Renderer, Typesetter};
+use pitcrew_base::{FileError, Progress, invalid};
+use pitcrew_render::{Adapter, Fingerprints, Gpu, Look, Renderer};
 use wildmatch::WildMatch;
 
+use crate::overlay::Brand;
+use crate::reuse::Still;
 use crate::stage::props::{Props, Wants};
-use crate::{CaptureError, Quality, Size, picture};
+use crate::{CaptureError, Quality, Size};
 pub use baseline::{Accepted, ShotChange, ShotVerdict, USUAL_THRESHOLD, accept, review};
 use record::{Conditions, Record, ShotFolder, file_name};
 use subjects::{Studio, Subject};
+
+/// The project's folder of scripted shots.
+const SCRIPTS: &str = "shots";
 
 #[derive(Clone, Debug, smart_default::SmartDefault)]
 pub struct ShotOptions {
@@ -42,6 +46,8 @@ pub struct ShotOptions {
 #[derive(Clone, Debug)]
 pub struct Shots {
     pub files: Vec<PathBuf>,
+    /// How many of them were not in the cache.
+    pub drawn: usize,
     pub adapter: Adapter,
     pub comparison: Option<Comparison>,
 }
@@ -57,10 +63,16 @@ pub struct Comparison {
 
 /// Nothing is written until every shot is drawn.
 pub fn shots(options: &ShotOptions, loader: AssetLoader) -> Result<Shots, CaptureError> {
-    let AssetLoader { project, progress, warnings, .. } = loader;
+    let AssetLoader { project, warnings, .. } = loader;
     let ShotOptions { output, size, quality, transparent, only, baseline, .. } = options;
     let bots = project.bots()?;
-    let all = subjects::all(&bots);
+    let mut all = subjects::all(&bots);
+    for script in project.recipes(SCRIPTS)? {
+        if all.iter().any(|(name, _)| name.eq_ignore_ascii_case(&script.stem())) {
+            return Err(FileError::new(&script.path, "another shot has that name; rename it").into());
+        }
+        all.push((script.stem(), Subject::Scripted(script)));
+    }
     if let Some(glob) =
         only.iter().find(|glob| !all.iter().any(|(name, _)| WildMatch::new(glob).matches(name)))
     {
@@ -86,7 +98,7 @@ pub fn shots(options: &ShotOptions, loader: AssetLoader) -> Result<Shots, Captur
     let taken: Vec<(String, Subject<usize>)> =
         taken.map(|(name, subject)| (name, subject.want(&mut wants))).collect();
     let props = Props::gather(&wants, loader)?;
-    let (mut files, mut changes) = draw(&taken, &props, gpu, options, progress)?;
+    let (mut files, mut changes, drawn) = draw(&taken, &props, gpu, options, loader)?;
 
     let mut record = Record::of(taken.iter().map(|(name, _)| (name.clone(), conditions.clone())).collect());
     (record.baseline, record.only) =
@@ -109,38 +121,34 @@ pub fn shots(options: &ShotOptions, loader: AssetLoader) -> Result<Shots, Captur
     let unwanted = gone.iter().map(|shot| file_name(shot)).chain([record::REPORT.to_owned()]);
     let mut files = folder.commit(&files, record, unwanted, warnings)?;
     files.truncate(taken.len());
-    Ok(Shots { files, adapter: conditions.adapter, comparison })
+    Ok(Shots { files, drawn, adapter: conditions.adapter, comparison })
 }
 
 type Files = Vec<(String, Vec<u8>)>;
 
-/// Each shot is compressed and compared while the next is drawn.
+/// Each shot is compressed and compared while the next is drawn. Also returns how many were.
 fn draw(
     shots: &[(String, Subject<usize>)],
     props: &Props,
     gpu: Gpu,
     options: &ShotOptions,
-    progress: &Progress,
-) -> Result<(Files, Vec<ShotChange>), CaptureError> {
-    let look = match options.quality {
-        Quality::Draft => Look::Smooth,
-        Quality::Standard => Look::Layered(12),
-        Quality::High => Look::Layered(48),
-    };
+    loader: AssetLoader,
+) -> Result<(Files, Vec<ShotChange>, usize), CaptureError> {
+    let (look, progress, unseen) = (options.quality.of_stills(), loader.progress, Progress::default());
     let mut studio = Studio {
         props,
         size: options.size,
         look,
         is_transparent: options.transparent,
-        typesetter: Typesetter::default(),
+        brand: Brand::default(),
     };
-    let mut renderer = Renderer::new(gpu);
-    let finish = |(name, picture): (&str, image::RgbaImage)| {
-        let png = picture::png(picture.clone(), CompressionType::Default);
-        let change = options
-            .baseline
-            .as_ref()
-            .map(|baseline| ShotChange::of(name, &picture, &png, baseline, options.threshold));
+    let (mut renderer, mut fingerprints, mut drawn) = (Renderer::new(gpu), Fingerprints::default(), 0);
+    let finish = |(name, still): (&str, Still)| {
+        let png = still.into_png();
+        let change = options.baseline.as_ref().map(|baseline| {
+            let picture = image::load_from_memory(&png).unwrap_or_default().into_rgba8();
+            ShotChange::of(name, &picture, &png, baseline, options.threshold)
+        });
         ((file_name(name), png), change)
     };
     progress.begin("drawing", shots.len() as u64);
@@ -151,12 +159,15 @@ fn draw(
             progress.check()?;
             // A plan is flat, and gains nothing from more passes.
             let look = if matches!(subject, Subject::Plan(..)) { Look::Smooth } else { look };
+            let exposure = studio.exposure(subject, AssetLoader { progress: &unseen, ..loader })?;
+            let still = Still::of(&exposure, look, &mut renderer, &mut fingerprints)?;
+            drawn += usize::from(still.is_drawn());
             // It fails only if the other thread has panicked, which the join passes on.
-            let _ = sender.send((name.as_str(), renderer.render(&studio.frame(subject), look)?.read_back()?));
+            let _ = sender.send((name.as_str(), still));
             progress.advance(1);
         }
         drop(sender);
         let (files, changes) = finisher.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        Ok((files, changes.into_iter().flatten().collect()))
+        Ok((files, changes.into_iter().flatten().collect(), drawn))
     })
 }

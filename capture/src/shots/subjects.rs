@@ -4,11 +4,11 @@ use glam::{DAffine3, DVec2, DVec3, Vec3};
 use pitcrew_base::Colour;
 use pitcrew_geometry::Aabb;
 use pitcrew_kit::set::Site;
-use pitcrew_project::{BotEntry, BotKind};
-use pitcrew_render::{Camera, Flash, Frame, Lens, Look, Typesetter};
+use pitcrew_project::{BotEntry, BotKind, File};
+use pitcrew_render::{Camera, Flash, Frame, Lens, Look};
 
-use crate::Size;
-use crate::overlay::Overlay;
+use crate::exposure::Exposure;
+use crate::overlay::{Brand, Overlay};
 use crate::stage::draw::Guise;
 use crate::stage::effect::Spout;
 use crate::stage::exhibit::{Exhibit, Spin, looking_from};
@@ -16,6 +16,7 @@ use crate::stage::hitboxes::{DrawnColliders, Stage};
 use crate::stage::props::{Props, Wants};
 use crate::stage::replay::Take;
 use crate::stage::venue::{HALL, Setting, Venue};
+use crate::{AssetLoader, CaptureError, Size};
 
 const DRAWING_BOARD: Colour = Colour([24, 28, 36]);
 /// Each plan's name, where it is seen from, and its up.
@@ -29,6 +30,8 @@ pub enum Subject<B> {
     Plan(B, Stage, usize),
     Effects,
     Showcase,
+    /// One of the project's `shots`.
+    Scripted(File),
 }
 
 /// Each with its name.
@@ -59,6 +62,7 @@ impl Subject<&BotEntry> {
             Self::Hero(bot) => Subject::Hero(wants.bot(bot.clone(), false)),
             Self::Side(bot) => Subject::Side(wants.bot(bot.clone(), false)),
             Self::Plan(bot, stage, plan) => Subject::Plan(wants.bot(bot.clone(), false), stage, plan),
+            Self::Scripted(file) => Subject::Scripted(file),
             Self::Effects => {
                 wants.damage = true;
                 Subject::Effects
@@ -76,7 +80,7 @@ pub struct Studio<'a> {
     pub size: Size,
     pub look: Look,
     pub is_transparent: bool,
-    pub typesetter: Typesetter,
+    pub brand: Brand,
 }
 
 /// Where a robot of some size has the most of a set behind it: a corner of an arena, or the back of an open stage.
@@ -88,9 +92,14 @@ fn hero_spot(site: &Site, size: DVec3) -> DVec3 {
 }
 
 impl Studio<'_> {
-    pub fn frame(&mut self, subject: &Subject<usize>) -> Frame {
+    pub fn exposure(
+        &mut self,
+        subject: &Subject<usize>,
+        loader: AssetLoader,
+    ) -> Result<Exposure, CaptureError> {
         let exhibit = |bot: usize| Exhibit::new(self.props.figures[bot].clone());
-        match *subject {
+        Ok(Exposure::of(match *subject {
+            Subject::Scripted(ref file) => return crate::reel::still(file, self.size, self.look, loader),
             Subject::Hero(bot) => {
                 let mut exhibit = exhibit(bot);
                 let site = self.props.venue.sets[0].site.for_class(&exhibit.figure.design().class);
@@ -117,7 +126,7 @@ impl Studio<'_> {
                 &self.props.venue,
                 self.look,
             ),
-        }
+        }))
     }
 
     fn take(&self) -> Take {
@@ -132,6 +141,7 @@ impl Studio<'_> {
         let (camera, setting) =
             (camera.framing(&exhibit.points(), self.size.aspect(), 0.8), self.unless_transparent(setting));
         let mut frame = exhibit.empty_frame(camera, setting, self.take());
+        frame.defocus = 1.0;
         exhibit.draw(&mut frame, self.take(), Spin::default(), None, Guise::usual);
         self.props.venue.draw(&mut frame, setting, self.look);
         frame
@@ -161,7 +171,7 @@ impl Studio<'_> {
         let scale = frame.camera.scale_at(Vec3::ZERO) * frame.extent().y;
         let weapon =
             if stage == Stage::Sectors { "slow weapon: sectors" } else { "fast weapon: swept bands" };
-        let mut overlay = Overlay::on(&mut frame, &mut self.typesetter);
+        let mut overlay = Overlay::on(&mut frame, &mut self.brand);
         overlay.heading(&exhibit.figure.design().name, &format!("{view}, {weapon}"));
         overlay.legend(&hitboxes.legend(stage), 1.0);
         overlay.ruler(scale);
@@ -190,7 +200,7 @@ impl Studio<'_> {
                 Spout::upward(Vec3::new(x, 0.1, 0.0), if name == "blast" { 0.7 } else { 1.0 }, seed)
             });
             if let Some(pixel) = camera.pixel(Vec3::new(0.87 * x, 0.0, 0.65), frame.extent()) {
-                Overlay::on(&mut frame, &mut self.typesetter).note(name, pixel);
+                Overlay::on(&mut frame, &mut self.brand).note(name, pixel);
             }
         }
         self.props.venue.draw(&mut frame, self.unless_transparent(Setting::Studio), self.look);

@@ -12,6 +12,9 @@ use crate::stage::replay::Replay;
 const HEAVY: f64 = 0.45;
 /// The sound of a material is turned down to this, under the ringing of the robots themselves.
 const BLOW: f32 = 0.6;
+/// In seconds: how long robots tumble after the verdict, and the slowest beat that is heard as one.
+const SETTLING: f64 = 0.7;
+const BEAT: f64 = 2.5;
 
 impl Cues {
     /// For the part of a replay that one frame spans. `speed` is below 1 in slow motion, which lowers every pitch.
@@ -27,7 +30,7 @@ impl Cues {
             }
         };
         let mut cues = Self::default();
-        for (seed, event) in replay.events(from, to) {
+        for (seed, event) in replay.events(from, to).filter(|(_, event)| !is_repeat(event, replay)) {
             let at = match event.what {
                 EventKind::Hit(pitcrew_arena::Hit { at, .. })
                 | EventKind::Bite { at, .. }
@@ -75,6 +78,23 @@ impl Cues {
     }
 }
 
+/// After the verdict, a rotor that runs down may knock at a steady beat. Only the first knock of a run is heard.
+fn is_repeat(event: &Event, replay: &Replay) -> bool {
+    let is_knock = |it: &Event| {
+        matches!(
+            it.what,
+            EventKind::Hit(_)
+                | EventKind::Bite { .. }
+                | EventKind::Bump { .. }
+                | EventKind::Fired { .. }
+                | EventKind::SelfRighted
+        )
+    };
+    let quiet_from = replay.track.verdict.map_or(f64::INFINITY, |verdict| verdict.seconds + SETTLING);
+    let mut earlier = replay.events(quiet_from.max(event.time - BEAT), event.time).map(|(_, it)| it);
+    is_knock(event) && earlier.any(|it| it.time < event.time && is_knock(it))
+}
+
 /// Each with its gain.
 fn sounds_of(event: &Event, replay: &Replay) -> Vec<(String, f32)> {
     let figure = &replay.figures[event.robot];
@@ -89,7 +109,8 @@ fn sounds_of(event: &Event, replay: &Replay) -> Vec<(String, f32)> {
     let ends_a_team = replay.track.calls.iter().any(|&(time, _)| time == event.time);
     match event.what {
         EventKind::Hit(hit) => {
-            let sparks = figure.voice.is_metal(hit.part).then(|| ("sparks".to_owned(), hit.strength as f32));
+            let sparks =
+                figure.voice.is_metal(hit.part).then(|| ("sparks".to_owned(), replay.debris(event).min(1.0)));
             let (blow, gain) = impact(&figure.voice.materials[hit.part], hit.strength);
             let struck = [(event.robot, figure.design().parts[hit.part].link), (hit.attacker, hit.weapon)];
             let rings = struck.into_iter().filter_map(|(robot, link)| ring(robot, link, hit.strength));

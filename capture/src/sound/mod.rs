@@ -3,10 +3,12 @@
 mod bank;
 mod cues;
 mod mixer;
+mod tape;
 mod voice;
 
 pub use bank::{Bank, samples};
 pub use mixer::{Mixer, RATE};
+pub(crate) use tape::Tape;
 pub use voice::Voice;
 
 /// What is heard during one frame.

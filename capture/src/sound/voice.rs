@@ -5,6 +5,7 @@ use pitcrew_kit::{Armour, Kind};
 use pitcrew_project::{LoadedBot, Origin, Project};
 
 use super::Cue;
+use crate::stage::ramp;
 
 const PLASTIC: &str = "plastic";
 
@@ -66,9 +67,15 @@ impl Voice {
     pub fn whirs(&self, speed: impl Fn(usize, f32) -> f32, place: &Cue) -> impl Iterator<Item = (Cue, u64)> {
         self.whirs.iter().enumerate().filter_map(move |(link, whir)| {
             let (sound, top) = whir.clone()?;
+            // A rotor that has nearly stopped would only tick.
             let share = (speed(link, top).abs() / top).min(1.5);
             Some((
-                Cue { sound, gain: 0.6 * place.gain * share.sqrt(), rate: place.rate * share, ..*place },
+                Cue {
+                    sound,
+                    gain: 0.6 * place.gain * share.sqrt() * ramp(share, 0.06, 0.25),
+                    rate: place.rate * share,
+                    ..*place
+                },
                 link as u64,
             ))
         })

@@ -77,6 +77,15 @@ impl Figure {
             // A kit bot's shell is light anyway, and its own level has the sharp stickers.
             let is_kit_shell = piece.part.is_some() && piece.place == Place::Shell;
             let surfaces = dented.unwrap_or(&piece.levels[if is_kit_shell { 0 } else { level }]);
+            if look.is_finished()
+                && opacity * (1.0 - blurred(piece.link)) > 0.5
+                && piece.place != Place::Inside
+            {
+                let light = piece.levels[if look.is_layered() { 1 } else { 2 }]
+                    .iter()
+                    .map(|it| it.at(world_from_design, true));
+                frame.reflected.extend(light.filter(|solid| solid.casts_shadow));
+            }
             let solids = surfaces.iter().chain(wear.and_then(|wear| wear.scarred(index)));
             let solids = solids.map(|surface| {
                 let mut solid = surface.at(world_from_design, true);
@@ -101,7 +110,7 @@ impl Figure {
         let pixels = frame.camera.scale_at(centre) * self.size() * frame.extent().y;
         let allowed = match look {
             Look::Rough => 8.0,
-            Look::Smooth => 2.8,
+            Look::Smooth | Look::Filtered => 2.8,
             Look::Layered(_) => 0.3,
         };
         STRAYS.iter().filter(|&&stray| stray * pixels < allowed).count()

@@ -157,13 +157,20 @@ impl Emitter {
         let way = spout.direction * rise
             + (across * aside.x + along * aside.y) * (1.0 - rise * rise).max(0.0).sqrt();
         let launch = way * self.speed[0].lerp(self.speed[1], speed);
+        // Each puff has its own size and its own eddy, or smoke would be a string of beads.
+        let is_puff = self.sprite == "puff";
+        let [bulk, eddy @ ..]: [f32; 4] =
+            std::array::from_fn(|_| if is_puff { random.signed() as f32 } else { 0.0 });
+        let width =
+            self.width[0].lerp(self.width[1], if is_puff { spent.midpoint(spent.sqrt()) } else { spent });
+        let drift = Vec3::from(eddy) * 0.45 * width;
         let at = |age: f32| {
-            let point = spout.position + self.flight(launch, age) * spout.scale;
+            let point = spout.position + (self.flight(launch, age) + drift) * spout.scale;
             // The floor gives back a little of the fall.
             point.with_y(point.y.max(-0.25 * point.y))
         };
         let (centre, [right, up, forward]) = (at(age), frame.camera.axes());
-        let half = self.width[0].lerp(self.width[1], spent) * spout.scale / 2.0;
+        let half = width * (1.0 + 0.35 * bulk) * spout.scale / 2.0;
         let (up, length) = match self.sprite.as_str() {
             "streak" => {
                 let trail = (centre - at((age - TRAIL).max(0.0))).reject_from_normalized(forward);
@@ -184,7 +191,9 @@ impl Emitter {
             half_axes: [forward.cross(up) * half, up * length],
             texture: sheet.clone(),
             uv: [corner, corner + 1].map(|corner| corner.as_vec2() / self.frames.as_vec2()),
-            colour: Vec4::ONE.with_w(clear),
+            colour: Vec4::ONE.with_w(
+                clear * if is_puff && self.rate > 0.0 { 0.55 * super::ramp(spent, -0.02, 0.1) } else { 1.0 },
+            ),
             glows: self.glows,
         })
     }

@@ -9,7 +9,7 @@ use pitcrew_base::FileError;
 use pitcrew_geometry::Aabb;
 use pitcrew_kit::{Layout, Match};
 use pitcrew_project::{LoadedBot, Origin, Project};
-use pitcrew_render::{Blob, RenderMesh};
+use pitcrew_render::Blob;
 
 use super::blur::Blur;
 use super::model::{Files, Group, Surface, bounds};
@@ -147,7 +147,7 @@ fn cad_pieces(groups: [Group; 3], design: &Design) -> Vec<FigurePiece> {
     let wedge = |wedge: usize| {
         let is_in = within(design.vertices_of(wedge).collect(), design);
         let levels =
-            levels.each_mut().map(|surfaces| surfaces.iter_mut().map(|it| cut_out(it, &is_in)).collect());
+            levels.each_mut().map(|surfaces| surfaces.iter_mut().map(|it| it.cut_out(&is_in)).collect());
         FigurePiece { link: wedge, part: None, place: Place::Outside, levels }
     };
     let wedges: Vec<FigurePiece> = (0..design.links.len()).filter(is_wedge).map(wedge).collect();
@@ -160,14 +160,4 @@ pub fn within(vertices: Vec<DVec3>, design: &Design) -> impl Fn(Vec3) -> bool + 
     let margin = 0.001 * design.bounds().diagonal();
     let (bounds, hull) = (Aabb::of(vertices.iter().copied()).grown(margin), convex_hull(vertices));
     move |point| bounds.contains(point.as_dvec3()) && hull.gap(point.as_dvec3()) < margin
-}
-
-/// Takes away the triangles that are wholly in a region, and returns them.
-fn cut_out(surface: &mut Surface, is_in: impl Fn(Vec3) -> bool) -> Surface {
-    let mesh = Arc::make_mut(&mut surface.mesh);
-    let inside: Vec<bool> = mesh.vertices.iter().map(|vertex| is_in(vertex.position)).collect();
-    let taken =
-        mesh.triangles.extract_if(.., |triangle| triangle.iter().all(|&vertex| inside[vertex as usize]));
-    let cut = RenderMesh { triangles: taken.collect(), vertices: mesh.vertices.clone() };
-    Surface::new(cut, surface.material.clone())
 }

@@ -2,6 +2,7 @@
 
 mod badge;
 mod blur;
+mod bursts;
 mod dent;
 pub mod draw;
 pub mod effect;

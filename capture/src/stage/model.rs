@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use glam::{Affine3A, DAffine3, Vec2};
+use glam::{Affine3A, DAffine3, Vec2, Vec3};
 use pitcrew_base::FileError;
 use pitcrew_cad::display::{GltfScene, Node, Primitive};
 use pitcrew_geometry::Aabb;
@@ -37,6 +37,18 @@ impl Surface {
 
     pub fn new(mesh: RenderMesh, material: Material) -> Self {
         Self { mesh: Arc::new(mesh), material }
+    }
+
+    /// Takes away the triangles that are wholly in a region, and returns them.
+    pub fn cut_out(&mut self, is_in: impl Fn(Vec3) -> bool) -> Self {
+        let mesh = Arc::make_mut(&mut self.mesh);
+        let inside: Vec<bool> = mesh.vertices.iter().map(|vertex| is_in(vertex.position)).collect();
+        let taken =
+            mesh.triangles.extract_if(.., |triangle| triangle.iter().all(|&vertex| inside[vertex as usize]));
+        Self::new(
+            RenderMesh { triangles: taken.collect(), vertices: mesh.vertices.clone() },
+            self.material.clone(),
+        )
     }
 
     pub fn at(&self, world_from_mesh: Affine3A, casts_shadow: bool) -> Instance {

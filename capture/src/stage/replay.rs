@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use glam::{Affine3A, DVec3, Vec3};
+use glam::{Affine3A, Vec3};
 use pitcrew_arena::design::FRAME;
-use pitcrew_arena::{Event, EventKind, Hit, LinkState, Snapshot, Track};
-use pitcrew_render::{Camera, Flash, Frame, Look};
+use pitcrew_arena::{Event, Hit, LinkState, Snapshot, Track};
+use pitcrew_render::{Camera, Frame, Look};
 
+use super::bursts::violence;
 use super::draw::{Appearance, Guise, LinkPose};
-use super::effect::{Effects, Spout};
 use super::figure::Figure;
 use super::follow::{Follow, LAG, Subject, View};
 use super::props::Props;
@@ -18,8 +18,6 @@ use crate::Size;
 
 /// No burst is seen for longer, in seconds.
 const LONGEST_BURST: f64 = 4.0;
-/// A robot smokes below this share of its hit points.
-const SMOKING: f32 = 0.3;
 /// The cameras hold a robot for this long after it goes out, in seconds.
 const MOURNING: f64 = 1.5;
 
@@ -81,9 +79,6 @@ impl Replay {
     }
 
     fn subjects(&self, [before, after]: [&Snapshot; 2]) -> Vec<Subject> {
-        // Whoever is in the picture at the verdict stays there.
-        let lately =
-            self.track.verdict.map_or(after.time, |verdict| verdict.seconds.min(after.time)) - MOURNING;
         let subject = |(robot, figure): (usize, &Arc<Figure>)| {
             let [from, to] = [before, after]
                 .map(|it| it.robots[robot].links[FRAME].pose().transform_point3(figure.bounds.centre()));
@@ -91,7 +86,7 @@ impl Replay {
                 position: to.as_vec3(),
                 velocity: ((to - from) / (after.time - before.time).max(1e-6)).as_vec3(),
                 size: figure.size(),
-                matters: self.is_standing(robot, lately),
+                matters: self.matters(robot, after.time),
                 target: after.robots[robot].target.filter(|_| self.track.is_team_match()),
             }
         };
@@ -154,14 +149,29 @@ impl Replay {
     pub fn camera(&self, time: f64, view: View, subject: usize, aspect: f32, shake: f32) -> Camera {
         let (pair, share) = self.between(time + f64::from(0.8 * LAG));
         let [from, to] = pair.map(|index| self.follows[index].camera(view, subject, self.track.ring, aspect));
+        self.shaken(
+            Camera { eye: from.eye.lerp(to.eye, share), focus: from.focus.lerp(to.focus, share), ..from },
+            time,
+            shake,
+        )
+    }
+
+    pub(crate) fn shaken(&self, camera: Camera, time: f64, shake: f32) -> Camera {
         let jolts = self.events(time - 0.6, time).map(|(_, event)| {
             let age = (time - event.time) as f32;
             let wobble = Vec3::new(47.0, 59.0, 53.0).map(|rate| libm::sinf(rate * age));
             wobble * violence(event) * libm::expf(-9.0 * age)
         });
-        let focus = from.focus.lerp(to.focus, share);
-        let jolt = jolts.sum::<Vec3>().clamp_length_max(1.2) * shake * 0.012 / from.scale_at(focus);
-        Camera { eye: from.eye.lerp(to.eye, share), focus: focus + jolt, ..from }
+        let jolt = jolts.sum::<Vec3>().clamp_length_max(1.2) * shake * 0.012 / camera.scale_at(camera.focus);
+        Camera { focus: camera.focus + jolt, ..camera }
+    }
+
+    /// Whether a camera that holds everyone should hold a robot. Whoever is in the picture at the verdict stays there.
+    pub(crate) fn matters(&self, robot: usize, time: f64) -> bool {
+        self.is_standing(
+            robot,
+            self.track.verdict.map_or(time, |verdict| verdict.seconds.min(time)) - MOURNING,
+        )
     }
 
     pub fn frame(&mut self, time: f64, camera: Camera, take: Take, props: &Props) -> Frame {
@@ -200,7 +210,7 @@ impl Replay {
         frame
     }
 
-    pub(super) fn scale(&self, robot: usize) -> f32 {
+    pub(crate) fn scale(&self, robot: usize) -> f32 {
         self.track.designs[robot].class.scale() as f32
     }
 
@@ -208,78 +218,5 @@ impl Replay {
     pub(crate) fn fell_to(&self, robot: usize, health: f32) -> Option<f64> {
         let snapshots = &self.track.snapshots;
         snapshots.get(snapshots.partition_point(|it| it.robots[robot].health > health)).map(|it| it.time)
-    }
-
-    fn smoulder(&self, frame: &mut Frame, robot: usize, time: f64, effects: &Effects) {
-        for (effect, health, scale, amount) in
-            [(&effects.smoke, SMOKING, 0.65, 0.9), (&effects.fire, 0.0, 0.8, 1.0)]
-        {
-            let Some(since) = self.fell_to(robot, health) else { continue };
-            effect.play(frame, (time - since) as f32, f32::MAX, |ago| {
-                let top =
-                    self.centre(robot, time - f64::from(ago)) + Vec3::Y * 0.1 * self.figures[robot].size();
-                Spout { amount, ..Spout::upward(top, scale * self.scale(robot), robot as u64) }
-            });
-        }
-    }
-
-    /// In metres. It is zero for all but the impact of a shell that bursts.
-    pub(crate) fn blast_of(&self, event: &Event) -> f32 {
-        let EventKind::Impact { link, .. } = event.what else { return 0.0 };
-        self.turret(event.robot, link).map_or(0.0, |turret| turret.gun.blast as f32)
-    }
-
-    fn burst(&self, frame: &mut Frame, event: &Event, seed: u64, age: f32, effects: &Effects) {
-        let (robot, scale) = (event.robot, self.scale(event.robot));
-        let away = |at: DVec3| {
-            ((at.as_vec3() - self.centre(robot, event.time)).normalize_or_zero() + Vec3::Y)
-                .normalize_or(Vec3::Y)
-        };
-        let blast = self.blast_of(event);
-        let (effect, at, amount) = match event.what {
-            EventKind::Hit(hit) if self.figures[robot].voice.is_metal(hit.part) => {
-                (&effects.sparks, hit.at, 0.25 + 1.3 * violence(event))
-            }
-            EventKind::Hit(hit) => (&effects.spray, hit.at, 0.4 + violence(event)),
-            EventKind::Bite { at, strength, .. } => (&effects.sparks, at, 0.3 + strength as f32),
-            // There is one for each step, which is more than the eye wants.
-            EventKind::Scrape { at, .. } if seed.is_multiple_of(12) => (&effects.sparks, at, 0.08),
-            EventKind::Failed { link } | EventKind::Lost { link } => {
-                let centre = self.track.designs[robot].links[link].mass.centre.as_vec3();
-                (&effects.sparks, self.pose(robot, link, event.time).transform_point3(centre).as_dvec3(), 0.6)
-            }
-            EventKind::KnockedOut => (&effects.blast, self.centre(robot, event.time).as_dvec3(), 0.8),
-            EventKind::Impact { at, .. } if blast > 0.0 => (&effects.explosion, at, 1.0),
-            EventKind::Impact { at, .. } => (&effects.sparks, at, 0.1),
-            _ => return,
-        };
-        let (size, direction) = match event.what {
-            EventKind::KnockedOut => (0.7, away(at)),
-            _ if blast > 0.0 => (0.8 * blast / scale, Vec3::Y),
-            _ => (0.55 + 0.45 * amount.min(1.0), away(at)),
-        };
-        let spout = Spout { position: at.as_vec3(), direction, scale: size * scale, amount, seed };
-        effect.burst(frame, spout, age);
-
-        let glow = if std::ptr::eq(effect, &effects.spray) {
-            0.0
-        } else {
-            5.0 * amount * libm::expf(-14.0 * age / scale.sqrt())
-        };
-        if glow > frame.lighting.flash.colour.x {
-            let position = at.as_vec3() + Vec3::Y * 0.12 * scale;
-            frame.lighting.flash =
-                Flash { position, colour: Vec3::new(1.0, 0.55, 0.2) * glow, reach: 0.55 * scale };
-        }
-    }
-}
-
-/// How much of a shock an event is, from 0 to about 1.
-pub(crate) fn violence(event: &Event) -> f32 {
-    match event.what {
-        EventKind::Hit(hit) => hit.strength as f32,
-        EventKind::Bite { strength, .. } => 0.6 * strength as f32,
-        EventKind::KnockedOut => 1.3,
-        _ => 0.0,
     }
 }

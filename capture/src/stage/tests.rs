@@ -171,3 +171,27 @@ fn each_kind_of_shot_is_seen_and_heard() {
         assert!(after[0] > before[0] && after[1] > before[1], "{robot}: {before:?}, {after:?}");
     }
 }
+
+#[test]
+fn a_spinners_blow_throws_sparks_by_its_harm_and_an_antweights_shove_throws_none() {
+    let (props, track) = &*STAGED;
+    let event = *track.hits().map(|(event, _)| event).next().expect("there is a hit");
+    let pitcrew_arena::EventKind::Hit(hit) = event.what else { unreachable!() };
+    let spinner = track.designs[hit.attacker]
+        .links
+        .iter()
+        .position(|it| matches!(it.mount, Mount::Spinner(_)))
+        .expect("it has one");
+    let debris = |limit: f64, weapon: usize, share: f64| {
+        let mut track = track.clone();
+        track.designs.iter_mut().for_each(|design| Arc::make_mut(design).class.limit = limit);
+        let hit = Hit { weapon, strength: 1.0, damage: share * track.designs[event.robot].hit_points, ..hit };
+        Replay::new(track, props.figures.clone(), false)
+            .debris(&pitcrew_arena::Event { what: pitcrew_arena::EventKind::Hit(hit), ..event })
+    };
+    assert_eq!(debris(0.15, pitcrew_arena::design::FRAME, 0.2), 0.0);
+    assert!(
+        [0.0, debris(0.15, spinner, 0.01), debris(27.0, spinner, 0.01), debris(27.0, spinner, 0.2)]
+            .is_sorted_by(|a, b| 1.5 * a < *b)
+    );
+}

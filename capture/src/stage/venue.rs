@@ -82,7 +82,7 @@ impl Venue {
         };
         let first = frame.solids.len();
         match setting {
-            Setting::Set(set, ring) => self.sets[set].draw(frame, ring, is_layered(look)),
+            Setting::Set(set, ring) => self.sets[set].draw(frame, ring, look.is_layered()),
             Setting::Studio => frame.solids.push(self.floor.at(under(14.0 * stage.diagonal()), false)),
             Setting::Transparent => {
                 let mut shadow = self.floor.at(under(3.0 * stage.diagonal()), false);
@@ -96,15 +96,11 @@ impl Venue {
     }
 }
 
-fn is_layered(look: Look) -> bool {
-    matches!(look, Look::Layered(_))
-}
-
 /// Scenery fills most of a picture, so its relief and its reflections are only for those that may take their time.
 fn flatten(scenery: &mut [pitcrew_render::Instance], look: Look) {
     for solid in scenery
         .iter_mut()
-        .filter(|solid| !is_layered(look) && solid.material.alpha_mode != AlphaMode::Shadows)
+        .filter(|solid| !look.is_layered() && solid.material.alpha_mode != AlphaMode::Shadows)
     {
         (solid.material.relief, solid.material.is_matte) = (None, true);
     }
@@ -152,6 +148,9 @@ impl Showcase {
         let mut frame = Venue::for_show(size, camera, stage, setting);
         let bots = self.bots.iter().flat_map(|bot| &bot.surfaces);
         frame.solids.extend(bots.map(|surface| surface.at(Affine3A::IDENTITY, true)));
+        frame
+            .reflected
+            .extend(frame.solids.iter().filter(|it| it.casts_shadow && look.is_layered()).cloned());
         if is_transparent {
             venue.draw(&mut frame, Setting::Transparent, look);
         } else {

@@ -31,8 +31,16 @@ pub(crate) struct FlatVertex {
     uv: [f32; 2],
 }
 
-/// Corners in a row that share a texture.
-pub(crate) type Run = (Option<Arc<Texture>>, Range<u32>);
+/// Corners in a row that are of one kind, and share a texture.
+pub(crate) type Run = (Quad, Option<Arc<Texture>>, Range<u32>);
+
+/// They differ in what they do to a finished picture's alpha.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Quad {
+    InTheWorld,
+    Glow,
+    Panel,
+}
 
 pub(crate) struct Quads<'a> {
     frame: &'a Frame,
@@ -54,11 +62,11 @@ impl<'a> Quads<'a> {
         Self { frame, clip_from_world, corners: Vec::new(), runs: Vec::new() }
     }
 
-    /// What goes under see-through solids.
-    pub fn blobs(&mut self) -> Vec<Run> {
+    /// What goes under see-through solids, at a share of its darkness.
+    pub fn blobs(&mut self, strength: f32) -> Vec<Run> {
         for &Blob { centre, half_axes, darkness } in &self.frame.blobs {
             let clip = around(centre, half_axes).map(|corner| self.lifted(corner, LINE_LIFT));
-            self.add(clip, [Vec4::W * darkness; 4], Some(&BLOB), WHOLE);
+            self.add(Quad::InTheWorld, clip, [Vec4::W * darkness * strength; 4], Some(&BLOB), WHOLE);
         }
         std::mem::take(&mut self.runs)
     }
@@ -91,7 +99,7 @@ impl<'a> Quads<'a> {
             let along = ((to.xy() / to.w - from.xy() / from.w) * size).normalize_or_zero();
             let aside = (along.perp() * width / size).extend(0.0).extend(0.0);
             let clip = [from + aside * from.w, to + aside * to.w, to - aside * to.w, from - aside * from.w];
-            self.add(clip, [premultiplied(colour); 4], None, WHOLE);
+            self.add(Quad::InTheWorld, clip, [premultiplied(colour); 4], None, WHOLE);
         }
     }
 
@@ -101,26 +109,38 @@ impl<'a> Quads<'a> {
         let lift = (0.6 * radius / self.frame.camera.eye.distance(sprite.centre)).min(0.5);
         let clip = around(sprite.centre, sprite.half_axes).map(|corner| self.lifted(corner, lift));
         let colour = premultiplied(sprite.colour);
-        let colour = if sprite.glows { colour.with_w(0.0) } else { colour };
-        self.add(clip, [colour; 4], Some(&sprite.texture), sprite.uv);
+        let (quad, colour) =
+            if sprite.glows { (Quad::Glow, colour.with_w(0.0)) } else { (Quad::InTheWorld, colour) };
+        self.add(quad, clip, [colour; 4], Some(&sprite.texture), sprite.uv);
     }
 
     fn panel(&mut self, panel: &Panel) {
         let size = self.frame.extent();
         let clip =
             panel.corners.map(|at| Vec4::new(2.0 * at.x / size.x - 1.0, 1.0 - 2.0 * at.y / size.y, 0.0, 1.0));
-        self.add(clip, panel.colours.map(premultiplied), panel.texture.as_ref(), WHOLE);
+        self.add(Quad::Panel, clip, panel.colours.map(premultiplied), panel.texture.as_ref(), WHOLE);
     }
 
-    fn add(&mut self, clip: [Vec4; 4], colours: [Vec4; 4], texture: Option<&Arc<Texture>>, uv: [Vec2; 2]) {
+    fn add(
+        &mut self,
+        quad: Quad,
+        clip: [Vec4; 4],
+        colours: [Vec4; 4],
+        texture: Option<&Arc<Texture>>,
+        uv: [Vec2; 2],
+    ) {
         let uvs = [uv[0], uv[0].with_x(uv[1].x), uv[1], uv[0].with_y(uv[1].y)];
         let corner =
             |at: usize| FlatVertex { clip: clip[at].into(), colour: colours[at].into(), uv: uvs[at].into() };
         self.corners.extend([0, 1, 2, 0, 2, 3].map(corner));
         let end = self.corners.len() as u32;
         match self.runs.last_mut() {
-            Some((last, run)) if last.as_ref().map(Arc::as_ptr) == texture.map(Arc::as_ptr) => run.end = end,
-            _ => self.runs.push((texture.cloned(), end - 6..end)),
+            Some((kind, last, run))
+                if *kind == quad && last.as_ref().map(Arc::as_ptr) == texture.map(Arc::as_ptr) =>
+            {
+                run.end = end
+            }
+            _ => self.runs.push((quad, texture.cloned(), end - 6..end)),
         }
     }
 }

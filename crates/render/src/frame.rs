@@ -15,7 +15,11 @@ pub struct Frame {
     pub lighting: Lighting,
     /// With none, the background is transparent.
     pub backdrop: Option<Colour>,
+    /// How far its furthest things are out of focus, from 0 to 1. Only a look that [is finished](Look::is_finished) has that.
+    pub defocus: f32,
     pub solids: Vec<Instance>,
+    /// What is mirrored in the stage's floor, in those looks.
+    pub reflected: Vec<Instance>,
     pub blobs: Vec<Blob>,
     pub lines: Vec<Segment>,
     pub sprites: Vec<Sprite>,
@@ -30,6 +34,8 @@ pub enum Look {
     Rough,
     /// One antialiased pass, with soft shadows.
     Smooth,
+    /// One pass with soft shadows, whose edges are smoothed afterwards. A software adapter does that in half the time.
+    Filtered,
     /// The mean of this many passes, each with the camera and the lights moved a little. Shadows soften with
     /// distance, and corners are darkened by what hides the sky from them.
     Layered(u32),
@@ -44,7 +50,7 @@ pub struct Instance {
     pub casts_shadow: bool,
 }
 
-/// The soft darkness under something that is on or near a floor. [`Look::Layered`] works it out for itself.
+/// The soft darkness under something that is on or near a floor.
 #[derive(Clone, Copy, Debug)]
 pub struct Blob {
     pub centre: Vec3,
@@ -87,8 +93,20 @@ pub struct Panel {
 
 impl Frame {
     pub fn new(size: [u32; 2], camera: Camera, lighting: Lighting, backdrop: Option<Colour>) -> Self {
-        let (solids, blobs, lines, sprites, panels) = Default::default();
-        Self { size, camera, lighting, backdrop, solids, blobs, lines, sprites, panels }
+        let (solids, reflected, blobs, lines, sprites, panels) = Default::default();
+        Self {
+            size,
+            camera,
+            lighting,
+            backdrop,
+            defocus: 0.0,
+            solids,
+            reflected,
+            blobs,
+            lines,
+            sprites,
+            panels,
+        }
     }
 
     pub fn extent(&self) -> Vec2 {
@@ -97,6 +115,15 @@ impl Frame {
 }
 
 impl Look {
+    pub fn is_layered(self) -> bool {
+        matches!(self, Self::Layered(_))
+    }
+
+    /// Whether it has bloom, depth of field and reflections, unless it is transparent.
+    pub fn is_finished(self) -> bool {
+        matches!(self, Self::Filtered | Self::Layered(_))
+    }
+
     pub(crate) fn passes(self) -> u32 {
         if let Self::Layered(passes) = self { passes.max(1) } else { 1 }
     }

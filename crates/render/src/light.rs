@@ -7,6 +7,8 @@ use glam::camera::rh::view;
 use glam::{Mat4, Vec2, Vec3};
 use pitcrew_geometry::Aabb;
 
+use crate::Look;
+
 /// The key light's angular radius, in radians.
 const KEY_RADIUS: f32 = 0.13;
 const GOLDEN: f32 = 0.618_034;
@@ -63,6 +65,11 @@ impl Pass {
         if self.count == 1 { Vec2::ZERO } else { self.point(0.5 / self.count as f32) - 0.5 }
     }
 
+    /// A point of the unit disc, by which a rough floor bends what it mirrors.
+    pub fn scatter(self) -> Vec2 {
+        if self.count == 1 { Vec2::ZERO } else { self.in_disc(0.1) }
+    }
+
     fn in_disc(self, shift: f32) -> Vec2 {
         let point = self.point(shift);
         Vec2::from_angle(TAU * point.y) * point.x.sqrt()
@@ -71,10 +78,10 @@ impl Pass {
 
 impl Lighting {
     /// The key light's, and one from a point of the sky.
-    pub(crate) fn shadows(&self, pass: Pass) -> [Shadow; 2] {
+    pub(crate) fn shadows(&self, pass: Pass, look: Look) -> [Shadow; 2] {
         let key = self.key.normalize_or(Vec3::Y);
         let (across, along) = key.any_orthonormal_pair();
-        let off = if pass.count == 1 { Vec2::ZERO } else { pass.in_disc(0.3) * KEY_RADIUS };
+        let off = if look.is_layered() { pass.in_disc(0.3) * KEY_RADIUS } else { Vec2::ZERO };
         let sky = pass.in_disc(0.7) * 0.93;
         [key + across * off.x + along * off.y, Vec3::new(sky.x, (1.0 - sky.length_squared()).sqrt(), sky.y)]
             .map(|toward| self.shadow(toward.normalize()))

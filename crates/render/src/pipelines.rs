@@ -5,15 +5,23 @@ use std::collections::HashMap;
 
 use wgpu::{BindingType, SamplerBindingType, ShaderStages, TextureSampleType, vertex_attr_array};
 
-use crate::flat::FlatVertex;
+use crate::flat::{FlatVertex, Quad};
 use crate::target::{COLOUR, DEPTH, SHADOW};
-use crate::{AlphaMode, Look, Material, Vertex};
+use crate::{AlphaMode, Instance, Look, Vertex};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Kind {
     Shadow,
     Solid(Features),
-    Flat { has_map: bool },
+    /// A reflection is drawn twice, so that only its nearest surface is blended.
+    ReflectionDepth,
+    Reflection {
+        has_map: bool,
+    },
+    Flat {
+        quad: Quad,
+        has_map: bool,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -25,10 +33,11 @@ pub(crate) struct Features {
     has_map: bool,
     has_relief: bool,
     has_shadow: bool,
+    casts_shadow: bool,
 }
 
 impl Kind {
-    pub fn of(material: &Material, look: Look, has_shadow: bool) -> Self {
+    pub fn of(&Instance { ref material, casts_shadow, .. }: &Instance, look: Look, has_shadow: bool) -> Self {
         Self::Solid(Features {
             alpha_mode: material.alpha_mode,
             is_blended: !material.is_opaque(),
@@ -37,6 +46,7 @@ impl Kind {
             has_map: material.map.is_some(),
             has_relief: material.relief.is_some() && look != Look::Rough,
             has_shadow,
+            casts_shadow,
         })
     }
 }
@@ -49,7 +59,7 @@ pub(crate) struct Pipelines {
     /// Two shadow maps, their sampler, and the sampler for all other textures.
     pub samplers: wgpu::BindGroupLayout,
     pub texture: wgpu::BindGroupLayout,
-    made: HashMap<(Kind, Look), wgpu::RenderPipeline>,
+    made: HashMap<(Kind, Look, bool), wgpu::RenderPipeline>,
 }
 
 pub(crate) fn bind<const N: usize>(
@@ -91,18 +101,24 @@ impl Pipelines {
         }
     }
 
-    pub fn get(&mut self, kind: Kind, look: Look) -> wgpu::RenderPipeline {
-        let look = if let Look::Layered(_) = look { Look::Layered(1) } else { look };
-        let pipeline = self.made.get(&(kind, look)).cloned().unwrap_or_else(|| self.make(kind, look));
-        self.made.entry((kind, look)).or_insert(pipeline).clone()
+    /// The picture `is_finished` if its alpha is for `post`, and not its opacity.
+    pub fn get(&mut self, kind: Kind, (look, is_finished): (Look, bool)) -> wgpu::RenderPipeline {
+        let key = (kind, if look.is_layered() { Look::Layered(1) } else { look }, is_finished);
+        let pipeline = self.made.get(&key).cloned().unwrap_or_else(|| self.make(kind, look, is_finished));
+        self.made.entry(key).or_insert(pipeline).clone()
     }
 
-    fn make(&self, kind: Kind, look: Look) -> wgpu::RenderPipeline {
+    fn make(&self, kind: Kind, look: Look, is_finished: bool) -> wgpu::RenderPipeline {
         let (features, entries) = match kind {
             Kind::Solid(features) if features.is_matte => (features, ["matte_vertex", "matte_fragment"]),
             Kind::Solid(features) => (features, ["solid_vertex", "solid_fragment"]),
             Kind::Shadow => (PLAIN, ["shadow_vertex", ""]),
-            Kind::Flat { has_map } => {
+            Kind::ReflectionDepth => (PLAIN, ["reflection_vertex", "unseen_fragment"]),
+            Kind::Reflection { has_map } => (
+                Features { has_map, is_blended: true, ..PLAIN },
+                ["reflection_vertex", "reflection_fragment"],
+            ),
+            Kind::Flat { has_map, .. } => {
                 (Features { has_map, is_blended: true, ..PLAIN }, ["flat_vertex", "flat_fragment"])
             }
         };
@@ -123,13 +139,21 @@ impl Pipelines {
             ("HAS_RELIEF", f64::from(features.has_relief)),
             ("HAS_SHADOW", f64::from(features.has_shadow)),
             ("HAS_SOFT_SHADOW", f64::from(look != Look::Rough)),
-            ("HAS_SKY_SHADOW", f64::from(matches!(look, Look::Layered(_)))),
+            ("HAS_SKY_SHADOW", f64::from(look.is_layered())),
+            ("CASTS_SHADOW", f64::from(features.casts_shadow)),
+            ("IS_FINISHED", f64::from(is_finished && !features.is_blended)),
+            ("IS_GLOW", f64::from(is_finished && matches!(kind, Kind::Flat { quad: Quad::Glow, .. }))),
         ];
         let compilation_options =
             wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
         let targets = [Some(wgpu::ColorTargetState {
-            blend: features.is_blended.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
-            ..COLOUR.into()
+            blend: features.is_blended.then(|| blending(kind, is_finished)),
+            write_mask: if kind == Kind::ReflectionDepth {
+                wgpu::ColorWrites::empty()
+            } else {
+                wgpu::ColorWrites::ALL
+            },
+            format: COLOUR,
         })];
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(entries[0]),
@@ -145,7 +169,10 @@ impl Pipelines {
                 })],
             },
             primitive: wgpu::PrimitiveState {
-                cull_mode: (!features.is_two_sided).then_some(wgpu::Face::Back),
+                cull_mode: match kind {
+                    Kind::ReflectionDepth | Kind::Reflection { .. } => Some(wgpu::Face::Front),
+                    _ => (!features.is_two_sided).then_some(wgpu::Face::Back),
+                },
                 ..Default::default()
             },
             depth_stencil: Some(wgpu::DepthStencilState {
@@ -171,6 +198,25 @@ impl Pipelines {
     }
 }
 
+fn blending(kind: Kind, is_finished: bool) -> wgpu::BlendState {
+    use wgpu::BlendFactor::{One, OneMinusSrcAlpha, Zero};
+    let sum = |src_factor, dst_factor| wgpu::BlendComponent {
+        src_factor,
+        dst_factor,
+        operation: wgpu::BlendOperation::Add,
+    };
+    let (color, alpha) = match kind {
+        _ if !is_finished => return wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING,
+        Kind::Flat { quad: Quad::Panel, .. } => (wgpu::BlendComponent::OVER, sum(Zero, OneMinusSrcAlpha)),
+        // A spark is in focus, whatever is behind it.
+        Kind::Flat { quad: Quad::Glow, .. } => {
+            (sum(One, One), wgpu::BlendComponent { operation: wgpu::BlendOperation::Min, ..sum(One, One) })
+        }
+        _ => (wgpu::BlendComponent::OVER, sum(Zero, One)),
+    };
+    wgpu::BlendState { color, alpha }
+}
+
 const PLAIN: Features = Features {
     alpha_mode: AlphaMode::Opaque,
     is_blended: false,
@@ -179,4 +225,5 @@ const PLAIN: Features = Features {
     has_map: false,
     has_relief: false,
     has_shadow: false,
+    casts_shadow: false,
 };

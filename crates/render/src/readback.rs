@@ -2,6 +2,7 @@
 
 use image::RgbaImage;
 
+use crate::post::Finish;
 use crate::target::{Download, Target};
 use crate::{Gpu, Look, RenderError};
 
@@ -10,6 +11,7 @@ pub struct PendingImage {
     gpu: Gpu,
     size: [u32; 2],
     is_transparent: bool,
+    pub(crate) finish: Option<Finish>,
     /// The passes that have been read, added up. It is empty if there are none.
     sums: Vec<u16>,
     passes: u16,
@@ -18,7 +20,7 @@ pub struct PendingImage {
 
 impl PendingImage {
     pub(crate) fn new(gpu: Gpu, size: [u32; 2], is_transparent: bool, first: Download) -> Self {
-        Self { gpu, size, is_transparent, sums: Vec::new(), passes: 1, last: first }
+        Self { gpu, size, is_transparent, finish: None, sums: Vec::new(), passes: 1, last: first }
     }
 
     /// Reads the pass before this one, while the device draws this.
@@ -37,6 +39,7 @@ impl PendingImage {
             sum(self.last, &self.gpu, self.size, &mut self.sums)?;
             bytes.extend(self.sums.iter().map(|sum| ((sum + self.passes / 2) / self.passes) as u8));
         }
+        self.finish.iter().for_each(|finish| finish.apply(bytes.as_chunks_mut().0, width as usize));
         if self.is_transparent {
             for pixel in bytes.as_chunks_mut::<4>().0 {
                 // What glows has light and no cover, which straight alpha cannot hold.

@@ -14,7 +14,7 @@ pub(crate) struct Shade {
     /// In the world.
     volume: Aabb,
     window: [UVec2; 2],
-    size: UVec2,
+    pub size: UVec2,
 }
 
 impl Shade {

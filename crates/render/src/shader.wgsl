@@ -1,5 +1,5 @@
-// Shading is GGX with Hammon's visibility term and Karis's fit for the environment, and tones are mapped by
-// Narkowicz's fit to ACES. The environment is a formula, which a software adapter finds cheaper than a cube map.
+// Shading is GGX with Hammon's visibility term and Karis's fit for the environment, and the brightest channel is
+// mapped by Narkowicz's fit to ACES. The environment is a formula, which a software adapter finds cheaper than a cube map.
 
 // `Cover` in asset.rs.
 override ALPHA_MODE: u32 = 0;
@@ -12,6 +12,10 @@ override HAS_RELIEF: bool = false;
 override HAS_SHADOW: bool = false;
 override HAS_SOFT_SHADOW: bool = false;
 override HAS_SKY_SHADOW: bool = false;
+override CASTS_SHADOW: bool = false;
+// Alpha is for post/mod.rs: an opaque solid writes how blurred it is, and a glow how sharp.
+override IS_FINISHED: bool = false;
+override IS_GLOW: bool = false;
 
 struct View {
     clip_from_world: mat4x4f,
@@ -31,6 +35,8 @@ struct View {
     flash_colour: vec4f,
     // The middle of its floor, and one over the size of what is on show.
     stage: vec4f,
+    // The distance that is in focus, how far the rest is out of it, and this pass's point of the unit disc.
+    lens: vec4f,
 }
 
 struct Solid {
@@ -99,32 +105,52 @@ fn lit(depths: texture_depth_2d, at: vec3f, is_soft: bool) -> f32 {
     if !is_soft {
         return textureSampleCompareLevel(depths, comparing, at.xy, depth);
     }
-    let texel = 1.0 / vec2f(textureDimensions(depths));
+    let texel = select(1.5, 1.0, CASTS_SHADOW) / vec2f(textureDimensions(depths));
     return (textureSampleCompareLevel(depths, comparing, at.xy + vec2f(1.0, 0.27) * texel, depth)
         + textureSampleCompareLevel(depths, comparing, at.xy + vec2f(-0.73, 0.73) * texel, depth)
         + textureSampleCompareLevel(depths, comparing, at.xy + vec2f(-0.27, -1.0) * texel, depth)) / 3.0;
 }
 
+// Each pass's shadow has a hard outline, and together they would make bands. So a surface that cannot shade itself takes
+// its light from a spiral, which is turned from pixel to pixel. `radius` is a share of the map.
+fn lit_widely(depths: texture_depth_2d, at: vec3f, pixel: vec2f, radius: f32) -> f32 {
+    let start = 6.283 * fract(52.983 * fract(dot(pixel, vec2f(0.06711, 0.00584))) + 7.0 * view.sky.x);
+    var way = vec2f(cos(start), sin(start));
+    var light = 0.0;
+    for (var tap = 0.5; tap < 4.0; tap += 1.0) {
+        // It is lifted by as much as a level floor can slope under the light.
+        light += lit(depths, at + vec3f(way, -0.3) * (radius * sqrt(tap / 4.0)), false) / 4.0;
+        way = mat2x2f(-0.737, 0.675, -0.675, -0.737) * way;
+    }
+    return light;
+}
+
+fn key_light(surface: Surface) -> f32 {
+    if HAS_SKY_SHADOW && !CASTS_SHADOW {
+        return lit_widely(key_depths, surface.in_key, surface.clip.xy, 0.011);
+    }
+    return lit(key_depths, surface.in_key, HAS_SKY_SHADOW);
+}
+
 // How much of the sky a point sees, on the mean of all passes.
-fn openness(position: vec3f, normal: vec3f) -> f32 {
+fn openness(surface: Surface, normal: vec3f) -> f32 {
     if !HAS_SKY_SHADOW {
         return 1.0;
     }
-    let hidden = 1.0 - lit(sky_depths, in_map(view.sky_from_world, view.sky, position, normal), true);
-    return 1.0 - 0.92 * hidden * saturate(3.0 * dot(normal, view.sky.xyz));
+    let at = in_map(view.sky_from_world, view.sky, surface.position, normal);
+    var light: f32;
+    if CASTS_SHADOW {
+        light = lit(sky_depths, at, true);
+    } else {
+        light = lit_widely(sky_depths, at, surface.clip.xy, 0.05);
+    }
+    return 1.0 - 0.92 * (1.0 - light) * saturate(3.0 * dot(normal, view.sky.xyz));
 }
 
-// A shadow with no floor under it would show each pass's outline, so it is blurred widely, along a spiral. It fades
-// out before the picture's edge can cut it.
+// A shadow with no floor under it. It fades out before the picture's edge can cut it.
 fn bare_shadow(surface: Surface, normal: vec3f) -> f32 {
-    let in_sky = in_map(view.sky_from_world, view.sky, surface.position, normal);
-    let start = 6.283 * fract(dot(surface.clip.xy, vec2f(0.7549, 0.5698)) + 7.0 * view.sky.x);
-    var light = 0.0;
-    for (var tap = 0.5; tap < 8.0; tap += 1.0) {
-        let aside = vec3f(cos(start + 2.4 * tap), sin(start + 2.4 * tap), 0.0) * sqrt(tap / 8.0);
-        let key = lit(key_depths, surface.in_key + 0.016 * aside, false);
-        light += select(key, mix(key, lit(sky_depths, in_sky + 0.06 * aside, false), 0.55), HAS_SKY_SHADOW) / 8.0;
-    }
+    let key = lit_widely(key_depths, surface.in_key, surface.clip.xy, 0.016);
+    let light = select(key, mix(key, openness(surface, normal), 0.55), HAS_SKY_SHADOW);
     let clip = view.clip_from_world * vec4f(surface.position, 1.0);
     let inside = smoothstep(vec2f(0.0), vec2f(0.25), 1.0 - abs(clip.xy / clip.w));
     return pow(saturate(1.0 - light), 1.5) * inside.x * inside.y;
@@ -174,8 +200,19 @@ fn displayed(reflected: vec3f, colour: vec3f, position: vec3f) -> vec3f {
     let outside = dot(from_middle, from_middle) * view.pool.x;
     let near = 1.0 / (1.0 + 3.0 * outside);
     let light = (reflected * (0.25 + 0.95 * near) + colour * solid.finish.z) * view.backdrop.w;
-    let mapped = saturate(light * (2.51 * light + 0.03) / (light * (2.43 * light + 0.59) + 0.14));
+    // One gain for all three channels keeps the hue. Only what is far too bright goes toward white.
+    let peak = max(max(light.r, light.g), light.b);
+    let gain = (2.51 * peak + 0.03) / (peak * (2.43 * peak + 0.59) + 0.14);
+    let mapped = saturate(mix(light, vec3f(peak), clamp(0.12 * peak - 0.2, 0.0, 0.8)) * gain);
     return mix(view.backdrop.rgb, sqrt(mapped) * 1.14 - mapped * 0.14, saturate(4.2 * near - 0.2 + solid.finish.z));
+}
+
+// `nearness` is one over the depth. All within a quarter of the focus's own is sharp.
+fn written(colour: vec3f, opacity: f32, nearness: f32) -> vec4f {
+    if IS_FINISHED {
+        return vec4f(colour, 0.502 + 0.498 * view.lens.y * saturate(3.2 * abs(1.0 - view.lens.x * nearness) - 0.7));
+    }
+    return vec4f(colour, 1.0) * opacity;
 }
 
 @fragment
@@ -184,8 +221,8 @@ fn solid_fragment(surface: Surface) -> @location(0) vec4f {
     if ALPHA_MODE == SHADOWS {
         return vec4f(0.0, 0.0, 0.0, solid.colour.a * bare_shadow(surface, normal));
     }
-    let key = lit(key_depths, surface.in_key, HAS_SKY_SHADOW);
-    let open = openness(surface.position, normal);
+    let key = key_light(surface);
+    let open = openness(surface, normal);
     let toward_eye = normalize(view.eye.xyz - surface.position * view.eye.w);
 
     var colour = solid.colour;
@@ -232,7 +269,7 @@ fn solid_fragment(surface: Surface) -> @location(0) vec4f {
     light += (colour.rgb + 0.03) * view.flash_colour.rgb * flash;
 
     let opacity = select(colour.a, mix(colour.a, 1.0, 0.6 * fresnel), ALPHA_MODE == GLASS);
-    return vec4f(displayed(light, colour.rgb, surface.position), 1.0) * opacity;
+    return written(displayed(light, colour.rgb, surface.position), opacity, surface.clip.w);
 }
 
 struct Matte {
@@ -261,7 +298,47 @@ fn matte_fragment(matte: Matte) -> @location(0) vec4f {
     let flash = view.flash_colour.rgb * flash_falloff(view.flash.xyz - matte.position);
     let falling = matte.ambient + KEY_LIGHT * (matte.lambert * lit(key_depths, matte.in_key, HAS_SOFT_SHADOW)) + flash;
     // The constant stands in for the sheen.
-    return vec4f(displayed((colour.rgb + 0.016) * falling, colour.rgb, matte.position), 1.0) * colour.a;
+    return written(displayed((colour.rgb + 0.016) * falling, colour.rgb, matte.position), colour.a, matte.clip.w);
+}
+
+struct Mirrored {
+    @builtin(position) @invariant clip: vec4f,
+    // Where it is seen on the floor, and how high it is in sizes of the subject.
+    @location(0) spot: vec4f,
+    @location(1) uv: vec2f,
+    @location(2) light: vec3f,
+}
+
+// It is seen where its mirror image is, but its depth is pressed into a film on the floor. So what stands there hides it,
+// and it still hides itself.
+@vertex
+fn reflection_vertex(@location(0) in_mesh: vec3f, @location(1) facing: vec3f, @location(2) uv: vec2f) -> Mirrored {
+    let surface = placed(in_mesh, facing, uv);
+    let height = max(surface.position.y - view.stage.y, 0.0);
+    let image = surface.position + height * vec3f(0.16 * view.lens.z, -2.0, 0.16 * view.lens.w);
+    let spot = mix(image, view.eye.xyz, height / (height + max(view.eye.y - view.stage.y, 1e-4)));
+    let clip = view.clip_from_world * vec4f(image, 1.0);
+    let on_floor = view.clip_from_world * vec4f(spot, 1.0);
+    let depth = mix(on_floor.z / on_floor.w, clip.z / clip.w, 0.01) - 6e-5;
+    let flash = view.flash_colour.rgb * flash_falloff(view.flash.xyz - surface.position);
+    let light = ambient(surface.normal) + KEY_LIGHT * (0.15 + saturate(dot(surface.normal, view.key.xyz))) + flash;
+    return Mirrored(vec4f(clip.xy, depth * clip.w, clip.w), vec4f(spot, height * view.stage.w), uv, light);
+}
+
+@fragment
+fn unseen_fragment() -> @location(0) vec4f {
+    return vec4f(0.0);
+}
+
+@fragment
+fn reflection_fragment(mirrored: Mirrored) -> @location(0) vec4f {
+    var colour = solid.colour.rgb;
+    if HAS_MAP {
+        colour *= decoded(textureSampleBias(map, tiling, mirrored.uv, 1.0).rgb);
+    }
+    let fading = saturate(1.0 - 3.0 * mirrored.spot.w);
+    let grazing = 1.0 - normalize(view.eye.xyz - mirrored.spot.xyz).y;
+    return vec4f(displayed(colour * mirrored.light, colour, mirrored.spot.xyz), 1.0) * (0.42 * grazing * fading * fading);
 }
 
 struct Flat {
@@ -281,5 +358,6 @@ fn flat_fragment(flat: Flat) -> @location(0) vec4f {
         return flat.colour;
     }
     let texel = textureSample(map, tiling, flat.uv);
-    return flat.colour * vec4f(texel.rgb, 1.0) * texel.a;
+    let colour = flat.colour * vec4f(texel.rgb, 1.0) * texel.a;
+    return vec4f(colour.rgb, select(colour.a, max(1.0 - 1.5 * colour.r, 0.502), IS_GLOW));
 }

@@ -59,7 +59,7 @@ impl Target {
                 .create_texture(&wgpu::TextureDescriptor { sample_count, ..plain })
                 .create_view(&Default::default())
         };
-        let sides = if matches!(look, Look::Layered(_)) { [1024, 384] } else { [1024, 1] };
+        let sides = if look.is_layered() { [1024, 384] } else { [1024, 1] };
         Self {
             size,
             look,

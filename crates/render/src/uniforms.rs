@@ -1,7 +1,7 @@
 //! What the shader is told of the view and of each solid.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat4, Vec3, Vec4};
+use glam::{Mat4, Vec2, Vec3, Vec4};
 
 use crate::light::{Pass, Shadow};
 use crate::pipelines::bind;
@@ -28,6 +28,7 @@ pub struct ViewUniform {
     flash: Vec4,
     flash_colour: Vec4,
     stage: Vec4,
+    lens: Vec4,
 }
 
 /// `Solid` in the shader.
@@ -39,17 +40,18 @@ struct InstanceUniform {
     finish: Vec4,
 }
 
-/// The views and then the solids, each in a slot of its own.
+/// The views and then the solids and those that are reflected, each in a slot of its own.
 pub fn upload(
     frame: &Frame,
     view: ViewUniform,
     gpu: &Gpu,
     layout: &wgpu::BindGroupLayout,
 ) -> wgpu::BindGroup {
-    let mut bytes = vec![0; SLOT * (VIEWS + frame.solids.len())];
+    let mut bytes = vec![0; SLOT * (VIEWS + frame.solids.len() + frame.reflected.len())];
     let views = [view.clip_from_world, view.key_from_world, view.sky_from_world]
         .map(|clip_from_world| ViewUniform { clip_from_world, ..view });
-    let solids: Vec<InstanceUniform> = frame.solids.iter().map(InstanceUniform::of).collect();
+    let solids: Vec<InstanceUniform> =
+        frame.solids.iter().chain(&frame.reflected).map(InstanceUniform::of).collect();
     let blocks = views.iter().map(bytemuck::bytes_of).chain(solids.iter().map(bytemuck::bytes_of));
     bytes.chunks_mut(SLOT).zip(blocks).for_each(|(slot, block)| slot[..block.len()].copy_from_slice(block));
     let buffer = &gpu.buffer(&bytes, wgpu::BufferUsages::UNIFORM);
@@ -87,6 +89,10 @@ impl ViewUniform {
             flash: lighting.flash.position.extend(lighting.flash.reach.max(1e-3).powi(-2)),
             flash_colour: lighting.flash.colour.extend(0.0),
             stage: floor.extend(lighting.subject.recip()),
+            lens: Vec4::from((
+                Vec2::new(frame.camera.eye.distance(frame.camera.focus), frame.defocus),
+                pass.scatter(),
+            )),
         }
     }
 }

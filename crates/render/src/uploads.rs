@@ -18,15 +18,21 @@ pub(crate) struct Buffers {
 }
 
 /// By address. The `Weak` keeps that from being used again.
-struct Copies<T, Copy>(HashMap<usize, (Weak<T>, Copy)>);
+pub(crate) struct Copies<T, Copy>(HashMap<usize, (Weak<T>, Copy)>);
+
+impl<T, Copy> Default for Copies<T, Copy> {
+    fn default() -> Self {
+        Self(HashMap::new())
+    }
+}
 
 impl<T, Copy: Clone> Copies<T, Copy> {
-    fn of(&mut self, source: &Arc<T>, upload: impl FnOnce() -> Copy) -> Copy {
+    pub fn of(&mut self, source: &Arc<T>, upload: impl FnOnce() -> Copy) -> Copy {
         let entry = self.0.entry(Arc::as_ptr(source).addr());
         entry.or_insert_with(|| (Arc::downgrade(source), upload())).1.clone()
     }
 
-    fn sweep(&mut self) {
+    pub fn sweep(&mut self) {
         self.0.retain(|_, (source, _)| source.strong_count() > 0);
     }
 }
@@ -43,7 +49,7 @@ impl Uploads {
     /// `layout` binds one texture.
     pub fn new(gpu: Gpu, layout: wgpu::BindGroupLayout) -> Self {
         let white = Arc::new(Texture(RgbaImage::from_pixel(1, 1, Rgba([255; 4]))));
-        Self { gpu, layout, meshes: Copies(HashMap::new()), textures: Copies(HashMap::new()), white }
+        Self { gpu, layout, meshes: Copies::default(), textures: Copies::default(), white }
     }
 
     /// Forgets what nobody holds any more.

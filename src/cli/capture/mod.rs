@@ -3,6 +3,7 @@
 mod flags;
 mod reel;
 mod shots;
+mod store;
 
 use pitcrew_capture::CaptureError;
 use pitcrew_project::Project;
@@ -18,12 +19,15 @@ pub enum Command {
     Accept(shots::AcceptArguments),
     /// Film a reel, with sound
     Reel(reel::Arguments),
+    /// Make a store page's capsules, screenshots and trailer from a reel
+    Store(store::Arguments),
 }
 
 pub fn run(command: &Command, project: &Project, console: Console) -> Result<Status, Failure> {
     match command {
         Command::Shots(arguments) => shots::run(arguments, project, console),
         Command::Accept(arguments) => shots::accept(arguments, project, console),
+        Command::Store(arguments) => store::run(arguments, project, console),
         Command::Reel(arguments) => reel::run(arguments, project, console),
     }
 }

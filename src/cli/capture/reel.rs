@@ -44,6 +44,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, project: &Project, console: Console) -> Result<Status, Failure> {
     let options = ReelOptions {
         output: arguments.output.folder(),
+        name: None,
         size: arguments.size,
         fps: arguments.fps,
         seconds: arguments.seconds,
@@ -53,17 +54,19 @@ pub fn run(arguments: &Arguments, project: &Project, console: Console) -> Result
     let work = |loader: AssetLoader| pitcrew_capture::reel(&arguments.name, &options, loader);
     let (film, warnings) = arguments.draw.run(&arguments.name.to_string_lossy(), project, work);
     console.warn(&arguments.name, &warnings);
-    let Film { name, files, frames, fps, size, adapter, cast, .. } = film?;
+    let Film { name, files, frames, fps, size, adapter, cast, is_unchanged, .. } = film?;
 
     let seconds = frames as f64 / f64::from(fps);
     console.say(&format!("{name}: {frames} frames, {seconds:.2} s at {size}, drawn by {adapter}"));
-    files.iter().for_each(|file| console.say(&format!("  wrote {}", file.display())));
+    let verb = if is_unchanged { "unchanged" } else { "wrote" };
+    files.iter().for_each(|file| console.say(&format!("  {verb} {}", file.display())));
     console.finish(
         Status::Done,
         json!({
             "file": paths_json(&files)[0],
             "files": paths_json(&files),
             "frames": frames,
+            "drawn": if is_unchanged { 0 } else { frames },
             "fps": fps,
             "seconds": seconds,
             "size": size,

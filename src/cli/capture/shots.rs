@@ -76,12 +76,15 @@ pub fn run(arguments: &Arguments, project: &Project, console: Console) -> Result
     let (shots, warnings) =
         arguments.draw.run(&project.name, project, |loader| pitcrew_capture::shots(&options, loader));
     console.warnings(&warnings);
-    let Shots { files, adapter, comparison } = shots?;
+    let Shots { files, drawn, adapter, comparison } = shots?;
     let count = counted(files.len(), "shot", "shots");
-    console.say(&format!("wrote {} to {}, drawn by {adapter}", count, options.output.display()));
+    let kept = Some(files.len() - drawn)
+        .filter(|&it| it > 0)
+        .map_or(String::new(), |it| format!("; {it} had not changed"));
+    console.say(&format!("wrote {} to {}, drawn by {adapter}{kept}", count, options.output.display()));
 
     let (mut document, mut status) = (
-        json!({"files": paths_json(&files), "adapter": adapter, "warnings": warnings_json(&warnings)}),
+        json!({"files": paths_json(&files), "drawn": drawn, "adapter": adapter, "warnings": warnings_json(&warnings)}),
         Status::Done,
     );
     if let Some(Comparison { changes, mismatches, report }) = comparison {

@@ -13,6 +13,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use crate::dir::{Run, TestDir};
+pub use sounds::strength;
 
 /// The default project, baked once for all the tests that measure it or film with it.
 static BAKED: LazyLock<TestDir> = LazyLock::new(|| {
@@ -40,9 +41,14 @@ impl TestDir {
         self
     }
 
+    /// Where the default project's library is.
+    pub fn library() -> std::path::PathBuf {
+        BAKED.path("baked")
+    }
+
     /// A `capture` command, which need not bake the default project for itself.
     pub fn film(&self, words: &str) -> Run {
-        Run::of(self.command(&format!("capture {words} --baked")).arg(BAKED.path("baked")))
+        Run::of(self.command(&format!("capture {words} --baked")).arg(Self::library()))
     }
 }
 

@@ -21,7 +21,7 @@ fn sound(name: &str) -> Vec<f64> {
 }
 
 /// One bin of the Fourier transform, under a Hann window.
-pub(super) fn strength(signal: &[f64], hertz: f64) -> f64 {
+pub fn strength(signal: &[f64], hertz: f64) -> f64 {
     let terms = (0..).map(f64::from).zip(signal).map(|(frame, value)| {
         glam::DVec2::from_angle(TAU * hertz * frame / 48_000.0)
             * value

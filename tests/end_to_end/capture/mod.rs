@@ -1,9 +1,12 @@
 //! `pitcrew capture`, and the renderer under it. These need ffmpeg and a graphics adapter, which may be software.
 
+mod cameras;
 mod failures;
 mod reels;
 mod renderer;
 mod shots;
+mod soundtrack;
+mod trailers;
 
 use std::process::Command;
 

@@ -18,6 +18,14 @@ fn drawn(block: Material, look: Look) -> RgbaImage {
 
 /// From above, 4 m across, at 25 pixels to the metre. The block's shadow falls a metre to its left.
 fn drawn_as(mesh: RenderMesh, block: Material, look: Look) -> RgbaImage {
+    picture(&scene(mesh, block), look)
+}
+
+fn picture(frame: &Frame, look: Look) -> RgbaImage {
+    Renderer::new(Gpu::headless().unwrap()).render(frame, look).unwrap().read_back().unwrap()
+}
+
+fn scene(mesh: RenderMesh, block: Material) -> Frame {
     let camera =
         Camera { eye: Vec3::Y * 5.0, focus: Vec3::ZERO, up: Vec3::NEG_Z, lens: Lens::Orthographic(4.0) };
     let lighting = Lighting {
@@ -40,7 +48,7 @@ fn drawn_as(mesh: RenderMesh, block: Material, look: Look) -> RgbaImage {
         Instance { mesh: mesh.into(), ..solid(BLOCK, block) },
         solid(floor, Material::plain(Colour([40, 130, 40]), 0.0, 1.0)),
     ];
-    Renderer::new(Gpu::headless().unwrap()).render(&frame, look).unwrap().read_back().unwrap()
+    frame
 }
 
 fn red() -> Material {
@@ -79,4 +87,63 @@ fn a_mesh_may_be_larger_than_the_usual_limit_on_a_buffer() {
     let mut mesh = RenderMesh::faceted(&pitcrew_geometry::Mesh::cuboid(BLOCK));
     mesh.vertices.resize((257 << 20) / size_of_val(&mesh.vertices[0]), mesh.vertices[0]);
     assert_eq!(drawn_as(mesh, red(), Look::Rough), drawn(red(), Look::Rough));
+}
+
+fn block(material: Material) -> Frame {
+    scene(RenderMesh::faceted(&pitcrew_geometry::Mesh::cuboid(BLOCK)), material)
+}
+
+#[test]
+fn a_shadows_edge_is_a_gradient_with_no_steps() {
+    let picture = picture(&Frame { size: [800, 800], ..block(red()) }, Look::Layered(12));
+    let levels = Vec::from_iter(
+        (30..170).map(|x| (390..410).map(|y| f32::from(picture[(x, y)][1])).sum::<f32>() / 20.0),
+    );
+    let (fall, steps) = (levels[0] - levels[139], levels.array_windows().map(|[a, b]| (a - b).abs()));
+    // One pass's outline would be a step of a twelfth.
+    assert!(
+        fall > 25.0 && steps.clone().fold(0.0, f32::max) < fall / 20.0,
+        "{fall} {:?}",
+        Vec::from_iter(steps)
+    );
+}
+
+#[test]
+fn a_bright_orange_keeps_its_hue_and_only_a_lamp_blooms() {
+    let orange = Material::plain(Colour([255, 110, 0]), 0.0, 1.0);
+    let [dim, bright, lamp] = [(0.5, 0.0), (1.6, 0.0), (1.0, 4.0)].map(|(exposure, glow)| {
+        let mut frame = block(Material { glow, ..orange.clone() });
+        frame.lighting.exposure = exposure;
+        picture(&frame, Look::Filtered)
+    });
+    let hue = |picture: &RgbaImage| f32::from(picture[(50, 50)][1]) / f32::from(picture[(50, 50)][0]);
+    assert!((hue(&dim) - hue(&bright)).abs() < 0.05 && bright[(50, 50)][0] > 220);
+    let halo = |picture: &RgbaImage| i32::from(picture[(66, 50)][0]) - i32::from(picture[(95, 50)][0]);
+    assert!(halo(&bright).abs() < 3 && halo(&lamp) > 20, "{} {}", halo(&bright), halo(&lamp));
+}
+
+#[test]
+fn the_floor_mirrors_what_is_on_it_and_only_what_is_far_goes_out_of_focus() {
+    let mut frame = Frame {
+        camera: Camera::level(Vec3::new(0.0, 0.8, 3.0), Vec3::new(0.0, 0.3, 0.5), 0.9),
+        size: [480; 2],
+        ..block(red())
+    };
+    (frame.lighting.stage.min.y, frame.lighting.subject) = (0.0, 3.0);
+    let at = |point: Vec3| frame.camera.pixel(point, frame.extent()).unwrap().as_uvec2().into();
+    let (image, far_edge, near_edge): ((u32, u32), (u32, u32), (u32, u32)) =
+        (at(Vec3::new(0.0, -0.1, 0.5)), at(Vec3::new(2.5, 0.0, -3.0)), at(Vec3::new(0.5, 0.3, 0.5)));
+    let plain = picture(&frame, Look::Filtered);
+    let rich = picture(
+        &Frame { reflected: frame.solids[..1].to_vec(), defocus: 1.0, ..frame.clone() },
+        Look::Filtered,
+    );
+    assert!(
+        rich[image][1] + 10 < plain[image][1] && rich[image][0] > plain[image][0],
+        "{:?} {:?}",
+        rich[image],
+        plain[image]
+    );
+    assert!(rich[(far_edge.0, far_edge.1 + 2)][1] + 5 < plain[(far_edge.0, far_edge.1 + 2)][1]);
+    assert_eq!(rich[(near_edge.0 - 2, near_edge.1)], plain[(near_edge.0 - 2, near_edge.1)]);
 }

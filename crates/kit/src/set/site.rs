@@ -117,6 +117,11 @@ impl Site {
         self.carried(DVec3::ZERO, scale)
     }
 
+    /// At the size of one of its own rings.
+    pub fn at(&self, ring: Ring) -> Self {
+        self.carried(DVec3::ZERO, ring.half.min_element() / self.ring.half.min_element())
+    }
+
     /// It is an arena, and not an open stage.
     pub fn is_walled(&self) -> bool {
         self.blocks.iter().any(|block| matches!(block.surface, Surface::Wall | Surface::Bumper))
