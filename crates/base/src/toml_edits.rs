@@ -9,6 +9,11 @@ pub fn quoted(text: &str) -> String {
     toml_writer::TomlStringBuilder::new(text).as_basic().to_toml_value()
 }
 
+/// With no more digits than an `f32` has, and no `.0`.
+pub fn tidy(number: f64) -> Value {
+    (number as f32 + 0.0).to_string().parse().unwrap_or(number.into())
+}
+
 /// Gives a value another, and keeps the comment after it.
 pub fn replace(value: &mut Value, new: impl Into<Value>) {
     let decor = value.decor().clone();

@@ -38,6 +38,13 @@ impl SignedAxis {
         Self::ALL.into_iter().find(|axis| axis.direction().dot(vector.normalize()) > 0.999_999)
     }
 
+    /// The axis that a vector points most nearly along.
+    #[doc(hidden)]
+    pub fn nearest(vector: DVec3) -> Self {
+        let axis = vector.abs().max_position();
+        Self::ALL[axis + if vector[axis] < 0.0 { 3 } else { 0 }]
+    }
+
     /// The forward axis that needs the least turning once this one is up.
     pub(crate) fn usual_forward(self) -> Self {
         match self {

@@ -66,14 +66,19 @@ impl Mesh {
 
     /// How far along a ray its first triangle is, from either side. It tries them all.
     pub fn first_hit(&self, ray: crate::Ray) -> Option<f64> {
-        let hit = |vertices: [DVec3; 3]| {
+        self.first_triangle(ray).map(|(_, along)| along)
+    }
+
+    /// The same, with which triangle that is.
+    pub fn first_triangle(&self, ray: crate::Ray) -> Option<(usize, f64)> {
+        let hit = |(triangle, vertices): (usize, [DVec3; 3])| {
             let [a, b, c] = vertices.map(|vertex| vertex - ray.origin);
             let sides = DVec3::from([a.cross(b), b.cross(c), c.cross(a)].map(|side| side.dot(ray.direction)));
             let is_inside = sides.min_element() >= 0.0 || sides.max_element() <= 0.0;
-            Some(a.cross(b).dot(c) / sides.element_sum())
-                .filter(|&along| is_inside && along > 0.0 && along.is_finite())
+            let along = a.cross(b).dot(c) / sides.element_sum();
+            (is_inside && along > 0.0 && along.is_finite()).then_some((triangle, along))
         };
-        self.iter_triangles().filter_map(hit).reduce(f64::min)
+        self.iter_triangles().enumerate().filter_map(hit).min_by(|a, b| a.1.total_cmp(&b.1))
     }
 
     /// The enclosed volume: negative for an inside-out mesh, and meaningless for a sheet.

@@ -44,10 +44,28 @@ pub(super) fn is_taken(path: &Path) -> bool {
 
 /// Copies a file to the first `NAME.N.bak` beside it that is free, and returns that path.
 pub fn back_up(path: &Path) -> Result<PathBuf, WriteError> {
-    let mut spares = (1_u64..).map(|number| path.with_added_extension(format!("{number}.bak")));
-    let spare = spares.find(|spare| !is_taken(spare)).unwrap_or_default();
+    let spare = spare_for(path);
     std::fs::copy(path, &spare).map_err(|source| WriteError::new(&spare, source))?;
     Ok(spare)
+}
+
+/// The same, for a file or a folder, which is moved.
+pub fn set_aside(path: &Path) -> Result<PathBuf, WriteError> {
+    let spare = spare_for(path);
+    rename(path, &spare).map(|()| spare)
+}
+
+/// It replaces nothing.
+pub fn rename(from: &Path, to: &Path) -> Result<(), WriteError> {
+    if is_taken(to) {
+        return Err(WriteError::InTheWay(vec![to.to_owned()]));
+    }
+    std::fs::rename(from, to).map_err(|source| WriteError::new(to, source))
+}
+
+fn spare_for(path: &Path) -> PathBuf {
+    let mut spares = (1_u64..).map(|number| path.with_added_extension(format!("{number}.bak")));
+    spares.find(|spare| !is_taken(spare)).unwrap_or_default()
 }
 
 fn short_hex(hash: blake3::Hash) -> String {

@@ -11,7 +11,7 @@ mod staging;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-pub use file::{WriteError, back_up, content_hash, file_hash, stays_inside};
+pub use file::{WriteError, back_up, content_hash, file_hash, rename, set_aside, stays_inside};
 pub use folder::OutputFolder;
 pub use ledger::{Ledger, write_outputs};
 pub use staging::Staging;
