@@ -34,6 +34,15 @@ impl Art {
         Some(Self { folder, recipe })
     }
 
+    /// A PNG or a JPEG as a texture, in place of a decal.
+    pub fn as_texture(self) -> Self {
+        if self.recipe == "image" { Self { folder: "textures", ..self } } else { self }
+    }
+
+    pub fn folder(self) -> &'static str {
+        self.folder
+    }
+
     /// Copies it into the project with a recipe, and returns the path of that, or of a font. Nothing is added unless it can be read,
     /// and no file is replaced.
     pub fn add(self, source: &Path, name: Option<&str>, project: &Project) -> Result<PathBuf, BakeError> {

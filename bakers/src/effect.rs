@@ -35,6 +35,7 @@ pub(crate) struct Recipe {
 /// In metres and seconds, about the effect's own +y.
 #[derive(Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(example = json!({"sprite": "puff", "colours": ["#c9cacc"], "burst": 12, "life": [0.6, 1.2], "speed": [0.3, 1], "cone": 40, "width": [0.1, 0.4]}))]
 pub(crate) struct Emitter {
     sprite: Sprite,
     /// The colours that a particle passes through.

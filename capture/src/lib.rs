@@ -17,8 +17,8 @@ pub use pitcrew_bakers::AssetLoader;
 pub use error::{CaptureError, FFMPEG_ADVICE};
 pub use picture::{Quality, Size, adapter, png};
 pub use reel::{
-    Container, Fighters, Film, ReelOptions, Store, StoreOptions, Timeline, clock, ffmpeg_version,
-    fight_as_reel, has_ffmpeg, reel, reel_schema, reels, store,
+    Chapter, Container, Fighters, Film, Mark, Moment, ReelEditor, ReelOptions, Store, StoreOptions, Timeline,
+    bring_beside, check_reel, clock, ffmpeg_version, fight_as_reel, has_ffmpeg, reel, reel_schema, store,
 };
 pub use shots::{
     Accepted, Comparison, ShotChange, ShotOptions, ShotVerdict, Shots, USUAL_THRESHOLD, accept, review, shots,

@@ -4,6 +4,7 @@
 //! `shell` is the window round the `tabs`. Each tab draws itself from [`shared::Shared`], starts slow work through
 //! `work`, and asks the shell for whatever concerns another tab.
 
+mod form;
 mod look;
 mod request;
 mod shared;

@@ -9,7 +9,7 @@ use pitcrew_base::counted;
 
 use crate::Tab;
 use crate::look::Tone;
-use crate::request::Request;
+use crate::request::{Outbox, Request};
 use crate::shell::Notices;
 use crate::speaker::Speaker;
 use crate::view::OffscreenRenderer;
@@ -28,6 +28,7 @@ pub struct Shared {
     pub speaker: Speaker,
     pub notices: Notices,
     pub requests: Vec<Request>,
+    pub outbox: Outbox,
     /// The tab that the keyboard goes to.
     pub focus: Tab,
 }
@@ -42,8 +43,9 @@ impl Clock {
 
     /// It asks for the next frame too.
     pub fn tick(&mut self, shared: &Shared) -> f64 {
-        // With no GPU, drawing the window more often would only slow the pictures in it.
-        shared.egui.request_repaint_after_secs(if shared.offscreen.is_slow() { 0.08 } else { 0.0 });
+        // With no GPU, drawing the window more often would only slow the pictures in it, and any job.
+        let pause = if shared.jobs.running().next().is_some() { Self::LONGEST as f32 } else { 0.08 };
+        shared.egui.request_repaint_after_secs(if shared.offscreen.is_slow() { pause } else { 0.0 });
         let (frame, now) = (shared.egui.cumulative_frame_nr(), shared.egui.time());
         let last = self.0.replace((frame, now)).filter(|(last, _)| frame <= last + 1);
         last.map_or(0.0, |(_, then)| (now - then).min(Self::LONGEST))
@@ -81,7 +83,12 @@ impl Shared {
 
     /// One asset, by the name of its job, or else all.
     pub fn bake(&mut self, only: Option<String>) {
-        let title = only.as_ref().map_or(Self::BAKE.to_owned(), |name| format!("Bake {name}"));
+        let title = only.as_ref().map_or(Self::BAKE.to_owned(), |name| {
+            format!(
+                "Bake {}",
+                crate::look::in_words(name.trim_end_matches("/*").rsplit('/').next().unwrap_or_default())
+            )
+        });
         let command = CommandLine::of("bake").flag("--only", only.as_ref());
         self.bake_with(title, command, BakeOptions { only: Vec::from_iter(only), ..BakeOptions::default() });
     }

@@ -42,7 +42,8 @@ def ours(pitcrew: str, robot: Path, folder: Path) -> tuple[list[int], float]:
     shutil.copy(robot, folder / "cad")
     model, sizes = folder / "baked/bots" / robot.name, []
     for packing in ("quantised", "meshopt", "plain"):
-        (folder / "pitcrew.toml").write_text(f'format = 1\npacking = "{packing}"')
+        project = f'format = 1\nbaked_maps = false\npacking = "{packing}"'
+        (folder / "pitcrew.toml").write_text(project)
         command = [pitcrew, "bake", "--only", "cad/*"]
         subprocess.run(command, cwd=folder, capture_output=True, check=True)
         sizes.append(model.stat().st_size // 1000)

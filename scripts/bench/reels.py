@@ -1,7 +1,8 @@
 """Usage: reels.py PITCREW [RUNS]
 
-Films the `battle` reel at 1280x720, beside ffmpeg alone encoding the same frames at x264 `veryfast`.
-Then it films a small one at two lengths, for how its cost grows. It needs Linux, and about 3 GB of disk.
+Films 10 s of the `battle` reel at 1280x720 with a warm bake, beside ffmpeg alone encoding the same
+frames at x264 `veryfast`.
+Then it films a small one at two lengths, for how its cost grows. It needs Linux, and about 2 GB of disk.
 """
 
 import os
@@ -30,7 +31,7 @@ def ffmpeg(words: str) -> float:
 
 
 def speed(pitcrew: str, quality: str, runs: int) -> None:
-    reel = f"capture reel battle --size 1280x720 --quality {quality}"
+    reel = f"capture reel battle --seconds 10 --size 1280x720 --quality {quality}"
     run(pitcrew, f"{reel} --format png")
     ffmpeg(f"-i screenshots/battle.frames/%06d.png {RAW} frames")
     os.sync()
@@ -38,7 +39,9 @@ def speed(pitcrew: str, quality: str, runs: int) -> None:
         f"{RAW} -s 1280x720 -r 30 -i frames -c:v libx264 -preset veryfast "
         "-pix_fmt yuv420p alone.mp4"
     )
-    pairs = [(run(pitcrew, reel)[0], ffmpeg(encode)) for _ in range(runs)]
+    # Each goes to a new folder, since a reel that is there already is not drawn again.
+    reels = [f"{reel} -o {quality}{number}" for number in range(runs)]
+    pairs = [(run(pitcrew, words)[0], ffmpeg(encode)) for words in reels]
     ours, alone = (statistics.median(times) for times in zip(*pairs))
     count = len(os.listdir("screenshots/battle.frames"))
     print(
@@ -52,6 +55,7 @@ def main() -> None:
     runs = int(sys.argv[2]) if len(sys.argv) > 2 else 3
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
+        run(pitcrew, "bake")
         for quality in ["standard", "draft"]:
             speed(pitcrew, quality, runs)
         for seconds in [30, 300]:

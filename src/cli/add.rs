@@ -81,7 +81,7 @@ pub fn run(arguments: Arguments, project: &Project, console: Console) -> Result<
         return console.finish(Status::Done, json!({"files": files, "warnings": warnings_json(&warnings)}));
     }
     let flags = Settings { mass, ..weapon.added_to(shapes.added_to(read.settings())) };
-    let addition = Addition { source, name, title, class, flags };
+    let addition = Addition { source, name, title, class, flags, corrections: None };
     let (added, warnings) = console
         .run(&label, Some(&addition.source), |progress, warnings| project.add(&addition, progress, warnings));
     let Added { name, bot, set, files } = added.map_err(failure)?;

@@ -194,13 +194,12 @@ impl Outcome {
                 (HitboxFile::of(&bot.name, set.with_model(())), missed)
             }
         };
-        // A rig has told of the reading already.
-        let told = Warnings::default();
-        let robot = source.robot(progress, if hitboxes.is_some() { warnings } else { &told })?;
-        let (cad, sets) = ((&robot, source.segment(&robot, progress)?), (&after, before.as_ref()));
-        let audit =
-            pitcrew_hitbox::audit(cad, sets, [arguments.max_error, arguments.probe], progress, warnings);
-        let audit = audit.map_err(|error| error.of_file(&bot.file.path))?;
+        // Otherwise the rig has told of the reading already.
+        if hitboxes.is_some() {
+            source.robot(progress, warnings)?;
+        }
+        let lengths = [arguments.max_error, arguments.probe];
+        let audit = source.audit((&after, before.as_ref()), lengths, progress, warnings)?;
         let faults =
             missed.map(|missed| missed.to_string()).into_iter().chain(faults(&audit, arguments)).collect();
         Ok(Self { files: write(&audit, &arguments.output, warnings)?, audit, faults })

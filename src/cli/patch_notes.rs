@@ -31,9 +31,7 @@ pub struct Arguments {
 pub fn run(Arguments { before, after, output }: &Arguments, console: Console) -> Result<Status, Failure> {
     let (before, after) = (pitcrew_bakers::roster(before)?, pitcrew_bakers::roster(after)?);
     let (notes, warnings) = (PatchNotes::between(&before, &after), Warnings::default());
-    let files = [("md", notes.markdown()), ("html", notes.html())];
-    let files = files.map(|(ending, text)| (format!("patch_notes.{ending}"), text.into_bytes()));
-    let files = write_outputs(output, &files, &warnings)?;
+    let files = write_outputs(output, &notes.files(), &warnings)?;
     console.warnings(&warnings.to_vec());
     notes.markdown().lines().chain([""]).for_each(|line| console.say(line));
     files.iter().for_each(|file| console.say(&format!("wrote {}", file.display())));

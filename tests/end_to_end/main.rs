@@ -28,6 +28,7 @@ mod roster;
 mod runtimes;
 mod solids;
 mod step;
+mod tutorial;
 
 use std::fmt::Write;
 

@@ -1,5 +1,6 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde_json::json;
 
 /// A number, or a list of them that are passed through at even steps over a voice's length.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -8,6 +9,7 @@ pub(super) struct Curve(Vec<f64>);
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "it takes a number, or a list of numbers")]
+#[schemars(example = json!(440))]
 enum Written {
     Steady(f64),
     Changing(Vec<f64>),

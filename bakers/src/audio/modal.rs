@@ -8,6 +8,7 @@ use pitcrew_hitbox::Material;
 use pitcrew_kit::Armour;
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde_json::json;
 
 use super::modes;
 use super::units::{CEILING, RATE};
@@ -21,6 +22,7 @@ const MOST_MODES: usize = 32;
 
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(example = json!({"material": "steel", "size": 0.25, "thickness": 0.003, "hardness": 0.8}))]
 pub(super) struct Plate {
     material: Substance,
     /// Its length, in metres.

@@ -6,6 +6,7 @@ use pitcrew_base::checked::{self, Whole};
 use pitcrew_base::{Random, checked_number};
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde_json::json;
 
 use super::clip::Clip;
 use super::curve::Curve;
@@ -55,6 +56,7 @@ pub(super) enum Wave {
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(example = json!({"pass": "low", "hertz": 2000}))]
 pub(super) struct Filter {
     #[serde(default)]
     pass: Pass,

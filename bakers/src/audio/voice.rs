@@ -3,6 +3,7 @@
 use pitcrew_base::{Invalid, Random, checked, invalid};
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde_json::json;
 
 use super::curve::Curve;
 use super::source::{Filter, Source, Span};
@@ -17,6 +18,7 @@ const DETUNING: f64 = 0.08;
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(example = json!({"source": {"tone": {"wave": "sine", "hertz": 440}}, "level": -6}))]
 pub(super) struct Voice {
     pub source: Source,
     filter: Option<Filter>,
@@ -43,6 +45,7 @@ pub(super) struct Voice {
 
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(example = json!({"hertz": 8, "depth": 0.4}))]
 struct Flutter {
     #[serde(deserialize_with = "checked::positive")]
     hertz: f64,

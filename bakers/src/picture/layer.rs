@@ -7,6 +7,7 @@ use pitcrew_project::File;
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde_json::json;
 
 use super::shape::{Figure, Operation, Shape2d};
 use super::stamp::{Inked, Stamp};
@@ -21,6 +22,7 @@ const LAYER_WORK: usize = 40;
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
+#[schemars(example = json!({"colour": "#c8242b", "shapes": [{"circle": 0.4}]}))]
 pub(super) struct Layer {
     /// With none, it covers the whole picture.
     shapes: Vec<Shape2d>,
@@ -58,6 +60,7 @@ pub(super) struct Layer {
 
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(example = json!({"colour": "#15161a", "width": 0.04}))]
 struct Rim {
     colour: Colour,
     #[serde(deserialize_with = "checked::positive")]
@@ -66,6 +69,7 @@ struct Rim {
 
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(example = json!({"by": 0.03, "cells": 24}))]
 struct Ragged {
     /// How far the edge moves.
     #[serde(deserialize_with = "checked::not_negative")]
@@ -76,6 +80,7 @@ struct Ragged {
 
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(example = json!({"share": 0.15, "cells": [20, 20]}))]
 struct Wear {
     /// About the share that is worn away.
     #[serde(deserialize_with = "checked::share")]

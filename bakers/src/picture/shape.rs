@@ -5,6 +5,7 @@ use pitcrew_base::checked::{self, Pair, Whole};
 use pitcrew_base::{Invalid, Random, invalid};
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde_json::json;
 
 /// Straight pieces for each span of a smooth curve.
 const SMOOTHNESS: usize = 8;
@@ -12,6 +13,7 @@ const SMOOTHNESS: usize = 8;
 /// It has exactly one of `circle`, `box`, `polygon`, `path`, `star` and `digits`.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
+#[schemars(example = json!({"circle": 0.3}))]
 pub(super) struct Shape2d {
     /// A radius.
     #[serde(deserialize_with = "checked::positive")]

@@ -110,7 +110,7 @@ impl StagedBout {
     }
 
     /// The time of each, and the share of its victim's hit points that it took.
-    fn hits(&self) -> Vec<(f64, f64)> {
+    pub fn hits(&self) -> Vec<(f64, f64)> {
         let track = &self.replay.track;
         let landed = track.hits().filter(|(event, _)| event.time <= self.end);
         landed.map(|(event, hit)| (event.time, hit.damage / track.designs[event.robot].hit_points)).collect()
@@ -153,7 +153,7 @@ impl StagedBout {
             return clips;
         }
         let whole = [Cut { seconds: scene.seconds, ..Cut::default() }];
-        let clip = |now: &mut f64, cut: &Cut| {
+        let clip = |now: &mut f64, (index, cut): (usize, &Cut)| {
             // A cut ends on a whole frame, which may be a little short of its event.
             let clear = CLASH.max(cut.speed / fps);
             let from = cut.from.map_or(*now, |from| self.time_of(from, *now + clear));
@@ -166,6 +166,7 @@ impl StagedBout {
                 cut.follow.map_or_else(|| self.star(from, *now + FORESIGHT), |it| it.0 as usize - 1);
             Some(Clip {
                 frames,
+                cut: (index < scene.cuts.len()).then_some(index),
                 from,
                 speed: cut.speed,
                 camera: cut.camera,
@@ -177,7 +178,7 @@ impl StagedBout {
             })
         };
         let cuts = if scene.cuts.is_empty() { &whole } else { scene.cuts.as_slice() };
-        cuts.iter().scan(0.0, clip).filter(|clip| clip.frames > 0).collect()
+        cuts.iter().enumerate().scan(0.0, clip).filter(|clip| clip.frames > 0).collect()
     }
 
     /// The scene's overlays; and the bars, the clock and in the end the result.

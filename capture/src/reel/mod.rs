@@ -5,6 +5,7 @@ mod camera;
 mod cast;
 mod clip;
 mod director;
+mod editor;
 mod encode;
 mod ffmpeg;
 mod moment;
@@ -25,17 +26,20 @@ use pitcrew_bakers::AssetLoader;
 use pitcrew_base::checked::Whole;
 use pitcrew_base::output::{Staging, file_hash};
 use pitcrew_base::{FileError, Warnings, invalid, schema_of};
-use pitcrew_project::{File, Project};
+use pitcrew_project::File;
 use pitcrew_render::{Fingerprints, Gpu, Look, Renderer};
 
 use crate::error::CaptureWarning;
 use crate::exposure::Exposure;
 use crate::reuse::Key;
 use crate::{CaptureError, Quality, Size};
+pub use clip::Chapter;
+pub use editor::{ReelEditor, bring_beside};
 pub use encode::Film;
 use encode::{Credit, encode};
 use ffmpeg::SOUNDTRACK;
 pub use ffmpeg::{Container, ffmpeg_version, has_ffmpeg};
+pub use moment::{Mark, Moment};
 pub use saved::{Fighters, fight_as_reel};
 use script::{FOLDER, MAX_SECONDS, Script};
 pub use store::{Store, StoreOptions, store};
@@ -62,6 +66,11 @@ pub struct ReelOptions {
 
 pub fn reel_schema() -> serde_json::Value {
     schema_of::<Script>().into()
+}
+
+/// Fails if it is no script. What it names is not looked for.
+pub fn check_reel(file: &File) -> Result<(), FileError> {
+    Script::read(&file.toml()?).map(drop)
 }
 
 /// `name` is a reel of the project, a built-in one, or a script's path.
@@ -98,7 +107,7 @@ pub fn reel(name: &Path, options: &ReelOptions, loader: AssetLoader) -> Result<F
     };
     film.files = publish::results(&film, &containers).iter().map(|name| options.output.join(name)).collect();
     let (sound, look) = (staging.path().join(SOUNDTRACK), options.quality.of_films());
-    soundtrack::write(&mut timeline, &film, (&file, &text), &sound, loader)?;
+    soundtrack::write(&mut timeline, (frames, size), (&file, &text), &sound, loader)?;
 
     let encoder = (containers != [Container::Png]).then(|| ffmpeg::banner().ok());
     let mut key = Key::new((
@@ -135,11 +144,6 @@ pub(crate) fn still(
     let mut timeline = Timeline::of(file, loader)?;
     timeline.keep_stills(1, true, Lettering::AsScripted);
     Ok(timeline.exposure(0, size, look))
-}
-
-/// The project's own, and the built-in ones.
-pub fn reels(project: &Project) -> Result<Vec<File>, FileError> {
-    project.all_recipes(FOLDER)
 }
 
 /// Those that were asked for, each once, if they can be made.

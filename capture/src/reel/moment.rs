@@ -34,6 +34,23 @@ const MARKS: [(&str, Mark); 8] = [
     ("end", Mark::KnockOut),
 ];
 
+impl Mark {
+    /// Each, with its name in a script.
+    pub fn all() -> impl Iterator<Item = (&'static str, Self)> {
+        MARKS.into_iter().filter(|(name, _)| *name != "end")
+    }
+}
+
+impl std::fmt::Display for Moment {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let name = Mark::all().find(|(_, mark)| *mark == self.0).map_or("", |(name, _)| name);
+        match (self.1 * 1000.0).round() / 1000.0 {
+            0.0 => write!(f, "{name}"),
+            seconds => write!(f, "{name} {} {}", if seconds < 0.0 { '-' } else { '+' }, seconds.abs()),
+        }
+    }
+}
+
 impl TryFrom<String> for Moment {
     type Error = Invalid;
 

@@ -5,7 +5,7 @@ use pitcrew_base::{FileError, Format, Invalid, TomlFile, checked_number, invalid
 use pitcrew_kit::Match;
 use pitcrew_kit::placement::Point;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::moment::Moment;
 use super::words;
@@ -29,7 +29,7 @@ pub struct Script {
     _format: Format<FORMAT>,
     /// In pixels, such as "1280x720".
     #[serde(default)]
-    #[schemars(with = "String")]
+    #[schemars(with = "String", extend("default" = "1280x720"))]
     pub size: Size,
     /// Frames a second.
     #[serde(default)]
@@ -91,7 +91,7 @@ impl Music {
 }
 
 /// How a scene or a cut follows the one before it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Transition {
     #[default]

@@ -5,14 +5,15 @@ use std::path::Path;
 
 use glam::Vec2;
 use pitcrew_bakers::AssetLoader;
+use pitcrew_base::{FileError, WriteError, read_file};
+use pitcrew_project::File;
 
-use super::Film;
 use super::cast::Source;
 use super::music::Music;
 use super::timeline::Timeline;
-use crate::CaptureError;
-use crate::sound::{Bank, Cue, Mixer, RATE, Tape};
+use crate::sound::{Bank, Cue, Mixer, RATE, Tape, samples};
 use crate::stage::ramp;
+use crate::{CaptureError, Size};
 
 const ROOM_TONE: &str = "room_tone";
 const ROOM_GAIN: f32 = 0.22;
@@ -27,24 +28,36 @@ fn is_blow(cue: &Cue) -> bool {
             .any(|it| cue.sound.starts_with(it))
 }
 
+impl Timeline {
+    /// Left and right, as the film of its script has them.
+    pub fn soundtrack(&mut self, script: &File, loader: AssetLoader) -> Result<Vec<Vec2>, CaptureError> {
+        let folder = tempfile::tempdir().map_err(|error| WriteError::new(&std::env::temp_dir(), error))?;
+        let path = folder.path().join("preview.wav");
+        write(self, (self.frames(), self.size()), (script, &script.toml()?), &path, loader)?;
+        let levels = samples(&read_file(&path)?).map_err(|error| FileError::new(&path, error))?;
+        Ok(levels.as_chunks().0.iter().copied().map(Vec2::from).collect())
+    }
+}
+
 /// Writes a WAV file, and a temporary one beside it.
 pub fn write(
     timeline: &mut Timeline,
-    film: &Film,
+    (frames, size): (u64, Size),
     source: Source,
     path: &Path,
     loader: AssetLoader,
 ) -> Result<(), CaptureError> {
-    let (progress, start) = (loader.progress, |frame: u64| frame * u64::from(RATE) / u64::from(film.fps));
+    let fps = timeline.fps();
+    let (progress, start) = (loader.progress, |frame: u64| frame * u64::from(RATE) / u64::from(fps));
     let (mut sounds, mut blows) = (BTreeSet::new(), Vec::new());
-    for frame in 0..film.frames {
+    for frame in 0..frames {
         progress.check()?;
-        let cues = timeline.cues(frame, film.size);
+        let cues = timeline.cues(frame, size);
         let landed = cues
             .starts
             .iter()
             .filter(|(cue, ..)| is_blow(cue))
-            .map(|(_, delay, _)| (frame as f64 + delay) / f64::from(film.fps));
+            .map(|(_, delay, _)| (frame as f64 + delay) / f64::from(fps));
         blows.extend(landed);
         sounds.extend(
             cues.starts
@@ -53,7 +66,7 @@ pub fn write(
                 .chain(cues.loops.into_iter().map(|(cue, _)| cue.sound)),
         );
     }
-    let seconds = film.frames as f64 / f64::from(film.fps);
+    let seconds = frames as f64 / f64::from(fps);
     let music = timeline
         .script
         .music
@@ -79,19 +92,19 @@ pub fn write(
             );
             let all = effects + room * ROOM_GAIN + music.as_ref().map_or(Vec2::ZERO, |music| music.at(at));
             at += 1;
-            all * ramp((start(film.frames) - at as u64) as f32 / RATE as f32, 0.0, LAST_FADE)
+            all * ramp((start(frames) - at as u64) as f32 / RATE as f32, 0.0, LAST_FADE)
         });
         tape.add(mixed)
     };
     let mut mixer = Mixer::new(bank);
-    progress.begin("mixing", film.frames);
-    for frame in 0..film.frames {
+    progress.begin("mixing", frames);
+    for frame in 0..frames {
         progress.check()?;
         let (length, level) = (
             (start(frame + 1) - start(frame)) as usize,
-            [frame, (frame + 1).min(film.frames - 1)].map(|it| timeline.level(it)),
+            [frame, (frame + 1).min(frames - 1)].map(|it| timeline.level(it)),
         );
-        record(mixer.mix(timeline.cues(frame, film.size), length, level))?;
+        record(mixer.mix(timeline.cues(frame, size), length, level))?;
         progress.advance(1);
     }
     record(mixer.finish())?;

@@ -11,7 +11,7 @@ use pitcrew_render::{Camera, Frame, Look, Panel, Texture};
 use super::bout::StagedBout;
 use super::camera::CameraPath;
 use super::cast::{Cast, Source};
-use super::clip::Clip;
+use super::clip::{Chapter, Clip};
 use super::script::{Scene, Script, Show, Transition};
 use super::team;
 use super::turntable::Turntable;
@@ -73,6 +73,8 @@ struct Spot {
     in_scene: [f32; 2],
     /// What it spans of the scene's own time.
     span: [f64; 2],
+    /// In place of its clip's.
+    camera: Option<Camera>,
 }
 
 impl Timeline {
@@ -138,13 +140,17 @@ impl Timeline {
         self.script.size
     }
 
-    /// What each stretch between two cuts shows, in a word, and how many frames it lasts.
-    pub fn chapters(&self) -> Vec<(String, u64)> {
-        let name = |scene: usize, clip: &Clip| match self.acts[scene] {
-            Act::Bout(_) => clip.camera.to_string(),
-            _ => format!("{:?}", self.script.scenes[scene].show),
+    /// Each stretch between two cuts.
+    pub fn chapters(&self) -> Vec<Chapter> {
+        let chapter = |start: &mut u64, &(scene, ref clip): &(usize, Clip)| {
+            let (name, hits) = match &self.acts[scene] {
+                Act::Bout(bout) => (clip.camera.to_string(), Some(bout.hits())),
+                _ => (format!("{:?}", self.script.scenes[scene].show), None),
+            };
+            *start += clip.frames;
+            Some(Chapter::of(name, (scene, clip), *start - clip.frames, hits, self.fps().into()))
         };
-        self.clips.iter().map(|(scene, clip)| (name(*scene, clip), clip.frames)).collect()
+        self.clips.iter().scan(0, chapter).collect()
     }
 
     /// Leaves only some single frames: its best hits, and the middle of each other scene. With `as_cut`, a fight that has cuts
@@ -188,7 +194,14 @@ impl Timeline {
         let ((scene, clip), fps) = (&self.clips[index], f64::from(self.fps()));
         let span = [offset, offset + 1].map(|frames| clip.from + frames as f64 / fps * clip.speed);
         if self.stills.is_some() {
-            return Spot { scene: *scene, clip: index, in_clip: [1.0; 2], in_scene: [1.0; 2], span };
+            return Spot {
+                scene: *scene,
+                clip: index,
+                in_clip: [1.0; 2],
+                in_scene: [1.0; 2],
+                span,
+                camera: None,
+            };
         }
         let length = |clips: &[(usize, Clip)]| {
             clips.iter().filter(|(of, _)| of == scene).map(|(_, clip)| clip.frames).sum::<u64>()
@@ -197,7 +210,7 @@ impl Timeline {
             [before + offset, ahead.saturating_sub(offset)].map(|it| (it as f64 / fps) as f32)
         };
         let in_scene = seconds([length(&self.clips[..index]), length(&self.clips[index..])]);
-        Spot { scene: *scene, clip: index, in_clip: seconds([0, clip.frames]), in_scene, span }
+        Spot { scene: *scene, clip: index, in_clip: seconds([0, clip.frames]), in_scene, span, camera: None }
     }
 
     /// How far up the picture and the sound are, from 0 to 1. A reel begins at full level, for its thumbnail's sake.
@@ -213,9 +226,9 @@ impl Timeline {
         rising.min(if dips_into(clip + 1) { ramp(left, 0.0, DIP) } else { 1.0 })
     }
 
-    /// A frame's first instant, with no dissolve.
-    pub fn picture(&mut self, frame: u64, size: Size, look: Look) -> Frame {
-        self.instant(self.spot(frame), 0.0, size, look)
+    /// A frame's first instant, with no dissolve. A fight may be seen by another camera than its own.
+    pub fn picture(&mut self, frame: u64, size: Size, look: Look, camera: Option<Camera>) -> Frame {
+        self.instant(Spot { camera, ..self.spot(frame) }, 0.0, size, look)
     }
 
     pub(crate) fn exposure(&mut self, frame: u64, size: Size, look: Look) -> Exposure {
@@ -271,8 +284,11 @@ impl Timeline {
             Take { size, look, shutter: 0.5 * speed as f32 / self.fps().max(24) as f32, clock: in_scene[0] };
         // A still is taken with a quicker shutter, though its rotors are as blurred.
         let time = span[0] + f64::from(open * take.shutter) * if self.stills.is_some() { 0.25 } else { 1.0 };
-        let (camera, props, along) =
-            (self.camera(spot, time, size), &self.props, in_scene[0] / (in_scene[0] + in_scene[1]));
+        let (camera, props, along) = (
+            spot.camera.or_else(|| self.camera(spot, time, size)),
+            &self.props,
+            in_scene[0] / (in_scene[0] + in_scene[1]),
+        );
         let mut frame = match (&mut self.acts[scene], camera) {
             (Act::Bout(bout), Some(camera)) => {
                 let shake = if self.stills.is_some() { 0.0 } else { self.script.shake as f32 };
@@ -305,7 +321,7 @@ impl Timeline {
     fn letter(
         &mut self,
         frame: &mut Frame,
-        spot @ Spot { scene, clip, in_clip, in_scene, span: [time, _] }: Spot,
+        spot @ Spot { scene, clip, in_clip, in_scene, span: [time, _], .. }: Spot,
     ) {
         let (level, extent, lettering) =
             (self.level_at(spot), frame.extent(), self.stills.unwrap_or(Lettering::AsScripted));

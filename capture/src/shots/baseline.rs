@@ -7,6 +7,7 @@ use pitcrew_base::{FileError, Progress, Warnings, invalid, read_file};
 use pitcrew_project::{File, Project};
 use pitcrew_render::Texture;
 use serde::Serialize;
+use wildmatch::WildMatch;
 
 use super::difference;
 use super::record::{self, Record, ShotFolder, file_name};
@@ -141,11 +142,12 @@ pub fn review(output: &Path, baseline: &Path, progress: &Progress) -> Result<Vec
     Ok(changes)
 }
 
-/// Makes the pictures of the last run into `output` the baseline. Nothing is drawn.
+/// Makes the pictures of the last run into `output` the baseline, or `only` those whose names match a glob. Nothing is drawn.
 pub fn accept(
     project: &Project,
     output: &Path,
     baseline: Option<&Path>,
+    only: &[String],
     warnings: &Warnings,
 ) -> Result<Accepted, CaptureError> {
     let no_run = || {
@@ -154,12 +156,21 @@ pub fn accept(
             format!("it has no {}, so there is nothing to accept; run `pitcrew capture shots`", record::NAME),
         )
     };
-    let run = Record::read(output)?.ok_or_else(no_run)?;
+    let mut run = Record::read(output)?.ok_or_else(no_run)?;
     let compared = run.baseline.as_ref().map(|path| project.folder().unwrap_or(Path::new("")).join(path));
     let baseline = baseline.or(compared.as_deref()).unwrap_or(Path::new(USUAL));
     check_apart(output, baseline)?;
     let folder = ShotFolder::open(baseline)?;
-    let removed = run.lacks(folder.earlier.as_ref());
+    let mut removed = run.lacks(folder.earlier.as_ref());
+    let matches = |glob: &String, name: &String| WildMatch::new(glob).matches(name);
+    if let Some(glob) =
+        only.iter().find(|glob| !run.shots.keys().chain(&removed).any(|name| matches(glob, name)))
+    {
+        return Err(invalid!("only" => "`{glob}` matches no shot of the last run").into());
+    }
+    let is_wanted = |name: &String| only.is_empty() || only.iter().any(|glob| matches(glob, name));
+    removed.retain(is_wanted);
+    run.shots.retain(|name, _| is_wanted(name));
     let mut stored = folder.earlier.as_ref().map(|record| record.shots.clone()).unwrap_or_default();
     stored.retain(|name, _| !removed.contains(name));
     stored.extend(run.shots.clone());

@@ -22,9 +22,6 @@ pub use baseline::{Accepted, ShotChange, ShotVerdict, USUAL_THRESHOLD, accept, r
 use record::{Conditions, Record, ShotFolder, file_name};
 use subjects::{Studio, Subject};
 
-/// The project's folder of scripted shots.
-const SCRIPTS: &str = "shots";
-
 #[derive(Clone, Debug, smart_default::SmartDefault)]
 pub struct ShotOptions {
     pub output: PathBuf,
@@ -67,7 +64,7 @@ pub fn shots(options: &ShotOptions, loader: AssetLoader) -> Result<Shots, Captur
     let ShotOptions { output, size, quality, transparent, only, baseline, .. } = options;
     let bots = project.bots()?;
     let mut all = subjects::all(&bots);
-    for script in project.recipes(SCRIPTS)? {
+    for script in project.recipes(pitcrew_project::SHOTS)? {
         if all.iter().any(|(name, _)| name.eq_ignore_ascii_case(&script.stem())) {
             return Err(FileError::new(&script.path, "another shot has that name; rename it").into());
         }

@@ -22,8 +22,8 @@ mod wedge;
 
 pub use audit::{Audit, Findings, HitboxFile, Table, audit};
 pub use corrections::{
-    Robot, RobotFile, corrections_path, corrections_schema, edit, read_robot, read_robot_with, settle,
-    starter_corrections,
+    Editor, Robot, RobotFile, RoundFace, corrections_path, corrections_schema, edit, read_robot,
+    read_robot_with, settle, starter_corrections,
 };
 pub use error::FitError;
 pub use error_map::error_map;

@@ -1,9 +1,9 @@
 //! A CAD file with its robot file. It is read, segmented and fitted once, whichever command asks.
 
 use pitcrew_arena::design::CadPart;
-use pitcrew_base::{FileError, Progress, Warnings};
+use pitcrew_base::{FileError, Length, Progress, Warnings};
 use pitcrew_colliders::{Fit, Hitboxes, Hull};
-use pitcrew_hitbox::{HitboxSet, Look, Robot, RobotFile, Segmentation, Settings};
+use pitcrew_hitbox::{Audit, HitboxFile, HitboxSet, Look, Robot, RobotFile, Segmentation, Settings};
 use pitcrew_kit::Catalogue;
 use serde::{Deserialize, Serialize};
 
@@ -73,6 +73,25 @@ impl<'a> CadSource<'a> {
             warnings.extend(ProjectWarning::of_missed_tolerance(set.fit));
             CadBot::new(&self.file.stem(), (set, parts), &self.robot_file, self.catalogue, warnings)
         })
+    }
+
+    /// Holds hitboxes, and perhaps earlier ones, against its CAD. The lengths are as for [`pitcrew_hitbox::audit`].
+    pub fn audit(
+        &self,
+        sets: (&HitboxFile, Option<&HitboxFile>),
+        lengths: [Option<Length>; 2],
+        progress: &Progress,
+        warnings: &Warnings,
+    ) -> Result<Audit, FileError> {
+        let robot = self.read(progress, &Warnings::default())?;
+        let audit = pitcrew_hitbox::audit(
+            (&robot, self.segment(&robot, progress)?),
+            sets,
+            lengths,
+            progress,
+            warnings,
+        );
+        audit.map_err(|error| error.of_file(&self.file.path))
     }
 
     /// Gives one of its own sets the parts that it was fitted to.

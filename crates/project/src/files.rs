@@ -26,6 +26,7 @@ pub const SETS: &str = "sets";
 pub const BLUEPRINTS: &str = "blueprints";
 pub const FONTS: &str = "fonts";
 pub const PARTS: &str = "parts";
+pub const SHOTS: &str = "shots";
 pub(crate) const PIECES: &str = "pieces";
 
 pub(crate) const BOTS: &str = "bots";
@@ -46,6 +47,8 @@ pub struct File {
     pub embedded: Option<&'static [u8]>,
     /// Text that has not been saved, and stands in for its contents.
     edited: Option<Arc<str>>,
+    /// The same, for a model's robot file.
+    edited_corrections: Option<Arc<str>>,
 }
 
 impl Root {
@@ -91,7 +94,7 @@ impl File {
     }
 
     pub fn on_disk(path: PathBuf) -> Self {
-        Self { path, embedded: None, edited: None }
+        Self { path, embedded: None, edited: None, edited_corrections: None }
     }
 
     /// As it would be with this text saved in it.
@@ -99,8 +102,18 @@ impl File {
         Self { edited: Some(text.into()), ..self }
     }
 
+    /// A model, as it would be with this text saved as its robot file.
+    pub fn corrected(self, text: &str) -> Self {
+        Self { edited_corrections: Some(text.into()), ..self }
+    }
+
+    /// However the path is written.
+    pub fn is_at(&self, path: &Path) -> bool {
+        self.embedded.is_none() && same_file::is_same_file(&self.path, path).unwrap_or(false)
+    }
+
     pub(crate) fn exists(&self) -> bool {
-        self.embedded.map_or_else(|| self.path.is_file(), |bytes| !bytes.is_empty())
+        self.edited.is_some() || self.embedded.map_or_else(|| self.path.is_file(), |bytes| !bytes.is_empty())
     }
 
     pub fn is_folder(&self) -> bool {
@@ -149,16 +162,20 @@ impl File {
     /// A model's corrections, if it has any.
     pub fn corrections(&self) -> Option<Self> {
         let path = pitcrew_hitbox::corrections_path(&self.path);
-        Some(if self.embedded.is_some() { Root::Embedded.file(path) } else { Self::on_disk(path) })
-            .filter(Self::exists)
+        let file = if self.embedded.is_some() { Root::Embedded.file(path) } else { Self::on_disk(path) };
+        Some(Self { edited: self.edited_corrections.clone(), ..file }).filter(Self::exists)
     }
 
     /// A model's, with some flags over it.
     pub fn robot_file(&self, flags: &Settings) -> Result<RobotFile, FileError> {
-        match (self.embedded, self.corrections()) {
-            (None, _) => RobotFile::beside(&self.path, flags),
-            (Some(_), None) => Ok(RobotFile::of_flags(flags)),
-            (Some(_), Some(file)) => RobotFile::parse(file.toml()?, flags),
+        let mut flags = flags.clone();
+        match self.corrections() {
+            Some(file) => {
+                flags.read.assembly |= self.is_folder();
+                RobotFile::parse(file.toml()?, &flags)
+            }
+            None if self.embedded.is_some() => Ok(RobotFile::of_flags(&flags)),
+            None => RobotFile::beside(&self.path, &flags),
         }
     }
 

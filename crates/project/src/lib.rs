@@ -2,6 +2,7 @@
 //! API is the `pitcrew` crate's.
 
 mod adding;
+mod assets;
 mod bots;
 mod cached;
 mod cad_bot;
@@ -29,11 +30,12 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub use adding::{AddError, Added, Addition, Purpose};
+pub use assets::AssetKind;
 pub use bots::{BotEntry, BotKind};
 pub use cad_bot::CadBot;
 pub use cad_source::CadSource;
 pub use editing::{Opened, stamp};
-pub use files::{BLUEPRINTS, FONTS, File, MATCHES, PARTS, SETS};
+pub use files::{BLUEPRINTS, FONTS, File, MATCHES, PARTS, SETS, SHOTS};
 use files::{CAD, FOLDERS, PIECES, Root};
 pub use loaded::{LoadedBot, Origin, load_each_once, squads};
 pub use matches::Fixture;
@@ -44,7 +46,7 @@ pub use sets::{ARENA, SetSource};
 pub use starter::{SCHEMAS, schema_files, starter_files};
 pub use warning::ProjectWarning;
 
-const CATALOGUE: &str = "catalogue.toml";
+pub const CATALOGUE: &str = "catalogue.toml";
 const FORMAT: u32 = 1;
 /// The size of a sticker that the catalogue does not name, in metres.
 const STICKER: f64 = 0.15;
@@ -135,6 +137,11 @@ impl Project {
         Ok(())
     }
 
+    /// Fails if it could not be opened with this file for its catalogue.
+    pub fn check_catalogue(&self, file: &File) -> Result<(), FileError> {
+        parts::catalogue(&file.toml()?, &self.root).map(drop)
+    }
+
     /// The files in `fonts`.
     pub fn font_files(&self) -> Result<Vec<File>, FileError> {
         Ok(self.root.list(FONTS)?.into_iter().filter(|file| Fonts::is_font(&file.path)).collect())
@@ -199,7 +206,7 @@ impl Project {
 
     /// Whether a path in a project's folder is one that recipes or bots come from.
     pub fn may_read(path: &Path) -> bool {
-        [PROJECT_FILE, CATALOGUE, CAD, FONTS, PARTS, PIECES, BLUEPRINTS]
+        [PROJECT_FILE, CATALOGUE, CAD, FONTS, PARTS, PIECES, BLUEPRINTS, SHOTS]
             .into_iter()
             .chain(FOLDERS.map(|(folder, _)| folder))
             .any(|own| path.starts_with(own))

@@ -145,15 +145,11 @@ pub fn open_menu<T>(
     name: &str,
     rows: impl Iterator<Item = (Icon, String, T)>,
 ) -> Option<T> {
-    let menu = ui.menu_button((Icon::FolderOpen.unicode().to_string(), text), |ui| {
-        ui.set_width(200.0);
-        ui.spacing_mut().item_spacing.y = 0.0;
-        let list =
-            |ui: &mut Ui| rows.filter(|(icon, text, _)| list_row(ui, false, *icon, text).clicked()).last();
-        egui::ScrollArea::vertical().max_height(480.0).show(ui, list).inner
+    let mut picked = None;
+    menu(ui, Icon::FolderOpen, text, name, |ui| {
+        picked = rows.filter(|(icon, text, _)| item(ui, *icon, text)).last()
     });
-    menu.response.accessible_name(name);
-    menu.inner.flatten().map(|(.., choice)| choice)
+    picked.map(|(.., choice)| choice)
 }
 
 /// A card to click, for the caller to fill.
@@ -277,4 +273,29 @@ pub fn upload(egui: &egui::Context, image: image::RgbaImage) -> TextureHandle {
 
 pub fn egui_image(image: &RgbaImage) -> ColorImage {
     ColorImage::from_rgba_unmultiplied([image.width() as usize, image.height() as usize], image)
+}
+
+/// A button that drops down a menu.
+pub fn menu(ui: &mut Ui, icon: Icon, text: &str, name: &str, contents: impl FnOnce(&mut Ui)) {
+    let label = format!("{}  {text}", icon.unicode());
+    let menu = ui.menu_button(label.trim_end(), |ui| {
+        ui.set_width(220.0);
+        ui.spacing_mut().item_spacing.y = 1.0;
+        egui::ScrollArea::vertical().max_height(440.0).show(ui, contents);
+    });
+    menu.response.accessible_name(name);
+}
+
+/// One of a menu's. Returns whether it was picked.
+pub fn item(ui: &mut Ui, icon: Icon, text: &str) -> bool {
+    list_row(ui, false, icon, text).clicked()
+}
+
+/// What a right click on something drops down.
+pub fn context_menu(response: &Response, contents: impl FnOnce(&mut Ui)) {
+    response.context_menu(|ui| {
+        ui.set_width(200.0);
+        ui.spacing_mut().item_spacing.y = 1.0;
+        contents(ui);
+    });
 }

@@ -130,6 +130,21 @@ pub fn row<R>(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui) -> R) -> R
     ui.horizontal(named).inner
 }
 
+/// The same, with room kept at its end for a button or a word.
+pub fn row_with<R>(
+    ui: &mut Ui,
+    name: &str,
+    room: f32,
+    contents: impl FnOnce(&mut Ui) -> R,
+    end: impl FnOnce(&mut Ui),
+) -> R {
+    row(ui, name, |ui| {
+        let (height, width) = (ui.spacing().interact_size.y, (ui.available_width() - room).max(30.0));
+        end(&mut from_right(ui));
+        ui.allocate_ui(vec2(width, height), contents).inner
+    })
+}
+
 /// What is on the `right` gets its room first.
 pub fn sides(ui: &mut Ui, left: impl FnOnce(&mut Ui), right: impl FnOnce(&mut Ui)) {
     egui::Sides::new().shrink_left().truncate().show(ui, left, right);
@@ -150,11 +165,13 @@ pub fn meter(ui: &mut Ui, name: &str, value: impl Into<RichText>, share: f64, co
     });
 }
 
-pub fn gauge(ui: &mut Ui, share: f64, colour: egui::Color32) {
+/// Returns its rail.
+pub fn gauge(ui: &mut Ui, share: f64, colour: egui::Color32) -> Rect {
     let (_, rail) = ui.allocate_space(vec2(ui.available_width(), 5.0));
     ui.painter().rect_filled(rail, 3, Palette::of(ui).weak.gamma_multiply(0.25));
     let filled = rail.with_max_x(rail.left() + rail.width() * share.clamp(0.0, 1.0) as f32);
     ui.painter().rect_filled(filled, 3, colour);
+    rail
 }
 
 /// What a view says when it has nothing to show.
@@ -169,14 +186,21 @@ pub fn vacancy(ui: &mut Ui, rect: Rect, icon: Icon, title: &str, more: impl FnOn
 
 /// A question that must be answered. `buttons` go from right to left.
 pub fn question(ui: &Ui, title: &str, items: &[String], buttons: impl FnOnce(&mut Ui)) -> bool {
+    modal(ui, title, |ui| {
+        items.iter().for_each(|item| _ = ui.label(format!("•  {item}")));
+        ui.add_space(10.0);
+        sides(ui, |_| {}, buttons);
+    })
+}
+
+/// Returns whether it was dismissed.
+pub fn modal(ui: &Ui, title: &str, contents: impl FnOnce(&mut Ui)) -> bool {
     let frame = egui::Frame::window(ui.style());
     let modal = egui::Modal::new(egui::Id::unique(title)).frame(frame).show(ui.ctx(), |ui| {
         ui.set_width(400.0);
         ui.label(bold(title, 16.0));
         ui.add_space(4.0);
-        items.iter().for_each(|item| _ = ui.label(format!("•  {item}")));
-        ui.add_space(10.0);
-        sides(ui, |_| {}, buttons);
+        contents(ui);
     });
     modal.should_close()
 }

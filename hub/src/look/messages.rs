@@ -7,8 +7,8 @@ use pitcrew_base::{Cancelled, Warning};
 use super::{Icon, PRIMARY, Palette, Tone, button, gauge, icon_button, vacancy};
 use crate::work::{CommandLine, Job, Latest, TaskStatus};
 
-/// How often progress is drawn.
-pub const PROGRESS_SECONDS: f32 = 0.4;
+/// How often progress is drawn. With no GPU, each time takes a tenth of a second from the work.
+const PROGRESS_SECONDS: f32 = 0.8;
 
 impl Tone {
     pub fn icon(self) -> Icon {
@@ -21,8 +21,16 @@ impl Tone {
     }
 }
 
+/// Less any clause that says which command to run.
+fn without_commands(message: &str) -> &str {
+    let Some(command) = message.find("`pitcrew ") else { return message };
+    let clause = ["; ", ". "].iter().filter_map(|stop| message[..command].rfind(stop)).max();
+    clause.map_or(message, |start| &message[..start])
+}
+
 /// A message as the command line words it, with what is in backticks made strong.
 pub fn sentence(ui: &Ui, message: &str, colour: Color32) -> LayoutJob {
+    let message = &Vec::from_iter(message.lines().map(without_commands)).join("\n");
     let (mut job, first) = (LayoutJob::default(), message.split(' ').next().unwrap_or_default());
     // A file's name keeps its case.
     let message = if first.chars().all(char::is_alphabetic) {
@@ -65,7 +73,24 @@ pub fn callout(ui: &mut Ui, tone: Tone, message: &str) {
 }
 
 pub fn warnings(ui: &mut Ui, warnings: &[Warning]) {
-    warnings.iter().for_each(|warning| remark(ui, Tone::Caution, &warning.to_string()));
+    warnings.iter().for_each(|warning| remark(ui, Tone::Caution, &worded(warning)));
+}
+
+/// With the controls that settle it, in place of the robot file's keys.
+pub fn worded(warning: &Warning) -> String {
+    let advice = match warning {
+        Warning::GuessedUnit { .. } => "if its size is wrong, pick its `Units`",
+        Warning::GuessedUp { .. } | Warning::NoWheels => {
+            "if it is the wrong way up, press `This side is down`"
+        }
+        Warning::OwnOrigins { .. } => "select each, and press `Place it`",
+        Warning::UnsureChoice { .. } => "the Hitboxes tab asks about it",
+        Warning::GuessedAxes { .. } => {
+            return "it was turned to stand on its wheels, with the arrow at its front".to_owned();
+        }
+        _ => return warning.to_string(),
+    };
+    format!("{}; {advice}", warning.to_string().rsplit_once("; ").map_or("", |(fact, _)| fact))
 }
 
 /// Small print, which wraps.
@@ -93,26 +118,48 @@ pub fn command(ui: &mut Ui, command: &CommandLine) {
     });
 }
 
-/// How far a task has got.
-pub fn progress(ui: &mut Ui, status: &TaskStatus) {
+/// How far a task has got through its stage. If it cannot tell, a short bar moves along.
+pub fn progress_bar(ui: &mut Ui, status: &TaskStatus) {
     ui.ctx().request_repaint_after_secs(PROGRESS_SECONDS);
-    gauge(ui, status.progress.fraction().max(0.02), PRIMARY);
-    let stage = Some(status.progress.stage()).filter(|stage| !stage.is_empty());
-    hint(ui, &super::in_words(&stage.unwrap_or("starting".to_owned())));
+    let rail = gauge(ui, status.progress.fraction(), PRIMARY);
+    if status.progress.fraction() == 0.0 {
+        let step = (ui.ctx().time() as f32 / PROGRESS_SECONDS).floor() % 5.0;
+        let [from, to] = [step, step + 1.0].map(|fifths| rail.left() + rail.width() * fifths / 5.0);
+        ui.painter().rect_filled(
+            Rect::from_x_y_ranges(from..=to, rail.y_range()),
+            3,
+            PRIMARY.gamma_multiply(0.6),
+        );
+    }
+}
+
+/// The same, over the name of its stage.
+pub fn progress(ui: &mut Ui, status: &TaskStatus) {
+    progress_bar(ui, status);
+    match status.progress.stage() {
+        _ if status.progress.check().is_err() => hint(ui, "Stopping"),
+        stage if stage.is_empty() => hint(ui, "Starting"),
+        stage => hint(ui, &super::in_words(&stage)),
+    }
+}
+
+/// The same, beside a button that cancels it.
+pub fn cancellable(ui: &mut Ui, status: &TaskStatus) {
+    ui.horizontal(|ui| {
+        if button(ui, Icon::X, "Cancel").clicked() {
+            status.progress.cancel();
+        }
+        ui.vertical(|ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            progress(ui, status);
+        });
+    });
 }
 
 /// A button that starts a job, or the progress of that job. Returns whether to start it.
 pub fn job_button(ui: &mut Ui, last: Option<&Job>, start: impl FnOnce(&mut Ui) -> egui::Response) -> bool {
     let Some(job) = last.filter(|job| job.is_running()) else { return start(ui).clicked() };
-    ui.horizontal(|ui| {
-        if button(ui, Icon::X, "Cancel").clicked() {
-            job.status.progress.cancel();
-        }
-        ui.vertical(|ui| {
-            ui.spacing_mut().item_spacing.y = 2.0;
-            progress(ui, &job.status);
-        });
-    });
+    cancellable(ui, &job.status);
     false
 }
 
@@ -120,7 +167,8 @@ pub fn job_button(ui: &mut Ui, last: Option<&Job>, start: impl FnOnce(&mut Ui) -
 pub fn status<Key: PartialEq, T>(ui: &mut Ui, latest: &mut Latest<Key, T>) {
     match (latest.running(), latest.error()) {
         (Some(status), _) => {
-            _ = ui.allocate_ui(egui::vec2(ui.available_width().min(260.0), 40.0), |ui| progress(ui, status))
+            _ = ui
+                .allocate_ui(egui::vec2(ui.available_width().min(260.0), 40.0), |ui| cancellable(ui, status))
         }
         (None, Some(error)) => {
             callout(ui, if error == Cancelled.to_string() { Tone::Plain } else { Tone::Bad }, error);

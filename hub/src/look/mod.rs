@@ -1,13 +1,17 @@
 //! The hub's colours and type, and the widgets that every tab is made of.
 
+mod colour;
 mod controls;
+mod fields;
 mod layout;
 mod messages;
 mod theme;
 
 use eframe::egui::{Pos2, Rect};
 
+pub use colour::colour_picker;
 pub use controls::*;
+pub use fields::*;
 pub use layout::*;
 pub use lucide_icons::Icon;
 pub use messages::*;
@@ -20,4 +24,9 @@ pub const WHOLE: Rect = Rect { min: Pos2::ZERO, max: Pos2::new(1.0, 1.0) };
 pub fn in_words(name: &str) -> String {
     let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// Such as "Beetleweight, 1.36 kg".
+pub fn class_name(class: &pitcrew_kit::Class) -> String {
+    format!("{}, {} kg", in_words(&class.id), format!("{:.2e}", class.limit).parse().unwrap_or(class.limit))
 }

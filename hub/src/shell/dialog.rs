@@ -32,6 +32,13 @@ impl Dialog {
             Self::NewProject => folder("Pick where the new project goes").map(Request::NewProject),
             Self::OpenProject => folder("Open a project's folder").map(Request::OpenProject),
             Self::ExportFolder => folder("Pick a folder to export to").map(Request::ExportTo),
+            Self::EarlierLibrary => folder("Pick a library that was baked earlier").map(Request::PatchNotes),
+            Self::Import(kind) => dialog
+                .clone()
+                .set_title("Import into the project")
+                .pick_file()
+                .map(|it| Request::Import(it, kind)),
+            Self::ForTab(kind, own) => pick("Pick a file", kind, &endings(own)).map(Request::OpenAnything),
             Self::OpenModel => {
                 pick("Open a CAD file", "CAD files", &cad).map(File::on_disk).map(Request::OpenModel)
             }
@@ -52,6 +59,6 @@ pub(super) fn paint_drop_target(ui: &Ui) {
         ui.ctx().layer_painter(egui::LayerId::new(egui::Order::Foreground, egui::Id::unique("drop")));
     let (rect, palette) = (ui.ctx().content_rect().shrink(16.0), Palette::of(ui));
     painter.rect(rect, 12, palette.wash.gamma_multiply(0.9), (2.0, palette.accent), egui::StrokeKind::Inside);
-    let text = "Drop a CAD file, a bot, a set or a project's folder";
+    let text = "Drop CAD, a picture, a sound, a bot, a set or a project";
     painter.text(rect.center(), Align2::CENTER_CENTER, text, look::bold_font(22.0), palette.strong);
 }

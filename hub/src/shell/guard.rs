@@ -7,13 +7,15 @@ use super::Hub;
 use super::recovery::Stored;
 use crate::Tab;
 use crate::look::{self, Icon};
-use crate::request::Request;
+use crate::request::{Naming, Request};
 use crate::work::Failure;
 
 /// The tabs whose unsaved work a request would lose.
 fn at_stake(request: &Request) -> &'static [Tab] {
     match request {
         Request::Quit | Request::NewProject(_) | Request::OpenProject(_) => Tab::VARIANTS,
+        Request::Named(Naming::Rename(..), _) | Request::Delete(..) => Tab::VARIANTS,
+        Request::Named(Naming::Duplicate(..), _) => &[Tab::Library, Tab::Capture],
         Request::OpenModel(_) => &[Tab::Hitboxes],
         Request::NewBot | Request::EditBot(_) | Request::CopyBot(_) => &[Tab::Workshop],
         Request::EditSet(_) => &[Tab::Sets],

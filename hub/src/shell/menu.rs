@@ -1,20 +1,26 @@
 //! The menus. Each command's name, shortcut and effect are here, and nowhere else.
 
 use eframe::egui::{self, Button, Key, KeyboardShortcut, Modifiers, Panel, RichText, Ui, gui_zoom};
+use pitcrew_project::AssetKind;
 use strum::VariantArray;
 
 use super::arrangement::Arrangement;
 use super::{Dialog, Hub, Theme};
 use crate::Tab;
 use crate::look::{self, Icon, Palette};
-use crate::request::Request;
+use crate::request::{Naming, Request};
 use crate::shared::Shared;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Command {
+pub enum Command {
     Ask(Dialog),
+    /// A menu of projects.
+    Recent,
     NewBot,
+    NewReel,
     Save,
+    SaveAs,
+    Palette,
     Quit,
     Undo,
     Redo,
@@ -29,7 +35,7 @@ enum Command {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Zoom {
+pub enum Zoom {
     In,
     Out,
     Usual,
@@ -38,9 +44,10 @@ enum Zoom {
 /// Each menu's groups of commands.
 fn menus() -> [(&'static str, Vec<Vec<Command>>); 4] {
     use Command::{
-        Ask, Bake, Mute, NewBot, Quit, Redo, ResetLayout, Save, Show, ShowFolder, TakeShots, Undo,
+        Ask, Bake, Mute, NewBot, NewReel, Quit, Recent, Redo, ResetLayout, Save, SaveAs, Show, ShowFolder,
+        TakeShots, Undo,
     };
-    let projects = vec![Ask(Dialog::NewProject), Ask(Dialog::OpenProject)];
+    let projects = vec![Ask(Dialog::NewProject), Ask(Dialog::OpenProject), Recent];
     let themes = [Theme::System, Theme::Dark, Theme::Light].map(Command::Theme).to_vec();
     let zooms = [Zoom::In, Zoom::Out, Zoom::Usual].map(Command::Zoom).to_vec();
     [
@@ -49,11 +56,12 @@ fn menus() -> [(&'static str, Vec<Vec<Command>>); 4] {
             vec![
                 projects,
                 vec![Ask(Dialog::OpenModel), NewBot, Ask(Dialog::OpenBot)],
-                vec![Save],
+                vec![NewReel, Ask(Dialog::Import(None))],
+                vec![Save, SaveAs],
                 vec![Quit],
             ],
         ),
-        ("Edit", vec![vec![Undo, Redo]]),
+        ("Edit", vec![vec![Undo, Redo], vec![Command::Palette]]),
         ("Project", vec![vec![Bake, TakeShots], vec![ShowFolder]]),
         (
             "View",
@@ -62,14 +70,23 @@ fn menus() -> [(&'static str, Vec<Vec<Command>>); 4] {
     ]
 }
 
+pub fn commands() -> impl Iterator<Item = Command> {
+    menus().into_iter().flat_map(|(_, groups)| groups).flatten()
+}
+
 impl Command {
-    fn name_and_shortcut(self) -> (&'static str, Option<KeyboardShortcut>) {
+    pub fn name_and_shortcut(self) -> (&'static str, Option<KeyboardShortcut>) {
         let with = |key| Some(KeyboardShortcut::new(Modifiers::COMMAND, key));
         let shifted = |key| Some(KeyboardShortcut::new(Modifiers::COMMAND | Modifiers::SHIFT, key));
         match self {
             Self::Ask(Dialog::NewProject) => ("New project…", shifted(Key::N)),
             Self::Ask(Dialog::OpenProject) => ("Open project…", shifted(Key::O)),
             Self::Ask(Dialog::OpenModel) => ("Open CAD file…", with(Key::O)),
+            Self::Ask(Dialog::Import(_)) => ("Import…", with(Key::I)),
+            Self::Recent => ("Open recent", None),
+            Self::NewReel => ("New reel…", None),
+            Self::SaveAs => ("Save as…", shifted(Key::S)),
+            Self::Palette => ("Find a command…", with(Key::K)),
             Self::Ask(_) => ("Open bot…", None),
             Self::NewBot => ("New bot", with(Key::N)),
             Self::Save => ("Save", with(Key::S)),
@@ -118,6 +135,17 @@ impl Hub {
             }
             for &command in group {
                 let (name, shortcut) = command.name_and_shortcut();
+                if command == Command::Recent {
+                    ui.add_enabled_ui(self.can(command), |ui| {
+                        ui.menu_button(name, |ui| {
+                            ui.set_width(220.0);
+                            crate::tabs::recent_ui(ui, &mut self.shared);
+                        })
+                        .response
+                        .accessible_name(name)
+                    });
+                    continue;
+                }
                 let is_on = command == Command::Theme(self.theme)
                     || (command == Command::Mute && self.shared.speaker.is_muted);
                 let keys = shortcut.map(|shortcut| ui.ctx().format_shortcut(&shortcut)).unwrap_or_default();
@@ -134,13 +162,14 @@ impl Hub {
         let is_ours = |command: &Command| {
             !(ui.ctx().text_edit_focused() && matches!(command, Command::Undo | Command::Redo))
         };
-        let commands = menus().into_iter().flat_map(|(_, groups)| groups).flatten().filter(is_ours);
+        let commands = commands().filter(is_ours);
         let mut keyed: Vec<_> =
             commands.filter_map(|command| Some((command, command.name_and_shortcut().1?))).collect();
         // A shortcut also matches with Shift down, so those that need it go first.
         keyed.sort_by_key(|(_, shortcut)| !shortcut.modifiers.shift);
         for (command, shortcut) in keyed {
             if self.held.is_none()
+                && self.prompt.is_none()
                 && ui.input_mut(|input| input.consume_shortcut(&shortcut))
                 && self.can(command)
             {
@@ -149,10 +178,14 @@ impl Hub {
         }
     }
 
-    fn can(&mut self, command: Command) -> bool {
+    pub(super) fn can(&mut self, command: Command) -> bool {
         let tab = self.tabs.get(self.shared.focus);
         match command {
             Command::Save => !tab.unsaved().is_empty() || self.shared.egui.text_edit_focused(),
+            Command::SaveAs => tab.asset(&self.shared).is_some(),
+            Command::Recent => {
+                self.shared.recent.iter().any(|folder| *folder != self.shared.workspace.folder)
+            }
             Command::Undo => tab.history()[0],
             Command::Redo => tab.history()[1],
             Command::Bake => !self.shared.jobs.titled(Shared::BAKE).is_some_and(|job| job.is_running()),
@@ -161,12 +194,16 @@ impl Hub {
         }
     }
 
-    fn carry_out(&mut self, command: Command) {
+    pub(super) fn carry_out(&mut self, command: Command) {
         let shared = &mut self.shared;
         match command {
             Command::Ask(dialog) => shared.ask(Request::Ask(dialog)),
             Command::NewBot => shared.ask(Request::NewBot),
             Command::Save => shared.ask(Request::Save(shared.focus)),
+            Command::Recent => {}
+            Command::NewReel => shared.ask(Request::AskName(Naming::New(AssetKind::Reel))),
+            Command::SaveAs => shared.ask(Request::AskName(Naming::SaveAs(shared.focus))),
+            Command::Palette => self.palette = Some(Default::default()),
             Command::Quit => shared.ask(Request::Quit),
             Command::Undo | Command::Redo => self.tabs.get(shared.focus).step(command == Command::Undo),
             Command::Bake => shared.bake(None),

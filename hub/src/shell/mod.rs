@@ -1,11 +1,14 @@
 //! The window round the tabs: menus, the dock, notices, and what is remembered.
 
 mod arrangement;
+mod assets;
 mod dialog;
 mod dock;
 mod guard;
 mod menu;
 mod notices;
+mod palette;
+mod prompt;
 mod recovery;
 mod requests;
 pub(crate) mod screenshot;
@@ -48,6 +51,8 @@ pub struct Hub {
     dialog: Option<Task<Option<Request>>>,
     /// It waits for an answer about the work that it would lose.
     held: Option<Request>,
+    prompt: Option<prompt::Prompt>,
+    palette: Option<palette::Palette>,
     title: String,
     is_closing: bool,
 }
@@ -70,6 +75,7 @@ impl Hub {
             offscreen: Default::default(),
             notices: Default::default(),
             requests: Vec::new(),
+            outbox: Default::default(),
             focus: stored.tab,
         };
         let mut hub = Self {
@@ -81,6 +87,8 @@ impl Hub {
             recovery: Recovery::open(home),
             dialog: None,
             held: None,
+            prompt: None,
+            palette: None,
             title: String::new(),
             is_closing: false,
             stored,
@@ -111,6 +119,8 @@ impl Hub {
         status::bar(ui, &mut self.shared);
         self.dock_ui(ui);
         self.shared.notices.ui(ui);
+        self.palette_ui(ui);
+        self.prompt_ui(ui);
         self.guard_ui(ui);
         self.recovery_ui(ui);
         if let (Some(field), [Request::Save(_)]) = (interrupted, &self.shared.requests[..]) {
@@ -139,13 +149,18 @@ impl Hub {
         self.tabs.workshop.place_of(point)
     }
 
+    /// Where in the window a point of the model in the hitboxes tab is.
+    pub fn model_place(&self, point: DVec3) -> Option<egui::Pos2> {
+        self.tabs.hitboxes.place_of(point)
+    }
+
     fn take_events(&mut self, ui: &Ui) {
         let (dropped, is_hovering, is_back, wants_to_close) = ui.input(|input| {
-            let dropped = input.raw.dropped_files.first().map(|file| file.path().to_owned());
+            let dropped = Vec::from_iter(input.raw.dropped_files.iter().map(|file| file.path().to_owned()));
             let is_back = input.events.contains(&egui::Event::WindowFocused(true));
             (dropped, !input.raw.hovered_files.is_empty(), is_back, input.viewport().close_requested())
         });
-        self.shared.requests.extend(dropped.map(Request::OpenAnything));
+        self.shared.requests.extend(dropped.into_iter().map(Request::OpenAnything));
         if is_hovering {
             dialog::paint_drop_target(ui);
         }
@@ -165,6 +180,7 @@ impl Hub {
     }
 
     fn announce_jobs(&mut self) {
+        let (asked, before) = (self.shared.outbox.take(), self.shared.jobs.announced);
         while let Some(job) = self.shared.jobs.next_to_announce() {
             let (summary, output) = job.status.report.get().cloned().unwrap_or(("done".to_owned(), None));
             let (tone, text) = match job.status.ending.get() {
@@ -175,6 +191,10 @@ impl Hub {
             };
             self.shared.notices.post(tone, format!("{}: {text}", job.title), output);
         }
+        if !asked.is_empty() || self.shared.jobs.announced != before {
+            self.shared.refresh();
+        }
+        self.shared.requests.extend(asked);
     }
 
     /// Stores the settings and any unsaved work when they change, but not in the middle of a drag.

@@ -6,6 +6,8 @@ use eframe::egui::ViewportCommand;
 use pitcrew_project::{BotEntry, BotKind, Opened};
 
 use super::Hub;
+use super::assets::is_only_for_importing;
+use super::prompt::Prompt;
 use crate::Tab;
 use crate::look::Tone;
 use crate::request::Request;
@@ -57,6 +59,8 @@ impl Hub {
                 self.shared.notices.post(Tone::Good, text, Some(folder));
             }
             Request::OpenProject(folder) => self.open_project(&folder)?,
+            Request::OpenAnything(path) if tabs.get(shared.focus).take_file(&path, shared)? => {}
+            Request::OpenAnything(path) if is_only_for_importing(&path) => self.import(path, None)?,
             Request::OpenAnything(path) => {
                 let request = match shared.workspace.project.identify(path) {
                     Opened::Project(folder) => Request::OpenProject(folder),
@@ -70,6 +74,19 @@ impl Hub {
             }
             Request::OpenModel(file) => tabs.hitboxes.open(&file, shared)?,
             Request::ExportTo(folder) => tabs.hitboxes.export.folder = Some(folder),
+            Request::Added(source, text, copy) => {
+                tabs.hitboxes.go_on_with(&copy, (&source, &text), shared)?
+            }
+            Request::PatchNotes(earlier) => crate::tabs::patch_notes(earlier, shared),
+            Request::Import(path, kind) => self.import(path, kind)?,
+            Request::ShowAsset(kind, name) => self.show_asset(kind, name),
+            Request::AskName(naming) => self.prompt = Some(self.name_prompt(naming)),
+            Request::Named(naming, words) => self.carry_out_naming(naming, &words)?,
+            Request::AskToDelete(kind, name) => {
+                let users = shared.workspace.project.users_of(kind, &name);
+                self.prompt = Some(Prompt::Delete(kind, name, users));
+            }
+            Request::Delete(kind, name) => self.delete(kind, &name)?,
             Request::NewBot => tabs.workshop = Default::default(),
             Request::EditBot(file) => tabs.workshop.open(&file, false, shared)?,
             Request::CopyBot(file) => tabs.workshop.open(&file, true, shared)?,

@@ -17,13 +17,10 @@ pub fn bar(ui: &mut Ui, shared: &mut Shared) {
 
 fn running(ui: &mut Ui, shared: &mut Shared) {
     let Some(job) = shared.jobs.running().next() else { return };
-    ui.ctx().request_repaint_after_secs(look::PROGRESS_SECONDS);
     if look::icon_button(ui, Icon::X, &format!("Cancel: {}", job.title)).clicked() {
         job.status.progress.cancel();
     }
-    ui.allocate_ui(egui::vec2(140.0, 5.0), |ui| {
-        look::gauge(ui, job.status.progress.fraction(), look::PRIMARY)
-    });
+    ui.allocate_ui(egui::vec2(140.0, 5.0), |ui| look::progress_bar(ui, &job.status));
     let others = shared.jobs.running().count() - 1;
     let text = if others > 0 { format!("{}, and {others} more", job.title) } else { job.title.clone() };
     if ui.add(egui::Button::new(RichText::new(text).small()).frame(false)).clicked() {

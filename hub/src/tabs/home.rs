@@ -5,13 +5,14 @@ use pitcrew_bakers::{BakeOptions, Engine, Outcome, State};
 use pitcrew_base::counted;
 use pitcrew_capture::Size;
 use pitcrew_capture::stage::props::{Props, Wants};
+use pitcrew_project::AssetKind;
 use pitcrew_render::{Frame, Look};
 
 use super::Pane;
 use super::capture::TAKE_SHOTS;
 use crate::Tab;
 use crate::look::{self, Icon, Palette, Tone};
-use crate::request::Request;
+use crate::request::{Naming, Request};
 use crate::shared::Shared;
 use crate::shell::Dialog;
 use crate::view::{Picture, Same, Viewport};
@@ -21,12 +22,6 @@ use crate::work::{Latest, Workspace};
 const NAMED: usize = 4;
 const ENGINES: [(Engine, &str); 4] =
     [(Engine::Godot, "Godot"), (Engine::Web, "Web"), (Engine::Unity, "Unity"), (Engine::Rapier, "Rapier")];
-const STARTS: [(Tab, &str, &str); 4] = [
-    (Tab::Hitboxes, "Fit hitboxes", "Open CAD, and get shapes that match the model."),
-    (Tab::Library, "Edit assets", "Change a decal, a sound or an effect."),
-    (Tab::Workshop, "Build a bot", "Draw a chassis, and fill it from the kit."),
-    (Tab::Garage, "Drive and fight", "Take any robot into the arena."),
-];
 
 #[derive(Default)]
 pub struct Home {
@@ -52,20 +47,23 @@ impl Picture for Showcase {
 
 impl Pane for Home {
     fn ui(&mut self, ui: &mut Ui, shared: &mut Shared) {
+        look::bar(ui, egui::Panel::top("starts"), |ui| {
+            ui.add_space(5.0);
+            look::tiles(ui, (ui.available_width() / 5.0 - 6.0).max(150.0), starts(), |ui, start, width| {
+                start_ui(ui, start, width, shared)
+            });
+            ui.add_space(5.0);
+        });
         look::side(ui, egui::Panel::left("project"), 340.0, |ui| {
             look::scrolling(ui, |ui| {
                 project_ui(ui, shared);
                 self.library_ui(ui, shared);
                 self.machine_ui(ui, shared);
-                recent_ui(ui, shared);
+                if shared.recent.iter().any(|folder| *folder != shared.workspace.folder) {
+                    look::section(ui, "Recent projects");
+                    recent_ui(ui, shared);
+                }
             });
-        });
-        look::bar(ui, egui::Panel::bottom("starts"), |ui| {
-            ui.add_space(5.0);
-            look::tiles(ui, (ui.available_width() / 4.0 - 6.0).max(130.0), STARTS, |ui, start, width| {
-                start_ui(ui, start, width, shared)
-            });
-            ui.add_space(5.0);
         });
         look::middle(ui, |ui, rect| self.showcase_ui(ui, rect, shared));
     }
@@ -193,12 +191,10 @@ fn project_ui(ui: &mut Ui, shared: &mut Shared) {
     });
 }
 
-fn recent_ui(ui: &mut Ui, shared: &mut Shared) {
+/// The projects but the open one.
+pub fn recent_ui(ui: &mut Ui, shared: &mut Shared) {
     let others: Vec<_> =
         shared.recent.iter().filter(|&folder| *folder != shared.workspace.folder).cloned().collect();
-    if !others.is_empty() {
-        look::section(ui, "Recent projects");
-    }
     for folder in others {
         let name = folder.file_name().unwrap_or_default().to_string_lossy();
         let row = look::list_row(ui, false, Icon::Folder, &name).on_hover_text(folder.display().to_string());
@@ -228,7 +224,8 @@ fn staleness_ui(ui: &mut Ui, outcomes: &[Outcome]) {
     }
     if !is_unbaked {
         let line = |outcome: &&Outcome| {
-            format!("{}: {}", outcome.name, outcome.reason.as_deref().unwrap_or_default())
+            let title = look::in_words(outcome.name.rsplit('/').next().unwrap_or_default());
+            format!("{title}: {}", outcome.reason.as_deref().unwrap_or_default())
         };
         let more = (stale.len() > NAMED).then(|| format!("and {} more", stale.len() - NAMED));
         stale.iter().take(NAMED).map(line).chain(more).for_each(|line| look::hint(ui, &line));
@@ -238,7 +235,26 @@ fn staleness_ui(ui: &mut Ui, outcomes: &[Outcome]) {
     }
 }
 
-fn start_ui(ui: &mut Ui, (tab, title, detail): (Tab, &str, &str), width: f32, shared: &mut Shared) {
+/// What a new user came to do: the tab for it, a title, a line more, and what begins it.
+type Start = (Tab, &'static str, &'static str, Request);
+
+fn starts() -> [Start; 5] {
+    let in_tab = |tab, title, detail| (tab, title, detail, Request::Show(tab));
+    [
+        in_tab(Tab::Hitboxes, "Bring in a robot", "Drop its CAD here for hitboxes, wheels and weapons."),
+        in_tab(Tab::Library, "Add your art", "Logos, sounds and models, baked for your engine."),
+        (
+            Tab::Capture,
+            "Film a trailer",
+            "Cut a real fight to your music.",
+            Request::AskName(Naming::New(AssetKind::Reel)),
+        ),
+        in_tab(Tab::Workshop, "Build a bot", "Draw a chassis, and fill it from the kit."),
+        in_tab(Tab::Garage, "Drive and fight", "Take any robot into the arena."),
+    ]
+}
+
+fn start_ui(ui: &mut Ui, (tab, title, detail, request): Start, width: f32, shared: &mut Shared) {
     let (rect, response) = look::plate(ui, vec2(width, 80.0), title, false);
     let mut inside =
         ui.new_child(egui::UiBuilder::new().max_rect(rect.shrink(10.0)).layout(egui::Layout::default()));
@@ -249,6 +265,6 @@ fn start_ui(ui: &mut Ui, (tab, title, detail): (Tab, &str, &str), width: f32, sh
     });
     look::hint(&mut inside, detail);
     if response.clicked() {
-        shared.ask(Request::Show(tab));
+        shared.ask(request);
     }
 }

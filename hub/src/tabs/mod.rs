@@ -1,5 +1,6 @@
 //! The tabs.
 
+mod asset_menu;
 mod asset_preview;
 mod capture;
 mod docs;
@@ -14,7 +15,11 @@ mod sets;
 mod thumbnails;
 mod workshop;
 
+use pitcrew_project::AssetKind;
+
 use crate::tab::Tab;
+pub use hitboxes::patch_notes;
+pub use home::recent_ui;
 pub use pane::{Pane, Unsaved};
 
 /// The state of every tab. It is made afresh for each project.
@@ -22,7 +27,7 @@ pub use pane::{Pane, Unsaved};
 pub struct Tabs {
     home: home::Home,
     pub hitboxes: hitboxes::HitboxesTab,
-    library: library::LibraryTab,
+    pub library: library::LibraryTab,
     pub workshop: workshop::Workshop,
     pub sets: sets::Sets,
     pub garage: garage::Garage,
@@ -43,6 +48,17 @@ impl Tabs {
             Tab::Capture => &mut self.capture,
             Tab::Jobs => &mut self.jobs,
             Tab::Docs => &mut self.docs,
+        }
+    }
+
+    /// Closes whatever may hold an asset of some kind.
+    pub fn forget(&mut self, kind: AssetKind) {
+        self.library.close();
+        self.capture = Default::default();
+        match kind {
+            AssetKind::Bot => (self.workshop, self.hitboxes, self.garage) = Default::default(),
+            AssetKind::Set => (self.sets, self.garage) = Default::default(),
+            _ => {}
         }
     }
 

@@ -1,8 +1,9 @@
 //! What the shell asks of each tab.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use eframe::egui::Ui;
+use pitcrew_project::{AssetKind, File};
 use serde::{Deserialize, Serialize};
 
 use crate::shared::Shared;
@@ -37,6 +38,19 @@ pub trait Pane {
 
     fn restore(&mut self, _: Unsaved, _: &mut Shared) -> Result<(), Failure> {
         Ok(())
+    }
+
+    /// What is open, as it is now, if it could be saved under another name.
+    fn asset(&self, _: &Shared) -> Option<(AssetKind, File)> {
+        None
+    }
+
+    /// Drops the edits to that, if it stays open when another is.
+    fn revert(&mut self) {}
+
+    /// Returns whether it has its own use for a file that was dropped on it.
+    fn take_file(&mut self, _: &Path, _: &mut Shared) -> Result<bool, Failure> {
+        Ok(false)
     }
 
     /// Takes in what other programs have saved.

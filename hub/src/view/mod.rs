@@ -1,5 +1,6 @@
 //! Pictures of 3D scenes, in the window.
 
+mod cube;
 mod offscreen;
 mod orbit;
 mod studio;
@@ -7,9 +8,10 @@ mod viewport;
 
 use std::sync::Arc;
 
+pub use cube::cube_ui;
 pub use offscreen::OffscreenRenderer;
 pub use orbit::{Orbit, Side};
-pub use studio::{FITS, REFUSED, SELECTED, floor_grid, studio};
+pub use studio::{FITS, REFUSED, SELECTED, floor_grid, forward_arrow, studio};
 pub use viewport::{Picture, Viewport};
 
 /// Something shared that is too large to compare, and so is equal only to itself.

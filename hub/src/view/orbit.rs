@@ -8,6 +8,8 @@ use pitcrew_render::{Camera, Lens};
 
 /// In radians for each point that the mouse moves.
 const TURNING: f32 = 0.008;
+/// Straight down, it would have no horizon to keep level.
+pub const STEEPEST: f32 = 1.55;
 
 /// Views from every side share one, and so move together.
 #[derive(Clone, Copy, Debug, PartialEq, smart_default::SmartDefault)]
@@ -38,6 +40,24 @@ impl Orbit {
     pub fn framing(self, bounds: Aabb) -> Self {
         let size = (bounds.diagonal() as f32).max(1e-4);
         Self { focus: bounds.centre().as_vec3(), span: 0.95 * size, size, ..self }
+    }
+
+    /// It sees what a camera does at its focus, in a picture of some shape.
+    pub fn of(camera: Camera, aspect: f32) -> Self {
+        let span = aspect.min(1.0) / camera.scale_at(camera.focus);
+        let mut orbit = Self { focus: camera.focus, span, size: 4.0 * span, ..Self::default() };
+        orbit.look_from(camera.eye - camera.focus);
+        orbit
+    }
+
+    pub fn look_from(&mut self, direction: Vec3) {
+        let direction = direction.normalize_or(Vec3::Z);
+        self.angles = [direction.x.atan2(direction.z), direction.y.asin().clamp(-STEEPEST, STEEPEST)];
+    }
+
+    /// From its focus.
+    pub fn toward_eye(&self) -> Vec3 {
+        looking_from(self.angles[0], self.angles[1]).eye
     }
 
     /// From the same angles, with some metres round a point in view.
@@ -76,8 +96,10 @@ impl Orbit {
             (right * offset.x - up * offset.y) * span / rect.size().min_elem()
         };
         if side == Side::Free && response.dragged_by(PointerButton::Primary) && !is_shifted {
-            self.angles =
-                [self.angles[0] - TURNING * drag.x, (self.angles[1] + TURNING * drag.y).clamp(-1.55, 1.55)];
+            self.angles = [
+                self.angles[0] - TURNING * drag.x,
+                (self.angles[1] + TURNING * drag.y).clamp(-STEEPEST, STEEPEST),
+            ];
         } else if response.dragged() {
             self.focus -= in_world(drag, self.span);
         }

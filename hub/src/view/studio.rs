@@ -38,3 +38,11 @@ pub fn floor_grid(frame: &mut Frame, centre: DVec3, step: f64, radius: f64) {
         }
     }
 }
+
+/// On the floor, pointing along +z from its `tail`.
+pub fn forward_arrow(frame: &mut Frame, tail: DVec3, length: f64) {
+    let (width, colour) = ((frame.extent().min_element() / 160.0).max(2.0), display(FITS, 0.9));
+    let at = |x: f64, z: f64| (tail + DVec3::new(x, 0.0, z) * length).as_vec3();
+    let strokes = [at(0.0, 0.0), at(-0.3, 0.6), at(0.3, 0.6)];
+    frame.lines.extend(strokes.map(|end| Segment { ends: [end, at(0.0, 1.0)], width, colour }));
+}

@@ -93,6 +93,11 @@ impl<P: Picture> Viewport<P> {
         Some(self.drawing.value()?.1.ray(Vec2::new(offset.x, offset.y), self.extent()))
     }
 
+    /// That picture's.
+    pub fn camera(&self) -> Option<Camera> {
+        Some(self.drawing.value()?.1)
+    }
+
     fn extent(&self) -> Vec2 {
         Vec2::new(self.rect.width(), self.rect.height())
     }

@@ -4,8 +4,10 @@ use std::fs::Permissions;
 use std::io;
 use std::path::PathBuf;
 
+use eframe::egui;
 use pitcrew_base::output::{back_up, replace_file};
-use pitcrew_base::{TomlFile, WriteError};
+use pitcrew_base::{TomlDocument, TomlFile, WriteError};
+use pitcrew_project::File;
 
 use super::History;
 
@@ -13,10 +15,23 @@ pub struct Document {
     pub path: PathBuf,
     /// Its lines end in `\n`, whatever the file's do.
     pub text: String,
-    pub history: History<String>,
+    history: History<String>,
     /// The text that was opened or last saved.
     saved: String,
     has_crlf: bool,
+}
+
+/// A document's values, to be changed for one frame. It is empty if the text is not TOML.
+pub struct Draft {
+    pub toml: TomlDocument,
+    /// As it is written with no change.
+    before: Option<String>,
+}
+
+impl Draft {
+    pub fn is_toml(&self) -> bool {
+        self.before.is_some()
+    }
 }
 
 impl Document {
@@ -28,6 +43,36 @@ impl Document {
 
     pub fn is_edited(&self) -> bool {
         self.text != self.saved
+    }
+
+    pub fn draft(&self) -> Draft {
+        let toml = self.text.parse::<TomlDocument>().ok();
+        Draft { before: toml.as_ref().map(ToString::to_string), toml: toml.unwrap_or_default() }
+    }
+
+    /// Takes in any change to a draft. Call it on each frame, since it keeps the history too.
+    pub fn take(&mut self, Draft { toml, before }: Draft, egui: &egui::Context) {
+        if let Some(after) =
+            Some(toml.to_string()).filter(|after| before.is_some_and(|before| before != *after))
+        {
+            self.text = after;
+            egui.request_repaint();
+        }
+        self.history.watch(&self.text, egui);
+    }
+
+    /// As it is now, for other crates, which take files.
+    pub fn file(&self) -> File {
+        File::on_disk(self.path.clone()).edited(&self.text)
+    }
+
+    /// Whether there is a step to undo, and one to redo.
+    pub fn steps(&self) -> [bool; 2] {
+        self.history.steps(&self.text)
+    }
+
+    pub fn step(&mut self, is_back: bool) {
+        self.history.step(&mut self.text, is_back);
     }
 
     pub fn revert(&mut self) {

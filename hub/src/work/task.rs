@@ -62,7 +62,6 @@ impl Workers {
     ) -> Task<T> {
         let threads = rayon::current_num_threads();
         self.start_alone(move |status| {
-            give_way();
             rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.install(|| work(status))
         })
     }
@@ -110,13 +109,6 @@ impl Workers {
     pub fn started(&self) -> usize {
         self.started.load(SeqCst)
     }
-}
-
-/// Lowers this thread's priority, and that of those it starts. With no GPU, the window needs the same cores.
-fn give_way() {
-    // Elsewhere this would lower the whole process's.
-    #[cfg(target_os = "linux")]
-    let _ = rustix::process::nice(10);
 }
 
 fn apology(panic: &(dyn std::any::Any + Send)) -> String {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use pitcrew_bakers::AssetLoader;
 use pitcrew_base::output::create_files;
 use pitcrew_base::{FileError, snake_case};
-use pitcrew_project::{BLUEPRINTS, BotEntry, BotKind, File, MATCHES, Project, SETS, stamp};
+use pitcrew_project::{AssetKind, BLUEPRINTS, BotEntry, BotKind, File, MATCHES, Project, SETS, stamp};
 
 use super::{Failure, TaskStatus};
 
@@ -18,6 +18,7 @@ pub struct Workspace {
     pub sets: Arc<[File]>,
     pub blueprints: Arc<[File]>,
     pub matches: Arc<[File]>,
+    pub reels: Arc<[File]>,
     /// In full. For the built-in project it is a scratch folder, which becomes a project when something is saved.
     pub folder: PathBuf,
     pub library: PathBuf,
@@ -48,13 +49,14 @@ impl Workspace {
     }
 
     fn of(stamp: u64, project: Project, folder: PathBuf) -> Self {
-        let [sets, blueprints, matches] =
-            [SETS, BLUEPRINTS, MATCHES].map(|it| project.all_recipes(it).unwrap_or_default().into());
+        let [sets, blueprints, matches, reels] = [SETS, BLUEPRINTS, MATCHES, AssetKind::Reel.folder()]
+            .map(|it| project.all_recipes(it).unwrap_or_default().into());
         Self {
             bots: project.bots().unwrap_or_default().into(),
             sets,
             blueprints,
             matches,
+            reels,
             project: Arc::new(project),
             library: folder.join("baked"),
             folder,

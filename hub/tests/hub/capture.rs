@@ -1,5 +1,7 @@
+use pitcrew_capture::{AssetLoader, Timeline};
 use pitcrew_hub::Tab;
-use pitcrew_hub::egui::Key;
+use pitcrew_hub::egui::{Key, vec2};
+use pitcrew_project::File;
 
 use crate::user::TestDir;
 
@@ -67,9 +69,40 @@ fn a_changed_shot_is_reviewed_and_accepted() {
     user.click("Take screenshots")
         .expect("1 to review")
         .expect("What changed")
-        .click("Accept all")
+        .click("Accept this one")
         .expect("Unchanged");
     let [taken, kept] = ["screenshots", "baseline"]
         .map(|folder| std::fs::read(dir.path(&format!("{folder}/heron.hero.png"))).unwrap());
     assert!(taken == kept);
+}
+
+#[test]
+fn a_reel_of_two_cuts_with_music_is_built_and_rendered() {
+    let dir = TestDir::with(&["bots/heron.toml", "bots/sparring_brick.toml"]).with_library();
+    dir.write("../Our Song.wav", std::fs::read(dir.path("baked/audio/spin_up.wav")).unwrap());
+    dir.write("reels/a_teaser.toml", "# For the launch.\nformat = 1\nsize = \"160x90\"\nfps = 10  # It is a sketch.\n\n[[scene]]\nshow = \"hero\"\nbots = [\"heron\"]\nseconds = 3\n");
+    let mut user = dir.open(Tab::Capture);
+    user.pick("Shows", "Fight").slide("Timeline", 0.4).click("Cut here").expect("End of shot 2");
+    user.type_into("scene 1 cut 2 speed", "0.5").type_into("scene 1 cut 2 caption", "First blood");
+    let middle = user.middle_of("Reel view");
+    user.drag(middle, middle + vec2(60.0, 10.0)).click("Film from here").expect("Placed");
+    user.click("Remove this shot").press_with_ctrl(Key::Z).expect("End of shot 2");
+    user.drop_file("../Our Song.wav")
+        .type_into("music level", "-3")
+        .click("Draft")
+        .click("Render")
+        .expect("wrote screenshots");
+
+    let (text, toml) = (dir.text("reels/a_teaser.toml"), dir.toml("reels/a_teaser.toml"));
+    assert!(
+        text.starts_with("# For the launch.\n") && text.contains("fps = 10  # It is a sketch.\n"),
+        "{text}"
+    );
+    assert_eq!((toml.text("music.file"), toml.number("music.level")), (Some("Our Song.wav"), Some(-3.0)));
+    let (project, progress, warnings) = (&dir.project(), &Default::default(), &Default::default());
+    let loader = AssetLoader { project, library: &dir.path("baked"), progress, warnings };
+    let chapters = Timeline::of(&File::on_disk(dir.path("reels/a_teaser.toml")), loader).unwrap().chapters();
+    let cuts = Vec::from_iter(chapters.iter().map(|it| (&*it.name, it.frames.clone(), it.caption())));
+    assert_eq!(cuts, [("Wide", 0..12, None), ("Placed", 12..30, Some("First blood"))]);
+    assert!(dir.path("screenshots/a_teaser.mp4").is_file());
 }

@@ -5,6 +5,7 @@ mod capture;
 mod hitboxes;
 mod library;
 mod matches;
+mod mending;
 mod sets;
 mod shell;
 mod user;

@@ -82,7 +82,7 @@ fn home_tells_what_is_stale_and_bakes_it_and_then_nothing_is_drawn() {
     user.expect("is baked yet").expect("Showcase").click("Bake the library").expect("are up to date");
     dir.write(decal, dir.text(decal) + "\n# Edited.\n");
     user.window.event(pitcrew_hub::egui::Event::WindowFocused(true));
-    user.wait().expect("decals/star: decals/star.toml changed").click("Dismiss");
+    user.wait().expect("Star: decals/star.toml changed").click("Dismiss");
 
     user.window.remove_cursor();
     for tab in ["Home", "Hitboxes", "Workshop", "Garage", "Docs"] {
@@ -144,4 +144,27 @@ fn settings_that_cannot_be_read_are_backed_up() {
     dir.write("../home/hub.toml", "format = 9");
     drop(dir.open(Tab::Jobs));
     assert_eq!(dir.text("../home/hub.toml.1.bak"), "format = 9");
+}
+
+#[test]
+fn the_palette_opens_a_bot_which_is_saved_as_another_and_a_recent_project_is_in_the_menu() {
+    let dir = TestDir::with(&[BOT]);
+    let (mut user, before) = (dir.open(Tab::Jobs), dir.text(BOT));
+    user.command("edit gav")
+        .type_into("Bot name", "Mallet")
+        .click("File")
+        .click("Save as…")
+        .type_into("Name", "Mallet");
+    assert_eq!(
+        [dir.text(BOT), dir.text("bots/mallet.toml")],
+        [before.clone(), before.replace("\"Gavel\"", "\"Mallet\"")]
+    );
+
+    dir.write("../other/pitcrew.toml", "format = 1\nname = \"Another game\"\n");
+    user.drop_file("../other")
+        .expect("Another game")
+        .click("File")
+        .click("Open recent")
+        .click("game")
+        .expect("Test game");
 }

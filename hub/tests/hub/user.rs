@@ -8,6 +8,7 @@ use egui_kittest::kittest::{NodeT, Queryable};
 use egui_kittest::{Harness, Node};
 use glam::DVec3;
 use pitcrew_bakers::{AssetLoader, BakeOptions};
+use pitcrew_base::TomlDocument;
 use pitcrew_hub::egui::{self, Key, Modifiers, Pos2, Role};
 use pitcrew_hub::{Hub, Options, Tab};
 use pitcrew_project::Project;
@@ -84,6 +85,10 @@ impl TestDir {
 
     pub fn text(&self, name: &str) -> String {
         std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn toml(&self, name: &str) -> TomlDocument {
+        self.text(name).parse().unwrap()
     }
 
     pub fn project(&self) -> Project {
@@ -289,6 +294,27 @@ impl User {
     /// Clicks a point of the set that is being built.
     pub fn click_set(&mut self, point: [f64; 3]) -> &mut Self {
         self.click_at(self.hub().set_place(DVec3::from(point)).unwrap())
+    }
+
+    /// Clicks a point of the open model, in its file's own units and axes.
+    pub fn click_model(&mut self, point: [f64; 3]) -> &mut Self {
+        self.click_at(self.hub().model_place(DVec3::from(point)).unwrap())
+    }
+
+    pub fn right_click(&mut self, name: &str) -> &mut Self {
+        self.control(name).click_secondary();
+        self.wait()
+    }
+
+    /// From a list that drops down.
+    #[track_caller]
+    pub fn pick(&mut self, name: &str, choice: &str) -> &mut Self {
+        self.click(name).click(choice)
+    }
+
+    /// Through the command palette.
+    pub fn command(&mut self, words: &str) -> &mut Self {
+        self.press_with_ctrl(Key::K).type_into("Command", words)
     }
 
     pub fn drop_file(&mut self, name: &str) -> &mut Self {

@@ -73,7 +73,7 @@ fn a_bot_built_from_nothing_is_the_assemblers_byte_for_byte_and_is_painted_saved
     let project = dir.project();
     let layout = project.layout(&project.bot("nipper".as_ref()).unwrap()).unwrap();
     let (sticker, (_, on_skin, normal)) = (&layout.bot.stickers[0], &layout.stickers[0]);
-    assert_eq!((layout.bot.paint.as_deref(), sticker.turn, sticker.scale), (Some("red"), 45.0, Some(1.5)));
+    assert_eq!((layout.bot.paint.as_deref(), sticker.turn, sticker.scale), (Some("red"), -135.0, Some(1.5)));
     assert!(layout.check().is_legal() && *normal == DVec3::Y && *on_skin == sticker.at.0);
 
     user.click("Next: validate and test").tap("Drive it").watch_for("WASD");
@@ -101,4 +101,27 @@ fn parts_are_moved_and_removed_and_undone_and_the_files_comments_are_kept() {
         [board, [0.0, 0.02, -0.2], [0.1, 0.02, -0.1]].map(|point| user.on_bot(point));
     user.drag(from, onto_battery).expect("clips").drag(from, aside).click("Save");
     assert_eq!(dir.text(name), original.replace("at = [0, -0.05]", "at = [0.1, -0.1]"));
+}
+
+#[test]
+fn a_pair_is_placed_at_once_and_what_was_just_placed_does_not_turn_red() {
+    let dir = TestDir::with(&[]);
+    let mut user = dir.open(Tab::Workshop);
+    user.click("Box").click("Components").click("From above").click("Brushed gearmotor").press(Key::M);
+    assert!(!user.click_bot([0.15, FLOOR, -0.05]).sees("clips"));
+    user.click("Treaded wheel").click_bot([0.22, 0.03, -0.05]).press_with_ctrl(Key::S);
+    let project = dir.project();
+    assert_eq!(project.layout(&project.bots().unwrap()[0]).unwrap().stats().driven_wheels, 2);
+}
+
+#[test]
+fn a_half_drawn_footprint_is_unsaved_work() {
+    let dir = TestDir::with(&[]);
+    let mut user = dir.open(Tab::Workshop);
+    CORNERS[..3].iter().for_each(|&[x, z]| _ = user.click_bot([x, 0.0, z]));
+    user.press_with_ctrl(Key::Q).expect("Save your work first?");
+    drop(user);
+    let mut user = dir.open(Tab::Jobs);
+    user.click("Restore it").click_bot([CORNERS[0][0], 0.0, CORNERS[0][1]]).press_with_ctrl(Key::S);
+    assert_eq!(dir.toml("bots/new_bot.toml").entries("chassis.footprint").len(), 3);
 }

@@ -53,6 +53,9 @@ pub struct AcceptArguments {
     /// The folder to keep them in [default: the one that the run was compared with, else baseline]
     #[arg(long, value_name = "DIR")]
     baseline: Option<PathBuf>,
+    /// Accept only those whose names match, such as 'heron.*'. It may be repeated
+    #[arg(long, value_name = "GLOB")]
+    only: Vec<String>,
 }
 
 /// As a share.
@@ -118,6 +121,7 @@ pub fn accept(arguments: &AcceptArguments, project: &Project, console: Console) 
         project,
         &arguments.output.folder(),
         arguments.baseline.as_deref(),
+        &arguments.only,
         &warnings,
     )?;
     console.warnings(&warnings.to_vec());

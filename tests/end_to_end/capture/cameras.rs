@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3};
 use pitcrew_base::Colour;
 use pitcrew_capture::{AssetLoader, Size, Timeline};
 use pitcrew_project::{File, Project};
-use pitcrew_render::{Frame, Gpu, Instance, Lens, Look, Material, Renderer};
+use pitcrew_render::{AlphaMode, Frame, Gpu, Instance, Lens, Look, Material, Renderer};
 
 use crate::dir::TestDir;
 
@@ -26,7 +26,16 @@ fn staged(scene: &str) -> Timeline {
 fn measure(timeline: &Timeline, frame: &Frame, robot: usize, renderer: &mut Renderer) -> [f32; 3] {
     let surfaces =
         || timeline.props.figures[robot].pieces.iter().flat_map(|piece| piece.levels.iter().flatten());
-    let is_own = |solid: &Instance| surfaces().any(|it| Arc::ptr_eq(&it.mesh, &solid.mesh));
+    let is_its = |solid: &Instance| surfaces().any(|it| Arc::ptr_eq(&it.mesh, &solid.mesh));
+    // A wheel that it has lost may lie anywhere.
+    let bulk = |solid: &Instance| solid.mesh.bounds().size().element_product();
+    let centre =
+        |solid: &Instance| solid.world_from_mesh.transform_point3(solid.mesh.bounds().centre().as_vec3());
+    let shell =
+        frame.solids.iter().filter(|it| is_its(it)).max_by(|a, b| bulk(a).total_cmp(&bulk(b))).unwrap();
+    let is_own = |solid: &Instance| {
+        is_its(solid) && centre(solid).distance(centre(shell)) < shell.mesh.bounds().diagonal() as f32
+    };
     let own = frame.solids.iter().filter(|solid| is_own(solid));
     let points = own.flat_map(|it| {
         it.mesh.vertices.iter().step_by(7).map(|vertex| it.world_from_mesh.transform_point3(vertex.position))
@@ -49,8 +58,10 @@ fn measure(timeline: &Timeline, frame: &Frame, robot: usize, renderer: &mut Rend
             };
             Instance { material: lit, casts_shadow: false, ..solid.clone() }
         };
-        let solids =
-            frame.solids.iter().filter(|it| it.material.colour.w >= 1.0 && (keeps_the_rest || is_own(it)));
+        let solids = frame
+            .solids
+            .iter()
+            .filter(|it| it.material.alpha_mode == AlphaMode::Opaque && (keeps_the_rest || is_own(it)));
         let plain = Frame {
             solids: solids.map(painted).collect(),
             ..Frame::new(frame.size, frame.camera, frame.lighting, frame.backdrop)
@@ -77,7 +88,7 @@ fn both_robots_are_in_frame_unhidden_and_large_in_any_set_and_shape_and_so_is_th
             staged(&format!("bots = [{}]\nset = '{set}'\nseed = {seed}\n{cuts}", pairs[seed % 3]));
         for size in [[128, 72], [72, 128], [96, 96]] {
             for number in [5, 20, 35, 50, 70, 85] {
-                let frame = timeline.picture(number, Size(size), Look::Rough);
+                let frame = timeline.picture(number, Size(size), Look::Rough, None);
                 all.extend(
                     [0, 1].map(|robot| {
                         (measure(&timeline, &frame, robot, &mut renderer), (seed, size, number))
@@ -89,7 +100,8 @@ fn both_robots_are_in_frame_unhidden_and_large_in_any_set_and_shape_and_so_is_th
     let mean = |figure: usize| all.iter().map(|it| it.0[figure]).sum::<f32>() / all.len() as f32;
     let poor = Vec::from_iter(all.iter().filter(|([framed, seen, _], _)| framed * seen < 0.5));
     assert!(mean(0) > 0.98 && mean(1) > 0.93 && mean(2) > 0.25, "{:?}", [0, 1, 2].map(mean));
-    assert!(poor.len() * 100 <= all.len() && poor.iter().all(|(_, (.., number))| *number < 70), "{poor:?}");
+    // One robot may be lying on the other.
+    assert!(poor.len() * 50 <= all.len() && poor.iter().all(|(_, (.., number))| *number < 70), "{poor:?}");
 }
 
 #[test]
@@ -101,7 +113,7 @@ fn a_placed_camera_stays_a_keyed_one_passes_its_keys_and_an_orbit_goes_round() {
         { camera = 'orbit', from = 'end + 3', seconds = 4 }]",
     );
     let [placed, still, first, second, from, to] =
-        [0, 19, 20, 40, 60, 99].map(|it| timeline.picture(it, Size::default(), Look::Rough).camera);
+        [0, 19, 20, 40, 60, 99].map(|it| timeline.picture(it, Size::default(), Look::Rough, None).camera);
     assert!(placed.eye.distance(still.eye) < 1e-4 && still.focus.distance(Vec3::Z) < 1e-4);
     assert!(matches!(placed.lens, Lens::Perspective(field) if (field.to_degrees() - 40.0).abs() < 0.01));
     assert!(

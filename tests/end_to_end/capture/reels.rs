@@ -11,7 +11,7 @@ const FPS: usize = 25;
 const FRAME_BYTES: usize = 160 * 90 * 3;
 /// The hit lands 0.6 s in. What follows it is at half speed.
 const CLASH: &str = "format = 1\nsize = '160x90'\nfps = 25\n\
-    [[scene]]\nshow = 'fight'\nbots = ['heron', 'doorstop']\nseed = 2\nhealth_bars = false\ncut = [\n\
+    [[scene]]\nshow = 'fight'\nbots = ['heron', 'doorstop']\nseed = 1\nhealth_bars = false\ncut = [\n\
     { camera = 'mid', from = 'first_hit - 0.6', until = 'first_hit + 0.2' },\n\
     { camera = 'ringside', until = 'first_hit + 0.4', speed = 0.5 },\n]";
 

@@ -116,8 +116,15 @@ fn a_bright_orange_keeps_its_hue_and_only_a_lamp_blooms() {
         frame.lighting.exposure = exposure;
         picture(&frame, Look::Filtered)
     });
-    let hue = |picture: &RgbaImage| f32::from(picture[(50, 50)][1]) / f32::from(picture[(50, 50)][0]);
-    assert!((hue(&dim) - hue(&bright)).abs() < 0.05 && bright[(50, 50)][0] > 220);
+    let [[dim_hue, _], [hue, saturation]] = [&dim, &bright].map(|picture| {
+        let [red, green, blue, _] = picture[(50, 50)].0.map(f32::from);
+        [(green - blue) / (red - blue), 1.0 - blue / red]
+    });
+    assert!(
+        (hue - dim_hue).abs() < 0.02 && saturation > 0.7 && bright[(50, 50)][0] > 220,
+        "{:?}",
+        bright[(50, 50)]
+    );
     let halo = |picture: &RgbaImage| i32::from(picture[(66, 50)][0]) - i32::from(picture[(95, 50)][0]);
     assert!(halo(&bright).abs() < 3 && halo(&lamp) > 20, "{} {}", halo(&bright), halo(&lamp));
 }
@@ -130,6 +137,12 @@ fn the_floor_mirrors_what_is_on_it_and_only_what_is_far_goes_out_of_focus() {
         ..block(red())
     };
     (frame.lighting.stage.min.y, frame.lighting.subject) = (0.0, 3.0);
+    // It stands on the floor, and is 0.3 high.
+    frame.solids[0].mesh = RenderMesh::faceted(&pitcrew_geometry::Mesh::cuboid(Aabb {
+        min: BLOCK.min.with_y(0.0),
+        max: BLOCK.max.with_y(0.3),
+    }))
+    .into();
     let at = |point: Vec3| frame.camera.pixel(point, frame.extent()).unwrap().as_uvec2().into();
     let (image, far_edge, near_edge): ((u32, u32), (u32, u32), (u32, u32)) =
         (at(Vec3::new(0.0, -0.1, 0.5)), at(Vec3::new(2.5, 0.0, -3.0)), at(Vec3::new(0.5, 0.3, 0.5)));

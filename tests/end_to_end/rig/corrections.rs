@@ -1,6 +1,6 @@
 //! `MODEL.pitcrew.toml`.
 
-use pitcrew_hitbox::edit;
+use pitcrew_hitbox::Editor;
 use serde_json::{Value, json};
 
 use super::workshop::Build;
@@ -52,8 +52,9 @@ fn one_solid_of_a_part_is_corrected_by_a_point_inside_it() {
     let is_shaft = |id: &str| id.starts_with("disc/") && set.bodies[0].parts.iter().any(|part| part == id);
 
     let (text, shaft) = (dir.text("robot.pitcrew.toml"), set.model().part_ids().position(is_shaft).unwrap());
-    let text =
-        edit::corrected(&text, robot.model(), set.model(), shaft, edit::Correction::Body("weapon")).unwrap();
+    let mut toml = text.parse().unwrap();
+    Editor::new(&mut toml, robot.model(), Some(&set)).move_parts(&[shaft], "weapon");
+    let text = toml.to_string();
     assert!(text.contains("# Mine.") && text.contains("at = ["), "{text}");
     dir.write("robot.pitcrew.toml", &text);
     assert_eq!(dir.run("rig robot.obj --tolerance 3% --format json").stderr, "");

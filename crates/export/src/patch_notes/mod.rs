@@ -67,6 +67,12 @@ impl<'a> PatchNotes<'a> {
         Self(notes)
     }
 
+    /// The Markdown and the page, each with its name.
+    pub fn files(&self) -> [(String, Vec<u8>); 2] {
+        let files = [("md", self.markdown()), ("html", self.html())];
+        files.map(|(ending, text)| (format!("patch_notes.{ending}"), text.into_bytes()))
+    }
+
     pub fn markdown(&self) -> String {
         let mut text = "# Patch notes\n\n".to_owned();
         text.extend(
@@ -139,7 +145,7 @@ impl<'a> Note<'a> {
         })
     }
 
-    fn table(&self) -> Option<Table> {
+    pub fn table(&self) -> Option<Table> {
         let cells = |row: &Row| {
             let [before, after] = [&row.before, &row.after].map(|it| it.clone().unwrap_or("none".to_owned()));
             match self.state {

@@ -5,30 +5,17 @@ use pitcrew_base::toml_edits;
 use pitcrew_cad::Model;
 use pitcrew_convex_decomp::advanced::Solid;
 use pitcrew_geometry::Mesh;
-use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, TableLike, Value};
+use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, Value};
 
 use super::FORMAT;
 use crate::{Settings, WeaponChoice};
-
-/// What can be said of one part.
-#[derive(Clone, Copy, Debug)]
-pub enum Correction<'a> {
-    Body(&'a str),
-    Material(&'a str),
-    Ignore,
-}
 
 /// The text of a file with no corrections in it.
 pub fn blank_corrections() -> String {
     format!("format = {FORMAT}\n")
 }
 
-/// The value of a key that is for the whole model, such as `units`.
-pub fn stated(corrections: &str, key: &str) -> Option<String> {
-    Some(corrections.parse::<DocumentMut>().ok()?.get(key)?.as_str()?.to_owned())
-}
-
-/// Sets or removes such a key. `None` if the text is not TOML.
+/// Sets or removes a key that is for the whole model, such as `units`. `None` if the text is not TOML.
 pub fn with_stated(corrections: &str, key: &str, value: Option<&str>) -> Option<String> {
     let mut document: DocumentMut = corrections.parse().ok()?;
     toml_edits::set(document.as_table_mut(), key, value.map(Value::from));
@@ -72,39 +59,6 @@ fn keys_of(settings: &Settings) -> [(&'static str, Option<Value>); 14] {
         ("forward", text(settings.read.forward)),
         ("mass", text(settings.mass)),
     ]
-}
-
-/// Adds a rule for a part of a `fitted` model, which may be one solid of a part of the model that was `read`.
-/// `None` if the text is not a corrections file.
-pub fn corrected(
-    corrections: &str,
-    read: &Model,
-    fitted: &Model,
-    part: usize,
-    correction: Correction,
-) -> Option<String> {
-    let id = &fitted.parts()[part].id;
-    let selector = match read.part_ids().any(|known| known == id) {
-        true => ("id", Value::from(id)),
-        false => ("at", Value::Array(Array::from_iter(point_in(fitted.mesh_of(part), fitted)?.to_array()))),
-    };
-    let (key, value) = match correction {
-        Correction::Body(name) => ("body", Value::from(name)),
-        Correction::Material(name) => ("material", Value::from(name)),
-        Correction::Ignore => ("ignore", Value::from(true)),
-    };
-    let mut document: DocumentMut = corrections.parse().ok()?;
-    let rules = document.entry("part").or_insert(Item::ArrayOfTables(ArrayOfTables::new()));
-
-    // Later rules win, so only the last with this key may be changed where it stands.
-    let tables = rules.as_array_of_tables_mut().into_iter().flat_map(ArrayOfTables::iter_mut);
-    let last = tables.filter(|rule| rule.contains_key(key)).last();
-    if let Some(rule) = last.filter(|rule| rule.get("id").and_then(Item::as_str) == Some(id)) {
-        toml_edits::set(rule as &mut dyn TableLike, key, Some(value));
-    } else {
-        push(&mut document, "part", InlineTable::from_iter([selector, (key, value)]).into_table())?;
-    }
-    Some(document.to_string())
 }
 
 /// Adds a table to a list of them, however that is written. `None` if the key holds something else.

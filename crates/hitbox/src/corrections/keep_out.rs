@@ -1,10 +1,10 @@
 //! Places a `[[keep_out]]` in the model.
 
-use glam::DVec3;
+use glam::DAffine3;
 use pitcrew_base::{Invalid, invalid};
 use pitcrew_cad::Model;
 use pitcrew_convex_decomp::advanced::{KeepOut, Solid};
-use pitcrew_geometry::{Aabb, Cylinder};
+use pitcrew_geometry::{Aabb, Cylinder, Mesh};
 
 use super::schema::{self, Text};
 use super::select::{line, near};
@@ -14,7 +14,7 @@ const SIDES: u32 = 96;
 
 /// The solid must be covered, so a volume that holds any is refused.
 pub(super) fn placed(model: &Model, stated: &schema::KeepOut) -> Result<KeepOut, Invalid> {
-    let keep_out = KeepOut::new(&vertices(model, stated)?, model.bounds())
+    let keep_out = KeepOut::new(&mesh(model, stated)?.positions, model.bounds())
         .ok_or_else(|| invalid!("it is too thin; every side must be over 0.08% of the model's diagonal"))?;
     if keep_out.bounds().gap(model.bounds()) > 0.0 {
         return Err(invalid!("it misses the model; points are in the model file's own units"));
@@ -29,7 +29,7 @@ pub(super) fn placed(model: &Model, stated: &schema::KeepOut) -> Result<KeepOut,
     Ok(keep_out)
 }
 
-fn vertices(model: &Model, stated: &schema::KeepOut) -> Result<Vec<DVec3>, Invalid> {
+pub(super) fn mesh(model: &Model, stated: &schema::KeepOut) -> Result<Mesh, Invalid> {
     // What is far outside changes nothing, and would only cost precision.
     let reach = 3.0 * model.bounds().diagonal();
     Ok(match stated {
@@ -42,14 +42,14 @@ fn vertices(model: &Model, stated: &schema::KeepOut) -> Result<Vec<DVec3>, Inval
             } else {
                 Aabb { min: whole.min.max(room.min), max: whole.max.min(room.max) }
             };
-            used.corners().map(|vertex| output_from_file * vertex).to_vec()
+            Mesh::cuboid(used).transformed(DAffine3::from_mat3(output_from_file))
         }
         schema::KeepOut::Cylinder { centre, axis, radius, length } => {
             let axis = near(model, line(model, centre.0, axis.0))?;
             let [radius, length] =
                 [radius, length].map(|Text(length)| length.resolve(model.bounds().diagonal()));
             let half_height = (length / 2.0).min(2.0 * reach);
-            Cylinder { axis, radius, half_height }.circumscribed_prism(SIDES).positions
+            Cylinder { axis, radius, half_height }.circumscribed_prism(SIDES)
         }
     })
 }

@@ -2,6 +2,7 @@
 
 mod assembly;
 pub mod edit;
+mod editor;
 mod keep_out;
 mod robot_file;
 mod schema;
@@ -23,6 +24,7 @@ use pitcrew_kit::Catalogue;
 use crate::mass::{Material, Total};
 use crate::tyre::tyre;
 use crate::{Finish, Look, RigOptions, Settings};
+pub use editor::{Editor, RoundFace};
 pub use robot_file::{RobotFile, corrections_path, corrections_schema};
 pub(crate) use schema::FORMAT;
 use schema::{BodyRole, File, PartRole, Text};

@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use pitcrew_base::{FileError, Progress, TomlFile, Warning, Warnings};
 use pitcrew_cad::{Model, ReadOptions};
 use pitcrew_colliders::{HingeAction, Hitboxes, Role};
+use pitcrew_geometry::Mesh;
 use pitcrew_kit::{Catalogue, Class};
 use serde_json::{Value, json};
 
-use super::assembly;
 use super::schema::{Accept, Body, BodyRole, FORMAT, File, Part, Text};
+use super::{assembly, keep_out};
 use crate::{Settings, Sticker, WeaponChoice};
 
 /// All that is stated of a robot.
@@ -78,6 +79,11 @@ impl RobotFile {
             Ok((sticker.clone(), found))
         };
         self.stated.sticker.iter().enumerate().map(found).collect()
+    }
+
+    /// As they would lie in a model, whether they hold any of it or not.
+    pub fn keep_outs(&self, model: &Model) -> Vec<Mesh> {
+        self.stated.keep_out.iter().filter_map(|stated| keep_out::mesh(model, stated).ok()).collect()
     }
 
     pub fn class<'a>(&self, catalogue: &'a Catalogue) -> Result<Option<&'a Class>, FileError> {

@@ -57,26 +57,20 @@ impl<'a> Selector<'a> {
         }
     }
 
+    pub fn picks(&self, model: &Model, part: usize) -> bool {
+        let part = &model.parts()[part];
+        let Self::At(point) = *self else {
+            return self.names(&part.id) || part.alias.as_ref().is_some_and(|alias| self.names(alias));
+        };
+        let point = model.output_from_file() * point;
+        model.bounds_of(part).contains(point)
+            && Solid::new([model.placed_mesh(part)]).is_ok_and(|solid| solid.contains(point))
+    }
+
     /// A point inside two parts is an error.
     fn matches(&self, model: &Model) -> Result<Vec<usize>, Invalid> {
-        match *self {
-            Self::Id(_) | Self::Glob(_) => {
-                let is_named = |&index: &usize| {
-                    let part = &model.parts()[index];
-                    self.names(&part.id) || part.alias.as_ref().is_some_and(|alias| self.names(alias))
-                };
-                Ok((0..model.parts().len()).filter(is_named).collect())
-            }
-            Self::At(point) => {
-                let point = model.output_from_file() * point;
-                let holds = |&index: &usize| {
-                    let part = &model.parts()[index];
-                    model.bounds_of(part).contains(point)
-                        && Solid::new([model.placed_mesh(part)]).is_ok_and(|solid| solid.contains(point))
-                };
-                self.at_most_one(model, (0..model.parts().len()).filter(holds).collect())
-            }
-        }
+        let parts = (0..model.parts().len()).filter(|&part| self.picks(model, part)).collect();
+        if let Self::At(_) = self { self.at_most_one(model, parts) } else { Ok(parts) }
     }
 
     pub fn at_most_one(&self, model: &Model, parts: Vec<usize>) -> Result<Vec<usize>, Invalid> {

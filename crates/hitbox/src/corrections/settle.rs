@@ -4,10 +4,12 @@
 
 use std::f64::consts::TAU;
 
-use glam::{DMat3, DVec3};
+use glam::DVec3;
+use pitcrew_base::toml_edits::tidy;
 use pitcrew_base::{Unit, Warning};
 use pitcrew_cad::{Model, SignedAxis};
 use pitcrew_colliders::{Body, Hitboxes, Role};
+use pitcrew_geometry::Axis;
 use pitcrew_kit::Class;
 use serde_json::json;
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, Value};
@@ -19,6 +21,11 @@ use crate::tyre::TRACK;
 
 const GUESSED: &str = "guessed";
 const OF_CLASS: &str = "usual in its class";
+
+/// Whether the comment after a value is one that was put there with a guess.
+pub(super) fn marks_a_guess(remark: &str) -> bool {
+    remark.contains(GUESSED) || remark.ends_with(OF_CLASS)
+}
 
 /// Its axes, its class and its mass, which parts turn about what, and its unit if it was `told` that that was a guess.
 pub fn rig(text: &str, set: &HitboxSet, class: &Class, told: &[Warning]) -> Option<String> {
@@ -125,56 +132,67 @@ pub(super) fn frame_of(set: &HitboxSet) -> Vec<(&'static str, String)> {
 
 /// A `[[body]]` for each that moves, and then the `[[part]]`s that put parts in them.
 pub(super) fn bodies(document: &mut DocumentMut, set: &HitboxSet) -> Option<()> {
-    let file_from_output = DMat3::from_cols_array_2d(&set.output_from_file).transpose().inverse();
-    let point = |it: DVec3| Value::from_iter(it.to_array().map(|value| tidy((value * 1e7).round() / 1e7)));
-    for (body, joint) in set.bodies.iter().filter_map(|body| Some((body, body.joint.as_ref()?))) {
-        if table_of(document, &body.name).is_none() {
-            push(document, "body", Table::from_iter([("name", &body.name)]))?;
-        }
-        let table = table_of(document, &body.name)?;
-        let choices =
-            if body.role == Role::Hinge { "guessed: flipper, lifter, hammer or passive" } else { GUESSED };
-        state(table, "role", body.purpose(), choices);
-        if joint.parent != set.bodies[0].name {
-            state(table, "parent", &joint.parent, "");
-        }
-        // A range is about the axis that is stated with it.
-        if table.get("range").is_none() {
-            let axis = [
-                ("point", point(file_from_output * DVec3::from(joint.axis.point))),
-                ("direction", point((file_from_output * DVec3::from(joint.axis.direction)).normalize())),
-            ];
-            state(table, "axis", InlineTable::from_iter(axis), "");
-        }
-        if let Some(range) = joint.range {
-            state(
-                table,
-                "range",
-                Value::from_iter(range.map(|angle| rounded(angle.to_degrees()))),
-                "degrees",
-            );
-        }
-        members(set.model(), body).into_iter().try_for_each(|rule| push(document, "part", rule))?;
+    let mut moving = set.bodies.iter().filter(|body| body.joint.is_some());
+    moving.try_for_each(|it| body(document, set, it, &it.parts))
+}
+
+/// The same for one, with these of its parts.
+pub(super) fn body(document: &mut DocumentMut, set: &HitboxSet, body: &Body, parts: &[String]) -> Option<()> {
+    let joint = body.joint.as_ref()?;
+    if table_of(document, &body.name).is_none() {
+        push(document, "body", Table::from_iter([("name", &body.name)]))?;
     }
-    Some(())
+    let table = table_of(document, &body.name)?;
+    let choices =
+        if body.role == Role::Hinge { "guessed: flipper, lifter, hammer or passive" } else { GUESSED };
+    state(table, "role", body.purpose(), choices);
+    if joint.parent != set.bodies[0].name {
+        state(table, "parent", &joint.parent, "");
+    }
+    // A range is about the axis that is stated with it.
+    if table.get("range").is_none() {
+        state(table, "axis", axis(set.model(), joint.axis.into()), GUESSED);
+    }
+    if let Some(range) = joint.range {
+        let range = Value::from_iter(range.map(|angle| rounded(angle.to_degrees())));
+        state(table, "range", range, "degrees, guessed");
+    }
+    members(set.model(), &body.name, parts).into_iter().try_for_each(|rule| push(document, "part", rule))
+}
+
+/// A point of a model, in its file's own units and axes.
+pub(super) fn point(model: &Model, point: DVec3) -> Value {
+    triple(model.output_from_file().inverse() * point)
+}
+
+pub(super) fn direction(model: &Model, direction: DVec3) -> Value {
+    triple((model.output_from_file().inverse() * direction).normalize())
+}
+
+pub(super) fn axis(model: &Model, axis: Axis) -> InlineTable {
+    InlineTable::from_iter([
+        ("point", point(model, axis.point)),
+        ("direction", direction(model, axis.direction)),
+    ])
+}
+
+fn triple(vector: DVec3) -> Value {
+    Value::from_iter(vector.to_array().map(|value| tidy((value * 1e7).round() / 1e7)))
 }
 
 /// A piece of a part has no id in the model's file, so it is picked by a point that is in nothing else.
-fn members(model: &Model, body: &Body) -> Vec<Table> {
+pub(super) fn members(model: &Model, body: &str, parts: &[String]) -> Vec<Table> {
     let (pieces, whole): (Vec<_>, Vec<_>) =
-        body.parts.iter().filter(|id| !id.ends_with(TRACK)).partition(|id| is_piece(id));
+        parts.iter().filter(|id| !id.ends_with(TRACK)).partition(|id| is_piece(id));
     let by_point = pieces.into_iter().filter_map(|id| {
         let point = point_in(model.mesh_of(model.part_ids().position(|other| other == id)?), model)?;
         Selector::At(point).parts(model).ok()?;
-        Some(Table::from_iter([
-            ("at", Value::from_iter(point.to_array())),
-            ("body", Value::from(&body.name)),
-        ]))
+        Some(Table::from_iter([("at", Value::from_iter(point.to_array())), ("body", Value::from(body))]))
     });
-    (!whole.is_empty()).then(|| rule_for(whole, "body", &body.name, "")).into_iter().chain(by_point).collect()
+    (!whole.is_empty()).then(|| rule_for(whole, "body", body, "")).into_iter().chain(by_point).collect()
 }
 
-fn is_piece(id: &str) -> bool {
+pub(super) fn is_piece(id: &str) -> bool {
     id.rsplit_once('/').is_some_and(|(_, number)| number.parse::<u32>().is_ok())
 }
 
@@ -202,7 +220,7 @@ fn remarked(value: impl Into<Value>, remark: &str) -> Value {
 }
 
 /// A long one has a line for each.
-fn list<'a>(texts: impl Iterator<Item = &'a str>) -> Value {
+pub(super) fn list<'a>(texts: impl Iterator<Item = &'a str>) -> Value {
     let mut list = Array::from_iter(texts);
     if list.to_string().len() > 100 {
         list.iter_mut().for_each(|text| text.decor_mut().set_prefix("\n  "));
@@ -215,9 +233,4 @@ fn list<'a>(texts: impl Iterator<Item = &'a str>) -> Value {
 /// To four figures.
 fn rounded(value: f64) -> Value {
     tidy(format!("{value:.3e}").parse().unwrap_or(value))
-}
-
-/// With no more digits than an `f32` has, and no `.0`.
-fn tidy(value: f64) -> Value {
-    (value as f32 + 0.0).to_string().parse().unwrap_or(value.into())
 }

@@ -91,9 +91,7 @@ impl Explainer<'_> {
         let (best, model) = (&self.machines[0], &self.robot.model);
         let runner_up = other.map(|other| {
             // A robot file can name only an axis, so it is given the nearest.
-            let direction = model.output_from_file().transpose() * of(other);
-            let nearest = DVec3::AXES[direction.abs().max_position()] * direction;
-            let axis = in_file(model.output_from_file() * nearest, model);
+            let axis = SignedAxis::nearest(model.output_from_file().transpose() * of(other));
             RunnerUp {
                 choice: format!("{key} is {axis}"),
                 margin: best.score - other.score,

@@ -1,9 +1,11 @@
 //! What a ray points at on a bot. A ray is a line from the eye, in the bot's own frame.
 
-use glam::{DVec3, Vec3Swizzles};
+use std::f64::consts::FRAC_PI_2;
+
+use glam::{DVec2, DVec3, Vec3Swizzles};
 use pitcrew_geometry::Ray;
 
-use super::{Adjustment, Layout, Seat};
+use super::{Adjustment, Layout, Seat, StickerPlacement};
 use crate::placement::on_grid;
 use crate::{FLOOR, Part};
 
@@ -69,6 +71,29 @@ impl Layout {
         })
     }
 
+    /// The seat across the middle from a part's, for its twin. `None` on the middle, and if no socket is open there.
+    pub fn mirrored_seat(&self, part: usize) -> Option<Seat> {
+        match &self.bot.parts[part].seat {
+            Seat::Floor { at, .. } if at.x == 0.0 => None,
+            &Seat::Floor { at, height, turn } => Some(Seat::Floor {
+                at: at * DVec2::new(-1.0, 1.0),
+                height,
+                turn: turn * DVec3::new(1.0, -1.0, -1.0) + 0.0,
+            }),
+            Seat::Socket { on, socket, roll } => {
+                let kind = &self.parts[part].part;
+                let mut freed = self.open_sockets(kind, Some(part)).into_iter();
+                let across = freed.find(|it| (&it.on, &it.name) == (on, socket))?.position
+                    * DVec3::new(-1.0, 1.0, 1.0);
+                let twin = self
+                    .open_sockets(kind, None)
+                    .into_iter()
+                    .find(|it| it.position.distance(across) < 0.005)?;
+                Some(Seat::Socket { on: twin.on, socket: twin.name, roll: 0.0 - roll })
+            }
+        }
+    }
+
     /// Where it meets the level of the floor plate's top.
     pub fn floor_at(&self, ray: Ray) -> Option<DVec3> {
         let distance = (self.armour.thickness - ray.origin.y) / ray.direction.y;
@@ -96,5 +121,13 @@ impl Layout {
             gap(index) < self.stickers[*index].0.size * self.bot.stickers[*index].scale.unwrap_or(1.0) / 2.0
         };
         (0..self.stickers.len()).filter(covers).min_by(|a, b| gap(a).total_cmp(&gap(b)))
+    }
+}
+
+impl StickerPlacement {
+    /// The quarter turn, in degrees, that stands one on a lid upright in a view whose top is `up`. On a side it is 0.
+    pub fn upright_turn(normal: DVec3, up: DVec3) -> f64 {
+        let quarters = (libm::atan2(-up.x * normal.y.signum(), -up.z) / FRAC_PI_2).round();
+        if normal.y.abs() > 0.7 { 90.0 * quarters + 0.0 } else { 0.0 }
     }
 }

@@ -74,6 +74,15 @@ impl<'a> Assembler<'a> {
         self.judge(bot, self.layout.parts.len())
     }
 
+    /// The same, and then its twin across the middle, if it has a seat there. The twin is the last part.
+    pub fn propose_pair(&self, id: &str, seat: Seat) -> Result<Proposal, Refusal> {
+        let first = self.propose(id, seat)?;
+        let Some(across) = first.layout.mirrored_seat(first.part).filter(|_| first.refusal.is_none()) else {
+            return Ok(first);
+        };
+        Ok(Proposal { part: first.part, ..Self { layout: first.layout, ..*self }.propose(id, across)? })
+    }
+
     /// A part on another seat, with all that it carries.
     pub fn propose_move(&self, part: usize, seat: Seat) -> Result<Proposal, Refusal> {
         let mut bot = self.layout.bot.clone();

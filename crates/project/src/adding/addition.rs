@@ -27,6 +27,8 @@ pub struct Addition {
     pub class: Option<String>,
     /// They go in its robot file.
     pub flags: Settings,
+    /// The text of a robot file, in place of the one beside it.
+    pub corrections: Option<String>,
 }
 
 impl Addition {
@@ -38,6 +40,11 @@ impl Addition {
         progress: &Progress,
         warnings: &Warnings,
     ) -> Result<(String, CadBot, HitboxSet), FileError> {
+        let heading = if source.corrections().is_none() { HEADING } else { "" };
+        let source = self
+            .corrections
+            .iter()
+            .fold(source.clone(), |file, text| file.corrected(&format!("{heading}{text}")));
         let own = source.corrections().map(|file| file.toml()).transpose()?;
         let label = own.as_ref().map_or("its robot file", TomlFile::name);
         let mut as_it_is = Settings::default();

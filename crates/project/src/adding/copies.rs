@@ -26,7 +26,7 @@ pub(super) fn model_in(source: &Path) -> Result<File, FileError> {
 }
 
 /// Also returns the model's own path. One whose other files would be taken for robots, or are another's, is zipped.
-pub(super) fn copies(source: &File, name: &str, cad: &Path) -> Result<(String, Copies), FileError> {
+pub(crate) fn copies(source: &File, name: &str, cad: &Path) -> Result<(String, Copies), FileError> {
     if source.is_folder() {
         let copy = |path: PathBuf| {
             Ok((format!("{name}/{}", File::on_disk(path.clone()).name()), pitcrew_cad::read_bytes(&path)?))

@@ -1,7 +1,7 @@
 //! Brings CAD into a project, with a robot file that settles every guess.
 
 mod addition;
-mod copies;
+pub(crate) mod copies;
 mod model;
 
 use std::path::{Path, PathBuf};
@@ -86,9 +86,7 @@ impl Project {
             ));
         }
         // One that was put there by hand may be given its robot file.
-        let is_it = |file: &File| {
-            file.corrections().is_none() && same_file::is_same_file(&file.path, &source.path).unwrap_or(false)
-        };
+        let is_it = |file: &File| file.corrections().is_none() && file.is_at(&source.path);
         match self.bots()?.into_iter().find(|bot| bot.name.eq_ignore_ascii_case(&name) && !is_it(&bot.file)) {
             Some(bot) => {
                 refused(format!("the project has a bot called `{name}` already, in {}", bot.file.label()))

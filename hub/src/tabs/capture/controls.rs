@@ -3,12 +3,12 @@ use pitcrew_capture::Quality;
 
 use crate::look;
 
-pub(super) fn quality_ui(ui: &mut Ui, quality: &mut Quality) {
+pub fn quality_ui(ui: &mut Ui, quality: &mut Quality) {
     let qualities = [(Quality::Draft, "Draft"), (Quality::Standard, "Standard"), (Quality::High, "High")];
     look::row(ui, "Quality", |ui| look::segmented(ui, quality, &qualities));
 }
 
 /// The flag's value, unless it is the default.
-pub(super) fn unusual<T: Default + PartialEq>(value: T) -> Option<T> {
+pub fn unusual<T: Default + PartialEq>(value: T) -> Option<T> {
     Some(value).filter(|value| *value != T::default())
 }

@@ -1,14 +1,18 @@
-//! Reels to scrub and render, and screenshots to review.
+//! Reels to edit and render, and screenshots to review.
 
 mod controls;
 mod reels;
 mod shots;
 
-use eframe::egui::{self, Ui};
+use std::path::Path;
 
-use super::Pane;
+use eframe::egui::{self, Ui};
+use pitcrew_project::{AssetKind, File};
+
+use super::{Pane, Unsaved};
 use crate::look;
 use crate::shared::Shared;
+use crate::work::{Document, Failure};
 pub use shots::TAKE_SHOTS;
 
 #[derive(Default)]
@@ -32,7 +36,7 @@ impl Capture {
 
 impl Pane for Capture {
     fn ui(&mut self, ui: &mut Ui, shared: &mut Shared) {
-        look::side(ui, egui::Panel::left("capture"), 300.0, |ui| {
+        look::side(ui, egui::Panel::left("capture"), 280.0, |ui| {
             look::segmented(ui, &mut self.shows_shots, &[(false, "Reels"), (true, "Screenshots")]);
             if self.shows_shots { self.shots.panel_ui(ui, shared) } else { self.reels.panel_ui(ui, shared) }
         });
@@ -41,5 +45,42 @@ impl Pane for Capture {
 
     fn demonstrate(&mut self, _: &mut Shared) {
         self.reels.go_to_the_second_cut();
+    }
+
+    fn unsaved(&self) -> Vec<Unsaved> {
+        self.reels.unsaved()
+    }
+
+    fn save(&mut self, shared: &mut Shared) -> Result<(), Failure> {
+        self.reels.save(shared)
+    }
+
+    fn restore(&mut self, work: Unsaved, shared: &mut Shared) -> Result<(), Failure> {
+        self.reels.restore(work, shared);
+        Ok(())
+    }
+
+    fn asset(&self, _: &Shared) -> Option<(AssetKind, File)> {
+        Some((AssetKind::Reel, self.reels.script().filter(|_| !self.shows_shots)?.file()))
+    }
+
+    fn revert(&mut self) {
+        self.reels.script_mut().into_iter().for_each(Document::revert);
+    }
+
+    fn take_file(&mut self, path: &Path, shared: &mut Shared) -> Result<bool, Failure> {
+        if self.shows_shots { Ok(false) } else { self.reels.take_file(path, shared) }
+    }
+
+    fn refresh(&mut self, _: &mut Shared) {
+        self.reels.refresh();
+    }
+
+    fn history(&self) -> [bool; 2] {
+        self.reels.script().map_or([false; 2], Document::steps)
+    }
+
+    fn step(&mut self, is_back: bool) {
+        self.reels.script_mut().into_iter().for_each(|script| script.step(is_back));
     }
 }

@@ -11,7 +11,7 @@ use super::controls::{quality_ui, unusual};
 use crate::look::{self, Icon, Palette, Tone};
 use crate::shared::Shared;
 use crate::view::Same;
-use crate::work::{CommandLine, Failure, Latest, TaskStatus, Workspace};
+use crate::work::{CommandLine, Failure, Latest, Workspace};
 
 pub const TAKE_SHOTS: &str = "Take screenshots";
 const BASELINE: &str = "baseline";
@@ -105,7 +105,7 @@ impl Shots {
         });
     }
 
-    pub fn view_ui(&mut self, ui: &mut Ui, shared: &Shared) {
+    pub fn view_ui(&mut self, ui: &mut Ui, shared: &mut Shared) {
         let Some(changes) = self.review.valid().filter(|changes| !changes.is_empty()).cloned() else {
             return look::middle(ui, |ui, rect| match self.review.fresh() {
                 None => look::awaiting(ui, rect, "Looking for screenshots", &mut self.review),
@@ -124,6 +124,10 @@ impl Shots {
         look::bar(ui, egui::Panel::top("shot"), |ui| {
             ui.horizontal(|ui| {
                 let (tone, _, verdict) = mark(change.verdict);
+                let is_open = change.verdict != ShotVerdict::Same && self.review.fresh().is_some();
+                if is_open && look::primary(ui, Icon::Check, "Accept this one").clicked() {
+                    accept(Some(change.name.clone()), shared);
+                }
                 ui.label(look::bold(&change.name, 14.0));
                 ui.colored_label(Palette::of(ui).tone(tone), verdict);
                 ui.weak(look::in_words(&change.detail));
@@ -149,8 +153,7 @@ fn accepting_ui(ui: &mut Ui, count: usize, is_current: bool, shared: &mut Shared
     look::titled(ui, &format!("{count} to review"), 13.0, |ui| {
         let button = look::enabled(ui, is_current, |ui| look::button(ui, Icon::CheckCheck, "Accept all"));
         if button.on_hover_text("Make these pictures the baseline.").clicked() {
-            let command = CommandLine::of("capture accept").flag("--baseline", Some(BASELINE));
-            shared.run("Accept screenshots", command, accept);
+            accept(None, shared);
         }
     });
 }
@@ -180,10 +183,23 @@ fn paint_pictures(ui: &mut Ui, rect: Rect, pictures: &Pictures) {
     }
 }
 
-fn accept(workspace: &Workspace, status: &TaskStatus) -> Result<(), Failure> {
-    let (output, baseline) = (workspace.screenshots(), workspace.folder.join(BASELINE));
-    let accepted = pitcrew_capture::accept(&workspace.project, &output, Some(&baseline), &status.warnings)?;
-    status
-        .tell(format!("{} in the baseline", counted(accepted.shots.len(), "shot", "shots")), Some(baseline));
-    Ok(())
+/// One by its name, or else all.
+fn accept(only: Option<String>, shared: &mut Shared) {
+    let command =
+        CommandLine::of("capture accept").flag("--baseline", Some(BASELINE)).flag("--only", only.as_ref());
+    shared.run("Accept screenshots", command, move |workspace, status| {
+        let (output, baseline) = (workspace.screenshots(), workspace.folder.join(BASELINE));
+        let accepted = pitcrew_capture::accept(
+            &workspace.project,
+            &output,
+            Some(&baseline),
+            only.as_slice(),
+            &status.warnings,
+        )?;
+        status.tell(
+            format!("{} in the baseline", counted(accepted.shots.len(), "shot", "shots")),
+            Some(baseline),
+        );
+        Ok(())
+    });
 }

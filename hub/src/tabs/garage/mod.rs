@@ -278,7 +278,7 @@ impl Garage {
         let files = pitcrew_capture::fight_as_reel(&name, fighters, &recording, self.view, project)?;
         create_files(folder, &files)?;
         shared.refresh();
-        shared.notices.post(Tone::Good, format!("Saved the fight as reels/{name}.toml"), None);
+        shared.notices.post(Tone::Good, format!("Saved it as the reel {}", look::in_words(&name)), None);
         shared.ask(Request::ShowReel(name));
         Ok(())
     }

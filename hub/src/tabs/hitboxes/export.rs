@@ -36,28 +36,29 @@ pub struct Export {
 }
 
 impl Export {
+    /// A button that drops down a menu of engines.
     pub fn ui(&mut self, ui: &mut Ui, fitting: &mut Fitting, shared: &mut Shared) {
-        let targets = TARGETS.iter().map(|(name, _)| (*name).to_owned()).enumerate();
-        self.target =
-            look::row(ui, "Export for", |ui| look::picker(ui, "Export for", TARGETS[self.target].0, targets))
-                .unwrap_or(self.target);
         let folder = self.folder.clone().unwrap_or_else(|| shared.workspace.folder.join("hitboxes"));
         if (fitting.finished().is_some() || fitting.running().is_none()) && std::mem::take(&mut self.is_due) {
             self.start(fitting, folder.clone(), shared);
         }
-        ui.horizontal(|ui| {
-            let text = if fitting.corrections.is_edited() { "Save and export" } else { "Export" };
-            let can_export = !self.is_due && fitting.error().is_none();
-            self.is_due |=
-                look::enabled(ui, can_export, |ui| look::primary(ui, Icon::Download, text)).clicked();
-            let place = format!("to {}/", folder.file_name().unwrap_or_default().to_string_lossy());
-            let button = eframe::egui::Button::new((Icon::Folder.unicode().to_string(), place))
-                .frame_when_inactive(false);
-            if ui.add(button.truncate()).on_hover_text(folder.display().to_string()).clicked() {
-                shared.ask(Request::Ask(Dialog::ExportFolder));
-            }
+        ui.add_enabled_ui(!self.is_due && fitting.error().is_none(), |ui| {
+            look::menu(ui, Icon::Download, "Export", "Export", |ui| {
+                for (index, (name, _)) in TARGETS.iter().enumerate() {
+                    if look::item(ui, Icon::Download, name) {
+                        (self.target, self.is_due) = (index, true);
+                    }
+                }
+                ui.separator();
+                let place = format!("Into {}/", folder.file_name().unwrap_or_default().to_string_lossy());
+                if look::list_row(ui, false, Icon::Folder, &place)
+                    .on_hover_text(folder.display().to_string())
+                    .clicked()
+                {
+                    shared.ask(Request::Ask(Dialog::ExportFolder));
+                }
+            });
         });
-        look::command(ui, &self.command(fitting, shared));
     }
 
     fn command(&self, fitting: &Fitting, shared: &Shared) -> CommandLine {

@@ -1,13 +1,12 @@
 //! Reads a model and fits it again whenever its robot file changes.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use pitcrew_base::{FileError, TomlFile, counted, millimetres};
-use pitcrew_hitbox::edit::{self, Correction};
+use pitcrew_base::{FileError, Warnings, counted, millimetres};
 use pitcrew_hitbox::{RobotFile, Settings};
-use pitcrew_project::{CadSource, File, Project};
+use pitcrew_project::{BotEntry, BotKind, CadSource, File, Project};
 
 use super::scene::FitScene;
 use crate::shared::Shared;
@@ -48,9 +47,20 @@ impl Fitting {
         self.corrections.refresh();
     }
 
+    /// With its robot file as it is in the editor.
+    pub fn entry(&self) -> BotEntry {
+        let file = File::on_disk(self.path.clone()).corrected(&self.corrections.text);
+        BotEntry { name: file.stem(), kind: BotKind::Cad, file }
+    }
+
+    pub fn opener(&self, shared: &Shared) -> Opener {
+        Opener { file: self.entry().file, project: shared.workspace.project.clone() }
+    }
+
     pub fn update(&mut self, shared: &mut Shared) {
+        let opener = self.opener(shared);
         self.read.want((self.corrections.text.clone(), self.modified), |_| {
-            let opener = Opener::of(&self.path, &self.corrections, shared);
+            let opener = opener.clone();
             shared.workers.start(move |status| {
                 let robot = opener.source()?.robot(&status.progress, &status.warnings)?;
                 Ok(Same::new(FitScene::new(robot.into(), None, status.warnings.to_vec())))
@@ -59,8 +69,7 @@ impl Fitting {
         let Some(read) = self.read.fresh().cloned() else { return };
         let (title, command) = (format!("Fit {}", self.name()), self.command(shared));
         self.fitted.want((read, self.is_rigged), |(read, is_rigged)| {
-            let (read, opener) =
-                (read.clone(), is_rigged.then(|| Opener::of(&self.path, &self.corrections, shared)));
+            let (read, opener) = (read.clone(), is_rigged.then_some(opener));
             shared.jobs.list(title, command, shared.workers.start(move |status| fit(&read, opener, status)))
         });
     }
@@ -70,14 +79,14 @@ impl Fitting {
         if !self.corrections.is_edited() {
             return Ok(());
         }
-        RobotFile::parse(toml_of(&self.corrections), &Settings::default())
-            .map_err(|error| format!("Not saved: {error}"))?;
+        self.robot_file().map_err(|error| format!("Not saved: {error}"))?;
         shared.save(&mut self.corrections)
     }
 
-    /// The last that was made, with hitboxes if any has had them.
+    /// The last fit. The model alone stands in until there is one, and at once when it is turned or scaled.
     pub fn scene(&self) -> Option<&Same<FitScene>> {
-        self.fitted.value().or(self.read.value())
+        let (read, frame) = (self.read.value()?, |scene: &FitScene| scene.robot.model().output_from_file());
+        self.fitted.value().filter(|fitted| frame(fitted) == frame(read)).or(Some(read))
     }
 
     /// The one for the robot file as it is now.
@@ -104,56 +113,35 @@ impl Fitting {
             .switch("--assembly", self.path.is_dir())
     }
 
-    /// What the robot file says, if it can be read.
-    pub fn settings(&self) -> Option<Settings> {
-        let file = RobotFile::parse(toml_of(&self.corrections), &Settings::default()).ok()?;
-        Some(file.settings().clone())
-    }
-
-    /// Says the same of each of some parts of the scene.
-    pub fn correct(&mut self, parts: &[usize], correction: Correction) -> Result<(), Failure> {
-        let Some(scene) = self.scene() else { return Ok(()) };
-        let add = |text: String, &part| {
-            edit::corrected(&text, scene.robot.model(), scene.model(), part, correction)
-        };
-        let text = parts.iter().try_fold(self.corrections.text.clone(), add);
-        self.corrections.text = text.ok_or("that could not be added to the corrections; check their text")?;
-        Ok(())
+    pub fn robot_file(&self) -> Result<RobotFile, FileError> {
+        RobotFile::parse(self.corrections.file().toml()?, &Settings::default())
     }
 }
 
-/// What another thread needs to read the model, with its robot file as it is in the editor.
+/// What another thread needs to read the model.
+#[derive(Clone)]
 pub struct Opener {
     file: File,
-    text: TomlFile,
     project: Arc<Project>,
 }
 
 impl Opener {
-    pub fn of(model: &Path, corrections: &Document, shared: &Shared) -> Self {
-        let project = shared.workspace.project.clone();
-        Self { file: File::on_disk(model.to_owned()), text: toml_of(corrections), project }
-    }
-
     pub fn source(&self) -> Result<CadSource<'_>, FileError> {
-        let mut flags = Settings::default();
-        flags.read.assembly = self.file.is_folder();
-        CadSource::new(&self.file, RobotFile::parse(self.text.clone(), &flags)?, &self.project.catalogue)
+        CadSource::open(&self.file, &Settings::default(), &self.project.catalogue)
     }
-}
-
-fn toml_of(document: &Document) -> TomlFile {
-    TomlFile::new(File::on_disk(document.path.clone()).name(), document.text.as_bytes())
 }
 
 /// It is rigged if there is an opener.
 fn fit(read: &FitScene, opener: Option<Opener>, status: &TaskStatus) -> Result<Same<FitScene>, Failure> {
     let TaskStatus { progress, warnings, .. } = status;
-    let set = match opener {
-        Some(opener) => opener.source()?.rig(progress, warnings)?,
+    let (set, bot) = match opener {
+        Some(opener) => {
+            let source = opener.source()?;
+            (source.rig(progress, warnings)?, Some(source.bot(progress, &Warnings::default())?))
+        }
         None => {
             warnings.extend(read.warnings.clone());
-            pitcrew_hitbox::fit_hitboxes(&read.robot, &read.robot.options().fit, progress, warnings)?
+            (pitcrew_hitbox::fit_hitboxes(&read.robot, &read.robot.options().fit, progress, warnings)?, None)
         }
     };
     status.tell(
@@ -164,5 +152,5 @@ fn fit(read: &FitScene, opener: Option<Opener>, status: &TaskStatus) -> Result<S
         ),
         None,
     );
-    Ok(Same::new(FitScene::new(read.robot.clone(), Some(set), warnings.to_vec())))
+    Ok(Same::new(FitScene { bot, ..FitScene::new(read.robot.clone(), Some(set), warnings.to_vec()) }))
 }

@@ -1,31 +1,41 @@
-//! A CAD file beside its hitboxes, and the corrections that change them.
+//! A CAD file beside its hitboxes, and the robot file that changes them.
 
-mod adding;
 mod export;
 mod fitting;
+mod handles;
+mod inspector;
+mod overlays;
 mod panel;
 mod picture;
 mod scene;
+mod section;
+mod tool;
+mod toolbar;
 mod tree;
 mod views;
 mod worst;
 
+use std::path::Path;
+
 use eframe::egui::{self, Ui};
+use glam::DVec3;
 use pitcrew_base::TomlFile;
 use pitcrew_base::output::create_files;
-use pitcrew_hitbox::{corrections_path, edit};
+use pitcrew_hitbox::{Editor, corrections_path, edit};
 use pitcrew_project::{BotKind, File, Project};
 
 use super::{Pane, Unsaved};
 use crate::Tab;
 use crate::look::{self, Icon};
-use crate::request::Request;
 use crate::shared::Shared;
-use crate::shell::Dialog;
+use crate::view::Same;
 use crate::work::{Document, Failure};
 use export::Export;
 use fitting::Fitting;
-use panel::FitPanel;
+use panel::Panel;
+pub use panel::patch_notes;
+use scene::FitScene;
+use tool::Tool;
 use tree::Tree;
 use views::Views;
 
@@ -42,7 +52,15 @@ struct Opened {
     fitting: Fitting,
     tree: Tree,
     views: Views,
-    panel: FitPanel,
+    panel: Panel,
+}
+
+/// What the panels and the views work with for one frame.
+struct Editing<'a> {
+    scene: &'a Same<FitScene>,
+    editor: Editor<'a>,
+    fitting: &'a mut Fitting,
+    shared: &'a mut Shared,
 }
 
 impl HitboxesTab {
@@ -58,14 +76,27 @@ impl HitboxesTab {
         } else {
             edit::blank_corrections()
         };
-        let fitting = Fitting::new(path, Document::new(beside, &text));
-        self.opened = Some(Opened {
-            fitting,
-            tree: Tree::default(),
-            views: Views::default(),
-            panel: FitPanel::default(),
-        });
+        let (tree, views, panel) = Default::default();
+        self.opened =
+            Some(Opened { fitting: Fitting::new(path, Document::new(beside, &text)), tree, views, panel });
         Ok(())
+    }
+
+    /// Opens a copy in place of its source, unless that has been edited or closed since.
+    pub fn go_on_with(&mut self, copy: &File, source: (&Path, &str), shared: &Shared) -> Result<(), Failure> {
+        let open = self.opened.as_ref().map(|it| (&*it.fitting.path, &*it.fitting.corrections.text));
+        if open == Some(source) { self.open(copy, shared) } else { Ok(()) }
+    }
+
+    /// The next click on the model sticks a decal on. Returns false if there is none.
+    pub fn take_sticker(&mut self, decal: &str) -> bool {
+        self.opened.as_mut().map(|opened| opened.views.take(Tool::Sticker(decal.to_owned()))).is_some()
+    }
+
+    /// Where in the window a point of the model's own file is.
+    pub fn place_of(&self, point: DVec3) -> Option<egui::Pos2> {
+        let Opened { fitting, views, .. } = self.opened.as_ref()?;
+        views.place_of(fitting.scene()?.model().output_from_file() * point)
     }
 
     fn corrections(&mut self) -> Option<&mut Document> {
@@ -73,29 +104,47 @@ impl HitboxesTab {
     }
 }
 
+impl Opened {
+    fn ui(&mut self, ui: &mut Ui, shared: &mut Shared) {
+        let Self { fitting, tree, views, panel } = self;
+        let mut draft = fitting.corrections.draft();
+        if let Some(scene) = &fitting.scene().cloned() {
+            let editor = Editor::new(&mut draft.toml, scene.robot.model(), scene.set.as_ref());
+            let mut editing = Editing { scene, editor, fitting, shared };
+            views.sight.selection.follow(scene);
+            look::side(ui, egui::Panel::left("parts"), 230.0, |ui| {
+                tree.ui(ui, &mut views.sight, &mut editing)
+            });
+            look::side(ui, egui::Panel::right("fit"), 320.0, |ui| panel.ui(ui, views, &mut editing));
+            look::middle(ui, |ui, rect| views.ui(ui, rect, tree, &mut editing));
+        } else {
+            // It may be the robot file that is at fault.
+            if fitting.read.error().is_some() && fitting.corrections.text != edit::blank_corrections() {
+                look::side(ui, egui::Panel::right("fit"), 320.0, |ui| {
+                    look::scrolling(ui, |ui| panel::text_ui(ui, fitting))
+                });
+            }
+            look::middle(ui, |ui, rect| {
+                look::awaiting(ui, rect, &format!("Reading {}", fitting.name()), &mut fitting.read)
+            });
+        }
+        fitting.corrections.take(draft, ui.ctx());
+    }
+}
+
 impl Pane for HitboxesTab {
     fn ui(&mut self, ui: &mut Ui, shared: &mut Shared) {
-        let Some(Opened { fitting, tree, views, panel }) = &mut self.opened else {
+        let Some(opened) = &mut self.opened else {
             return look::middle(ui, |ui, rect| invitation_ui(ui, rect, shared));
         };
-        fitting.update(shared);
-        look::side(ui, egui::Panel::left("parts"), 250.0, |ui| {
-            look::titled(ui, &fitting.name(), 15.0, |ui| {
-                ui.menu_button(Icon::FolderOpen.unicode().to_string(), |ui| models_ui(ui, shared))
-                    .response
-                    .accessible_name("Open");
-            });
-            tree.ui(ui, fitting, &mut views.sight, shared);
+        opened.fitting.update(shared);
+        let mut action = None;
+        look::bar(ui, egui::Panel::top("robot"), |ui| {
+            action = toolbar::ui(ui, &mut opened.fitting, &mut self.export, shared)
         });
-        look::side(ui, egui::Panel::right("fit"), 300.0, |ui| {
-            look::foot(ui, |ui| {
-                adding::ui(ui, fitting, shared);
-                self.export.ui(ui, fitting, shared);
-            });
-            panel.ui(ui, fitting, views, shared);
-        });
-        look::middle(ui, |ui, rect| views.ui(ui, rect, fitting, tree, shared));
-        fitting.corrections.history.watch(&fitting.corrections.text, ui.ctx());
+        opened.ui(ui, shared);
+        // The same click may have ended a number that was being typed.
+        action.into_iter().for_each(|action| action.carry_out(&opened.fitting, shared));
     }
 
     fn demonstrate(&mut self, shared: &mut Shared) {
@@ -113,11 +162,8 @@ impl Pane for HitboxesTab {
     }
 
     fn unsaved(&self) -> Vec<Unsaved> {
-        let edited = self
-            .opened
-            .iter()
-            .map(|opened| &opened.fitting)
-            .filter(|fitting| fitting.corrections.is_edited());
+        let edited =
+            self.opened.iter().map(|it| &it.fitting).filter(|fitting| fitting.corrections.is_edited());
         let unsaved = |fitting: &Fitting| Unsaved {
             tab: Tab::Hitboxes,
             title: format!("Corrections to {}", fitting.name()),
@@ -142,12 +188,11 @@ impl Pane for HitboxesTab {
     }
 
     fn history(&self) -> [bool; 2] {
-        let corrections = self.opened.as_ref().map(|opened| &opened.fitting.corrections);
-        corrections.map_or([false; 2], |corrections| corrections.history.steps(&corrections.text))
+        self.opened.as_ref().map_or([false; 2], |opened| opened.fitting.corrections.steps())
     }
 
     fn step(&mut self, is_back: bool) {
-        self.corrections().into_iter().for_each(|it| it.history.step(&mut it.text, is_back));
+        self.corrections().into_iter().for_each(|it| it.step(is_back));
     }
 }
 
@@ -157,23 +202,8 @@ fn invitation_ui(ui: &mut Ui, rect: egui::Rect, shared: &mut Shared) {
             "STEP, glTF, FBX, STL, OBJ, PLY, 3MF, a zip or a folder of STLs. A robot is sorted into wheels, weapons and a frame.",
         );
         ui.add_space(8.0);
-        ui.allocate_ui(egui::vec2(240.0, 300.0), |ui| models_ui(ui, shared));
+        ui.allocate_ui(egui::vec2(240.0, 260.0), |ui| {
+            egui::ScrollArea::vertical().show(ui, |ui| toolbar::models_ui(ui, shared))
+        });
     });
-}
-
-fn models_ui(ui: &mut Ui, shared: &mut Shared) {
-    const LISTED: usize = 12;
-    ui.set_max_width(240.0);
-    if look::primary(ui, Icon::FolderOpen, "Open a CAD file…").clicked() {
-        shared.ask(Request::Ask(Dialog::OpenModel));
-    }
-    let bots = shared.workspace.bots.clone();
-    for (index, bot) in bots.iter().filter(|bot| bot.kind == BotKind::Cad).take(LISTED).enumerate() {
-        if index == 0 {
-            ui.weak("Or one of the project's:");
-        }
-        if look::list_row(ui, false, Icon::Box, &bot.file.name()).clicked() {
-            shared.ask(Request::OpenModel(bot.file.clone()));
-        }
-    }
 }

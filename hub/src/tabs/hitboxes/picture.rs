@@ -3,23 +3,31 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use glam::{DAffine3, DVec3, FloatExt, Vec2};
+use glam::{Affine3A, DAffine3, DVec3, FloatExt, Vec2};
 use image::{Rgba, RgbaImage};
 use pitcrew_base::Colour;
 use pitcrew_capture::Size;
 use pitcrew_capture::stage::hitboxes::{Stage, role_colour};
 use pitcrew_capture::stage::model::Surface;
+use pitcrew_capture::stage::outline::Outline;
 use pitcrew_capture::stage::single;
-use pitcrew_geometry::Axis;
+use pitcrew_geometry::{Axis, Mesh};
 use pitcrew_hitbox::HitboxSet;
-use pitcrew_render::{Frame, Look, Material, RenderMesh, Segment, Texture, Vertex, display, linear};
+use pitcrew_render::{
+    AlphaMode, Frame, Look, Material, RenderMesh, Segment, Texture, Vertex, display, linear,
+};
 
 use super::scene::FitScene;
-use crate::view::{self, Orbit, Picture, SELECTED, Same, Side};
+use super::section::{Plane, Section};
+use crate::tabs::asset_preview::PreviewScene;
+use crate::view::{self, Orbit, Picture, REFUSED, SELECTED, Same, Side};
 use crate::work::{Failure, TaskStatus};
 
 /// From no error to the most. They grow lighter all the way, so their order can be seen without their hues.
 const HEAT: [[u8; 3]; 5] = [[38, 52, 104], [112, 52, 148], [206, 62, 96], [250, 138, 40], [255, 240, 130]];
+
+/// The opacity of what is not selected.
+const GHOST: f32 = 0.1;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Layer {
@@ -28,6 +36,8 @@ pub enum Layer {
     Both,
     Shapes,
     Error,
+    /// As it is baked.
+    Look,
 }
 
 /// What the views share.
@@ -39,7 +49,8 @@ pub struct ViewState {
     pub stage: Stage,
     /// Parts, by their ids, which last through a refit.
     pub hidden: BTreeSet<String>,
-    pub selected: BTreeSet<String>,
+    pub selection: Selection,
+    pub section: Option<Plane>,
     /// One for each body, or none while all are as they are drawn.
     pub poses: Vec<DAffine3>,
     pub shows_axes: bool,
@@ -47,10 +58,43 @@ pub struct ViewState {
     pub uncovers_worst: bool,
 }
 
+/// Some parts by their ids, or a body by its name, with its parts.
+#[derive(Clone, Default, PartialEq)]
+pub struct Selection {
+    pub parts: BTreeSet<String>,
+    pub body: Option<String>,
+}
+
+impl Selection {
+    /// With `adds`, the other parts stay.
+    pub fn pick(&mut self, id: Option<&String>, adds: bool) {
+        if self.body.take().is_some() || !adds {
+            self.parts.clear();
+        }
+        if let Some(id) = id.filter(|&id| !self.parts.remove(id)) {
+            self.parts.insert(id.clone());
+        }
+    }
+
+    /// A refit may have given its body other parts.
+    pub fn follow(&mut self, scene: &FitScene) {
+        if let Some((_, body)) = self.body.as_ref().and_then(|name| scene.body(name)) {
+            self.parts = body.parts.iter().cloned().collect();
+        }
+    }
+
+    pub fn indices(&self, scene: &FitScene) -> Vec<usize> {
+        (0..scene.parts.len()).filter(|&part| self.parts.contains(&scene.parts[part].id)).collect()
+    }
+}
+
 #[derive(Clone, PartialEq)]
 pub struct FitView {
     pub scene: Same<FitScene>,
     pub heat: Option<Same<HeatMap>>,
+    pub section: Option<Same<Section>>,
+    pub baked: Option<Same<PreviewScene>>,
+    pub keep_outs: Vec<Mesh>,
     pub sight: ViewState,
     pub side: Side,
     pub backdrop: Colour,
@@ -79,7 +123,7 @@ impl HeatMap {
             ..Material::plain(Colour([190; 3]), 0.0, 1.0)
         };
         let most = set.fit.error.max(set.fit.resolution);
-        let surface = |(mesh, errors): (pitcrew_geometry::Mesh, Vec<f64>)| {
+        let surface = |(mesh, errors): (Mesh, Vec<f64>)| {
             let mut faceted = RenderMesh::faceted(&mesh);
             let paint = |(vertex, &corner): (&mut Vertex, &u32)| {
                 vertex.uv = Vec2::new(0.25 + 0.5 * (errors[corner as usize] / most).min(1.0) as f32, 0.5);
@@ -96,21 +140,28 @@ impl Picture for FitView {
         let (scene, sight, bounds) = (&*self.scene, &self.sight, self.scene.model().bounds());
         let mut frame =
             view::studio(size, sight.orbit.camera(self.side, size.aspect()), bounds, Some(self.backdrop));
-        let is_shown: Vec<bool> = scene.parts.iter().map(|part| !sight.hidden.contains(&part.id)).collect();
-        let shows_cad = scene.set.is_none() || matches!(sight.layer, Layer::Cad | Layer::Both);
-        for (part, _) in scene.parts.iter().zip(&is_shown).filter(|&(_, &is_shown)| is_shown && shows_cad) {
-            let mut solid = part.surface.at(single(self.pose(part.body)), false);
-            if sight.selected.contains(&part.id) {
-                (solid.material.colour, solid.material.glow) = (linear(SELECTED).extend(1.0), 0.15);
+        match &self.baked {
+            Some(baked) => {
+                frame.solids.extend(baked.surfaces.iter().map(|it| it.at(Affine3A::IDENTITY, true)))
             }
-            frame.solids.push(solid);
+            None => self.add_fit(&mut frame),
         }
-        self.add_shapes(&mut frame, &is_shown);
+        for mesh in &self.keep_outs {
+            Outline::new(mesh, REFUSED).draw(&mut frame, Affine3A::IDENTITY, 0.35, 1.0);
+        }
         if sight.shows_axes {
             self.add_axes(&mut frame);
         }
+        let diagonal = bounds.diagonal();
         if self.side == Side::Free {
-            view::floor_grid(&mut frame, scene.floor(), bounds.diagonal() / 14.0, 0.9 * bounds.diagonal());
+            view::floor_grid(&mut frame, scene.floor(), diagonal / 14.0, 0.9 * diagonal);
+        }
+        if self.side != Side::Front {
+            view::forward_arrow(
+                &mut frame,
+                scene.floor().with_z(bounds.max.z + 0.02 * diagonal),
+                0.13 * diagonal,
+            );
         }
         frame
     }
@@ -121,8 +172,31 @@ impl FitView {
         self.sight.poses.get(body).copied().unwrap_or_default()
     }
 
-    fn add_shapes(&self, frame: &mut Frame, is_shown: &[bool]) {
-        let ViewState { layer, stage, selected, .. } = &self.sight;
+    /// While anything is selected, the rest is a ghost.
+    fn add_fit(&self, frame: &mut Frame) {
+        let (scene, ViewState { layer, hidden, selection, .. }) = (&*self.scene, &self.sight);
+        let is_shown: Vec<bool> = scene.parts.iter().map(|part| !hidden.contains(&part.id)).collect();
+        let has_selection = !selection.indices(scene).is_empty();
+        let shows_cad = scene.set.is_none() || !matches!(layer, Layer::Shapes | Layer::Error);
+        for (index, part) in scene.parts.iter().enumerate().filter(|&(index, _)| is_shown[index] && shows_cad)
+        {
+            let left = self
+                .section
+                .as_ref()
+                .map_or(Some(&part.surface), |it| it.parts[index].left_of(&part.surface));
+            let Some(mut solid) = left.map(|it| it.at(single(self.pose(part.body)), false)) else { continue };
+            if selection.parts.contains(&part.id) {
+                (solid.material.colour, solid.material.glow) = (linear(SELECTED).extend(1.0), 0.15);
+            } else if has_selection {
+                (solid.material.colour.w, solid.material.alpha_mode) = (GHOST, AlphaMode::Glass);
+            }
+            frame.solids.push(solid);
+        }
+        self.add_shapes(frame, &is_shown, has_selection);
+    }
+
+    fn add_shapes(&self, frame: &mut Frame, is_shown: &[bool], has_selection: bool) {
+        let ViewState { layer, stage, selection, .. } = &self.sight;
         let stage = if *layer == Layer::Error { Stage::Sectors } else { *stage };
         let (worst, camera) = (self.scene.worst.as_ref().filter(|_| self.sight.uncovers_worst), frame.camera);
         let hides_worst = |shape| {
@@ -135,16 +209,23 @@ impl FitView {
             }
             let (pose, heat) =
                 (single(self.pose(shape.body)), self.heat.as_ref().and_then(|heat| heat.0.get(index)));
-            let is_selected = shape.parts.iter().any(|&part| selected.contains(&self.scene.parts[part].id));
-            let is_dimmed = !selected.is_empty() && !is_selected;
+            let left = self
+                .section
+                .as_ref()
+                .map_or(Some(&shape.outline), |it| it.shapes[index].left_of(&shape.outline));
+            let Some(outline) = left else { continue };
+            let is_selected =
+                shape.parts.iter().any(|&part| selection.parts.contains(&self.scene.parts[part].id));
             match (layer, heat) {
-                (Layer::Cad, _) => {}
-                (Layer::Error, _) if hides_worst(index) => shape.outline.draw(frame, pose, 0.0, 0.3),
+                (Layer::Cad | Layer::Look, _) => {}
+                (Layer::Error, _) if hides_worst(index) => outline.draw(frame, pose, 0.0, 0.3),
                 (Layer::Error, Some(surface)) => frame.solids.push(surface.at(pose, false)),
-                (Layer::Both, _) if is_dimmed => shape.outline.draw(frame, pose, 0.06, 0.35),
-                (Layer::Both, _) => shape.outline.draw(frame, pose, if is_selected { 0.1 } else { 0.3 }, 1.0),
-                _ if is_dimmed => shape.outline.draw(frame, pose, 0.1, 0.5),
-                _ => shape.outline.draw(frame, pose, 1.0, 1.0),
+                (Layer::Both, _) if has_selection => {
+                    outline.draw(frame, pose, 0.0, if is_selected { 0.8 } else { 0.0 })
+                }
+                (Layer::Both, _) => outline.draw(frame, pose, 0.3, 1.0),
+                _ if has_selection && !is_selected => outline.draw(frame, pose, 0.05, 0.2),
+                _ => outline.draw(frame, pose, 1.0, 1.0),
             }
         }
     }

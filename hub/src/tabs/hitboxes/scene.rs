@@ -12,6 +12,7 @@ use pitcrew_capture::stage::outline::Outline;
 use pitcrew_colliders::{Body, Role};
 use pitcrew_geometry::{Aabb, Axis, Convex, Mesh, Ray};
 use pitcrew_hitbox::{HitboxSet, Robot};
+use pitcrew_project::CadBot;
 use pitcrew_render::Material;
 
 use super::worst::Worst;
@@ -19,6 +20,8 @@ use super::worst::Worst;
 pub struct FitScene {
     pub robot: Arc<Robot>,
     pub set: Option<HitboxSet>,
+    /// The same set with every figure that was left to its class, if it is rigged.
+    pub bot: Option<CadBot>,
     pub warnings: Vec<Warning>,
     /// One for each of the model's.
     pub parts: Vec<DrawnPart>,
@@ -43,13 +46,25 @@ pub struct DrawnShape {
     pub parts: Vec<usize>,
     /// `None` if it is there in both.
     pub stage: Option<Stage>,
+    pub mesh: Mesh,
+    pub colour: Colour,
     pub outline: Outline,
+}
+
+/// Where a ray meets a part, as that is drawn in the CAD.
+#[derive(Clone, Copy)]
+pub struct Hit {
+    pub part: usize,
+    pub point: DVec3,
+    /// Toward the ray.
+    pub normal: DVec3,
 }
 
 impl FitScene {
     pub fn new(robot: Arc<Robot>, set: Option<HitboxSet>, warnings: Vec<Warning>) -> Self {
         let worst = set.as_ref().and_then(Worst::of);
-        let mut scene = Self { robot, set, worst, warnings, parts: Vec::new(), shapes: Vec::new() };
+        let mut scene =
+            Self { robot, set, bot: None, worst, warnings, parts: Vec::new(), shapes: Vec::new() };
         let (model, bodies) = (scene.model(), scene.bodies());
         let owners =
             bodies.iter().enumerate().flat_map(|(index, body)| body.parts.iter().map(move |id| (id, index)));
@@ -98,20 +113,28 @@ impl FitScene {
         self.bodies().iter().map(|body| parent(body).unwrap_or_default() * turn(body)).collect()
     }
 
-    /// The first part on a ray, of those that are shown.
-    pub fn pick(
-        &self,
-        ray: Ray,
-        poses: &[DAffine3],
-        is_shown: impl Fn(&DrawnPart) -> bool,
-    ) -> Option<&DrawnPart> {
-        let hit = |(part, placed): (&DrawnPart, &pitcrew_cad::ModelPart)| {
+    pub fn body(&self, name: &str) -> Option<(usize, &Body)> {
+        self.bodies().iter().enumerate().find(|(_, body)| body.name == name)
+    }
+
+    /// The first part on a ray, of some.
+    pub fn pick(&self, ray: Ray, poses: &[DAffine3], is_wanted: impl Fn(&DrawnPart) -> bool) -> Option<Hit> {
+        let hit = |(index, (part, placed)): (usize, (&DrawnPart, &pitcrew_cad::ModelPart))| {
             let ray = ray.transformed(poses.get(part.body).copied().unwrap_or_default().inverse());
-            Mesh::cuboid(part.bounds.grown(1e-9)).first_hit(ray).filter(|_| is_shown(part))?;
-            self.model().meshes()[placed.mesh].first_hit(ray.transformed(placed.world_from_part.inverse()))
+            Mesh::cuboid(part.bounds.grown(1e-9)).first_hit(ray).filter(|_| is_wanted(part))?;
+            let mesh = &self.model().meshes()[placed.mesh];
+            let (triangle, _) = mesh.first_triangle(ray.transformed(placed.world_from_part.inverse()))?;
+            let [a, b, c] =
+                mesh.triangle(triangle).map(|vertex| placed.world_from_part.transform_point3(vertex));
+            let normal = (b - a).cross(c - a).try_normalize()?;
+            let (facing, height) = (normal.dot(ray.direction), normal.dot(a - ray.origin));
+            Some((
+                height / facing,
+                Hit { part: index, point: ray.at(height / facing), normal: -normal * facing.signum() },
+            ))
         };
-        let hits = self.parts.iter().zip(self.model().parts()).filter_map(|pair| Some((pair.0, hit(pair)?)));
-        hits.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(part, _)| part)
+        let hits = self.parts.iter().zip(self.model().parts()).enumerate().filter_map(hit);
+        hits.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, hit)| hit)
     }
 }
 
@@ -132,24 +155,27 @@ fn shapes(set: &HitboxSet) -> Vec<DrawnShape> {
             } else {
                 pitcrew_export::palette(shapes.len())
             };
-            let outline = Outline::new(&shape.hull.to_mesh(), colour);
+            let mesh = shape.hull.to_mesh();
             shapes.push(DrawnShape {
                 body: index,
                 parts: parts(&shape.parts),
                 stage: swept.map(|_| Stage::Sectors),
-                outline,
+                outline: Outline::new(&mesh, colour),
+                mesh,
+                colour,
             });
         }
         for (joint, band) in
             swept.into_iter().flat_map(|joint| joint.bands.iter().map(move |band| (joint, band)))
         {
             let mesh = Convex::Cylinder(band.cylinder(joint.axis.into())).mesh();
-            let outline = Outline::new(&mesh, role_colour(body.role));
             bands.push(DrawnShape {
                 body: index,
                 parts: parts(&body.parts),
                 stage: Some(Stage::Bands),
-                outline,
+                outline: Outline::new(&mesh, role_colour(body.role)),
+                mesh,
+                colour: role_colour(body.role),
             });
         }
     }

@@ -1,28 +1,39 @@
-//! The parts, under their bodies, and what can be done with those that are selected.
+//! The parts, under their bodies.
 
 use std::collections::BTreeSet;
 
 use eframe::egui::{self, Key, RichText, Ui, vec2};
-use pitcrew_base::counted;
 use pitcrew_capture::stage::hitboxes::role_colour;
 use pitcrew_geometry::Aabb;
-use pitcrew_hitbox::edit::Correction;
 
-use super::fitting::Fitting;
-use super::picture::ViewState;
+use super::Editing;
+use super::picture::{Selection, ViewState};
 use super::scene::{DrawnPart, FitScene};
 use crate::Tab;
 use crate::look::{self, Icon, Palette};
-use crate::shared::Shared;
 
-const MATERIALS: [&str; 5] = ["plastic", "rubber", "aluminium", "titanium", "steel"];
 const ROW_HEIGHT: f32 = 24.0;
+/// What can be done with the selected parts.
+const ACTIONS: [(Action, Icon, &str, Key); 4] = [
+    (Action::Isolate, Icon::Focus, "Isolate", Key::I),
+    (Action::Hide, Icon::EyeOff, "Hide", Key::H),
+    (Action::CloseIn, Icon::ZoomIn, "Look closer", Key::F),
+    (Action::LeaveOut, Icon::Trash2, "Leave it out", Key::Delete),
+];
+
+#[derive(Clone, Copy)]
+enum Action {
+    Isolate,
+    Hide,
+    CloseIn,
+    LeaveOut,
+}
 
 #[derive(Default)]
 pub struct Tree {
     search: String,
-    /// The names of the bodies whose parts are not listed.
-    folded: BTreeSet<String>,
+    /// The names of the bodies whose parts are listed.
+    unfolded: BTreeSet<String>,
     /// A part to scroll to.
     sought: Option<String>,
 }
@@ -33,45 +44,30 @@ enum Row<'a> {
     Part(&'a DrawnPart),
 }
 
-/// With `adds`, the rest of the selection stays.
-fn select(sight: &mut ViewState, id: Option<&String>, adds: bool) {
-    if !adds {
-        sight.selected.clear();
-    }
-    if let Some(id) = id.filter(|&id| !sight.selected.remove(id)) {
-        sight.selected.insert(id.clone());
-    }
-}
-
 impl Tree {
     /// A click in a view.
     pub fn pick(&mut self, part: Option<&DrawnPart>, scene: &FitScene, sight: &mut ViewState, adds: bool) {
-        select(sight, part.map(|part| &part.id), adds);
+        sight.selection.pick(part.map(|part| &part.id), adds);
         self.sought = part.map(|part| part.id.clone());
         for body in part.and_then(|part| scene.bodies().get(part.body)).into_iter() {
-            self.folded.remove(&body.name);
+            self.unfolded.insert(body.name.clone());
         }
     }
 
-    pub fn ui(&mut self, ui: &mut Ui, fitting: &mut Fitting, sight: &mut ViewState, shared: &mut Shared) {
-        let Some(scene) = fitting.scene().cloned() else { return };
-        let selected: Vec<usize> =
-            (0..scene.parts.len()).filter(|&part| sight.selected.contains(&scene.parts[part].id)).collect();
+    pub fn ui(&mut self, ui: &mut Ui, sight: &mut ViewState, editing: &mut Editing) {
+        let (scene, has_keys) = (editing.scene, editing.shared.has_keys(Tab::Hitboxes));
+        for (action, ..) in ACTIONS.into_iter().filter(|it| has_keys && look::pressed(ui, it.3)) {
+            action.carry_out(sight, editing);
+        }
         look::foot(ui, |ui| {
-            match selected.is_empty() {
-                true => look::hint(
-                    ui,
-                    "Click a part, here or in a view, to hide it or move it to another body. Ctrl adds more.",
-                ),
-                false => selection_ui(ui, &selected, &scene, fitting, sight, shared),
-            }
             if !sight.hidden.is_empty() && look::button(ui, Icon::Eye, "Show all parts").clicked() {
                 sight.hidden.clear();
             }
+            look::hint(ui, "Click a body or a part, here or in a view, to change it. Ctrl adds more parts.");
         });
         look::search(ui, &mut self.search, "Search parts");
 
-        let rows = self.rows(&scene);
+        let rows = self.rows(scene);
         let is_sought = |row: &Row| matches!(row, Row::Part(part) if Some(&part.id) == self.sought.as_ref());
         let mut scroll = egui::ScrollArea::vertical().auto_shrink(false);
         if let Some(row) = rows.iter().position(is_sought) {
@@ -81,7 +77,7 @@ impl Tree {
         self.sought = None;
         ui.spacing_mut().item_spacing = vec2(0.0, 0.0);
         scroll.show_rows(ui, ROW_HEIGHT, rows.len(), |ui, shown| {
-            rows[shown].iter().for_each(|&row| self.row_ui(ui, row, &scene, sight))
+            rows[shown].iter().for_each(|&row| self.row_ui(ui, row, sight, editing))
         });
     }
 
@@ -89,7 +85,7 @@ impl Tree {
     fn rows<'a>(&self, scene: &'a FitScene) -> Vec<Row<'a>> {
         let found = || scene.parts.iter().filter(|part| look::matches(&self.search, &part.id));
         let of_body = |index: usize| {
-            let is_open = !self.folded.contains(&scene.bodies()[index].name) || !self.search.is_empty();
+            let is_open = self.unfolded.contains(&scene.bodies()[index].name) || !self.search.is_empty();
             let parts: Vec<Row> = found().filter(|part| part.body == index).map(Row::Part).collect();
             (!parts.is_empty())
                 .then_some(Row::Body(index))
@@ -102,42 +98,29 @@ impl Tree {
         }
     }
 
-    fn row_ui(&mut self, ui: &mut Ui, row: Row, scene: &FitScene, sight: &mut ViewState) {
+    fn row_ui(&mut self, ui: &mut Ui, row: Row, sight: &mut ViewState, editing: &mut Editing) {
+        let scene = editing.scene;
         let (name, ids) = match row {
             Row::Body(body) => (&scene.bodies()[body].name, &scene.bodies()[body].parts[..]),
             Row::Part(part) => (&part.id, std::slice::from_ref(&part.id)),
         };
-        let is_hidden = ids.iter().all(|id| sight.hidden.contains(id));
+        let (is_hidden, mut is_toggled) = (ids.iter().all(|id| sight.hidden.contains(id)), false);
         let (icon, verb) = if is_hidden { (Icon::EyeOff, "Show") } else { (Icon::Eye, "Hide") };
-        let (mut is_clicked, mut is_toggled) = (false, false);
         let label = |ui: &mut Ui| {
-            let button = match row {
-                Row::Body(body) => {
-                    let chevron =
-                        if self.folded.contains(name) { Icon::ChevronRight } else { Icon::ChevronDown };
-                    let colour = look::colour32(role_colour(scene.bodies()[body].role));
-                    let marks = (chevron.unicode().to_string(), RichText::new("■").color(colour));
-                    egui::Button::selectable(
-                        false,
-                        (
-                            marks.0,
-                            marks.1,
-                            look::bold(name, 13.0),
-                            RichText::new(ids.len().to_string()).weak(),
-                            egui::Atom::grow(),
-                        ),
-                    )
+            let button = self.button(ui, row, is_hidden, &sight.selection, scene);
+            let response = ui.add(button.truncate().min_size(vec2(ui.available_width(), ROW_HEIGHT)));
+            let response = response.accessible_name(name).on_hover_text(name);
+            let is_new =
+                response.secondary_clicked() && !ids.iter().all(|id| sight.selection.parts.contains(id));
+            match row {
+                _ if !response.clicked() && !is_new => {}
+                Row::Part(_) => sight.selection.pick(Some(name), ui.input(|input| input.modifiers.command)),
+                Row::Body(_) => {
+                    sight.selection =
+                        Selection { parts: ids.iter().cloned().collect(), body: Some(name.clone()) }
                 }
-                Row::Part(_) => {
-                    ui.add_space(if scene.bodies().len() > 1 { 18.0 } else { 0.0 });
-                    let text = if is_hidden { RichText::new(name).weak() } else { RichText::new(name) };
-                    egui::Button::selectable(sight.selected.contains(name), (text, egui::Atom::grow()))
-                }
-            };
-            is_clicked = ui
-                .add(button.truncate().min_size(vec2(ui.available_width(), ROW_HEIGHT)))
-                .accessible_name(name)
-                .clicked();
+            }
+            look::context_menu(&response, |ui| selection_menu(ui, sight, editing));
         };
         look::sides(ui, label, |ui| {
             ui.visuals_mut().widgets.inactive.fg_stroke.color = Palette::of(ui).weak;
@@ -146,82 +129,86 @@ impl Tree {
         for id in ids.iter().filter(|_| is_toggled) {
             let _ = if is_hidden { sight.hidden.remove(id) } else { sight.hidden.insert(id.clone()) };
         }
+    }
+
+    /// It first adds what goes before it in its row.
+    fn button(
+        &mut self,
+        ui: &mut Ui,
+        row: Row,
+        is_hidden: bool,
+        selection: &Selection,
+        scene: &FitScene,
+    ) -> egui::Button<'static> {
         match row {
-            Row::Part(_) if is_clicked => {
-                select(sight, Some(name), ui.input(|input| input.modifiers.command))
+            Row::Body(body) => {
+                let (body, grow) = (&scene.bodies()[body], egui::Atom::grow());
+                let chevron =
+                    if self.unfolded.contains(&body.name) { Icon::ChevronDown } else { Icon::ChevronRight };
+                if look::icon_button(ui, chevron, &format!("Parts of {}", body.name)).clicked()
+                    && !self.unfolded.remove(&body.name)
+                {
+                    self.unfolded.insert(body.name.clone());
+                }
+                let mark = RichText::new("■").color(look::colour32(role_colour(body.role)));
+                let atoms = (
+                    mark,
+                    look::bold(&body.name, 13.0),
+                    RichText::new(body.parts.len().to_string()).weak(),
+                    grow,
+                );
+                egui::Button::selectable(selection.body.as_ref() == Some(&body.name), atoms)
             }
-            Row::Body(_) if is_clicked && !self.folded.remove(name) => _ = self.folded.insert(name.clone()),
-            _ => {}
+            Row::Part(part) => {
+                ui.add_space(if scene.bodies().len() > 1 { 18.0 } else { 0.0 });
+                let text = RichText::new(look::elided(ui, &part.id, ui.available_width() - 26.0));
+                let is_selected = selection.body.is_none() && selection.parts.contains(&part.id);
+                egui::Button::selectable(
+                    is_selected,
+                    (if is_hidden { text.weak() } else { text }, egui::Atom::grow()),
+                )
+            }
         }
     }
 }
 
-fn selection_ui(
-    ui: &mut Ui,
-    selected: &[usize],
-    scene: &FitScene,
-    fitting: &mut Fitting,
-    sight: &mut ViewState,
-    shared: &mut Shared,
-) {
-    let first = &scene.parts[selected[0]];
-    let title = if selected.len() == 1 { first.id.clone() } else { counted(selected.len(), "part", "parts") };
-    let has_keys = shared.has_keys(Tab::Hitboxes);
-    let action = |ui: &mut Ui, icon, name, key| {
-        look::icon_button(ui, icon, name).clicked() || (has_keys && look::pressed(ui, key))
-    };
-    let mut correction = None;
-    ui.add(egui::Label::new(look::bold(title, 13.0)).truncate());
-    for (label, text) in [("In", &first.path), ("Drawn as", &first.materials)] {
-        if selected.len() == 1 && !text.is_empty() {
-            ui.add(egui::Label::new(RichText::new(format!("{label} {text}")).weak()).truncate());
-        }
+/// The items of a menu.
+pub fn selection_menu(ui: &mut Ui, sight: &mut ViewState, editing: &mut Editing) {
+    for (action, ..) in ACTIONS.into_iter().filter(|&(_, icon, name, _)| look::item(ui, icon, name)) {
+        action.carry_out(sight, editing);
     }
+}
+
+/// The same, as a row of buttons.
+pub fn selection_buttons(ui: &mut Ui, sight: &mut ViewState, editing: &mut Editing) {
     ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = 2.0;
-        if look::button(ui, Icon::Focus, "Isolate").on_hover_text("Hide all other parts (I)").clicked()
-            || (has_keys && look::pressed(ui, Key::I))
-        {
-            sight.hidden = scene
-                .parts
-                .iter()
-                .map(|part| part.id.clone())
-                .filter(|id| !sight.selected.contains(id))
-                .collect();
-        }
-        if action(ui, Icon::EyeOff, "Hide (H)", Key::H) {
-            sight.hidden.append(&mut sight.selected);
-        }
-        if action(ui, Icon::ZoomIn, "Look closer (F)", Key::F) {
-            let bounds = selected.iter().map(|&part| scene.parts[part].bounds).fold(Aabb::EMPTY, Aabb::union);
-            sight.orbit.close_in(bounds.centre(), 1.3 * bounds.diagonal());
-        }
-        if action(ui, Icon::Trash2, "Leave it out of the hitboxes (Delete)", Key::Delete) {
-            correction = Some(Correction::Ignore);
+        for (action, icon, name, key) in ACTIONS {
+            if look::icon_button(ui, icon, &format!("{name} ({})", key.name())).clicked() {
+                action.carry_out(sight, editing);
+            }
         }
     });
-    let body = fitting.is_rigged.then(|| look::row(ui, "Body", |ui| body_ui(ui, selected, scene))).flatten();
-    let materials = MATERIALS.map(|material| (Correction::Material(material), look::in_words(material)));
-    let material = look::row(ui, "Material", |ui| look::picker(ui, "Material", "Set…", materials));
-    if let Some(correction) = correction.or(material).or(body.as_deref().map(Correction::Body)) {
-        shared.attempt(fitting.correct(selected, correction));
-    }
 }
 
-/// Returns the name of a body to move them to.
-fn body_ui(ui: &mut Ui, selected: &[usize], scene: &FitScene) -> Option<String> {
-    let (bodies, own) = (scene.bodies(), scene.parts[selected[0]].body);
-    let shown = if selected.iter().all(|&part| scene.parts[part].body == own) {
-        &bodies.get(own)?.name
-    } else {
-        "Several"
-    };
-    let new = ["wheel", "weapon", "hinge"].into_iter().filter_map(|role| {
-        let name = (1..)
-            .map(|number| format!("{role}{number}"))
-            .find(|name| bodies.iter().all(|body| body.name != *name))?;
-        Some((name, format!("A new {role}")))
-    });
-    let known = bodies.iter().map(|body| (body.name.clone(), body.name.clone()));
-    look::picker(ui, "Body", shown, known.chain(new)).filter(|name| name != shown)
+impl Action {
+    fn carry_out(self, sight: &mut ViewState, Editing { scene, editor, .. }: &mut Editing) {
+        let selected = sight.selection.indices(scene);
+        match self {
+            _ if selected.is_empty() => {}
+            Self::Isolate => {
+                let ids = scene.parts.iter().map(|part| part.id.clone());
+                sight.hidden = ids.filter(|id| !sight.selection.parts.contains(id)).collect();
+            }
+            Self::Hide => sight.hidden.append(&mut std::mem::take(&mut sight.selection).parts),
+            Self::CloseIn => {
+                let bounds =
+                    selected.iter().map(|&part| scene.parts[part].bounds).fold(Aabb::EMPTY, Aabb::union);
+                sight.orbit.close_in(bounds.centre(), 1.3 * bounds.diagonal());
+            }
+            Self::LeaveOut => {
+                editor.leave_out(&selected);
+                sight.selection = Selection::default();
+            }
+        }
+    }
 }

@@ -1,23 +1,26 @@
-//! The four views, what floats over them, and what moves in them.
+//! The four views, what the mouse does in them, and what moves in them.
 
 use eframe::egui::{self, Align2, FontId, Key, Rect, Ui, vec2};
 use glam::{DAffine3, DVec3};
 use pitcrew_arena::design::FRAME;
-use pitcrew_base::millimetres;
-use pitcrew_capture::stage::hitboxes::Stage;
-use pitcrew_colliders::Role;
-use pitcrew_geometry::Aabb;
+use pitcrew_bakers::Asset;
+use pitcrew_colliders::Body;
+use pitcrew_geometry::{Aabb, Axis};
+use pitcrew_project::BotEntry;
 
-use super::fitting::Fitting;
-use super::picture::{FitView, HeatMap, Layer, ViewState, heat_colour};
-use super::scene::FitScene;
-use super::tree::Tree;
+use super::picture::{FitView, HeatMap, Layer, ViewState};
+use super::scene::{DrawnPart, FitScene, Hit};
+use super::section::{self, Section};
+use super::tool::Tool;
+use super::tree::{self, Tree};
+use super::{Editing, handles};
 use crate::Tab;
 use crate::look::{self, Icon, Palette, Tone};
 use crate::shared::{Clock, Shared};
+use crate::tabs::asset_preview::{AssetPreview, PreviewScene};
 use crate::tabs::drops::Drops;
 use crate::view::{Orbit, Same, Side, Viewport};
-use crate::work::Latest;
+use crate::work::{Latest, Workspace};
 
 const SIDES: [(Side, &str); 4] =
     [(Side::Free, "Orbit"), (Side::Front, "Front"), (Side::Right, "Side"), (Side::Top, "Top")];
@@ -32,8 +35,15 @@ pub struct Views {
     seconds: f64,
     clock: Clock,
     /// The box that the views were last framed for.
-    framed: Option<Aabb>,
-    heat: Latest<Same<FitScene>, Same<HeatMap>>,
+    pub framed: Option<Aabb>,
+    pub tool: Tool,
+    /// A body, and the angle in radians that it is held at for this frame.
+    pub held_at: Option<(usize, f64)>,
+    /// What the context menu is about.
+    pointed_at: Option<Hit>,
+    pub heat: Latest<Same<FitScene>, Same<HeatMap>>,
+    section: Latest<(Same<FitScene>, Axis), Same<Section>>,
+    pub baked: Latest<(BotEntry, Workspace), Same<PreviewScene>>,
     viewports: [Viewport<FitView>; 4],
 }
 
@@ -42,6 +52,8 @@ pub enum Motion {
     #[default]
     Still,
     Spinning,
+    /// One body alone.
+    Turning(String),
     /// One of some drops.
     Falling(Same<Drops>, usize),
 }
@@ -63,36 +75,144 @@ impl Views {
         (self.sight.layer, self.motion) = (Layer::Error, Motion::Still);
     }
 
-    pub fn ui(&mut self, ui: &mut Ui, rect: Rect, fitting: &mut Fitting, tree: &mut Tree, shared: &Shared) {
-        let Some(scene) = fitting.scene().cloned() else {
-            return look::awaiting(ui, rect, &format!("Reading {}", fitting.name()), &mut fitting.read);
+    /// Taking the one that is held puts it down.
+    pub fn take(&mut self, tool: Tool) {
+        match &tool {
+            Tool::Select | Tool::Axis => {}
+            _ => self.sight.selection = Default::default(),
+        }
+        self.sight.layer = match (&tool, self.sight.layer) {
+            (Tool::Sticker(_), _) => Layer::Look,
+            (Tool::Select, layer) | (_, layer @ Layer::Both) => layer,
+            _ => Layer::Cad,
         };
+        (self.tool, self.motion) = (if self.tool == tool { Tool::Select } else { tool }, Motion::Still);
+    }
+
+    pub fn place_of(&self, point: DVec3) -> Option<egui::Pos2> {
+        self.viewports[0].place_of(point.as_vec3())
+    }
+
+    /// The section's, unless a layer that has none is shown.
+    pub fn plane(&self, scene: &FitScene) -> Option<Axis> {
+        let plane = self.sight.section.filter(|_| !matches!(self.sight.layer, Layer::Error | Layer::Look))?;
+        Some(plane.facing(scene.model().bounds(), self.sight.orbit.toward_eye().as_dvec3()))
+    }
+
+    /// One that the rig does not have yet has only its name and its parts.
+    pub fn selected_body(&self, scene: &FitScene) -> Option<Body> {
+        let (name, parts) =
+            (self.sight.selection.body.clone()?, self.sight.selection.parts.iter().cloned().collect());
+        Some(scene.body(&name).map_or(Body { name, parts, ..Body::default() }, |(_, body)| body.clone()))
+    }
+
+    pub fn ui(&mut self, ui: &mut Ui, rect: Rect, tree: &mut Tree, editing: &mut Editing) {
+        let (scene, has_keys) = (editing.scene, editing.shared.has_keys(Tab::Hitboxes));
         let bounds = scene.model().bounds();
-        let wants_all = shared.has_keys(Tab::Hitboxes) && look::pressed(ui, Key::Home);
-        if self.framed.replace(bounds) != Some(bounds) || wants_all {
-            (self.sight.orbit, self.sight.uncovers_worst) = (Orbit::default().framing(bounds), false);
+        if self.framed.replace(bounds) != Some(bounds) || (has_keys && look::pressed(ui, Key::Home)) {
+            (self.sight.orbit, self.sight.uncovers_worst) =
+                (Orbit::default().framing(bounds.grown(0.03 * bounds.diagonal())), false);
         }
-        self.advance(&scene, shared);
-        if self.sight.layer == Layer::Error && scene.set.is_some() {
-            self.heat.compute(scene.clone(), &shared.workers, |scene, status| {
-                HeatMap::of(scene.set.as_ref().ok_or("it has no fit")?, status).map(Same::new)
-            });
+        if has_keys && look::pressed(ui, Key::Escape) && std::mem::take(&mut self.tool) == Tool::Select {
+            self.sight.selection = Default::default();
         }
+        self.advance(scene, editing.shared);
+        self.prepare(editing);
 
         let (main, strip) = rect
-            .split_top_bottom_at_y((rect.bottom() - (0.29 * rect.height()).min(rect.width() / 3.0)).round());
+            .split_top_bottom_at_y((rect.bottom() - (0.24 * rect.height()).min(rect.width() / 3.0)).round());
         let edge = |index: f32| strip.lerp_inside(vec2(index / 3.0, 0.0)).x.round();
         let third = |index: f32| Rect::from_x_y_ranges(edge(index)..=edge(index + 1.0), strip.y_range());
         let rects = [main, third(0.0), third(1.0), third(2.0)];
-        (0..SIDES.len()).for_each(|index| self.take_mouse(ui, index, rects[index], &scene, tree));
-        (0..SIDES.len()).for_each(|index| self.paint(ui, index, rects[index], &scene, shared));
-        self.overlays_ui(ui, main, &scene, fitting);
+        (0..SIDES.len()).for_each(|index| self.take_mouse(ui, index, rects[index], tree, editing));
+        let picture = self.picture(ui, editing);
+        (0..SIDES.len())
+            .for_each(|index| self.paint(ui, index, rects[index], picture.clone(), editing.shared));
+        self.axis_ui(ui, editing);
+        self.overlays_ui(ui, main, editing);
+    }
+
+    /// Works out in the background what the layer that is shown needs.
+    fn prepare(&mut self, Editing { scene, fitting, shared, .. }: &Editing) {
+        if self.sight.layer == Layer::Error && scene.set.is_some() {
+            self.heat.compute((*scene).clone(), &shared.workers, |scene, status| {
+                HeatMap::of(scene.set.as_ref().ok_or("it has no fit")?, status).map(Same::new)
+            });
+        }
+        if self.sight.layer == Layer::Look && fitting.finished().is_some() {
+            self.baked.compute(
+                (fitting.entry(), shared.workspace.clone()),
+                &shared.workers,
+                |(bot, workspace), status| match AssetPreview::of(&Asset::Bot(bot), &workspace, status)? {
+                    AssetPreview::Scene(scene) => Ok(scene),
+                    _ => Err("it has no model".into()),
+                },
+            );
+        }
+        if let Some(plane) = self.plane(scene) {
+            self.section.compute(((*scene).clone(), plane), &shared.workers, |(scene, plane), _| {
+                Ok(Same::new(Section::of(&scene, plane)))
+            });
+        }
+    }
+
+    fn picture(&self, ui: &Ui, Editing { scene, fitting, .. }: &Editing) -> FitView {
+        let section = self.section.value().filter(|it| it.scene == **scene && self.plane(scene).is_some());
+        FitView {
+            scene: (*scene).clone(),
+            heat: self.heat.fresh().filter(|_| self.sight.layer == Layer::Error).cloned(),
+            section: section.cloned(),
+            baked: self
+                .baked
+                .value()
+                .filter(|_| self.sight.layer == Layer::Look && scene.set.is_some())
+                .cloned(),
+            keep_outs: fitting.robot_file().map(|file| file.keep_outs(scene.model())).unwrap_or_default(),
+            sight: self.sight.clone(),
+            side: Side::Free,
+            backdrop: Palette::of(ui).backdrop(),
+        }
+    }
+
+    fn axis_ui(&self, ui: &mut Ui, Editing { scene, editor, .. }: &mut Editing) {
+        let body = self.selected_body(scene).filter(|_| self.tool == Tool::Select);
+        let Some((axis, body)) = body.and_then(|body| Some((editor.axis_of(&body)?, body))) else { return };
+        if let Some(moved) =
+            handles::ui(ui, &self.viewports[0], axis, 0.22 * scene.model().bounds().diagonal())
+        {
+            editor.state_axis_of(&body, moved);
+        }
     }
 
     fn advance(&mut self, scene: &FitScene, shared: &Shared) {
         self.sight.shows_axes = self.motion == Motion::Spinning;
+        let alone = |body: usize, pose: DAffine3| {
+            let moves = |index: usize| {
+                index == body
+                    || scene.set.as_ref().and_then(|set| set.parent_of(&set.bodies[index])) == Some(body)
+            };
+            Vec::from_iter(
+                (0..scene.bodies().len()).map(|index| if moves(index) { pose } else { DAffine3::IDENTITY }),
+            )
+        };
+        if let Some((body, angle)) = self.held_at.take() {
+            let joint = scene.bodies()[body].joint.as_ref();
+            self.sight.poses =
+                alone(body, joint.map(|it| Axis::from(it.axis).rotation(angle)).unwrap_or_default());
+            return;
+        }
+        if matches!(&self.motion, Motion::Turning(name) if Some(name) != self.sight.selection.body.as_ref()) {
+            self.motion = Motion::Still;
+        }
         self.sight.poses = match &self.motion {
             Motion::Still => Vec::new(),
+            Motion::Turning(name) => {
+                self.seconds += self.clock.tick(shared);
+                scene
+                    .body(name)
+                    .map(|(body, _)| alone(body, scene.spun(self.seconds)[body]))
+                    .unwrap_or_default()
+            }
             Motion::Spinning => {
                 self.seconds += self.clock.tick(shared);
                 scene.spun(self.seconds)
@@ -117,34 +237,69 @@ impl Views {
         };
     }
 
-    fn take_mouse(&mut self, ui: &mut Ui, index: usize, rect: Rect, scene: &FitScene, tree: &mut Tree) {
-        let ((side, name), sight) = (SIDES[index], &mut self.sight);
+    fn take_mouse(&mut self, ui: &mut Ui, index: usize, rect: Rect, tree: &mut Tree, editing: &mut Editing) {
+        let ((side, name), scene) = (SIDES[index], editing.scene);
         let response = self.viewports[index].sense(ui, rect, &format!("{name} view"));
-        sight.orbit.steer(&response, side);
-        if let Some(ray) = response
-            .interact_pointer_pos()
-            .filter(|_| response.clicked())
-            .and_then(|at| self.viewports[index].ray(at))
-        {
-            let part = scene.pick(ray, &sight.poses, |part| !sight.hidden.contains(&part.id));
-            tree.pick(part, scene, sight, ui.input(|input| input.modifiers.command));
+        self.sight.orbit.steer(&response, side);
+        let is_clicked = response.clicked() || response.secondary_clicked();
+        let hit =
+            response.interact_pointer_pos().filter(|_| is_clicked).and_then(|at| self.hit(index, at, scene));
+        match hit {
+            _ if response.secondary_clicked() => {
+                (self.pointed_at, self.tool) = (hit, Tool::Select);
+                if hit.is_some_and(|hit| !self.sight.selection.parts.contains(&scene.parts[hit.part].id)) {
+                    tree.pick(hit.map(|hit| &scene.parts[hit.part]), scene, &mut self.sight, false);
+                }
+            }
+            _ if response.clicked() && self.tool == Tool::Select => {
+                tree.pick(
+                    hit.map(|hit| &scene.parts[hit.part]),
+                    scene,
+                    &mut self.sight,
+                    ui.input(|it| it.modifiers.command),
+                );
+            }
+            Some(hit) => {
+                let up = self.sight.orbit.camera(side, 1.0).axes()[1].as_dvec3();
+                match self.tool.apply(hit, up, self.selected_body(scene).as_ref(), &mut editing.editor) {
+                    Ok(()) => self.tool = Tool::Select,
+                    Err(advice) => editing.shared.notices.post(Tone::Plain, advice, None),
+                }
+            }
+            None => {}
+        }
+        look::context_menu(&response, |ui| {
+            let Some(hit) = self.pointed_at else { return self.framing_ui(ui) };
+            if look::item(ui, Icon::ArrowDownToLine, "This face is down") {
+                editing.editor.stand_on(hit.normal);
+            }
+            if look::item(ui, Icon::ArrowUpFromLine, "This face is the front") {
+                editing.editor.face(hit.normal);
+            }
+            ui.separator();
+            tree::selection_menu(ui, &mut self.sight, editing);
+        });
+    }
+
+    fn framing_ui(&mut self, ui: &mut Ui) {
+        self.framed.take_if(|_| look::item(ui, Icon::Scan, "Frame it all"));
+        if look::item(ui, Icon::Eye, "Show all parts") {
+            self.sight.hidden.clear();
         }
     }
 
-    fn paint(&mut self, ui: &mut Ui, index: usize, rect: Rect, scene: &Same<FitScene>, shared: &Shared) {
+    /// A tool takes what is selected before a ghost that is in front of it.
+    fn hit(&self, view: usize, at: egui::Pos2, scene: &FitScene) -> Option<Hit> {
+        let (ray, ViewState { poses, hidden, selection, .. }) = (self.viewports[view].ray(at)?, &self.sight);
+        let ray = self.plane(scene).map_or(ray, |plane| section::beyond(ray, plane));
+        let is_first = |part: &DrawnPart| self.tool == Tool::Axis && selection.parts.contains(&part.id);
+        scene.pick(ray, poses, is_first).or_else(|| scene.pick(ray, poses, |part| !hidden.contains(&part.id)))
+    }
+
+    fn paint(&mut self, ui: &mut Ui, index: usize, rect: Rect, picture: FitView, shared: &Shared) {
         let ((side, name), palette, viewport) = (SIDES[index], Palette::of(ui), &mut self.viewports[index]);
-        let heat = self.heat.fresh().filter(|_| self.sight.layer == Layer::Error).cloned();
-        viewport.paint(
-            ui,
-            FitView {
-                scene: scene.clone(),
-                heat,
-                sight: self.sight.clone(),
-                side,
-                backdrop: palette.backdrop(),
-            },
-            shared,
-        );
+        let scene = picture.scene.clone();
+        viewport.paint(ui, FitView { side, ..picture }, shared);
         let painter = ui.painter_at(rect);
         if side != Side::Free {
             painter.rect_stroke(rect, 0, (1.0, palette.panel), egui::StrokeKind::Inside);
@@ -163,83 +318,4 @@ impl Views {
             painter.circle_stroke(place, 10.0, (2.0, egui::Color32::WHITE));
         }
     }
-
-    fn overlays_ui(&mut self, ui: &mut Ui, rect: Rect, scene: &FitScene, fitting: &mut Fitting) {
-        look::floating(ui, rect, Align2::LEFT_TOP, |ui| {
-            ui.horizontal(|ui| {
-                let layers = [
-                    (Layer::Cad, "CAD"),
-                    (Layer::Both, "Both"),
-                    (Layer::Shapes, "Hitboxes"),
-                    (Layer::Error, "Error"),
-                ];
-                look::segmented(ui, &mut self.sight.layer, &layers);
-                if look::icon_button(ui, Icon::Scan, "Frame it all (Home)").clicked() {
-                    self.framed = None;
-                }
-            });
-        });
-        if let Some(set) = scene.set.as_ref().filter(|_| self.sight.layer == Layer::Error) {
-            look::floating(ui, rect, Align2::LEFT_BOTTOM, |ui| {
-                ui.horizontal(|ui| {
-                    legend_ui(ui, set.fit.error.max(set.fit.resolution));
-                    if look::button(ui, Icon::Crosshair, "Jump to the worst").clicked() {
-                        self.jump_to_worst(scene);
-                    }
-                });
-            });
-        } else if scene.bodies().len() > 1 {
-            look::floating(ui, rect, Align2::LEFT_BOTTOM, |ui| {
-                let rotors = |ui: &mut Ui| self.rotors_ui(ui, scene);
-                if rect.width() > 400.0 {
-                    ui.horizontal(rotors)
-                } else {
-                    ui.vertical(rotors)
-                };
-            });
-        }
-        match (
-            fitting.running().or(self.heat.running().filter(|_| self.sight.layer == Layer::Error)),
-            fitting.read.error(),
-        ) {
-            (Some(status), _) => look::floating(ui, rect, Align2::RIGHT_TOP, |ui| {
-                ui.set_width(130.0);
-                look::progress(ui, status);
-            }),
-            (_, Some(error)) => look::floating_remark(ui, rect, Align2::CENTER_CENTER, Tone::Bad, error),
-            _ if fitting.fitted.error().is_some() => {
-                look::floating(ui, rect, Align2::CENTER_CENTER, |ui| {
-                    ui.set_max_width(320.0);
-                    look::status(ui, &mut fitting.fitted);
-                });
-            }
-            _ => {}
-        }
-    }
-
-    fn rotors_ui(&mut self, ui: &mut Ui, scene: &FitScene) {
-        let mut is_spinning = self.motion == Motion::Spinning;
-        if look::toggle(ui, &mut is_spinning, Icon::RefreshCw, "Spin the rotors").changed() {
-            self.start(if is_spinning { Motion::Spinning } else { Motion::Still });
-        }
-        if scene.bodies().iter().any(|body| body.role == Role::Weapon) {
-            ui.weak("Weapon").on_hover_text("A game uses a weapon's sectors while it is slow, and the bands that it sweeps once it is fast.");
-            look::segmented(
-                ui,
-                &mut self.sight.stage,
-                &[(Stage::Sectors, "Sectors"), (Stage::Bands, "Swept bands")],
-            );
-        }
-    }
-}
-
-fn legend_ui(ui: &mut Ui, most: f64) {
-    const STEPS: u8 = 40;
-    ui.small("0");
-    let (_, bar) = ui.allocate_space(vec2(3.0 * f32::from(STEPS), 10.0));
-    for step in (0..STEPS).map(f32::from) {
-        let swatch = Rect::from_min_size(bar.min + vec2(3.0 * step, 0.0), vec2(3.5, bar.height()));
-        ui.painter().rect_filled(swatch, 0, look::colour32(heat_colour(step / f32::from(STEPS - 1))));
-    }
-    ui.small(format!("{} mm into empty space", millimetres(most)));
 }

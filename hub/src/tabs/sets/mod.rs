@@ -11,7 +11,7 @@ mod view;
 use eframe::egui::{self, Ui};
 use glam::DVec3;
 use pitcrew_kit::set::Change;
-use pitcrew_project::{ARENA, File};
+use pitcrew_project::{ARENA, AssetKind, File};
 
 use super::thumbnails::Thumbnails;
 use super::{Pane, Unsaved};
@@ -137,6 +137,10 @@ impl Pane for Sets {
         }
         self.draft.restore(text);
         Ok(())
+    }
+
+    fn asset(&self, shared: &Shared) -> Option<(AssetKind, File)> {
+        Some((AssetKind::Set, self.draft.as_file(shared)))
     }
 
     fn refresh(&mut self, _: &mut Shared) {

@@ -49,8 +49,10 @@ impl SetPanel {
             figures_ui(ui, &set, ring);
             ui.checkbox(&mut settings.resize, "Resize for each weight class");
             rules_ui(ui, &mut settings.rules, &set, tool.builder.piece().map(|piece| &**piece));
-            look::row(ui, "Build as", |ui| {
-                if look::line_editor(ui, &mut self.owner, "Owner", "Nobody").changed() {
+            look::section(ui, "Owner of new pieces");
+            ui.horizontal(|ui| {
+                if look::line_editor(ui, &mut self.owner, "Owner", "A player's name, if it has one").changed()
+                {
                     tool.builder.owner =
                         Some(self.owner.trim()).filter(|owner| !owner.is_empty()).map(Into::into);
                 }
@@ -98,11 +100,11 @@ fn rules_ui(ui: &mut Ui, rules: &mut HouseRules, set: &Set, held: Option<&Piece>
     rules.grid = picked.unwrap_or(rules.grid);
     ui.checkbox(&mut rules.off_grid, "Pieces may leave the grid");
     limit_ui(ui, "Budget", &mut rules.budget, (set.cost() as u32).max(1000));
-    limit_ui(ui, "Pieces for each owner", &mut rules.most_per_owner, (set.count() as u32).max(50));
+    limit_ui(ui, "Limit each owner's pieces", &mut rules.most_per_owner, (set.count() as u32).max(50));
 
     let lists = [
-        (&mut rules.most_of_piece, held.map(|it| &it.id), "Most"),
-        (&mut rules.most_of_category, held.map(|it| &it.category), "Most of any"),
+        (&mut rules.most_of_piece, held.map(|it| &it.id), "Limit this piece:"),
+        (&mut rules.most_of_category, held.map(|it| &it.category), "Limit this group:"),
     ];
     for (limits, held, words) in lists {
         let mut all: BTreeMap<String, Option<u32>> =

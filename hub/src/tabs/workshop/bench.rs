@@ -97,7 +97,7 @@ impl Bench {
         self.frame(&judged.layout, shared.has_keys(Tab::Workshop) && look::pressed(ui, Key::Home));
         let response = self.viewport.sense(ui, rect, "Bot view");
         let ray_at = |place| Some(self.viewport.ray(place)?.transformed(self.world_from_bot.inverse()));
-        let pointer = Pointer::of(&response, ray_at);
+        let pointer = Pointer::of(&response, self.orbit.camera(Side::Free, 1.0).axes()[1].as_dvec3(), ray_at);
         let sight = tool.work(ui, &pointer, bot, &judged.layout, step, shared);
         if !tool.is_dragging() {
             self.orbit.steer(&response, Side::Free);

@@ -31,11 +31,10 @@ pub fn ui(ui: &mut Ui, bot: &mut Bot, judged: Option<&Judged>, shared: &Shared) 
         });
         field.response.response.accessible_name("Bot name")
     });
-    let classes = shared.workspace.project.catalogue.classes.iter();
-    let classes = classes.map(|class| (class.id.clone(), look::in_words(&class.id)));
-    if let Some(class) =
-        look::row(ui, "Class", |ui| look::picker(ui, "Weight class", &look::in_words(&bot.class), classes))
-    {
+    let catalogue = &shared.workspace.project.catalogue;
+    let shown = catalogue.class(&bot.class).map_or(look::in_words(&bot.class), look::class_name);
+    let classes = catalogue.classes.iter().map(|class| (class.id.clone(), look::class_name(class)));
+    if let Some(class) = look::row(ui, "Class", |ui| look::picker(ui, "Weight class", &shown, classes)) {
         bot.class = class;
     }
     let Some(Judged { layout, stats, report }) = judged else {
@@ -43,6 +42,7 @@ pub fn ui(ui: &mut Ui, bot: &mut Bot, judged: Option<&Judged>, shared: &Shared) 
     };
     let (palette, limit) = (Palette::of(ui), layout.class.limit);
     let colour = |share: f64, over| if share > 1.0 { over } else { palette.accent };
+    verdict_ui(ui, report);
     look::section(ui, "Figures");
     let mass = format!("{:.2} of {limit:.2} kg", stats.mass);
     look::meter(ui, "Mass", mass, stats.mass / limit, colour(stats.mass / limit, palette.bad));
@@ -56,8 +56,6 @@ pub fn ui(ui: &mut Ui, bot: &mut Bot, judged: Option<&Judged>, shared: &Shared) 
     }
     look::figure(ui, "Hit points", format!("{:.0}", stats.hit_points));
     look::figure(ui, "Driven wheels", stats.driven_wheels.to_string());
-    ui.add_space(8.0);
-    verdict_ui(ui, report);
 }
 
 fn verdict_ui(ui: &mut Ui, report: &Report) {

@@ -19,6 +19,7 @@ impl PartTool {
                 ui.label(look::bold(&part.name, 13.0));
                 look::hint(ui, &components::facts(part));
                 adjustment_ui(ui, &mut self.adjustment);
+                ui.checkbox(&mut self.is_mirrored, "Mirror it on the other side");
             }
             Holding::PlacedPart(index) if index < layout.parts.len() && layout.bot == *bot => {
                 let (before, Some(assembler)) = (&layout.bot.parts[index].seat, assembler(layout, shared))

@@ -14,8 +14,9 @@ mod tool;
 
 use eframe::egui::{self, RichText, Ui};
 use glam::{DVec2, DVec3};
+use pitcrew_base::TomlDocument;
 use pitcrew_kit::{Bot, Chassis, Footprint, Layout};
-use pitcrew_project::File;
+use pitcrew_project::{AssetKind, File};
 use strum::VariantArray;
 
 use super::thumbnails::Thumbnails;
@@ -28,6 +29,9 @@ use crate::work::{Document, Failure, History};
 use bench::Bench;
 use step::{Build, Step};
 use tool::PartTool;
+
+/// In the text of unsaved work, the corners of a footprint that is not closed yet.
+const SKETCH: &str = "sketch";
 
 pub struct Workshop {
     build: Build,
@@ -189,6 +193,10 @@ impl Workshop {
         Ok(())
     }
 
+    fn is_drawing(&self) -> bool {
+        self.build.sketch.as_ref().is_some_and(|corners| !corners.is_empty())
+    }
+
     fn can_save(&self) -> bool {
         self.build.bot != self.saved || (self.file.is_none() && self.build.sketch.is_none())
     }
@@ -245,17 +253,33 @@ impl Pane for Workshop {
 
     fn unsaved(&self) -> Vec<Unsaved> {
         let (bot, path) = (&self.build.bot, self.file.as_ref().map(|file| file.path.clone()));
-        let unsaved = || Unsaved {
-            tab: Tab::Workshop,
-            title: format!("{}, in the workshop", bot.name),
-            path,
-            text: bot.to_toml(),
+        let unsaved = || {
+            let mut toml: TomlDocument = bot.to_toml().parse().unwrap_or_default();
+            for corner in self.build.sketch.iter().flatten() {
+                toml.push(SKETCH, toml_edit::Value::from_iter(corner.to_array()));
+            }
+            Unsaved {
+                tab: Tab::Workshop,
+                title: format!("{}, in the workshop", bot.name),
+                path,
+                text: toml.to_string(),
+            }
         };
-        Vec::from_iter((*bot != self.saved).then(unsaved))
+        Vec::from_iter((*bot != self.saved || self.is_drawing()).then(unsaved))
     }
 
     fn save(&mut self, shared: &mut Shared) -> Result<(), Failure> {
-        if self.can_save() { self.write(shared) } else { Ok(()) }
+        match self.is_drawing() {
+            true => Err("Not saved: its footprint is half drawn. Click its first corner to close it".into()),
+            false if self.can_save() => self.write(shared),
+            false => Ok(()),
+        }
+    }
+
+    fn asset(&self, shared: &Shared) -> Option<(AssetKind, File)> {
+        let text = self.build.bot.to_toml_like(self.file.as_ref().map_or("", |file| &file.text));
+        let file = file::entry(&self.build.bot, self.file.as_ref(), shared).file.edited(&text);
+        self.build.sketch.is_none().then_some((AssetKind::Bot, file))
     }
 
     fn restore(&mut self, Unsaved { path, text, .. }: Unsaved, shared: &mut Shared) -> Result<(), Failure> {
@@ -263,11 +287,13 @@ impl Pane for Workshop {
         if path.is_none_or(|path| self.open(&pitcrew_project::File::on_disk(path), false, shared).is_err()) {
             *self = Self::default();
         }
-        let layout = Layout::load(
-            &pitcrew_base::TomlFile::new("the unsaved bot", text.as_bytes()),
-            &shared.workspace.project.catalogue,
-        )?;
-        self.build = Build { bot: layout.bot, sketch: None };
+        let mut toml: TomlDocument = text.parse()?;
+        let sketch =
+            Vec::from_iter(toml.entries(SKETCH).iter().filter_map(|it| toml.numbers(it)).map(DVec2::from));
+        toml.remove(SKETCH);
+        let text = pitcrew_base::TomlFile::new("the unsaved bot", toml.to_string().as_bytes());
+        let bot = Layout::load(&text, &shared.workspace.project.catalogue)?.bot;
+        self.build = Build { bot, sketch: Some(sketch).filter(|corners| !corners.is_empty()) };
         self.go_to(Step::Components);
         Ok(())
     }

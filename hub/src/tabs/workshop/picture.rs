@@ -65,7 +65,7 @@ impl Shell {
 impl BenchView {
     /// A part that the report finds fault with is red.
     pub fn of(
-        Proposed { layout, focus, is_ghost, refusal, .. }: &Proposed,
+        Proposed { layout, focus, is_ghost, placed, refusal, .. }: &Proposed,
         report: &Report,
         models: Same<Models>,
         shell: Same<Shell>,
@@ -73,7 +73,9 @@ impl BenchView {
         (world_from_bot, orbit, backdrop): (DAffine3, Orbit, Colour),
     ) -> Self {
         let tint = |index: usize| match *focus {
-            Holding::PlacedPart(part) if *is_ghost && layout.chain(index).any(|it| it == part) => {
+            Holding::PlacedPart(part)
+                if *is_ghost && (index >= *placed || layout.chain(index).any(|it| it == part)) =>
+            {
                 Some(if refusal.is_some() { REFUSED } else { FITS })
             }
             Holding::PlacedPart(part) if part == index => Some(SELECTED),

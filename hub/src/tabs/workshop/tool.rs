@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use eframe::egui::{Key, PointerButton, Response, Ui};
+use eframe::egui::{Key, PointerButton, Pos2, Response, Ui};
 use glam::DVec3;
 use pitcrew_capture::sound::Bank;
 use pitcrew_geometry::Ray;
@@ -19,6 +19,9 @@ const TURNS: [f64; 2] = [45.0, 15.0];
 /// What a key raises by, in metres.
 const RISE: f64 = 0.005;
 
+/// How far the pointer must go from where it placed a part, in points.
+const CLEAR: f32 = 20.0;
+
 const SNAP: &str = "ui_snap";
 const REFUSE: &str = "ui_refuse";
 
@@ -29,6 +32,10 @@ pub struct PartTool {
     pub drawer: usize,
     /// For a new part. A new sticker takes its turn about y.
     pub adjustment: Adjustment,
+    /// A new part gets a twin across the middle.
+    pub is_mirrored: bool,
+    /// Where the pointer was when it placed a part. The next ghost waits until it has left that, which it would clip.
+    placed_at: Option<Pos2>,
     /// While the selection is being dragged: how far its seat is from where it was grasped.
     grip: Option<DVec3>,
     /// Why the last change to the selection was not made.
@@ -50,7 +57,10 @@ pub enum Holding {
 
 /// What the mouse is doing over the view, with rays in the bot's frame.
 pub struct Pointer {
+    place: Option<Pos2>,
     ray: Option<Ray>,
+    /// The way that the top of the view is.
+    up: DVec3,
     /// Where a drag has just begun.
     grasp: Option<Ray>,
     clicks: bool,
@@ -64,15 +74,20 @@ pub struct Proposed {
     /// The part or the sticker that stands out, and whether it is still only a ghost.
     pub focus: Holding,
     pub is_ghost: bool,
+    /// How many of its parts the bot has already.
+    pub placed: usize,
     pub refusal: Option<String>,
     pub sockets: Vec<OpenSocket>,
 }
 
 impl Pointer {
-    pub fn of(response: &Response, ray_at: impl Fn(eframe::egui::Pos2) -> Option<Ray>) -> Self {
+    pub fn of(response: &Response, up: DVec3, ray_at: impl Fn(Pos2) -> Option<Ray>) -> Self {
         let start = response.ctx.input(|input| input.pointer.press_origin());
+        let place = response.interact_pointer_pos().or(response.hover_pos());
         Self {
-            ray: response.interact_pointer_pos().or(response.hover_pos()).and_then(&ray_at),
+            place,
+            up,
+            ray: place.and_then(&ray_at),
             grasp: start.filter(|_| response.drag_started_by(PointerButton::Primary)).and_then(&ray_at),
             clicks: response.clicked(),
             lets_go: !response.dragged(),
@@ -85,7 +100,7 @@ impl PartTool {
     /// Taking what is already held puts it down.
     pub fn take(&mut self, holding: Holding) {
         self.holding = if self.holding == holding { Holding::Nothing } else { holding };
-        (self.adjustment, self.grip, self.refusal) = Default::default();
+        (self.adjustment, self.grip, self.placed_at, self.refusal) = Default::default();
     }
 
     /// Call it when the bot's parts may have other indices.
@@ -102,7 +117,7 @@ impl PartTool {
     pub fn advice(&self, step: Step) -> &'static str {
         match (&self.holding, step) {
             (Holding::Part(_), _) => {
-                "Click to place it.  R turns it.  E and Q raise and lower it.  Esc puts it down."
+                "Click to place it.  R turns it.  E and Q raise and lower it.  M mirrors it.  Esc puts it down."
             }
             (Holding::Sticker(_), _) => "Click the shell to stick it on.  R turns it.  Esc puts it down.",
             (Holding::PlacedPart(_), _) => {
@@ -142,11 +157,13 @@ impl PartTool {
         }
         if is_holding_new && shared.has_keys(Tab::Workshop) {
             adjust_by_keys(ui, &mut self.adjustment);
+            self.is_mirrored ^= look::pressed(ui, Key::M);
         }
         let mut sight = Proposed {
             layout: layout.clone(),
             focus: self.holding.clone(),
             is_ghost: false,
+            placed: layout.parts.len(),
             refusal: self.refusal.clone(),
             sockets: Vec::new(),
         };
@@ -164,7 +181,7 @@ impl PartTool {
                 .and_then(|sounds| sounds.get(if sight.refusal.is_some() { REFUSE } else { SNAP }, 0));
             sound.into_iter().for_each(|sound| shared.speaker.play(sound));
             match &sight.refusal {
-                None => bot.clone_from(&sight.layout.bot),
+                None => (*bot, self.placed_at) = (sight.layout.bot.clone(), pointer.place),
                 Some(refusal) => self.refusal = self.grip.map(|_| refusal.clone()),
             }
             shared.egui.request_repaint();
@@ -176,7 +193,15 @@ impl PartTool {
     /// Makes a ghost of it where the pointer is. Returns whether that is where it should stay.
     fn carry_part(&mut self, pointer: &Pointer, sight: &mut Proposed, shared: &Shared) -> Option<bool> {
         let layout = &sight.layout;
+        let is_on_the_last =
+            pointer.ray.and_then(|ray| layout.part_at(ray)).is_some_and(|it| it + 2 >= layout.parts.len());
+        self.placed_at
+            .take_if(|at| !is_on_the_last && pointer.place.is_some_and(|now| now.distance(*at) > CLEAR));
         let (part, moving, adjustment) = match self.holding {
+            Holding::Part(ref part) if self.placed_at.is_some() => {
+                sight.sockets = layout.open_sockets(part, None);
+                return None;
+            }
             Holding::Part(ref part) => (part, None, self.adjustment),
             Holding::PlacedPart(index) => {
                 let seat = &layout.bot.parts.get(index)?.seat;
@@ -195,10 +220,12 @@ impl PartTool {
         sight.sockets = layout.open_sockets(part, moving);
         let ray = pointer.ray.map(|ray| Ray { origin: ray.origin + self.grip.unwrap_or_default(), ..ray })?;
         let (seat, assembler) = (layout.seat_at(ray, part, moving, adjustment)?, assembler(layout, shared)?);
-        match moving.map_or_else(
-            || assembler.propose(&part.id, seat.clone()),
-            |index| assembler.propose_move(index, seat.clone()),
-        ) {
+        let proposal = match moving {
+            Some(index) => assembler.propose_move(index, seat),
+            None if self.is_mirrored => assembler.propose_pair(&part.id, seat),
+            None => assembler.propose(&part.id, seat),
+        };
+        match proposal {
             Ok(Proposal { layout, part, refusal }) => {
                 (sight.layout, sight.focus, sight.is_ghost) = (layout, Holding::PlacedPart(part), true);
                 sight.refusal = refusal.map(|refusal| refusal.to_string());
@@ -213,10 +240,15 @@ impl PartTool {
         let (layout, mut bot) = (&sight.layout, sight.layout.bot.clone());
         let index = match &self.holding {
             Holding::Sticker(id) => {
+                let (_, normal) = bot.chassis.nearest_surface(layout.skin_at(pointer.ray?)?);
                 bot.stickers.push(StickerPlacement {
                     id: id.clone(),
                     at: Point(DVec3::ZERO),
-                    turn: self.adjustment.turn.y,
+                    turn: (StickerPlacement::upright_turn(normal, pointer.up)
+                        + self.adjustment.turn.y
+                        + 179.0)
+                        .rem_euclid(360.0)
+                        - 179.0,
                     scale: None,
                 });
                 bot.stickers.len() - 1
