@@ -16,17 +16,22 @@ fn every_step_works_and_what_was_corrected_ships() {
         let here = |name: &str, folder: &str| format!("{folder}{name}");
         match kind.split_once(" file=").map(|(kind, name)| (kind, here(name, &folder))) {
             Some(("diff", name)) => {
-                let [old, new] = ["-", "+"].map(|sign| text.lines().find_map(|it| it.strip_prefix(sign)).unwrap());
+                let [old, new] =
+                    ["-", "+"].map(|sign| text.lines().find_map(|it| it.strip_prefix(sign)).unwrap());
                 assert!(dir.text(&name).contains(old), "{}", dir.text(&name));
                 dir.write(&name, dir.text(&name).replace(old, new));
             }
-            Some((_, name)) => dir.write(&name, std::fs::read_to_string(dir.path(&name)).unwrap_or_default() + text),
+            Some((_, name)) => {
+                dir.write(&name, std::fs::read_to_string(dir.path(&name)).unwrap_or_default() + text)
+            }
             None => {}
         }
         for line in text.lines().filter(|_| kind == "sh") {
             match Vec::from_iter(line.split(' '))[..] {
                 ["cd", name] => folder = format!("{name}/"),
-                ["cp", from, to] => dir.write(&here(to, &folder), std::fs::read(dir.path(&here(from, &folder))).unwrap()),
+                ["cp", from, to] => {
+                    dir.write(&here(to, &folder), std::fs::read(dir.path(&here(from, &folder))).unwrap())
+                }
                 _ => {
                     let run = dir.run_in(&folder, line.strip_prefix("pitcrew ").unwrap());
                     assert_eq!(run.status, 0, "{line}\n{}{}", run.stdout, run.stderr);

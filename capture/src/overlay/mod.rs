@@ -231,10 +231,14 @@ impl<'a> Overlay<'a> {
         }
     }
 
-    /// The logo at the top, for a title.
+    /// The logo, for a title. Only a tall picture has room for it above the robots, so in others it keeps to a corner.
     pub fn crest(&mut self, presence: f32) {
-        let at = Vec2::new(self.size.x / 2.0, self.top.max(self.bars) + 0.6 * MARGIN * self.unit);
-        self.logo(at, [0.5, 0.0], Vec2::new(440.0, 130.0) * self.unit, presence);
+        let top = self.top.max(self.bars) + 0.6 * MARGIN * self.unit;
+        let (x, anchor, room) = match self.size.y > self.size.x {
+            true => (self.size.x / 2.0, 0.5, Vec2::new(440.0, 130.0)),
+            false => (MARGIN * self.unit, 0.0, Vec2::new(250.0, 100.0)),
+        };
+        self.logo(Vec2::new(x, top), [anchor, 0.0], room * self.unit, presence);
     }
 
     /// Along the top, two to a row, with a clock between the first two.

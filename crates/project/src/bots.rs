@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use pitcrew_base::{FileError, Warning, suggestion};
+use pitcrew_base::{FileError, TomlDocument, Warning, suggestion};
 use pitcrew_kit::Layout;
 use serde::Serialize;
 
@@ -33,6 +33,16 @@ impl BotEntry {
             false => Some(BotKind::Cad).filter(|_| pitcrew_cad::is_model(&file.path) || file.is_assembly()),
         };
         Some(Self { name: file.stem(), kind: kind?, file })
+    }
+
+    /// What its file calls it, if that can be read. The bot is not loaded.
+    pub fn stated_title(&self) -> Option<String> {
+        let (file, key) = match self.kind {
+            BotKind::Kit => (self.file.clone(), "name"),
+            BotKind::Cad => (self.file.corrections()?, "title"),
+        };
+        let toml: TomlDocument = file.toml().ok()?.text().parse().ok()?;
+        toml.text(key).filter(|title| !title.is_empty()).map(str::to_owned)
     }
 }
 

@@ -44,7 +44,12 @@ impl Form<'_> {
         let (entries, name) = (self.toml.entries(path), name_of(path));
         let has_lines = entries.iter().any(|entry| self.toml.number(entry).is_none());
         let contents = |ui: &mut Ui| {
-            entries.iter().for_each(|entry| _ = ui.horizontal(|ui| self.value_ui(ui, entry)));
+            for entry in &entries {
+                match has_lines {
+                    true => _ = ui.horizontal(|ui| self.value_ui(ui, entry)),
+                    false => self.value_ui(ui, entry),
+                }
+            }
             if self.schema.at(path).may_grow() {
                 ui.horizontal(|ui| {
                     ui.spacing_mut().item_spacing.x = 0.0;

@@ -27,17 +27,26 @@ pub fn number(ui: &mut Ui, name: &str, value: f64, style: impl FnOnce(DragValue)
     let held = ui.data_mut(|data| data.remove_temp::<f64>(id));
     let mut number = held.unwrap_or(value);
     let drag = DragValue::new(&mut number).speed((value.abs() / 150.0).max(0.001)).max_decimals(6);
-    let drag = drag.custom_formatter(|number, _| ((number as f32) + 0.0).to_string());
+    let drag = drag.custom_formatter(|number, _| shown(number).to_string());
     let response =
         ui.add(style(drag.clamp_existing_to_range(false).update_while_editing(false))).accessible_name(name);
     if response.dragged() {
         ui.data_mut(|data| data.insert_temp(id, number));
         Entry::Held(number)
-    } else if (held.is_some() || response.changed()) && number != value && number.is_finite() {
+    } else if (held.is_some() || response.changed())
+        && ![value, shown(value)].contains(&number)
+        && number.is_finite()
+    {
         Entry::Set(number)
     } else {
         Entry::Untouched
     }
+}
+
+/// To four significant figures, or whole, so that three fit in a row.
+fn shown(number: f64) -> f64 {
+    let rounded = if number.abs() < 1000.0 { format!("{number:.3e}") } else { format!("{number:.0}") };
+    rounded.parse().unwrap_or(number) + 0.0
 }
 
 /// One line. Returns what was typed, once the keyboard leaves it.

@@ -26,7 +26,9 @@ pub fn in_words(name: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
-/// Such as "Beetleweight, 1.36 kg".
+/// Such as "Beetle, 1.36 kg", which fits a picker.
 pub fn class_name(class: &pitcrew_kit::Class) -> String {
-    format!("{}, {} kg", in_words(&class.id), format!("{:.2e}", class.limit).parse().unwrap_or(class.limit))
+    let name = in_words(&class.id);
+    let limit = format!("{:.2e}", class.limit).parse().unwrap_or(class.limit);
+    format!("{}, {limit} kg", name.trim_end_matches("weight").trim_end())
 }

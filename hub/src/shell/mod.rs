@@ -187,7 +187,8 @@ impl Hub {
                 Some(Ending::Failed(cause)) => (Tone::Bad, cause.lines().next().unwrap_or_default()),
                 Some(Ending::Cancelled) => (Tone::Plain, "cancelled"),
                 _ if job.status.warnings.to_vec().is_empty() => (Tone::Good, &*summary),
-                _ => (Tone::Caution, &*format!("{summary}, with warnings in the jobs tab")),
+                // The warnings stay there, so this need not.
+                _ => (Tone::Plain, &*format!("{summary}, with warnings in the Jobs tab")),
             };
             self.shared.notices.post(tone, format!("{}: {text}", job.title), output);
         }

@@ -61,22 +61,28 @@ impl Hub {
             Command::Show(tab) => (tab.icon(), format!("Go to {tab}"), Choice::Command(command)),
             _ => (Icon::ChevronRight, command.name_and_shortcut().0.to_owned(), Choice::Command(command)),
         }));
-        let mut offer = |tab: Tab, verb: &str, name: &str, request| {
-            choices.push((tab.icon(), format!("{verb} {}", look::in_words(name)), Choice::Request(request)));
+        let mut offer = |tab: Tab, verb: &str, title: &str, request| {
+            choices.push((tab.icon(), format!("{verb} {title}"), Choice::Request(request)));
         };
         let workspace = &self.shared.workspace;
         for bot in workspace.bots.iter() {
+            let title = workspace.title(&bot.name);
             match bot.kind {
-                BotKind::Kit => offer(Tab::Workshop, "Edit", &bot.name, Request::EditBot(bot.file.clone())),
-                BotKind::Cad => offer(Tab::Hitboxes, "Edit", &bot.name, Request::OpenModel(bot.file.clone())),
+                BotKind::Kit => offer(Tab::Workshop, "Edit", &title, Request::EditBot(bot.file.clone())),
+                BotKind::Cad => offer(Tab::Hitboxes, "Edit", &title, Request::OpenModel(bot.file.clone())),
             }
-            offer(Tab::Garage, "Drive", &bot.name, Request::Drive(bot.clone()));
+            offer(Tab::Garage, "Drive", &title, Request::Drive(bot.clone()));
         }
         for set in workspace.sets.iter() {
-            offer(Tab::Sets, "Edit the set", &set.stem(), Request::EditSet(Some(set.clone())));
+            offer(
+                Tab::Sets,
+                "Edit the set",
+                &look::in_words(&set.stem()),
+                Request::EditSet(Some(set.clone())),
+            );
         }
-        for reel in workspace.reels.iter() {
-            offer(Tab::Capture, "Edit the reel", &reel.stem(), Request::ShowReel(reel.stem()));
+        for reel in workspace.reels.iter().map(|reel| reel.stem()) {
+            offer(Tab::Capture, "Edit the reel", &look::in_words(&reel), Request::ShowReel(reel));
         }
         choices
     }

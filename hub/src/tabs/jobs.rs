@@ -37,7 +37,7 @@ impl Pane for JobList {
         let bots = shared.workspace.bots.clone();
         let of_kind = |kind, count| bots.iter().filter(move |bot| bot.kind == kind).take(count);
         for bot in of_kind(BotKind::Kit, 3).chain(of_kind(BotKind::Cad, 1)).cloned() {
-            let title = format!("Drop {}", look::in_words(&bot.name));
+            let title = format!("Drop {}", shared.workspace.title(&bot.name));
             if shared.jobs.titled(&title).is_none() {
                 shared.run(title, CommandLine::of("drop").word(&bot.name), move |workspace, status| {
                     let loaded = workspace.project.load(

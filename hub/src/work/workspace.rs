@@ -1,5 +1,6 @@
 //! The open project, and the folder that its work goes in.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,12 +10,15 @@ use pitcrew_base::{FileError, snake_case};
 use pitcrew_project::{AssetKind, BLUEPRINTS, BotEntry, BotKind, File, MATCHES, Project, SETS, stamp};
 
 use super::{Failure, TaskStatus};
+use crate::look::in_words;
 
 #[derive(Clone)]
 pub struct Workspace {
     pub project: Arc<Project>,
     /// It is empty if they cannot be listed, which a bake reports.
     pub bots: Arc<[BotEntry]>,
+    /// Of the bots that state one, by name.
+    titles: Arc<HashMap<String, String>>,
     pub sets: Arc<[File]>,
     pub blueprints: Arc<[File]>,
     pub matches: Arc<[File]>,
@@ -51,8 +55,11 @@ impl Workspace {
     fn of(stamp: u64, project: Project, folder: PathBuf) -> Self {
         let [sets, blueprints, matches, reels] = [SETS, BLUEPRINTS, MATCHES, AssetKind::Reel.folder()]
             .map(|it| project.all_recipes(it).unwrap_or_default().into());
+        let bots = project.bots().unwrap_or_default();
+        let titles = bots.iter().filter_map(|bot| Some((bot.name.clone(), bot.stated_title()?)));
         Self {
-            bots: project.bots().unwrap_or_default().into(),
+            titles: Arc::new(titles.collect()),
+            bots: bots.into(),
             sets,
             blueprints,
             matches,
@@ -76,6 +83,11 @@ impl Workspace {
             }
             name => name.clone(),
         }
+    }
+
+    /// What an audience calls the bot with a name.
+    pub fn title(&self, bot: &str) -> String {
+        self.titles.get(bot).cloned().unwrap_or_else(|| in_words(bot))
     }
 
     pub fn loader<'a>(&'a self, TaskStatus { progress, warnings, .. }: &'a TaskStatus) -> AssetLoader<'a> {

@@ -63,8 +63,13 @@ fn rigged(dir: &TestDir) -> CadBot {
     source.bot(&Default::default(), &Default::default()).unwrap()
 }
 
+#[track_caller]
 fn body_of<'a>(bot: &'a CadBot, part: &str) -> &'a Body {
-    bot.set.bodies.iter().find(|body| body.parts.iter().any(|id| id == part)).unwrap()
+    let bodies = &bot.set.bodies;
+    let Some(body) = bodies.iter().find(|body| body.parts.iter().any(|id| id == part)) else {
+        panic!("{part} is not among {:?}", Vec::from_iter(bodies.iter().flat_map(|body| &body.parts)));
+    };
+    body
 }
 
 #[track_caller]
@@ -175,9 +180,8 @@ fn a_wheel_a_keep_out_and_a_split_are_added_by_pointing_and_an_axis_is_dragged()
 #[test]
 fn a_doubt_is_a_question_and_its_runner_up_is_one_click_away() {
     let dir = in_the_project();
-    // With no weapon, little tells its front from its back.
-    let bare = "format = 1\nunits = \"mm\"\ntolerance = \"4%\"\n[[part]]\nid = [\"Arm\", \"Shaft\", \"Disc\", \"Pin\", \"Flap\"]\nignore = true\n";
-    dir.write(FILE, bare);
+    // A disc at one end and a flap at the other: either may be the front.
+    dir.write(FILE, RIGHT.replace("forward = \"z\"\n", "") + "[[part]]\nid = \"Shaft\"\nignore = true\n");
     let (before, mut user) = (rigged(&dir).set.output_from_file, dir.open(Tab::Hitboxes));
     user.click("Nipper").expect("Yes, change it").click("Yes, change it").press_with_ctrl(Key::S);
     assert_ne!(rigged(&dir).set.output_from_file, before);

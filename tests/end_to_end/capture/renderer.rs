@@ -109,13 +109,14 @@ fn a_shadows_edge_is_a_gradient_with_no_steps() {
 }
 
 #[test]
-fn a_bright_orange_keeps_its_hue_and_only_a_lamp_blooms() {
+fn a_bright_orange_keeps_its_hue_and_a_lamp_blooms_where_lit_paint_does_not() {
     let orange = Material::plain(Colour([255, 110, 0]), 0.0, 1.0);
-    let [dim, bright, lamp] = [(0.5, 0.0), (1.6, 0.0), (1.0, 4.0)].map(|(exposure, glow)| {
-        let mut frame = block(Material { glow, ..orange.clone() });
-        frame.lighting.exposure = exposure;
-        picture(&frame, Look::Filtered)
-    });
+    let [dim, lit, bright, lamp] =
+        [(0.5, 0.0), (1.0, 0.0), (1.6, 0.0), (1.0, 4.0)].map(|(exposure, glow)| {
+            let mut frame = block(Material { glow, ..orange.clone() });
+            frame.lighting.exposure = exposure;
+            picture(&frame, Look::Filtered)
+        });
     let [[dim_hue, _], [hue, saturation]] = [&dim, &bright].map(|picture| {
         let [red, green, blue, _] = picture[(50, 50)].0.map(f32::from);
         [(green - blue) / (red - blue), 1.0 - blue / red]
@@ -126,7 +127,7 @@ fn a_bright_orange_keeps_its_hue_and_only_a_lamp_blooms() {
         bright[(50, 50)]
     );
     let halo = |picture: &RgbaImage| i32::from(picture[(66, 50)][0]) - i32::from(picture[(95, 50)][0]);
-    assert!(halo(&bright).abs() < 3 && halo(&lamp) > 20, "{} {}", halo(&bright), halo(&lamp));
+    assert!(halo(&lit).abs() < 3 && halo(&lamp) > 20, "{} {}", halo(&lit), halo(&lamp));
 }
 
 #[test]

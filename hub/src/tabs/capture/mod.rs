@@ -36,7 +36,7 @@ impl Capture {
 
 impl Pane for Capture {
     fn ui(&mut self, ui: &mut Ui, shared: &mut Shared) {
-        look::side(ui, egui::Panel::left("capture"), 280.0, |ui| {
+        look::side(ui, egui::Panel::left("capture"), 292.0, |ui| {
             look::segmented(ui, &mut self.shows_shots, &[(false, "Reels"), (true, "Screenshots")]);
             if self.shows_shots { self.shots.panel_ui(ui, shared) } else { self.reels.panel_ui(ui, shared) }
         });

@@ -75,8 +75,9 @@ impl Slot {
 
     /// Returns whether another was picked.
     fn picker_ui(&mut self, ui: &mut Ui, name: &str, shared: &Shared) -> bool {
-        let title =
-            |bot: &BotEntry| look::in_words(&bot.name) + if bot.kind == BotKind::Cad { " (CAD)" } else { "" };
+        let title = |bot: &BotEntry| {
+            shared.workspace.title(&bot.name) + if bot.kind == BotKind::Cad { " (CAD)" } else { "" }
+        };
         let (bots, shown) = (
             shared.workspace.bots.iter().map(|bot| (bot.clone(), title(bot))),
             self.picked.as_ref().map(title),

@@ -63,7 +63,7 @@ pub fn models_ui(ui: &mut Ui, shared: &mut Shared) {
         if index == 0 {
             ui.weak("Or one of the project's:");
         }
-        if look::item(ui, Icon::Box, &look::in_words(&bot.name)) {
+        if look::item(ui, Icon::Box, &shared.workspace.title(&bot.name)) {
             shared.ask(Request::OpenModel(bot.file.clone()));
         }
     }

@@ -52,7 +52,8 @@ pub fn source(kind: AssetKind) -> &'static str {
     }
 }
 
-pub fn items(Workspace { project, sets, .. }: &Workspace) -> Result<Vec<Item>, Failure> {
+pub fn items(workspace: &Workspace) -> Result<Vec<Item>, Failure> {
+    let Workspace { project, sets, .. } = workspace;
     let mut items = Vec::new();
     for kind in shelves() {
         let assets: Vec<Asset> = match kind {
@@ -64,8 +65,11 @@ pub fn items(Workspace { project, sets, .. }: &Workspace) -> Result<Vec<Item>, F
         items.extend(assets.into_iter().filter_map(|asset| {
             let [job, key] = asset.identity(project)?;
             let name = job.rsplit('/').next()?.to_owned();
-            let title =
-                if let Asset::Part(part) = &asset { part.name.clone() } else { look::in_words(&name) };
+            let title = match &asset {
+                Asset::Part(part) => part.name.clone(),
+                Asset::Bot(bot) => workspace.title(&bot.name),
+                _ => look::in_words(&name),
+            };
             Some(Item { kind, name, job, key, title, asset })
         }));
     }

@@ -37,7 +37,8 @@ pub fn presets() -> &'static [BotEntry] {
 
 pub fn menu_ui(ui: &mut Ui, shared: &mut Shared) {
     let own = shared.workspace.bots.iter().filter(|bot| bot.kind == BotKind::Kit);
-    let own = own.map(|bot| (Icon::Bot, look::in_words(&bot.name), Request::EditBot(bot.file.clone())));
+    let own =
+        own.map(|bot| (Icon::Bot, shared.workspace.title(&bot.name), Request::EditBot(bot.file.clone())));
     let others = [
         (Icon::Plus, "Start a new bot".to_owned(), Request::NewBot),
         (Icon::FolderOpen, "Open a file…".to_owned(), Request::Ask(Dialog::OpenBot)),

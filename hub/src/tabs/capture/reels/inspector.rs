@@ -66,7 +66,7 @@ pub fn roster(shared: &Shared) -> Vec<String> {
 }
 
 /// A cut that the script does not have yet is written there once it is changed.
-fn cut_ui(ui: &mut Ui, chapter: &Chapter, Editing { editor, is_current, .. }: &mut Editing) {
+fn cut_ui(ui: &mut Ui, chapter: &Chapter, Editing { editor, is_current, shared, .. }: &mut Editing) {
     look::section(ui, "Cut");
     if !chapter.cut().map_or(*is_current, |cut| editor.toml.has(&cut)) {
         return look::hint(ui, "It is being staged.");
@@ -81,17 +81,27 @@ fn cut_ui(ui: &mut Ui, chapter: &Chapter, Editing { editor, is_current, .. }: &m
     let before = trial.to_string();
     moment_ui(ui, "From", &format!("{cut}.from"), "The last cut's end", &mut trial);
     moment_ui(ui, "Until", &format!("{cut}.until"), "Its seconds are up", &mut trial);
-    for (key, label) in [
-        ("seconds", "Seconds"),
-        ("speed", "Speed"),
-        ("caption", "Caption"),
-        ("transition", "Comes in by"),
-        ("follow", "Follows robot"),
-    ] {
+    for (key, label) in
+        [("seconds", "Seconds"), ("speed", "Speed"), ("caption", "Caption"), ("transition", "Comes in by")]
+    {
         form(&mut trial).row_ui(ui, &format!("{cut}.{key}"), label);
     }
+    let bots = trial.texts(&format!("scene.{}.bots", chapter.scene));
+    let titles = Vec::from_iter(bots.into_iter().map(|(_, name)| shared.workspace.title(&stem(name))));
+    follow_ui(ui, &format!("{cut}.follow"), &titles, &mut trial);
     if trial.to_string() != before {
         *editor.toml = trial;
+    }
+}
+
+/// A script counts the robots from 1.
+fn follow_ui(ui: &mut Ui, path: &str, titles: &[String], toml: &mut TomlDocument) {
+    let followed = toml.item(path).and_then(|it| it.as_integer()).unwrap_or(1);
+    let choices =
+        Vec::from_iter((1..).zip(titles).map(|(number, title)| (number, format!("{number}. {title}"))));
+    let Some((_, shown)) = choices.iter().find(|it| it.0 == followed).cloned() else { return };
+    if let Some(number) = look::row(ui, "Follows", |ui| look::picker(ui, "Follows", &shown, choices)) {
+        toml.set(path, number);
     }
 }
 
@@ -140,10 +150,11 @@ fn scene_ui(ui: &mut Ui, scene: usize, Editing { editor, shared, .. }: &mut Edit
     }
     for (index, bot) in editor.toml.entries(&path("bots")).iter().enumerate() {
         let label = if index == 0 { "Robot" } else { "Against" };
-        name_ui(ui, label, bot, roster(shared), editor.toml);
+        name_ui(ui, [label, bot], roster(shared), |name| shared.workspace.title(name), editor.toml);
     }
     if ReelEditor::takes(&show, "set") {
-        name_ui(ui, "Set", &path("set"), shared.workspace.sets.iter().map(File::stem).collect(), editor.toml);
+        let sets = shared.workspace.sets.iter().map(File::stem).collect();
+        name_ui(ui, ["Set", &path("set")], sets, look::in_words, editor.toml);
     }
     let has_cuts = editor.toml.has(&path("cut.0"));
     let rows = [
@@ -174,12 +185,21 @@ fn scene_ui(ui: &mut Ui, scene: usize, Editing { editor, shared, .. }: &mut Edit
     }
 }
 
-fn name_ui(ui: &mut Ui, label: &str, path: &str, names: Vec<String>, toml: &mut TomlDocument) {
-    let shown = look::in_words(
-        &toml.text(path).map_or("the usual".to_owned(), |name| File::on_disk(name.into()).stem()),
-    );
-    let choices = names.into_iter().map(|name| (name.clone(), look::in_words(&name)));
+/// `title` is of a name, which a script may give as a path.
+fn name_ui(
+    ui: &mut Ui,
+    [label, path]: [&str; 2],
+    names: Vec<String>,
+    title: impl Fn(&str) -> String,
+    toml: &mut TomlDocument,
+) {
+    let shown = toml.text(path).map_or("The usual".to_owned(), |name| title(&stem(name)));
+    let choices = names.iter().map(|name| (name, title(name)));
     let picked =
         ui.push_id(path, |ui| look::row(ui, label, |ui| look::picker(ui, label, &shown, choices))).inner;
     picked.into_iter().for_each(|name| toml.set(path, name));
+}
+
+fn stem(path: &str) -> String {
+    File::on_disk(path.into()).stem()
 }

@@ -17,7 +17,7 @@ pub fn ui(ui: &mut Ui, parts: &[usize], views: &mut Views, editing: &mut Editing
     let (scene, first) = (editing.scene, &editing.scene.parts[parts[0]]);
     for (label, text) in [("In", &first.path), ("Drawn as", &first.materials)] {
         if parts.len() == 1 && !text.is_empty() {
-            ui.add(Label::new(RichText::new(format!("{label} {text}")).weak()).wrap());
+            ui.add(Label::new(RichText::new(format!("{label} {text}")).weak()).truncate());
         }
     }
     let body = scene.bodies().get(first.body).filter(|_| editing.fitting.is_rigged);
