@@ -37,12 +37,17 @@ impl BotEntry {
 
     /// What its file calls it, if that can be read. The bot is not loaded.
     pub fn stated_title(&self) -> Option<String> {
-        let (file, key) = match self.kind {
-            BotKind::Kit => (self.file.clone(), "name"),
-            BotKind::Cad => (self.file.corrections()?, "title"),
-        };
+        let (file, key) = self.title_key()?;
         let toml: TomlDocument = file.toml().ok()?.text().parse().ok()?;
         toml.text(key).filter(|title| !title.is_empty()).map(str::to_owned)
+    }
+
+    /// The file that has its title, and the key there.
+    pub(crate) fn title_key(&self) -> Option<(File, &'static str)> {
+        match self.kind {
+            BotKind::Kit => Some((self.file.clone(), "name")),
+            BotKind::Cad => Some((self.file.corrections()?, "title")),
+        }
     }
 }
 

@@ -73,8 +73,13 @@ impl Form<'_> {
 
     fn number_ui(&mut self, ui: &mut Ui, path: &str, before: f64) -> Option<Value> {
         let schema = self.schema.at(path);
-        let is_whole = schema.may_be("integer");
+        let (is_whole, is_unknown) =
+            (schema.may_be("integer"), !self.toml.has(path) && schema.usual().is_none());
         let entry = look::number(ui, &name_of(path), before, |drag| match drag.range(schema.range()) {
+            drag if is_unknown => drag.speed(0.1).custom_formatter(|number, _| match number {
+                0.0 => "The usual".to_owned(),
+                _ => format!("{number:.1}"),
+            }),
             drag if is_whole => drag.speed(0.2).max_decimals(0),
             drag => drag.speed((before.abs() / 150.0).max(if before == 0.0 { 0.01 } else { 0.0001 })),
         });

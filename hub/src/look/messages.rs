@@ -137,7 +137,6 @@ pub fn progress_bar(ui: &mut Ui, status: &TaskStatus) {
 pub fn progress(ui: &mut Ui, status: &TaskStatus) {
     progress_bar(ui, status);
     match status.progress.stage() {
-        _ if status.progress.check().is_err() => hint(ui, "Stopping"),
         stage if stage.is_empty() => hint(ui, "Starting"),
         stage => hint(ui, &super::in_words(&stage)),
     }
@@ -146,7 +145,8 @@ pub fn progress(ui: &mut Ui, status: &TaskStatus) {
 /// The same, beside a button that cancels it.
 pub fn cancellable(ui: &mut Ui, status: &TaskStatus) {
     ui.horizontal(|ui| {
-        if button(ui, Icon::X, "Cancel").clicked() {
+        let is_wanted = status.progress.check().is_ok();
+        if super::enabled(ui, is_wanted, |ui| button(ui, Icon::X, "Cancel")).clicked() {
             status.progress.cancel();
         }
         ui.vertical(|ui| {

@@ -55,7 +55,12 @@ impl Hub {
                 Some(art) => AssetKind::VARIANTS.iter().copied().find(|kind| kind.folder() == art.folder()),
                 None => wanted.filter(|&kind| kind == AssetKind::Part),
             };
-            let name = kind.map(|kind| project.free_name_for(kind, &source.stem()));
+            let name = kind.map(|kind| {
+                match source.is_at(&workspace.folder.join(kind.folder()).join(source.name())) {
+                    true => snake_case(&source.stem()),
+                    false => project.free_name_for(kind, &source.stem()),
+                }
+            });
             match (art, purpose) {
                 (Some(art), _) => drop(art.add(&path, name.as_deref(), project)?),
                 (None, purpose) => {
@@ -88,7 +93,7 @@ impl Hub {
 
     pub(super) fn carry_out_naming(&mut self, naming: Naming, words: &str) -> Result<(), Failure> {
         self.shared.make_writable()?;
-        let (project, new) = (self.shared.workspace.project.clone(), snake_case(words));
+        let (project, new, title) = (self.shared.workspace.project.clone(), snake_case(words), words.trim());
         match naming {
             Naming::New(kind) => {
                 project.new_asset(kind, &new)?;
@@ -96,11 +101,14 @@ impl Hub {
             }
             Naming::Duplicate(kind, name) => {
                 project.duplicate(kind, &name, &new)?;
+                project.retitle(kind, &new, title)?;
                 self.show_asset(kind, new);
             }
-            Naming::Rename(_, name) if name == new => {}
             Naming::Rename(kind, name) => {
-                project.rename(kind, &name, &new)?;
+                if name != new {
+                    project.rename(kind, &name, &new)?;
+                }
+                project.retitle(kind, &new, title)?;
                 self.forget(kind);
                 self.show_asset(kind, new);
             }
@@ -108,6 +116,7 @@ impl Hub {
                 let (kind, file) =
                     self.tabs.get(tab).asset(&self.shared).ok_or("there is nothing to save")?;
                 project.import((kind, &new), &file, |file| check(kind, file, &project))?;
+                project.retitle(kind, &new, title)?;
                 self.tabs.get(tab).revert();
                 self.shared.refresh();
                 let saved = File::on_disk(

@@ -1,4 +1,4 @@
-//! Short messages in a corner of the window. Bad news stays until it is dismissed.
+//! Short messages in a corner of the window. Bad news stays until it is dismissed, and good news gives way to the next.
 
 use std::path::{Path, PathBuf};
 
@@ -24,7 +24,7 @@ struct Notice {
 impl Notices {
     pub fn post(&mut self, tone: Tone, text: impl Into<String>, subject: Option<PathBuf>) {
         let text = text.into();
-        self.0.retain(|notice| notice.text != text);
+        self.0.retain(|notice| notice.text != text && notice.tone != Tone::Good);
         self.0.push(Notice { tone, text, subject, since: None });
         self.0.drain(..self.0.len().saturating_sub(MOST));
     }
@@ -56,8 +56,7 @@ impl Notices {
         if self.0.is_empty() {
             return;
         }
-        let area =
-            egui::Area::new(egui::Id::unique("notices")).anchor(Align2::CENTER_BOTTOM, vec2(0.0, -84.0));
+        let area = egui::Area::new(egui::Id::unique("notices")).anchor(Align2::RIGHT_TOP, vec2(-8.0, 4.0));
         area.order(egui::Order::Foreground).fade_in(false).show(ui.ctx(), |ui| {
             self.0.retain(|notice| {
                 let row = |ui: &mut Ui| {

@@ -20,6 +20,7 @@ impl Hub {
         let name = match &naming {
             Naming::New(kind) => project.free_name_for(*kind, &format!("new {kind}")),
             Naming::Duplicate(kind, name) => project.free_name_for(*kind, name),
+            Naming::Rename(AssetKind::Bot, name) => self.shared.workspace.title(name),
             Naming::Rename(_, name) => name.clone(),
             Naming::SaveAs(tab) => {
                 let open = self.tabs.get(*tab).asset(&self.shared);
@@ -61,7 +62,12 @@ impl Hub {
             }
             Some(Prompt::Delete(kind, name, users)) => {
                 let kept = "Its files are kept beside the others, with .bak after their names.".to_owned();
-                let notes = Vec::from_iter(users.iter().map(|file| format!("{file} uses it.")).chain([kept]));
+                let notes = Vec::from_iter(
+                    users
+                        .iter()
+                        .map(|file| format!("{file} uses it, and will not bake until you change that."))
+                        .chain([kept]),
+                );
                 stays |= look::question(ui, &format!("Delete {}?", look::in_words(name)), &notes, |ui| {
                     goes_on = look::primary(ui, Icon::Trash2, "Delete").clicked();
                     stays = ui.button("Cancel").clicked();

@@ -90,7 +90,7 @@ impl Hub {
             Request::NewBot => tabs.workshop = Default::default(),
             Request::EditBot(file) => tabs.workshop.open(&file, false, shared)?,
             Request::CopyBot(file) => tabs.workshop.open(&file, true, shared)?,
-            Request::Drive(bot) => tabs.garage.drive(bot),
+            Request::Drive(bot) => tabs.garage.drive(bot, shared),
             Request::EditSet(file) => tabs.sets.open(file.as_ref(), shared)?,
             Request::FightIn(set) => tabs.garage.fight_in(set),
             Request::PlayMatch(file) => tabs.garage.play(file),

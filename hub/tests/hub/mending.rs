@@ -192,3 +192,25 @@ fn a_doubt_is_a_question_and_its_runner_up_is_one_click_away() {
     user.press_with_ctrl(Key::S);
     assert!(rigged(&dir).set.output_from_file == before && dir.toml(FILE).has("accept.0"));
 }
+
+#[test]
+fn what_was_guessed_follows_a_new_class_and_the_garage_follows_a_rename() {
+    let dir = TestDir::with(&[]).with_library();
+    dir.write("../nipper.obj", nipper());
+    dir.write("../nipper.pitcrew.toml", format!("{RIGHT}[[part]]\nid = \"Disc\"\nbody = \"weapon\"\n"));
+    let mut user = dir.open(Tab::Docs);
+    user.drop_file("../nipper.obj").click("Add to project").expect("Nipper is in the project");
+    assert_eq!(dir.text(FILE).matches("body = \"weapon\"").count(), 1);
+
+    let torque = |bot: CadBot| bot.set.rig.unwrap().drive.torque.unwrap();
+    let before = torque(rigged(&dir));
+    user.pick("Class", "Hobby, 5.44 kg").press_with_ctrl(Key::S);
+    assert!((rigged(&dir).set.mass - 5.44).abs() < 0.01 && torque(rigged(&dir)) > 2.0 * before);
+    user.type_into("Mass", "9").expect("It is not legal").press_with_ctrl(Key::Z);
+
+    user.click("Drive it").expect("WASD").click("Library tab").click("Bots");
+    user.right_click("cad/nipper").click("Rename…").type_into("Name", "NIPPER!");
+    assert_eq!(rigged(&dir).title(), "NIPPER!");
+    user.click("Garage tab").expect("Health");
+    assert!(user.words().contains(&"NIPPER!".to_owned()), "{:?}", user.words());
+}

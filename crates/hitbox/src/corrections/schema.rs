@@ -252,7 +252,7 @@ pub(super) enum Ids {
     Many(Vec<String>),
 }
 
-/// A value that is written as a string.
+// A value that is written as a string. A doc comment would be shown as each key's description.
 #[derive(Clone, Copy, Debug, JsonSchema)]
 #[schemars(with = "String", bound = "", inline)]
 pub(super) struct Text<T>(pub T);

@@ -6,7 +6,7 @@ use std::f64::consts::TAU;
 
 use glam::DVec3;
 use pitcrew_base::toml_edits::tidy;
-use pitcrew_base::{Unit, Warning};
+use pitcrew_base::{TomlDocument, Unit, Warning};
 use pitcrew_cad::{Model, SignedAxis};
 use pitcrew_colliders::{Body, Hitboxes, Role};
 use pitcrew_geometry::Axis;
@@ -36,8 +36,7 @@ pub fn rig(text: &str, set: &HitboxSet, class: &Class, told: &[Warning]) -> Opti
     }
     if !document.contains_key("class") {
         state(document.as_item_mut(), "class", &class.id, GUESSED);
-        let grams = (1000.0 * class.limit).floor().max(1.0);
-        state(document.as_item_mut(), "mass", format!("{}kg", grams / 1000.0), "guessed: its class's limit");
+        mass(&mut document, class);
     }
     document.entry("drive").or_insert(Item::Table(Table::new()));
     bodies(&mut document, set)?;
@@ -53,6 +52,12 @@ pub fn rig(text: &str, set: &HitboxSet, class: &Class, told: &[Warning]) -> Opti
         }
     }
     Some(document.to_string())
+}
+
+/// Builders use all the weight that they may.
+pub(super) fn mass(document: &mut DocumentMut, class: &Class) {
+    let grams = (1000.0 * class.limit).floor().max(1.0);
+    state(document.as_item_mut(), "mass", format!("{}kg", grams / 1000.0), "guessed: its class's limit");
 }
 
 /// Its health, its drive and its motors, from a set that has them all.
@@ -132,8 +137,14 @@ pub(super) fn frame_of(set: &HitboxSet) -> Vec<(&'static str, String)> {
 
 /// A `[[body]]` for each that moves, and then the `[[part]]`s that put parts in them.
 pub(super) fn bodies(document: &mut DocumentMut, set: &HitboxSet) -> Option<()> {
-    let mut moving = set.bodies.iter().filter(|body| body.joint.is_some());
-    moving.try_for_each(|it| body(document, set, it, &it.parts))
+    let stated: TomlDocument = document.to_string().parse().ok()?;
+    set.bodies.iter().filter(|body| body.joint.is_some()).try_for_each(|it| {
+        let is_its_rule = |rule: &String| stated.text(&format!("{rule}.body")) == Some(&it.name);
+        let rules = stated.entries("part").into_iter().filter(is_its_rule);
+        let listed = Vec::from_iter(rules.flat_map(|rule| stated.texts(&format!("{rule}.id"))));
+        let unlisted = it.parts.iter().filter(|id| listed.iter().all(|(_, other)| other != id));
+        body(document, set, it, &Vec::from_iter(unlisted.cloned()))
+    })
 }
 
 /// The same for one, with these of its parts.

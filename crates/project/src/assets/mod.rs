@@ -11,7 +11,7 @@ use pitcrew_base::{FileError, TomlDocument, read_file, snake_case};
 use crate::adding::copies::copies;
 use crate::cad_bot::title_from;
 use crate::files::Root;
-use crate::{AddError, BotKind, CATALOGUE, File, Project};
+use crate::{AddError, BotEntry, BotKind, CATALOGUE, File, Project};
 pub use kind::AssetKind;
 
 impl Project {
@@ -20,7 +20,11 @@ impl Project {
         let stem = Some(snake_case(words)).filter(|stem| !stem.is_empty() && stem.is_ascii());
         let stem = stem.unwrap_or(kind.to_string());
         let mut names = [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}_{number}")));
-        names.find(|name| !self.has_asset(kind, name)).unwrap_or_default()
+        // A recipe that was renamed leaves its picture or its recording under the old name.
+        let files = self.root.list(kind.folder()).unwrap_or_default();
+        let is_free =
+            |name: &String| !self.has_asset(kind, name) && files.iter().all(|it| it.stem() != *name);
+        names.find(is_free).unwrap_or_default()
     }
 
     /// Whether it is in the project's own files, and so can be renamed or deleted.
@@ -99,6 +103,20 @@ impl Project {
             self.own_files(kind, name)?.iter().try_for_each(|file| rename(&file.path, &renamed(file)))?;
         }
         self.mentions(kind, name).into_iter().try_for_each(|mention| mention.rewrite(new))
+    }
+
+    /// Sets what an audience calls a bot or a set. Other assets have only their names.
+    pub fn retitle(&self, kind: AssetKind, name: &str, title: &str) -> Result<(), AddError> {
+        let place = match kind {
+            AssetKind::Bot => self.bots()?.iter().find(|bot| bot.name == name).and_then(BotEntry::title_key),
+            AssetKind::Set => Some((self.own_files(kind, name)?.remove(0), "name")),
+            _ => None,
+        };
+        let Some((file, key)) = place else { return Ok(()) };
+        let mut toml: TomlDocument =
+            file.toml()?.text().parse().map_err(|error| FileError::new(&file.path, error))?;
+        toml.set(key, title);
+        references::write(&file.path, &toml)
     }
 
     /// Its files are kept as backups, with the pictures and recordings that only it uses. Returns the first of those.

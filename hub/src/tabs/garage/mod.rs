@@ -93,9 +93,11 @@ impl Slot {
 }
 
 impl Garage {
-    pub fn drive(&mut self, bot: BotEntry) {
-        (self.own.picked, self.rival.picked, self.session) = (Some(bot), None, None);
+    /// It may have edits that are not saved, which last until the project next changes.
+    pub fn drive(&mut self, bot: BotEntry, shared: &Shared) {
         (self.next_round, self.is_ai_driving) = (Some(false), false);
+        self.catch_up(shared);
+        (self.own.picked, self.rival.picked, self.session) = (Some(bot), None, None);
         self.fixture = None;
     }
 
@@ -118,7 +120,10 @@ impl Garage {
         if let Some(old) = self.workspace.take_if(|old| !is_in_fight && *old != shared.workspace) {
             // The built-in project's robots have files of their own once it has been saved.
             for picked in [&mut self.own.picked, &mut self.rival.picked] {
-                if let Some(listed) = picked.take_if(|picked| old.bots.contains(picked)) {
+                let is_listed = |picked: &mut BotEntry| {
+                    old.bots.iter().any(|bot| bot == picked || bot.file.is_at(&picked.file.path))
+                };
+                if let Some(listed) = picked.take_if(is_listed) {
                     *picked = shared.workspace.bots.iter().find(|bot| bot.name == listed.name).cloned();
                 }
             }
@@ -227,7 +232,7 @@ impl Garage {
 
     fn duel_ui(&mut self, ui: &mut Ui, shared: &mut Shared) {
         if self.own.picker_ui(ui, "Robot", shared) {
-            self.own.picked.clone().into_iter().for_each(|bot| self.drive(bot));
+            self.own.picked.clone().into_iter().for_each(|bot| self.drive(bot, shared));
         }
         if look::icon_button(ui, Icon::FolderOpen, "Drive a bot file or a CAD file…").clicked() {
             shared.ask(Request::Ask(Dialog::DriveFile));

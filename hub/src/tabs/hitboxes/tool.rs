@@ -46,7 +46,13 @@ impl Tool {
         };
         match self {
             Self::Select => {}
-            Self::Axis => editor.state_axis_of(body.ok_or("Select a body first.")?, round()?.axis),
+            Self::Axis => {
+                let (body, mut axis) = (body.ok_or("Select a body first.")?, round()?.axis);
+                // A face has no sense of rotation, and a range has.
+                axis.direction *=
+                    editor.axis_of(body).map_or(1.0, |old| old.direction.dot(axis.direction).signum());
+                editor.state_axis_of(body, axis);
+            }
             Self::Sticker(decal) => drop(editor.add_sticker(decal, spot, up)),
             Self::Wheel => drop(editor.add_wheel(round()?, hit.point)),
             Self::Bore => drop(editor.keep_bore_open(round()?)),

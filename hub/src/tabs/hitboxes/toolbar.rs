@@ -1,7 +1,7 @@
 //! The bar over the views: what is open, and where it can go next.
 
 use eframe::egui::{Label, Ui};
-use pitcrew_base::counted;
+use pitcrew_base::{counted, millimetres};
 use pitcrew_project::{Added, Addition, AssetKind, BotKind, File};
 
 use super::export::Export;
@@ -11,6 +11,9 @@ use crate::look::{self, Icon};
 use crate::request::{Dialog, Request};
 use crate::shared::Shared;
 use crate::work::CommandLine;
+
+const ON_ADDING: &str =
+    "Unless you have set them, it is then given a game's budget of shapes, and its class's full weight.";
 
 #[derive(Clone, Copy)]
 pub enum Action {
@@ -30,9 +33,8 @@ pub fn ui(ui: &mut Ui, fitting: &mut Fitting, export: &mut Export, shared: &mut 
             .iter()
             .any(|bot| File::on_disk(shared.scratch.join(&bot.file.path)).is_at(&fitting.path));
         let is_free = !shared.jobs.titled(&adding(fitting)).is_some_and(|job| job.is_running());
-        if !is_listed
-            && look::enabled(ui, is_free, |ui| look::primary(ui, Icon::Plus, "Add to project")).clicked()
-        {
+        let add = |ui: &mut Ui| look::primary(ui, Icon::Plus, "Add to project").on_hover_text(ON_ADDING);
+        if !is_listed && look::enabled(ui, is_free, add).clicked() {
             action = Some(Action::Add);
         }
     });
@@ -98,7 +100,9 @@ fn add(fitting: &Fitting, shared: &mut Shared) {
         let Added { bot, set, files: [model, _, report], .. } =
             workspace.project.add(&addition, &status.progress, &status.warnings)?;
         let shapes = counted(set.shapes().count(), "shape", "shapes");
-        status.tell(format!("{} is in the project, with {shapes}", bot.title()), Some(report));
+        let figures =
+            format!("{:.3} kg, with {shapes} within {} mm", bot.set.mass, millimetres(set.fit.error));
+        status.tell(format!("{} is in the project: {figures}", bot.title()), Some(report));
         outbox.send(Request::Added(addition.source, text, File::on_disk(model)));
         Ok(())
     });

@@ -8,6 +8,7 @@ mod round_face;
 use glam::DVec3;
 use pitcrew_base::{TomlDocument, Warning};
 use pitcrew_cad::{Model, SignedAxis};
+use pitcrew_kit::Class;
 use toml_edit::Value;
 
 use super::settle;
@@ -34,6 +35,24 @@ impl<'a> Editor<'a> {
     /// Whether a value is left out, or is still as it was guessed.
     pub fn is_guessed(&self, path: &str) -> bool {
         !self.toml.has(path) || self.toml.remark(path).is_some_and(settle::marks_a_guess)
+    }
+
+    /// Its mass and its figures follow, where they were guesses.
+    pub fn state_class(&mut self, class: &Class) {
+        self.state("class", &class.id);
+        self.forget_class_guesses();
+        settle::mass(self.toml, class);
+    }
+
+    /// Takes out the guesses that rest on its size.
+    pub fn forget_class_guesses(&mut self) {
+        let keys = ["class", "mass", "health", "drive.top_speed", "drive.torque", "drive.grip"];
+        let of_bodies = ["body.*.torque", "body.*.rpm", "body.*.launch_speed"];
+        for path in Vec::from_iter(keys.into_iter().chain(of_bodies).flat_map(|it| self.toml.matching(it))) {
+            if self.is_guessed(&path) {
+                self.toml.remove(&path);
+            }
+        }
     }
 
     /// Sets a value, which is then no guess.

@@ -80,7 +80,9 @@ fn key_ui(
     contents: impl FnOnce(&mut Ui) -> Option<Value>,
 ) {
     let path = editor.of_body(&body.name, key);
-    match fact(ui, name, path.as_ref().is_none_or(|path| editor.is_guessed(path)), contents) {
+    // The role `hinge` leaves what it does to be guessed.
+    let is_guessed = |path: &String| editor.is_guessed(path) || editor.toml.text(path) == Some("hinge");
+    match fact(ui, name, path.as_ref().is_none_or(is_guessed), contents) {
         (Some(value), _) => editor.state_of_body(body, key, value),
         (None, true) => path.iter().for_each(|path| editor.toml.remove(path)),
         (None, false) => {}

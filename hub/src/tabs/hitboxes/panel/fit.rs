@@ -91,6 +91,11 @@ fn settings_ui(ui: &mut Ui, settings: &mut Settings, scene: &FitScene) {
         let slider = Slider::new(budget, 1..=1000).logarithmic(true);
         look::slider(ui, "Budget", slider.clamping(SliderClamping::Never).update_while_editing(false));
         *budget = (*budget).max(1);
+    } else if settings.tolerance.is_none() {
+        look::hint(
+            ui,
+            "With neither a budget nor a tolerance set, adding it to the project gives it a budget.",
+        );
     }
 }
 

@@ -29,17 +29,21 @@ pub fn ui(ui: &mut Ui, editing: &mut Editing) {
         None => {}
     }
     if let Some(bot) = &scene.bot {
-        let classes =
-            shared.workspace.project.catalogue.classes.iter().map(|it| (it.id.clone(), look::class_name(it)));
-        let is_picked = key_ui(ui, ("Class", "class"), editor, |ui| {
-            look::picker(ui, "Class", &look::class_name(&bot.class), classes).map(Value::from)
+        let classes = shared.workspace.project.catalogue.classes.iter().map(|it| (it, look::class_name(it)));
+        let (picked, is_taken_back) = fact(ui, "Class", editor.is_guessed("class"), |ui| {
+            look::picker(ui, "Class", &look::class_name(&bot.class), classes)
         });
-        if is_picked && editor.is_guessed("mass") {
-            editor.toml.remove("mass");
+        if is_taken_back {
+            editor.toml.remove("class");
+            editor.forget_class_guesses();
         }
+        picked.into_iter().for_each(|class| editor.state_class(class));
         key_ui(ui, ("Mass", "mass"), editor, |ui| {
             amount(ui, "Mass", bot.set.mass, "kg").set().map(|kg| format!("{}kg", kg as f32).into())
         });
+        for fault in bot.check().errors {
+            look::remark(ui, Tone::Caution, &format!("It is not legal: {}", fault.reason));
+        }
     }
     frame_ui(ui, editor);
     if let Some(rig) = scene.bot.as_ref().and_then(|bot| bot.set.rig.as_ref()) {
@@ -58,7 +62,7 @@ pub fn ui(ui: &mut Ui, editing: &mut Editing) {
     }
 }
 
-/// `contents` returns a new value. Returns whether it did.
+/// `contents` returns a new value. Returns whether the key was set or taken out.
 fn key_ui(
     ui: &mut Ui,
     (name, path): (&str, &str),
@@ -69,7 +73,7 @@ fn key_ui(
     if is_taken_back {
         editor.toml.remove(path);
     }
-    new.map(|value| editor.state(path, value)).is_some()
+    new.map(|value| editor.state(path, value)).is_some() || is_taken_back
 }
 
 fn frame_ui(ui: &mut Ui, editor: &mut Editor) {
@@ -77,9 +81,12 @@ fn frame_ui(ui: &mut Ui, editor: &mut Editor) {
     let unit =
         Unit::of_length(editor.model().output_from_file().x_axis.length()).map(|unit| unit.to_string());
     let shown = UNITS.iter().find(|it| Some(it.0) == unit.as_deref()).map_or("Its own", |it| it.1);
-    key_ui(ui, ("Units", "units"), editor, |ui| {
+    let is_changed = key_ui(ui, ("Units", "units"), editor, |ui| {
         look::picker(ui, "Units", shown, UNITS.map(|(unit, name)| (unit.into(), name.to_owned())))
     });
+    if is_changed {
+        editor.forget_class_guesses();
+    }
     for (name, key, direction) in [("Up", "up", DVec3::Y), ("Forward", "forward", DVec3::Z)] {
         let axes = DVec3::AXES
             .into_iter()
