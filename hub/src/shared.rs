@@ -121,7 +121,7 @@ impl Shared {
         if self.workspace.is_built_in() {
             self.workspace.make_writable()?;
             let text = "No project was open, so your work is kept in a scratch project.";
-            self.notices.post(Tone::Plain, text, Some(self.workspace.folder.clone()));
+            self.notices.post(Tone::Caution, text, Some(self.workspace.folder.clone()));
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! Short messages in a corner of the window. Bad news stays until it is dismissed, and good news gives way to the next.
+//! Short messages in a corner of the window. Bad news stays until it is dismissed, and other news gives way to the next.
 
 use std::path::{Path, PathBuf};
 
@@ -21,10 +21,16 @@ struct Notice {
     since: Option<f64>,
 }
 
+impl Notice {
+    fn passes(&self) -> bool {
+        matches!(self.tone, Tone::Plain | Tone::Good)
+    }
+}
+
 impl Notices {
     pub fn post(&mut self, tone: Tone, text: impl Into<String>, subject: Option<PathBuf>) {
         let text = text.into();
-        self.0.retain(|notice| notice.text != text && notice.tone != Tone::Good);
+        self.0.retain(|notice| notice.text != text && !notice.passes());
         self.0.push(Notice { tone, text, subject, since: None });
         self.0.drain(..self.0.len().saturating_sub(MOST));
     }
@@ -47,7 +53,7 @@ impl Notices {
             let left = *notice.since.get_or_insert(now)
                 + SECONDS * if notice.subject.is_some() { 2.0 } else { 1.0 }
                 - now;
-            let passes = matches!(notice.tone, Tone::Plain | Tone::Good);
+            let passes = notice.passes();
             if passes && left > 0.0 {
                 ui.ctx().request_repaint_after_secs(left as f32 + 0.05);
             }
