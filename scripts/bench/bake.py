@@ -25,7 +25,7 @@ def multiply(project: Path, times: int) -> None:
     for copy in range(2, times + 1):
         text += re.sub(r'(?m)^id = "(.*)"', rf'id = "\1-{copy}"', parts)
         for path in originals:
-            shutil.copy(path, path.with_stem(f"{path.stem}-{copy}"))
+            shutil.copy(path, path.with_name(path.name.replace(".", f"-{copy}.", 1)))
     catalogue.write_text(text)
 
 
