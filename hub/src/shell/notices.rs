@@ -67,7 +67,7 @@ impl Notices {
             self.0.retain(|notice| {
                 let row = |ui: &mut Ui| {
                     ui.vertical(|ui| {
-                        ui.set_width(380.0);
+                        ui.set_width(430.0);
                         ui.add_space(3.0);
                         look::remark(ui, notice.tone, &notice.text);
                     });

@@ -100,8 +100,7 @@ fn add(fitting: &Fitting, shared: &mut Shared) {
         let Added { bot, set, files: [model, _, report], .. } =
             workspace.project.add(&addition, &status.progress, &status.warnings)?;
         let shapes = counted(set.shapes().count(), "shape", "shapes");
-        let figures =
-            format!("{:.3} kg, with {shapes} within {} mm", bot.set.mass, millimetres(set.fit.error));
+        let figures = format!("{:.2} kg, {shapes}, error {} mm", bot.set.mass, millimetres(set.fit.error));
         status.tell(format!("{} is in the project: {figures}", bot.title()), Some(report));
         outbox.send(Request::Added(addition.source, text, File::on_disk(model)));
         Ok(())
