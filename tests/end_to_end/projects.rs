@@ -171,6 +171,24 @@ fn a_new_projects_workflow_is_pinned_and_passes_with_no_baseline() {
 }
 
 #[test]
+fn a_committed_bake_is_up_to_date_where_git_changes_line_endings() {
+    let dir = TestDir::new();
+    dir.run("new game");
+    assert_eq!(dir.run_in("game", "bake --only fx/sparks").status, 0);
+    for words in ["init -q", "add -A", "checkout-index -a --prefix=../windows/"] {
+        let mut git = std::process::Command::new("git");
+        git.args(["-c", "core.autocrlf=true"]).args(words.split(' ')).current_dir(dir.path("game"));
+        assert_eq!(crate::dir::Run::of(&mut git).status, 0);
+    }
+    assert!(dir.text("windows/schemas/reel.schema.json").contains("\r\n"));
+    let run = dir.run_in("windows", "bake --only fx/sparks --check");
+    assert_eq!(run.status, 0, "{}", run.stdout);
+
+    dir.write("own/.gitattributes", "*.psd binary");
+    assert_eq!((dir.run("new own").status, &*dir.text("own/.gitattributes")), (0, "*.psd binary"));
+}
+
+#[test]
 fn a_folder_that_holds_other_things_gets_a_project_in_a_folder_of_its_own() {
     let documents = tempfile::tempdir().unwrap();
     std::fs::write(documents.path().join(".DS_Store"), "").unwrap();

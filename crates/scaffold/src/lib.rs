@@ -8,10 +8,16 @@ use pitcrew_capture::{CaptureError, reel_schema};
 use pitcrew_kit::Catalogue;
 use pitcrew_project::{SCHEMAS, schema_files, starter_files};
 
-/// The folder may exist, but no file in it is overwritten. Returns what was written.
+const ATTRIBUTES: &str = ".gitattributes";
+/// All that a bake hashes.
+const HASHED: &str = "pitcrew.toml catalogue.toml baked/** bots/** cad/** decals/** effects/** fonts/** parts/** pieces/** \
+    sets/** sounds/** textures/**";
+
+/// The folder may exist, but no file in it is overwritten, and its own Git attributes stay. Returns what was written.
 pub fn new_project(folder: &Path) -> Result<Vec<PathBuf>, CaptureError> {
     let whole_path = std::path::absolute(folder).unwrap_or_default();
-    let files = project_files(&whole_path.file_name().unwrap_or_default().to_string_lossy())?;
+    let mut files = project_files(&whole_path.file_name().unwrap_or_default().to_string_lossy())?;
+    files.retain(|(name, _)| name != ATTRIBUTES || !folder.join(name).exists());
     let written = create_files(folder, &files)?;
     // This puts them on record, so that they can be brought up to date.
     write_schemas(folder, Catalogue::built_in(), &Warnings::default())?;
@@ -32,7 +38,14 @@ pub fn place_for_project(picked: &Path) -> PathBuf {
 pub fn project_files(name: &str) -> Result<Vec<(String, Vec<u8>)>, FileError> {
     let schemas = schemas(Catalogue::built_in()).into_iter();
     let schemas = schemas.map(|(name, bytes)| (format!("{SCHEMAS}/{name}"), bytes));
-    Ok(starter_files(name)?.into_iter().chain(schemas).chain([workflow()]).collect())
+    Ok(starter_files(name)?.into_iter().chain(schemas).chain([workflow(), attributes()]).collect())
+}
+
+fn attributes() -> (String, Vec<u8>) {
+    let reason =
+        "# Git must not change these files' line endings, or a committed bake is stale on another system.\n";
+    let rules = String::from_iter(HASHED.split(' ').map(|pattern| format!("/{pattern} -text\n")));
+    (ATTRIBUTES.to_owned(), format!("{reason}{rules}").into_bytes())
 }
 
 /// Pitcrew's own, changed to build this very revision in place of the repository that it runs in.
