@@ -5,7 +5,7 @@ use eframe::egui::{self, Color32, FontId, Frame, Label, Margin, Rect, RichText, 
 use pitcrew_base::{Cancelled, Warning};
 
 use super::{Icon, PRIMARY, Palette, Tone, button, gauge, icon_button, vacancy};
-use crate::work::{CommandLine, Job, Latest, TaskStatus};
+use crate::work::{CommandLine, Job, Latest, TaskStatus, Workspace};
 
 /// How often progress is drawn. With no GPU, each time takes a tenth of a second from the work.
 const PROGRESS_SECONDS: f32 = 0.8;
@@ -72,12 +72,18 @@ pub fn callout(ui: &mut Ui, tone: Tone, message: &str) {
     });
 }
 
-pub fn warnings(ui: &mut Ui, warnings: &[Warning]) {
-    warnings.iter().for_each(|warning| remark(ui, Tone::Caution, &worded(warning)));
+/// One that is about a bot has its title.
+pub fn warnings(ui: &mut Ui, warnings: &[Warning], workspace: &Workspace) {
+    for warning in warnings {
+        let text = worded(warning);
+        let of_bot = text.split_once(": ").filter(|_| warning.kind() == "of_bot");
+        let titled = of_bot.map(|(name, rest)| format!("{}: {rest}", workspace.title(name)));
+        remark(ui, Tone::Caution, &titled.unwrap_or(text));
+    }
 }
 
 /// With the controls that settle it, in place of the robot file's keys.
-pub fn worded(warning: &Warning) -> String {
+fn worded(warning: &Warning) -> String {
     let advice = match warning {
         Warning::GuessedUnit { .. } => "if its size is wrong, pick its `Units`",
         Warning::GuessedUp { .. } | Warning::NoWheels => {

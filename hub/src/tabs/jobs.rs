@@ -7,7 +7,7 @@ use super::{Pane, drops};
 use crate::look::{self, Icon, Palette, Tone};
 use crate::shared::Shared;
 use crate::shell::Notices;
-use crate::work::{CommandLine, Ending, Job};
+use crate::work::{CommandLine, Ending, Job, Workspace};
 
 #[derive(Default)]
 pub struct JobList;
@@ -27,7 +27,9 @@ impl Pane for JobList {
             });
             look::hint(ui, "Each command does the same from a terminal, in the project's folder.");
             for (index, job) in shared.jobs.newest_first().enumerate() {
-                ui.push_id(index, |ui| look::card(ui, |ui| job_ui(ui, job, &mut shared.notices)));
+                ui.push_id(index, |ui| {
+                    look::card(ui, |ui| job_ui(ui, job, &shared.workspace, &mut shared.notices))
+                });
             }
         });
     }
@@ -53,7 +55,7 @@ impl Pane for JobList {
     }
 }
 
-fn job_ui(ui: &mut Ui, job: &Job, notices: &mut Notices) {
+fn job_ui(ui: &mut Ui, job: &Job, workspace: &Workspace, notices: &mut Notices) {
     let (palette, warnings, report) =
         (Palette::of(ui), job.status.warnings.to_vec(), job.status.report.get());
     let (icon, colour, state) = match job.status.ending.get() {
@@ -83,6 +85,6 @@ fn job_ui(ui: &mut Ui, job: &Job, notices: &mut Notices) {
         Some(Ending::Failed(causes)) => look::callout(ui, Tone::Bad, causes),
         Some(_) => {}
     }
-    look::warnings(ui, &warnings);
+    look::warnings(ui, &warnings, workspace);
     look::command(ui, &job.command);
 }

@@ -138,7 +138,10 @@ impl Reels {
                 shared.ask(Request::AskName(Naming::New(AssetKind::Reel)));
             }
             ui.add_space(8.0);
-            self.staged.value().iter().for_each(|staged| look::warnings(ui, &staged.warnings));
+            self.staged
+                .value()
+                .iter()
+                .for_each(|staged| look::warnings(ui, &staged.warnings, &shared.workspace));
         });
     }
 

@@ -17,9 +17,7 @@ const UNITS: [(&str, &str); 4] =
 
 pub fn ui(ui: &mut Ui, editing: &mut Editing) {
     ui.add_space(2.0);
-    ui.add_enabled_ui(editing.fitting.finished().is_some(), |ui| {
-        doubts_ui(ui, &editing.scene.warnings, &mut editing.editor)
-    });
+    ui.add_enabled_ui(editing.fitting.finished().is_some(), |ui| doubts_ui(ui, editing));
     let Editing { scene, editor, shared, fitting } = editing;
     let (stated, hint) =
         (editor.toml.text("title").unwrap_or_default(), look::in_words(&fitting.entry().name));
@@ -103,7 +101,8 @@ fn frame_ui(ui: &mut Ui, editor: &mut Editor) {
 }
 
 /// Questions first, each with its runner-up one click away.
-fn doubts_ui(ui: &mut Ui, warnings: &[Warning], editor: &mut Editor) {
+fn doubts_ui(ui: &mut Ui, Editing { scene, editor, shared, .. }: &mut Editing) {
+    let warnings = &scene.warnings;
     for (index, warning) in warnings.iter().enumerate() {
         let Warning::UnsureChoice { runner_up, lines } = warning else { continue };
         let question = match runner_up.split_once(" is ") {
@@ -133,7 +132,7 @@ fn doubts_ui(ui: &mut Ui, warnings: &[Warning], editor: &mut Editor) {
             editor.accept(warning);
         }
         ui.allocate_ui(eframe::egui::vec2(ui.available_width() - 30.0, 24.0), |ui| {
-            look::warnings(ui, std::slice::from_ref(warning))
+            look::warnings(ui, std::slice::from_ref(warning), &shared.workspace)
         });
     }
 }
