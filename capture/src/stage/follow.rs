@@ -3,8 +3,6 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use pitcrew_kit::set::Ring;
 use pitcrew_render::Camera;
-use schemars::JsonSchema;
-use serde::Deserialize;
 use strum::VariantArray;
 
 /// How far the focus lags, in seconds. A recording can look this far ahead.
@@ -15,10 +13,7 @@ const SWING: f32 = 1.1;
 const GLANCE: f32 = 3.0;
 
 /// Which camera is on.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema, strum::Display, VariantArray,
-)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, VariantArray)]
 pub enum View {
     /// From high in a corner, it pans and zooms to hold everyone.
     #[default]

@@ -37,7 +37,7 @@ impl Hub {
             let (project, is_texture) = (&self.shared.workspace.project, wanted == Some(AssetKind::Texture));
             let kind = if kind == AssetKind::Decal && is_texture { AssetKind::Texture } else { kind };
             let name = project.free_name_for(kind, &source.stem());
-            if source.is_at(&self.shared.workspace.folder.join(kind.folder()).join(source.name())) {
+            if self.shared.workspace.holds(kind, &source) {
                 self.show_asset(kind, source.stem());
                 return Ok(());
             }
@@ -55,11 +55,9 @@ impl Hub {
                 Some(art) => AssetKind::VARIANTS.iter().copied().find(|kind| kind.folder() == art.folder()),
                 None => wanted.filter(|&kind| kind == AssetKind::Part),
             };
-            let name = kind.map(|kind| {
-                match source.is_at(&workspace.folder.join(kind.folder()).join(source.name())) {
-                    true => snake_case(&source.stem()),
-                    false => project.free_name_for(kind, &source.stem()),
-                }
+            let name = kind.map(|kind| match workspace.holds(kind, &source) {
+                true => snake_case(&source.stem()),
+                false => project.free_name_for(kind, &source.stem()),
             });
             match (art, purpose) {
                 (Some(art), _) => drop(art.add(&path, name.as_deref(), project)?),

@@ -90,6 +90,11 @@ impl Workspace {
         self.titles.get(bot).cloned().unwrap_or_else(|| in_words(bot))
     }
 
+    /// Whether a file is in the project's folder for a kind of asset.
+    pub fn holds(&self, kind: AssetKind, file: &File) -> bool {
+        file.is_at(&self.folder.join(kind.folder()).join(file.name()))
+    }
+
     pub fn loader<'a>(&'a self, TaskStatus { progress, warnings, .. }: &'a TaskStatus) -> AssetLoader<'a> {
         AssetLoader { project: &self.project, library: &self.library, progress, warnings }
     }
